@@ -1,0 +1,56 @@
+//! The net's inner loops in AVX2. Intrinsics need `unsafe`; the portable twins are in `kernel`.
+#![allow(unsafe_code)]
+
+use super::kernel::{GROUP, NetKernel, Tile, UNITS};
+use crate::cpu::Avx2;
+use std::arch::x86_64::*;
+
+impl NetKernel for Avx2 {
+    #[inline(always)]
+    fn sum_rows<const N: usize>(
+        self,
+        bias: [[i16; GROUP]; N],
+        rows: &[i8],
+        width: usize,
+        slots: &[u32],
+    ) -> [[i16; GROUP]; N] {
+        let mut result = bias;
+        // SAFETY: `self` proves AVX2. Every load and store is unaligned, and inside an array or checked slice.
+        unsafe {
+            let mut sums = [[_mm256_setzero_si256(); 2]; N];
+            for (sum, half) in sums.as_flattened_mut().iter_mut().zip(bias.as_flattened().chunks_exact(16)) {
+                *sum = _mm256_loadu_si256(half.as_ptr().cast());
+            }
+            let last_start = rows.len().checked_sub(N * GROUP).expect("there is at least one row");
+            for &slot in slots {
+                let start = slot as usize * width;
+                assert!(start <= last_start);
+                for (half, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
+                    let bytes = _mm_loadu_si128(rows.as_ptr().add(start + 16 * half).cast());
+                    *sum = _mm256_add_epi16(*sum, _mm256_cvtepi8_epi16(bytes));
+                }
+            }
+            for (half, &sum) in result.as_flattened_mut().chunks_exact_mut(16).zip(sums.as_flattened()) {
+                _mm256_storeu_si256(half.as_mut_ptr().cast(), _mm256_max_epi16(sum, _mm256_setzero_si256()));
+            }
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn multiply(self, inputs: &[i16; GROUP], tile: &Tile, units: &mut [i32; UNITS]) {
+        // SAFETY: `self` proves AVX2. `units` and a pair's weights are two vectors long, and a pair is 4 bytes.
+        unsafe {
+            let units: *mut __m256i = units.as_mut_ptr().cast();
+            let (mut low, mut high) = (_mm256_loadu_si256(units), _mm256_loadu_si256(units.add(1)));
+            for (pair, weights) in inputs.chunks_exact(2).zip(&tile.0) {
+                let pair = _mm256_set1_epi32(pair.as_ptr().cast::<i32>().read_unaligned());
+                let weights: *const __m256i = weights.as_ptr().cast();
+                low = _mm256_add_epi32(low, _mm256_madd_epi16(pair, _mm256_loadu_si256(weights)));
+                high = _mm256_add_epi32(high, _mm256_madd_epi16(pair, _mm256_loadu_si256(weights.add(1))));
+            }
+            _mm256_storeu_si256(units, low);
+            _mm256_storeu_si256(units.add(1), high);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The net's inner loops: their layout, and their portable form. All sums wrap, so twins agree exactly.
+
+use super::{Net, NetStage};
+use crate::cpu::{Cpu, Portable};
+
+/// Inputs handled at once.
+pub(super) const GROUP: usize = 32;
+/// Hidden units handled at once.
+pub(super) const UNITS: usize = 16;
+
+type Hidden = [[i32; UNITS]; Net::MAX_HIDDEN / UNITS];
+
+/// The weights from a group of inputs to `UNITS` hidden units: by pair of inputs, unit, and input.
+#[repr(align(64))]
+pub(crate) struct Tile(pub(super) [[[i16; 2]; UNITS]; GROUP / 2]);
+
+pub(crate) trait NetKernel: Cpu {
+    /// `bias` plus the first `N` groups of each slot's row, with negative sums raised to 0.
+    fn sum_rows<const N: usize>(
+        self,
+        bias: [[i16; GROUP]; N],
+        rows: &[i8],
+        width: usize,
+        slots: &[u32],
+    ) -> [[i16; GROUP]; N];
+    /// Adds the weighted inputs to the units.
+    fn multiply(self, inputs: &[i16; GROUP], tile: &Tile, units: &mut [i32; UNITS]);
+}
+
+impl NetKernel for Portable {
+    #[inline(always)]
+    fn sum_rows<const N: usize>(
+        self,
+        bias: [[i16; GROUP]; N],
+        rows: &[i8],
+        width: usize,
+        slots: &[u32],
+    ) -> [[i16; GROUP]; N] {
+        let mut sums = bias;
+        for &slot in slots {
+            let row = &rows[slot as usize * width..][..N * GROUP];
+            for (sum, &value) in sums.as_flattened_mut().iter_mut().zip(row) {
+                *sum = sum.wrapping_add(i16::from(value));
+            }
+        }
+        sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = (*sum).max(0));
+        sums
+    }
+
+    #[inline(always)]
+    fn multiply(self, inputs: &[i16; GROUP], tile: &Tile, units: &mut [i32; UNITS]) {
+        for (pair, weights) in inputs.chunks_exact(2).zip(&tile.0) {
+            for (unit, weight) in units.iter_mut().zip(weights) {
+                let products = [0, 1].map(|input| i32::from(pair[input]) * i32::from(weight[input]));
+                *unit = unit.wrapping_add(products[0]).wrapping_add(products[1]);
+            }
+        }
+    }
+}
+
+/// One stage's layers.
+pub(super) struct Head {
+    pub(super) sum_bias: Vec<[i16; GROUP]>,
+    pub(super) hidden_bias: Hidden,
+    /// For each group of inputs, its tiles.
+    tiles: Vec<Vec<Tile>>,
+    output_weights: Vec<[i32; UNITS]>,
+    output_bias: i32,
+}
+
+impl Head {
+    pub(super) fn new(stage: &NetStage, hidden: usize) -> Head {
+        let tile = |group: usize, first_unit: usize| {
+            let weight =
+                |input: usize, unit: usize| stage.hidden_weights[(group * GROUP + input) * hidden + first_unit + unit];
+            Tile(std::array::from_fn(|pair| {
+                std::array::from_fn(|unit| [weight(2 * pair, unit), weight(2 * pair + 1, unit)])
+            }))
+        };
+        let sum_bias = stage.sum_bias.as_chunks().0.to_vec();
+        let tiles = (0..sum_bias.len())
+            .map(|group| (0..hidden).step_by(UNITS).map(|unit| tile(group, unit)).collect())
+            .collect();
+        let mut hidden_bias = Hidden::default();
+        hidden_bias.as_flattened_mut()[..hidden].copy_from_slice(&stage.hidden_bias);
+        let output_weights = stage.output_weights.as_chunks().0.to_vec();
+        Head { sum_bias, hidden_bias, tiles, output_weights, output_bias: stage.output_bias }
+    }
+
+    #[inline(always)]
+    pub(super) fn feed<K: NetKernel>(&self, kernel: K, group: usize, inputs: &[i16; GROUP], hidden: &mut Hidden) {
+        for (tile, units) in self.tiles[group].iter().zip(hidden) {
+            kernel.multiply(inputs, tile, units);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn output(&self, hidden: &Hidden) -> i32 {
+        let mut sum = 0i64;
+        for (weights, units) in self.output_weights.iter().zip(hidden) {
+            for (&weight, &unit) in weights.iter().zip(units) {
+                sum += i64::from(unit.max(0) >> Net::HIDDEN_SHIFT) * i64::from(weight);
+            }
+        }
+        ((sum >> Net::OUTPUT_SHIFT) as i32).wrapping_add(self.output_bias)
+    }
+}

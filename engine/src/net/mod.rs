@@ -1,0 +1,124 @@
+//! The small net in integers: sum a vector for each feature, ReLU, one hidden layer, ReLU, one output.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod kernel;
+
+pub(crate) use self::kernel::NetKernel;
+use self::kernel::{GROUP, Head, UNITS};
+use crate::Error;
+
+/// A quantised net. The rows serve every stage; the layers above them are by stage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Net {
+    /// The length of a row.
+    pub width: usize,
+    /// The number of hidden units.
+    pub hidden: usize,
+    /// The rows, end to end.
+    pub rows: Vec<i8>,
+    /// The layers of each stage.
+    pub stages: Vec<NetStage>,
+}
+
+/// The layers of one stage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NetStage {
+    /// Added to the sum of the rows.
+    pub sum_bias: Vec<i16>,
+    /// For each input in turn, its weight in each hidden unit.
+    pub hidden_weights: Vec<i16>,
+    /// Added to the hidden units before [`Net::HIDDEN_SHIFT`].
+    pub hidden_bias: Vec<i32>,
+    /// The weight of each hidden unit in the output.
+    pub output_weights: Vec<i32>,
+    /// Added to the output after [`Net::OUTPUT_SHIFT`].
+    pub output_bias: i32,
+}
+
+impl Net {
+    /// The bits by which a hidden unit is shifted right.
+    pub const HIDDEN_SHIFT: u32 = 8;
+    /// The bits by which the output is shifted right.
+    pub const OUTPUT_SHIFT: u32 = 16;
+    /// How many steps of the shifted output make one point of score.
+    pub const OUTPUT_STEPS: i32 = 128;
+    const MAX_WIDTH: usize = 256;
+    const MAX_HIDDEN: usize = 64;
+
+    /// Refuses sizes that inference does not support.
+    pub fn check_sizes(width: usize, hidden: usize) -> Result<(), Error> {
+        for &(name, size, step, most) in
+            &[("width", width, GROUP, Net::MAX_WIDTH), ("hidden", hidden, UNITS, Net::MAX_HIDDEN)]
+        {
+            if size == 0 || size % step != 0 || size > most {
+                return Err(Error::new(format!(
+                    "the net's {name} is {size}; it must be a multiple of {step}, up to {most}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fits(&self, rows: usize, stages: usize) -> bool {
+        let stage_fits = |stage: &NetStage| {
+            stage.sum_bias.len() == self.width
+                && stage.hidden_weights.len() == self.width * self.hidden
+                && stage.hidden_bias.len() == self.hidden
+                && stage.output_weights.len() == self.hidden
+        };
+        self.rows.len() == rows * self.width && self.stages.len() == stages && self.stages.iter().all(stage_fits)
+    }
+}
+
+/// A net laid out for inference, with a row for each of the game's slots.
+pub(crate) struct Inference {
+    /// The rows start at `first`, on a cache line.
+    bytes: Vec<i8>,
+    first: usize,
+    width: usize,
+    heads: Vec<Head>,
+}
+
+impl Inference {
+    /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
+    pub(crate) fn new(net: &Net, row_of: &[u32]) -> Inference {
+        let mut bytes = Vec::with_capacity(row_of.len() * net.width + 64);
+        crate::prefer_huge_pages(&mut bytes);
+        bytes.resize(row_of.len() * net.width + 64, 0);
+        let first = bytes.as_ptr().align_offset(64).min(64);
+        for (slot, &row) in bytes[first..].chunks_exact_mut(net.width).zip(row_of) {
+            if let Some(row) = net.rows.chunks_exact(net.width).nth(row as usize) {
+                slot.copy_from_slice(row);
+            }
+        }
+        Inference {
+            bytes,
+            first,
+            width: net.width,
+            heads: net.stages.iter().map(|stage| Head::new(stage, net.hidden)).collect(),
+        }
+    }
+
+    /// The score, in [`Net::OUTPUT_STEPS`].
+    #[inline(always)]
+    pub(crate) fn score<K: NetKernel>(&self, kernel: K, stage: usize, slots: &[u32]) -> i32 {
+        let head = &self.heads[stage];
+        let rows = &self.bytes[self.first..];
+        let mut hidden = head.hidden_bias;
+        let mut group = 0;
+        // Two groups are one cache line of each row.
+        while group + 2 <= head.sum_bias.len() {
+            let bias = [head.sum_bias[group], head.sum_bias[group + 1]];
+            let sums = kernel.sum_rows(bias, &rows[group * GROUP..], self.width, slots);
+            head.feed(kernel, group, &sums[0], &mut hidden);
+            head.feed(kernel, group + 1, &sums[1], &mut hidden);
+            group += 2;
+        }
+        if let Some(&bias) = head.sum_bias.get(group) {
+            let sums = kernel.sum_rows([bias], &rows[group * GROUP..], self.width, slots);
+            head.feed(kernel, group, &sums[0], &mut hidden);
+        }
+        head.output(&hidden)
+    }
+}

@@ -1,0 +1,26 @@
+//! Large tables are read at random, and with small pages most reads would also miss the TLB.
+#![allow(unsafe_code)]
+
+/// Asks Linux to back the unused capacity of `vector` with huge pages. Nothing else changes, and on other
+/// systems nothing at all.
+pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
+    let spare = vector.spare_capacity_mut();
+    advise(spare.as_mut_ptr().cast(), std::mem::size_of_val(spare));
+}
+
+#[cfg(target_os = "linux")]
+fn advise(start: *mut u8, length: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    const MADV_HUGEPAGE: i32 = 14;
+    unsafe extern "C" {
+        fn madvise(start: *mut std::ffi::c_void, length: usize, advice: i32) -> i32;
+    }
+    let skipped = start.align_offset(HUGE_PAGE);
+    if let Some(rest) = length.checked_sub(skipped) {
+        // SAFETY: the range lies inside the caller's allocation, and this advice alters no contents.
+        unsafe { madvise(start.add(skipped).cast(), rest - rest % HUGE_PAGE, MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise(_: *mut u8, _: usize) {}

@@ -1,0 +1,163 @@
+//! Patterns as data: their images, their indices, and which configurations share a weight.
+//!
+//! An image's *index* is a number in balanced ternary, with +1 for the mover's disc and -1 for the
+//! opponent's, so a change of turn is a change of sign. Added to its pattern's *centre* it gives a *slot*.
+//! Slots that a symmetry maps to each other share a *row*.
+
+use super::Square;
+use super::board::Board;
+use super::folding::{Folding, rows_by_search};
+use super::square::Squares;
+use crate::Error;
+use std::ops::Range;
+
+/// Images handled at once.
+pub(super) const LANES: usize = 64;
+pub(super) const MAX_IMAGES: usize = 2 * LANES;
+/// The index of 10 squares is the largest that fits in 16 bits.
+const MAX_SQUARES: usize = 10;
+
+/// One number for each image of a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub(crate) struct Lanes(pub(super) [i16; LANES]);
+
+impl Lanes {
+    pub(super) const ZERO: Lanes = Lanes([0; LANES]);
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, other: &Lanes) {
+        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_add(other));
+    }
+
+    #[inline(always)]
+    pub(super) fn subtract(&mut self, other: &Lanes) {
+        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_sub(other));
+    }
+}
+
+/// The indices of all images.
+pub(super) type Indices = [Lanes; MAX_IMAGES / LANES];
+
+/// Up to `LANES` images. Spare lanes stay on slot 0, which has no row.
+pub(super) struct Block {
+    pub(super) count: usize,
+    pub(super) centres: [i32; LANES],
+    /// Each square's place value in each image.
+    pub(super) steps: [Lanes; 64],
+}
+
+impl Block {
+    fn new(images: &[(i32, Vec<Square>)]) -> Block {
+        let mut block = Block { count: images.len(), centres: [0; LANES], steps: [Lanes::ZERO; 64] };
+        for (lane, image) in images.iter().enumerate() {
+            block.centres[lane] = image.0;
+            for (place, square) in image.1.iter().enumerate() {
+                block.steps[square.index()].0[lane] = 3i16.pow(place as u32);
+            }
+        }
+        block
+    }
+
+    #[inline(always)]
+    pub(super) fn indices(&self, board: Board) -> Lanes {
+        let mut indices = Lanes::ZERO;
+        for square in Squares(board.mover) {
+            indices.add(&self.steps[square.index()]);
+        }
+        for square in Squares(board.opponent) {
+            indices.subtract(&self.steps[square.index()]);
+        }
+        indices
+    }
+}
+
+pub(super) struct Pattern {
+    /// Its squares and their distinct images, each from the lowest place up.
+    pub(super) images: Vec<Vec<Square>>,
+    pub(super) slots: Range<usize>,
+    pub(super) first_row: u32,
+    pub(super) folding: Option<Folding>,
+}
+
+pub(super) struct Patterns {
+    pub(super) list: Vec<Pattern>,
+    pub(super) blocks: Vec<Block>,
+    /// Each slot's row.
+    pub(super) row_of: Vec<u32>,
+    pub(super) rows: usize,
+}
+
+impl Patterns {
+    pub(super) fn new(texts: &[String]) -> Result<Patterns, Error> {
+        let mut patterns = Patterns { list: Vec::new(), blocks: Vec::new(), row_of: vec![u32::MAX], rows: 0 };
+        for text in texts {
+            parse(text)
+                .and_then(|squares| patterns.add(&squares))
+                .map_err(|cause| Error::new(format!("pattern {text:?}: {cause}")))?;
+        }
+        let mut images = Vec::new();
+        for pattern in &patterns.list {
+            let centre = (pattern.slots.start + pattern.slots.len() / 2) as i32;
+            images.extend(pattern.images.iter().map(|image| (centre, image.clone())));
+        }
+        patterns.blocks = images.chunks(LANES).map(Block::new).collect();
+        Ok(patterns)
+    }
+
+    fn add(&mut self, squares: &[Square]) -> Result<(), String> {
+        if self.list.iter().flat_map(|pattern| &pattern.images).any(|image| cover(image) == cover(squares)) {
+            return Err("it is an image of an earlier pattern; list each pattern once".to_string());
+        }
+        let (mut images, mut mirrors): (Vec<Vec<Square>>, Vec<Vec<usize>>) = (Vec::new(), Vec::new());
+        for symmetry in 0..8 {
+            let image: Vec<Square> = squares.iter().map(|square| square.transform(symmetry)).collect();
+            let order: Option<Vec<usize>> =
+                image.iter().map(|square| squares.iter().position(|other| other == square)).collect();
+            let new_mirror = order.filter(|order| image != squares && !mirrors.contains(order));
+            mirrors.extend(new_mirror);
+            if images.iter().all(|known| cover(known) != cover(&image)) {
+                images.push(image);
+            }
+        }
+        if self.images() + images.len() > MAX_IMAGES {
+            return Err(format!("with it the patterns have more than {MAX_IMAGES} images"));
+        }
+        let (folding, first_row) = (Folding::new(squares.len(), &mirrors), self.rows as u32);
+        let slots =
+            self.add_slots(&folding.as_ref().map_or_else(|| rows_by_search(squares.len(), &mirrors), Folding::rows));
+        self.list.push(Pattern { images, slots, first_row, folding });
+        Ok(())
+    }
+
+    pub(super) fn images(&self) -> usize {
+        self.list.iter().map(|pattern| pattern.images.len()).sum()
+    }
+
+    /// Adds a slot for each of `rows`, which are new rows counted from 0.
+    pub(super) fn add_slots(&mut self, rows: &[u16]) -> Range<usize> {
+        let (first_slot, first_row) = (self.row_of.len(), self.rows as u32);
+        self.row_of.extend(rows.iter().map(|&row| first_row + u32::from(row)));
+        self.rows += rows.iter().max().map_or(0, |&last| usize::from(last) + 1);
+        first_slot..self.row_of.len()
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<Square>, String> {
+    let mut squares = Vec::new();
+    for name in text.split(|c: char| c.is_whitespace() || c == ',').filter(|name| !name.is_empty()) {
+        let square = Square::parse(name).ok_or_else(|| format!("{name:?} is not a square from a1 to h8"))?;
+        if squares.contains(&square) {
+            return Err(format!("{square} is listed twice"));
+        }
+        squares.push(square);
+    }
+    if squares.is_empty() || squares.len() > MAX_SQUARES {
+        return Err(format!("it has {} squares; a pattern has 1 to {}", squares.len(), MAX_SQUARES));
+    }
+    Ok(squares)
+}
+
+fn cover(squares: &[Square]) -> u64 {
+    squares.iter().map(|square| square.bit()).sum()
+}

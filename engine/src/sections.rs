@@ -1,0 +1,198 @@
+//! Weights as named byte strings, for model files and bundled bots alike. See docs/formats.md.
+
+use crate::{Error, ErrorModel, Net, NetStage, Shape, Tables, Values, Weights};
+use std::convert::TryFrom;
+
+impl Weights {
+    /// The weights as named sections, laid out to compress well.
+    pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
+        let values = match self.values {
+            Values::Tables(ref tables) => write_tables(tables),
+            Values::Net(ref net) => write_net(net),
+        };
+        let mut sections = vec![("shape".to_string(), write_shape(&self.shape)), (self.kind().to_string(), values)];
+        if let Some(ref model) = self.pruning {
+            sections.push(("pruning".to_string(), model.coefficients.iter().flat_map(|c| c.to_le_bytes()).collect()));
+        }
+        sections
+    }
+
+    /// Undoes [`Weights::to_sections`]. Sections with other names are passed over.
+    pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
+        let shape = read(sections, "shape", read_shape)?.ok_or_else(|| Error::new("there is no shape section"))?;
+        let values = match (read(sections, "tables", read_tables)?, read(sections, "net", read_net)?) {
+            (Some(tables), None) => Values::Tables(tables),
+            (None, Some(net)) => Values::Net(net),
+            _ => return Err(Error::new("there must be one section of tables or one of a net")),
+        };
+        Ok(Weights { shape, values, pruning: read(sections, "pruning", read_pruning)? })
+    }
+}
+
+fn read<T>(
+    sections: &[(String, Vec<u8>)],
+    name: &str,
+    parse: fn(&mut Reader) -> Option<T>,
+) -> Result<Option<T>, Error> {
+    let Some(section) = sections.iter().find(|section| section.0 == name) else { return Ok(None) };
+    let mut reader = Reader(&section.1);
+    match parse(&mut reader) {
+        Some(value) if reader.0.is_empty() => Ok(Some(value)),
+        _ => Err(Error::new(format!("the {name} section is malformed"))),
+    }
+}
+
+/// Appends a number in zigzag LEB128: one byte from -64 to 63.
+pub(crate) fn put(out: &mut Vec<u8>, number: i32) {
+    let mut rest = ((number << 1) ^ (number >> 31)) as u32;
+    while rest >= 0x80 {
+        out.push(rest as u8 | 0x80);
+        rest >>= 7;
+    }
+    out.push(rest as u8);
+}
+
+pub(crate) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+    put(out, bytes.len() as i32);
+    out.extend_from_slice(bytes);
+}
+
+fn put_list<T: Copy + Into<i32>>(out: &mut Vec<u8>, numbers: &[T]) {
+    put(out, numbers.len() as i32);
+    numbers.iter().for_each(|&number| put(out, number.into()));
+}
+
+pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(crate) fn number<T: TryFrom<i32>>(&mut self) -> Option<T> {
+        let mut zigzag = 0u32;
+        for place in 0..5 {
+            let (&byte, rest) = self.0.split_first()?;
+            self.0 = rest;
+            zigzag |= u32::from(byte & 0x7f) << (7 * place);
+            if byte < 0x80 {
+                return T::try_from((zigzag >> 1) as i32 ^ -((zigzag & 1) as i32)).ok();
+            }
+        }
+        None
+    }
+
+    /// A count of things that take a byte or more each, so a false one cannot ask for much memory.
+    fn count(&mut self) -> Option<usize> {
+        self.number().filter(|&count| count <= self.0.len())
+    }
+
+    pub(crate) fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.count()?;
+        let (bytes, rest) = self.0.split_at(length);
+        self.0 = rest;
+        Some(bytes)
+    }
+
+    pub(crate) fn text(&mut self) -> Option<String> {
+        String::from_utf8(self.bytes()?.to_vec()).ok()
+    }
+
+    fn list<T: TryFrom<i32>>(&mut self) -> Option<Vec<T>> {
+        let count = self.count()?;
+        let mut list = Vec::with_capacity(count);
+        for _ in 0..count {
+            list.push(self.number()?);
+        }
+        Some(list)
+    }
+
+    /// A short list: of stages, patterns or terms.
+    pub(crate) fn several<T, F: FnMut(&mut Reader<'a>) -> Option<T>>(&mut self, mut item: F) -> Option<Vec<T>> {
+        (0..self.count().filter(|&count| count <= 1024)?).map(|_| item(self)).collect()
+    }
+}
+
+fn write_shape(shape: &Shape) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, shape.stages as i32);
+    for names in &[&shape.patterns, &shape.terms] {
+        put(&mut out, names.len() as i32);
+        names.iter().for_each(|name| put_bytes(&mut out, name.as_bytes()));
+    }
+    out
+}
+
+fn read_shape(reader: &mut Reader) -> Option<Shape> {
+    Some(Shape {
+        stages: reader.number()?,
+        patterns: reader.several(Reader::text)?,
+        terms: reader.several(Reader::text)?,
+    })
+}
+
+/// A weight changes little from stage to stage, so each stage is stored as its difference from the last.
+fn write_tables(tables: &Tables) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, tables.steps as i32);
+    put(&mut out, tables.stages.len() as i32);
+    let mut before: &[i16] = &[];
+    for stage in &tables.stages {
+        let mut changes = stage.clone();
+        changes.iter_mut().zip(before).for_each(|(change, &old)| *change = change.wrapping_sub(old));
+        put_list(&mut out, &changes);
+        before = stage;
+    }
+    out
+}
+
+fn read_tables(reader: &mut Reader) -> Option<Tables> {
+    let steps = reader.number()?;
+    let mut stages: Vec<Vec<i16>> = reader.several(Reader::list)?;
+    for stage in 1..stages.len() {
+        let (earlier, later) = stages.split_at_mut(stage);
+        later[0].iter_mut().zip(&earlier[stage - 1]).for_each(|(weight, &old)| *weight = weight.wrapping_add(old));
+    }
+    Some(Tables { steps, stages })
+}
+
+fn write_net(net: &Net) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, net.width as i32);
+    put(&mut out, net.hidden as i32);
+    put_list(&mut out, &net.rows);
+    put(&mut out, net.stages.len() as i32);
+    for stage in &net.stages {
+        put_list(&mut out, &stage.sum_bias);
+        put_list(&mut out, &stage.hidden_weights);
+        put_list(&mut out, &stage.hidden_bias);
+        put_list(&mut out, &stage.output_weights);
+        put(&mut out, stage.output_bias);
+    }
+    out
+}
+
+fn read_net(reader: &mut Reader) -> Option<Net> {
+    let stage = |reader: &mut Reader| {
+        Some(NetStage {
+            sum_bias: reader.list()?,
+            hidden_weights: reader.list()?,
+            hidden_bias: reader.list()?,
+            output_weights: reader.list()?,
+            output_bias: reader.number()?,
+        })
+    };
+    Some(Net {
+        width: reader.number()?,
+        hidden: reader.number()?,
+        rows: reader.list()?,
+        stages: reader.several(stage)?,
+    })
+}
+
+fn read_pruning(reader: &mut Reader) -> Option<ErrorModel> {
+    let mut coefficients = [0.0; ErrorModel::TERMS];
+    for coefficient in &mut coefficients {
+        let (bytes, rest) = reader.0.split_first_chunk()?;
+        reader.0 = rest;
+        *coefficient = Some(f32::from_le_bytes(*bytes)).filter(|number| number.is_finite())?;
+    }
+    Some(ErrorModel { coefficients })
+}

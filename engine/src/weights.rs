@@ -1,0 +1,89 @@
+//! Fitted numbers, as the trainer makes them and an evaluator takes them.
+
+use crate::{Error, ErrorModel, Net};
+
+/// Which features a model has. The game gives the names their meaning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Each pattern as a list of squares, such as `a1 b1 c1`.
+    pub patterns: Vec<String>,
+    /// Features that are not patterns, such as `mobility`.
+    pub terms: Vec<String>,
+    /// The number of parts into which a game is cut, each with weights of its own.
+    pub stages: usize,
+}
+
+impl Shape {
+    /// A shape, which [`Game::features`](crate::Game::features) checks.
+    pub fn new<T: AsRef<str>>(patterns: &[T], terms: &[T], stages: usize) -> Shape {
+        let owned = |names: &[T]| names.iter().map(|name| name.as_ref().to_string()).collect();
+        Shape { patterns: owned(patterns), terms: owned(terms), stages }
+    }
+}
+
+/// One number for each row and stage. A position's score is the sum over its rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tables {
+    /// How many steps make one point of score: a power of two, up to 128.
+    pub steps: u32,
+    /// The weights in steps, one list a stage.
+    pub stages: Vec<Vec<i16>>,
+}
+
+/// The numbers behind an evaluation.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// Pattern tables.
+    Tables(Tables),
+    /// A small net over the patterns.
+    Net(Net),
+}
+
+/// All that the engine needs from a model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weights {
+    /// The features.
+    pub shape: Shape,
+    /// Their weights.
+    pub values: Values,
+    /// How far shallow searches with these weights stray from deep ones. Without it, nothing is pruned.
+    pub pruning: Option<ErrorModel>,
+}
+
+impl Weights {
+    /// Weights with no pruning statistics yet.
+    pub fn new(shape: Shape, values: Values) -> Weights {
+        Weights { shape, values, pruning: None }
+    }
+
+    /// `tables` or `net`.
+    pub fn kind(&self) -> &'static str {
+        match self.values {
+            Values::Tables(_) => "tables",
+            Values::Net(_) => "net",
+        }
+    }
+
+    /// Checks that there is a weight for each of `rows` rows in every stage.
+    pub(crate) fn check(&self, rows: usize) -> Result<(), Error> {
+        let stages = self.shape.stages;
+        let fits = match self.values {
+            Values::Tables(ref tables) => {
+                if !tables.steps.is_power_of_two() || tables.steps > 128 {
+                    return Err(Error::new(format!("steps is {}, not a power of two up to 128", tables.steps)));
+                }
+                tables.stages.len() == stages && tables.stages.iter().all(|stage| stage.len() == rows)
+            }
+            Values::Net(ref net) => {
+                Net::check_sizes(net.width, net.hidden)?;
+                net.fits(rows, stages)
+            }
+        };
+        if !fits {
+            return Err(Error::new(format!("the weights do not fit their shape of {rows} rows and {stages} stages")));
+        }
+        Ok(())
+    }
+}
