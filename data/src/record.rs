@@ -1,0 +1,64 @@
+use evalsmith_engine::{Game, Line};
+
+/// Where a label comes from, from the least reliable to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LabelKind {
+    /// How the game went on.
+    Result,
+    /// An engine's estimate.
+    Search,
+    /// The result of perfect play.
+    Exact,
+}
+
+/// The score of one position, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label {
+    /// Where the score comes from.
+    pub kind: LabelKind,
+    /// The score.
+    pub score: f32,
+}
+
+/// A game whose every move has been replayed, or a single position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Record<G: Game> {
+    /// The moves.
+    pub line: Line<G>,
+    /// The scores that the file gives, by position of the line. It may be shorter than the line.
+    pub labels: Vec<Option<Label>>,
+    /// Exact scores of moves in the first position.
+    pub move_scores: Vec<(G::Move, f32)>,
+    /// The moves before this ply may be random, so what followed says little about those positions.
+    pub trusted_from: usize,
+    /// Related games share this, and fall on one side of the split. `None` makes the game its own group.
+    pub group: Option<u64>,
+    /// Free text, such as who played.
+    pub note: String,
+}
+
+impl<G: Game> Record<G> {
+    /// A game with no labels, trusted from its start.
+    pub fn new(line: Line<G>) -> Record<G> {
+        Record { line, labels: Vec::new(), move_scores: Vec::new(), trusted_from: 0, group: None, note: String::new() }
+    }
+
+    /// The label of the line's position number `index`.
+    pub fn label(&self, index: usize) -> Option<Label> {
+        self.labels.get(index).copied().flatten()
+    }
+
+    /// Gives the line's position number `index` a label.
+    pub fn set_label(&mut self, index: usize, kind: LabelKind, score: f32) {
+        if self.labels.len() <= index {
+            self.labels.resize(index + 1, None);
+        }
+        self.labels[index] = Some(Label { kind, score });
+    }
+
+    /// Black's final score, if the game was played to its end.
+    pub fn result(&self, game: &G) -> Option<i32> {
+        game.result(self.line.end()).map(|score| score * game.to_move(self.line.end()).sign())
+    }
+}
