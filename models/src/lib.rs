@@ -1,0 +1,21 @@
+//! Stored files, and the models and recipes that ship with evalsmith.
+//!
+//! ```
+//! use evalsmith_engine::{Evaluator, Game, reversi::Reversi};
+//! use evalsmith_models::Model;
+//!
+//! let evaluator = Model::open("reversi-tables")?.evaluator(&Reversi)?;
+//! // The game starts about level.
+//! assert!(evaluator.evaluate(&Reversi.start()).abs() < 4.0);
+//! # Ok::<(), evalsmith_engine::Error>(())
+//! ```
+
+mod envelope;
+mod model;
+mod output;
+mod shipped;
+
+pub use envelope::{FileKind, FrameReader, FrameWriter};
+pub use model::{InputRecord, Model, Provenance};
+pub use output::Output;
+pub use shipped::{default_model, shipped_models, shipped_recipes};

@@ -1,0 +1,125 @@
+//! The model file: weights in named sections, and where they came from.
+
+use crate::{FileKind, FrameReader, FrameWriter, shipped};
+use evalsmith_engine::{Error, Game, Weights};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::io;
+use std::path::Path;
+
+/// One input of a fit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputRecord {
+    /// The file's or folder's own name.
+    pub name: String,
+    /// The hash of its contents.
+    pub sha256: String,
+    /// How much its positions counted.
+    pub weight: f32,
+    /// The move from which it was trusted, if that was set.
+    pub trust_from: Option<usize>,
+}
+
+/// What it takes to make a model again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The game's name.
+    pub game: String,
+    /// The recipe, with every setting written out.
+    pub recipe: String,
+    /// The seed of the fit.
+    pub seed: u64,
+    /// The inputs, in order.
+    pub inputs: Vec<InputRecord>,
+    /// The hash of the model that the fit started from.
+    pub parent: Option<String>,
+}
+
+/// A model that has been read and checked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// The path or shipped name by which it was opened.
+    pub name: String,
+    /// The SHA-256 of its file.
+    pub sha256: String,
+    /// The size of its file.
+    pub bytes: usize,
+    /// Where it came from.
+    pub provenance: Provenance,
+    /// What the engine needs.
+    pub weights: Weights,
+}
+
+impl Model {
+    /// Opens a shipped model by name, or else the file at that path.
+    pub fn open(name: impl AsRef<Path>) -> Result<Model, Error> {
+        let (path, name) = (name.as_ref(), name.as_ref().display().to_string());
+        if let Some(bytes) = shipped::model_file(&name) {
+            return Model::from_bytes(&name, &bytes);
+        }
+        let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Error::at(
+                &name,
+                format!("there is no such model file; the shipped models are {}", crate::shipped_models().join(", ")),
+            ),
+            _ => Error::at(&name, error),
+        })?;
+        Model::from_bytes(&name, &bytes)
+    }
+
+    /// Reads the contents of a model file.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Model, Error> {
+        let mut reader = FrameReader::new(bytes, FileKind::Model, name)?;
+        let provenance = reader.value()?;
+        let weights = reader.weights()?;
+        reader.finish()?;
+        Ok(Model {
+            name: name.to_string(),
+            sha256: format!("{:x}", Sha256::digest(bytes)),
+            bytes: bytes.len(),
+            provenance,
+            weights,
+        })
+    }
+
+    /// The contents of a model file.
+    pub fn encode(provenance: &Provenance, weights: &Weights) -> Result<Vec<u8>, Error> {
+        let encode = || {
+            let mut writer = FrameWriter::new(Vec::new(), FileKind::Model)?;
+            writer.value(provenance)?;
+            writer.weights(weights)?;
+            writer.finish()
+        };
+        encode().map_err(|error| Error::at("the model cannot be stored", error))
+    }
+
+    /// The model's evaluation, unless it is for another game.
+    pub fn evaluator<G: Game>(&self, game: &G) -> Result<G::Evaluator, Error> {
+        if self.provenance.game != game.name() {
+            return Err(Error::at(
+                &self.name,
+                format!("the model is for the game {:?}, not {}", self.provenance.game, game.name()),
+            ));
+        }
+        game.evaluator(&self.weights).map_err(|error| Error::at(&self.name, error))
+    }
+}
+
+impl<W: io::Write> FrameWriter<W> {
+    /// Adds the names of the weights' sections, and then a frame for each.
+    pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
+        let sections = weights.to_sections();
+        self.value(&sections.iter().map(|section| &section.0).collect::<Vec<_>>())?;
+        sections.iter().try_for_each(|section| self.bytes(&section.1))
+    }
+}
+
+impl<R: io::Read> FrameReader<R> {
+    /// Undoes [`FrameWriter::weights`].
+    pub fn weights(&mut self) -> Result<Weights, Error> {
+        let names: Vec<String> = self.value()?;
+        let sections = names.into_iter().map(|name| Ok((name, self.bytes()?))).collect::<Result<Vec<_>, Error>>()?;
+        Weights::from_sections(&sections).map_err(|error| self.damaged(error))
+    }
+}

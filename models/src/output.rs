@@ -1,0 +1,83 @@
+use evalsmith_engine::Error;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// A file that gets its name only when it is whole. Until then, an earlier file of that name stays as it was.
+pub struct Output {
+    path: PathBuf,
+    /// The temporary file and the one it becomes. A pipe or a device has none, and is written directly.
+    rename: Option<(PathBuf, PathBuf)>,
+    file: BufWriter<File>,
+}
+
+impl Output {
+    /// Starts the file.
+    pub fn create(path: &Path) -> Result<Output, Error> {
+        let rename = Output::is_file(path).then(|| {
+            let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
+            (Output::beside(&target, &format!("{}.tmp", std::process::id())), target)
+        });
+        let file = File::create(rename.as_ref().map_or(path, |rename| &rename.0))
+            .map_err(|error| Output::failure(path, &error))?;
+        Ok(Output { path: path.to_path_buf(), rename, file: BufWriter::new(file) })
+    }
+
+    /// Fails now if the file could not be written later, after long work.
+    pub fn check(path: &Path) -> Result<(), Error> {
+        if Output::is_file(path) || path.is_dir() { Output::create(path).map(drop) } else { Ok(()) }
+    }
+
+    /// Whether `path` is, or would be, a plain file.
+    fn is_file(path: &Path) -> bool {
+        path.metadata().map_or(true, |found| found.is_file())
+    }
+
+    /// The path with one more extension. Beside a pipe or a device, it is in the folder for temporary files.
+    pub fn beside(path: &Path, extension: &str) -> PathBuf {
+        let elsewhere = || std::env::temp_dir().join(format!("evalsmith-{}", std::process::id()));
+        (if Output::is_file(path) { path.to_path_buf() } else { elsewhere() }).with_added_extension(extension)
+    }
+
+    /// Writes a whole file at once.
+    pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let mut output = Output::create(path)?;
+        output.write_all(bytes).map_err(|error| Output::failure(path, &error))?;
+        output.finish()
+    }
+
+    /// An error in writing, with the file's name.
+    pub fn failure(path: &Path, error: &io::Error) -> Error {
+        Error::at(path.display(), format!("cannot write it: {error}"))
+    }
+
+    /// Puts the file on disk and gives it its name.
+    pub fn finish(mut self) -> Result<(), Error> {
+        let mut finish = || {
+            self.file.flush()?;
+            let Some((temporary, target)) = &self.rename else { return Ok(()) };
+            self.file.get_ref().sync_all()?;
+            fs::rename(temporary, target)
+        };
+        finish().map_err(|error| Output::failure(&self.path, &error))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        if let Some((temporary, _)) = &self.rename {
+            // After `finish` there is nothing left to remove.
+            let _ = fs::remove_file(temporary);
+        }
+    }
+}
