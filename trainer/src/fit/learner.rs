@@ -1,0 +1,136 @@
+//! What tables and net have in common: the data by stage, the loss, and the rounding.
+
+use crate::samples::{Block, Sample, Samples, Stream, count};
+use crate::{Recipe, Reporter};
+use evalsmith_engine::{Error, Features, Game, Random, Weights, mix};
+use rayon::prelude::*;
+use std::slice::ChunksExact;
+
+/// Weights in floating point, and the means to improve them.
+pub(super) trait Learner: Sync {
+    /// Makes pass number `epoch`, from 0, and returns the sum of the absolute errors met on the way.
+    fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error>;
+    /// The score before rounding.
+    fn predict(&self, stage: usize, rows: &[u32]) -> f32;
+    /// The weights, rounded for the engine.
+    fn weights(&self) -> Result<Weights, Error>;
+    /// All that changes from epoch to epoch.
+    fn state(&self) -> Vec<Vec<f32>>;
+    /// Undoes `state`, and says whether the sizes were right.
+    fn restore(&mut self, state: &[Vec<f32>]) -> bool;
+}
+
+pub(super) struct Problem<'a, G: Game> {
+    pub(super) samples: &'a Samples<G>,
+    pub(super) features: &'a G::Features,
+    pub(super) recipe: &'a Recipe,
+    pub(super) seed: u64,
+    /// The training blocks of each stage.
+    pub(super) stages: Vec<Vec<&'a Block>>,
+}
+
+impl<'a, G: Game> Problem<'a, G> {
+    pub(super) fn new(
+        samples: &'a Samples<G>,
+        features: &'a G::Features,
+        recipe: &'a Recipe,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let mut stages = vec![Vec::new(); recipe.shape().stages];
+        for (ply, blocks) in samples.plies.iter().enumerate() {
+            stages[features.stage(ply)].extend(&blocks.training);
+        }
+        if stages.iter().all(Vec::is_empty) {
+            return Err(Error::new(
+                "there is no position to train on: the games are unfinished, end before the move from which they \
+                 are trusted, or are so few that all fell to validation",
+            ));
+        }
+        Ok(Problem { samples, features, recipe, seed, stages })
+    }
+
+    pub(super) fn positions_in(&self, stage: usize) -> u64 {
+        count(self.stages[stage].iter().copied())
+    }
+
+    pub(super) fn positions(&self) -> u64 {
+        (0..self.stages.len()).map(|stage| self.positions_in(stage)).sum()
+    }
+
+    /// The stage itself if it has samples, and otherwise the nearest that has.
+    pub(super) fn nearest_trained(&self, stage: usize) -> usize {
+        (0..self.stages.len())
+            .filter(|&other| !self.stages[other].is_empty())
+            .min_by_key(|other| other.abs_diff(stage))
+            .unwrap_or(stage)
+    }
+
+    pub(super) fn stream(&self, stage: usize, epoch: u32) -> Stream<'a, G> {
+        Stream::new(self.samples, &self.stages[stage], &mut Random::new(mix(self.seed, epoch.into()), stage as u64))
+    }
+
+    /// For each stage, the summed weight of the samples that have each row.
+    pub(super) fn occurrences(&self) -> Result<Vec<Vec<f32>>, Error> {
+        let count_stage = |blocks: &Vec<&Block>| {
+            // In f32 the sums would stall at 16 million.
+            let mut sums = vec![0.0f64; self.features.rows()];
+            let mut batch = Batch::default();
+            for block in blocks {
+                batch.samples = self.samples.read(block)?;
+                batch.extract::<G>(self.features);
+                for column in batch.columns() {
+                    column
+                        .iter()
+                        .zip(&batch.samples)
+                        .for_each(|(&row, sample)| sums[row as usize] += f64::from(sample.weight));
+                }
+            }
+            Ok(sums.into_iter().map(|sum| sum as f32).collect())
+        };
+        self.stages.par_iter().with_max_len(1).map(count_stage).collect()
+    }
+
+    /// A sample's error, and the pull on the prediction: the downhill slope of the Huber loss, times its weight.
+    #[inline]
+    pub(super) fn error_and_pull(&self, sample: &Sample<G::Position>, prediction: f32) -> (f32, f32) {
+        // The engine clamps its scores, so overshooting the best possible score is no error.
+        let overshot = sample.score.abs() == self.samples.game.max_score() as f32 && prediction / sample.score > 1.0;
+        let error = if overshot && prediction.is_finite() { 0.0 } else { sample.score - prediction };
+        let clip = self.recipe.fit.clip as f32;
+        (error.abs(), error.clamp(-clip, clip) * sample.weight)
+    }
+}
+
+/// Samples with their rows.
+pub(super) struct Batch<P> {
+    pub(super) samples: Vec<Sample<P>>,
+    positions: Vec<P>,
+    rows: Vec<u32>,
+}
+
+impl<P> Default for Batch<P> {
+    fn default() -> Batch<P> {
+        Batch { samples: Vec::new(), positions: Vec::new(), rows: Vec::new() }
+    }
+}
+
+impl<P: Copy> Batch<P> {
+    pub(super) fn extract<G: Game<Position = P>>(&mut self, features: &G::Features) {
+        self.positions.clear();
+        self.positions.extend(self.samples.iter().map(|sample| sample.position));
+        features.extract(&self.positions, &mut self.rows);
+    }
+
+    /// Each feature's row for every sample.
+    pub(super) fn columns(&self) -> ChunksExact<'_, u32> {
+        self.rows.chunks_exact(self.samples.len().max(1))
+    }
+}
+
+/// Rounds `weight * scale` to an integer type, or says that it does not fit.
+#[inline]
+pub(super) fn quantise<T: TryFrom<i64>>(weight: f32, scale: f32) -> Result<T, Error> {
+    let scaled = f64::from(weight) * f64::from(scale);
+    let rounded = T::try_from((scaled + 0.5f64.copysign(scaled)) as i64).ok().filter(|_| scaled.is_finite());
+    rounded.ok_or_else(|| Error::new(format!("a weight of {weight:.3e} does not fit in {} bits", 8 * size_of::<T>())))
+}

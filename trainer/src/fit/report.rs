@@ -1,0 +1,116 @@
+//! What a training run tells its user.
+
+use super::learner::Problem;
+use super::validation::Errors;
+use crate::{InputReport, Progress, Reporter};
+use evalsmith_engine::{Features, Game};
+use serde::{Deserialize, Serialize};
+
+/// Labels whose root mean square is below this share of the best score are too narrow to learn from.
+const NARROW: f64 = 0.14;
+
+/// One pass over the data. Errors are mean absolute ones, in points of score.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// From 1.
+    pub number: u32,
+    /// The error met during the pass.
+    pub training_error: f64,
+    /// The error after it, of the rounded weights in the engine.
+    pub validation_error: Option<f64>,
+}
+
+/// One stage of a trained model.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct StageReport {
+    /// From 0.
+    pub stage: usize,
+    /// The first and last number of moves played.
+    pub plies: (usize, usize),
+    /// Distinct training positions.
+    pub positions: u64,
+    /// Positions behind `validation_error`.
+    pub validation_positions: u64,
+    /// The mean absolute error.
+    pub validation_error: Option<f64>,
+}
+
+/// The outcome of a training run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Trained {
+    /// Sound records, duplicates included.
+    pub games: u64,
+    /// Bad records.
+    pub rejected: u64,
+    /// Distinct training positions.
+    pub positions: u64,
+    /// Positions behind `validation_error`.
+    pub validation_positions: u64,
+    /// Validation positions that were left out because training has them too.
+    pub leaked_positions: u64,
+    /// The mean absolute error of the model as written; `None` with no validation position.
+    pub validation_error: Option<f64>,
+    /// How much of the last epoch's validation error is due to rounding the weights.
+    pub rounding_cost: Option<f64>,
+    /// The speed of the passes over the data, feature extraction included.
+    pub positions_per_second: f64,
+    /// The error by stage.
+    pub by_stage: Vec<StageReport>,
+    /// The error by epoch.
+    pub epochs: Vec<Epoch>,
+    /// The epoch whose weights were kept.
+    pub best_epoch: u32,
+    /// The size of the model file.
+    pub bytes: usize,
+    /// What each input gave.
+    pub inputs: Vec<InputReport>,
+}
+
+fn plies<G: Game>(problem: &Problem<G>, stage: usize) -> (usize, usize) {
+    let mut plies = (0..problem.samples.game.max_ply()).filter(|&ply| problem.features.stage(ply) == stage);
+    let first = plies.next().unwrap_or(0);
+    (first, plies.next_back().unwrap_or(first))
+}
+
+pub(super) fn by_stage<G: Game>(problem: &Problem<G>, errors: &Errors) -> Vec<StageReport> {
+    let stage = |(stage, &(count, sum)): (usize, &(u64, f64))| StageReport {
+        stage,
+        plies: plies(problem, stage),
+        positions: problem.positions_in(stage),
+        validation_positions: count,
+        validation_error: (count > 0).then(|| sum / count as f64),
+    };
+    errors.0.iter().enumerate().map(stage).collect()
+}
+
+/// Warns of data that will give a poor model.
+pub(super) fn advise<G: Game>(problem: &Problem<G>, continued: bool, report: Reporter) {
+    let untrained: Vec<usize> = (0..problem.stages.len()).filter(|&stage| problem.stages[stage].is_empty()).collect();
+    for run in untrained.chunk_by(|&a, &b| b == a + 1 && problem.nearest_trained(a) == problem.nearest_trained(b)) {
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let stages = if first == last { format!("stage {first}") } else { format!("stages {first}-{last}") };
+        let nearest = format!("the nearest trained stage, {}", problem.nearest_trained(first));
+        let source = if continued { "the starting model" } else { &nearest };
+        let (from, to) = (plies(problem, first).0, plies(problem, last).1);
+        report(Progress::Warning(&format!(
+            "no samples in {stages} (plies {from}-{to}); the weights there come from {source}"
+        )));
+    }
+    let plies = &problem.samples.plies;
+    if plies.iter().all(|ply| ply.validation.is_empty()) {
+        report(Progress::Warning(
+            "there are no validation positions, so the error is unknown and every epoch will run",
+        ));
+    }
+    let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>() / problem.positions() as f64).sqrt();
+    if spread < NARROW * f64::from(problem.samples.game.max_score()) {
+        report(Progress::Warning(&format!(
+            "the scores are narrow (root mean square {spread:.1}). Nearly all these games are close, as in an opening \
+             book, so the fit never sees a bad position: its error will look low and it will play poorly. Add varied \
+             games, such as those of `selfplay`"
+        )));
+    }
+}

@@ -1,0 +1,225 @@
+//! Pattern tables by stochastic gradient descent. Each thread owns a stage, so no update races another.
+
+use super::learner::{Batch, Learner, Problem, quantise};
+use crate::{Progress, Reporter};
+use evalsmith_engine::{Error, Features, Game, Tables, Values, Weights};
+use rayon::prelude::*;
+
+/// The rate of the last epoch, as a share of the first's.
+const LAST_RATE: f32 = 0.1;
+/// Samples whose features are extracted at once.
+const BATCH: usize = 64;
+/// Samples that are all predicted before any moves the weights, so that their cache misses overlap.
+const MINIBATCH: usize = 8;
+/// How far a minibatch may move a typical prediction, in units of the rate times the error.
+const MAX_REACH: f64 = 16.0;
+/// Rows that one thread smooths at a time.
+const SMOOTHED_ROWS: usize = 1024;
+
+/// A weight beside its share of the rate, so that an update touches one cache line.
+#[derive(Clone, Copy)]
+struct Entry {
+    weight: f32,
+    step: f32,
+}
+
+pub(super) struct TableLearner<'a, G: Game> {
+    problem: &'a Problem<'a, G>,
+    stages: Vec<Vec<Entry>>,
+    occurrences: Vec<Vec<f32>>,
+    /// The model that the fit started from. Where samples are few, weights stay near it.
+    start: Option<&'a Tables>,
+}
+
+fn starting_weight(start: Option<&Tables>, stage: usize, row: usize) -> f32 {
+    start.map_or(0.0, |tables| f32::from(tables.stages[stage][row]) / tables.steps as f32)
+}
+
+/// Each entry's share of the rate, given how often it is `seen` in its stage.
+fn steps(seen: &[f32], rare: f32, per_position: usize) -> impl Iterator<Item = f32> {
+    // A common entry takes many steps, and small ones keep it from jittering.
+    let step = move |seen: f32| (rare / (rare + seen)).sqrt();
+    // In a small stage even the commonest entries count as rare, and together they would overshoot.
+    let samples = seen.iter().map(|&seen| f64::from(seen)).sum::<f64>().max(1e-9) / per_position as f64;
+    let reach = |&seen: &f32| {
+        let frequency = f64::from(seen) / samples;
+        frequency * f64::from(step(seen)) * (1.0 + (MINIBATCH - 1) as f64 * frequency)
+    };
+    let scale = (MAX_REACH / seen.iter().map(reach).sum::<f64>()).min(1.0) as f32;
+    seen.iter().map(move |&seen| scale * step(seen))
+}
+
+impl<'a, G: Game> TableLearner<'a, G> {
+    pub(super) fn new(problem: &'a Problem<'a, G>, from: Option<&'a Values>) -> Result<Self, Error> {
+        let start = from.and_then(|values| if let Values::Tables(tables) = values { Some(tables) } else { None });
+        let occurrences = problem.occurrences()?;
+        let stage = |(stage, seen): (usize, &Vec<f32>)| {
+            let steps = steps(seen, problem.recipe.tables.rare as f32, problem.features.per_position());
+            steps.enumerate().map(|(row, step)| Entry { weight: starting_weight(start, stage, row), step }).collect()
+        };
+        Ok(TableLearner { problem, stages: occurrences.iter().enumerate().map(stage).collect(), occurrences, start })
+    }
+
+    /// One proximal step on the penalties `smoothing * (w[s] - w[s+1])^2` and `shrinkage * w[s]^2`.
+    /// An entry resists in step with how often it was seen, so a rare one follows its neighbours.
+    fn smooth(&mut self, rate: f32) {
+        let settings = &self.problem.recipe.tables;
+        let (smoothing, shrinkage) = (settings.smoothing as f32, settings.shrinkage as f32);
+        let mut parts: Vec<Vec<(usize, &mut [Entry])>> = Vec::new();
+        parts.resize_with(self.problem.features.rows().div_ceil(SMOOTHED_ROWS), Vec::new);
+        for (stage, entries) in
+            self.stages.iter_mut().enumerate().filter(|(stage, _)| !self.problem.stages[*stage].is_empty())
+        {
+            parts.iter_mut().zip(entries.chunks_mut(SMOOTHED_ROWS)).for_each(|(part, chunk)| part.push((stage, chunk)));
+        }
+        parts.into_par_iter().enumerate().for_each(|(part, mut stages)| {
+            // Each row's system is tridiagonal: eliminate forwards, then substitute backwards.
+            let (first_row, last) = (part * SMOOTHED_ROWS, stages.len() - 1);
+            let mut eliminated = vec![[(0.0f32, 0.0f32); SMOOTHED_ROWS]; stages.len() + 1];
+            for (index, (stage, entries)) in stages.iter().enumerate() {
+                let links = f32::from(u8::from(index > 0) + u8::from(index < last));
+                for (row, (entry, seen)) in entries.iter().zip(&self.occurrences[*stage][first_row..]).enumerate() {
+                    let resistance = 1.0 / (rate * entry.step) + seen / 2.0;
+                    let change = entry.weight - starting_weight(self.start, *stage, first_row + row);
+                    let (share, value) = eliminated[index][row];
+                    let pivot = 1.0 / (resistance + shrinkage + smoothing * (links - share));
+                    eliminated[index + 1][row] = (smoothing * pivot, (resistance * change + smoothing * value) * pivot);
+                }
+            }
+            let mut later = [0.0; SMOOTHED_ROWS];
+            for ((stage, entries), eliminated) in stages.iter_mut().zip(&eliminated[1..]).rev() {
+                for (row, (entry, (share, value))) in entries.iter_mut().zip(eliminated).enumerate() {
+                    later[row] = value + share * later[row];
+                    entry.weight = later[row] + starting_weight(self.start, *stage, first_row + row);
+                }
+            }
+        });
+    }
+
+    /// The stage whose weights `stage` plays with.
+    fn source(&self, stage: usize) -> usize {
+        if self.start.is_some() { stage } else { self.problem.nearest_trained(stage) }
+    }
+}
+
+/// Fits the `N` samples from number `first` on, and returns the sum of their errors.
+#[inline]
+fn step<G: Game, const N: usize>(
+    problem: &Problem<G>,
+    batch: &Batch<G::Position>,
+    first: usize,
+    rate: f32,
+    entries: &mut [Entry],
+) -> f32 {
+    let (mut changes, mut total) = ([0.0; N], 0.0);
+    for column in batch.columns() {
+        for (sum, &row) in changes.iter_mut().zip(&column[first..first + N]) {
+            *sum += entries[row as usize].weight;
+        }
+    }
+    for (change, sample) in changes.iter_mut().zip(&batch.samples[first..first + N]) {
+        let (error, pull) = problem.error_and_pull(sample, *change);
+        (*change, total) = (rate * pull, total + error);
+    }
+    for column in batch.columns() {
+        for (change, &row) in changes.iter().zip(&column[first..first + N]) {
+            let entry = &mut entries[row as usize];
+            entry.weight += change * entry.step;
+        }
+    }
+    total
+}
+
+fn descend<G: Game>(
+    problem: &Problem<G>,
+    stage: usize,
+    epoch: u32,
+    rate: f32,
+    entries: &mut [Entry],
+    report: Reporter,
+) -> Result<f64, Error> {
+    let mut stream = problem.stream(stage, epoch);
+    let mut batch = Batch::default();
+    let (mut total, mut unreported) = (0.0, 0);
+    loop {
+        stream.fill(BATCH, &mut batch.samples)?;
+        unreported += batch.samples.len();
+        if batch.samples.is_empty() || unreported >= 1 << 16 {
+            report(Progress::Steps(std::mem::take(&mut unreported) as u64));
+        }
+        if batch.samples.is_empty() {
+            return Ok(total);
+        }
+        batch.extract::<G>(problem.features);
+        let whole = batch.samples.len() - batch.samples.len() % MINIBATCH;
+        for first in (0..whole).step_by(MINIBATCH) {
+            total += f64::from(step::<G, MINIBATCH>(problem, &batch, first, rate, entries));
+        }
+        for first in whole..batch.samples.len() {
+            total += f64::from(step::<G, 1>(problem, &batch, first, rate, entries));
+        }
+    }
+}
+
+impl<G: Game> Learner for TableLearner<'_, G> {
+    fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error> {
+        let problem = self.problem;
+        let done = epoch as f32 / (problem.recipe.fit.epochs - 1).max(1) as f32;
+        let rate = problem.recipe.tables.rate as f32 * (1.0 + (LAST_RATE - 1.0) * done);
+        // The largest stages go first, so that the threads finish together.
+        let mut stages: Vec<(usize, &mut Vec<Entry>)> = self.stages.iter_mut().enumerate().collect();
+        stages.sort_by_key(|(stage, _)| std::cmp::Reverse(problem.positions_in(*stage)));
+        let fitted = stages
+            .into_iter()
+            .par_bridge()
+            .map(|(stage, entries)| Ok((stage, descend(problem, stage, epoch, rate, entries, report)?)));
+        let mut errors: Vec<(usize, f64)> = fitted.collect::<Result<_, Error>>()?;
+        errors.sort_by_key(|error| error.0);
+        self.smooth(rate);
+        Ok(errors.iter().map(|error| error.1).sum())
+    }
+
+    fn predict(&self, stage: usize, rows: &[u32]) -> f32 {
+        let entries = &self.stages[self.source(stage)];
+        rows.iter().map(|&row| entries[row as usize].weight).sum()
+    }
+
+    fn weights(&self) -> Result<Weights, Error> {
+        let settings = &self.problem.recipe.tables;
+        let (steps, thrift) = (settings.steps as f32, settings.thrift as f32);
+        let mut stages: Vec<Vec<i16>> = Vec::new();
+        let zeros = vec![0; self.problem.features.rows()];
+        for stage in 0..self.stages.len() {
+            let source = self.source(stage);
+            if stage > 0 && source == self.source(stage - 1) {
+                stages.push(stages[stage - 1].clone());
+                continue;
+            }
+            let mut rounded = stages.last().unwrap_or(&zeros).clone();
+            let entries = self.stages[source].par_iter().zip(&self.occurrences[source]);
+            rounded.par_iter_mut().zip(entries).with_min_len(SMOOTHED_ROWS).try_for_each(
+                |(rounded, (entry, seen))| {
+                    // A weight that repeats the last stage's is nearly free to store, so a change has to earn its bits.
+                    let harm = (seen + 1.0) * (entry.weight - f32::from(*rounded) / steps).powi(2);
+                    if harm.is_nan() || harm >= thrift || self.start.is_some() {
+                        *rounded = quantise(entry.weight, steps)?;
+                    }
+                    Ok::<(), Error>(())
+                },
+            )?;
+            stages.push(rounded);
+        }
+        Ok(Weights::new(self.problem.recipe.shape(), Values::Tables(Tables { steps: settings.steps, stages })))
+    }
+
+    fn state(&self) -> Vec<Vec<f32>> {
+        self.stages.iter().map(|stage| stage.iter().map(|entry| entry.weight).collect()).collect()
+    }
+
+    fn restore(&mut self, state: &[Vec<f32>]) -> bool {
+        for (stage, weights) in self.stages.iter_mut().zip(state) {
+            stage.iter_mut().zip(weights).for_each(|(entry, &weight)| entry.weight = weight);
+        }
+        state.iter().map(Vec::len).eq(self.stages.iter().map(Vec::len))
+    }
+}

@@ -1,0 +1,44 @@
+//! From records to weights: datasets, fitting, self-play, labelling and accuracy, for any [`Game`].
+//!
+//! Work runs on the current rayon pool, and its results do not depend on the number of threads.
+//!
+//! ```
+//! use evalsmith_data::Input;
+//! use evalsmith_engine::reversi::Reversi;
+//! use evalsmith_trainer::{Recipe, Training, train};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let inputs = vec![Input::built_in("one game", b"d3c3b3d2e1d6d7e3f4")];
+//! let training = Training::new(Recipe::open("buro")?, inputs, folder.path().join("tiny.esm"));
+//! let trained = train(&Reversi, &training, &|_| {})?;
+//! assert_eq!(trained.positions, 9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Game`]: evalsmith_engine::Game
+
+mod accuracy;
+mod analyst;
+mod dataset;
+mod fit;
+mod inputs;
+mod journal;
+mod label;
+mod progress;
+mod pruning;
+mod recipe;
+mod samples;
+mod selfplay;
+
+pub use accuracy::{
+    Case, CaseFilter, Comparison, Figures, Interval, StageFigures, analyse_cases, collect_cases, compare, measure,
+};
+pub use analyst::{Analyst, AnalystFactory};
+pub use dataset::{DatasetInfo, dataset_info, import};
+pub use fit::{Epoch, StageReport, Trained, Training, train};
+pub use inputs::{InputReport, read_records};
+pub use journal::{Journal, Shard};
+pub use label::{Labelling, label};
+pub use progress::{Progress, Reporter};
+pub use recipe::{Kind, Recipe};
+pub use selfplay::{SelfPlay, selfplay};
