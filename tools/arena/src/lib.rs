@@ -1,0 +1,32 @@
+//! Players, the protocols between them, and matches with their statistics.
+//!
+//! ```
+//! use evalsmith_arena::{Entrant, Match, play_match};
+//! use evalsmith_engine::reversi::Reversi;
+//!
+//! let player = Entrant::new(&Reversi, &"model=reversi-hand,depth=1".parse()?, &Default::default())?;
+//! let result = play_match(&Reversi, [&player, &player], &Match::new(2), &|_| {})?;
+//! assert_eq!((result.games, result.score), (4, 0.5));
+//! # Ok::<(), evalsmith_engine::Error>(())
+//! ```
+
+mod drivers;
+mod entrant;
+mod ggf;
+mod improve;
+mod matches;
+mod openings;
+mod playable;
+mod process;
+mod referee;
+mod servers;
+mod spec;
+mod statistics;
+
+pub use entrant::Entrant;
+pub use improve::{Improvement, Round, improve};
+pub use matches::{Match, MatchResult, play_match};
+pub use playable::Playable;
+pub use servers::{DEFAULT_TIME, Served, serve};
+pub use spec::{Protocol, Spec, parse_clock, parse_time};
+pub use statistics::{Sprt, Verdict};
