@@ -1,0 +1,63 @@
+use crate::console::Console;
+use crate::games::{GameArgs, Listed};
+use crate::options::{SearchArgs, Threads, read_openings};
+use anyhow::Result;
+use evalsmith_engine::{Game, Limits, Random, Searcher};
+use serde_json::json;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// With this many plies left, a position is solved.
+const EXACT: u32 = 20;
+
+/// Run a fixed search, whose node count is the same on every CPU
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  evalsmith bench",
+    mut_arg("name", |arg| arg.required(false).default_value("reversi")),
+    mut_arg("threads", |arg| arg.help("Threads to use; with more than 1 the count varies [default: 1]"))
+)]
+pub struct Args {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// The depth of the midgame searches
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    depth: u32,
+    /// Search these positions in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+/// Positions from all parts of the game, which depend on the rules alone. The players like to leave few replies.
+fn built_in<G: Game>(game: &G) -> Vec<G::Position> {
+    let reach = |plies: usize| {
+        let mut random = Random::new(1, plies as u64);
+        (0..plies).fold(game.start(), |position, _| {
+            let children = game.legal_moves(&position).into_iter().filter_map(|played| game.play(&position, played));
+            let ranked = children.map(|child| (game.legal_moves(&child).len() + random.below(4), child));
+            ranked.min_by_key(|ranked| ranked.0).map_or(position, |ranked| ranked.1)
+        })
+    };
+    (game.max_ply() / 6..game.max_ply() * 3 / 4).map(reach).collect()
+}
+
+pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
+    let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
+    let mut searcher = args.search.searcher(game, args.threads.or(1))?;
+    let mut limits = Limits::depth(args.depth);
+    limits.exact_within = EXACT;
+    let started = Instant::now();
+    let mut nodes = 0;
+    for position in &positions {
+        searcher.forget();
+        nodes += searcher.search(position, &limits).nodes;
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    let text = format!("{nodes} nodes in {seconds:.3} s ({:.1} M nodes/s)", nodes as f64 / seconds / 1e6);
+    console.result(json!({ "nodes": nodes, "seconds": seconds, "positions": positions.len() }), text)
+}

@@ -1,0 +1,78 @@
+use crate::bundler::{Plan, write_launcher};
+use crate::console::Console;
+use crate::games::{GameArgs, Listed};
+use crate::options::ModelArg;
+use crate::table::{count, quoted};
+use anyhow::Result;
+use evalsmith_arena::{DEFAULT_TIME, parse_time};
+use evalsmith_models::Output;
+use evalsmith_trainer::Progress;
+use serde_json::json;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Route {
+    /// One Rust file with the weights inside
+    File,
+    /// A folder with a Python script and its library
+    Launcher,
+}
+
+/// Write a Botzone bot
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evalsmith bundle reversi --model reversi.esm --out bot.rs\n  evalsmith bundle reversi --route launcher --out bot"
+)]
+pub struct Args {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// The file or, for the launcher, the folder to write
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// How the bot gets onto the platform
+    #[arg(long, default_value = "file")]
+    route: Route,
+    #[command(flatten)]
+    model: ModelArg,
+    /// Milliseconds a turn, start-up included [default: 900, or no limit with --depth]
+    #[arg(long, value_name = "MS", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Search at most this many plies
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    /// Exit after every turn, and never ask to be kept running
+    #[arg(long)]
+    restart: bool,
+}
+
+pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    let model = args.model.open(game)?;
+    model.evaluator(game)?;
+    let time = args.time.or(args.depth.is_none().then_some(DEFAULT_TIME));
+    let plan = Plan { model, depth: args.depth, time, keep_running: !args.restart };
+    let (bytes, upload) = match args.route {
+        Route::File => {
+            let source = plan.one_file::<G>()?;
+            Output::save(&args.out, source.as_bytes())?;
+            (source.len(), "Submit it as a Rust bot. If Botzone does not offer Rust, use --route launcher.".to_string())
+        }
+        Route::Launcher => {
+            console.progress(Progress::Note("building the library"));
+            let ([script, library], bytes) = write_launcher(game, &plan, &args.out)?;
+            (
+                bytes,
+                format!(
+                    "Upload {} under Manage Storage, and submit {} as a Python 3 bot.",
+                    quoted(&library),
+                    quoted(&script)
+                ),
+            )
+        }
+    };
+    let setting = if args.restart { "" } else { "\nAllow the bot to keep running in its settings." };
+    console.result(
+        json!({ "bytes": bytes }),
+        format!("wrote {} ({} bytes)\n{upload}{setting}", quoted(&args.out), count(bytes)),
+    )
+}

@@ -1,0 +1,18 @@
+//! One module for each command: its flags, and its `run`.
+
+pub mod accuracy;
+pub mod bench;
+pub mod bundle;
+pub mod engine;
+pub mod eval;
+pub mod export;
+pub mod import;
+pub mod improve;
+pub mod inspect;
+pub mod label;
+pub mod matches;
+pub mod perft;
+pub mod recipe;
+pub mod selfplay;
+pub mod solve;
+pub mod train;

@@ -1,0 +1,42 @@
+use crate::console::Console;
+use crate::games::{GameArgs, Listed};
+use crate::options::Threads;
+use anyhow::Result;
+use evalsmith_engine::{Game, perft};
+use rayon::prelude::*;
+use serde_json::json;
+use std::time::Instant;
+
+/// Subtrees of this depth are left to one thread.
+const SERIAL_DEPTH: u32 = 6;
+
+/// Count the move paths from the start, to check the rules
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evalsmith perft reversi 9")]
+pub struct Args {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Plies; a pass uses one
+    depth: u32,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
+    if depth <= SERIAL_DEPTH || game.result(position).is_some() {
+        return perft(game, position, depth);
+    }
+    game.legal_moves(position)
+        .into_par_iter()
+        .filter_map(|played| game.play(position, played))
+        .map(|next| in_parallel(game, &next, depth - 1))
+        .sum()
+}
+
+pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    args.threads.start_pool()?;
+    let started = Instant::now();
+    let nodes = in_parallel(game, &game.start(), args.depth);
+    let seconds = started.elapsed().as_secs_f64();
+    console.result(json!({ "nodes": nodes, "seconds": seconds }), format!("{nodes} nodes in {seconds:.3} s"))
+}

@@ -1,0 +1,27 @@
+use crate::console::Console;
+use anyhow::{Result, bail};
+use evalsmith_models::shipped_recipes;
+use serde_json::json;
+
+/// List the shipped recipes, or print one to edit
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evalsmith recipe buro > mine.toml")]
+pub struct Args {
+    /// The recipe to print
+    name: Option<String>,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let names: Vec<&str> = shipped_recipes().iter().map(|recipe| recipe.0).collect();
+    let Some(name) = &args.name else {
+        let line = |(name, text): &(&str, &str)| {
+            format!("{name:<16}{}", text.lines().next().unwrap_or_default().trim_start_matches("# "))
+        };
+        return console
+            .result(json!({ "recipes": names }), shipped_recipes().iter().map(line).collect::<Vec<_>>().join("\n"));
+    };
+    match shipped_recipes().iter().find(|recipe| recipe.0 == name) {
+        Some((_, text)) => console.result(json!({ "name": name, "text": text }), text.trim_end()),
+        None => bail!("{name}: there is no such recipe; the shipped ones are {}", names.join(", ")),
+    }
+}

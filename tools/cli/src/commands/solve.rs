@@ -1,0 +1,107 @@
+use crate::console::Console;
+use crate::games::{GameArgs, Listed};
+use crate::options::{ReadArgs, SearchArgs, Threads, parse_range};
+use crate::table::count;
+use anyhow::{Context, Result};
+use evalsmith_data::{LabelKind, Record};
+use evalsmith_engine::{Analysis, Game, Limits, Line, Searcher};
+use evalsmith_trainer::read_records;
+use serde_json::json;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// With more plies left than this, a solve takes hours or far longer.
+const HOPELESS: usize = 36;
+
+/// Find the result of perfect play, with a line for each position
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evalsmith solve reversi fforum-40-59.obf --threads 1")]
+pub struct Args {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Files of positions, folders or -; or one position, as moves or as a board and the side to move
+    #[arg(value_name = "INPUT|POSITION", required = true)]
+    inputs: Vec<PathBuf>,
+    /// Solve only the positions with so many empty squares, such as 12-20
+    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
+    empties: Option<RangeInclusive<usize>>,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+fn problems<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Record<G>>> {
+    let text = args.inputs.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let first = &args.inputs[0];
+    let like_a_path =
+        game.parse_board(&text).is_none() && game.parse_moves(&text).is_err() && text.contains(['.', '/', '\\', '*']);
+    if !(first.exists() || first == Path::new("-") || like_a_path) {
+        return Ok(vec![Record::new(Line::new(
+            game.parse_position(&text).context("this is neither a file nor a position")?,
+        ))]);
+    }
+    let mut records = Vec::new();
+    let inputs = args.read.inputs(&args.inputs, None)?;
+    read_records(game, &inputs, &args.read.options(), &|progress| console.progress(progress), &mut |record| {
+        records.push(record);
+        Ok(())
+    })?;
+    Ok(records)
+}
+
+/// Whether the score and the move are those of the file, if it gives an exact score.
+fn agrees<G: Game>(record: &Record<G>, analysis: &Analysis<G::Move>) -> Option<bool> {
+    let expected = record.label(record.line.moves().len()).filter(|label| label.kind == LabelKind::Exact)?.score;
+    let listed = record.move_scores.iter().find(|scored| Some(scored.0) == analysis.best);
+    Some(analysis.score == expected && listed.is_none_or(|scored| scored.1 == expected))
+}
+
+pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    let problems = problems(game, args, console)?;
+    let mut searcher = args.search.searcher(game, args.threads.count())?;
+    let (mut results, mut nodes, mut seconds, mut disagreements) = (Vec::new(), 0, 0.0, 0);
+    console.say("    #  empties  move  score            nodes    seconds")?;
+    for (record, number) in problems.iter().zip(1..) {
+        let position = record.line.end();
+        let left = game.max_ply() - game.ply(position);
+        if args.empties.as_ref().is_some_and(|range| !range.contains(&left)) {
+            continue;
+        }
+        if left > HOPELESS && game.result(position).is_none() {
+            console.note(format!(
+                "warning: with {left} empty squares this may never finish; `eval --time` gives an estimate"
+            ));
+        }
+        let started = Instant::now();
+        searcher.forget();
+        let analysis = searcher.search(position, &Limits::default());
+        let time = started.elapsed().as_secs_f64();
+        let (best, agrees) = (analysis.best.map(|best| game.move_text(best)), agrees(record, &analysis));
+        let remark = if agrees == Some(false) { "  differs from the file" } else { "" };
+        let shown = best.as_deref().unwrap_or("-");
+        console.say(format!(
+            "{number:>5}  {left:>7}  {shown:>4}  {:>+5}  {:>15}  {time:>9.3}{remark}",
+            analysis.score,
+            count(analysis.nodes)
+        ))?;
+        results.push(json!({
+            "move": best, "score": analysis.score as i32, "nodes": analysis.nodes, "seconds": time, "empties": left, "agrees": agrees,
+        }));
+        (nodes, seconds, disagreements) =
+            (nodes + analysis.nodes, seconds + time, disagreements + u64::from(agrees == Some(false)));
+    }
+    if disagreements > 0 {
+        console.note(format!("warning: {disagreements} results differ from the file's"));
+    }
+    let text = format!(
+        "total {} nodes in {seconds:.3} s ({:.1} M nodes/s)",
+        count(nodes),
+        nodes as f64 / seconds.max(1e-9) / 1e6
+    );
+    console
+        .result(json!({ "results": results, "nodes": nodes, "seconds": seconds, "disagreements": disagreements }), text)
+}

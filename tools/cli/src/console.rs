@@ -1,0 +1,121 @@
+//! Results go to stdout; progress, warnings and errors to stderr.
+
+use crate::table::decimal;
+use evalsmith_trainer::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub struct Console {
+    json: bool,
+    /// Hidden unless stderr is a terminal.
+    bar: ProgressBar,
+}
+
+/// A mistake in the command line that clap cannot see.
+#[derive(Debug)]
+struct Usage(String);
+
+impl Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub fn usage(message: impl Into<String>) -> anyhow::Error {
+    Usage(message.into()).into()
+}
+
+/// Names from files and outside programs must not reach the terminal as escape sequences.
+fn printable(text: impl Display) -> String {
+    text.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "?")
+}
+
+/// A flag that Ctrl-C sets, so that a command can end its outside programs first. A second one exits at once.
+pub fn catch_interrupt() -> anyhow::Result<Arc<AtomicBool>> {
+    let interrupt = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&interrupt);
+    ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+    })?;
+    Ok(interrupt)
+}
+
+impl Console {
+    pub fn new(json: bool) -> Console {
+        Console { json, bar: ProgressBar::new_spinner() }
+    }
+
+    fn stdout(&self, text: impl Display) -> anyhow::Result<()> {
+        Ok(self.bar.suspend(|| writeln!(io::stdout(), "{text}"))?)
+    }
+
+    /// A line of the result for people, which `--json` leaves out.
+    pub fn say(&self, text: impl Display) -> anyhow::Result<()> {
+        if self.json { Ok(()) } else { self.stdout(printable(text)) }
+    }
+
+    /// The result, in whichever form was asked for.
+    pub fn result(&self, json: serde_json::Value, text: impl Display) -> anyhow::Result<()> {
+        self.bar.finish_and_clear();
+        if self.json { self.stdout(json) } else { self.say(text) }
+    }
+
+    pub fn note(&self, text: impl Display) {
+        // With stderr gone there is nobody left to tell.
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
+    }
+
+    pub fn progress(&self, progress: Progress) {
+        match progress {
+            Progress::Task(name, steps) => {
+                let template = if steps.is_some() {
+                    "{msg} [{bar:30}] {percent}%, {eta} left"
+                } else {
+                    "{msg}: {human_pos} ({elapsed})"
+                };
+                self.bar.set_style(
+                    ProgressStyle::with_template(template).expect("the template is sound").progress_chars("=> "),
+                );
+                self.bar.reset();
+                self.bar.set_length(steps.unwrap_or(u64::MAX));
+                self.bar.set_message(printable(name));
+            }
+            Progress::Steps(steps) => self.bar.inc(steps),
+            Progress::Status(status) => self.bar.set_message(printable(status)),
+            Progress::Note(note) => self.note(note),
+            Progress::Warning(warning) => self.note(format!("warning: {warning}")),
+            Progress::Epoch(epoch) => {
+                let validation = decimal(epoch.validation_error, 3);
+                self.note(format!(
+                    "epoch {:>2}: training error {:.3}, validation error {validation}",
+                    epoch.number, epoch.training_error
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn conclude(&self, outcome: anyhow::Result<()>) -> ExitCode {
+        self.bar.finish_and_clear();
+        match outcome {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error)
+                if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+            {
+                ExitCode::SUCCESS
+            }
+            Err(error) => {
+                self.note(format!("error: {error:#}"));
+                ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            }
+        }
+    }
+}

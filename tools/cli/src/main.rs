@@ -1,0 +1,69 @@
+//! The `evalsmith` command.
+
+mod bundler;
+mod commands;
+mod console;
+mod edax;
+mod games;
+mod options;
+mod table;
+
+use clap::{Parser, Subcommand};
+use commands::*;
+use console::Console;
+use std::process::ExitCode;
+
+/// Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
+#[derive(Parser)]
+#[command(version, after_help = "Start with:\n  evalsmith train reversi")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on stdout, and nothing else there
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Args),
+    Recipe(recipe::Args),
+    Inspect(inspect::Args),
+    Import(import::Args),
+    Accuracy(accuracy::Args),
+    Eval(eval::Args),
+    Solve(solve::Args),
+    Label(label::Args),
+    Selfplay(selfplay::Args),
+    Match(matches::Args),
+    Improve(improve::Args),
+    Engine(engine::Args),
+    Bundle(bundle::Args),
+    Export(export::Args),
+    Perft(perft::Args),
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_from(std::env::args_os().map(options::protect_board));
+    let console = Console::new(cli.json);
+    let outcome = match &cli.command {
+        Command::Train(args) => with_game!(args.game, game => train::run(game, args, &console)),
+        Command::Recipe(args) => recipe::run(args, &console),
+        Command::Inspect(args) => inspect::run(args, &console),
+        Command::Import(args) => with_game!(args.game, game => import::run(game, args, &console)),
+        Command::Accuracy(args) => with_game!(args.game, game => accuracy::run(game, args, &console)),
+        Command::Eval(args) => with_game!(args.game, game => eval::run(game, args, &console)),
+        Command::Solve(args) => with_game!(args.game, game => solve::run(game, args, &console)),
+        Command::Label(args) => with_game!(args.game, game => label::run(game, args, &console)),
+        Command::Selfplay(args) => with_game!(args.game, game => selfplay::run(game, args, &console)),
+        Command::Match(args) => with_game!(args.game, game => matches::run(game, args, &console)),
+        Command::Improve(args) => with_game!(args.game, game => improve::run(game, args, &console)),
+        Command::Engine(args) => with_game!(args.game, game => engine::run(game, args)),
+        Command::Bundle(args) => with_game!(args.game, game => bundle::run(game, args, &console)),
+        Command::Export(args) => export::run(args, &console),
+        Command::Perft(args) => with_game!(args.game, game => perft::run(game, args, &console)),
+        Command::Bench(args) => with_game!(args.game, game => bench::run(game, args, &console)),
+    };
+    console.conclude(outcome)
+}

@@ -1,0 +1,61 @@
+//! The one-file bot.
+
+use crate::sandbox::*;
+use evalsmith_engine::reversi::Reversi;
+use evalsmith_engine::{Features, Game, Random, Shape, Tables, Values, Weights};
+use evalsmith_models::Model;
+use serde_json::Value;
+use std::process::Command;
+
+pub fn rustc(sandbox: &Sandbox, flags: &[&str]) {
+    let output = Command::new("rustc").arg("bot.rs").args(flags).current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.success(), "{flags:?}: {}", text(&output.stderr));
+}
+
+#[test]
+fn the_bot_builds_under_every_edition_and_searches_as_the_engine_does() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("bundle reversi --depth 8 --out bot.rs")["bytes"], sandbox.read("bot.rs").len());
+    for edition in ["2018", "2021", "2024"] {
+        rustc(&sandbox, &["--edition", edition, "--emit", "metadata"]);
+    }
+    rustc(&sandbox, &["-O"]);
+    for request in [
+        r#"{"requests":[{"x":5,"y":4}],"responses":[]}"#,
+        r#"{"requests":[{"x":-1,"y":-1},{"x":3,"y":5}],"responses":[{"x":5,"y":4}]}"#,
+    ] {
+        let answer = |command: &mut Command| {
+            let output: Value =
+                serde_json::from_str(text(&feed(command, request.as_bytes()).stdout).lines().next().unwrap()).unwrap();
+            (output["response"].clone(), output["debug"].as_str().unwrap().split(" ms ").next().unwrap().to_string())
+        };
+        assert_eq!(
+            answer(&mut Command::new(sandbox.path("bot"))),
+            answer(&mut sandbox.command("engine reversi --protocol botzone --depth 8"))
+        );
+    }
+}
+
+#[test]
+fn a_model_that_is_too_large_is_refused_with_its_size() {
+    let (sandbox, mut random) = (Sandbox::new(), Random::new(1, 0));
+    let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], 50);
+    let rows = Reversi.features(&shape).unwrap().rows();
+    let stages = (0..50).map(|_| (0..rows).map(|_| random.below(2000) as i16).collect()).collect();
+    let weights = Weights::new(shape, Values::Tables(Tables { steps: 128, stages }));
+    sandbox.write("large.esm", Model::encode(&Model::open("reversi-hand").unwrap().provenance, &weights).unwrap());
+    sandbox.fails(
+        "bundle reversi --model large.esm --out bot.rs",
+        &["large.esm: the bot would be", "4,000,000", "--route launcher"],
+    );
+    assert!(!sandbox.path("bot.rs").exists());
+}
+
+#[test]
+fn a_missing_build_tool_gets_advice() {
+    let output = Sandbox::new().command("bundle reversi --route launcher --out bot").env("PATH", "").output().unwrap();
+    assert!(
+        output.status.code() == Some(1) && text(&output.stderr).contains("pip install cargo-zigbuild"),
+        "{output:?}"
+    );
+}

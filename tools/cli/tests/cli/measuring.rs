@@ -1,0 +1,112 @@
+//! `eval`, `solve`, `accuracy`, `perft` and `bench`.
+
+use crate::sandbox::*;
+use evalsmith_engine::reversi::{Move, Reversi};
+use evalsmith_engine::{Game, Line};
+use serde_json::json;
+
+#[test]
+fn eval_answers_for_boards_passes_and_finished_games() {
+    let sandbox = Sandbox::new();
+    let roomy = "------X--OOOOXO---XX-XO--OOXO-----OXX----OOX-XO--OO-OXO-----X-X- X";
+    for position in [roomy.to_string(), format!("'{roomy}'")] {
+        assert_eq!(
+            sandbox.json(&format!("eval reversi {position} --time 1"))["legal_moves"].as_array().unwrap().len(),
+            34
+        );
+    }
+    let over = sandbox.json(&format!("eval othello {WIPEOUT} --depth 3"));
+    assert_eq!(
+        [&over["score"], &over["move"], &over["to_move"], &over["legal_moves"]],
+        [&json!(-64.0), &json!(null), &json!("white"), &json!([])]
+    );
+    let stuck = Line::replay(&Reversi, Reversi.start(), &Reversi.parse_moves("c4c3e6b4a4a5b2a3").unwrap()).unwrap();
+    let pass = sandbox.json(&format!("eval reversi {} --depth 4", Reversi.board_text(stuck.end())));
+    let reply = sandbox.json("eval reversi c4c3e6b4a4a5b2a3 --depth 4");
+    assert_eq!(
+        (&pass["move"], &reply["to_move"], number(&pass["score"])),
+        (&json!("pass"), &json!("white"), -number(&reply["score"]))
+    );
+    sandbox.fails("eval reversi f5d6a1", &["move 3 (a1) flips no disc"]);
+    sandbox.fails("eval reversi f5 --set probkut=1", &["unknown search parameter"]);
+    sandbox.exits(2, "eval chess f5", &["reversi"]);
+    sandbox.exits(2, "perft reversi 3 --size 10", &["size 8"]);
+}
+
+#[test]
+fn perft_and_bench_repeat() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("perft reversi 9")["nodes"], 3_005_288);
+    assert_eq!(sandbox.json("bench --depth 6")["nodes"], sandbox.json("bench reversi --depth 6")["nodes"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = Sandbox::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = sandbox.command("recipe buro").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), String::new()));
+}
+
+#[test]
+fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
+    let sandbox = Sandbox::new();
+    let mut problems = String::new();
+    for line in random_games(4, 12) {
+        let position = line.positions().iter().find(|position| Reversi.ply(position) == 52).unwrap();
+        let score = |played: Move| {
+            let next = Reversi.board_text(&Reversi.play(position, played).unwrap());
+            format!(
+                " {}:{};",
+                Reversi.move_text(played),
+                -number(&sandbox.json(&format!("solve reversi {next}"))["results"][0]["score"])
+            )
+        };
+        problems += &format!(
+            "{};{}\n",
+            Reversi.board_text(position),
+            Reversi.legal_moves(position).into_iter().map(score).collect::<String>()
+        );
+    }
+    sandbox.write("set.obf", problems);
+    assert_eq!(sandbox.json("solve reversi set.obf")["disagreements"], 0);
+    let figures =
+        sandbox.json("accuracy reversi set.obf --model reversi-hand --engine name=deep,depth=8 --csv rows.csv");
+    let errors: Vec<f64> =
+        sandbox.games("rows.csv").iter().map(|row| row.split(',').nth(4).unwrap().parse().unwrap()).collect();
+    let mae = errors.iter().map(|error| error.abs()).sum::<f64>() / 12.0;
+    let margin = 1.96 * (errors.iter().map(|error| (error.abs() - mae).powi(2)).sum::<f64>() / 11.0 / 12.0).sqrt();
+    let deep = &figures["models"][1];
+    let paired = &deep["less_first"]["mae"];
+    assert!(mae > 1.0 && (number(&figures["mae"]) - mae).abs() < 1e-4, "{figures}");
+    assert!(
+        (number(&paired["mean"]) + mae).abs() < 1e-4 && (number(&paired["margin"]) - margin).abs() < 1e-4,
+        "{paired}"
+    );
+    assert_eq!(
+        ["mae", "discs_lost", "best_move_rate", "sign_agreement"].map(|key| number(&deep[key])),
+        [0., 0., 1., 1.]
+    );
+}
+
+#[test]
+fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
+    let sandbox = Sandbox::for_training(5);
+    let flags = "games.txt --empties 30-50 --positions 20 --model reversi-tables --model reversi-hand";
+    let own = sandbox.json(&format!("accuracy reversi {flags} --oracle model=reversi-tables,depth=3,probcut=0"));
+    assert_eq!(
+        (&own["positions"], [0, 1].map(|index| own["models"][index]["judged_by_own_search"] == true)),
+        (&json!(20), [true, false])
+    );
+    // The same search, from outside, over NBoard's protocol.
+    let engine = format!(
+        "'protocol=nboard,depth=3,cmd=\"{PROGRAM}\" engine reversi --protocol nboard --model reversi-tables --set probcut=0'"
+    );
+    let outside = sandbox.json(&format!("accuracy reversi {flags} --oracle {engine} --engine {engine}"));
+    assert!(
+        (number(&outside["mae"]) - number(&own["mae"])).abs() < 0.25 && number(&outside["models"][2]["mae"]) < 0.01,
+        "{outside}"
+    );
+    sandbox.fails(&format!("accuracy reversi --oracle 'protocol=gtp,cmd=\"{PROGRAM}\"'"), &["reports no scores"]);
+}
