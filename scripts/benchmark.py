@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Measures evalsmith beside Edax and Edax's trainer, in one run. Use an otherwise idle machine."""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Timing = tuple[float, int]
+"""Seconds, and nodes or positions."""
+
+
+def run(*command: object) -> str:
+    return subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True).stdout
+
+
+def ours(args: argparse.Namespace, *words: object) -> dict[str, Any]:
+    result: dict[str, Any] = json.loads(run(args.evalsmith, *words, "--json"))
+    return result
+
+
+def in_turns(rounds: int, *contenders: Callable[[], Timing]) -> list[Timing]:
+    """Each contender's median timing. They take turns, so that a slow spell of the machine hits them all."""
+    timings = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [statistics.median_low(column) for column in zip(*timings, strict=True)]
+
+
+def rate(timing: Timing) -> float:
+    return timing[1] / timing[0]
+
+
+def show(what: str, ratio: float, *timings: Timing) -> None:
+    parts = " / ".join(
+        f"{timing[0]:.2f} s, {timing[1] / 1e6:.0f} M, {rate(timing) / 1e6:.1f} M/s" for timing in timings
+    )
+    print(f"{what}: {ratio:.2f} x ({parts})", flush=True)
+
+
+def search(args: argparse.Namespace, work: Path) -> None:
+    ours(args, "export", args.model, "--format", "edax", "--out", work / "eval.dat")
+
+    def problems(name: str, lines: list[str]) -> Path:
+        (work / name).write_text("\n".join(lines) + "\n")
+        return work / name
+
+    def lines_of(name: str) -> list[str]:
+        return [line for line in (args.data / name).read_text().splitlines() if line]
+
+    def edax(path: Path, *flags: object) -> str:
+        return run(args.edax, "-eval-file", work / "eval.dat", "-book-usage", "off", "-n", 1, *flags, "-solve", path)
+
+    def edax_timing(path: Path, *flags: object) -> Timing:
+        """Edax's own total, which leaves out its start and the clearing of its tables."""
+        total = re.search(r"(\d+) nodes in +([\d:.]+)", edax(path, *flags))
+        if total is None:
+            raise SystemExit("Edax printed no total")
+        return sum(float(part) * 60**place for place, part in enumerate(total[2].split(":")[::-1])), int(total[1])
+
+    def our_timing(*words: object) -> Timing:
+        result = ours(args, *words, "--model", args.model)
+        if result.get("disagreements"):
+            raise SystemExit(f"wrong results from {words}")
+        return result["seconds"], result["nodes"]
+
+    def solve(path: Path, threads: int) -> Timing:
+        return our_timing("solve", "reversi", path, "--threads", threads, "--hash", 128)
+
+    ffo = problems("ffo.obf", lines_of("problems/fforum-40-59.obf")[:10])
+    one, peer, two = in_turns(
+        args.rounds, lambda: solve(ffo, 1), lambda: edax_timing(ffo, "-l", 60, "-h", 22), lambda: solve(ffo, 2)
+    )
+    show("FFO 40-49, our time over Edax's", one[0] / peer[0], one, peer)
+    show("FFO 40-49, one thread's time over two's", one[0] / two[0], one, two)
+
+    # Edax clears its tables for each problem, so these short ones get a small table.
+    exam = problems("exam.obf", [line for line in lines_of("exam/exam.obf") if 12 <= line[:64].count("-") <= 20])
+    one, peer = in_turns(args.rounds, lambda: solve(exam, 1), lambda: edax_timing(exam, "-l", 60, "-h", 17))
+    show("exam at 12-20 empties, our time over Edax's", one[0] / peer[0], one, peer)
+
+    # Both count every position entered and every static evaluation.
+    boards = [line[:67] for line in lines_of("problems/hard-30.obf")]
+    midgame = problems("midgame.obf", boards[:100])
+    bench = ("bench", "--positions", midgame, "--depth", 10, "--set", "probcut=0")
+    one, peer = in_turns(args.rounds, lambda: our_timing(*bench), lambda: edax_timing(midgame, "-l", 10, "-h", 18))
+    show("midgame at depth 10 with no pruning, our nodes a second over Edax's", rate(one) / rate(peer), one, peer)
+
+    # At depth 1 Edax prints the best static value of a move, rounded to whole discs.
+    theirs = re.findall(
+        r"^ *\d+\| +1 +([+-]\d+)", edax(problems("static.obf", boards), "-l", 1, "-h", 12), re.MULTILINE
+    )
+    table = work / "static.csv"
+    ours(
+        args,
+        "accuracy",
+        "reversi",
+        args.data / "problems/hard-30.obf",
+        "--model",
+        args.model,
+        "--depth",
+        1,
+        "--csv",
+        table,
+    )
+    values = [float(row.split(",")[3]) for row in table.read_text().splitlines()[1:]]
+    gap = max(abs(value - int(other)) for value, other in zip(values, theirs, strict=True))
+    print(f"values at depth 1 on {len(values)} positions: at most {gap:.2f} discs from Edax's rounded ones")
+
+
+def trainer(args: argparse.Namespace, work: Path) -> None:
+    games = work / "games.txt"
+    games.write_text("".join(path.read_text() for path in args.games))
+    count = len(games.read_text().splitlines())
+    recipe = work / "edax.toml"
+    recipe.write_text(run(args.evalsmith, "recipe", "edax") + "[pruning]\npositions = 0\n")
+
+    def fit(threads: int) -> Timing:
+        words = ("train", "reversi", games, "--recipe", recipe, "--trust-from", 0, "--epochs", args.epochs)
+        result = ours(args, *words, "--threads", threads, "--out", work / "model.esm")
+        positions = result["positions"] * len(result["epochs"])
+        return positions / result["positions_per_second"], positions
+
+    def peer() -> Timing:
+        started = time.monotonic()
+        run(args.eval_builder, "build", "-min_iter", args.epochs, "-max_iter", args.epochs, games, work / "eval.dat")
+        return time.monotonic() - started, count * 61 * args.epochs
+
+    one, theirs, two = in_turns(args.rounds, lambda: fit(1), peer, lambda: fit(2))
+    show("positions a second on one core, ours over eval_builder's", rate(one) / rate(theirs), one, theirs)
+    show("positions a second, two cores over one", rate(two) / rate(one), two, one)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--evalsmith", default="target/release/evalsmith")
+    parser.add_argument("--rounds", type=int, default=3, help="times that each figure is measured")
+    commands = parser.add_subparsers(required=True)
+    command = commands.add_parser("search", help="the search, on equal weights")
+    command.add_argument("edax", type=Path, help="an Edax 4.6 binary")
+    command.add_argument("model", type=Path, help="a model of the edax recipe")
+    command.add_argument("--data", type=Path, default=Path("../shared/data/reversi"), help="holds exam/ and problems/")
+    command.set_defaults(measure=search)
+    command = commands.add_parser("trainer", help="the fit, on Edax's patterns")
+    command.add_argument("eval_builder", type=Path, help="the binary of Edax's trainer")
+    command.add_argument("games", type=Path, nargs="+", help="transcripts")
+    command.add_argument("--epochs", type=int, default=10)
+    command.set_defaults(measure=trainer)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        args.measure(args, Path(work))
+
+
+if __name__ == "__main__":
+    main()
