@@ -83,7 +83,7 @@ def search(args: argparse.Namespace, work: Path) -> None:
     one, peer = in_turns(args.rounds, lambda: solve(exam, 1), lambda: edax_timing(exam, "-l", 60, "-h", 17))
     show("exam at 12-20 empties, our time over Edax's", one[0] / peer[0], one, peer)
 
-    # Both count every position entered and every static evaluation.
+    # Both count each position entered, each move played to be ranked, and each static value.
     boards = [line[:67] for line in lines_of("problems/hard-30.obf")]
     midgame = problems("midgame.obf", boards[:100])
     bench = ("bench", "--positions", midgame, "--depth", 10, "--set", "probcut=0")

@@ -17,7 +17,7 @@ pub trait Searcher<G: Game>: Send {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Plies to look ahead, passes not counted.
+    /// Plies to look ahead, passes not counted. At 0 the score is static, and one ply chooses the move.
     pub depth: Option<u32>,
     /// With at most this many plies left in the game, `depth` gives way to an exact solve.
     pub exact_within: u32,

@@ -3,8 +3,8 @@
 use super::board::Board;
 use super::features::{NO_SLOTS, Slots};
 use super::kernel::Kernel;
-use super::patterns::Indices;
-use super::{Position, Reversi, ReversiFeatures};
+use super::patterns::{Block, Indices, Lanes};
+use super::{Position, Reversi, ReversiFeatures, Square};
 use crate::net::Inference;
 use crate::{Error, ErrorModel, Evaluator, Game, Net, Tables, Values, Weights};
 use std::convert::TryFrom;
@@ -86,10 +86,52 @@ impl Unpacked {
         score.clamp(1 - WIPEOUT, WIPEOUT - 1)
     }
 
+    /// The scorer of boards with so many empties, if the model is tables of one block.
+    #[inline(always)]
+    pub(super) fn single_block(&self, empties: usize) -> Option<SingleBlock<'_>> {
+        match (&self.by_slot, &self.features.patterns.blocks[..]) {
+            (BySlot::Tables(stages), [block]) => {
+                let weights = &stages[usize::from(self.features.stage_by_empties[empties])];
+                Some(SingleBlock { features: &self.features, block, weights })
+            }
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn score_afresh<K: Kernel>(&self, kernel: K, board: Board) -> i32 {
         let mut slots = NO_SLOTS;
         self.score(kernel, board, &self.features.indices(board), &mut slots)
+    }
+}
+
+/// The usual kind of model at one stage, with everything looked up once for all the leaves of a node.
+pub(super) struct SingleBlock<'a> {
+    features: &'a ReversiFeatures,
+    block: &'a Block,
+    weights: &'a [i16],
+}
+
+impl<'a> SingleBlock<'a> {
+    /// The same as [`Unpacked::score`] after the move, with no indices stored on the way.
+    #[inline(always)]
+    pub(super) fn score_after<K: Kernel>(
+        &self,
+        kernel: K,
+        board: Board,
+        indices: &Lanes,
+        square: Square,
+        flips: u64,
+    ) -> i32 {
+        let indices = kernel.advance(indices, &self.block.steps, square, flips);
+        let mut sum = kernel.sum(self.weights, &self.block.centres, &indices, self.block.count);
+        self.features.term_slots(
+            kernel,
+            board.after(square, flips),
+            #[inline(always)]
+            |slot| sum += i32::from(self.weights[slot]),
+        );
+        sum.clamp(1 - WIPEOUT, WIPEOUT - 1)
     }
 }
 

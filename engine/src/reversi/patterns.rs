@@ -43,13 +43,13 @@ pub(super) type Indices = [Lanes; MAX_IMAGES / LANES];
 pub(super) struct Block {
     pub(super) count: usize,
     pub(super) centres: [i32; LANES],
-    /// Each square's place value in each image.
-    pub(super) steps: [Lanes; 64],
+    /// Each square's place value in each image, and then zeros, for no square.
+    pub(super) steps: [Lanes; 65],
 }
 
 impl Block {
     fn new(images: &[(i32, Vec<Square>)]) -> Block {
-        let mut block = Block { count: images.len(), centres: [0; LANES], steps: [Lanes::ZERO; 64] };
+        let mut block = Block { count: images.len(), centres: [0; LANES], steps: [Lanes::ZERO; 65] };
         for (lane, image) in images.iter().enumerate() {
             block.centres[lane] = image.0;
             for (place, square) in image.1.iter().enumerate() {

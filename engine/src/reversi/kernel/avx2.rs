@@ -8,7 +8,6 @@ use crate::cpu::Avx2;
 use crate::reversi::Square;
 use crate::reversi::board::{Board, COLUMN_A, COLUMN_H};
 use crate::reversi::patterns::{LANES, Lanes};
-use crate::reversi::square::Squares;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -101,13 +100,21 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn advance(self, indices: &Lanes, steps: &[Lanes; 64], square: Square, flips: u64) -> Lanes {
+    fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes {
         // SAFETY: `self` proves AVX2. The transmuted arrays are equal in size, and any bits are valid.
         unsafe {
             let mut next = [_mm256_setzero_si256(); LANES / 16];
-            for flipped in Squares(flips) {
-                for (lanes, &step) in next.iter_mut().zip(&vectors(&steps[flipped.index()])) {
-                    *lanes = _mm256_sub_epi16(*lanes, step);
+            // Three at a time, padded with zeros: most moves then need one round, and the branch is predicted.
+            let mut left = flips;
+            loop {
+                for _ in 0..3 {
+                    for (lanes, &step) in next.iter_mut().zip(&vectors(&steps[left.trailing_zeros() as usize])) {
+                        *lanes = _mm256_sub_epi16(*lanes, step);
+                    }
+                    left &= left.wrapping_sub(1);
+                }
+                if left == 0 {
+                    break;
                 }
             }
             for ((lanes, &old), &placed) in next.iter_mut().zip(&vectors(indices)).zip(&vectors(&steps[square.index()]))
@@ -123,7 +130,11 @@ impl Kernel for Avx2 {
         assert!(!weights.is_empty());
         let last = (weights.len() - 1) as i32;
         let mut total = 0;
-        for (centres, indices) in centres.chunks_exact(8).zip(indices.0.chunks_exact(8)).take(count.div_ceil(8)) {
+        for (chunk, (centres, indices)) in centres.chunks_exact(8).zip(indices.0.chunks_exact(8)).enumerate() {
+            // A loop of fixed length is unrolled, and then the indices stay in registers.
+            if 8 * chunk >= count {
+                break;
+            }
             // SAFETY: `self` proves AVX2. Each chunk is as long as its load, and slots are clamped to `weights`.
             unsafe {
                 let indices = _mm256_cvtepi16_epi32(_mm_loadu_si128(indices.as_ptr().cast()));

@@ -18,7 +18,7 @@ pub(crate) trait Kernel: NetKernel {
     /// How many discs `mover` turns on the last empty square. The square's own bit is ignored.
     fn last_flips(self, mover: u64, square: Square) -> i32;
     /// The pattern indices after a move, seen by the next mover. `steps` has each square's place values.
-    fn advance(self, indices: &Lanes, steps: &[Lanes; 64], square: Square, flips: u64) -> Lanes;
+    fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes;
     /// The sum of `weights[centre + index]` over the first `count` lanes, rounded up to a multiple of 8.
     fn sum(self, weights: &[i16], centres: &[i32; LANES], indices: &Lanes, count: usize) -> i32;
     /// Asks for the cache line of `place`.

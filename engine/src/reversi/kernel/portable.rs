@@ -55,7 +55,7 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn advance(self, indices: &Lanes, steps: &[Lanes; 64], square: Square, flips: u64) -> Lanes {
+    fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes {
         let mut turned = Lanes::ZERO;
         for flipped in Squares(flips) {
             turned.add(&steps[flipped.index()]);

@@ -191,6 +191,7 @@ impl Solver {
                     // The low bits of the cost say where the move's flips are.
                     list.push(square, 16 * cost + index as i32);
                 }
+                self.nodes += list.len() as u64;
                 let mut best = NO_MOVE;
                 while let Some((square, cost)) = list.take_cheapest() {
                     let (flips, replies) = flips_and_replies[cost as usize & 15];

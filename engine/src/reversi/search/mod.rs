@@ -2,6 +2,7 @@
 
 mod endgame;
 mod last_squares;
+mod leaves;
 mod node;
 mod ordering;
 mod probcut;
@@ -123,8 +124,8 @@ impl Searcher<Reversi> for ReversiSearcher {
             }
             None => with_cpu!(cpu => self.search_with(cpu, position.board, limits)),
         };
-        if limits.depth == Some(0) && !analysis.exact {
-            (analysis.score, analysis.depth) = (self.evaluator.evaluate(position), 0);
+        if limits.depth == Some(0) && position.board.empties() > limits.exact_within {
+            (analysis.score, analysis.depth, analysis.exact) = (self.evaluator.evaluate(position), 0, false);
         }
         analysis
     }

@@ -1,12 +1,12 @@
 //! Principal variation search. The same nodes serve the midgame and the top of a solve:
 //! a pass uses no depth, so a search as deep as there are empties reaches the end of the game.
 
-use super::ordering::{C_SQUARES, MoveList, X_SQUARES, prefer};
+use super::ordering::MoveList;
 use super::probcut::UNPRUNED;
 use super::table::{Draft, Entry};
 use super::worker::Worker;
 use crate::reversi::Square;
-use crate::reversi::board::{Board, CORNERS};
+use crate::reversi::board::Board;
 use crate::reversi::evaluator::{DISC, WIPEOUT};
 use crate::reversi::kernel::Kernel;
 use crate::reversi::square::Squares;
@@ -53,6 +53,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         if depth == 1 && board.empties() > 1 {
             return self.frontier(board, alpha, beta);
         }
+        if depth == 2 && beta - alpha == 1 && board.empties() > 2 {
+            return self.two_plies(board, alpha);
+        }
         self.interior(Node { board, depth, alpha, beta })
     }
 
@@ -70,7 +73,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// The score when the mover has no move.
     #[inline(always)]
-    fn pass(&mut self, node: Node) -> i32 {
+    pub(super) fn pass(&mut self, node: Node) -> i32 {
         if self.kernel.moves(node.board.passed()) == 0 {
             return DISC * node.board.final_margin();
         }
@@ -78,36 +81,6 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let score = -self.search(node.board.passed(), node.depth, -node.beta, -node.alpha);
         self.change_sides(node.board);
         score
-    }
-
-    /// A search of one ply.
-    #[inline(always)]
-    fn frontier(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
-        self.kernel.run(
-            #[inline(always)]
-            move || {
-                self.count_node();
-                let mut left = self.kernel.moves(board);
-                if left == 0 {
-                    return self.pass(Node { board, depth: 1, alpha, beta });
-                }
-                let empties = board.empties() as usize;
-                let killer = self.memory.killers[empties];
-                let mut best = -INFINITY;
-                while left != 0 {
-                    let square =
-                        Square::lowest(prefer(prefer(prefer(left, killer), CORNERS), !(X_SQUARES | C_SQUARES)));
-                    left ^= square.bit();
-                    let next = self.descend(board, square, self.kernel.flips(board, square));
-                    best = best.max(if next.mover == 0 { WIPEOUT } else { -self.evaluate(next) });
-                    if best >= beta {
-                        self.memory.killers[empties] = square.bit();
-                        break;
-                    }
-                }
-                best
-            },
-        )
     }
 
     #[inline(always)]
@@ -155,8 +128,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     best.offer(square, self.try_move(node, square, true));
                 }
                 if best.score < beta && others != 0 && !self.halted() {
-                    let list = self.rank(board, others, depth, alpha, pv);
-                    best = self.try_moves(node, list, best);
+                    let mut list = MoveList::new();
+                    self.rank(node, others, &mut list);
+                    best = self.try_moves(node, &mut list, best);
                 }
                 if !self.halted() {
                     let level = if self.guesses == guesses { UNPRUNED } else { self.level };
@@ -204,10 +178,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// Searches the listed moves, cheapest first, until one reaches `beta`.
     #[inline(always)]
-    pub(super) fn try_moves(&mut self, node: Node, mut list: MoveList, mut best: Best) -> Best {
+    pub(super) fn try_moves(&mut self, node: Node, list: &mut MoveList, mut best: Best) -> Best {
         while best.score < node.beta {
             if best.square.is_some() && list.len() > 1 && self.worth_sharing(node) {
-                return self.share(node, list, best);
+                return self.share(node, list.clone(), best);
             }
             let Some((square, _)) = list.take_cheapest() else { break };
             let score =

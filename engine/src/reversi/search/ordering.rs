@@ -1,5 +1,6 @@
 //! Which move to try first.
 
+use super::node::Node;
 use super::worker::Worker;
 use crate::reversi::Square;
 use crate::reversi::board::{Board, CORNERS, spread};
@@ -65,14 +66,18 @@ pub(super) fn freedom(next: Board, square: Square, replies: u64) -> i32 {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    /// Ranks `moves` by a shallow search and by the freedom they leave, for a search of `depth` plies.
+    /// Adds `moves` to `list`, ranked by a shallow search and by the freedom they leave.
     /// The constants minimise the nodes searched on positions from the training games.
     #[inline(always)]
-    pub(super) fn rank(&mut self, board: Board, moves: u64, depth: u32, alpha: i32, pv: bool) -> MoveList {
-        let mut list = MoveList::new();
+    pub(super) fn rank(&mut self, node: Node, moves: u64, list: &mut MoveList) {
+        let (Node { board, depth, alpha, .. }, pv) = (node, node.beta - node.alpha > 1);
+        if moves & moves.wrapping_sub(1) == 0 {
+            Squares(moves).for_each(|square| list.push(square, 0));
+            return;
+        }
         let empties = board.empties();
         // Just above the leaves, evaluating every move costs more than a good order saves.
-        let by_freedom_alone = (depth <= 2 && !pv) || moves.is_power_of_two();
+        let by_freedom_alone = depth <= 2 && !pv;
         // In a solve a small tree matters more than a good score, and the more so near the end.
         let (shallowest, weight) =
             if depth == empties { (14, 4 + empties.saturating_sub(10) as i32 / 2) } else { (7, 24) };
@@ -81,6 +86,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let floor = (alpha - 10 * DISC).max(-WIPEOUT);
         let ceiling = if pv { WIPEOUT } else { (alpha + 24 * DISC).min(WIPEOUT) };
         for square in Squares(moves) {
+            self.count_node();
             let flips = self.kernel.flips(board, square);
             let next = board.after(square, flips);
             let score = if next.mover == 0 {
@@ -93,6 +99,5 @@ impl<'a, K: Kernel> Worker<'a, K> {
             };
             list.push(square, weight * score + DISC * freedom(next, square, self.kernel.moves(next)));
         }
-        list
     }
 }

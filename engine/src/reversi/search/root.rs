@@ -51,7 +51,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let empties = board.empties();
         self.enter(board);
         self.level = UNPRUNED;
-        let mut ranked = self.rank(board, self.kernel.moves(board), 1, -INFINITY, true);
+        let mut ranked = MoveList::new();
+        self.rank(Node { board, depth: 1, alpha: -INFINITY, beta: INFINITY }, self.kernel.moves(board), &mut ranked);
         let mut order: Vec<Square> = std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0).collect();
         let mut score = self.evaluate(board);
         let (mut reached, mut exact) = (0, false);
@@ -89,7 +90,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             let node = Node { board, depth, alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
             let mut list = MoveList::new();
             order.iter().zip(0..).for_each(|(&square, rank)| list.push(square, rank));
-            let best = self.try_moves(node, list, Best::NONE);
+            let best = self.try_moves(node, &mut list, Best::NONE);
             if best.score > alpha || best.score == -WIPEOUT {
                 let rank = order.iter().position(|&square| Some(square) == best.square).unwrap_or(0);
                 order[..=rank].rotate_right(1);

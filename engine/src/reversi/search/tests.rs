@@ -77,6 +77,14 @@ fn without_pruning_the_search_equals_negamax() {
 }
 
 #[test]
+fn depth_zero_is_the_static_value_to_the_last_square() {
+    let (evaluator, mut searcher) = (Reversi.evaluator(&hand_weights()).unwrap(), searcher(&hand_weights(), 1, 1.0));
+    for position in random_positions(19, 10) {
+        assert_eq!(searcher.search(&position, &Limits::depth(0)).score, evaluator.evaluate(&position), "{position:?}");
+    }
+}
+
+#[test]
 fn threads_agree_on_deeper_unpruned_searches() {
     let (mut one, mut three) = (searcher(&hand_weights(), 1, 0.0), searcher(&hand_weights(), 3, 0.0));
     for position in with_empties(12, 6, &[24, 44]) {

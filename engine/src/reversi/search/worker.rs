@@ -34,7 +34,7 @@ pub(super) struct Shared<'a> {
 pub(super) struct Memory {
     pub(super) solver: Solver,
     /// The pattern indices along the current line, by number of empties.
-    indices: Box<[Indices; 65]>,
+    pub(super) indices: Box<[Indices; 65]>,
     /// By number of empties, the move that last refuted a node just above the leaves.
     pub(super) killers: [u64; 65],
     slots: Slots,
