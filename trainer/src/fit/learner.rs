@@ -105,7 +105,8 @@ impl<'a, G: Game> Problem<'a, G> {
 pub(super) struct Batch<P> {
     pub(super) samples: Vec<Sample<P>>,
     positions: Vec<P>,
-    rows: Vec<u32>,
+    /// The columns, end to end.
+    pub(super) rows: Vec<u32>,
 }
 
 impl<P> Default for Batch<P> {

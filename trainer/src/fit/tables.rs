@@ -1,6 +1,7 @@
 //! Pattern tables by stochastic gradient descent. Each thread owns a stage, so no update races another.
 
 use super::learner::{Batch, Learner, Problem, quantise};
+use crate::samples::Sample;
 use crate::{Progress, Reporter};
 use evalsmith_engine::{Error, Features, Game, Tables, Values, Weights};
 use rayon::prelude::*;
@@ -102,30 +103,37 @@ impl<'a, G: Game> TableLearner<'a, G> {
     }
 }
 
-/// Fits the `N` samples from number `first` on, and returns the sum of their errors.
+/// Fits one minibatch of a full batch, from sample `first` on, and returns the sum of their errors.
 #[inline]
-fn step<G: Game, const N: usize>(
+fn step<G: Game>(
     problem: &Problem<G>,
     batch: &Batch<G::Position>,
     first: usize,
     rate: f32,
     entries: &mut [Entry],
 ) -> f32 {
-    let (mut changes, mut total) = ([0.0; N], 0.0);
-    for column in batch.columns() {
-        for (sum, &row) in changes.iter_mut().zip(&column[first..first + N]) {
+    let (mut changes, mut total) = ([0.0; MINIBATCH], 0.0);
+    let columns = batch.rows.as_chunks::<BATCH>().0;
+    for column in columns {
+        for (sum, &row) in changes.iter_mut().zip(&column[first..first + MINIBATCH]) {
             *sum += entries[row as usize].weight;
         }
     }
-    for (change, sample) in changes.iter_mut().zip(&batch.samples[first..first + N]) {
+    for (change, sample) in changes.iter_mut().zip(&batch.samples[first..first + MINIBATCH]) {
         let (error, pull) = problem.error_and_pull(sample, *change);
-        (*change, total) = (rate * pull, total + error);
+        (*change, total) = (rate * pull, if sample.weight > 0.0 { total + error } else { total });
     }
-    for column in batch.columns() {
-        for (change, &row) in changes.iter().zip(&column[first..first + N]) {
+    // Sample by sample: neighbours in a column often share a row, and each update would wait for the last.
+    for (sample, change) in (first..).zip(changes) {
+        let mut add = |row: u32| {
             let entry = &mut entries[row as usize];
             entry.weight += change * entry.step;
+        };
+        let mut eights = columns.chunks_exact(8);
+        for eight in &mut eights {
+            eight.iter().for_each(|column| add(column[sample % BATCH]));
         }
+        eights.remainder().iter().for_each(|column| add(column[sample % BATCH]));
     }
     total
 }
@@ -150,13 +158,11 @@ fn descend<G: Game>(
         if batch.samples.is_empty() {
             return Ok(total);
         }
+        // Weightless samples fill up the last batch, so that the inner loops have a fixed stride.
+        batch.samples.resize(BATCH, Sample { weight: 0.0, ..batch.samples[0] });
         batch.extract::<G>(problem.features);
-        let whole = batch.samples.len() - batch.samples.len() % MINIBATCH;
-        for first in (0..whole).step_by(MINIBATCH) {
-            total += f64::from(step::<G, MINIBATCH>(problem, &batch, first, rate, entries));
-        }
-        for first in whole..batch.samples.len() {
-            total += f64::from(step::<G, 1>(problem, &batch, first, rate, entries));
+        for first in (0..BATCH).step_by(MINIBATCH) {
+            total += f64::from(step(problem, &batch, first, rate, entries));
         }
     }
 }

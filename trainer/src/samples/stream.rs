@@ -7,7 +7,7 @@ use std::borrow::Cow;
 /// Blocks that are read at a time and dealt out in turn. Each is a random draw from one ply already.
 const INTERLEAVED: usize = 32;
 /// Samples that a block gives in its turn.
-const DEALT: usize = 8;
+const DEALT: usize = 32;
 
 pub(crate) struct Stream<'a, G: Game> {
     samples: &'a Samples<G>,
