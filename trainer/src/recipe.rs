@@ -213,6 +213,11 @@ impl Recipe {
         self.fit.epochs = epochs.max(1);
     }
 
+    /// Labels positions by how the games went on, whatever scores they carry.
+    pub fn ignore_search_scores(&mut self) {
+        self.fit.hindsight = 1.0;
+    }
+
     /// The file of a model with these features that knows nothing: every score is 0.
     pub fn blank_model<G: Game>(&self, game: &G) -> Result<Vec<u8>, Error> {
         let rows = game.features(&self.shape()).map_err(|error| Error::at(self.name.display(), error))?.rows();

@@ -169,6 +169,10 @@ fn make_candidate<G: Playable + Archived>(
     let own = recent.flat_map(|round| ["games.txt.gz", "labels.txt.gz"].map(|name| Input::new(plan.file(round, name))));
     let mut training = Training::new(plan.recipe.clone(), own.chain(plan.recipe.inputs()).collect(), candidate.clone());
     let fitted = !model.provenance.recipe.is_empty();
+    if !fitted {
+        // The scores of a blank or hand-set model are no disc margins.
+        training.recipe.ignore_search_scores();
+    }
     (training.from, training.seed, training.resume) =
         (Some(model).filter(|model| fitted && plan.recipe.continues(&model.weights)), seed, true);
     train(game, &training, report).map(|_| candidate)

@@ -119,7 +119,7 @@ fn a_bad_spec_is_wrong_usage() {
 #[test]
 fn improve_learns_from_nothing_and_resumes_to_the_same_model() {
     let sandbox = Sandbox::for_training(0);
-    let improve = "improve reversi --recipe small.toml --rounds 2 --games 400 --depth 1 --match-games 40 --dir";
+    let improve = "improve reversi --recipe small.toml --rounds 2 --games 1500 --depth 2 --match-games 100 --dir";
     let rounds = &sandbox.json(&format!("{improve} whole"))["rounds"];
     assert!(rounds[0]["kept"] == true && number(&rounds[0]["result"]["elo_low"]) > 0.0, "{rounds}");
     let winner = if rounds[1]["kept"] == true { "whole/round-2/model.esm" } else { "whole/round-1/model.esm" };

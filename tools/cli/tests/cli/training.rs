@@ -70,7 +70,7 @@ fn labels_follow_the_real_mover_across_a_pass() {
     assert!(black.abs() >= 4.0);
     sandbox.write("games.txt", transcripts(std::slice::from_ref(&line)));
     let recipe = SMALL_RECIPE.replace("stages = 6", "stages = 60")
-        + "validation = 0\nepochs = 100\n[tables]\nsmoothing = 0\nshrinkage = 0\nrate = 0.02\nthrift = 0";
+        + "validation = 0\nclip = inf\nepochs = 100\n[tables]\nsmoothing = 0\nshrinkage = 0\nthrift = 0";
     sandbox.write("small.toml", recipe);
     sandbox.json(TRAIN);
     for position in &line.positions()[6..12] {
@@ -191,7 +191,7 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
     sandbox.write("sub/low.txt", format!("{} 4", &board[..64]));
     sandbox.write("sub/game.txt", WIPEOUT);
     let inputs = "[[input]]\npath = 'high.txt'\nweight = 3\n[[input]]\npath = 'low.txt'\n[[input]]\npath = 'game.txt'\ntrust_from = 9";
-    sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}validation = 0\nepochs = 60\n[tables]\nrate = 0.005\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
+    sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}validation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
     assert_eq!(sandbox.json("train reversi --recipe sub/r.toml")["positions"], 1);
     assert!((number(&sandbox.json("eval reversi f5d6 --model reversi.esm")["score"]) - 16.0).abs() < 0.2);
 }
