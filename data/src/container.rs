@@ -1,17 +1,24 @@
-//! Folders, gzip and zip: from an input to the plain streams inside it.
+//! Folders, gzip, bzip2 and zip: from an input to the plain streams inside it.
 
 use crate::Input;
+use bzip2::read::MultiBzDecoder;
 use evalsmith_engine::Error;
 use flate2::read::MultiGzDecoder;
 use sha2::{Digest, Sha256};
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use zip::ZipArchive;
 
 /// Enough for a gzip in a zip in a zip.
 const MAX_NESTING: usize = 3;
+
+/// A file may unpack to this much, and to `MAX_RATIO` times its own size more. Real archives pack by less than 20.
+const FREE_BYTES: u64 = 256 << 20;
+const MAX_RATIO: u64 = 200;
 
 /// Where a stream was found.
 #[derive(Clone)]
@@ -23,6 +30,8 @@ pub(crate) struct Origin {
     /// Whether it lay in a folder or a zip, where other things than games are to be expected.
     pub(crate) among_others: bool,
     nesting: usize,
+    /// How many more bytes the outermost file may unpack to.
+    allowance: Rc<Cell<u64>>,
 }
 
 pub(crate) trait Visitor {
@@ -38,7 +47,13 @@ pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, E
     let mut hash = Sha256::new();
     let origin = |path: &Path, among_others: bool| {
         let full_path = path.canonicalize().unwrap_or_default().display().to_string();
-        Origin { name: path.display().to_string(), full_path, among_others, nesting: 0 }
+        Origin {
+            name: path.display().to_string(),
+            full_path,
+            among_others,
+            nesting: 0,
+            allowance: Rc::new(Cell::new(FREE_BYTES)),
+        }
     };
     if let Some(bytes) = input.bytes {
         open(&origin(&input.path, false), bytes, &mut hash, visitor)?;
@@ -80,12 +95,32 @@ fn list(path: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -
     Ok(())
 }
 
-struct Hashing<R>(R, Sha256);
+/// An outermost file, whose bytes are hashed and add to its allowance.
+struct Hashing<'a, R>(R, Sha256, &'a Cell<u64>);
 
-impl<R: Read> Read for Hashing<R> {
+impl<R: Read> Read for Hashing<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         self.1.update(&buffer[..count]);
+        self.2.set(self.2.get().saturating_add(MAX_RATIO * count as u64));
+        Ok(count)
+    }
+}
+
+/// Unpacked bytes, which use the allowance up.
+struct Unpacked<'a, R>(R, &'a Cell<u64>);
+
+impl<R: Read> Read for Unpacked<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.set(self.1.get().saturating_sub(count as u64));
+        if self.1.get() == 0 {
+            let limit = format!(
+                "it unpacks to more than {} MiB and {MAX_RATIO} times its size, as no real archive does",
+                FREE_BYTES >> 20
+            );
+            return Err(io::Error::other(limit));
+        }
         Ok(count)
     }
 }
@@ -107,7 +142,7 @@ impl Source for File {
 
 fn open(origin: &Origin, source: impl Source, hash: &mut Sha256, visitor: &mut dyn Visitor) -> Result<(), Error> {
     let file = source.as_file();
-    let mut hashing = Hashing(source, hash.clone());
+    let mut hashing = Hashing(source, hash.clone(), &origin.allowance);
     match unpack(origin, &mut hashing, file, visitor) {
         Ok(false) => return Ok(()),
         Ok(true) => {}
@@ -122,16 +157,19 @@ fn unpack(origin: &Origin, bytes: &mut dyn Read, file: Option<File>, visitor: &m
     let mut magic = Vec::new();
     bytes.take(4).read_to_end(&mut magic).map_err(failed)?;
     let (gzip, zip) = (magic.starts_with(&[0x1f, 0x8b]), magic == b"PK\x03\x04" || magic == b"PK\x05\x06");
+    let bzip2 = matches!(magic[..], [b'B', b'Z', b'h', b'1'..=b'9']);
     let mut bytes = Cursor::new(magic).chain(bytes);
-    if !gzip && !zip {
+    if !gzip && !bzip2 && !zip {
         return visitor.stream(origin, &mut bytes);
     }
     if origin.nesting == MAX_NESTING {
         return Err(Error::at(&origin.name, format!("it is packed more than {MAX_NESTING} deep; unpack it first")));
     }
     let inner = Origin { nesting: origin.nesting + 1, ..origin.clone() };
-    if gzip {
-        let mut unpacked = MultiGzDecoder::new(bytes);
+    if !zip {
+        let decoder: Box<dyn Read> =
+            if gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(MultiBzDecoder::new(bytes)) };
+        let mut unpacked = Unpacked(decoder, &origin.allowance);
         let held_games = unpack(&inner, &mut unpacked, None, visitor)?;
         // Damage can make games look like something else, and only the checksum at the end tells.
         return io::copy(&mut unpacked, &mut io::sink()).map(|_| held_games).map_err(failed);
@@ -148,7 +186,7 @@ fn unzip(origin: &Origin, file: impl Read + Seek, visitor: &mut dyn Visitor) -> 
     let cut_off = |error| Error::at(&origin.name, format!("the zip is cut off or corrupt ({error})"));
     let mut zip = ZipArchive::new(io::BufReader::new(file)).map_err(cut_off)?;
     let mut names: Vec<String> = zip.file_names().map(str::to_string).collect();
-    names.retain(|name| !name.ends_with('/') && !name.split('/').any(is_hidden));
+    names.retain(|name| !name.ends_with('/') && !name.split(['/', '\\']).any(is_hidden));
     names.sort();
     let mut held_games = false;
     for name in names {
@@ -156,9 +194,10 @@ fn unzip(origin: &Origin, file: impl Read + Seek, visitor: &mut dyn Visitor) -> 
             name: format!("{}/{}", origin.name, name.replace(char::is_control, "?")),
             full_path: format!("{}/{name}", origin.full_path),
             among_others: true,
-            nesting: origin.nesting,
+            ..origin.clone()
         };
-        let read = zip.by_name(&name).map_err(|error| Error::at(&member.name, error)).and_then(|mut bytes| {
+        let read = zip.by_name(&name).map_err(|error| Error::at(&member.name, error)).and_then(|bytes| {
+            let mut bytes = Unpacked(bytes, &origin.allowance);
             let held = unpack(&member, &mut bytes, None, visitor)?;
             io::copy(&mut bytes, &mut io::sink())
                 .map(|_| held)

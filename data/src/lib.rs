@@ -16,18 +16,23 @@
 //! # Ok::<(), evalsmith_engine::Error>(())
 //! ```
 
+mod catalogue;
 mod container;
-mod format;
+mod formats;
+mod games;
 mod input;
 mod lines;
 mod reader;
 mod record;
-mod reversi;
-mod transcript;
+mod skip;
+mod sniff;
 
-pub use format::{Archived, Format};
+pub use catalogue::{Archive, catalogue};
+pub use formats::Format;
+pub use formats::transcript::{archive_header, archive_line, parse_archive_line};
+pub use games::Archived;
 pub use input::Input;
-pub use lines::read_text;
+pub use lines::{open_text, read_text};
 pub use reader::{Event, ReadOptions, Summary, read};
 pub use record::{Label, LabelKind, Record};
-pub use transcript::{archive_header, archive_line, parse_archive_line};
+pub use sniff::survey;

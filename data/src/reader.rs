@@ -1,14 +1,15 @@
 //! Recognises each stream's format, reads its records, and deals with what is bad.
 
 use crate::container::{self, Origin, Visitor, describe};
-use crate::lines::{Lines, MAX_LINE, TextLine};
-use crate::{Archived, Format, Input, Record, transcript};
+use crate::formats::{Found, Layout, MAX_RECORD, Parsed, Parser, transcript};
+use crate::lines::{Lines, TextLine, peek};
+use crate::skip::{Cause, excerpt};
+use crate::{Archived, Format, Input, Record, sniff};
 use evalsmith_engine::{Error, Game};
+use std::collections::BTreeMap;
 use std::io::Read;
 
-/// The lines by which a format is recognised.
-const LINES_TO_RECOGNISE: usize = 200;
-/// Bad records of one input that are reported; the rest are only counted.
+/// Bad records and passed-over files of one input that are reported; the rest are only counted.
 const REPORTED: u64 = 5;
 
 /// What to do about bad input.
@@ -23,6 +24,7 @@ pub struct ReadOptions {
 
 /// What a reader finds.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Event<G: Game> {
     /// A sound record.
     Record(Record<G>),
@@ -36,10 +38,14 @@ pub enum Event<G: Game> {
 pub struct Summary {
     /// Sound records.
     pub records: u64,
-    /// Bad records.
+    /// Records that were skipped.
     pub rejected: u64,
+    /// Those, by cause.
+    pub skipped: BTreeMap<&'static str, u64>,
     /// Bad files that were passed over.
     pub bad_files: u64,
+    /// Files that hold no games, or those of another game, size or rule.
+    pub other_files: u64,
     /// The formats found.
     pub formats: Vec<&'static str>,
     /// The SHA-256 of the files that held games, end to end.
@@ -57,39 +63,90 @@ pub fn read<G: Archived>(
     formats.push(transcript::format());
     let known = formats.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
     if let Some(name) = &input.format {
-        formats.retain(|format| format.name == name);
+        formats.retain(|format| format.name.eq_ignore_ascii_case(name));
         if formats.is_empty() {
             return Err(Error::new(format!("unknown format {name:?}; for {} there are {known}", game.name())));
         }
     }
-    let mut reader = Reader { game, input, options, formats, known, sink, summary: Summary::default(), fatal: false };
+    let (summary, formats) = (Summary::default(), &formats[..]);
+    let mut reader = Reader {
+        game,
+        input,
+        options,
+        formats,
+        known,
+        sink,
+        summary,
+        fatal: false,
+        foreign: None,
+        companion: false,
+        file: File::default(),
+    };
     reader.summary.sha256 = container::walk(input, &mut reader)?;
-    if reader.summary.records == 0 && reader.summary.bad_files == 0 {
-        reader.bad_file(Error::at(input.path.display(), "there are no games in it"))?;
+    let (path, Summary { records, rejected, bad_files, other_files, .. }) =
+        (input.path.display(), reader.summary.clone());
+    if records == 0 && bad_files == 0 && !reader.companion {
+        let others = reader.foreign.as_ref().map(|advice| format!(" for {}; it holds {advice}", game.variant()));
+        reader.bad_file(Error::at(&path, format!("there are no games in it{}", others.unwrap_or_default())))?;
     }
-    if reader.summary.rejected > REPORTED {
-        reader.warn(format!(
-            "{}: {} bad records were skipped in all",
-            input.path.display(),
-            reader.summary.rejected
-        ))?;
+    if rejected > REPORTED {
+        let causes: Vec<String> =
+            reader.summary.skipped.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
+        reader.warn(format!("{path}: {rejected} bad records were skipped in all ({})", causes.join("; ")))?;
+    }
+    if other_files > REPORTED {
+        reader.warn(format!("{path}: {other_files} files were passed over in all"))?;
     }
     Ok(reader.summary)
+}
+
+/// How the stream in hand has gone.
+#[derive(Default)]
+struct File {
+    random_opening: usize,
+    sound: u64,
+    damaged: u64,
 }
 
 struct Reader<'a, G: Game> {
     game: &'a G,
     input: &'a Input,
     options: &'a ReadOptions,
-    formats: Vec<Format<G>>,
+    formats: &'a [Format<G>],
     known: String,
     sink: &'a mut dyn FnMut(Event<G>) -> Result<(), Error>,
     summary: Summary,
     /// Set for errors that are not a file's fault, which `keep_going` must not swallow.
     fatal: bool,
+    /// What the files of another game were.
+    foreign: Option<String>,
+    /// Whether the input is a file that only goes with an archive, such as its list of players.
+    companion: bool,
+    file: File,
 }
 
-impl<G: Archived> Reader<'_, G> {
+/// A format with a record on each line, as a parser.
+struct ByLine<G: Game> {
+    game: G,
+    parse: fn(&G, &str) -> Parsed<G>,
+}
+
+impl<G: Game> Parser<G> for ByLine<G> {
+    fn line(&mut self, line: &TextLine, found: &mut Found<G>) {
+        found.extend((!line.is_comment()).then(|| (line.number, (self.parse)(&self.game, &line.text))));
+    }
+
+    fn end(&mut self, _: &mut Found<G>) {}
+}
+
+/// Whether a line is words, and no damaged record: those have many squares or digits.
+fn is_prose(line: &TextLine) -> bool {
+    let squares =
+        line.text.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
+    line.text.len() < 200 && squares.count() < 3 && !line.text.contains(['{', '\0'])
+}
+
+impl<'a, G: Archived> Reader<'a, G> {
     fn emit(&mut self, event: Event<G>) -> Result<(), Error> {
         (self.sink)(event).inspect_err(|_| self.fatal = true)
     }
@@ -98,96 +155,167 @@ impl<G: Archived> Reader<'_, G> {
         self.emit(Event::Warning(warning))
     }
 
-    /// The next line that is not a comment.
-    fn next_line(&self, origin: &Origin, lines: &mut Lines) -> Result<Option<TextLine>, Error> {
-        loop {
-            let line = lines
-                .next()
-                .map_err(|error| Error::at(format!("{}:{}", origin.name, lines.number + 1), describe(&error)))?;
-            match line {
-                Some(line) if line.text.starts_with(['#', '%']) => {
-                    transcript::check_comment(self.game, &line.text).map_err(|error| Error::at(&origin.name, error))?;
-                }
-                line => return Ok(line),
+    /// Deals with a file that has no games for us. Only among others is that to be expected.
+    fn pass_over(&mut self, origin: &Origin, cause: &str) -> Result<bool, Error> {
+        if !origin.among_others && !self.companion {
+            return Err(Error::at(&origin.name, format!("no games: {cause}")));
+        }
+        self.summary.other_files += 1;
+        if self.summary.other_files <= REPORTED {
+            self.warn(format!("{}: passed over: {cause}", origin.name))?;
+        }
+        Ok(false)
+    }
+
+    /// The first format of several lines that knows the file, or else the one that most of its lines resemble.
+    fn recognise(&self, origin: &Origin, head: &[TextLine]) -> Option<&'a Format<G>> {
+        let lines = || head.iter().filter(|line| !line.is_comment()).map(|line| line.text.as_str());
+        let file_name = origin.name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+        let is_manual = origin.among_others && (file_name.starts_with("readme") || file_name.ends_with(".md"));
+        let votes = |format: &Format<G>| match format.layout {
+            Layout::Text { recognises, .. } if !is_manual && recognises(self.game, head) => usize::MAX,
+            Layout::Lines { resembles, parse } => {
+                let votes = lines().filter(|line| resembles(self.game, line)).count();
+                let has_sound_line =
+                    || !is_manual && lines().any(|line| resembles(self.game, line) && parse(self.game, line).is_ok());
+                if 2 * votes > lines().count() || has_sound_line() { votes } else { 0 }
             }
+            _ => 0,
+        };
+        // Earlier formats are the more particular, and win a tie.
+        let (votes, format) =
+            self.formats.iter().map(|format| (votes(format), format)).rev().max_by_key(|voted| voted.0)?;
+        (votes > 0 || (self.input.format.is_some() && !origin.among_others && lines().count() > 0)).then_some(format)
+    }
+
+    fn begin(&mut self, format: &Format<G>, random_opening: usize) {
+        self.file = File { random_opening, ..File::default() };
+        if !self.summary.formats.contains(&format.name) {
+            self.summary.formats.push(format.name);
         }
     }
 
-    /// The format that most of the lines resemble. Earlier formats are the more particular, and win a tie.
-    fn recognise(&self, origin: &Origin, head: &[TextLine]) -> Option<usize> {
-        let votes = |format: &Format<G>| head.iter().filter(|line| (format.resembles)(self.game, &line.text)).count();
-        let (index, format) = self.formats.iter().enumerate().rev().max_by_key(|(_, format)| votes(format))?;
-        let file_name = origin.name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let prose = file_name.starts_with("readme") || file_name.ends_with(".md");
-        let sound = || head.iter().any(|line| (format.parse)(self.game, &line.text).is_ok());
-        let likely = if origin.among_others && prose {
-            2 * votes(format) > head.len()
-        } else {
-            2 * votes(format) > head.len() || sound()
+    fn take(&mut self, place: impl FnOnce() -> String, parsed: Parsed<G>) -> Result<(), Error> {
+        let skip = match parsed {
+            Ok(mut record) => {
+                record.trusted_from =
+                    self.input.trust_from.unwrap_or(record.trusted_from.max(self.file.random_opening));
+                (self.summary.records, self.file.sound) = (self.summary.records + 1, self.file.sound + 1);
+                return self.emit(Event::Record(record));
+            }
+            Err(skip) => skip,
         };
-        (likely || (self.input.format.is_some() && !origin.among_others)).then_some(index)
-    }
-
-    fn reject(&mut self, origin: &Origin, line: &TextLine, cause: Error) -> Result<(), Error> {
-        let error = Error::at(format!("{}:{}", origin.name, line.number), cause);
         self.summary.rejected += 1;
+        self.file.damaged += u64::from(skip.cause.is_damage());
+        *self.summary.skipped.entry(skip.cause.name()).or_default() += 1;
         self.fatal |= self.options.strict;
         match self.summary.rejected {
-            _ if self.options.strict => Err(error),
-            ..=REPORTED => self.warn(error.to_string()),
+            _ if self.options.strict => Err(Error::at(place(), skip.error)),
+            ..=REPORTED => self.warn(Error::at(place(), skip.error).to_string()),
             _ => Ok(()),
+        }
+    }
+
+    /// Fails a file that gave nothing, unless it is one game among others, or only holds other variants.
+    fn conclude(&self, origin: &Origin, format: &Format<G>) -> Result<bool, Error> {
+        if self.file.sound == 0 && (!origin.among_others || self.file.damaged > 1) {
+            return Err(Error::at(
+                &origin.name,
+                format!("no games: read as {}, none of its records is usable", format.name),
+            ));
+        }
+        Ok(true)
+    }
+
+    fn text(&mut self, origin: &Origin, bytes: impl Read) -> Result<bool, Error> {
+        let mut lines = Lines::new(bytes);
+        let failed =
+            |(number, error): (u64, std::io::Error)| Error::at(format!("{}:{number}", origin.name), describe(&error));
+        // An error waits until the whole lines before it have been used.
+        let (mut head, failure) = lines.head();
+        let claim = sniff::claim(origin, &head).filter(|claim| !claim.fits(self.game) && self.input.format.is_none());
+        if let Some(advice) = claim.map(|claim| claim.advice()) {
+            let cause = format!("it holds {advice}, not {}", self.game.variant());
+            self.foreign = Some(advice);
+            return self.pass_over(origin, &cause);
+        }
+        let check = |game: &G, line: &TextLine| {
+            transcript::check_header(game, &line.text).map_err(|error| Error::at(&origin.name, error))
+        };
+        head.iter().try_for_each(|line| check(self.game, line))?;
+        let Some(format) = self.recognise(origin, &head) else {
+            failure.map_or(Ok(()), |failure| Err(failed(failure)))?;
+            let cause = match head.iter().find(|line| !line.is_comment()) {
+                None => "it is empty".to_string(),
+                Some(line) if line.too_long => format!("it has a line of more than {MAX_RECORD} bytes"),
+                Some(_) => format!("it is in no known format ({})", self.known),
+            };
+            return self.pass_over(origin, &cause);
+        };
+        let mut parser: Box<dyn Parser<G>> = match format.layout {
+            Layout::Lines { resembles, parse } => {
+                let is_title =
+                    |line: &&TextLine| line.is_comment() || (is_prose(line) && !resembles(self.game, &line.text));
+                let titles: Vec<TextLine> = head.drain(..head.iter().take_while(is_title).count()).collect();
+                if let Some(title) = titles.iter().find(|line| !line.is_comment()) {
+                    self.warn(format!(
+                        "{}:{}: {} is taken for a title",
+                        origin.name,
+                        title.number,
+                        excerpt(&title.text)
+                    ))?;
+                }
+                Box::new(ByLine { game: self.game.clone(), parse })
+            }
+            Layout::Text { start, .. } => start(self.game),
+            Layout::Binary { .. } => {
+                return Err(Error::at(&origin.name, format!("it does not open as {} does", format.name)));
+            }
+        };
+        let random_opening = head.first().and_then(|first| self.game.random_opening(&origin.full_path, &first.text));
+        self.begin(format, random_opening.unwrap_or(0));
+        let (mut head, mut failure, mut found) = (head.into_iter(), failure, Vec::new());
+        loop {
+            let next = head.next().map(|line| Ok(Some(line))).or_else(|| failure.take().map(Err));
+            let line = next.unwrap_or_else(|| lines.next()).map_err(failed)?;
+            match &line {
+                Some(line) if line.too_long => {
+                    parser.end(&mut found);
+                    found.push((
+                        line.number,
+                        Err(Cause::TooLong.because(format!("the line is longer than {MAX_RECORD} bytes"))),
+                    ));
+                }
+                Some(line) => check(self.game, line).map(|()| parser.line(line, &mut found))?,
+                None => parser.end(&mut found),
+            }
+            found
+                .drain(..)
+                .try_for_each(|(number, parsed)| self.take(|| format!("{}:{number}", origin.name), parsed))?;
+            if line.is_none() {
+                return self.conclude(origin, format);
+            }
         }
     }
 }
 
 impl<G: Archived> Visitor for Reader<'_, G> {
     fn stream(&mut self, origin: &Origin, bytes: &mut dyn Read) -> Result<bool, Error> {
-        let mut lines = Lines::new(bytes);
-        let mut head = Vec::new();
-        // An error waits until the whole lines before it have been used.
-        let mut after_head = self.next_line(origin, &mut lines);
-        while head.len() < LINES_TO_RECOGNISE
-            && let Some(line) = after_head.as_mut().ok().and_then(Option::take)
-        {
-            head.push(line);
-            after_head = self.next_line(origin, &mut lines);
-        }
-        let Some(index) = self.recognise(origin, &head).filter(|_| !head.is_empty()) else {
-            after_head?;
-            let cause = if head.is_empty() {
-                "it is empty".to_string()
-            } else {
-                format!("it is in no known format ({})", self.known)
-            };
-            if !origin.among_others {
-                return Err(Error::at(&origin.name, format!("no games: {cause}")));
-            }
-            return self.warn(format!("{}: passed over: {cause}", origin.name)).map(|()| false);
-        };
-        let Format { name, parse, .. } = self.formats[index];
-        if !self.summary.formats.contains(&name) {
-            self.summary.formats.push(name);
-        }
-        let random_opening = self.game.random_opening(&origin.full_path, &head[0].text).unwrap_or(0);
-        let records_before = self.summary.records;
-        let (mut head, mut after_head) = (head.into_iter(), Some(after_head));
-        loop {
-            let next = head.next().map(|line| Ok(Some(line))).or_else(|| after_head.take());
-            let Some(line) = next.unwrap_or_else(|| self.next_line(origin, &mut lines))? else { break };
-            let too_long = || Err(Error::new(format!("the line is longer than {MAX_LINE} bytes")));
-            match if line.too_long { too_long() } else { parse(self.game, &line.text) } {
-                Ok(mut record) => {
-                    record.trusted_from = self.input.trust_from.unwrap_or(record.trusted_from.max(random_opening));
-                    self.summary.records += 1;
-                    self.emit(Event::Record(record))?;
+        let (start, mut bytes) = peek(bytes).map_err(|error| Error::at(&origin.name, describe(&error)))?;
+        for format in self.formats {
+            if let Layout::Binary { recognises, read } = format.layout
+                && recognises(&start)
+            {
+                self.begin(format, 0);
+                let place = |number: u64| format!("{}: game {number}", origin.name);
+                if read(&origin.name, &mut bytes, &mut |number, parsed| self.take(|| place(number), parsed))? {
+                    return self.conclude(origin, format);
                 }
-                Err(cause) => self.reject(origin, &line, cause)?,
+                self.companion = !origin.among_others;
+                return self.pass_over(origin, "it is a list of names");
             }
         }
-        if self.summary.records == records_before {
-            return Err(Error::at(&origin.name, format!("no games: read as {name}, none of its records is usable")));
-        }
-        Ok(true)
+        self.text(origin, bytes)
     }
 
     fn bad_file(&mut self, error: Error) -> Result<(), Error> {

@@ -34,6 +34,8 @@ pub struct Record<G: Game> {
     pub trusted_from: usize,
     /// Related games share this, and fall on one side of the split. `None` makes the game its own group.
     pub group: Option<u64>,
+    /// An illegal move after the line, by which its player lost. That is no verdict on the position.
+    pub forfeit: Option<G::Move>,
     /// Free text, such as who played.
     pub note: String,
 }
@@ -41,7 +43,15 @@ pub struct Record<G: Game> {
 impl<G: Game> Record<G> {
     /// A game with no labels, trusted from its start.
     pub fn new(line: Line<G>) -> Record<G> {
-        Record { line, labels: Vec::new(), move_scores: Vec::new(), trusted_from: 0, group: None, note: String::new() }
+        Record {
+            line,
+            labels: Vec::new(),
+            move_scores: Vec::new(),
+            trusted_from: 0,
+            group: None,
+            forfeit: None,
+            note: String::new(),
+        }
     }
 
     /// The label of the line's position number `index`.

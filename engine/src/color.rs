@@ -4,9 +4,9 @@ use std::ops::Not;
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
-    /// The side that moves first.
+    /// Moves first, but for Amazons on 10x10.
     Black,
-    /// The side that moves second.
+    /// The other side.
     White,
 }
 
@@ -17,6 +17,15 @@ impl Color {
             Color::Black => 1,
             Color::White => -1,
         }
+    }
+
+    /// The letter of its pieces on a board in text.
+    pub(crate) fn letter(self) -> char {
+        ['X', 'O'][self as usize]
+    }
+
+    pub(crate) fn from_letter(letter: char) -> Option<Color> {
+        [Color::Black, Color::White].iter().copied().find(|color| color.letter() == letter)
     }
 
     /// `black` or `white`.

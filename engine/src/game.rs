@@ -1,6 +1,6 @@
 //! What the trainer and the arena need to know about a game.
 
-use crate::{Color, Error, SearchOptions, Searcher, Shape, Weights, mix};
+use crate::{Color, Error, Features, Parameter, Scale, SearchOptions, Searcher, Shape, Weights, mix};
 use std::fmt::Debug;
 
 /// The rules, notation, features and search of a two-player game. Scores are for the side to move.
@@ -16,8 +16,18 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// See [`Game::searcher`].
     type Searcher: Searcher<Self>;
 
-    /// The name in commands and stored files.
+    /// The name in commands. It has no `-` in it.
     fn name(&self) -> &'static str;
+    /// The name in stored files: the game's, and after a `-` any size or rule that is not the usual one.
+    fn variant(&self) -> String {
+        self.name().to_string()
+    }
+    /// Whether weights that were fitted for this [`Game::variant`] hold here.
+    fn takes_models_of(&self, variant: &str) -> bool {
+        variant == self.variant()
+    }
+    /// The length of a side of the board.
+    fn size(&self) -> usize;
     /// The position before the first move.
     fn start(&self) -> Self::Position;
     /// Whose turn it is.
@@ -28,6 +38,14 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn max_ply(&self) -> usize;
     /// All legal moves: the pass alone where it is forced, and none once the game is over.
     fn legal_moves(&self, position: &Self::Position) -> Vec<Self::Move>;
+    /// The number of legal moves.
+    fn count_moves(&self, position: &Self::Position) -> usize {
+        self.legal_moves(position).len()
+    }
+    /// The legal moves that a random opening draws from.
+    fn opening_moves(&self, position: &Self::Position) -> Vec<Self::Move> {
+        self.legal_moves(position)
+    }
     /// The position after `played`, or `None` if the move is illegal.
     fn play(&self, position: &Self::Position, played: Self::Move) -> Option<Self::Position>;
     /// The pass, in a game that has one.
@@ -36,6 +54,8 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn result(&self, position: &Self::Position) -> Option<i32>;
     /// The best score there is.
     fn max_score(&self) -> i32;
+    /// What scores mean.
+    fn scale(&self) -> Scale;
 
     /// The number of symmetries of the board. Number 0 changes nothing.
     fn symmetries(&self) -> usize;
@@ -89,21 +109,12 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn features(&self, shape: &Shape) -> Result<Self::Features, Error>;
     /// Checks weights against their shape, and unpacks them for play.
     fn evaluator(&self, weights: &Weights) -> Result<Self::Evaluator, Error>;
+    /// The numbers that steer the search.
+    fn parameters(&self) -> &'static [Parameter] {
+        &[]
+    }
     /// A search with its own memory.
     fn searcher(&self, evaluator: &Self::Evaluator, options: &SearchOptions) -> Result<Self::Searcher, Error>;
-}
-
-/// Turns a position into a stage and the rows of the weights that apply to it.
-pub trait Features<G: Game>: Send + Sync {
-    /// The number of rows.
-    fn rows(&self) -> usize;
-    /// The stage of a position with this [`Game::ply`]. It never falls as the game goes on.
-    fn stage(&self, ply: usize) -> usize;
-    /// The number of rows that apply to a position, repeats included.
-    fn per_position(&self) -> usize;
-    /// Replaces the contents of `rows` with the first row of every position, then the second, and so on.
-    /// In that order many positions go through a vector unit at once.
-    fn extract(&self, positions: &[G::Position], rows: &mut Vec<u32>);
 }
 
 /// A static evaluation. Clones share their weights.
@@ -210,9 +221,9 @@ pub fn perft<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
     if depth == 0 {
         return 1;
     }
-    let moves = game.legal_moves(position);
-    if depth == 1 || moves.is_empty() {
-        return moves.len().max(1) as u64;
+    if depth == 1 {
+        return game.count_moves(position).max(1) as u64;
     }
-    moves.iter().filter_map(|&played| game.play(position, played)).map(|next| perft(game, &next, depth - 1)).sum()
+    let children = game.legal_moves(position).into_iter().filter_map(|played| game.play(position, played));
+    children.map(|next| perft(game, &next, depth - 1)).sum::<u64>().max(1)
 }

@@ -15,30 +15,44 @@
 #[macro_use]
 mod cpu;
 
+pub mod amazons;
+mod arithmetic;
+mod book;
 pub mod botzone;
 mod color;
 mod error;
+mod features;
 mod game;
+pub mod gomoku;
+mod memory;
 mod net;
-mod pages;
+mod notation;
+mod parameters;
 mod pruning;
 mod random;
 mod requests;
 pub mod reversi;
+mod scale;
 mod search;
 mod sections;
 mod source;
+mod transposition;
+mod watch;
 mod weights;
 
+pub use crate::book::Book;
 pub use crate::color::Color;
 pub use crate::error::Error;
-pub use crate::game::{Evaluator, Features, Game, Line, perft};
-pub use crate::net::{Net, NetStage};
+pub use crate::features::{Extracted, Features};
+pub use crate::game::{Evaluator, Game, Line, perft};
 #[doc(hidden)]
-pub use crate::pages::prefer_huge_pages;
+pub use crate::memory::{prefer_huge_pages, prefetch};
+pub use crate::net::{Net, NetStage};
+pub use crate::parameters::Parameter;
 pub use crate::pruning::ErrorModel;
 pub use crate::random::{Random, mix};
 pub use crate::requests::Requests;
+pub use crate::scale::Scale;
 pub use crate::search::{Analysis, Clock, Limits, SearchOptions, Searcher};
 pub use crate::source::SOURCE;
 pub use crate::weights::{Shape, Tables, Values, Weights};

@@ -27,7 +27,6 @@ impl ErrorModel {
     pub(crate) fn deviation(&self, left: u32, length: u32, shallow: u32, deep: u32) -> f64 {
         let terms = ErrorModel::terms(left, length, shallow, deep);
         let logarithm: f64 = terms.iter().zip(&self.coefficients).map(|(term, &c)| term * f64::from(c)).sum();
-        // (1 + x/n)^n in place of `exp`, whose last digits differ between platforms and would change node counts.
-        (0..12).fold(1.0 + logarithm.clamp(-8.0, 8.0) / 4096.0, |power, _| power * power)
+        crate::arithmetic::exp(logarithm.clamp(-8.0, 8.0))
     }
 }

@@ -21,6 +21,11 @@ impl Random {
         Random(mix(seed, index))
     }
 
+    /// A seed that differs from run to run.
+    pub fn fresh_seed() -> u64 {
+        std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
+    }
+
     /// 64 random bits.
     pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN_RATIO);

@@ -99,12 +99,14 @@ pub struct Analysis<M> {
     pub exact: bool,
     /// Positions visited, leaves included.
     pub nodes: u64,
+    /// A forced win move by move, from a search that spells one out; otherwise empty.
+    pub line: Vec<M>,
 }
 
 impl<M> Analysis<M> {
     /// An estimate with no account of its depth or cost.
     pub fn new(best: Option<M>, score: f32) -> Analysis<M> {
-        Analysis { best, score, depth: 0, exact: false, nodes: 0 }
+        Analysis { best, score, depth: 0, exact: false, nodes: 0, line: Vec::new() }
     }
 
     /// A proven result.

@@ -14,6 +14,14 @@ impl Weights {
         if let Some(ref model) = self.pruning {
             sections.push(("pruning".to_string(), model.coefficients.iter().flat_map(|c| c.to_le_bytes()).collect()));
         }
+        if let Some(ref ordering) = self.ordering {
+            let mut out = Vec::new();
+            put_list(&mut out, ordering);
+            sections.push(("ordering".to_string(), out));
+        }
+        if !self.parameters.is_empty() {
+            sections.push(("parameters".to_string(), write_parameters(&self.parameters)));
+        }
         sections
     }
 
@@ -25,7 +33,13 @@ impl Weights {
             (None, Some(net)) => Values::Net(net),
             _ => return Err(Error::new("there must be one section of tables or one of a net")),
         };
-        Ok(Weights { shape, values, pruning: read(sections, "pruning", read_pruning)? })
+        Ok(Weights {
+            shape,
+            values,
+            pruning: read(sections, "pruning", read_pruning)?,
+            ordering: read(sections, "ordering", |reader| reader.list())?,
+            parameters: read(sections, "parameters", read_parameters)?.unwrap_or_default(),
+        })
     }
 }
 
@@ -195,4 +209,23 @@ fn read_pruning(reader: &mut Reader) -> Option<ErrorModel> {
         *coefficient = Some(f32::from_le_bytes(*bytes)).filter(|number| number.is_finite())?;
     }
     Some(ErrorModel { coefficients })
+}
+
+fn write_parameters(parameters: &[(String, f64)]) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, parameters.len() as i32);
+    for parameter in parameters {
+        put_bytes(&mut out, parameter.0.as_bytes());
+        out.extend_from_slice(&parameter.1.to_le_bytes());
+    }
+    out
+}
+
+fn read_parameters(reader: &mut Reader) -> Option<Vec<(String, f64)>> {
+    reader.several(|reader| {
+        let name = reader.text()?;
+        let (bytes, rest) = reader.0.split_first_chunk()?;
+        reader.0 = rest;
+        Some((name, f64::from_le_bytes(*bytes)))
+    })
 }

@@ -20,6 +20,23 @@ impl Shape {
         let owned = |names: &[T]| names.iter().map(|name| name.as_ref().to_string()).collect();
         Shape { patterns: owned(patterns), terms: owned(terms), stages }
     }
+
+    /// Which of a game's terms the shape has. Any other is an error.
+    pub(crate) fn chosen_terms<const N: usize>(&self, known: [&str; N]) -> Result<[bool; N], Error> {
+        let mut chosen = [false; N];
+        for name in &self.terms {
+            let Some(index) = known.iter().position(|known| known == name) else {
+                return Err(Error::new(format!("unknown term {:?}; there are {}", name, known.join(", "))));
+            };
+            if std::mem::replace(&mut chosen[index], true) {
+                return Err(Error::new(format!("the term {name} is listed twice")));
+            }
+        }
+        if self.terms.is_empty() && self.patterns.is_empty() {
+            return Err(Error::new("there is no pattern and no term"));
+        }
+        Ok(chosen)
+    }
 }
 
 /// One number for each row and stage. A position's score is the sum over its rows.
@@ -50,12 +67,19 @@ pub struct Weights {
     pub values: Values,
     /// How far shallow searches with these weights stray from deep ones. Without it, nothing is pruned.
     pub pruning: Option<ErrorModel>,
+    /// The weights of [`Features::choices`](crate::Features::choices), in a game that has them.
+    pub ordering: Option<Vec<i16>>,
+    /// Search parameters that were tuned for these weights.
+    pub parameters: Vec<(String, f64)>,
 }
 
 impl Weights {
-    /// Weights with no pruning statistics yet.
+    /// How many steps of [`Weights::ordering`] make one logit.
+    pub const ORDERING_STEPS: i32 = 128;
+
+    /// Weights for the value alone.
     pub fn new(shape: Shape, values: Values) -> Weights {
-        Weights { shape, values, pruning: None }
+        Weights { shape, values, pruning: None, ordering: None, parameters: Vec::new() }
     }
 
     /// `tables` or `net`.
@@ -67,7 +91,7 @@ impl Weights {
     }
 
     /// Checks that there is a weight for each of `rows` rows in every stage.
-    pub(crate) fn check(&self, rows: usize) -> Result<(), Error> {
+    pub fn check(&self, rows: usize) -> Result<(), Error> {
         let stages = self.shape.stages;
         let fits = match self.values {
             Values::Tables(ref tables) => {

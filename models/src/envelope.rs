@@ -13,7 +13,7 @@ use std::path::Path;
 
 const VERSION: u32 = 1;
 /// The most that one frame may unpack to.
-const MAX_FRAME: u64 = 512 << 20;
+const MAX_FRAME: u64 = 256 << 20;
 /// The most memory that a bincode value may claim.
 const MAX_VALUE: usize = 64 << 20;
 
@@ -27,12 +27,15 @@ pub enum FileKind {
     Dataset,
     /// A fit in progress.
     Checkpoint,
+    /// An opening book.
+    Book,
 }
 
-const KINDS: [(FileKind, &[u8; 8], &str); 3] = [
+const KINDS: [(FileKind, &[u8; 8], &str); 4] = [
     (FileKind::Model, b"ESMODEL\0", "model"),
     (FileKind::Dataset, b"ESDATAS\0", "dataset"),
     (FileKind::Checkpoint, b"ESCHECK\0", "checkpoint"),
+    (FileKind::Book, b"ESBOOK\0\0", "book"),
 ];
 
 impl FileKind {
@@ -64,7 +67,7 @@ impl<W: Write> FrameWriter<W> {
     /// Writes the header.
     pub fn new(out: W, kind: FileKind) -> io::Result<FrameWriter<W>> {
         let compression = match kind {
-            FileKind::Model => Compression::default(),
+            FileKind::Model | FileKind::Book => Compression::default(),
             FileKind::Dataset => Compression::new(2),
             // Floats hardly compress, and a checkpoint is written after every epoch.
             FileKind::Checkpoint => Compression::none(),

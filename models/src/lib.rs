@@ -10,11 +10,13 @@
 //! # Ok::<(), evalsmith_engine::Error>(())
 //! ```
 
+mod book;
 mod envelope;
 mod model;
 mod output;
 mod shipped;
 
+pub use book::{BookInfo, open_book};
 pub use envelope::{FileKind, FrameReader, FrameWriter};
 pub use model::{InputRecord, Model, Provenance};
 pub use output::Output;

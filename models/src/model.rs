@@ -7,6 +7,9 @@ use sha2::{Digest, Sha256};
 use std::io;
 use std::path::Path;
 
+/// The most that a model's sections may unpack to together. The shipped ones take a tenth.
+const MAX_WEIGHTS: usize = 128 << 20;
+
 /// One input of a fit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InputRecord {
@@ -96,10 +99,10 @@ impl Model {
 
     /// The model's evaluation, unless it is for another game.
     pub fn evaluator<G: Game>(&self, game: &G) -> Result<G::Evaluator, Error> {
-        if self.provenance.game != game.name() {
+        if !game.takes_models_of(&self.provenance.game) {
             return Err(Error::at(
                 &self.name,
-                format!("the model is for the game {:?}, not {}", self.provenance.game, game.name()),
+                format!("the model is for the game {:?}, not {}", self.provenance.game, game.variant()),
             ));
         }
         game.evaluator(&self.weights).map_err(|error| Error::at(&self.name, error))
@@ -119,7 +122,15 @@ impl<R: io::Read> FrameReader<R> {
     /// Undoes [`FrameWriter::weights`].
     pub fn weights(&mut self) -> Result<Weights, Error> {
         let names: Vec<String> = self.value()?;
-        let sections = names.into_iter().map(|name| Ok((name, self.bytes()?))).collect::<Result<Vec<_>, Error>>()?;
+        let (mut sections, mut total) = (Vec::new(), 0);
+        for name in names {
+            let bytes = self.bytes()?;
+            total += bytes.len() + 1024;
+            if total > MAX_WEIGHTS {
+                return Err(self.damaged(format!("its weights unpack to more than {} MiB", MAX_WEIGHTS >> 20)));
+            }
+            sections.push((name, bytes));
+        }
         Weights::from_sections(&sections).map_err(|error| self.damaged(error))
     }
 }

@@ -3,12 +3,12 @@
 use crate::analyst::Crew;
 use crate::{AnalystFactory, Progress, Reporter, read_records};
 use evalsmith_data::{Archived, Input, Label, ReadOptions};
-use evalsmith_engine::{Analysis, Error, Game, mix};
+use evalsmith_engine::{Analysis, Error, Game, Scale, mix};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-/// With more distinct plies than this, they are reported in stages of four.
+/// With more distinct plies than this, they are reported in stages of four, or a multiple.
 const MAX_STAGES: usize = 16;
 
 /// A position to be judged on.
@@ -23,6 +23,9 @@ pub struct Case<G: Game> {
     pub truth: Option<Label>,
     /// The exact score of every legal move, if the file has them all and there is a choice.
     pub move_scores: Vec<(G::Move, f32)>,
+    /// The move that the reference chose, if that is known.
+    pub chosen: Option<G::Move>,
+    scale: Scale,
 }
 
 /// Which positions to judge on.
@@ -92,6 +95,11 @@ pub fn collect_cases<G: Archived>(
                     position: *position,
                     record: records,
                     truth,
+                    chosen: truth
+                        .and(record.line.moves().get(index))
+                        .copied()
+                        .filter(|_| game.ply(position) >= record.trusted_from),
+                    scale: game.scale(),
                     move_scores: if complete { record.move_scores.clone() } else { Vec::new() },
                 }
             };
@@ -178,6 +186,10 @@ pub struct Figures {
     pub rmse: f64,
     /// Mean of the estimate less the reference.
     pub bias: f64,
+    /// On the scale of odds, the cross-entropy against the reference. The errors above are then of the chance of winning.
+    pub log_loss: Option<f64>,
+    /// How often it plays the move that the reference chose.
+    pub move_agreement: Option<f64>,
     /// The share of the positions that are not drawn in which it names the right winner.
     pub sign_agreement: Option<f64>,
     /// Positions in which every move has a score.
@@ -191,9 +203,13 @@ pub struct Figures {
 }
 
 impl<G: Game> Case<G> {
-    /// The estimate less the reference.
+    /// The estimate less the reference: as margins, or as chances of winning.
     pub fn error(&self, answer: &Analysis<G::Move>) -> Option<f64> {
-        self.truth.map(|truth| f64::from(answer.score) - f64::from(truth.score))
+        self.truth.map(|truth| f64::from(self.scale.expectation(answer.score) - self.scale.expectation(truth.score)))
+    }
+
+    fn log_loss(&self, answer: &Analysis<G::Move>) -> Option<f64> {
+        self.truth.filter(|_| self.scale == Scale::Odds).map(|truth| self.scale.error(answer.score, truth.score).into())
     }
 
     /// How much worse the answer's move is than the best, where every move has a score.
@@ -214,7 +230,8 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
     let errors: Vec<(&Case<G>, f64)> = pairs().filter_map(|(case, answer)| Some((case, case.error(answer)?))).collect();
     let losses: Vec<f64> = pairs().filter_map(|(case, answer)| case.loss(answer)).collect();
     let left = |case: &Case<G>| game.max_ply() - game.ply(&case.position);
-    let width = if cases.iter().map(left).collect::<BTreeSet<_>>().len() > MAX_STAGES { 4 } else { 1 };
+    let plies = cases.iter().map(left).collect::<BTreeSet<_>>().len();
+    let width = if plies > MAX_STAGES { 4 * plies.div_ceil(4 * MAX_STAGES) } else { 1 };
     let summary = |errors: &[(&Case<G>, f64)]| StageFigures {
         empties: errors
             .iter()
@@ -236,6 +253,8 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
             .and_then(|interval| interval.margin),
         rmse,
         bias: mean(errors.iter().map(|error| error.1)).unwrap_or(0.0),
+        log_loss: mean(pairs().filter_map(|(case, answer)| case.log_loss(answer))),
+        move_agreement: mean(pairs().filter_map(|(case, answer)| Some(f64::from(Some(case.chosen?) == answer.best)))),
         sign_agreement: mean(decided.map(|product| f64::from(product > 0.0))),
         move_positions: losses.len(),
         best_move_rate: mean(losses.iter().map(|&loss| f64::from(loss == 0.0))),
@@ -250,6 +269,8 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
 pub struct Comparison {
     /// The difference in absolute error.
     pub mae: Option<Interval>,
+    /// The difference in log loss.
+    pub log_loss: Option<Interval>,
     /// The difference in what the moves lose.
     pub discs_lost: Option<Interval>,
 }
@@ -266,5 +287,5 @@ pub fn compare<G: Game>(
             Some((case.record, figure(case, one)?.abs() - figure(case, other)?.abs()))
         }))
     };
-    Comparison { mae: paired(Case::error), discs_lost: paired(Case::loss) }
+    Comparison { mae: paired(Case::error), log_loss: paired(Case::log_loss), discs_lost: paired(Case::loss) }
 }

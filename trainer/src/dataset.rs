@@ -42,7 +42,7 @@ pub struct DatasetInfo {
     pub inputs: Vec<InputRecord>,
 }
 
-fn store<G: Game>(game: &G, Entry { record, weight, validation }: Entry<G>) -> StoredGame {
+fn store<G: Game>(game: &G, Entry { record, weight, validation, .. }: Entry<G>) -> StoredGame {
     let mut start = Vec::new();
     if *record.line.start() != game.start() {
         game.pack(record.line.start(), &mut start);
@@ -91,14 +91,14 @@ pub fn import<G: Archived>(
 ) -> Result<(DatasetInfo, Vec<InputReport>), Error> {
     let failed = |error| Output::failure(out, &error);
     let mut writer = FrameWriter::new(Output::create(out)?, FileKind::Dataset).map_err(failed)?;
-    let mut info = DatasetInfo { game: game.name().to_string(), ..DatasetInfo::default() };
+    let mut info = DatasetInfo { game: game.variant(), ..DatasetInfo::default() };
     writer.value(&info.game).map_err(failed)?;
     let mut frame = Vec::new();
     let reports = read_entries(game, inputs, options, validation_share, report, &mut |entry| {
         let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
-        info.games += 1;
+        info.games += u64::from(!entry.is_repeat);
         info.positions += positions;
-        info.validation_games += u64::from(entry.validation);
+        info.validation_games += u64::from(entry.validation && !entry.is_repeat);
         frame.push(store(game, entry));
         if frame.len() == GAMES_PER_FRAME {
             writer.value(&std::mem::take(&mut frame)).map_err(failed)?;
@@ -140,7 +140,7 @@ pub fn dataset_info(path: &Path) -> Result<DatasetInfo, Error> {
 /// Streams a dataset's records, and returns the file's hash.
 pub(crate) fn read<G: Game>(game: &G, input: &Input, sink: Sink<G>) -> Result<String, Error> {
     let path = &input.path;
-    scan(path, Some(game.name()), &mut |stored| {
+    scan(path, Some(&game.variant()), &mut |stored| {
         let mut record = restore(game, stored)
             .ok_or_else(|| Error::at(path.display(), "the dataset is damaged: a game does not replay"))?;
         record.trusted_from = input.trust_from.unwrap_or(record.trusted_from);

@@ -5,7 +5,7 @@ use evalsmith_data::{Archived, Event, Input, ReadOptions, Record};
 use evalsmith_engine::{Error, Game, mix};
 use evalsmith_models::{FileKind, InputRecord};
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// What one input gave.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -21,9 +21,13 @@ pub struct InputReport {
     pub games: u64,
     /// Records that were skipped as bad.
     pub rejected: u64,
+    /// Those, by cause.
+    pub skipped: BTreeMap<&'static str, u64>,
+    /// Files that were passed over as no games, or as those of another game, size or rule.
+    pub other_files: u64,
     /// Files that were passed over as bad.
     pub bad_files: u64,
-    /// Records that were left out because an image of them came earlier.
+    /// Records of which an image came earlier. They are left out, unless they bring new labels.
     pub duplicates: u64,
     /// Positions that have a label.
     pub positions: u64,
@@ -47,6 +51,8 @@ pub(crate) struct Entry<G: Game> {
     pub(crate) record: Record<G>,
     pub(crate) weight: f32,
     pub(crate) validation: bool,
+    /// Whether its moves came earlier, with other labels.
+    pub(crate) is_repeat: bool,
 }
 
 /// Takes a record, with its weight and its side of the split if it comes from a dataset.
@@ -82,9 +88,11 @@ fn read_one<G: Archived>(
                     report(Progress::Warning(&warning));
                     Ok(())
                 }
+                _ => Ok(()),
             })?;
             (found.formats, found.sha256) = (summary.formats, summary.sha256);
             (found.rejected, found.bad_files) = (summary.rejected, summary.bad_files);
+            (found.skipped, found.other_files) = (summary.skipped, summary.other_files);
         }
     }
     Ok(found)
@@ -124,13 +132,15 @@ pub(crate) fn read_entries<G: Archived>(
             // The same moves with other labels are new knowledge; their positions are merged later.
             let labels =
                 record.labels.iter().map(|label| label.map_or(0, |label| 1 + u64::from(label.score.to_bits())));
-            if !seen.insert(labels.fold(key, mix)) {
-                duplicates += 1;
+            let is_repeat = !seen.insert(key);
+            let has_new_labels = !record.labels.is_empty() && seen.insert(labels.fold(key, mix));
+            duplicates += u64::from(is_repeat);
+            if is_repeat && !has_new_labels {
                 return Ok(());
             }
             let drawn = (mix(record.group.unwrap_or(key), 0) as f64) < validation_share * u64::MAX as f64;
             let (weight, validation) = stored.unwrap_or((1.0, drawn));
-            positions += sink(Entry { record, weight: weight * input.weight, validation })?;
+            positions += sink(Entry { record, weight: weight * input.weight, validation, is_repeat })?;
             Ok(())
         })?;
         reports.push(InputReport { duplicates, positions, ..found });

@@ -1,7 +1,7 @@
 //! An archive that is written game by game, and can be taken up again after a kill.
 
 use evalsmith_data::{Record, archive_header, archive_line, parse_archive_line};
-use evalsmith_engine::{Error, Game};
+use evalsmith_engine::{Error, Game, Line, mix};
 use evalsmith_models::Output;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -50,6 +50,11 @@ impl std::fmt::Display for Shard {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
+}
+
+/// Stands for a list of openings in a run's settings.
+pub fn fingerprint<G: Game>(game: &G, lines: &[Line<G>]) -> String {
+    format!("{:x}", lines.iter().map(|line| line.key(game)).fold(0, mix))
 }
 
 /// Games collect in `FILE.partial`, and become `FILE` when the run is over.

@@ -19,6 +19,7 @@
 
 mod accuracy;
 mod analyst;
+mod book;
 mod dataset;
 mod fit;
 mod inputs;
@@ -34,10 +35,11 @@ pub use accuracy::{
     Case, CaseFilter, Comparison, Figures, Interval, StageFigures, analyse_cases, collect_cases, compare, measure,
 };
 pub use analyst::{Analyst, AnalystFactory};
+pub use book::{BookPlan, build_book};
 pub use dataset::{DatasetInfo, dataset_info, import};
 pub use fit::{Epoch, StageReport, Trained, Training, train};
 pub use inputs::{InputReport, read_records};
-pub use journal::{Journal, Shard};
+pub use journal::{Journal, Shard, fingerprint};
 pub use label::{Labelling, label};
 pub use progress::{Progress, Reporter};
 pub use recipe::{Kind, Recipe};

@@ -4,7 +4,7 @@ use crate::analyst::Crew;
 use crate::recipe::PruningSettings;
 use crate::samples::Samples;
 use crate::{Progress, Reporter};
-use evalsmith_engine::{Error, ErrorModel, Evaluator, Game, Limits, SearchOptions, Searcher};
+use evalsmith_engine::{Error, ErrorModel, Evaluator, Game, Limits, Scale, SearchOptions, Searcher};
 use ndarray::{Array1, Array2, Axis, s};
 
 /// Fewer pairs of searches than this cannot be trusted to prune by.
@@ -21,7 +21,8 @@ pub(crate) fn fit<G: Game>(
     settings: &PruningSettings,
     report: Reporter,
 ) -> Result<Option<ErrorModel>, Error> {
-    if settings.positions == 0 {
+    // The error model is of margins. The searches of the other games prune by their parameters.
+    if settings.positions == 0 || samples.game.scale() != Scale::Margin {
         return Ok(None);
     }
     let game = &samples.game;

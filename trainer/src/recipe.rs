@@ -31,6 +31,7 @@ pub struct Recipe {
     stages: usize,
     #[serde(default)]
     terms: Vec<String>,
+    #[serde(default)]
     patterns: Vec<String>,
     #[serde(default)]
     pub(crate) fit: Fit,
@@ -222,7 +223,7 @@ impl Recipe {
     pub fn blank_model<G: Game>(&self, game: &G) -> Result<Vec<u8>, Error> {
         let rows = game.features(&self.shape()).map_err(|error| Error::at(self.name.display(), error))?.rows();
         let tables = Tables { steps: 1, stages: vec![vec![0; rows]; self.stages] };
-        let provenance = Provenance { game: game.name().to_string(), ..Provenance::default() };
+        let provenance = Provenance { game: game.variant(), ..Provenance::default() };
         Model::encode(&provenance, &Weights::new(self.shape(), Values::Tables(tables)))
     }
 

@@ -12,7 +12,7 @@ pub use self::wire::{BotzoneGame, Interaction};
 
 use self::json::{Json, quote};
 use self::wire::{json_coordinates, simple_coordinates, to_move};
-use crate::{Error, Limits, Line, Requests, SearchOptions, Searcher};
+use crate::{Book, Error, Limits, Line, Random, Requests, SearchOptions, Searcher};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
@@ -45,7 +45,7 @@ impl Bot {
     pub fn serve<G: BotzoneGame>(
         &self,
         game: &G,
-        searcher: &mut G::Searcher,
+        searcher: &mut dyn Searcher<G>,
         input: &mut Requests,
         out: &mut dyn Write,
     ) -> io::Result<()> {
@@ -95,7 +95,7 @@ impl Bot {
     fn answer<G: BotzoneGame>(
         &self,
         game: &G,
-        searcher: &mut G::Searcher,
+        searcher: &mut dyn Searcher<G>,
         mut line: Line<G>,
         began: Instant,
     ) -> Result<(Line<G>, String), Error> {
@@ -165,14 +165,15 @@ fn read_turn<G: BotzoneGame>(
 
 /// The whole of a bundled bot: unpacks the weights and plays on the standard streams. Returns the exit status.
 #[doc(hidden)]
-pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], bot: &Bot) -> i32 {
+pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], bot: &Bot) -> i32 {
     let mut input = Requests::new(io::stdin(), |_| {});
     let options = SearchOptions { table_megabytes: 32, ..SearchOptions::default() };
     let searcher = unpack(packed)
         .and_then(|weights| game.evaluator(&weights))
-        .and_then(|evaluator| game.searcher(&evaluator, &options));
+        .and_then(|evaluator| game.searcher(&evaluator, &options))
+        .map(|searcher| Book::from_bytes(book).unwrap_or_default().before(game, searcher, Random::fresh_seed()));
     let served = searcher
         .map_err(io::Error::other)
-        .and_then(|mut searcher| bot.serve(game, &mut searcher, &mut input, &mut io::stdout()));
+        .and_then(|mut searcher| bot.serve(game, &mut *searcher, &mut input, &mut io::stdout()));
     served.map_or_else(|error| writeln!(io::stderr(), "error: {error}").map_or(1, |()| 1), |()| 0)
 }

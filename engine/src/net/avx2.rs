@@ -38,6 +38,32 @@ impl NetKernel for Avx2 {
     }
 
     #[inline(always)]
+    fn weigh_rows(self, rows: &[[i16; GROUP]], features: &[(u16, i16)]) -> [i16; GROUP] {
+        let mut result = [0; GROUP];
+        // SAFETY: `self` proves AVX2. A row and `result` are two vectors long, and all accesses are unaligned.
+        unsafe {
+            let mut sums = [[_mm256_set1_epi32(512); 2]; 2];
+            // Two rows at a time, interleaved, so that one instruction multiplies and adds both.
+            for pair in features.chunks(2) {
+                let (one, other) = (pair[0], pair.get(1).copied().unwrap_or((0, 0)));
+                let values = _mm256_set1_epi32(i32::from(one.1 as u16) | (i32::from(other.1) << 16));
+                let [one, other]: [*const __m256i; 2] =
+                    [rows[usize::from(one.0)].as_ptr().cast(), rows[usize::from(other.0)].as_ptr().cast()];
+                for (half, sums) in sums.iter_mut().enumerate() {
+                    let (one, other) = (_mm256_loadu_si256(one.add(half)), _mm256_loadu_si256(other.add(half)));
+                    sums[0] = _mm256_add_epi32(sums[0], _mm256_madd_epi16(_mm256_unpacklo_epi16(one, other), values));
+                    sums[1] = _mm256_add_epi32(sums[1], _mm256_madd_epi16(_mm256_unpackhi_epi16(one, other), values));
+                }
+            }
+            for (half, sums) in result.chunks_exact_mut(16).zip(&sums) {
+                let packed = _mm256_packs_epi32(_mm256_srai_epi32::<10>(sums[0]), _mm256_srai_epi32::<10>(sums[1]));
+                _mm256_storeu_si256(half.as_mut_ptr().cast(), packed);
+            }
+        }
+        result
+    }
+
+    #[inline(always)]
     fn multiply(self, inputs: &[i16; GROUP], tile: &Tile, units: &mut [i32; UNITS]) {
         // SAFETY: `self` proves AVX2. `units` and a pair's weights are two vectors long, and a pair is 4 bytes.
         unsafe {

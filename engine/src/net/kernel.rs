@@ -23,6 +23,8 @@ pub(crate) trait NetKernel: Cpu {
         width: usize,
         slots: &[u32],
     ) -> [[i16; GROUP]; N];
+    /// The sum of some rows, each times a value in 1024ths.
+    fn weigh_rows(self, rows: &[[i16; GROUP]], features: &[(u16, i16)]) -> [i16; GROUP];
     /// Adds the weighted inputs to the units.
     fn multiply(self, inputs: &[i16; GROUP], tile: &Tile, units: &mut [i32; UNITS]);
 }
@@ -45,6 +47,17 @@ impl NetKernel for Portable {
         }
         sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = (*sum).max(0));
         sums
+    }
+
+    #[inline(always)]
+    fn weigh_rows(self, rows: &[[i16; GROUP]], features: &[(u16, i16)]) -> [i16; GROUP] {
+        let mut sums = [512i32; GROUP];
+        for &(row, value) in features {
+            for (sum, &number) in sums.iter_mut().zip(&rows[usize::from(row)]) {
+                *sum = sum.wrapping_add(i32::from(number) * i32::from(value));
+            }
+        }
+        sums.map(|sum| (sum >> 10).clamp(i16::MIN.into(), i16::MAX.into()) as i16)
     }
 
     #[inline(always)]

@@ -8,6 +8,9 @@ pub(crate) use self::kernel::NetKernel;
 use self::kernel::{GROUP, Head, UNITS};
 use crate::Error;
 
+/// Sums of rows that are handled at once.
+pub(crate) type Group = [i16; GROUP];
+
 /// A quantised net. The rows serve every stage; the layers above them are by stage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Net {
@@ -43,7 +46,7 @@ impl Net {
     pub const OUTPUT_SHIFT: u32 = 16;
     /// How many steps of the shifted output make one point of score.
     pub const OUTPUT_STEPS: i32 = 128;
-    const MAX_WIDTH: usize = 256;
+    pub(crate) const MAX_WIDTH: usize = 256;
     const MAX_HIDDEN: usize = 64;
 
     /// Refuses sizes that inference does not support.
@@ -117,6 +120,20 @@ impl Inference {
         }
         if let Some(&bias) = head.sum_bias.get(group) {
             let sums = kernel.sum_rows([bias], &rows[group * GROUP..], self.width, slots);
+            head.feed(kernel, group, &sums[0], &mut hidden);
+        }
+        head.output(&hidden)
+    }
+
+    /// The score when `sums` has some of the rows added up already.
+    #[inline(always)]
+    pub(crate) fn score_onto<K: NetKernel>(&self, kernel: K, stage: usize, sums: &[Group], slots: &[u32]) -> i32 {
+        let head = &self.heads[stage];
+        let mut hidden = head.hidden_bias;
+        for (group, (bias, sums)) in head.sum_bias.iter().zip(sums).enumerate() {
+            let mut start = *bias;
+            start.iter_mut().zip(sums).for_each(|(start, &sum)| *start = start.wrapping_add(sum));
+            let sums = kernel.sum_rows([start], &self.bytes[self.first + group * GROUP..], self.width, slots);
             head.feed(kernel, group, &sums[0], &mut hidden);
         }
         head.output(&hidden)

@@ -22,6 +22,7 @@ pub struct ReversiEvaluator(pub(super) Arc<Unpacked>);
 pub(super) struct Unpacked {
     pub(super) features: ReversiFeatures,
     pub(super) pruning: Option<ErrorModel>,
+    pub(super) parameters: Vec<(String, f64)>,
     by_slot: BySlot,
 }
 
@@ -39,7 +40,8 @@ impl ReversiEvaluator {
             Values::Tables(ref tables) => BySlot::Tables(unfold(tables, &features.patterns.row_of)?),
             Values::Net(ref net) => BySlot::Net(Inference::new(net, &features.patterns.row_of)),
         };
-        Ok(ReversiEvaluator(Arc::new(Unpacked { features, pruning: weights.pruning.clone(), by_slot })))
+        let (pruning, parameters) = (weights.pruning.clone(), weights.parameters.clone());
+        Ok(ReversiEvaluator(Arc::new(Unpacked { features, pruning, parameters, by_slot })))
     }
 }
 

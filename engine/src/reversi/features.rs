@@ -6,7 +6,7 @@ use super::kernel::Kernel;
 use super::patterns::{Indices, LANES, Lanes, MAX_IMAGES, Patterns};
 use super::stability::Edges;
 use super::{Position, Reversi};
-use crate::{Error, Features, Shape};
+use crate::{Error, Extracted, Features, Shape};
 
 /// A feature that is not a pattern. It counts something, and each count has a row of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,22 +49,10 @@ impl ReversiFeatures {
         }
         let mut patterns = Patterns::new(&shape.patterns)?;
         let mut terms = [None; TERMS.len()];
-        for name in &shape.terms {
-            let Some(&(_, term)) = TERMS.iter().find(|known| known.0 == name) else {
-                return Err(Error::new(format!(
-                    "unknown term {:?}; there are {}",
-                    name,
-                    TERMS.map(|known| known.0).join(", ")
-                )));
-            };
-            if terms[term as usize].is_some() {
-                return Err(Error::new(format!("the term {name} is listed twice")));
-            }
+        shape.chosen_terms(TERMS.map(|known| known.0))?;
+        for &(_, term) in shape.terms.iter().filter_map(|name| TERMS.iter().find(|known| known.0 == name)) {
             let rows: Vec<u16> = (0..if term == Term::Parity { 2 } else { 2 * COUNTS as u16 }).collect();
             terms[term as usize] = Some(patterns.add_slots(&rows).start);
-        }
-        if patterns.rows == 0 {
-            return Err(Error::new("there is no pattern and no term"));
         }
         // Stages are counted off from the end, and the first takes what is left over, as in Buro's 13.
         let (last, plies) = (shape.stages - 1, 60 / shape.stages);
@@ -191,15 +179,15 @@ impl Features<Reversi> for ReversiFeatures {
         usize::from(self.stage_by_empties[60usize.saturating_sub(ply)])
     }
 
-    fn per_position(&self) -> usize {
+    fn extract(&self, positions: &[Position], out: &mut Extracted) {
         let counts = |(first, term): (&Option<usize>, &(&str, Term))| {
             first.map_or(0, |_| if term.1 == Term::Parity { 1 } else { 2 })
         };
-        self.patterns.images() + self.terms.iter().zip(&TERMS).map(counts).sum::<usize>()
-    }
-
-    fn extract(&self, positions: &[Position], rows: &mut Vec<u32>) {
-        rows.resize(positions.len() * self.per_position(), 0);
+        let columns = self.patterns.images() + self.terms.iter().zip(&TERMS).map(counts).sum::<usize>();
+        out.positions = positions.len();
+        out.values.clear();
+        let rows = &mut out.rows;
+        rows.resize(positions.len() * columns, 0);
         for (index, some) in positions.chunks(BOARDS).enumerate() {
             with_cpu!(cpu => self.extract_side_by_side(cpu, some, &mut rows[index * BOARDS..], positions.len()));
         }

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::kernel::Kernel;
 use super::square::Squares;
 use super::{ReversiEvaluator, ReversiFeatures, ReversiSearcher, Square, notation};
-use crate::{Color, Error, Game, SearchOptions, Shape, Weights, mix};
+use crate::{Color, Error, Game, Parameter, Scale, SearchOptions, Shape, Weights, mix};
 
 /// The game of Reversi.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,6 +57,10 @@ impl Game for Reversi {
 
     fn name(&self) -> &'static str {
         "reversi"
+    }
+
+    fn size(&self) -> usize {
+        8
     }
 
     fn start(&self) -> Position {
@@ -116,6 +120,11 @@ impl Game for Reversi {
 
     fn max_score(&self) -> i32 {
         64
+    }
+
+    #[inline]
+    fn scale(&self) -> Scale {
+        Scale::Margin
     }
 
     #[inline]
@@ -232,6 +241,10 @@ impl Game for Reversi {
 
     fn evaluator(&self, weights: &Weights) -> Result<ReversiEvaluator, Error> {
         ReversiEvaluator::new(weights)
+    }
+
+    fn parameters(&self) -> &'static [Parameter] {
+        &ReversiSearcher::PARAMETERS
     }
 
     fn searcher(&self, evaluator: &ReversiEvaluator, options: &SearchOptions) -> Result<ReversiSearcher, Error> {

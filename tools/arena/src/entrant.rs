@@ -41,14 +41,15 @@ impl<G: Playable> Entrant<G> {
                 Source::Outside(*protocol, words.clone())
             }
             None => {
-                let name = spec.model.as_deref().or(default_model(game.name()));
+                let name = spec.model.as_deref().or(default_model(game));
                 let model =
                     Model::open(name.ok_or_else(|| Error::new("this game has no shipped model; give model=FILE"))?)?;
                 Source::Own { evaluator: model.evaluator(game)?, name: model.name, sha256: model.sha256 }
             }
         };
         let entrant = Entrant { game: game.clone(), spec: spec.clone(), source, interrupt: Arc::clone(interrupt) };
-        entrant.player().map(|_| entrant.clone())
+        entrant.player()?;
+        Ok(entrant)
     }
 
     /// The spec's name, or else the model's or the program's.
@@ -91,6 +92,29 @@ impl<G: Playable> Entrant<G> {
             }
         };
         format!("{who} ({})", self.settings())
+    }
+
+    /// The same player with these search parameters or, if it is an outside program, with each in its `{name}`.
+    pub fn with_values(&self, values: &[(String, f64)]) -> Result<Entrant<G>, Error> {
+        let mut entrant = self.clone();
+        for (name, value) in values {
+            let Source::Outside(_, words) = &mut entrant.source else {
+                entrant.spec.options.parameters.retain(|given| given.0 != *name);
+                entrant.spec.options.parameters.push((name.clone(), *value));
+                continue;
+            };
+            let place = format!("{{{name}}}");
+            if !words.iter().any(|word| word.contains(&place)) {
+                return Err(Error::new(format!("cmd has no {place} to put the parameter in")));
+            }
+            words.iter_mut().for_each(|word| *word = word.replace(&place, &value.to_string()));
+        }
+        Ok(entrant)
+    }
+
+    /// The path or shipped name of the model, if this is one of ours.
+    pub fn model_name(&self) -> Option<&str> {
+        if let Source::Own { name, .. } = &self.source { Some(name) } else { None }
     }
 
     /// The hash of the model, if this is one of ours.

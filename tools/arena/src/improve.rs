@@ -170,7 +170,7 @@ fn make_candidate<G: Playable + Archived>(
     let mut training = Training::new(plan.recipe.clone(), own.chain(plan.recipe.inputs()).collect(), candidate.clone());
     let fitted = !model.provenance.recipe.is_empty();
     if !fitted {
-        // The scores of a blank or hand-set model are no disc margins.
+        // The scores of a blank or hand-set model are not on the game's scale.
         training.recipe.ignore_search_scores();
     }
     (training.from, training.seed, training.resume) =

@@ -22,11 +22,13 @@ mod referee;
 mod servers;
 mod spec;
 mod statistics;
+mod tune;
 
 pub use entrant::Entrant;
 pub use improve::{Improvement, Round, improve};
-pub use matches::{Match, MatchResult, play_match};
+pub use matches::{Match, MatchResult, Standing, play_match};
 pub use playable::Playable;
-pub use servers::{DEFAULT_TIME, Served, serve};
+pub use servers::{DEFAULT_TIME, Served, Setup, serve};
 pub use spec::{Protocol, Spec, parse_clock, parse_time};
 pub use statistics::{Sprt, Verdict};
+pub use tune::{Knob, Tuned, Tuning, tune};

@@ -5,8 +5,8 @@ use crate::referee::{self, Outcome, Seat};
 use crate::statistics::Pairs;
 use crate::{Entrant, Playable, Sprt, Verdict};
 use evalsmith_data::Record;
-use evalsmith_engine::{Error, Line, mix};
-use evalsmith_trainer::{Journal, Progress, Reporter};
+use evalsmith_engine::{Error, Line};
+use evalsmith_trainer::{Journal, Progress, Reporter, Shard, fingerprint};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -31,6 +31,8 @@ pub struct Match<G: Playable> {
     pub out: Option<PathBuf>,
     /// Whether to go on from an unfinished match.
     pub resume: bool,
+    /// The part of the pairs to play.
+    pub shard: Shard,
     /// Games at a time.
     pub threads: usize,
     /// Decides the openings.
@@ -40,7 +42,16 @@ pub struct Match<G: Playable> {
 impl<G: Playable> Match<G> {
     /// A match of so many pairs, one game at a time.
     pub fn new(pairs: u64) -> Match<G> {
-        Match { pairs, openings: Vec::new(), sprt: None, out: None, resume: false, threads: 1, seed: 1 }
+        Match {
+            pairs,
+            openings: Vec::new(),
+            sprt: None,
+            out: None,
+            resume: false,
+            shard: Shard::WHOLE,
+            threads: 1,
+            seed: 1,
+        }
     }
 }
 
@@ -80,44 +91,62 @@ pub struct MatchResult {
     pub verdict: Option<Verdict>,
     /// Whether the match was cut short, and can be resumed.
     pub interrupted: bool,
+    /// The standing before the first pair, and after each.
+    #[serde(skip)]
+    pub history: Vec<Standing>,
 }
 
-fn tally(outcomes: &[Outcome], names: &[String; 2], sprt: Option<Sprt>) -> MatchResult {
-    let half_points = |outcome: &Outcome| outcome.winner.map_or(1, |winner| 2 - 2 * winner);
-    let mut pairs = Pairs::default();
-    outcomes.chunks_exact(2).for_each(|pair| pairs.0[half_points(&pair[0]) + half_points(&pair[1])] += 1);
-    let [losses, draws, wins] =
-        [0, 1, 2].map(|points| outcomes.iter().filter(|outcome| half_points(outcome) == points).count() as u64);
-    let reason = |(outcome, number): (&Outcome, u64)| {
-        Some(format!("game {number}: {} {}", names[1 - outcome.winner?], outcome.fault.as_ref()?))
-    };
-    let fault_reasons: Vec<String> = outcomes.iter().zip(1..).filter_map(reason).collect();
-    let pace = |side: usize| {
-        let (moves, time) = outcomes
-            .iter()
-            .map(|outcome| outcome.thought[side])
-            .fold((0, Duration::ZERO), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        (moves > 0).then(|| 1e3 * time.as_secs_f64() / f64::from(moves))
-    };
-    let ([elo_low, elo, elo_high], (llr, verdict)) = (pairs.elo(), sprt.map(|sprt| sprt.test(pairs)).unzip());
-    let (games, score, faults) = (outcomes.len() as u64, pairs.score(), fault_reasons.len() as u64);
-    let (pairs, milliseconds_a_move) = (pairs.0, [0, 1].map(pace));
-    MatchResult {
-        games,
-        wins,
-        draws,
-        losses,
-        score,
-        pairs,
-        elo,
-        elo_low,
-        elo_high,
-        faults,
-        fault_reasons,
-        milliseconds_a_move,
-        llr,
-        verdict,
-        interrupted: false,
+/// How a match stood after one of its pairs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Games so far.
+    pub games: u64,
+    /// The low end of the Elo's interval, the estimate, and the high end.
+    pub elo: [f64; 3],
+    /// The test's log-likelihood ratio.
+    pub llr: Option<f64>,
+}
+
+/// Counts games as they come.
+struct Tally {
+    names: [String; 2],
+    sprt: Option<Sprt>,
+    outcomes: Vec<Outcome>,
+    thought: [(u32, Duration); 2],
+    result: MatchResult,
+}
+
+impl Tally {
+    fn add(&mut self, outcome: Outcome) {
+        let result = &mut self.result;
+        result.games += 1;
+        *[&mut result.losses, &mut result.draws, &mut result.wins][outcome.half_points()] += 1;
+        if let (Some(winner), Some(fault)) = (outcome.winner, &outcome.fault) {
+            result.fault_reasons.push(format!("game {}: {} {fault}", result.games, self.names[1 - winner]));
+            result.faults += 1;
+        }
+        for (side, (moves, time)) in self.thought.iter_mut().enumerate() {
+            (*moves, *time) = (*moves + outcome.thought[side].0, *time + outcome.thought[side].1);
+            result.milliseconds_a_move[side] = (*moves > 0).then(|| 1e3 * time.as_secs_f64() / f64::from(*moves));
+        }
+        if let Some(first) = self.outcomes.last().filter(|_| result.games.is_multiple_of(2)) {
+            result.pairs[first.half_points() + outcome.half_points()] += 1;
+            self.estimate();
+        }
+        self.outcomes.push(outcome);
+    }
+
+    fn estimate(&mut self) {
+        let (pairs, result) = (Pairs(self.result.pairs), &mut self.result);
+        let elo = pairs.elo();
+        ([result.elo_low, result.elo, result.elo_high], result.score) = (elo, pairs.score());
+        (result.llr, result.verdict) = self.sprt.map(|sprt| sprt.test(pairs)).unzip();
+        result.history.push(Standing { games: result.games, elo, llr: result.llr });
+    }
+
+    fn is_decided(&self) -> bool {
+        self.result.verdict.is_some_and(|verdict| verdict != Verdict::Undecided)
     }
 }
 
@@ -133,45 +162,41 @@ pub fn play_match<G: Playable>(
         ("by", "match".to_string()),
         ("first", entrants[0].identity()),
         ("second", entrants[1].identity()),
-        ("openings", format!("{:x}", plan.openings.iter().map(|line| line.key(game)).fold(0, mix))),
+        ("openings", fingerprint(game, &plan.openings)),
         ("seed", plan.seed.to_string()),
+        ("shard", plan.shard.to_string()),
     ];
     let path = plan.out.clone().unwrap_or_else(|| format!("{}-match", game.name()).into());
-    let mut outcomes: Vec<Outcome> = Vec::new();
-    let mut recall = |record: Record<G>| {
-        let outcome = serde_json::from_str::<Outcome>(&record.note).ok().filter(|outcome| outcome.winner < Some(2));
-        outcomes.push(outcome.ok_or_else(|| Error::new("the game has no outcome"))?);
-        Ok(())
-    };
+    let (names, result) = (entrants.map(Entrant::name), MatchResult::default());
+    let mut tally = Tally { names, sprt: plan.sprt, outcomes: Vec::new(), thought: Default::default(), result };
+    tally.estimate();
+    let mut recall = |record: Record<G>| Outcome::of(&record).map(|outcome| tally.add(outcome));
     let open = plan.out.is_some() || plan.resume;
     let mut journal =
         open.then(|| Journal::open(game, &path, &settings, plan.resume.then_some(&mut recall))).transpose()?;
     if plan.resume {
-        report(Progress::Note(&format!("going on after {} games", outcomes.len())));
+        report(Progress::Note(&format!("going on after {} games", tally.result.games)));
     }
 
-    let names = entrants.map(Entrant::name);
-    let decided = |result: &MatchResult| result.verdict.is_some_and(|verdict| verdict != Verdict::Undecided);
-    let mut result = tally(&outcomes, &names, plan.sprt);
-    let mut unsaved = Vec::new();
-    if !decided(&result) {
-        report(Progress::Task("playing", Some((2 * plan.pairs).saturating_sub(result.games))));
-        play_pairs(game, entrants, plan, result.games, &mut |games| {
+    let (mut unsaved, games) = (Vec::new(), 2 * plan.shard.share_of(plan.pairs));
+    if !tally.is_decided() {
+        report(Progress::Task("playing", Some(games.saturating_sub(tally.result.games))));
+        play_pairs(game, entrants, plan, tally.result.games, &mut |games| {
             let (records, new): (Vec<_>, Vec<_>) = games.into_iter().unzip();
             report(Progress::Steps(new.len() as u64));
             match &mut journal {
                 Some(journal) => journal.append(&records)?,
                 None => unsaved.extend(records),
             }
-            outcomes.extend(new);
-            let known_faults = result.fault_reasons.len();
-            result = tally(&outcomes, &names, plan.sprt);
+            let known_faults = tally.result.fault_reasons.len();
+            new.into_iter().for_each(|outcome| tally.add(outcome));
+            let result = &tally.result;
             result.fault_reasons[known_faults..].iter().for_each(|reason| report(Progress::Warning(reason)));
             report(Progress::Status(&format!(
                 "+{} ={} -{}, Elo {:+.0}",
                 result.wins, result.draws, result.losses, result.elo
             )));
-            match outcomes.last_chunk::<BROKEN>() {
+            match tally.outcomes.last_chunk::<BROKEN>() {
                 Some(last)
                     if last.iter().all(|outcome| outcome.fault.is_some() && outcome.winner == last[0].winner) =>
                 {
@@ -180,11 +205,11 @@ pub fn play_match<G: Playable>(
                         result.fault_reasons[result.fault_reasons.len() - 1]
                     )))
                 }
-                _ => Ok(!decided(&result)),
+                _ => Ok(!tally.is_decided()),
             }
         })?;
     }
-    result.interrupted = result.games < 2 * plan.pairs && !decided(&result);
+    let result = MatchResult { interrupted: tally.result.games < games && !tally.is_decided(), ..tally.result };
     match journal {
         None if result.interrupted => Journal::open(game, &path, &settings, None)?.append(&unsaved)?,
         Some(journal) if !result.interrupted && plan.out.is_some() => journal.finish()?,
@@ -222,8 +247,8 @@ fn play_pairs<G: Playable>(
     take: &mut dyn FnMut(Games<G>) -> Result<bool, Error>,
 ) -> Result<(), Error> {
     let mut openings = Openings::new(game, &plan.openings, plan.seed)?;
-    let work =
-        Mutex::new((0..plan.pairs).map(move |pair| (pair, openings.draw())).filter(|(pair, _)| *pair >= done / 2));
+    let own = (0..plan.pairs).map(move |pair| (pair, openings.draw())).filter(|(pair, _)| plan.shard.has(*pair));
+    let work = Mutex::new((0..).zip(own.map(|drawn| drawn.1)).filter(|(pair, _)| *pair >= done / 2));
     let over = AtomicBool::new(false);
     let halted =
         || over.load(Ordering::Relaxed) || entrants.iter().any(|entrant| entrant.interrupt.load(Ordering::Relaxed));

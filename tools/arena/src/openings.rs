@@ -4,8 +4,10 @@ use evalsmith_engine::{Error, Game, Limits, Line, Random, SearchOptions, Searche
 use evalsmith_models::{Model, default_model};
 use std::collections::HashSet;
 
+/// An opening has this many moves, or fewer once it is one of `VARIETY` equally likely ones.
 const PLIES: usize = 8;
-const DEPTH: u32 = 4;
+const VARIETY: usize = 1 << 26;
+const DEPTH: u32 = 6;
 /// The most that a side may be ahead, as a share of the best possible score.
 const BALANCE: f32 = 0.05;
 /// After so many failures in a row, the balanced openings have run out and may repeat.
@@ -27,7 +29,7 @@ impl<G: Game> Openings<G> {
         let (mut random, mut listed) = (Random::new(seed, 0), listed.to_vec());
         random.shuffle(&mut listed);
         let judge = |name| game.searcher(&Model::open(name)?.evaluator(game)?, &SearchOptions::default());
-        let judge = default_model(game.name()).filter(|_| listed.is_empty()).map(judge).transpose()?;
+        let judge = default_model(game).filter(|_| listed.is_empty()).map(judge).transpose()?;
         Ok(Openings { game: game.clone(), random, listed: (listed, 0), judge, seen: HashSet::new() })
     }
 
@@ -39,10 +41,13 @@ impl<G: Game> Openings<G> {
         }
         let mut attempts = 0;
         loop {
-            let mut line = Line::new(game.start());
-            while line.moves().len() < PLIES
-                && self.random.pick(&game.legal_moves(line.end())).is_some_and(|&played| line.push(game, played))
-            {
+            let (mut line, mut variety) = (Line::new(game.start()), 1usize);
+            while line.moves().len() < PLIES && variety < VARIETY {
+                let moves = game.opening_moves(line.end());
+                if !self.random.pick(&moves).is_some_and(|&played| line.push(game, played)) {
+                    break;
+                }
+                variety = variety.saturating_mul(moves.len());
             }
             let balanced = |judge: &mut G::Searcher| {
                 judge.forget();

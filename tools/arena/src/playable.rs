@@ -1,8 +1,10 @@
 use crate::Protocol;
-use crate::drivers::{Player, egaroucid, gtp, nboard};
+use crate::drivers::{Player, egaroucid, gomocup, gtp, nboard};
 use crate::process::Launcher;
 use crate::servers::{self, Served};
+use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::botzone::BotzoneGame;
+use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
 use std::io::{self, Write};
 
@@ -39,3 +41,15 @@ impl Playable for Reversi {
         }
     }
 }
+
+impl Playable for Gomoku {
+    fn driver(&self, protocol: Protocol, launcher: Launcher) -> Option<Box<dyn Player<Gomoku>>> {
+        (protocol == Protocol::Gomocup).then(|| Box::new(gomocup::Driver::new(self, launcher)) as _)
+    }
+
+    fn server(&self, protocol: Protocol, engine: Served<Gomoku>, out: &mut dyn Write) -> Option<io::Result<()>> {
+        (protocol == Protocol::Gomocup).then(|| servers::gomocup::serve(self, engine, out))
+    }
+}
+
+impl Playable for Amazons {}

@@ -22,6 +22,19 @@ pub(crate) struct Outcome {
     pub(crate) thought: [(u32, Duration); 2],
 }
 
+impl Outcome {
+    /// The outcome in a saved game's note.
+    pub(crate) fn of<G: Playable>(record: &Record<G>) -> Result<Outcome, Error> {
+        let outcome = serde_json::from_str::<Outcome>(&record.note).ok().filter(|outcome| outcome.winner < Some(2));
+        outcome.ok_or_else(|| Error::new("the game has no outcome"))
+    }
+
+    /// The first engine's points, times 2.
+    pub(crate) fn half_points(&self) -> usize {
+        self.winner.map_or(1, |winner| 2 - 2 * winner)
+    }
+}
+
 /// A place for an entrant's player, which is replaced after a fault.
 pub(crate) struct Seat<'a, G: Playable> {
     entrant: &'a Entrant<G>,

@@ -21,14 +21,17 @@ pub enum Protocol {
     Nboard,
     /// Egaroucid's console.
     Egaroucid,
+    /// Gomocup's, which its manager Piskvork speaks.
+    Gomocup,
 }
 
-const PROTOCOLS: [(Protocol, &str); 5] = [
+const PROTOCOLS: [(Protocol, &str); 6] = [
     (Protocol::Botzone, "botzone"),
     (Protocol::BotzoneSimple, "botzone-simple"),
     (Protocol::Gtp, "gtp"),
     (Protocol::Nboard, "nboard"),
     (Protocol::Egaroucid, "egaroucid"),
+    (Protocol::Gomocup, "gomocup"),
 ];
 
 impl Protocol {

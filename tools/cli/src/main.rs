@@ -3,6 +3,7 @@
 mod bundler;
 mod commands;
 mod console;
+mod downloads;
 mod edax;
 mod games;
 mod options;
@@ -30,6 +31,7 @@ enum Command {
     Recipe(recipe::Args),
     Inspect(inspect::Args),
     Import(import::Args),
+    Download(download::Args),
     Accuracy(accuracy::Args),
     Eval(eval::Args),
     Solve(solve::Args),
@@ -37,6 +39,8 @@ enum Command {
     Selfplay(selfplay::Args),
     Match(matches::Args),
     Improve(improve::Args),
+    Tune(tune::Args),
+    Book(book::Args),
     Engine(engine::Args),
     Bundle(bundle::Args),
     Export(export::Args),
@@ -45,25 +49,28 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(std::env::args_os().map(options::protect_board));
+    let cli = Cli::parse_from(engine::as_gomocup_brain(std::env::args_os().map(options::protect_board).collect()));
     let console = Console::new(cli.json);
     let outcome = match &cli.command {
-        Command::Train(args) => with_game!(args.game, game => train::run(game, args, &console)),
+        Command::Train(args) => with_game!(args.game.choose(), game => train::run(game, args, &console)),
         Command::Recipe(args) => recipe::run(args, &console),
         Command::Inspect(args) => inspect::run(args, &console),
-        Command::Import(args) => with_game!(args.game, game => import::run(game, args, &console)),
-        Command::Accuracy(args) => with_game!(args.game, game => accuracy::run(game, args, &console)),
-        Command::Eval(args) => with_game!(args.game, game => eval::run(game, args, &console)),
-        Command::Solve(args) => with_game!(args.game, game => solve::run(game, args, &console)),
-        Command::Label(args) => with_game!(args.game, game => label::run(game, args, &console)),
-        Command::Selfplay(args) => with_game!(args.game, game => selfplay::run(game, args, &console)),
-        Command::Match(args) => with_game!(args.game, game => matches::run(game, args, &console)),
-        Command::Improve(args) => with_game!(args.game, game => improve::run(game, args, &console)),
-        Command::Engine(args) => with_game!(args.game, game => engine::run(game, args)),
-        Command::Bundle(args) => with_game!(args.game, game => bundle::run(game, args, &console)),
+        Command::Import(args) => with_game!(args.game.choose(), game => import::run(game, args, &console)),
+        Command::Accuracy(args) => with_game!(args.game.choose(), game => accuracy::run(game, args, &console)),
+        Command::Eval(args) => with_game!(args.game.choose(), game => eval::run(game, args, &console)),
+        Command::Solve(args) => with_game!(args.game.choose(), game => solve::run(game, args, &console)),
+        Command::Label(args) => with_game!(args.game.choose(), game => label::run(game, args, &console)),
+        Command::Selfplay(args) => with_game!(args.game.choose(), game => selfplay::run(game, args, &console)),
+        Command::Match(args) => with_game!(args.game.choose(), game => matches::run(game, args, &console)),
+        Command::Improve(args) => with_game!(args.game.choose(), game => improve::run(game, args, &console)),
+        Command::Engine(args) => with_game!(args.game.choose(), game => engine::run(game, args)),
+        Command::Bundle(args) => with_game!(args.game.choose(), game => bundle::run(game, args, &console)),
+        Command::Download(args) => download::run(args, &console),
+        Command::Tune(args) => with_game!(args.game.choose(), game => tune::run(game, args, &console)),
+        Command::Book(args) => with_game!(args.game.choose(), game => book::run(game, args, &console)),
         Command::Export(args) => export::run(args, &console),
-        Command::Perft(args) => with_game!(args.game, game => perft::run(game, args, &console)),
-        Command::Bench(args) => with_game!(args.game, game => bench::run(game, args, &console)),
+        Command::Perft(args) => with_game!(args.game.choose(), game => perft::run(game, args, &console)),
+        Command::Bench(args) => with_game!(args.game.choose(), game => bench::run(game, args, &console)),
     };
     console.conclude(outcome)
 }

@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
+use crate::console::Console;
+use crate::downloads::{Fetcher, PATIENCE, cache};
 use anyhow::{Context, Result, anyhow, bail};
-use evalsmith_data::{Archived, Input, ReadOptions};
-use evalsmith_engine::{Game, Line, SearchOptions};
-use evalsmith_models::{Model, default_model};
+use evalsmith_data::{Archived, Input, ReadOptions, catalogue};
+use evalsmith_engine::{Book, Game, Line, SearchOptions};
+use evalsmith_models::{Model, default_model, open_book};
 use evalsmith_trainer::{Reporter, read_records};
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub fn protect_board(argument: OsString) -> OsString {
     match argument.to_str() {
         Some(text)
-            if text.starts_with('-') && text.bytes().take_while(|cell| b"-XOxo*. ".contains(cell)).count() >= 8 =>
+            if text.starts_with('-') && text.bytes().take_while(|cell| b"-XOxo*.# ".contains(cell)).count() >= 8 =>
         {
             format!(" {text}").into()
         }
@@ -24,7 +26,7 @@ pub fn protect_board(argument: OsString) -> OsString {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadArgs {
-    /// Read the inputs as transcript, logistello, board-score or obf [default: recognised from the content]
+    /// Read the inputs in this format, such as transcript, wthor, ggf or psq [default: recognised from the content]
     #[arg(long, value_name = "NAME")]
     format: Option<String>,
     /// Trust results only once N moves are played [default: the archive's own random opening]
@@ -46,14 +48,19 @@ impl ReadArgs {
     }
 
     /// The inputs at `paths`, or else `defaults`, with the flags applied.
-    pub fn inputs(&self, paths: &[PathBuf], defaults: impl IntoIterator<Item = Input>) -> Result<Vec<Input>> {
+    pub fn inputs(
+        &self,
+        paths: &[PathBuf],
+        defaults: impl IntoIterator<Item = Input>,
+        console: &Console,
+    ) -> Result<Vec<Input>> {
         let mut inputs = if paths.is_empty() {
             defaults.into_iter().collect()
         } else {
             paths.iter().map(Input::new).collect::<Vec<_>>()
         };
         for input in std::mem::take(&mut inputs) {
-            for path in expand(&input.path)? {
+            for path in expand(&input.path, console)? {
                 let mut input = input.clone();
                 input.path = path;
                 input.format = self.format.clone().or(input.format);
@@ -65,8 +72,11 @@ impl ReadArgs {
     }
 }
 
-/// Expands wildcards, which the shells of Windows leave to the program.
-fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+/// Expands wildcards, which the shells of Windows leave to the program, and the names of public archives.
+fn expand(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
+    if let Some(archive) = catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
+        return Ok(vec![Fetcher::new(None, PATIENCE, console).fetch(archive, &cache()?)?]);
+    }
     let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
         return Ok(vec![path.to_path_buf()]);
     };
@@ -108,8 +118,26 @@ pub struct ModelArg {
 
 impl ModelArg {
     pub fn open<G: Game>(&self, game: &G) -> Result<Model> {
-        let name = self.model.as_deref().or(default_model(game.name()).map(Path::new));
+        self.open_or(game, None)
+    }
+
+    /// With `fallback` in place of the game's strongest.
+    pub fn open_or<G: Game>(&self, game: &G, fallback: Option<&str>) -> Result<Model> {
+        let name = self.model.as_deref().or(fallback.or(default_model(game)).map(Path::new));
         Ok(Model::open(name.context("this game has no shipped model; give --model")?)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BookArg {
+    /// Play from this opening book while it has the position
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl BookArg {
+    pub fn open<G: Game>(&self, game: &G) -> Result<Option<Book>> {
+        Ok(self.book.as_ref().map(|path| open_book(game, path)).transpose()?)
     }
 }
 
@@ -120,7 +148,7 @@ pub struct SearchArgs {
     /// Memory for the transposition table, in MiB
     #[arg(long, value_name = "MB", default_value_t = 32)]
     hash: usize,
-    /// Set a search parameter; probcut=0 turns pruning off
+    /// Set a search parameter, such as reversi's probcut=0, which turns pruning off
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_parameter)]
     parameters: Vec<(String, f64)>,
 }

@@ -2,16 +2,15 @@
 
 use crate::samples::{Block, Sample, Samples, Stream, count};
 use crate::{Recipe, Reporter};
-use evalsmith_engine::{Error, Features, Game, Random, Weights, mix};
+use evalsmith_engine::{Error, Extracted, Features, Game, Random, Scale, Weights, mix};
 use rayon::prelude::*;
-use std::slice::ChunksExact;
 
 /// Weights in floating point, and the means to improve them.
 pub(super) trait Learner: Sync {
-    /// Makes pass number `epoch`, from 0, and returns the sum of the absolute errors met on the way.
+    /// Makes pass number `epoch`, from 0, and returns the sum of the errors met on the way.
     fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error>;
-    /// The score before rounding.
-    fn predict(&self, stage: usize, rows: &[u32]) -> f32;
+    /// The scores before rounding.
+    fn predict(&self, stage: usize, features: &Extracted) -> Vec<f32>;
     /// The weights, rounded for the engine.
     fn weights(&self) -> Result<Weights, Error>;
     /// All that changes from epoch to epoch.
@@ -53,6 +52,12 @@ impl<'a, G: Game> Problem<'a, G> {
         count(self.stages[stage].iter().copied())
     }
 
+    /// The summed weight of a stage's samples.
+    pub(super) fn weight_in(&self, stage: usize) -> f64 {
+        let plies = self.samples.plies.iter().enumerate();
+        plies.filter(|(ply, _)| self.features.stage(*ply) == stage).map(|(_, ply)| ply.weight).sum()
+    }
+
     pub(super) fn positions(&self) -> u64 {
         (0..self.stages.len()).map(|stage| self.positions_in(stage)).sum()
     }
@@ -69,7 +74,7 @@ impl<'a, G: Game> Problem<'a, G> {
         Stream::new(self.samples, &self.stages[stage], &mut Random::new(mix(self.seed, epoch.into()), stage as u64))
     }
 
-    /// For each stage, the summed weight of the samples that have each row.
+    /// For each stage, the summed weight of the samples that have each row, times the square of its value.
     pub(super) fn occurrences(&self) -> Result<Vec<Vec<f32>>, Error> {
         let count_stage = |blocks: &Vec<&Block>| {
             // In f32 the sums would stall at 16 million.
@@ -78,11 +83,10 @@ impl<'a, G: Game> Problem<'a, G> {
             for block in blocks {
                 batch.samples = self.samples.read(block)?;
                 batch.extract::<G>(self.features);
-                for column in batch.columns() {
-                    column
-                        .iter()
-                        .zip(&batch.samples)
-                        .for_each(|(&row, sample)| sums[row as usize] += f64::from(sample.weight));
+                let Extracted { rows, values, .. } = &batch.features;
+                for (place, (&row, sample)) in rows.iter().zip(batch.samples.iter().cycle()).enumerate() {
+                    sums[row as usize] +=
+                        f64::from(sample.weight * values.get(place).map_or(1.0, |value| value * value));
                 }
             }
             Ok(sums.into_iter().map(|sum| sum as f32).collect())
@@ -90,14 +94,25 @@ impl<'a, G: Game> Problem<'a, G> {
         self.stages.par_iter().with_max_len(1).map(count_stage).collect()
     }
 
-    /// A sample's error, and the pull on the prediction: the downhill slope of the Huber loss, times its weight.
+    /// A sample's error, and the pull on the prediction: the downhill slope of the loss, times its weight.
     #[inline]
     pub(super) fn error_and_pull(&self, sample: &Sample<G::Position>, prediction: f32) -> (f32, f32) {
+        let game = &self.samples.game;
         // The engine clamps its scores, so overshooting the best possible score is no error.
-        let overshot = sample.score.abs() == self.samples.game.max_score() as f32 && prediction / sample.score > 1.0;
-        let error = if overshot && prediction.is_finite() { 0.0 } else { sample.score - prediction };
-        let clip = self.recipe.fit.clip as f32;
-        (error.abs(), error.clamp(-clip, clip) * sample.weight)
+        let overshot = sample.score.abs() == game.max_score() as f32 && prediction / sample.score > 1.0;
+        let prediction = if overshot && prediction.is_finite() { sample.score } else { prediction };
+        let pull = pull(game.scale(), prediction, sample.score, self.recipe.fit.clip as f32);
+        (game.scale().error(prediction, sample.score), pull * sample.weight)
+    }
+}
+
+/// The downhill slope of the Huber loss of a margin, or of the log loss of odds.
+/// In a close game both are the difference of the scores, so that the same rates serve.
+#[inline]
+pub(crate) fn pull(scale: Scale, prediction: f32, truth: f32, clip: f32) -> f32 {
+    match scale {
+        Scale::Odds => 4.0 * Scale::POINTS_PER_LOGIT * (scale.expectation(truth) - scale.expectation(prediction)),
+        _ => (truth - prediction).clamp(-clip, clip),
     }
 }
 
@@ -105,13 +120,12 @@ impl<'a, G: Game> Problem<'a, G> {
 pub(super) struct Batch<P> {
     pub(super) samples: Vec<Sample<P>>,
     positions: Vec<P>,
-    /// The columns, end to end.
-    pub(super) rows: Vec<u32>,
+    pub(super) features: Extracted,
 }
 
 impl<P> Default for Batch<P> {
     fn default() -> Batch<P> {
-        Batch { samples: Vec::new(), positions: Vec::new(), rows: Vec::new() }
+        Batch { samples: Vec::new(), positions: Vec::new(), features: Extracted::default() }
     }
 }
 
@@ -119,12 +133,7 @@ impl<P: Copy> Batch<P> {
     pub(super) fn extract<G: Game<Position = P>>(&mut self, features: &G::Features) {
         self.positions.clear();
         self.positions.extend(self.samples.iter().map(|sample| sample.position));
-        features.extract(&self.positions, &mut self.rows);
-    }
-
-    /// Each feature's row for every sample.
-    pub(super) fn columns(&self) -> ChunksExact<'_, u32> {
-        self.rows.chunks_exact(self.samples.len().max(1))
+        features.extract(&self.positions, &mut self.features);
     }
 }
 

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod learner;
 mod net;
+mod ordering;
 mod report;
 mod tables;
 mod validation;
@@ -14,9 +15,10 @@ use crate::samples::{Collector, Sample, Samples, labelled_positions};
 use crate::{InputReport, Kind, Progress, Recipe, Reporter, pruning};
 use checkpoint::Run;
 use evalsmith_data::{Archived, Input, ReadOptions};
-use evalsmith_engine::{Error, Game};
+use evalsmith_engine::{Error, Features, Game};
 use evalsmith_models::{Model, Output, Provenance};
 use learner::{Learner, Problem};
+use ordering::Examples;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -62,10 +64,11 @@ impl Training {
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
     let recipe = &training.recipe;
     let features = check(game, training)?;
-    let (samples, inputs) = collect(game, training, report)?;
+    let mut examples = Examples::new(training.seed);
+    let (samples, inputs) = collect(game, training, (features.move_rows() > 0).then_some(&mut examples), report)?;
     let problem = Problem::new(&samples, &features, recipe, training.seed)?;
     let provenance = Provenance {
-        game: game.name().to_string(),
+        game: game.variant(),
         recipe: recipe.to_toml(),
         seed: training.seed,
         inputs: inputs.iter().zip(&training.inputs).map(|(found, input)| found.record(input)).collect(),
@@ -100,6 +103,11 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
     let unrounded = validation::of_learner(&problem, &*learner)?.mean();
     let best_epoch = run.best_epoch();
     let mut weights = run.best.expect("a run has at least one epoch");
+    let parent = training.from.as_ref().map(|model| &model.weights);
+    let (ordering, move_agreement) =
+        examples.fit(&features, parent.and_then(|parent| parent.ordering.as_deref()), report)?;
+    (weights.ordering, weights.parameters) =
+        (ordering, parent.map(|parent| parent.parameters.clone()).unwrap_or_default());
     let evaluator = game.evaluator(&weights)?;
     let errors = validation::of_engine(&problem, &evaluator)?;
     weights.pruning = pruning::fit(&samples, &evaluator, &recipe.pruning, report)?;
@@ -115,6 +123,7 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
         leaked_positions: samples.plies.iter().map(|ply| ply.leaked).sum(),
         validation_error: errors.mean(),
         rounding_cost: rounded.zip(unrounded).map(|(rounded, unrounded)| rounded - unrounded),
+        move_agreement,
         positions_per_second,
         by_stage: report::by_stage(&problem, &errors),
         epochs: run.epochs,
@@ -151,6 +160,7 @@ fn check<G: Game>(game: &G, training: &Training) -> Result<G::Features, Error> {
 fn collect<G: Archived>(
     game: &G,
     training: &Training,
+    mut examples: Option<&mut Examples<G>>,
     report: Reporter,
 ) -> Result<(Samples<G>, Vec<InputReport>), Error> {
     let fit = &training.recipe.fit;
@@ -164,6 +174,16 @@ fn collect<G: Archived>(
             let (weight, validation) = (entry.weight, entry.validation);
             collector.add(&Sample { position, score: label.score, weight, kind: label.kind, validation })?;
             count += 1;
+            // A move from a random opening, or in a lost position, is no example to follow.
+            let (line, ply) = (&entry.record.line, game.ply(&position));
+            if let Some(examples) = &mut examples
+                && ply >= entry.record.trusted_from
+                && label.score > -0.99 * game.max_score() as f32
+                && let Some(index) = line.positions().iter().position(|earlier| *earlier == position)
+                && let Some(&played) = line.moves().get(index)
+            {
+                examples.offer(&position, played, validation);
+            }
         }
         Ok(count)
     })?;

@@ -3,13 +3,13 @@
 use super::learner::Problem;
 use super::validation::Errors;
 use crate::{InputReport, Progress, Reporter};
-use evalsmith_engine::{Features, Game};
+use evalsmith_engine::{Features, Game, Scale};
 use serde::{Deserialize, Serialize};
 
 /// Labels whose root mean square is below this share of the best score are too narrow to learn from.
 const NARROW: f64 = 0.14;
 
-/// One pass over the data. Errors are mean absolute ones, in points of score.
+/// One pass over the data. Errors are mean absolute ones for margins, and log losses for odds.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Epoch {
@@ -33,7 +33,7 @@ pub struct StageReport {
     pub positions: u64,
     /// Positions behind `validation_error`.
     pub validation_positions: u64,
-    /// The mean absolute error.
+    /// The mean error.
     pub validation_error: Option<f64>,
 }
 
@@ -51,10 +51,12 @@ pub struct Trained {
     pub validation_positions: u64,
     /// Validation positions that were left out because training has them too.
     pub leaked_positions: u64,
-    /// The mean absolute error of the model as written; `None` with no validation position.
+    /// The mean error of the model as written; `None` with no validation position.
     pub validation_error: Option<f64>,
     /// How much of the last epoch's validation error is due to rounding the weights.
     pub rounding_cost: Option<f64>,
+    /// How often the move order puts the played move first, in validation; `None` in a game that fits none.
+    pub move_agreement: Option<f64>,
     /// The speed of the passes over the data, feature extraction included.
     pub positions_per_second: f64,
     /// The error by stage.
@@ -106,7 +108,7 @@ pub(super) fn advise<G: Game>(problem: &Problem<G>, continued: bool, report: Rep
         ));
     }
     let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>() / problem.positions() as f64).sqrt();
-    if spread < NARROW * f64::from(problem.samples.game.max_score()) {
+    if problem.samples.game.scale() == Scale::Margin && spread < NARROW * f64::from(problem.samples.game.max_score()) {
         report(Progress::Warning(&format!(
             "the scores are narrow (root mean square {spread:.1}). Nearly all these games are close, as in an opening \
              book, so the fit never sees a bad position: its error will look low and it will play poorly. Add varied \

@@ -3,7 +3,7 @@
 use super::learner::{Batch, Learner, Problem, quantise};
 use crate::samples::Sample;
 use crate::{Progress, Reporter};
-use evalsmith_engine::{Error, Features, Game, Tables, Values, Weights};
+use evalsmith_engine::{Error, Extracted, Features, Game, Tables, Values, Weights};
 use rayon::prelude::*;
 
 /// The rate of the last epoch, as a share of the first's.
@@ -37,14 +37,14 @@ fn starting_weight(start: Option<&Tables>, stage: usize, row: usize) -> f32 {
 }
 
 /// Each entry's share of the rate, given how often it is `seen` in its stage.
-fn steps(seen: &[f32], rare: f32, per_position: usize) -> impl Iterator<Item = f32> {
+fn steps(seen: &[f32], rare: f32, samples: f64) -> impl Iterator<Item = f32> {
     // A common entry takes many steps, and small ones keep it from jittering.
-    let step = move |seen: f32| (rare / (rare + seen)).sqrt();
+    // One whose values are large moves the prediction further for each.
+    let step = move |seen: f32| (rare / (rare + seen) / (seen / samples as f32).max(1.0)).sqrt();
     // In a small stage even the commonest entries count as rare, and together they would overshoot.
-    let samples = seen.iter().map(|&seen| f64::from(seen)).sum::<f64>().max(1e-9) / per_position as f64;
     let reach = |&seen: &f32| {
         let frequency = f64::from(seen) / samples;
-        frequency * f64::from(step(seen)) * (1.0 + (MINIBATCH - 1) as f64 * frequency)
+        frequency * f64::from(step(seen)) * (1.0 + (MINIBATCH - 1) as f64 * frequency.min(1.0))
     };
     let scale = (MAX_REACH / seen.iter().map(reach).sum::<f64>()).min(1.0) as f32;
     seen.iter().map(move |&seen| scale * step(seen))
@@ -55,7 +55,7 @@ impl<'a, G: Game> TableLearner<'a, G> {
         let start = from.and_then(|values| if let Values::Tables(tables) = values { Some(tables) } else { None });
         let occurrences = problem.occurrences()?;
         let stage = |(stage, seen): (usize, &Vec<f32>)| {
-            let steps = steps(seen, problem.recipe.tables.rare as f32, problem.features.per_position());
+            let steps = steps(seen, problem.recipe.tables.rare as f32, problem.weight_in(stage).max(1e-9));
             steps.enumerate().map(|(row, step)| Entry { weight: starting_weight(start, stage, row), step }).collect()
         };
         Ok(TableLearner { problem, stages: occurrences.iter().enumerate().map(stage).collect(), occurrences, start })
@@ -105,7 +105,7 @@ impl<'a, G: Game> TableLearner<'a, G> {
 
 /// Fits one minibatch of a full batch, from sample `first` on, and returns the sum of their errors.
 #[inline]
-fn step<G: Game>(
+fn step<G: Game, const VALUED: bool>(
     problem: &Problem<G>,
     batch: &Batch<G::Position>,
     first: usize,
@@ -113,10 +113,12 @@ fn step<G: Game>(
     entries: &mut [Entry],
 ) -> f32 {
     let (mut changes, mut total) = ([0.0; MINIBATCH], 0.0);
-    let columns = batch.rows.as_chunks::<BATCH>().0;
-    for column in columns {
-        for (sum, &row) in changes.iter_mut().zip(&column[first..first + MINIBATCH]) {
-            *sum += entries[row as usize].weight;
+    let columns = batch.features.rows.as_chunks::<BATCH>().0;
+    let values = batch.features.values.as_chunks::<BATCH>().0;
+    let value = |column: usize, sample: usize| if VALUED { values[column][sample % BATCH] } else { 1.0 };
+    for (number, column) in columns.iter().enumerate() {
+        for ((sum, &row), sample) in changes.iter_mut().zip(&column[first..first + MINIBATCH]).zip(first..) {
+            *sum += entries[row as usize].weight * value(number, sample);
         }
     }
     for (change, sample) in changes.iter_mut().zip(&batch.samples[first..first + MINIBATCH]) {
@@ -125,9 +127,11 @@ fn step<G: Game>(
     }
     // Sample by sample: neighbours in a column often share a row, and each update would wait for the last.
     for (sample, change) in (first..).zip(changes) {
+        let mut number = 0;
         let mut add = |row: u32| {
             let entry = &mut entries[row as usize];
-            entry.weight += change * entry.step;
+            entry.weight += change * entry.step * value(number, sample);
+            number += 1;
         };
         let mut eights = columns.chunks_exact(8);
         for eight in &mut eights {
@@ -161,6 +165,7 @@ fn descend<G: Game>(
         // Weightless samples fill up the last batch, so that the inner loops have a fixed stride.
         batch.samples.resize(BATCH, Sample { weight: 0.0, ..batch.samples[0] });
         batch.extract::<G>(problem.features);
+        let step = if batch.features.values.is_empty() { step::<G, false> } else { step::<G, true> };
         for first in (0..BATCH).step_by(MINIBATCH) {
             total += f64::from(step(problem, &batch, first, rate, entries));
         }
@@ -185,9 +190,10 @@ impl<G: Game> Learner for TableLearner<'_, G> {
         Ok(errors.iter().map(|error| error.1).sum())
     }
 
-    fn predict(&self, stage: usize, rows: &[u32]) -> f32 {
+    fn predict(&self, stage: usize, features: &Extracted) -> Vec<f32> {
         let entries = &self.stages[self.source(stage)];
-        rows.iter().map(|&row| entries[row as usize].weight).sum()
+        let score = |index| features.of(index).map(|(row, value)| entries[row as usize].weight * value).sum();
+        (0..features.positions).map(score).collect()
     }
 
     fn weights(&self) -> Result<Weights, Error> {

@@ -5,7 +5,7 @@ use crate::samples::Block;
 use evalsmith_engine::{Error, Evaluator, Features, Game};
 use rayon::prelude::*;
 
-/// For each stage, the number of positions and the sum of their absolute errors.
+/// For each stage, the number of positions and the sum of their errors.
 pub(super) struct Errors(pub(super) Vec<(u64, f64)>);
 
 impl Errors {
@@ -28,8 +28,7 @@ pub(super) fn of_learner<G: Game>(problem: &Problem<G>, learner: &dyn Learner) -
     let most = problem.samples.game.max_score() as f32;
     validate(problem, &|stage, batch| {
         batch.extract::<G>(problem.features);
-        let rows = |index: usize| batch.columns().map(|column| column[index]).collect::<Vec<_>>();
-        (0..batch.samples.len()).map(|index| learner.predict(stage, &rows(index)).clamp(-most, most)).collect()
+        learner.predict(stage, &batch.features).iter().map(|score| score.clamp(-most, most)).collect()
     })
 }
 
@@ -43,8 +42,12 @@ fn validate<G: Game>(problem: &Problem<G>, predict: Predictor<G::Position>) -> R
         let (stage, mut batch) = (problem.features.stage(ply), Batch::default());
         batch.samples = problem.samples.read(block)?;
         let scores = predict(stage, &mut batch);
-        let sum: f64 =
-            batch.samples.iter().zip(&scores).map(|(sample, score)| f64::from((sample.score - score).abs())).sum();
+        let sum: f64 = batch
+            .samples
+            .iter()
+            .zip(&scores)
+            .map(|(sample, score)| f64::from(problem.samples.game.scale().error(*score, sample.score)))
+            .sum();
         Ok((stage, scores.len() as u64, sum))
     };
     let mut errors = Errors(vec![(0, 0.0); problem.stages.len()]);

@@ -99,7 +99,7 @@ impl<G: Game> Merger<'_, G> {
             (twins.best, twins.weighted_scores, twins.weights) = (sample, 0.0, 0.0);
         }
         if rank(&sample) == rank(&twins.best) {
-            twins.weighted_scores += f64::from(sample.weight) * f64::from(sample.score);
+            twins.weighted_scores += f64::from(sample.weight) * f64::from(self.game.scale().expectation(sample.score));
             twins.weights += f64::from(sample.weight);
             twins.best.weight = twins.best.weight.max(sample.weight);
         }
@@ -108,9 +108,11 @@ impl<G: Game> Merger<'_, G> {
 
     fn flush(&mut self) -> Result<(), Error> {
         let Some(twins) = self.twins.take() else { return Ok(()) };
-        let sample = Sample { score: (twins.weighted_scores / twins.weights) as f32, ..twins.best };
+        let sample =
+            Sample { score: self.game.scale().score((twins.weighted_scores / twins.weights) as f32), ..twins.best };
         if !sample.validation {
             self.ply.leaked += u64::from(twins.in_validation);
+            self.ply.weight += f64::from(sample.weight);
             self.ply.squared_scores += f64::from(sample.score).powi(2);
         }
         self.piles[usize::from(sample.validation)].push(self.store, |out| encode(self.game, &sample, out))

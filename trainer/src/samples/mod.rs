@@ -33,7 +33,8 @@ pub(crate) fn labelled_positions<'a, G: Game>(
         let followed = later.filter(|_| trusted).map(|later| sign * later.score);
         let label = match (record.label(index), followed) {
             (Some(own), Some(followed)) if own.kind != LabelKind::Exact => {
-                Some(Label { score: own.score + hindsight * (followed - own.score), ..own })
+                let [searched, followed] = [own.score, followed].map(|score| game.scale().expectation(score));
+                Some(Label { score: game.scale().score(searched + hindsight * (followed - searched)), ..own })
             }
             (own, followed) => own.or(followed.map(|score| Label { kind: LabelKind::Result, score })),
         };
@@ -121,6 +122,8 @@ pub(crate) struct Ply {
     pub(crate) validation: Vec<Block>,
     /// Validation positions that were left out because training has them.
     pub(crate) leaked: u64,
+    /// The summed weight of the training samples.
+    pub(crate) weight: f64,
     /// The sum of the squares of the training labels.
     pub(crate) squared_scores: f64,
 }

@@ -21,13 +21,11 @@ use self::worker::{Memory, Shared, Worker};
 use super::board::Board;
 use super::kernel::Kernel;
 use super::{Move, Position, Reversi, ReversiEvaluator};
-use crate::{Analysis, Error, Evaluator, Game, Limits, SearchOptions, Searcher};
+use crate::{Analysis, Error, Evaluator, Game, Limits, Parameter, SearchOptions, Searcher};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::time::Instant;
 
-/// The default of the `probcut` parameter.
-const CONFIDENCE: f64 = 1.2;
 const MAX_THREADS: usize = 1024;
 
 /// Alpha-beta with Multi-ProbCut and an exact endgame.
@@ -43,17 +41,10 @@ pub struct ReversiSearcher {
 }
 
 impl ReversiSearcher {
+    pub(super) const PARAMETERS: [Parameter; 1] = [Parameter::new("probcut", 1.2, 0.0, 10.0)];
+
     pub(super) fn new(evaluator: &ReversiEvaluator, options: &SearchOptions) -> Result<ReversiSearcher, Error> {
-        let mut confidence = CONFIDENCE;
-        for parameter in &options.parameters {
-            match (parameter.0.as_str(), parameter.1) {
-                ("probcut", value) if (0.0..=10.0).contains(&value) => confidence = value,
-                ("probcut", value) => {
-                    return Err(Error::new(format!("probcut is {value}; it must be from 0 (off) to 10")));
-                }
-                (name, _) => return Err(Error::new(format!("unknown search parameter {name:?}; Reversi has probcut"))),
-            }
-        }
+        let confidence = Parameter::values(&Reversi, evaluator.0.parameters.iter().chain(&options.parameters))?[0];
         if !(1..=MAX_THREADS).contains(&options.threads) {
             return Err(Error::new(format!("a search takes 1 to {} threads, not {}", MAX_THREADS, options.threads)));
         }

@@ -73,6 +73,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             depth: reached,
             exact,
             nodes: 0,
+            line: Vec::new(),
         }
     }
 

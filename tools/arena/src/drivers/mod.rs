@@ -2,6 +2,7 @@
 
 pub(crate) mod botzone;
 pub(crate) mod egaroucid;
+pub(crate) mod gomocup;
 pub(crate) mod gtp;
 pub(crate) mod nboard;
 

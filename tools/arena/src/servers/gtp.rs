@@ -1,7 +1,7 @@
 //! GTP version 2, with what the Quarry GUI adds.
 
 use super::{Served, bounded};
-use evalsmith_engine::reversi::{Move, Reversi, ReversiSearcher};
+use evalsmith_engine::reversi::{Move, Reversi};
 use evalsmith_engine::{Clock, Color, Game, Limits, Line, Requests, Searcher};
 use std::io::{self, Write};
 use std::time::Duration;
@@ -37,7 +37,7 @@ struct Time {
 }
 
 struct Engine {
-    searcher: ReversiSearcher,
+    searcher: Box<dyn Searcher<Reversi>>,
     limits: Limits,
     line: Line<Reversi>,
     /// The length of the line before each command that added to it, which may have added a pass too.

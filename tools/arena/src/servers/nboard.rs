@@ -2,7 +2,7 @@
 
 use super::{Served, bounded};
 use crate::ggf::TimedGame;
-use evalsmith_engine::reversi::{Move, Position, Reversi, ReversiSearcher};
+use evalsmith_engine::reversi::{Move, Position, Reversi};
 use evalsmith_engine::{Analysis, Error, Game, Limits, Line, Requests, Searcher};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,7 +27,7 @@ impl Pings {
 }
 
 struct Engine {
-    searcher: ReversiSearcher,
+    searcher: Box<dyn Searcher<Reversi>>,
     limits: Limits,
     game: TimedGame,
 }

@@ -59,7 +59,7 @@ pub fn write_launcher<G: Listed>(game: &G, plan: &Plan, folder: &Path) -> Result
     if folder.exists() && !folder.is_dir() {
         bail!("{}: the launcher route writes a folder, and this is a file", folder.display());
     }
-    let source = plan.source::<G>("include_bytes!(\"weights.bin\")")
+    let source = plan.source(game, "include_bytes!(\"weights.bin\")")
         + "#[no_mangle]\npub extern \"C\" fn evalsmith_play() -> i32 {\n    play()\n}\n";
     let library = build(&source, &pack(&plan.model.weights))?;
     // All of a user's bots share one storage, so each version gets a name of its own.

@@ -7,8 +7,8 @@ pub use launcher::write_launcher;
 use crate::games::Listed;
 use crate::table::count;
 use anyhow::{Result, bail};
-use evalsmith_engine::SOURCE;
 use evalsmith_engine::botzone::{pack, to_text};
+use evalsmith_engine::{Book, SOURCE};
 use evalsmith_models::Model;
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ const MAX_SOURCE: usize = 4_000_000;
 /// What goes into a bot.
 pub struct Plan {
     pub model: Model,
+    pub book: Book,
     pub depth: Option<u32>,
     pub time: Option<Duration>,
     pub keep_running: bool,
@@ -25,7 +26,7 @@ pub struct Plan {
 
 impl Plan {
     /// The engine, and a function `play` that runs it on the weights that the expression `packed` gives.
-    fn source<G: Listed>(&self, packed: &str) -> String {
+    fn source<G: Listed>(&self, game: &G, packed: &str) -> String {
         let Plan { depth, keep_running, .. } = self;
         format!(
             "// A Botzone bot made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
@@ -33,22 +34,24 @@ impl Plan {
              #![allow(warnings)]\n\n\
              const MILLISECONDS: Option<u64> = {milliseconds:?};\n\
              const DEPTH: Option<u32> = {depth:?};\n\
-             const KEEP_RUNNING: bool = {keep_running};\n\n\
+             const KEEP_RUNNING: bool = {keep_running};\n\
+             const BOOK: &str = \"{book}\";\n\n\
              fn play() -> i32 {{\n    \
                  let limits = Limits {{ depth: DEPTH, move_time: MILLISECONDS.map(std::time::Duration::from_millis), ..Limits::default() }};\n    \
                  let bot = botzone::Bot {{ limits, started: std::time::Instant::now(), keep_running: KEEP_RUNNING }};\n    \
-                 botzone::run_bundle(&{game}, {packed}, &bot)\n\
+                 botzone::run_bundle(&{game}, {packed}, &botzone::from_text(BOOK), &bot)\n\
              }}\n\n{SOURCE}\n",
             version = env!("CARGO_PKG_VERSION"),
+            book = to_text(&self.book.to_bytes()),
             hash = self.model.sha256,
             milliseconds = self.time.map(|time| time.as_millis()),
-            game = G::IN_BUNDLE,
+            game = game.in_bundle(),
         )
     }
 
     /// The bot as one Rust file.
-    pub fn one_file<G: Listed>(&self) -> Result<String> {
-        let (code, weights) = (self.source::<G>("&botzone::from_text(WEIGHTS)"), to_text(&pack(&self.model.weights)));
+    pub fn one_file<G: Listed>(&self, game: &G) -> Result<String> {
+        let (code, weights) = (self.source(game, "&botzone::from_text(WEIGHTS)"), to_text(&pack(&self.model.weights)));
         let source =
             format!("{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n");
         if source.len() > MAX_SOURCE {

@@ -20,9 +20,9 @@ const EXACT: u32 = 20;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// The depth of the midgame searches
-    #[arg(long, value_name = "N", default_value_t = 12)]
-    depth: u32,
+    /// The depth of the midgame searches [default: 12, or 8 for amazons]
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
     /// Search these positions in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
@@ -37,19 +37,20 @@ fn built_in<G: Game>(game: &G) -> Vec<G::Position> {
     let reach = |plies: usize| {
         let mut random = Random::new(1, plies as u64);
         (0..plies).fold(game.start(), |position, _| {
-            let children = game.legal_moves(&position).into_iter().filter_map(|played| game.play(&position, played));
-            let ranked = children.map(|child| (game.legal_moves(&child).len() + random.below(4), child));
+            let children = game.opening_moves(&position).into_iter().filter_map(|played| game.play(&position, played));
+            let ranked = children.map(|child| (game.count_moves(&child) + random.below(4), child));
             ranked.min_by_key(|ranked| ranked.0).map_or(position, |ranked| ranked.1)
         })
     };
-    (game.max_ply() / 6..game.max_ply() * 3 / 4).map(reach).collect()
+    let length = game.max_ply().min(60);
+    (length / 6..length * 3 / 4).map(reach).collect()
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
     let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
-    let mut limits = Limits::depth(args.depth);
+    let mut limits = Limits::depth(args.depth.unwrap_or(G::DEPTHS.bench));
     limits.exact_within = EXACT;
     let started = Instant::now();
     let mut nodes = 0;

@@ -1,7 +1,7 @@
 use crate::bundler::{Plan, write_launcher};
 use crate::console::Console;
 use crate::games::{GameArgs, Listed};
-use crate::options::ModelArg;
+use crate::options::{BookArg, ModelArg};
 use crate::table::{count, quoted};
 use anyhow::Result;
 use evalsmith_arena::{DEFAULT_TIME, parse_time};
@@ -35,6 +35,8 @@ pub struct Args {
     route: Route,
     #[command(flatten)]
     model: ModelArg,
+    #[command(flatten)]
+    book: BookArg,
     /// Milliseconds a turn, start-up included [default: 900, or no limit with --depth]
     #[arg(long, value_name = "MS", value_parser = parse_time)]
     time: Option<Duration>,
@@ -47,13 +49,22 @@ pub struct Args {
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
-    let model = args.model.open(game)?;
-    model.evaluator(game)?;
+    let model = match args.route {
+        Route::File => args.model.open_or(game, G::ONE_FILE_MODEL)?,
+        Route::Launcher => args.model.open(game)?,
+    };
+    game.searcher(&model.evaluator(game)?, &Default::default())?;
     let time = args.time.or(args.depth.is_none().then_some(DEFAULT_TIME));
-    let plan = Plan { model, depth: args.depth, time, keep_running: !args.restart };
+    let plan = Plan {
+        model,
+        book: args.book.open(game)?.unwrap_or_default(),
+        depth: args.depth,
+        time,
+        keep_running: !args.restart,
+    };
     let (bytes, upload) = match args.route {
         Route::File => {
-            let source = plan.one_file::<G>()?;
+            let source = plan.one_file(game)?;
             Output::save(&args.out, source.as_bytes())?;
             (source.len(), "Submit it as a Rust bot. If Botzone does not offer Rust, use --route launcher.".to_string())
         }

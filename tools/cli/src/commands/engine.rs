@@ -1,23 +1,25 @@
 use crate::games::{GameArgs, Listed};
-use crate::options::{SearchArgs, Threads};
+use crate::options::{BookArg, SearchArgs, Threads};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use evalsmith_arena::{Protocol, Served, parse_time, serve};
-use evalsmith_engine::Limits;
+use evalsmith_arena::{Protocol, Served, Setup, parse_time, serve};
+use evalsmith_engine::{Limits, Random};
+use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Play on stdin and stdout, for a GUI, a match or Botzone's judge
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  evalsmith engine reversi --protocol nboard --model reversi.esm",
+    after_help = "A copy of evalsmith that is called pbrain-NAME is a Gomocup engine, and uses any pbrain-NAME.esm and .esb beside it.\n\nExample:\n  evalsmith engine reversi --protocol nboard --model reversi.esm",
     mut_arg("threads", |arg| arg.help("Threads to use [default: 1 for Botzone or with --depth, and otherwise all cores]"))
 )]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
     /// The protocol; botzone takes both the JSON and the simple interaction
-    #[arg(long, value_parser = PossibleValuesParser::new(["botzone", "gtp", "nboard"]).try_map(|name| name.parse::<Protocol>()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["botzone", "gtp", "nboard", "gomocup"]).try_map(|name| name.parse::<Protocol>()))]
     protocol: Protocol,
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
@@ -29,9 +31,35 @@ pub struct Args {
     #[arg(long)]
     restart: bool,
     #[command(flatten)]
+    book: BookArg,
+    /// Decides among the book's moves [default: another each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     threads: Threads,
+}
+
+/// Gomocup's managers start a program called `pbrain-NAME` with no arguments, so under such a name they are
+/// implied. A model and a book of the same name beside it are used.
+pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_brain = |program: &OsString| {
+        Path::new(program).file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("pbrain-"))
+    };
+    if let [program] = &arguments[..]
+        && is_brain(program)
+    {
+        let own = Some(Path::new(program).to_path_buf())
+            .filter(|path| path.exists())
+            .or(std::env::current_exe().ok())
+            .unwrap_or_default();
+        arguments.extend(["engine", "gomoku", "--protocol", "gomocup"].map(OsString::from));
+        for (flag, path) in [("--model", own.with_extension("esm")), ("--book", own.with_extension("esb"))] {
+            arguments.extend(path.is_file().then(|| [flag.into(), path.into()]).into_iter().flatten());
+        }
+    }
+    arguments
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args) -> Result<()> {
@@ -43,7 +71,10 @@ pub fn run<G: Listed>(game: &G, args: &Args) -> Result<()> {
     };
     let mut limits = Limits::default();
     (limits.depth, limits.move_time) = (args.depth, args.time);
-    let mut engine = Served::new(args.search.searcher(game, threads)?, limits, Box::new(io::stdin()));
+    let mut setup = Setup::new(args.search.model.open(game)?, args.search.options(threads));
+    (setup.book, setup.seed) =
+        (args.book.open(game)?.map(|book| (game.variant(), book)), args.seed.unwrap_or_else(Random::fresh_seed));
+    let mut engine = Served::new(game, setup, limits, Box::new(io::stdin()))?;
     (engine.started, engine.keep_running) = (started, !args.restart);
     Ok(serve(game, args.protocol, engine, &mut io::stdout())?)
 }

@@ -1,12 +1,15 @@
 use crate::console::Console;
 use crate::games::{GameArgs, Listed};
 use crate::options::{SearchArgs, Threads};
-use crate::table::count;
+use crate::table::{count, score_text};
 use anyhow::{Context, Result};
 use evalsmith_arena::parse_time;
 use evalsmith_engine::{Limits, Searcher};
 use serde_json::json;
 use std::time::{Duration, Instant};
+
+/// Longer lists of legal moves are only counted, but for `--json`.
+const MOST_LISTED: usize = 40;
 
 /// Score one position: statically, or by a search when given a limit
 #[derive(clap::Args)]
@@ -56,7 +59,9 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
         0 => "static".to_string(),
         depth => format!("depth {depth}; {effort}"),
     };
-    let mut text = format!("score  {:+.2} {} for {mover} ({method})", analysis.score, G::UNIT);
-    text.extend(best.map(|best| format!("\nmove   {best}\nlegal  {}", legal.join(" "))));
+    let mut text = format!("score  {} for {mover} ({method})", score_text(game, analysis.score));
+    let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
+    text.extend(best.map(|best| format!("\nmove   {best}\nlegal  {legal}")));
+    text.extend((!analysis.line.is_empty()).then(|| format!("\nwin    {}", game.moves_text(&analysis.line))));
     console.result(result, text)
 }

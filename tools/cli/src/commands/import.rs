@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
-    let inputs = args.read.inputs(&args.inputs, None)?;
+    let inputs = args.read.inputs(&args.inputs, None, console)?;
     let (info, reports) = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
         console.progress(progress)
     })?;

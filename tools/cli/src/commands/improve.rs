@@ -24,12 +24,12 @@ pub struct Args {
     rounds: u32,
     #[command(flatten)]
     recipe: RecipeArgs,
-    /// Self-play games a round
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(1..))]
-    games: u64,
-    /// The depth of self-play and matches
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=60))]
-    depth: u32,
+    /// Self-play games a round [default: 20000 for reversi, and otherwise 4000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// The depth of self-play and matches [default: 4 for reversi, 6 for gomoku, 3 for amazons]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=60))]
+    depth: Option<u32>,
     /// Games in each round's match
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
     match_games: u32,
@@ -45,9 +45,10 @@ pub struct Args {
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
-    let (recipe, from) = args.recipe.open::<G>()?;
+    let (recipe, from) = args.recipe.open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
-    (plan.from, plan.games, plan.depth) = (from, args.games, args.depth);
+    (plan.from, plan.games, plan.depth) =
+        (from, args.games.unwrap_or(G::GAMES_A_ROUND), args.depth.unwrap_or(G::DEPTHS.improve));
     (plan.pairs, plan.threads, plan.seed) = (args.match_games.div_ceil(2).into(), args.threads.count(), args.seed);
     let rounds = improve(game, &plan, &|progress| console.progress(progress))?;
     let row = |Round { number, result, kept, .. }: &Round| {

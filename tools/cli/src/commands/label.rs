@@ -25,7 +25,7 @@ pub struct Args {
     /// Where to write the labelled archive; a name that ends in .gz is compressed
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Who labels [default: the strongest model, with depth=10,exact=18]
+    /// Who labels [default: the strongest model, with depth=10,exact=18; depth 12 for gomoku, 8 for amazons]
     #[arg(long, value_name = "SPEC")]
     oracle: Option<Spec>,
     /// The oracle's depth, unless its spec has a limit
@@ -61,7 +61,8 @@ pub fn oracle<G: Listed>(
 ) -> Result<Entrant<G>> {
     let mut spec = spec.cloned().unwrap_or_default();
     if !spec.is_limited() {
-        (spec.depth, spec.exact) = (depth.or(Some(10)), spec.exact.or(spec.command.is_none().then_some(18)));
+        (spec.depth, spec.exact) =
+            (depth.or(Some(G::DEPTHS.oracle)), spec.exact.or(spec.command.is_none().then_some(18)));
     }
     Ok(Entrant::new(game, &spec, interrupt)?)
 }
@@ -70,7 +71,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let oracle = oracle(game, args.oracle.as_ref(), args.depth, &catch_interrupt()?)?;
-    let mut run = Labelling::new(args.read.inputs(&args.inputs, None)?, args.out.clone(), oracle.identity());
+    let mut run = Labelling::new(args.read.inputs(&args.inputs, None, console)?, args.out.clone(), oracle.identity());
     (run.read, run.left, run.share) = (args.read.options(), args.empties.clone().unwrap_or(run.left), args.share);
     (run.seed, run.shard, run.resume) = (args.seed, args.shard, args.resume);
     let (games, positions) = label(game, &run, &|| oracle.analyst(), &|progress| console.progress(progress))?;

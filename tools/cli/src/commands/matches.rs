@@ -5,7 +5,8 @@ use crate::table::{decimal, percent};
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time, play_match};
 use evalsmith_engine::Clock;
-use evalsmith_trainer::Progress;
+use evalsmith_models::Output;
+use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,15 +32,8 @@ pub struct Args {
     /// The most games to play, rounded up to whole pairs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// The depth of an engine whose spec has no limit
-    #[arg(long, value_name = "N")]
-    depth: Option<u32>,
-    /// Its milliseconds a move [default: 100, if it has no other limit]
-    #[arg(long, value_name = "MS", value_parser = parse_time)]
-    time: Option<Duration>,
-    /// Its milliseconds for a game, and an increment
-    #[arg(long, value_name = "MS[+MS]", value_parser = parse_clock)]
-    clock: Option<Clock>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// Start from these lines [default: balanced random ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -49,6 +43,12 @@ pub struct Args {
     /// Save the games, as an archive that `train` reads
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write a page with the Elo and the test as the games add up
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Play only part I, from 0, of N parts of the pairs, for `merge`
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "sprt")]
+    shard: Option<Shard>,
     /// Go on from an interrupted match, or extend a saved one
     #[arg(long)]
     resume: bool,
@@ -59,17 +59,35 @@ pub struct Args {
     threads: Threads,
 }
 
-fn limited(spec: &Spec, args: &Args) -> Spec {
-    use evalsmith_arena::Protocol::{Botzone, BotzoneSimple};
-    let mut spec = spec.clone();
-    if !spec.is_limited() {
-        (spec.depth, spec.time, spec.clock) = (args.depth, args.time, args.clock);
+#[derive(clap::Args)]
+pub struct LimitArgs {
+    /// The depth of an engine whose spec has no limit
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    /// Its milliseconds a move [default: 100, if it has no other limit]
+    #[arg(long, value_name = "MS", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Its milliseconds for a game, and an increment
+    #[arg(long, value_name = "MS[+MS]", value_parser = parse_clock)]
+    clock: Option<Clock>,
+}
+
+impl LimitArgs {
+    pub fn applied_to(&self, spec: &Spec) -> Spec {
+        use evalsmith_arena::Protocol::{Botzone, BotzoneSimple};
+        let mut spec = spec.clone();
+        if !spec.is_limited() {
+            (spec.depth, spec.time, spec.clock) = (self.depth, self.time, self.clock);
+        }
+        if !spec.is_limited() {
+            spec.time = Some(if matches!(spec.command, Some((Botzone | BotzoneSimple, _))) {
+                BOTZONE_TIME
+            } else {
+                DEFAULT_TIME
+            });
+        }
+        spec
     }
-    if !spec.is_limited() {
-        spec.time =
-            Some(if matches!(spec.command, Some((Botzone | BotzoneSimple, _))) { BOTZONE_TIME } else { DEFAULT_TIME });
-    }
-    spec
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
@@ -79,22 +97,27 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     plan.openings = read_openings(game, args.openings.as_deref(), report)?;
     (plan.sprt, plan.out, plan.resume, plan.seed) = (args.sprt, args.out.clone(), args.resume, args.seed);
     plan.threads = args.threads.count() / first.options.threads.max(second.options.threads).max(1);
+    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
+    args.report.as_deref().map(Output::check).transpose()?;
     let interrupt = catch_interrupt()?;
-    let [first, second] = [first, second].map(|spec| Entrant::new(game, &limited(spec, args), &interrupt));
+    let [first, second] = [first, second].map(|spec| Entrant::new(game, &args.limits.applied_to(spec), &interrupt));
     let entrants = [&first?, &second?];
     let result = play_match(game, entrants, &plan, report)?;
 
     let names = entrants.map(Entrant::description);
+    if let Some(path) = &args.report {
+        let _ = path;
+    }
     let mut figures = json!(result);
     (figures["engines"], figures["seed"]) = (json!(names), json!(args.seed));
-    console.result(figures, summary(&result, &names, args))?;
+    console.result(figures, summary(&result, &names, args.sprt, args.seed))?;
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");
     }
     Ok(())
 }
 
-fn summary(result: &MatchResult, names: &[String; 2], args: &Args) -> String {
+pub fn summary(result: &MatchResult, names: &[String; 2], sprt: Option<Sprt>, seed: u64) -> String {
     let MatchResult { games, wins, draws, losses, elo, elo_low, elo_high, faults, .. } = result;
     let [first_pace, second_pace] = result.milliseconds_a_move.map(|pace| decimal(pace, 1));
     let mut text = format!(
@@ -103,9 +126,9 @@ fn summary(result: &MatchResult, names: &[String; 2], args: &Args) -> String {
         names[0],
         names[1],
         percent(Some(result.score)),
-        args.seed
+        seed
     );
-    if let (Some(sprt), Some(llr), Some(verdict)) = (args.sprt, result.llr, result.verdict) {
+    if let (Some(sprt), Some(llr), Some(verdict)) = (sprt, result.llr, result.verdict) {
         let [elo0, elo1] = sprt.hypotheses();
         let verdict = match verdict {
             Verdict::H0 => format!("h0: nearer {elo0} Elo than {elo1}"),

@@ -2,7 +2,9 @@
 
 pub mod accuracy;
 pub mod bench;
+pub mod book;
 pub mod bundle;
+pub mod download;
 pub mod engine;
 pub mod eval;
 pub mod export;
@@ -16,3 +18,4 @@ pub mod recipe;
 pub mod selfplay;
 pub mod solve;
 pub mod train;
+pub mod tune;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde_json::json;
 use std::time::Instant;
 
-/// Subtrees of this depth are left to one thread.
-const SERIAL_DEPTH: u32 = 6;
+/// The plies whose moves are shared out among the threads.
+const SHARED_PLIES: u32 = 2;
 
 /// Count the move paths from the start, to check the rules
 #[derive(clap::Args)]
@@ -22,21 +22,21 @@ pub struct Args {
     threads: Threads,
 }
 
-fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
-    if depth <= SERIAL_DEPTH || game.result(position).is_some() {
+fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32, shared: u32) -> u64 {
+    if depth <= 1 || shared == 0 || game.result(position).is_some() {
         return perft(game, position, depth);
     }
     game.legal_moves(position)
         .into_par_iter()
         .filter_map(|played| game.play(position, played))
-        .map(|next| in_parallel(game, &next, depth - 1))
+        .map(|next| in_parallel(game, &next, depth - 1, shared - 1))
         .sum()
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let started = Instant::now();
-    let nodes = in_parallel(game, &game.start(), args.depth);
+    let nodes = in_parallel(game, &game.start(), args.depth, SHARED_PLIES);
     let seconds = started.elapsed().as_secs_f64();
     console.result(json!({ "nodes": nodes, "seconds": seconds }), format!("{nodes} nodes in {seconds:.3} s"))
 }

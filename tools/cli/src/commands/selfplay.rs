@@ -22,10 +22,10 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     model: ModelArg,
-    /// The depth of the searches
-    #[arg(long, value_name = "N", default_value_t = 6)]
-    depth: u32,
-    /// Play perfectly from this many empty squares
+    /// The depth of the searches [default: 6, or 4 for amazons]
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    /// In reversi, play perfectly from this many empty squares
     #[arg(long, value_name = "N", default_value_t = 14)]
     exact: u32,
     /// Stop each game after this many moves, for cheap labels in the opening
@@ -51,7 +51,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let mut run = SelfPlay::new(args.games, args.out.clone());
-    (run.depth, run.exact_within, run.until) = (args.depth, args.exact, args.until);
+    (run.depth, run.exact_within, run.until) = (args.depth.unwrap_or(G::DEPTHS.selfplay), args.exact, args.until);
     (run.seed, run.shard, run.resume) = (args.seed, args.shard, args.resume);
     run.openings = read_openings(game, args.openings.as_deref(), &|progress| console.progress(progress))?;
     let games = selfplay(game, &args.model.open(game)?, &run, &|progress| console.progress(progress))?;

@@ -14,9 +14,11 @@ use std::time::Instant;
 /// With more plies left than this, a solve takes hours or far longer.
 const HOPELESS: usize = 36;
 
-/// Find the result of perfect play, with a line for each position
+/// Find the result of perfect play, or in gomoku a forced win, with a line for each position
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  evalsmith solve reversi fforum-40-59.obf --threads 1")]
+#[command(
+    after_help = "Examples:\n  evalsmith solve reversi fforum-40-59.obf --threads 1\n  evalsmith solve gomoku h8 a1 i8 a3 j9 a5 j10 o1"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -45,7 +47,7 @@ fn problems<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<R
         ))]);
     }
     let mut records = Vec::new();
-    let inputs = args.read.inputs(&args.inputs, None)?;
+    let inputs = args.read.inputs(&args.inputs, None, console)?;
     read_records(game, &inputs, &args.read.options(), &|progress| console.progress(progress), &mut |record| {
         records.push(record);
         Ok(())
@@ -64,14 +66,14 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
     let (mut results, mut nodes, mut seconds, mut disagreements) = (Vec::new(), 0, 0.0, 0);
-    console.say("    #  empties  move  score            nodes    seconds")?;
+    console.say("    #  empties       move  score            nodes    seconds")?;
     for (record, number) in problems.iter().zip(1..) {
         let position = record.line.end();
         let left = game.max_ply() - game.ply(position);
         if args.empties.as_ref().is_some_and(|range| !range.contains(&left)) {
             continue;
         }
-        if left > HOPELESS && game.result(position).is_none() {
+        if left > HOPELESS && !G::SOLVES_FOR_WINS && game.result(position).is_none() {
             console.note(format!(
                 "warning: with {left} empty squares this may never finish; `eval --time` gives an estimate"
             ));
@@ -80,16 +82,30 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
         searcher.forget();
         let analysis = searcher.search(position, &Limits::default());
         let time = started.elapsed().as_secs_f64();
-        let (best, agrees) = (analysis.best.map(|best| game.move_text(best)), agrees(record, &analysis));
-        let remark = if agrees == Some(false) { "  differs from the file" } else { "" };
-        let shown = best.as_deref().unwrap_or("-");
-        console.say(format!(
-            "{number:>5}  {left:>7}  {shown:>4}  {:>+5}  {:>15}  {time:>9.3}{remark}",
-            analysis.score,
+        // A search for a win that finds none has no move or score to give.
+        let found = Some(&analysis).filter(|analysis| analysis.exact);
+        let (best, score) = (
+            found.and_then(|found| found.best).map(|best| game.move_text(best)),
+            found.map(|found| found.score as i32),
+        );
+        let agrees = found.and_then(|found| agrees(record, found));
+        let remark = match agrees {
+            Some(false) => "differs from the file".to_string(),
+            _ if found.is_none() => "no forced win found".to_string(),
+            _ if !analysis.line.is_empty() => format!("forced win: {}", game.moves_text(&analysis.line)),
+            _ => String::new(),
+        };
+        let (shown, points) =
+            (best.as_deref().unwrap_or("-"), score.map_or("-".to_string(), |score| format!("{score:+}")));
+        let row = format!(
+            "{number:>5}  {left:>7}  {shown:>9}  {points:>5}  {:>15}  {time:>9.3}  {remark}",
             count(analysis.nodes)
-        ))?;
+        );
+        console.say(row.trim_end())?;
+        let line: Vec<String> = analysis.line.iter().map(|&played| game.move_text(played)).collect();
         results.push(json!({
-            "move": best, "score": analysis.score as i32, "nodes": analysis.nodes, "seconds": time, "empties": left, "agrees": agrees,
+            "move": best, "score": score, "nodes": analysis.nodes, "seconds": time, "empties": left, "agrees": agrees,
+            "solved": analysis.exact, "line": line,
         }));
         (nodes, seconds, disagreements) =
             (nodes + analysis.nodes, seconds + time, disagreements + u64::from(agrees == Some(false)));

@@ -1,9 +1,10 @@
 use crate::console::Console;
 use crate::games::{GameArgs, Listed};
 use crate::options::{ReadArgs, Threads};
-use crate::table::{count, decimal, inputs_table, quoted, span, table};
-use anyhow::Result;
-use evalsmith_models::Model;
+use crate::table::{count, decimal, inputs_table, percent, quoted, span, table};
+use anyhow::{Result, bail};
+use evalsmith_engine::Scale;
+use evalsmith_models::{Model, default_model};
 use evalsmith_trainer::{Kind, Recipe, StageReport, Trained, Training, train};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,7 @@ pub struct RecipeArgs {
 
 impl RecipeArgs {
     /// The recipe, and the model to start from.
-    pub fn open<G: Listed>(&self) -> Result<(Recipe, Option<Model>)> {
+    pub fn open<G: Listed>(&self, game: &G) -> Result<(Recipe, Option<Model>)> {
         let kind = self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables });
         let from = self.from.as_ref().map(Model::open).transpose()?;
         let inherited = from.as_ref().filter(|model| !model.provenance.recipe.is_empty());
@@ -74,7 +75,7 @@ impl RecipeArgs {
         let mut recipe = match (&self.recipe, inherited) {
             (Some(name), _) => Recipe::open(name)?,
             (None, Some(recipe)) if kind.is_none_or(|kind| kind == recipe.kind()) => recipe,
-            _ => Recipe::open(G::default_recipe(kind.unwrap_or_default()))?,
+            _ => Recipe::open(game.default_recipe(kind.unwrap_or_default()))?,
         };
         kind.inspect(|&kind| recipe.set_kind(kind));
         self.epochs.inspect(|&epochs| recipe.set_epochs(epochs));
@@ -85,11 +86,17 @@ impl RecipeArgs {
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
-    let (recipe, from) = args.recipe.open::<G>()?;
+    let (recipe, from) = args.recipe.open(game)?;
     let listed = recipe.inputs();
-    let inputs =
-        args.read.inputs(&args.inputs, if listed.is_empty() { Vec::from_iter(game.starter()) } else { listed })?;
-    let out = args.out.clone().unwrap_or_else(|| format!("{}.esm", game.name()).into());
+    let inputs = args.read.inputs(
+        &args.inputs,
+        if listed.is_empty() { Vec::from_iter(game.starter()) } else { listed },
+        console,
+    )?;
+    if inputs.is_empty() {
+        bail!("there is no starter archive for {}; give games, such as those of `selfplay`", game.variant());
+    }
+    let out = args.out.clone().unwrap_or_else(|| format!("{}.esm", game.variant()).into());
     let mut training = Training::new(recipe, inputs, out.clone());
     (training.read, training.seed, training.from) = (args.read.options(), args.seed, from);
     (training.resume, training.memory_megabytes) = (args.resume, args.memory);
@@ -99,21 +106,22 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let mut result = json!(trained);
     (result["seconds"], result["seed"], result["out"]) =
         (json!(seconds), json!(args.seed), json!(out.to_string_lossy()));
-    let (name, path) = (game.name(), quoted(&out));
+    let (name, hand, path) = (game.arguments(), game.name(), quoted(&out));
+    let shipped = default_model(game).unwrap_or_default();
     let player = quoted(Path::new(&format!("model={}", out.display())));
     let text = format!(
         "{}\nwrote {path} ({:.1} MB) in {seconds:.1} s, with seed {}\n\nTry next:\n  \
-         evalsmith accuracy {name} --model {path} --model {name}-hand --model {name}-tables\n  \
-         evalsmith match {name} --engine {player} --engine model={name}-hand --depth 4 --games 100\n  \
+         evalsmith accuracy {name} --model {path} --model {hand}-hand --model {shipped}\n  \
+         evalsmith match {name} --engine {player} --engine model={hand}-hand --depth 4 --games 100\n  \
          evalsmith bundle {name} --model {path} --out bot.rs",
-        summary::<G>(&trained),
+        summary(game, &trained),
         trained.bytes as f64 / 1e6,
         args.seed,
     );
     console.result(result, text)
 }
 
-fn summary<G: Listed>(trained: &Trained) -> String {
+fn summary<G: Listed>(game: &G, trained: &Trained) -> String {
     let row = |stage: &StageReport| {
         [
             stage.stage.to_string(),
@@ -123,12 +131,15 @@ fn summary<G: Listed>(trained: &Trained) -> String {
             decimal(stage.validation_error, 2),
         ]
     };
+    let measure =
+        if game.scale() == Scale::Margin { format!("{} (mean absolute,", G::UNIT) } else { "(log loss,".to_string() };
+    let order = |share| format!("\nthe move order puts the played move first in {}", percent(Some(share)));
+    let order = trained.move_agreement.map(order).unwrap_or_default();
     format!(
-        "\n{}\n\n{}\n\nvalidation error {} {} (mean absolute, after epoch {}, on {} positions that training never saw)",
+        "\n{}\n\n{}\n\nvalidation error {} {measure} after epoch {}, on {} positions that training never saw){order}",
         inputs_table(&trained.inputs),
         table(&["stage", "plies", "training", "validation", "error"], trained.by_stage.iter().map(row)),
         decimal(trained.validation_error, 3),
-        G::UNIT,
         trained.best_epoch,
         count(trained.validation_positions),
     )

@@ -100,19 +100,6 @@ impl Dense {
         sizes.map(|size| rest.split_off_mut(..size).expect("the values hold every part"))
     }
 
-    /// The output for one sum of rows.
-    pub(super) fn output(&self, sums: &[f32]) -> f32 {
-        let [sum_bias, hidden_weights, hidden_bias, output_weights, output_bias] = self.parts();
-        let mut inputs = sums.to_vec();
-        activate(&mut inputs, sum_bias);
-        let mut hidden = vec![0.0; self.hidden];
-        for (input, weights) in inputs.iter().zip(hidden_weights.chunks_exact(self.hidden)) {
-            hidden.iter_mut().zip(weights).for_each(|(unit, weight)| *unit += input * weight);
-        }
-        activate(&mut hidden, hidden_bias);
-        aview1(&hidden).dot(&aview1(output_weights)) + output_bias[0]
-    }
-
     pub(super) fn forward(&self, pass: &mut Pass) {
         let [sum_bias, hidden_weights, hidden_bias, output_weights, output_bias] = self.parts();
         activate(&mut pass.inputs, sum_bias);

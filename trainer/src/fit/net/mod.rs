@@ -10,9 +10,9 @@ mod tests;
 use super::learner::{Batch, Learner, Problem};
 use crate::{Progress, Reporter};
 use dense::{Adam, Dense, Pass};
-use evalsmith_engine::{Error, Features, Game, Random, Values, Weights};
+use evalsmith_engine::{Error, Extracted, Features, Game, Random, Values, Weights};
 use rayon::prelude::*;
-use rows::{Rows, Touches};
+use rows::Rows;
 
 /// Samples of one stage that go through the dense layers together.
 const CHUNK: usize = 128;
@@ -34,7 +34,6 @@ pub(super) struct NetLearner<'a, G: Game> {
 struct Chunk<P> {
     stage: usize,
     batch: Batch<P>,
-    touches: Touches,
     pass: Pass,
     error: f64,
 }
@@ -51,7 +50,8 @@ impl<'a, G: Game> NetLearner<'a, G> {
         let frequency = |row: usize| by_stage.iter().map(|stage| stage[row]).sum::<f32>() / problem.positions() as f32;
         let frequencies: Vec<f32> = (0..problem.features.rows()).map(frequency).collect();
         let mut random = Random::new(problem.seed, u64::MAX);
-        let mut rows = Rows::new(settings.width, &frequencies, settings.common as f32, &mut random);
+        let mut rows =
+            Rows::new(settings.width, settings.steps as f32, &frequencies, settings.common as f32, &mut random);
         // Stages that start alike come to read the shared rows alike.
         let mut layers = vec![Dense::random(settings.width, settings.hidden, &mut random); problem.stages.len()];
         if let Some(Values::Net(net)) = from {
@@ -66,12 +66,11 @@ impl<'a, G: Game> NetLearner<'a, G> {
     }
 
     /// Finds the chunk's error and its downhill gradients.
-    fn differentiate(&self, chunk: &mut Chunk<G::Position>, owners: usize) {
-        let Chunk { stage, batch, touches, pass, error } = chunk;
+    fn differentiate(&self, chunk: &mut Chunk<G::Position>) {
+        let Chunk { stage, batch, pass, error } = chunk;
         let (dense, unit) = (&self.stages[*stage].0, score_unit(&self.problem.samples.game));
         batch.extract::<G>(self.problem.features);
-        touches.deal(batch.columns(), owners);
-        self.rows.sum(batch.columns(), pass.sums(batch.samples.len()));
+        self.rows.sum(&batch.features, pass.sums(batch.samples.len()));
         dense.forward(pass);
         *error = 0.0;
         for (sample, output) in batch.samples.iter().zip(&mut pass.outputs) {
@@ -83,16 +82,16 @@ impl<'a, G: Game> NetLearner<'a, G> {
     }
 
     /// Applies the gradients, with both rates multiplied by `pace`.
-    fn apply(&mut self, chunks: &[Chunk<G::Position>], owners: usize, pace: f32) {
+    fn apply(&mut self, chunks: &[Chunk<G::Position>], pace: f32, step: u64) {
         let settings = &self.problem.recipe.net;
-        let pulls: Vec<(&Touches, &[f32])> =
-            chunks.iter().map(|chunk| (&chunk.touches, chunk.pass.sum_gradients())).collect();
+        let pulls: Vec<(&Extracted, &[f32])> =
+            chunks.iter().map(|chunk| (&chunk.batch.features, chunk.pass.sum_gradients())).collect();
         let step_stage = |(stage, (dense, adam)): (usize, &mut (Dense, Adam))| {
             let gradients = chunks.iter().filter(|chunk| chunk.stage == stage).map(|chunk| &chunk.pass.gradient);
             adam.step(dense, gradients, pace * settings.dense_rate as f32);
         };
         rayon::join(
-            || self.rows.update(&pulls, owners, pace * settings.rate as f32),
+            || self.rows.update(&pulls, pace * settings.rate as f32, step),
             || self.stages.par_iter_mut().enumerate().for_each(step_stage),
         );
     }
@@ -106,15 +105,9 @@ impl<G: Game> Learner for NetLearner<'_, G> {
         let turns = |stage: usize| std::iter::repeat_n(stage, (problem.positions_in(stage) as usize).div_ceil(CHUNK));
         let mut order: Vec<usize> = (0..self.stages.len()).flat_map(turns).collect();
         Random::new(problem.seed, epoch.into()).shuffle(&mut order);
-        let chunk = |_| Chunk {
-            stage: 0,
-            batch: Batch::default(),
-            touches: Touches::default(),
-            pass: Pass::new(&self.stages[0].0),
-            error: 0.0,
-        };
+        let chunk = |_| Chunk { stage: 0, batch: Batch::default(), pass: Pass::new(&self.stages[0].0), error: 0.0 };
         let mut chunks: Vec<_> = (0..CHUNKS).map(chunk).collect();
-        let (steps, owners) = (order.len().div_ceil(CHUNKS), rayon::current_num_threads());
+        let steps = order.len().div_ceil(CHUNKS);
         let (mut total, mut undecayed) = (0.0, 0.0);
         // On a thread of the pool, so that the many small parallel steps need not wake it each time.
         rayon::scope(|_| {
@@ -124,17 +117,17 @@ impl<G: Game> Learner for NetLearner<'_, G> {
                     chunk.stage = stage;
                     streams[stage].fill(CHUNK, &mut chunk.batch.samples)?;
                 }
-                chunks.par_iter_mut().with_max_len(1).for_each(|chunk| self.differentiate(chunk, owners));
+                chunks.par_iter_mut().with_max_len(1).for_each(|chunk| self.differentiate(chunk));
                 let taken = (epoch as usize * steps + step) as f32;
                 let pace = ((taken + 1.0) / WARM_UP).min(1.0)
                     * (1.0 - taken / (problem.recipe.fit.epochs as usize * steps) as f32);
-                self.apply(chunks, owners, pace);
+                self.apply(chunks, pace, (epoch as usize * steps + step) as u64);
                 let count: usize = chunks.iter().map(|chunk| chunk.batch.samples.len()).sum();
                 total += chunks.iter().map(|chunk| chunk.error).sum::<f64>();
                 undecayed += pace * count as f32 / 1e6;
                 if (step + 1) % DECAY_STEPS == 0 || step + 1 == steps {
                     let kept = (1.0 - settings.decay as f32 * std::mem::take(&mut undecayed)).max(0.0);
-                    self.rows.decay(kept, f32::from(i8::MAX) / settings.steps as f32);
+                    self.rows.decay(kept);
                 }
                 report(Progress::Steps(count as u64));
             }
@@ -142,12 +135,11 @@ impl<G: Game> Learner for NetLearner<'_, G> {
         })
     }
 
-    fn predict(&self, stage: usize, rows: &[u32]) -> f32 {
-        let mut sums = vec![0.0; self.rows.width];
-        for &row in rows {
-            sums.iter_mut().zip(self.rows.row(row as usize)).for_each(|(sum, value)| *sum += value);
-        }
-        self.layers(stage).output(&sums) * score_unit(&self.problem.samples.game)
+    fn predict(&self, stage: usize, features: &Extracted) -> Vec<f32> {
+        let mut pass = Pass::new(self.layers(stage));
+        self.rows.sum(features, pass.sums(features.positions));
+        self.layers(stage).forward(&mut pass);
+        pass.outputs.iter().map(|output| output * score_unit(&self.problem.samples.game)).collect()
     }
 
     fn weights(&self) -> Result<Weights, Error> {

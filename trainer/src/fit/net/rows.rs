@@ -1,148 +1,189 @@
 //! The net's sparse layer: a vector for each row, summed over a position's features.
+//!
+//! Its speed is that of the memory, so the vectors are 16-bit numbers. A step that is smaller than
+//! their last place is rounded at random, and so is right on average.
 
-use evalsmith_engine::Random;
+use evalsmith_engine::{Extracted, Random, prefetch};
 use multiversion::multiversion;
 use rayon::prelude::*;
-use std::slice::ChunksExact;
 
-/// Rows are dealt to the threads in runs of this many, so that the common ones are spread among them.
-const RUN: usize = 16;
-const LINE: usize = 16;
-
-/// One cache line of a row.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Line([f32; LINE]);
+/// Numbers in a cache line.
+const LINE: usize = 32;
+/// Places of a stored number for each place of the engine's.
+const FINENESS: f32 = 128.0;
 
 pub(super) struct Rows {
     pub(super) width: usize,
-    lines: Vec<Line>,
+    /// The rows start at `start`, on a cache line.
+    numbers: Vec<i16>,
+    start: usize,
+    /// The stored number that stands for 1.
+    one: f32,
     /// Each row's share of the rate.
     steps: Vec<f32>,
+    /// The number of rows that each thread owns, so that all have the same work.
+    shares: Vec<usize>,
 }
 
-/// For each thread, the row and sample of every touch of a row that it owns.
-#[derive(Default)]
-pub(super) struct Touches {
-    by_owner: Vec<Vec<(u32, u32)>>,
-}
-
-impl Touches {
-    pub(super) fn deal(&mut self, columns: ChunksExact<u32>, owners: usize) {
-        self.by_owner.resize_with(owners, Vec::new);
-        self.by_owner.iter_mut().for_each(Vec::clear);
-        for column in columns {
-            column
-                .iter()
-                .zip(0..)
-                .for_each(|(&row, sample)| self.by_owner[owner(row as usize / RUN, owners)].push((row, sample)));
-        }
+/// Cuts the rows into runs that are touched equally often.
+fn shares(frequencies: &[f32], threads: usize) -> Vec<usize> {
+    let work = |frequency: &f32| f64::from(frequency.min(8.0));
+    let total: f64 = frequencies.iter().map(work).sum();
+    let (mut shares, mut done) = (vec![0; threads], 0.0);
+    for frequency in frequencies {
+        shares[((done / total * threads as f64) as usize).min(threads - 1)] += 1;
+        done += work(frequency);
     }
+    shares
 }
 
-#[inline]
-fn owner(run: usize, owners: usize) -> usize {
-    ((u64::from((run as u32).wrapping_mul(0x9e37_79b9)) * owners as u64) >> 32) as usize
+/// The rows of one thread.
+struct Owned<'a> {
+    first: u32,
+    numbers: &'a mut [i16],
+    steps: &'a [f32],
+}
+
+/// Calls a kernel that is compiled for the width, and so keeps a row in registers.
+macro_rules! with_width {
+    ($width:expr, $kernel:ident $arguments:tt) => {
+        with_width!($width, $kernel $arguments, 32 64 96 128 160 192 224 256)
+    };
+    ($width:expr, $kernel:ident $arguments:tt, $($count:literal)*) => {
+        match $width {
+            $($count => $kernel::<$count> $arguments,)*
+            _ => unreachable!("a width is checked with the recipe"),
+        }
+    };
 }
 
 impl Rows {
-    /// `frequencies` says how often each row occurs in a sample. A row more frequent than `common` takes
-    /// smaller steps, as under Adagrad, since it takes many at once.
-    pub(super) fn new(width: usize, frequencies: &[f32], common: f32, random: &mut Random) -> Rows {
-        let steps = frequencies.iter().map(|frequency| (common / (common + frequency)).sqrt()).collect();
-        let mut rows = Rows { width, lines: Vec::with_capacity(frequencies.len() * width / LINE), steps };
-        evalsmith_engine::prefer_huge_pages(&mut rows.lines);
-        rows.lines.resize(frequencies.len() * width / LINE, Line::default());
+    /// `frequencies` has the mean square of each row's value in a sample. A row more frequent than `common`
+    /// takes smaller steps, as under Adagrad, since it takes many at once.
+    pub(super) fn new(width: usize, steps: f32, frequencies: &[f32], common: f32, random: &mut Random) -> Rows {
+        let share = |&frequency: &f32| (common / (common + frequency)).sqrt() / frequency.max(1.0).sqrt();
+        let mut numbers: Vec<i16> = Vec::with_capacity(frequencies.len() * width + LINE);
+        evalsmith_engine::prefer_huge_pages(&mut numbers);
+        let start = numbers.as_ptr().align_offset(2 * LINE).min(LINE);
+        numbers.resize(start + frequencies.len() * width, 0);
+        let mut rows = Rows {
+            width,
+            numbers,
+            start,
+            one: steps * FINENESS,
+            steps: frequencies.iter().map(share).collect(),
+            shares: shares(frequencies, rayon::current_num_threads()),
+        };
         // A rare row starts near zero, since few samples will come to wash the noise out.
-        let spreads =
-            frequencies.iter().flat_map(|frequency| std::iter::repeat_n(0.2 * frequency / (frequency + 0.01), width));
+        let spread = |&frequency: &f32| 0.2 * frequency / (frequency + 0.01) / frequency.max(1.0).sqrt();
+        let spreads = frequencies.iter().flat_map(|frequency| std::iter::repeat_n(spread(frequency), width));
         rows.set_values(spreads.map(|spread| spread * (random.unit() as f32 - 0.5)));
         rows
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f32> {
-        self.lines.iter().flat_map(|line| line.0)
+        self.numbers[self.start..].iter().map(|&number| f32::from(number) / self.one)
     }
 
     pub(super) fn set_values(&mut self, values: impl Iterator<Item = f32>) {
-        self.lines.iter_mut().flat_map(|line| &mut line.0).zip(values).for_each(|(place, value)| *place = value);
-    }
-
-    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = f32> {
-        self.lines[row * self.width / LINE..][..self.width / LINE].iter().flat_map(|line| line.0)
+        let places = self.numbers[self.start..].iter_mut();
+        places.zip(values).for_each(|(place, value)| *place = (value * self.one).round() as i16);
     }
 
     /// Writes each sample's sum of rows.
-    pub(super) fn sum(&self, columns: ChunksExact<u32>, sums: &mut [f32]) {
-        sum_rows(&self.lines, self.width / LINE, columns, sums);
+    pub(super) fn sum(&self, features: &Extracted, sums: &mut [f32]) {
+        with_width!(self.width, sum_rows(&self.numbers[self.start..], features, 1.0 / self.one, sums));
     }
 
-    /// Moves every touched row along the gradient of its sample's sum.
-    pub(super) fn update(&mut self, pulls: &[(&Touches, &[f32])], owners: usize, rate: f32) {
-        let lines = self.width / LINE;
-        let runs = self.steps.len().div_ceil(RUN);
-        // Each thread sees all runs by number, and those that it does not own are empty.
-        let mut shares: Vec<Vec<&mut [Line]>> =
-            (0..owners).map(|_| (0..runs).map(|_| Default::default()).collect()).collect();
-        for (number, run) in self.lines.chunks_mut(RUN * lines).enumerate() {
-            shares[owner(number, owners)][number] = run;
-        }
-        shares.into_par_iter().enumerate().with_max_len(1).for_each(|(owner, mut runs)| {
-            for (touches, gradients) in pulls {
-                add_gradients(&mut runs, lines, &self.steps, &touches.by_owner[owner], gradients, rate);
+    /// Moves every touched row along the gradient of its sample's sum. `salt` varies the rounding.
+    pub(super) fn update(&mut self, pulls: &[(&Extracted, &[f32])], rate: f32, salt: u64) {
+        let (width, rate) = (self.width, rate * self.one);
+        let (mut rest, mut first) = (&mut self.numbers[self.start..], 0);
+        let mut own = |&count: &usize| {
+            first += count;
+            let numbers = rest.split_off_mut(..count * width).expect("the shares add up to the rows");
+            Owned { first: (first - count) as u32, numbers, steps: &self.steps[first - count..first] }
+        };
+        let owners: Vec<Owned> = self.shares.iter().map(&mut own).collect();
+        owners.into_par_iter().with_max_len(1).for_each(|mut owned| {
+            for (&(features, gradients), chunk) in pulls.iter().zip(0..) {
+                with_width!(width, add_gradients(&mut owned, features, gradients, rate, Random::new(salt, chunk)));
             }
         });
     }
 
     /// Shrinks all rows, and keeps them within what the engine's integers hold.
-    pub(super) fn decay(&mut self, kept: f32, limit: f32) {
-        // Without the floor, unused rows would sink into subnormal numbers, which are slow.
-        let decay = |value: f32| if value.abs() < 1e-12 { 0.0 } else { (value * kept).clamp(-limit, limit) };
-        self.lines.par_iter_mut().with_min_len(4096).for_each(|line| line.0 = line.0.map(decay));
+    pub(super) fn decay(&mut self, kept: f32) {
+        let limit = f32::from(i8::MAX) * FINENESS;
+        let decay = |number: i16| nearest((f32::from(number) * kept).clamp(-limit, limit));
+        self.numbers
+            .par_chunks_mut(1 << 16)
+            .for_each(|numbers| numbers.iter_mut().for_each(|number| *number = decay(*number)));
     }
+}
+
+/// Rounds by adding a number whose last place is 1. Unlike a cast, this needs no range check.
+#[inline(always)]
+fn nearest(number: f32) -> i16 {
+    (number + 12_582_912.0).to_bits() as i16
 }
 
 #[inline(always)]
-fn sum_lines<const N: usize>(table: &[Line], lines: usize, rows: impl Iterator<Item = u32>, out: &mut [f32]) {
-    let mut sums = [[0.0; LINE]; N];
-    for row in rows {
-        for (sum, line) in sums.iter_mut().zip(&table[row as usize * lines..][..N]) {
-            *sum = std::array::from_fn(|lane| sum[lane] + line.0[lane]);
-        }
-    }
-    out.copy_from_slice(sums.as_flattened());
+fn prefetch_row<const N: usize>(row: &[i16; N]) {
+    row.as_chunks::<LINE>().0.iter().for_each(prefetch);
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn sum_rows(table: &[Line], lines: usize, columns: ChunksExact<u32>, sums: &mut [f32]) {
-    for (sample, sums) in sums.chunks_exact_mut(lines * LINE).enumerate() {
-        let rows = || columns.clone().map(|column| column[sample]);
-        // Four lines are as much as the registers hold. A width is a multiple of two lines.
-        for (part, sums) in sums.chunks_mut(4 * LINE).enumerate() {
-            if sums.len() == 4 * LINE {
-                sum_lines::<4>(&table[4 * part..], lines, rows(), sums);
-            } else {
-                sum_lines::<2>(&table[4 * part..], lines, rows(), sums);
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sums: &mut [f32]) {
+    let (table, samples) = (table.as_chunks::<N>().0, features.positions);
+    for (sample, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        if features.values.is_empty() {
+            let (mut whole, next) = ([0i32; N], (sample + 1).min(samples - 1));
+            for column in features.rows.chunks_exact(samples) {
+                prefetch_row(&table[column[next] as usize]);
+                whole
+                    .iter_mut()
+                    .zip(&table[column[sample] as usize])
+                    .for_each(|(sum, &number)| *sum += i32::from(number));
             }
+            sums.iter_mut().zip(&whole).for_each(|(sum, &whole)| *sum = whole as f32 * scale);
+        } else {
+            let mut valued = [0.0; N];
+            for (row, value) in features.of(sample) {
+                let numbers = &table[row as usize];
+                valued.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
+            }
+            *sums = valued;
         }
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn add_gradients(
-    runs: &mut [&mut [Line]],
-    lines: usize,
-    steps: &[f32],
-    touches: &[(u32, u32)],
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn add_gradients<const N: usize>(
+    owned: &mut Owned,
+    features: &Extracted,
     gradients: &[f32],
     rate: f32,
+    mut random: Random,
 ) {
-    let gradients = gradients.as_chunks::<LINE>().0;
-    for &(row, sample) in touches {
-        let (row, step) = (row as usize, rate * steps[row as usize]);
-        let target = &mut runs[row / RUN][row % RUN * lines..][..lines];
-        for (line, gradient) in target.iter_mut().zip(&gradients[sample as usize * lines..][..lines]) {
-            line.0 = std::array::from_fn(|lane| line.0[lane] + step * gradient[lane]);
+    let (table, samples) = (owned.numbers.as_chunks_mut::<N>().0, features.positions);
+    let (first, steps) = (owned.first, &owned.steps[..table.len()]);
+    let is_own = |&row: &u32| (row.wrapping_sub(first) as usize) < steps.len();
+    let columns = features.rows.chunks_exact(samples).zip((0..).step_by(samples));
+    let columns: Vec<(&[u32], usize)> = columns.filter(|column| column.0.iter().any(is_own)).collect();
+    for (sample, gradient) in gradients.as_chunks::<N>().0.iter().enumerate() {
+        let (gradient, next) = (*gradient, (sample + 1).min(samples - 1));
+        let dither = 0.998 * (random.unit() as f32 - 0.5);
+        for &(column, start) in &columns {
+            let [row, later] = [column[sample], column[next]].map(|row| row.wrapping_sub(first) as usize);
+            if let Some(later) = table.get(later) {
+                prefetch_row(later);
+            }
+            let Some(target) = table.get_mut(row) else { continue };
+            let step = rate * steps[row] * features.values.get(start + sample).copied().unwrap_or(1.0);
+            for (number, slope) in target.iter_mut().zip(&gradient) {
+                *number = number.saturating_add(nearest(step * slope + dither));
+            }
         }
     }
 }

@@ -8,12 +8,14 @@ fn gradients_match_finite_differences() {
     let sums: Vec<f32> = (0..3 * 32).map(|_| 2.0 * random.unit() as f32 - 1.0).collect();
     let pulls = [1.0, -0.5, 2.0];
     let objective = |dense: &Dense, sums: &[f32]| {
-        sums.chunks(32).zip(pulls).map(|(sums, pull)| pull * dense.output(sums)).sum::<f32>()
+        let mut pass = Pass::new(dense);
+        pass.sums(3).copy_from_slice(sums);
+        dense.forward(&mut pass);
+        pass.outputs.iter().zip(pulls).map(|(output, pull)| pull * output).sum::<f32>()
     };
     let mut pass = Pass::new(&dense);
     pass.sums(3).copy_from_slice(&sums);
     dense.forward(&mut pass);
-    assert!(pass.outputs.iter().zip(sums.chunks(32)).all(|(output, sums)| (output - dense.output(sums)).abs() < 1e-5));
     pass.outputs.copy_from_slice(&pulls);
     dense.backward(&mut pass);
 

@@ -4,7 +4,7 @@ use super::label::oracle;
 use crate::console::{Console, catch_interrupt};
 use crate::games::{GameArgs, Listed};
 use crate::options::{ReadArgs, Threads, parse_range};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Spec};
 use evalsmith_data::{Label, LabelKind};
 use evalsmith_engine::{Analysis, Game};
@@ -22,7 +22,7 @@ use std::sync::atomic::AtomicBool;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// Scored positions, or games to sample positions from [default: a built-in set with exact scores]
+    /// Scored positions, or games to sample positions from [default: a built-in set]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// A model to judge; give several to compare them [default: the game's strongest]
@@ -34,7 +34,7 @@ pub struct Args {
     /// Judge searches of this depth in place of static values
     #[arg(long, value_name = "N", default_value_t = 0)]
     depth: u32,
-    /// Take the reference from this player's searches [default: the file's scores, or else depth=10,exact=18]
+    /// Take the reference from this player's searches [default: the file's scores, or else as for `label`]
     #[arg(long, value_name = "SPEC")]
     oracle: Option<Spec>,
     /// Judge only on positions with so many empty squares, such as 31-50
@@ -89,7 +89,10 @@ fn cases<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Case
     if let Some(most) = args.positions {
         (filter.most_scored, filter.most_searched) = (most as usize, most as usize);
     }
-    let inputs = args.read.inputs(&args.inputs, game.accuracy_set())?;
+    let inputs = args.read.inputs(&args.inputs, game.accuracy_set(), console)?;
+    if inputs.is_empty() {
+        bail!("there is no built-in set for {}; give games, such as those of `selfplay`", game.variant());
+    }
     Ok(collect_cases(game, &inputs, &args.read.options(), &filter, &|progress| console.progress(progress))?)
 }
 
@@ -108,6 +111,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     if let Some(oracle) = &oracle {
         let answers = analyse_cases(&cases, &oracle.name(), &|| oracle.analyst(), report)?;
         for (case, answer) in cases.iter_mut().zip(answers) {
+            case.chosen = answer.best;
             case.truth = Some(Label {
                 kind: if answer.exact { LabelKind::Exact } else { LabelKind::Search },
                 score: answer.score,
@@ -117,7 +121,10 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let exact = cases.iter().all(|case| case.truth.is_some_and(|truth| truth.kind == LabelKind::Exact));
     let reference = match &oracle {
         Some(oracle) => oracle.description(),
-        None if args.inputs.is_empty() => "the exact scores of the built-in set".to_string(),
+        None if args.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
+        None if args.inputs.is_empty() => {
+            "the deep searches of the built-in set, made with the shipped model or its forerunner".to_string()
+        }
         None if exact => "the exact scores in the file".to_string(),
         None => "the scores in the file, which are estimates of whichever engine made them".to_string(),
     };

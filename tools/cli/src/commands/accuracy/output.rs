@@ -5,7 +5,7 @@ use crate::console::Console;
 use crate::games::Listed;
 use crate::table::{count, decimal, percent, span, table};
 use anyhow::Result;
-use evalsmith_engine::Game;
+use evalsmith_engine::{Game, Scale};
 use evalsmith_trainer::{Case, Comparison, Figures, Interval, compare, measure};
 use serde_json::{Value, json};
 
@@ -50,11 +50,12 @@ pub fn show<G: Listed>(
     (result["reference"], result["models"]) =
         (json!(reference), Value::from_iter(judged.iter().enumerate().map(model)));
 
+    let (unit, places) = if game.scale() == Scale::Odds { ("the chance of winning", 3) } else { (G::UNIT, 2) };
     let heading =
-        format!("{} positions; errors in {}, with 95% intervals\nreference: {reference}", count(cases.len()), G::UNIT);
-    let mut parts = vec![heading, overall(judged, &figures), by_stage(judged, &figures)];
+        format!("{} positions; errors in {}, with 95% intervals\nreference: {reference}", count(cases.len()), unit);
+    let mut parts = vec![heading, overall(judged, &figures, places), by_stage(judged, &figures, places)];
     if judged.len() > 1 {
-        parts.push(differences(judged, &comparisons));
+        parts.push(differences(judged, &comparisons, places));
     }
     for one in judged.iter().filter(|one| one.by_own_search) {
         parts.push(format!("note: {} is judged by its own search, which flatters it", one.name));
@@ -62,55 +63,62 @@ pub fn show<G: Listed>(
     console.result(result, parts.join("\n\n"))
 }
 
-fn overall<G: Game>(judged: &[Judged<G>], figures: &[Figures]) -> String {
-    let header = ["judged", "mae", "rmse", "bias", "right sign", "best move", "discs lost"];
-    let columns = if figures[0].move_positions > 0 { 7 } else { 5 };
-    let row = |(one, figures): (&Judged<G>, &Figures)| {
-        let mae = format!("{:.2} +/- {}", figures.mae, decimal(figures.mae_margin, 2));
-        let (rmse, bias) = (format!("{:.2}", figures.rmse), format!("{:+.2}", figures.bias));
-        [
-            one.description.clone(),
-            mae,
-            rmse,
-            bias,
-            percent(figures.sign_agreement),
-            percent(figures.best_move_rate),
-            decimal(figures.discs_lost, 2),
-        ][..columns]
-            .to_vec()
+/// A table without the columns that no row has a figure for.
+fn filled_table(header: &[&str], rows: Vec<Vec<Option<String>>>) -> String {
+    let columns: Vec<usize> =
+        (0..header.len()).filter(|&column| rows.iter().any(|row| row[column].is_some())).collect();
+    let cells = |row: &Vec<Option<String>>| {
+        columns.iter().map(|&column| row[column].clone().unwrap_or("-".into())).collect::<Vec<_>>()
     };
-    table(&header[..columns], judged.iter().zip(figures).map(row))
+    table(&columns.iter().map(|&column| header[column]).collect::<Vec<_>>(), rows.iter().map(cells))
 }
 
-fn by_stage<G: Game>(judged: &[Judged<G>], figures: &[Figures]) -> String {
+fn overall<G: Game>(judged: &[Judged<G>], figures: &[Figures], places: usize) -> String {
+    let header = ["judged", "log loss", "mae", "rmse", "bias", "right sign", "same move", "best move", "discs lost"];
+    let row = |(one, figures): (&Judged<G>, &Figures)| {
+        let (number, share) = (|number| decimal(Some(number), places), |share| percent(Some(share)));
+        vec![
+            Some(one.description.clone()),
+            figures.log_loss.map(number),
+            Some(format!("{} +/- {}", number(figures.mae), decimal(figures.mae_margin, places))),
+            Some(number(figures.rmse)),
+            Some(format!("{:+.places$}", figures.bias)),
+            figures.sign_agreement.map(share),
+            figures.move_agreement.map(share),
+            figures.best_move_rate.map(share),
+            figures.discs_lost.map(number),
+        ]
+    };
+    filled_table(&header, judged.iter().zip(figures).map(row).collect())
+}
+
+fn by_stage<G: Game>(judged: &[Judged<G>], figures: &[Figures], places: usize) -> String {
     let header: Vec<&str> =
         ["empties", "positions"].into_iter().chain(judged.iter().map(|one| one.name.as_str())).collect();
     let rows = figures[0].by_stage.iter().enumerate().map(|(index, stage)| {
-        let errors = figures.iter().map(|figures| format!("{:.2}", figures.by_stage[index].mae));
+        let errors = figures.iter().map(|figures| format!("{:.places$}", figures.by_stage[index].mae));
         [span(stage.empties), count(stage.positions)].into_iter().chain(errors).collect::<Vec<_>>()
     });
     table(&header, rows)
 }
 
-fn differences<G: Game>(judged: &[Judged<G>], comparisons: &[Comparison]) -> String {
+fn differences<G: Game>(judged: &[Judged<G>], comparisons: &[Comparison], places: usize) -> String {
     let cell = |interval: Interval| {
         let verdict = match interval.margin {
             Some(margin) if interval.mean > margin => "worse",
             Some(margin) if interval.mean < -margin => "better",
             _ => "unclear",
         };
-        format!("{:+.2} +/- {} ({verdict})", interval.mean, decimal(interval.margin, 2))
+        format!("{:+.places$} +/- {} ({verdict})", interval.mean, decimal(interval.margin, places))
     };
     let row = |(one, comparison): (&Judged<G>, &Comparison)| {
-        [one.name.clone()]
-            .into_iter()
-            .chain(comparison.mae.map(cell))
-            .chain(comparison.discs_lost.map(cell))
-            .collect::<Vec<_>>()
+        vec![
+            Some(one.name.clone()),
+            comparison.log_loss.map(cell),
+            comparison.mae.map(cell),
+            comparison.discs_lost.map(cell),
+        ]
     };
-    let header = [&format!("paired, less {}", judged[0].name), "mae", "discs lost"];
-    table(
-        &header[..2 + usize::from(comparisons[0].discs_lost.is_some())],
-        judged.iter().zip(comparisons).skip(1).map(row),
-    )
+    let header = [&format!("paired, less {}", judged[0].name), "log loss", "mae", "discs lost"];
+    filled_table(&header, judged.iter().zip(comparisons).skip(1).map(row).collect())
 }

@@ -1,6 +1,7 @@
 //! Lists of moves, one game a line, and evalsmith's own archives, which add fields after a `|`.
 
-use crate::{Format, Label, LabelKind, Record};
+use super::{Format, Layout, Parsed, replay};
+use crate::{Label, LabelKind, Record};
 use evalsmith_engine::{Error, Game, Line};
 use std::fmt::Write;
 
@@ -8,31 +9,36 @@ const HEADER: &str = "# evalsmith games ";
 const VERSION: u32 = 1;
 
 pub(crate) fn format<G: Game>() -> Format<G> {
-    Format { name: "transcript", resembles, parse: parse_archive_line }
+    Format { name: "transcript", layout: Layout::Lines { resembles, parse } }
 }
 
-fn resembles<G: Game>(game: &G, line: &str) -> bool {
+pub(super) fn resembles<G: Game>(game: &G, line: &str) -> bool {
     let opens_with_a_move = |end: usize| {
-        let moves = line.get(..end).and_then(|start| game.parse_moves(start).ok());
+        let moves = line.trim_start_matches('"').get(..end).and_then(|start| game.parse_moves(start).ok());
         moves.is_some_and(|moves| moves.first().is_some_and(|&first| Some(first) != game.pass()))
     };
-    line.starts_with('|') || (1..=line.len().min(16)).any(opens_with_a_move)
+    line.starts_with('|') || (1..=line.len().min(20)).any(opens_with_a_move)
 }
 
 /// The first line of an archive. `origin` says how the games were made.
 pub fn archive_header<G: Game>(game: &G, origin: &str) -> String {
-    format!("{HEADER}{VERSION} {} {}", game.name(), plain(origin))
+    format!("{HEADER}{VERSION} {} {}", game.variant(), plain(origin))
 }
 
-/// Refuses the header of a later version or of another game. Other comments are fine.
-pub(crate) fn check_comment<G: Game>(game: &G, comment: &str) -> Result<(), Error> {
+/// The variant that an archive's header names.
+pub(crate) fn variant(line: &str) -> Option<&str> {
+    line.strip_prefix(HEADER)?.split_whitespace().nth(1)
+}
+
+/// Refuses the header of a later version or of another game. Other lines are fine.
+pub(crate) fn check_header<G: Game>(game: &G, comment: &str) -> Result<(), Error> {
     let Some(mut words) = comment.strip_prefix(HEADER).map(str::split_whitespace) else { return Ok(()) };
     match (words.next().and_then(|word| word.parse::<u32>().ok()), words.next()) {
         (Some(version), _) if version > VERSION => Err(Error::new(format!(
             "the archive has format version {version}, and this evalsmith reads up to {VERSION}"
         ))),
-        (Some(_), Some(name)) if name != game.name() => {
-            Err(Error::new(format!("these are {name} games, not {}", game.name())))
+        (Some(_), Some(name)) if name != game.variant() => {
+            Err(Error::new(format!("these are {name} games, not {}", game.variant())))
         }
         _ => Ok(()),
     }
@@ -76,8 +82,14 @@ pub fn archive_line<G: Game>(game: &G, record: &Record<G>) -> String {
 
 /// Undoes [`archive_line`], and replays the moves.
 pub fn parse_archive_line<G: Game>(game: &G, text: &str) -> Result<Record<G>, Error> {
+    parse(game, text).map_err(|skip| skip.error)
+}
+
+fn parse<G: Game>(game: &G, text: &str) -> Parsed<G> {
     let (text, note) = text.split_once("| note ").unwrap_or((text, ""));
     let (moves, fields) = text.split_once('|').unwrap_or((text, ""));
+    // A comment may follow the moves.
+    let moves = moves.split(['#', '%']).next().unwrap_or_default().trim_end().trim_matches('"');
     let mut start = None;
     let mut record = Record { note: note.to_string(), ..Record::new(Line::new(game.start())) };
     for field in fields.split('|').map(str::trim).filter(|field| !field.is_empty()) {
@@ -90,14 +102,16 @@ pub fn parse_archive_line<G: Game>(game: &G, text: &str) -> Result<Record<G>, Er
             "scores" => {
                 record.labels = value.split_whitespace().map(|score| label(game, score)).collect::<Result<_, _>>()?
             }
-            _ => return Err(Error::new(format!("unknown field {:?}", name.chars().take(20).collect::<String>()))),
+            _ => {
+                return Err(Error::new(format!("unknown field {:?}", name.chars().take(20).collect::<String>())).into());
+            }
         }
     }
     let moves = game.parse_moves(moves)?;
     if moves.is_empty() && start.is_none() {
-        return Err(Error::new("there are no moves"));
+        return Err(Error::new("there are no moves").into());
     }
-    record.line = Line::replay(game, start.unwrap_or(game.start()), &moves)?;
+    record.line = replay(game, start.unwrap_or(game.start()), &moves)?.line;
     if record.labels.len() > record.line.positions().len() {
         record.line.pass_if_forced(game);
     }
@@ -106,7 +120,8 @@ pub fn parse_archive_line<G: Game>(game: &G, text: &str) -> Result<Record<G>, Er
             "there are {} scores for {} positions",
             record.labels.len(),
             record.line.positions().len()
-        )));
+        ))
+        .into());
     }
     Ok(record)
 }

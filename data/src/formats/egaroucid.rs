@@ -1,12 +1,13 @@
 //! Takuto Yamana's Egaroucid archives: boards with scores, and the random openings of the transcripts.
 
-use super::split_board;
-use crate::transcript::parse_score;
-use crate::{Format, LabelKind, Record};
+use super::transcript::parse_score;
+use super::{Format, Layout, Parsed, split_board};
+use crate::{LabelKind, Record};
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Game, Line};
 
-pub(super) const BOARD_AND_SCORE: Format<Reversi> = Format { name: "board-score", resembles, parse };
+pub(crate) const BOARD_AND_SCORE: Format<Reversi> =
+    Format { name: "board-score", layout: Layout::Lines { resembles, parse } };
 
 /// The 6.3.0 games open with 10 to 19 random moves, and do not say how many.
 const RANDOM_MOVES_6_3_0: usize = 19;
@@ -17,7 +18,7 @@ fn resembles(_: &Reversi, line: &str) -> bool {
 }
 
 /// `X` is the side to move, whose colour is not stored; it is read as Black.
-fn parse(game: &Reversi, text: &str) -> Result<Record<Reversi>, Error> {
+fn parse(game: &Reversi, text: &str) -> Parsed<Reversi> {
     let (cells, score) = split_board(text).ok_or_else(|| Error::new("expected a board of X, O and -, and a score"))?;
     let board = game.parse_board(&format!("{cells} X")).filter(|_| cells.len() == 64);
     let position = board.ok_or_else(|| Error::new(format!("the board has {} squares, not 64", cells.len())))??;
@@ -26,7 +27,7 @@ fn parse(game: &Reversi, text: &str) -> Result<Record<Reversi>, Error> {
     Ok(record)
 }
 
-pub(super) fn random_opening(path: &str, first_line: &str) -> Option<usize> {
+pub(crate) fn random_opening(path: &str, first_line: &str) -> Option<usize> {
     let path = path.to_lowercase();
     let mut checksum = flate2::Crc::new();
     checksum.update(first_line.to_lowercase().as_bytes());

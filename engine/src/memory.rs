@@ -1,8 +1,19 @@
-//! Large tables are read at random, and with small pages most reads would also miss the TLB.
+//! Hints for large tables that are read at random. They change no result, so their portable twins do nothing.
 #![allow(unsafe_code)]
 
-/// Asks Linux to back the unused capacity of `vector` with huge pages. Nothing else changes, and on other
-/// systems nothing at all.
+/// Starts to load `place` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it reads nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>((place as *const T).cast());
+    }
+    let _ = place;
+}
+
+/// Asks Linux to back the unused capacity of `vector` with huge pages. With small ones, most reads would
+/// also miss the TLB.
 pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
     let spare = vector.spare_capacity_mut();
     advise(spare.as_mut_ptr().cast(), std::mem::size_of_val(spare));

@@ -1,0 +1,55 @@
+//! The terms as the trainer takes them.
+
+use super::terms::{FIRST_ROWS, ONE, TERMS, Terms};
+use super::{Amazons, Position};
+use crate::{Error, Extracted, Features, Game, Shape};
+
+pub(super) const ROWS: usize = FIRST_ROWS[TERMS.len()];
+
+/// Lieberum's terms and some more, for one [`Shape`].
+pub struct AmazonsFeatures {
+    pub(super) game: Amazons,
+    pub(super) terms: Terms,
+    /// By the number of arrows, of which a set-up board may have any.
+    pub(super) stages: Vec<u8>,
+}
+
+impl AmazonsFeatures {
+    pub(super) fn new(game: &Amazons, shape: &Shape) -> Result<AmazonsFeatures, Error> {
+        let plies = game.max_ply();
+        if !(1..=plies).contains(&shape.stages) || !shape.patterns.is_empty() {
+            return Err(Error::new(format!("{} has 1 to {} stages, and no patterns", game.variant(), plies)));
+        }
+        let stages = (0..=game.size * game.size).map(|ply| (ply.min(plies - 1) * shape.stages / plies) as u8).collect();
+        Ok(AmazonsFeatures { game: *game, terms: Terms(shape.chosen_terms(TERMS.map(|term| term.0))?), stages })
+    }
+}
+
+impl Features<Amazons> for AmazonsFeatures {
+    fn rows(&self) -> usize {
+        ROWS
+    }
+
+    fn stage(&self, ply: usize) -> usize {
+        self.stages[ply].into()
+    }
+
+    fn extract(&self, positions: &[Position], out: &mut Extracted) {
+        let mut features = Vec::new();
+        out.clear(positions.len());
+        for (index, position) in positions.iter().enumerate() {
+            let mut visit = |row: usize, value: i32| features.push((row as u32, value as f32 / ONE as f32));
+            with_board!(self.game, position, board => with_cpu!(cpu => self.terms.each(cpu, board, &mut visit)));
+            out.set(index, features.drain(..));
+        }
+    }
+
+    fn describe(&self, row: usize) -> String {
+        let term = FIRST_ROWS.iter().rposition(|&first| first <= row).unwrap_or(0).min(TERMS.len() - 1);
+        if TERMS[term].1 == 1 {
+            TERMS[term].0.to_string()
+        } else {
+            format!("{}: {}", TERMS[term].0, row - FIRST_ROWS[term])
+        }
+    }
+}

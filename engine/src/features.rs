@@ -1,0 +1,65 @@
+//! What a model sees of a position.
+
+use crate::Game;
+
+/// Turns a position into a stage and the rows of the weights that apply to it.
+pub trait Features<G: Game>: Send + Sync {
+    /// The number of rows.
+    fn rows(&self) -> usize;
+    /// The stage of a position with this [`Game::ply`]. It never falls as the game goes on.
+    fn stage(&self, ply: usize) -> usize;
+    /// Replaces the contents of `out` with the features of these positions.
+    fn extract(&self, positions: &[G::Position], out: &mut Extracted);
+    /// A row in words, such as a pattern with its discs.
+    fn describe(&self, row: usize) -> String {
+        format!("row {row}")
+    }
+    /// The number of weights for ordering moves, in a game that fits them.
+    fn move_rows(&self) -> usize {
+        0
+    }
+    /// The moves that a search would choose among, each with the rows whose weights add up to its rank.
+    fn choices(&self, _position: &G::Position) -> Vec<(G::Move, [u32; 3])> {
+        Vec::new()
+    }
+}
+
+/// The features of several positions, in columns: the first of every position, then the second, and so on.
+/// In that order many positions go through a vector unit at once.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Extracted {
+    /// The length of a column.
+    pub positions: usize,
+    /// The row of each feature.
+    pub rows: Vec<u32>,
+    /// What each row's weight is multiplied by. If it is empty, they all count once.
+    pub values: Vec<f32>,
+}
+
+impl Extracted {
+    /// Makes room for so many positions, which [`Extracted::set`] then fills in.
+    pub fn clear(&mut self, positions: usize) {
+        self.positions = positions;
+        self.rows.clear();
+        self.values.clear();
+    }
+
+    /// Gives position number `index` its rows and values. Short lists are padded with values of 0.
+    pub fn set<I: IntoIterator<Item = (u32, f32)>>(&mut self, index: usize, features: I) {
+        for (column, (row, value)) in features.into_iter().enumerate() {
+            if self.rows.len() == column * self.positions {
+                self.rows.resize((column + 1) * self.positions, 0);
+                self.values.resize(self.rows.len(), 0.0);
+            }
+            self.rows[column * self.positions + index] = row;
+            self.values[column * self.positions + index] = value;
+        }
+    }
+
+    /// The rows and values of position number `index`.
+    pub fn of(&self, index: usize) -> impl Iterator<Item = (u32, f32)> + '_ {
+        let feature = move |place: usize| (self.rows[place], self.values.get(place).copied().unwrap_or(1.0));
+        (index..self.rows.len()).step_by(self.positions).map(feature).filter(|feature| feature.1 != 0.0)
+    }
+}

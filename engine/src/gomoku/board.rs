@@ -1,0 +1,337 @@
+//! The search's board: what a stone on each point would make for each colour, kept up move by move.
+
+use super::shapes::{CODES, Shapes, reach, threat};
+use super::{Gomoku, Point, Position};
+use crate::mix;
+
+/// Rows are this far apart, with walls around the board, so that no line needs a range check.
+pub(super) const STRIDE: usize = 32;
+pub(super) const WALL: usize = 5;
+pub(super) const CELLS: usize = STRIDE * STRIDE;
+/// From one cell to the next, in each direction.
+const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, CELLS + 1 - STRIDE];
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+/// What a stone adds to the crowding of five rows, a byte a cell: 2 beside it, and 1 further out.
+const CROWDING: [u64; 5] = [0x01_0101_0101, 0x01_0202_0201, 0x01_0200_0201, 0x01_0202_0201, 0x01_0101_0101];
+
+pub(super) fn cell_of(point: Point) -> usize {
+    (usize::from(point.y) + WALL) * STRIDE + usize::from(point.x) + WALL
+}
+
+pub(super) fn point_of(cell: usize) -> Point {
+    Point { x: (cell % STRIDE - WALL) as u8, y: (cell / STRIDE - WALL) as u8 }
+}
+
+/// Whether two cells can be in one five.
+#[inline]
+pub(super) fn in_line(one: usize, other: usize) -> bool {
+    let (dx, dy) = ((one % STRIDE).abs_diff(other % STRIDE), (one / STRIDE).abs_diff(other / STRIDE));
+    dx.max(dy) <= 4 && (dx == 0 || dy == 0 || dx == dy)
+}
+
+/// The line through a cell in each direction, and the cell's place on it.
+#[inline(always)]
+fn lines_of(cell: usize) -> [(usize, usize); 4] {
+    let (x, y) = (cell % STRIDE, cell / STRIDE % STRIDE);
+    [(y, x), (x, y), (x + STRIDE - 1 - y, x), (x + y, x)]
+}
+
+/// A cell's shapes for Black and for White.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Cell {
+    lines: [u16; 2],
+    /// An empty point's code. Where stones are followed, a stone's is `CODES` higher; otherwise it is 0.
+    pub(super) codes: [u16; 2],
+}
+
+/// A cell as it was before a move.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub(super) cell: u16,
+    threats: [u8; 2],
+    pub(super) was: Cell,
+}
+
+/// More cells than one move changes.
+const MOST_CHANGES: usize = 64;
+
+/// What a point with each threat adds to the counts.
+const COUNTED: [u64; 16] = [0, 1, 1 << 8, 1 << 16, 1 << 24, 1 << 32, 1 << 40, 1 << 48, 1 << 56, 0, 0, 0, 0, 0, 0, 0];
+
+#[derive(Clone, Copy)]
+struct Undo {
+    cell: usize,
+    changes: usize,
+    counts: [u64; 2],
+}
+
+pub(super) struct Board {
+    shapes: &'static Shapes,
+    pub(super) size: usize,
+    reach: usize,
+    follows_stones: bool,
+    /// Two bits a cell: Black's and White's. The wall has both.
+    lines: [[u64; 2 * STRIDE]; 4],
+    pub(super) cells: Box<[Cell; CELLS]>,
+    /// For each colour, the threat of a stone on each empty point.
+    pub(super) threats: [[u8; CELLS]; 2],
+    /// For each colour, how many points have each threat, a byte a threat.
+    counts: [u64; 2],
+    /// For each colour, how many of its stones are near each cell.
+    pub(super) crowding: [[u8; CELLS]; 2],
+    /// A bit for each stone, by row.
+    pub(super) taken: [u32; STRIDE],
+    pub(super) stones: usize,
+    /// 0 for Black.
+    pub(super) mover: usize,
+    pub(super) hash: u64,
+    changes: Vec<Change>,
+    changed: usize,
+    undos: Vec<Undo>,
+}
+
+/// The Zobrist key of a stone, with the change of turn.
+#[inline]
+pub(super) fn stone_key(color: usize, cell: usize) -> u64 {
+    mix(1, (color * CELLS + cell) as u64) ^ TURN_KEY
+}
+
+const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
+
+impl Board {
+    pub(super) fn new(game: &Gomoku, position: &Position, follows_stones: bool) -> Board {
+        let mut board = Board {
+            shapes: Shapes::of(game.rule),
+            size: game.size,
+            reach: reach(game.rule),
+            follows_stones,
+            lines: [[!0; 2 * STRIDE]; 4],
+            cells: Box::new([Cell::default(); CELLS]),
+            threats: [[0; CELLS]; 2],
+            counts: [0; 2],
+            crowding: [[0; CELLS]; 2],
+            taken: [0; STRIDE],
+            stones: position.stones.into(),
+            mover: position.to_move as usize,
+            hash: TURN_KEY * (((position.stones & 1) ^ position.to_move as u16) as u64),
+            changes: Vec::new(),
+            changed: 0,
+            undos: Vec::new(),
+        };
+        let stone = |point: Point| position.stone(point.x.into(), point.y.into()).map(|color| color as usize);
+        for y in 0..game.size {
+            let first = cell_of(Point { x: 0, y: y as u8 });
+            (first..first + game.size).for_each(|cell| board.toggle_lines(cell, 3));
+            for (color, rows) in position.rows.iter().enumerate() {
+                Bits(rows[y].into()).for_each(|x| board.toggle(color, first + x, u64::wrapping_add));
+            }
+        }
+        game.points().for_each(|point| {
+            let (cell, mut lines) = (cell_of(point), [0; 2]);
+            for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
+                let both = u16::from(board.line_shapes(board.lines[direction][line], place, board.reach));
+                lines = [lines[0] | ((both & 15) << (4 * direction)), lines[1] | ((both >> 4) << (4 * direction))];
+            }
+            match stone(point) {
+                None => board.set_empty(cell, lines),
+                Some(color) => board.set_stone(cell, color, lines),
+            }
+        });
+        board
+    }
+
+    #[inline(always)]
+    fn toggle_lines(&mut self, cell: usize, bits: u64) {
+        for (lines, (line, place)) in self.lines.iter_mut().zip(lines_of(cell)) {
+            lines[line % (2 * STRIDE)] ^= bits << (2 * place);
+        }
+    }
+
+    /// Adds or removes a stone in all but the shapes.
+    #[inline(always)]
+    fn toggle(&mut self, color: usize, cell: usize, add: fn(u64, u64) -> u64) {
+        self.toggle_lines(cell, 1 << color);
+        self.taken[cell / STRIDE % STRIDE] ^= 1 << (cell % STRIDE);
+        self.hash ^= stone_key(color, cell);
+        let rows = &mut self.crowding[color][cell - 2 * STRIDE - 2..][..4 * STRIDE + 8];
+        for (row, &change) in rows.chunks_mut(STRIDE).zip(&CROWDING) {
+            if let Some(bytes) = row.first_chunk_mut() {
+                *bytes = add(u64::from_le_bytes(*bytes), change).to_le_bytes();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn line_shapes(&self, line: u64, place: usize, reach: usize) -> u8 {
+        let (window, half) = (line >> (2 * (place - reach)), (1 << (2 * reach)) - 1);
+        self.shapes.lines[((window & half) | ((window >> 2) & (half << (2 * reach)))) as usize]
+    }
+
+    #[inline(always)]
+    fn set_threat(&mut self, cell: usize, color: usize, threat: u8) {
+        let old = std::mem::replace(&mut self.threats[color][cell], threat);
+        let change = COUNTED[usize::from(threat & 15)].wrapping_sub(COUNTED[usize::from(old & 15)]);
+        self.counts[color] = self.counts[color].wrapping_add(change);
+    }
+
+    #[inline(always)]
+    fn set_empty(&mut self, cell: usize, lines: [u16; 2]) {
+        let [black, white] = [self.shapes.points[usize::from(lines[0])], self.shapes.points[usize::from(lines[1])]];
+        self.cells[cell] = Cell { lines, codes: [black & 4095, white & 4095] };
+        self.set_threat(cell, 0, (black >> 12) as u8);
+        self.set_threat(cell, 1, (white >> 12) as u8);
+    }
+
+    #[inline(always)]
+    fn set_stone(&mut self, cell: usize, color: usize, lines: [u16; 2]) {
+        self.cells[cell] = Cell::default();
+        if self.follows_stones {
+            self.cells[cell].lines = lines;
+            self.cells[cell].codes[color] = CODES as u16 + (self.shapes.points[usize::from(lines[color])] & 4095);
+        }
+    }
+
+    /// Puts the mover's stone on an empty point.
+    pub(super) fn play(&mut self, cell: usize) {
+        let (cell, color) = (cell % CELLS, self.mover & 1);
+        self.undos.push(Undo { cell, changes: self.changed, counts: self.counts });
+        let mut changes = std::mem::take(&mut self.changes);
+        if changes.len() < self.changed + MOST_CHANGES {
+            changes.resize(self.changed + 8 * MOST_CHANGES, Change::default());
+        }
+        self.toggle(color, cell, u64::wrapping_add);
+        let log = changes[self.changed..].first_chunk_mut().expect("there is room for a move's changes");
+        self.changed += if self.reach == 4 { self.reshape::<4>(cell, log) } else { self.reshape::<5>(cell, log) };
+        (self.changes, self.mover, self.stones) = (changes, 1 - color, self.stones + 1);
+    }
+
+    #[inline(always)]
+    fn change(&self, cell: usize) -> Change {
+        Change { cell: cell as u16, threats: [self.threats[0][cell], self.threats[1][cell]], was: self.cells[cell] }
+    }
+
+    /// Brings the shapes up to date around the mover's new stone, and returns the number of changes in `log`.
+    #[inline(always)]
+    fn reshape<const REACH: usize>(&mut self, cell: usize, log: &mut [Change; MOST_CHANGES]) -> usize {
+        let mut count = 1;
+        log[0] = self.change(cell);
+        self.set_stone(cell, self.mover & 1, log[0].was.lines);
+        self.set_threat(cell, 0, 0);
+        self.set_threat(cell, 1, 0);
+        let within_reach = (LOW_BITS & ((1 << (4 * REACH + 2)) - 1)) ^ (1 << (2 * REACH));
+        for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
+            let line = self.lines[direction][line % (2 * STRIDE)];
+            let (first, shift) = (place - REACH, 4 * direction);
+            let (window, start) = (line >> (2 * first), cell + (CELLS - REACH) * STEPS[direction]);
+            let stones = if self.follows_stones { window ^ (window >> 1) } else { 0 };
+            for bit in Bits((!(window | (window >> 1)) | stones) & within_reach) {
+                let other = (start + bit / 2 * STEPS[direction]) % CELLS;
+                let (change, both) = (self.change(other), u16::from(self.line_shapes(line, first + bit / 2, REACH)));
+                let (was, kept) = (change.was.lines, !(15 << shift));
+                let lines = [(was[0] & kept) | ((both & 15) << shift), (was[1] & kept) | ((both >> 4) << shift)];
+                log[count % MOST_CHANGES] = change;
+                count += usize::from(lines != was);
+                if (stones >> bit) & 1 == 0 {
+                    self.set_empty(other, lines);
+                } else {
+                    self.set_stone(other, (window >> (bit + 1)) as usize & 1, lines);
+                }
+            }
+        }
+        count
+    }
+
+    /// The cells that the last move changed.
+    #[inline]
+    pub(super) fn last_changes(&self) -> &[Change] {
+        &self.changes[self.undos.last().map_or(0, |undo| undo.changes)..self.changed]
+    }
+
+    pub(super) fn take_back(&mut self) {
+        let Some(undo) = self.undos.pop() else { return };
+        for change in &self.changes[undo.changes..self.changed] {
+            let cell = usize::from(change.cell) % CELLS;
+            self.cells[cell] = change.was;
+            [self.threats[0][cell], self.threats[1][cell]] = change.threats;
+        }
+        (self.changed, self.counts) = (undo.changes, undo.counts);
+        (self.mover, self.stones) = (1 - self.mover, self.stones - 1);
+        self.toggle(self.mover & 1, undo.cell, u64::wrapping_sub);
+    }
+
+    /// Hands the turn to the other side, or back again.
+    pub(super) fn change_sides(&mut self) {
+        (self.mover, self.hash) = (1 - self.mover, self.hash ^ TURN_KEY);
+    }
+
+    /// Whether a cell is on the board and has no stone.
+    pub(super) fn is_empty(&self, cell: usize) -> bool {
+        (self.lines[0][cell / STRIDE % STRIDE] >> (2 * (cell % STRIDE))) & 3 == 0
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.stones == self.size * self.size
+    }
+
+    /// The number of points on which `color` makes just this threat.
+    #[inline]
+    pub(super) fn count(&self, color: usize, threat: u8) -> u8 {
+        (self.counts[color & 1] >> (8 * (threat - 1))) as u8
+    }
+
+    #[inline]
+    pub(super) fn can_make_four(&self, color: usize) -> bool {
+        self.counts[color & 1] >> (8 * (threat::FOUR - 1)) != 0
+    }
+
+    /// Calls `visit` with each point on which `color` makes this threat or a stronger one.
+    #[inline]
+    pub(super) fn each_threat<F: FnMut(usize)>(&self, color: usize, least: u8, mut visit: F) {
+        const BYTES: u64 = 0x0101_0101_0101_0101;
+        let mut left = (self.counts[color & 1] >> (8 * (least - 1)))
+            .to_le_bytes()
+            .iter()
+            .map(|&count| u32::from(count))
+            .sum::<u32>();
+        for row in WALL..WALL + self.size {
+            if left == 0 {
+                return;
+            }
+            let first = row * STRIDE + WALL;
+            let words = self.threats[color & 1][first..first + 24].as_chunks().0.iter().take(self.size.div_ceil(8));
+            for (start, &bytes) in (first..).step_by(8).zip(words) {
+                // Eight cells at once: a byte's top bit is set if it is at least `least`.
+                for bit in Bits((u64::from_le_bytes(bytes) + BYTES * u64::from(128 - least)) & (BYTES << 7)) {
+                    visit(start + bit / 8);
+                    left -= 1;
+                }
+            }
+        }
+    }
+
+    /// One of the points of `each_threat`, of which there must be some.
+    #[inline]
+    pub(super) fn find_threat(&self, color: usize, least: u8) -> usize {
+        // A threat is usually new, and so among the last changes.
+        let mut changed = self.last_changes().iter().map(|change| usize::from(change.cell));
+        changed.find(|&cell| self.threats[color & 1][cell % CELLS] >= least).unwrap_or_else(|| {
+            let mut found = 0;
+            self.each_threat(color, least, |cell| found = cell);
+            found
+        })
+    }
+}
+
+/// The numbers of a word's set bits.
+pub(super) struct Bits(pub(super) u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bit = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(bit)
+    }
+}

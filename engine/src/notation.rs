@@ -1,0 +1,85 @@
+//! What the games' moves and boards have in common as text.
+
+use crate::{Color, Error};
+
+/// The length of the space, comma or move number that `text` opens with, if it does.
+pub(crate) fn gap(text: &str) -> Option<usize> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    match text[digits..].chars().next()? {
+        letter if letter.is_whitespace() || matches!(letter, ',' | ';' | '，' | '；') => {
+            Some(digits + letter.len_utf8())
+        }
+        '.' | ')' | ':' if digits > 0 => Some(digits + 1),
+        _ => None,
+    }
+}
+
+/// The complaint about a move list that goes on with `rest` after so many moves.
+pub(crate) fn unexpected(moves: usize, expected: &str, rest: &str) -> Error {
+    let found: String = rest.chars().take_while(|letter| !letter.is_whitespace()).take(12).collect();
+    Error::new(format!("move {}: expected {}, found {:?}", moves + 1, expected, found))
+}
+
+/// Takes a letter and a number from 1 to 26 off the start of `rest`, and returns both from 0.
+pub(crate) fn take_square(rest: &mut &str) -> Option<(u8, u8)> {
+    let column = rest.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase() - b'a';
+    let end = 1 + rest[1..].bytes().take_while(u8::is_ascii_digit).count();
+    let row = rest[1..end].parse::<u8>().ok().filter(|row| (1..=26).contains(row))?;
+    *rest = &rest[end..];
+    Some((column, row - 1))
+}
+
+/// The letter that a board's cell is written as: `X`, `O`, `-`, or `#` for an arrow.
+fn cell(letter: char) -> Option<char> {
+    match letter.to_ascii_uppercase() {
+        '*' => Some('X'),
+        '.' => Some('-'),
+        letter => Some(letter).filter(|&letter| "XO-#".contains(letter)),
+    }
+}
+
+/// A board's cells, and after a space the side to move.
+pub(crate) fn board_text<I: Iterator<Item = char>>(cells: I, to_move: Color) -> String {
+    cells.chain([' ', if to_move == Color::Black { 'X' } else { 'O' }]).collect()
+}
+
+/// Reads `count` cells out of `allowed`, which white space may separate, and the side to move.
+/// `None` if the text is not meant as a board.
+pub(crate) fn parse_board(
+    text: &str,
+    count: usize,
+    allowed: &str,
+    name: &dyn Fn(usize) -> String,
+) -> Option<Result<(Vec<char>, Color), Error>> {
+    let mut letters = text.trim().trim_end_matches(';').chars().filter(|letter| !letter.is_whitespace());
+    if letters.clone().take(4).filter_map(cell).count() < 4 {
+        return None;
+    }
+    let refuse = |cause: String| Some(Err(Error::new(cause)));
+    let mut cells = Vec::with_capacity(count);
+    for index in 0..count {
+        let Some(letter) = letters.next() else {
+            return refuse(format!("a board needs {count} squares and the side to move; found {index} letters"));
+        };
+        match cell(letter).filter(|&cell| allowed.contains(cell)) {
+            Some(cell) => cells.push(cell),
+            None => return refuse(format!("square {} is {:?}; expected {}", name(index), letter, allowed)),
+        }
+    }
+    match letters.collect::<String>().to_ascii_lowercase().as_str() {
+        "x" | "*" | "b" | "black" => Some(Ok((cells, Color::Black))),
+        "o" | "w" | "white" => Some(Ok((cells, Color::White))),
+        "" => refuse(format!("the side to move, X or O, must follow the {count} squares")),
+        other => {
+            let found: String = other.chars().take(12).collect();
+            refuse(format!("expected X or O to move after the {count} squares, found {found:?}"))
+        }
+    }
+}
+
+/// The image of column `x` and row `y` under one of a square board's eight symmetries.
+pub(crate) fn turn(x: usize, y: usize, size: usize, symmetry: usize) -> (usize, usize) {
+    let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
+    let mirror = |place: usize, bit: usize| if symmetry & bit == 0 || place >= size { place } else { size - 1 - place };
+    (mirror(x, 1), mirror(y, 2))
+}
