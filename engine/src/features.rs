@@ -10,7 +10,7 @@ pub trait Features<G: Game>: Send + Sync {
     fn stage(&self, ply: usize) -> usize;
     /// Replaces the contents of `out` with the features of these positions.
     fn extract(&self, positions: &[G::Position], out: &mut Extracted);
-    /// A row in words, such as a pattern with its discs.
+    /// A row in words: its kind, such as a pattern or a term, and after a colon which of that kind it is.
     fn describe(&self, row: usize) -> String {
         format!("row {row}")
     }

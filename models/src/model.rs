@@ -77,13 +77,18 @@ impl Model {
         let provenance = reader.value()?;
         let weights = reader.weights()?;
         reader.finish()?;
-        Ok(Model {
+        Ok(Model::of(name, bytes, provenance, weights))
+    }
+
+    /// The model whose file has these `bytes`, by [`Model::encode`].
+    pub fn of(name: &str, bytes: &[u8], provenance: Provenance, weights: Weights) -> Model {
+        Model {
             name: name.to_string(),
             sha256: format!("{:x}", Sha256::digest(bytes)),
             bytes: bytes.len(),
             provenance,
             weights,
-        })
+        }
     }
 
     /// The contents of a model file.

@@ -18,8 +18,10 @@
 //! [`Game`]: evalsmith_engine::Game
 
 mod accuracy;
+mod algebra;
 mod analyst;
 mod book;
+mod columns;
 mod dataset;
 mod fit;
 mod inputs;
@@ -36,7 +38,8 @@ pub use accuracy::{
 };
 pub use analyst::{Analyst, AnalystFactory};
 pub use book::{BookPlan, build_book};
-pub use dataset::{DatasetInfo, dataset_info, import};
+pub use columns::{Columns, Loss, Row, fit_columns};
+pub use dataset::{DatasetInfo, dataset_info, dataset_positions, import};
 pub use fit::{Epoch, StageReport, Trained, Training, train};
 pub use inputs::{InputReport, read_records};
 pub use journal::{Journal, Shard, fingerprint};

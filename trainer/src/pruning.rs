@@ -1,11 +1,12 @@
 //! Fits the error model of Multi-ProbCut, from searches with the new weights themselves.
 
+use crate::algebra::inverse;
 use crate::analyst::Crew;
 use crate::recipe::PruningSettings;
 use crate::samples::Samples;
 use crate::{Progress, Reporter};
 use evalsmith_engine::{Error, ErrorModel, Evaluator, Game, Limits, Scale, SearchOptions, Searcher};
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2};
 
 /// Fewer pairs of searches than this cannot be trusted to prune by.
 const LEAST_PAIRS: usize = 200;
@@ -83,30 +84,16 @@ fn most_likely(pairs: &[Pair]) -> ErrorModel {
     let squares: Array1<f64> = pairs.iter().map(|pair| pair.1.powi(2) + 1e-3).collect();
     // The ridge holds a term at 0 where the data says nothing about it.
     let ridge = Array2::from_diag(&Array1::from_shape_fn(ErrorModel::TERMS, |term| if term == 0 { 0.0 } else { 1.0 }));
-    let information = 2.0 * terms.t().dot(&terms) + &ridge;
+    let spread = inverse(&(2.0 * terms.t().dot(&terms) + &ridge));
     let mut coefficients = Array1::zeros(ErrorModel::TERMS);
     coefficients[0] = squares.mean().unwrap_or(1.0).ln() / 2.0;
     for _ in 0..100 {
         let surprise = &squares / &terms.dot(&coefficients).mapv(|logarithm: f64| (2.0 * logarithm).exp()) - 1.0;
-        let step = solve(&information, &(terms.t().dot(&surprise) - ridge.dot(&coefficients)));
+        let step = spread.dot(&(terms.t().dot(&surprise) - ridge.dot(&coefficients)));
         let largest = terms.dot(&step).fold(0.0f64, |most, change| most.max(change.abs()));
         coefficients.scaled_add(0.5 / largest.max(1.0), &step);
     }
     ErrorModel { coefficients: std::array::from_fn(|term| coefficients[term] as f32) }
-}
-
-/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
-fn solve(matrix: &Array2<f64>, right: &Array1<f64>) -> Array1<f64> {
-    let mut system = ndarray::concatenate![Axis(1), *matrix, right.view().insert_axis(Axis(1))];
-    for column in 0..right.len() {
-        let pivot_row = &system.row(column) / system[[column, column]];
-        for mut row in system.rows_mut() {
-            let factor = row[column];
-            row.scaled_add(-factor, &pivot_row);
-        }
-        system.row_mut(column).assign(&pivot_row);
-    }
-    system.slice(s![.., -1]).to_owned()
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ pub enum Kind {
 pub struct Recipe {
     #[serde(default = "first_version")]
     version: u32,
-    pub(crate) game: String,
+    game: String,
     #[serde(default)]
     kind: Kind,
     stages: usize,
@@ -219,9 +219,16 @@ impl Recipe {
         self.fit.hindsight = 1.0;
     }
 
+    /// The features, unless the recipe is for another game or they are malformed.
+    pub fn features<G: Game>(&self, game: &G) -> Result<G::Features, Error> {
+        let other_game = || Error::new(format!("the recipe is for the game {:?}, not {}", self.game, game.name()));
+        let features = if self.game == game.name() { game.features(&self.shape()) } else { Err(other_game()) };
+        features.map_err(|error| Error::at(self.name.display(), error))
+    }
+
     /// The file of a model with these features that knows nothing: every score is 0.
     pub fn blank_model<G: Game>(&self, game: &G) -> Result<Vec<u8>, Error> {
-        let rows = game.features(&self.shape()).map_err(|error| Error::at(self.name.display(), error))?.rows();
+        let rows = self.features(game)?.rows();
         let tables = Tables { steps: 1, stages: vec![vec![0; rows]; self.stages] };
         let provenance = Provenance { game: game.variant(), ..Provenance::default() };
         Model::encode(&provenance, &Weights::new(self.shape(), Values::Tables(tables)))

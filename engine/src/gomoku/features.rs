@@ -107,7 +107,7 @@ impl Features<Gomoku> for GomokuFeatures {
         let lines = codes().nth(row % CODES).unwrap_or_default();
         let names: Vec<&str> = lines.iter().rev().map(|&line| LINE_SHAPES[line].1).collect();
         let (kind, side) = (TERMS[row % SIDE / CODES], if row < SIDE { "mover" } else { "opponent" });
-        format!("{}: {} makes {}", kind, side, names.join(", "))
+        format!("{}'s {} with {} at best: {}", side, kind, names[0], names.join(", "))
     }
 
     fn move_rows(&self) -> usize {

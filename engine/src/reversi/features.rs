@@ -3,7 +3,7 @@
 use super::board::{Board, spread};
 use super::folding::{BOARDS, Digits};
 use super::kernel::Kernel;
-use super::patterns::{Indices, LANES, Lanes, MAX_IMAGES, Patterns};
+use super::patterns::{Indices, LANES, Lanes, MAX_IMAGES, Pattern, Patterns};
 use super::stability::Edges;
 use super::{Position, Reversi};
 use crate::{Error, Extracted, Features, Shape};
@@ -177,6 +177,18 @@ impl Features<Reversi> for ReversiFeatures {
 
     fn stage(&self, ply: usize) -> usize {
         usize::from(self.stage_by_empties[60usize.saturating_sub(ply)])
+    }
+
+    fn describe(&self, row: usize) -> String {
+        let firsts = self
+            .terms
+            .iter()
+            .zip(&TERMS)
+            .filter_map(|(slot, term)| Some((self.patterns.row_of[(*slot)?], term.0.to_string())));
+        let name = |pattern: &Pattern| pattern.images[0].iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let firsts = firsts.chain(self.patterns.list.iter().map(|pattern| (pattern.first_row, name(pattern))));
+        let (first, name) = firsts.filter(|first| first.0 as usize <= row).max().unwrap_or_default();
+        format!("{}: {}", name, row - first as usize)
     }
 
     fn extract(&self, positions: &[Position], out: &mut Extracted) {

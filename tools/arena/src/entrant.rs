@@ -112,6 +112,14 @@ impl<G: Playable> Entrant<G> {
         Ok(entrant)
     }
 
+    /// The same player with no limit but this depth.
+    pub fn at_depth(&self, depth: u32) -> Entrant<G> {
+        Entrant {
+            spec: Spec { depth: Some(depth), exact: None, time: None, clock: None, ..self.spec.clone() },
+            ..self.clone()
+        }
+    }
+
     /// The path or shipped name of the model, if this is one of ours.
     pub fn model_name(&self) -> Option<&str> {
         if let Source::Own { name, .. } = &self.source { Some(name) } else { None }

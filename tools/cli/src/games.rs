@@ -52,6 +52,11 @@ pub trait Listed: Archived + Playable {
     /// The game as an expression in a bundled bot.
     fn in_bundle(&self) -> String;
 
+    /// The number that row `y`, from 0 at the top, has in a move.
+    fn row_number(&self, y: usize) -> usize {
+        y + 1
+    }
+
     fn default_recipe(&self, kind: Kind) -> String {
         format!("{}-{}", self.name(), if kind == Kind::Net { "net" } else { "tables" })
     }
@@ -89,6 +94,10 @@ impl Listed for Amazons {
     const DEPTHS: Depths = Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 };
     const GAMES_A_ROUND: u64 = 4000;
 
+    fn row_number(&self, y: usize) -> usize {
+        evalsmith_engine::Game::size(self) - y
+    }
+
     fn in_bundle(&self) -> String {
         format!("amazons::Amazons::new({}).unwrap()", evalsmith_engine::Game::size(self))
     }
@@ -124,12 +133,7 @@ impl AnyGame {
 
     /// The game that a stored file names, such as `gomoku-20-standard`.
     pub fn of_variant(variant: &str) -> Result<AnyGame> {
-        let mut parts = variant.split('-');
-        let name = GameName::from_str(parts.next().unwrap_or_default(), true)
-            .map_err(|_| anyhow!("unknown game {variant:?}"))?;
-        let size = parts.clone().find_map(|part| part.parse().ok());
-        AnyGame::new(name, size, parts.find_map(|part| RuleName::from_str(part, true).ok()))
-            .map_err(|error| anyhow!("{error}"))
+        VariantArgs { size: None, rule: None }.applied_to(variant)
     }
 }
 
@@ -141,6 +145,19 @@ pub struct VariantArgs {
     /// What wins in gomoku [default: freestyle]
     #[arg(long, ignore_case = true)]
     pub rule: Option<RuleName>,
+}
+
+impl VariantArgs {
+    /// The game that a stored file names, with any size or rule that the user gave in place of its own.
+    pub fn applied_to(&self, variant: &str) -> Result<AnyGame> {
+        let mut parts = variant.split('-');
+        let name = GameName::from_str(parts.next().unwrap_or_default(), true)
+            .map_err(|_| anyhow!("unknown game {variant:?}"))?;
+        let size = self.size.or(parts.clone().find_map(|part| part.parse().ok()));
+        let rule = self.rule.or(parts.find_map(|part| RuleName::from_str(part, true).ok()));
+        // A file's fault is no mistake in the command line.
+        AnyGame::new(name, size, rule).map_err(|error| anyhow!("{error}"))
+    }
 }
 
 #[derive(clap::Args)]

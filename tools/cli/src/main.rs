@@ -4,9 +4,13 @@ mod bundler;
 mod commands;
 mod console;
 mod downloads;
-mod edax;
+mod explain;
+mod exports;
 mod games;
 mod options;
+mod parts;
+mod play;
+mod report;
 mod table;
 
 use clap::{Parser, Subcommand};
@@ -40,10 +44,12 @@ enum Command {
     Match(matches::Args),
     Improve(improve::Args),
     Tune(tune::Args),
+    Fit(fit::Args),
     Book(book::Args),
     Engine(engine::Args),
     Bundle(bundle::Args),
     Export(export::Args),
+    Play(commands::play::Args),
     Perft(perft::Args),
     Bench(bench::Args),
 }
@@ -68,6 +74,8 @@ fn main() -> ExitCode {
         Command::Download(args) => download::run(args, &console),
         Command::Tune(args) => with_game!(args.game.choose(), game => tune::run(game, args, &console)),
         Command::Book(args) => with_game!(args.game.choose(), game => book::run(game, args, &console)),
+        Command::Fit(args) => fit::run(args, &console),
+        Command::Play(args) => commands::play::run(args, &console),
         Command::Export(args) => export::run(args, &console),
         Command::Perft(args) => with_game!(args.game.choose(), game => perft::run(game, args, &console)),
         Command::Bench(args) => with_game!(args.game.choose(), game => bench::run(game, args, &console)),

@@ -56,18 +56,21 @@ pub fn quoted(path: &Path) -> String {
     }
 }
 
+pub const INPUT_HEADER: [&str; 7] = ["input", "format", "games", "duplicates", "rejected", "trusted from", "positions"];
+
+pub fn input_row(input: &InputReport) -> [String; 7] {
+    let trusted = input.trusted_from.map_or("-".to_string(), span);
+    [
+        input.name.clone(),
+        input.formats.join("+"),
+        count(input.games),
+        count(input.duplicates),
+        count(input.rejected),
+        trusted,
+        count(input.positions),
+    ]
+}
+
 pub fn inputs_table(inputs: &[InputReport]) -> String {
-    let row = |input: &InputReport| {
-        let trusted = input.trusted_from.map_or("-".to_string(), span);
-        [
-            input.name.clone(),
-            input.formats.join("+"),
-            count(input.games),
-            count(input.duplicates),
-            count(input.rejected),
-            trusted,
-            count(input.positions),
-        ]
-    };
-    table(&["input", "format", "games", "duplicates", "rejected", "trusted from", "positions"], inputs.iter().map(row))
+    table(&INPUT_HEADER, inputs.iter().map(input_row))
 }

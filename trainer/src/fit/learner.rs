@@ -26,6 +26,8 @@ pub(super) struct Problem<'a, G: Game> {
     pub(super) seed: u64,
     /// The training blocks of each stage.
     pub(super) stages: Vec<Vec<&'a Block>>,
+    /// For each stage, the summed weight of the samples that have each row, times the square of its value.
+    pub(super) occurrences: Vec<Vec<f32>>,
 }
 
 impl<'a, G: Game> Problem<'a, G> {
@@ -45,7 +47,8 @@ impl<'a, G: Game> Problem<'a, G> {
                  are trusted, or are so few that all fell to validation",
             ));
         }
-        Ok(Problem { samples, features, recipe, seed, stages })
+        let problem = Problem { samples, features, recipe, seed, stages, occurrences: Vec::new() };
+        Ok(Problem { occurrences: problem.count_rows()?, ..problem })
     }
 
     pub(super) fn positions_in(&self, stage: usize) -> u64 {
@@ -74,8 +77,7 @@ impl<'a, G: Game> Problem<'a, G> {
         Stream::new(self.samples, &self.stages[stage], &mut Random::new(mix(self.seed, epoch.into()), stage as u64))
     }
 
-    /// For each stage, the summed weight of the samples that have each row, times the square of its value.
-    pub(super) fn occurrences(&self) -> Result<Vec<Vec<f32>>, Error> {
+    fn count_rows(&self) -> Result<Vec<Vec<f32>>, Error> {
         let count_stage = |blocks: &Vec<&Block>| {
             // In f32 the sums would stall at 16 million.
             let mut sums = vec![0.0f64; self.features.rows()];

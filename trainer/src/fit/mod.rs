@@ -8,6 +8,7 @@ mod report;
 mod tables;
 mod validation;
 
+pub(crate) use learner::pull;
 pub use report::{Epoch, StageReport, Trained};
 
 use crate::inputs::read_entries;
@@ -66,6 +67,7 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
     let features = check(game, training)?;
     let mut examples = Examples::new(training.seed);
     let (samples, inputs) = collect(game, training, (features.move_rows() > 0).then_some(&mut examples), report)?;
+    report(Progress::Task("counting features", None));
     let problem = Problem::new(&samples, &features, recipe, training.seed)?;
     let provenance = Provenance {
         game: game.variant(),
@@ -86,9 +88,9 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
             "no checkpoint; starting afresh".into()
         }));
     }
-    report::advise(&problem, training.from.is_some(), report);
+    let warnings = report::warnings(&problem, training.from.is_some());
+    warnings.iter().for_each(|warning| report(Progress::Warning(warning)));
 
-    report(Progress::Task("counting features", None));
     let from = training.from.as_ref().map(|model| &model.weights.values);
     let mut learner: Box<dyn Learner> = match recipe.kind() {
         Kind::Tables => Box::new(tables::TableLearner::new(&problem, from)?),
@@ -130,19 +132,16 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
         best_epoch,
         bytes: bytes.len(),
         inputs,
+        warnings,
+        occurrences: (0..features.rows()).map(|row| problem.occurrences.iter().map(|stage| stage[row]).sum()).collect(),
+        model: Model::of(&training.out.display().to_string(), &bytes, provenance, weights),
     })
 }
 
 /// Finds what is wrong with a run before any time is spent on it.
 fn check<G: Game>(game: &G, training: &Training) -> Result<G::Features, Error> {
     let recipe = &training.recipe;
-    if recipe.game != game.name() {
-        return Err(Error::at(
-            recipe.name.display(),
-            format!("the recipe is for the game {:?}, not {}", recipe.game, game.name()),
-        ));
-    }
-    let features = game.features(&recipe.shape()).map_err(|error| Error::at(recipe.name.display(), error))?;
+    let features = recipe.features(game)?;
     if let Some(model) = &training.from {
         model.evaluator(game)?;
         if !recipe.continues(&model.weights) {

@@ -2,8 +2,9 @@
 
 use super::learner::Problem;
 use super::validation::Errors;
-use crate::{InputReport, Progress, Reporter};
+use crate::InputReport;
 use evalsmith_engine::{Features, Game, Scale};
+use evalsmith_models::Model;
 use serde::{Deserialize, Serialize};
 
 /// Labels whose root mean square is below this share of the best score are too narrow to learn from.
@@ -35,6 +36,15 @@ pub struct StageReport {
     pub validation_positions: u64,
     /// The mean error.
     pub validation_error: Option<f64>,
+    /// Table entries that occur in the stage.
+    pub seen_entries: u64,
+    /// Those of them that occur fewer than [`StageReport::RARE`] times.
+    pub rare_entries: u64,
+}
+
+impl StageReport {
+    /// Fewer samples than this say little about a weight.
+    pub const RARE: f32 = 10.0;
 }
 
 /// The outcome of a training run.
@@ -69,6 +79,14 @@ pub struct Trained {
     pub bytes: usize,
     /// What each input gave.
     pub inputs: Vec<InputReport>,
+    /// What is wrong with the data.
+    pub warnings: Vec<String>,
+    /// How often each row occurs.
+    #[serde(skip)]
+    pub occurrences: Vec<f32>,
+    /// The model as written.
+    #[serde(skip)]
+    pub model: Model,
 }
 
 fn plies<G: Game>(problem: &Problem<G>, stage: usize) -> (usize, usize) {
@@ -84,12 +102,16 @@ pub(super) fn by_stage<G: Game>(problem: &Problem<G>, errors: &Errors) -> Vec<St
         positions: problem.positions_in(stage),
         validation_positions: count,
         validation_error: (count > 0).then(|| sum / count as f64),
+        seen_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0).count() as u64,
+        rare_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0 && seen < StageReport::RARE).count()
+            as u64,
     };
     errors.0.iter().enumerate().map(stage).collect()
 }
 
-/// Warns of data that will give a poor model.
-pub(super) fn advise<G: Game>(problem: &Problem<G>, continued: bool, report: Reporter) {
+/// What in the data will give a poor model.
+pub(super) fn warnings<G: Game>(problem: &Problem<G>, continued: bool) -> Vec<String> {
+    let mut warnings = Vec::new();
     let untrained: Vec<usize> = (0..problem.stages.len()).filter(|&stage| problem.stages[stage].is_empty()).collect();
     for run in untrained.chunk_by(|&a, &b| b == a + 1 && problem.nearest_trained(a) == problem.nearest_trained(b)) {
         let (first, last) = (run[0], run[run.len() - 1]);
@@ -97,22 +119,20 @@ pub(super) fn advise<G: Game>(problem: &Problem<G>, continued: bool, report: Rep
         let nearest = format!("the nearest trained stage, {}", problem.nearest_trained(first));
         let source = if continued { "the starting model" } else { &nearest };
         let (from, to) = (plies(problem, first).0, plies(problem, last).1);
-        report(Progress::Warning(&format!(
-            "no samples in {stages} (plies {from}-{to}); the weights there come from {source}"
-        )));
+        warnings.push(format!("no samples in {stages} (plies {from}-{to}); the weights there come from {source}"));
     }
     let plies = &problem.samples.plies;
     if plies.iter().all(|ply| ply.validation.is_empty()) {
-        report(Progress::Warning(
-            "there are no validation positions, so the error is unknown and every epoch will run",
-        ));
+        warnings
+            .push("there are no validation positions, so the error is unknown and every epoch will run".to_string());
     }
     let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>() / problem.positions() as f64).sqrt();
     if problem.samples.game.scale() == Scale::Margin && spread < NARROW * f64::from(problem.samples.game.max_score()) {
-        report(Progress::Warning(&format!(
+        warnings.push(format!(
             "the scores are narrow (root mean square {spread:.1}). Nearly all these games are close, as in an opening \
              book, so the fit never sees a bad position: its error will look low and it will play poorly. Add varied \
              games, such as those of `selfplay`"
-        )));
+        ));
     }
+    warnings
 }

@@ -27,7 +27,7 @@ struct Entry {
 pub(super) struct TableLearner<'a, G: Game> {
     problem: &'a Problem<'a, G>,
     stages: Vec<Vec<Entry>>,
-    occurrences: Vec<Vec<f32>>,
+    occurrences: &'a [Vec<f32>],
     /// The model that the fit started from. Where samples are few, weights stay near it.
     start: Option<&'a Tables>,
 }
@@ -53,7 +53,7 @@ fn steps(seen: &[f32], rare: f32, samples: f64) -> impl Iterator<Item = f32> {
 impl<'a, G: Game> TableLearner<'a, G> {
     pub(super) fn new(problem: &'a Problem<'a, G>, from: Option<&'a Values>) -> Result<Self, Error> {
         let start = from.and_then(|values| if let Values::Tables(tables) = values { Some(tables) } else { None });
-        let occurrences = problem.occurrences()?;
+        let occurrences = &problem.occurrences;
         let stage = |(stage, seen): (usize, &Vec<f32>)| {
             let steps = steps(seen, problem.recipe.tables.rare as f32, problem.weight_in(stage).max(1e-9));
             steps.enumerate().map(|(row, step)| Entry { weight: starting_weight(start, stage, row), step }).collect()

@@ -29,6 +29,9 @@ pub struct Args {
     /// Search for this many milliseconds
     #[arg(long, value_name = "MS", value_parser = parse_time)]
     time: Option<Duration>,
+    /// Show the board, the value of each move, and the parts of the score
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -48,7 +51,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let mut legal: Vec<String> = game.legal_moves(&position).into_iter().map(|played| game.move_text(played)).collect();
     legal.sort();
     let (best, mover) = (analysis.best.map(|best| game.move_text(best)), game.to_move(&position));
-    let result = json!({
+    let mut result = json!({
         "score": analysis.score, "move": best, "legal_moves": legal, "to_move": mover.name(), "board": game.board_text(&position),
         "depth": analysis.depth, "exact": analysis.exact, "nodes": analysis.nodes, "seconds": seconds,
     });
@@ -63,5 +66,12 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
     text.extend(best.map(|best| format!("\nmove   {best}\nlegal  {legal}")));
     text.extend((!analysis.line.is_empty()).then(|| format!("\nwin    {}", game.moves_text(&analysis.line))));
+    if args.explain {
+        let model = args.search.model.open(game)?;
+        text = format!(
+            "{}\n\n{text}",
+            crate::explain::explain(game, &position, &model, &mut searcher, &limits, &mut result)?
+        );
+    }
     console.result(result, text)
 }

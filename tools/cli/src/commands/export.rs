@@ -1,38 +1,96 @@
-use crate::console::Console;
+use crate::console::{Console, usage};
+use crate::exports::{c, edax, npz, table};
+use crate::games::{AnyGame, Listed, VariantArgs};
 use crate::table::{count, quoted};
-use anyhow::Result;
+use crate::with_game;
+use anyhow::{Context, Result};
 use evalsmith_models::{Model, Output};
+use evalsmith_trainer::{Kind, Recipe, dataset_info};
 use serde_json::json;
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// An eval.dat for Edax, from a model of the edax recipe
     Edax,
+    /// A header for C99 and C++11, with the weights and an evaluator
+    C,
+    /// Arrays for NumPy
+    Npz,
+    /// A dataset's positions and labels, to add features to for `fit`
+    Csv,
 }
 
-/// Write a model's weights for another program
+/// Write a model's weights, or a dataset's positions, for another program
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  evalsmith train reversi --recipe edax --out edax.esm\n  evalsmith export edax.esm --format edax --out eval.dat"
+    after_help = "Examples:\n  evalsmith export reversi-tables --format c --out evalsmith.h\n  \
+    evalsmith export games.esd --format csv --out positions.csv",
+    mut_arg("size", |arg| arg.help("The size of the board [default: the model's]")),
+    mut_arg("rule", |arg| arg.help("What wins in gomoku [default: the model's]"))
 )]
 pub struct Args {
-    /// A model file, or a shipped model's name
-    model: PathBuf,
+    /// A model file or a shipped model's name; for csv, a dataset
+    #[arg(value_name = "MODEL|DATASET")]
+    source: PathBuf,
     /// What to write
     #[arg(long)]
     format: Format,
     /// Where to write it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// For c: put the weights in a file in data/ beside the header, even if they would fit in it
+    #[arg(long)]
+    weights_file: bool,
+    /// For csv: the recipe whose stages and labels to use [default: the game's tables]
+    #[arg(long, value_name = "RECIPE")]
+    recipe: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantArgs,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let model = Model::open(&args.model)?;
+    if (args.weights_file && args.format != Format::C) || (args.recipe.is_some() && args.format != Format::Csv) {
+        return Err(usage("--weights-file is for --format c, and --recipe for --format csv"));
+    }
+    if args.format == Format::Csv {
+        return with_game!(AnyGame::of_variant(&dataset_info(&args.source)?.game), game => positions(game, args, console));
+    }
+    let model = Model::open(&args.source)?;
+    with_game!(args.variant.applied_to(&model.provenance.game), game => weights(game, &model, args, console))
+}
+
+fn positions<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    let recipe = Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
+    let rows = table::write(game, &args.source, &recipe, &args.out)?;
+    console.result(json!({ "positions": rows }), format!("wrote {} ({} positions)", quoted(&args.out), count(rows)))
+}
+
+fn weights<G: Listed>(game: &G, model: &Model, args: &Args, console: &Console) -> Result<()> {
+    model.evaluator(game)?;
+    Output::check(&args.out)?;
+    let mut beside = None;
     let bytes = match args.format {
-        Format::Edax => crate::edax::eval_dat(&model)?,
+        Format::Edax => edax::eval_dat(model)?,
+        Format::C => {
+            let header = c::header(game, model, args.weights_file)?;
+            if let Some((name, bytes)) = header.weights {
+                let folder = args.out.with_file_name("data");
+                std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+                Output::save(beside.insert(args.out.with_file_name(name)), &bytes)?;
+            }
+            header.text.into_bytes()
+        }
+        _ => npz::file(game, &model.weights)?,
     };
     Output::save(&args.out, &bytes)?;
-    console
-        .result(json!({ "bytes": bytes.len() }), format!("wrote {} ({} bytes)", quoted(&args.out), count(bytes.len())))
+    let mut text = format!("wrote {} ({} bytes)", quoted(&args.out), count(bytes.len()));
+    let advice = |path: &PathBuf| {
+        format!("\nIt loads its weights from {}. For Botzone, upload that under Manage Storage.", quoted(path))
+    };
+    text.extend(beside.as_ref().map(advice));
+    console.result(
+        json!({ "bytes": bytes.len(), "weights_file": beside.map(|path| path.to_string_lossy().into_owned()) }),
+        text,
+    )
 }

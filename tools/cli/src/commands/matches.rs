@@ -106,7 +106,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
 
     let names = entrants.map(Entrant::description);
     if let Some(path) = &args.report {
-        let _ = path;
+        crate::report::contest(&names, &result, args.sprt).save(path)?;
     }
     let mut figures = json!(result);
     (figures["engines"], figures["seed"]) = (json!(names), json!(args.seed));

@@ -4,7 +4,7 @@ use crate::options::{ReadArgs, Threads};
 use crate::table::{count, decimal, inputs_table, percent, quoted, span, table};
 use anyhow::{Result, bail};
 use evalsmith_engine::Scale;
-use evalsmith_models::{Model, default_model};
+use evalsmith_models::{Model, Output, default_model};
 use evalsmith_trainer::{Kind, Recipe, StageReport, Trained, Training, train};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,9 @@ pub struct Args {
     /// Where to write the model [default: GAME.esm]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write a page on how the fit went and what it learned
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Go on from the checkpoint of an interrupted run
     #[arg(long)]
     resume: bool,
@@ -100,8 +103,14 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let mut training = Training::new(recipe, inputs, out.clone());
     (training.read, training.seed, training.from) = (args.read.options(), args.seed, from);
     (training.resume, training.memory_megabytes) = (args.resume, args.memory);
+    args.report.as_deref().map(Output::check).transpose()?;
     let trained = train(game, &training, &|progress| console.progress(progress))?;
 
+    if let Some(path) = &args.report {
+        let mut model = trained.model.clone();
+        model.name = out.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        crate::report::training(game, &trained, &model)?.save(path)?;
+    }
     let seconds = started.elapsed().as_secs_f64();
     let mut result = json!(trained);
     (result["seconds"], result["seed"], result["out"]) =

@@ -96,7 +96,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
 
     let names = ["the tuned values", "the first values"].map(String::from);
     if let Some(path) = &args.report {
-        let _ = path;
+        crate::report::tuning(&entrant.description(), &args.knobs, &tuned, &names, &result).save(path)?;
     }
     let row = |(knob, value): (&Knob, &f64)| [knob.name.clone(), knob.start.to_string(), value.to_string()];
     let mut text = format!(

@@ -46,7 +46,7 @@ fn score_unit<G: Game>(game: &G) -> f32 {
 impl<'a, G: Game> NetLearner<'a, G> {
     pub(super) fn new(problem: &'a Problem<'a, G>, from: Option<&Values>) -> Result<Self, Error> {
         let settings = &problem.recipe.net;
-        let by_stage = problem.occurrences()?;
+        let by_stage = &problem.occurrences;
         let frequency = |row: usize| by_stage.iter().map(|stage| stage[row]).sum::<f32>() / problem.positions() as f32;
         let frequencies: Vec<f32> = (0..problem.features.rows()).map(frequency).collect();
         let mut random = Random::new(problem.seed, u64::MAX);

@@ -4,16 +4,20 @@ use super::label::oracle;
 use crate::console::{Console, catch_interrupt};
 use crate::games::{GameArgs, Listed};
 use crate::options::{ReadArgs, Threads, parse_range};
+use crate::report::Subject;
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Spec};
 use evalsmith_data::{Label, LabelKind};
 use evalsmith_engine::{Analysis, Game};
 use evalsmith_models::Output;
-use evalsmith_trainer::{Case, CaseFilter, Progress, analyse_cases, collect_cases};
+use evalsmith_trainer::{Case, CaseFilter, Progress, Reporter, analyse_cases, collect_cases, measure};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+
+/// The positions behind a report's chart by depth.
+const DEPTH_SAMPLE: usize = 300;
 
 /// Measure evaluations against exact scores or deep searches
 #[derive(clap::Args)]
@@ -46,6 +50,9 @@ pub struct Args {
     /// Write a row for each position
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a page with charts of the error, and the worst positions
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Decides the sample
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -96,10 +103,30 @@ fn cases<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Case
     Ok(collect_cases(game, &inputs, &args.read.options(), &filter, &|progress| console.progress(progress))?)
 }
 
+/// The mean error at each depth from 0, on a sample of the cases. An outside program is not asked.
+fn errors_by_depth<G: Listed>(
+    game: &G,
+    cases: &[Case<G>],
+    entrant: &Entrant<G>,
+    asked: u32,
+    report: Reporter,
+) -> Result<Vec<(u32, f64)>> {
+    let sample: Vec<Case<G>> = cases.iter().step_by(cases.len().div_ceil(DEPTH_SAMPLE)).cloned().collect();
+    let error = |depth: u32| {
+        let searching = entrant.at_depth(depth);
+        Ok((
+            depth,
+            measure(game, &sample, &analyse_cases(&sample, &searching.description(), &|| searching.analyst(), report)?)
+                .mae,
+        ))
+    };
+    (0..=asked.max(G::DEPTHS.selfplay)).filter(|_| entrant.model_name().is_some()).map(error).collect()
+}
+
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let report = &|progress: Progress| console.progress(progress);
     args.threads.start_pool()?;
-    args.csv.as_deref().map(Output::check).transpose()?;
+    args.csv.iter().chain(&args.report).try_for_each(|path| Output::check(path))?;
     let mut cases = cases(game, args, console)?;
     let interrupt = catch_interrupt()?;
     let entrants = entrants(game, args, &interrupt)?;
@@ -145,6 +172,14 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     }
     if let Some(path) = &args.csv {
         Output::save(path, &output::csv(game, &cases, &judged)?)?;
+    }
+    if let Some(path) = &args.report {
+        let mut subjects = Vec::new();
+        for (one, entrant) in judged.iter().zip(&entrants) {
+            let by_depth = errors_by_depth(game, &cases, entrant, args.depth, report)?;
+            subjects.push(Subject { name: &one.name, model: entrant.model_name(), answers: &one.answers, by_depth });
+        }
+        crate::report::accuracy(game, &cases, &subjects, &reference).save(path)?;
     }
     output::show(game, &cases, &judged, &reference, console)
 }

@@ -1,0 +1,47 @@
+//! The weights as text, by an adaptive binary range coder whose decoder, in `packed.h`, is a few lines of C.
+
+const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// The interval from `low` to `high` narrows with each bit, and leading bytes that both share are written out.
+struct Encoder {
+    low: u32,
+    high: u32,
+    bytes: Vec<u8>,
+}
+
+impl Encoder {
+    /// `chance` is that of a 1, out of 65536.
+    fn put(&mut self, chance: &mut u16, bit: bool) {
+        let middle = self.low + ((u64::from(self.high - self.low) * u64::from(*chance)) >> 16) as u32;
+        if bit {
+            (self.high, *chance) = (middle, *chance + ((u16::MAX - *chance) >> 6));
+        } else {
+            (self.low, *chance) = (middle + 1, *chance - (*chance >> 6));
+        }
+        while (self.low ^ self.high) >> 24 == 0 {
+            self.bytes.push((self.low >> 24) as u8);
+            (self.low, self.high) = (self.low << 8, (self.high << 8) | 255);
+        }
+    }
+}
+
+/// Each number is coded as its difference from the one `stride` before it.
+pub fn pack(numbers: &[i16], stride: usize) -> String {
+    let mut encoder = Encoder { low: 0, high: u32::MAX, bytes: Vec::new() };
+    let (mut lengths, mut digits, mut last_length) = ([[1 << 15; 18]; 18], [[1 << 15; 18]; 18], 0);
+    for (index, &number) in numbers.iter().enumerate() {
+        let change = i32::from(number) - index.checked_sub(stride).map_or(0, |before| i32::from(numbers[before]));
+        let code = 1 + ((change << 1) ^ (change >> 31)) as u32;
+        let length = code.ilog2() as usize;
+        (0..=length).for_each(|place| encoder.put(&mut lengths[last_length][place], place < length));
+        (0..length).rev().for_each(|place| encoder.put(&mut digits[length][place], (code >> place) & 1 == 1));
+        last_length = length;
+    }
+    encoder.bytes.extend(encoder.low.to_be_bytes());
+    encoder.bytes.resize(encoder.bytes.len().next_multiple_of(3), 0);
+    let letters = |three: &[u8]| {
+        let word = u32::from_be_bytes([0, three[0], three[1], three[2]]);
+        [18, 12, 6, 0].map(|shift| char::from(LETTERS[(word >> shift) as usize & 63]))
+    };
+    encoder.bytes.chunks(3).flat_map(letters).collect()
+}

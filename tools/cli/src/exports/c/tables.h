@@ -1,0 +1,14 @@
+/* The score is a sum of weights, each times its feature's value. */
+typedef struct {
+    int stage;
+    int64_t sum;
+} evalsmith_sums;
+
+static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
+    sums->sum += (int64_t)evalsmith_weights[(long)sums->stage * EVALSMITH_ROWS + row] * value;
+}
+
+/* In 128ths of a point. */
+static inline int64_t evalsmith_output(const evalsmith_sums *sums) {
+    return sums->sum * (128 / EVALSMITH_STEPS) / (1 << EVALSMITH_VALUE_BITS);
+}

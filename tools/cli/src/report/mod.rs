@@ -1,0 +1,13 @@
+//! The pages of `--report`.
+
+mod accuracy;
+mod boards;
+mod chart;
+mod contest;
+mod learned;
+mod page;
+mod training;
+
+pub use accuracy::{Subject, accuracy};
+pub use contest::{contest, tuning};
+pub use training::training;

@@ -1,0 +1,100 @@
+//! One self-contained page. Whatever comes in as text stays text.
+
+use anyhow::Result;
+use evalsmith_models::Output;
+use std::path::Path;
+
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+/// Markup that is safe to put in a page.
+pub struct Html(pub(super) String);
+
+impl Html {
+    pub fn captioned(self, caption: &str) -> Html {
+        Html(format!("<figure>{}<figcaption>{}</figcaption></figure>", self.0, escape(caption)))
+    }
+
+    /// With a line to copy below it.
+    pub fn with_command(self, command: &str) -> Html {
+        Html(format!("<div>{}<code>{}</code></div>", self.0, escape(command)))
+    }
+}
+
+pub struct Page {
+    title: String,
+    body: String,
+}
+
+impl Page {
+    pub fn new(title: &str) -> Page {
+        Page { title: escape(title), body: String::new() }
+    }
+
+    fn add(&mut self, tag: &str, text: &str) -> &mut Page {
+        self.body += &format!("<{tag}>{}</{tag}>\n", escape(text));
+        self
+    }
+
+    pub fn section(&mut self, heading: &str) -> &mut Page {
+        self.add("h2", heading)
+    }
+
+    pub fn subsection(&mut self, heading: &str) -> &mut Page {
+        self.add("h3", heading)
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Page {
+        self.add("p", text)
+    }
+
+    pub fn advice(&mut self, text: &str) -> &mut Page {
+        self.add("aside", text)
+    }
+
+    /// The headline figures, each with its name.
+    pub fn figures(&mut self, figures: &[(&str, String)]) -> &mut Page {
+        let figure =
+            |(name, value): &(&str, String)| format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(name), escape(value));
+        self.body += &format!("<dl>{}</dl>\n", figures.iter().map(figure).collect::<String>());
+        self
+    }
+
+    pub fn table<Row: AsRef<[String]>>(&mut self, header: &[&str], rows: impl IntoIterator<Item = Row>) -> &mut Page {
+        let header: String = header.iter().map(|name| format!("<th>{}</th>", escape(name))).collect();
+        let row = |row: Row| {
+            format!(
+                "<tr>{}</tr>",
+                row.as_ref().iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect::<String>()
+            )
+        };
+        self.body += &format!(
+            "<div class=scroll><table><tr>{header}</tr>{}</table></div>\n",
+            rows.into_iter().map(row).collect::<String>()
+        );
+        self
+    }
+
+    /// Pictures side by side, as many as fit. `size` is `charts`, `boards` or `patterns`.
+    pub fn gallery(&mut self, size: &'static str, pictures: impl IntoIterator<Item = Html>) -> &mut Page {
+        self.body += &format!(
+            "<div class=\"gallery {size}\">{}</div>\n",
+            pictures.into_iter().map(|html| html.0).collect::<String>()
+        );
+        self
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let Page { title, body } = self;
+        let html = format!(
+            "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n\
+             <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
+             <link rel=icon href=data:,><title>{title}</title><style>{}</style>\n<main><h1>{title}</h1>\n{body}\
+             <footer>Made by evalsmith {}</footer></main></html>\n",
+            include_str!("report.css"),
+            env!("CARGO_PKG_VERSION")
+        );
+        Ok(Output::save(path, html.as_bytes())?)
+    }
+}
