@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-const MODELS: &[&str] = &["reversi-tables"];
+const MODELS: &[&str] = &["reversi-net", "reversi-tables", "gomoku", "amazons", "amazons-10"];
 
 fn main() {
     for name in MODELS {

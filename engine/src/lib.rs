@@ -36,6 +36,8 @@ mod scale;
 mod search;
 mod sections;
 mod source;
+#[cfg(test)]
+mod tests;
 mod transposition;
 mod watch;
 mod weights;

@@ -5,7 +5,13 @@ use evalsmith_engine::{Game, Weights, amazons, gomoku, reversi};
 use std::borrow::Cow;
 
 /// Each game's strongest comes first.
-static FITTED: &[(&str, &[u8])] = &[("reversi-tables", include_bytes!(env!("EVALSMITH_REVERSI_TABLES_PATH")))];
+static FITTED: &[(&str, &[u8])] = &[
+    ("reversi-net", include_bytes!(env!("EVALSMITH_REVERSI_NET_PATH"))),
+    ("reversi-tables", include_bytes!(env!("EVALSMITH_REVERSI_TABLES_PATH"))),
+    ("gomoku", include_bytes!(env!("EVALSMITH_GOMOKU_PATH"))),
+    ("amazons", include_bytes!(env!("EVALSMITH_AMAZONS_PATH"))),
+    ("amazons-10", include_bytes!(env!("EVALSMITH_AMAZONS_10_PATH"))),
+];
 
 /// The name of each hand-set model, the game that it is for, and its weights.
 type Hand = (&'static str, &'static str, fn() -> Weights);

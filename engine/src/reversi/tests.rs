@@ -10,13 +10,7 @@ use crate::*;
 
 /// Every position of `games` random games, finished ones and forced passes included.
 pub(super) fn random_positions(seed: u64, games: u64) -> Vec<Position> {
-    let game = |number| {
-        let mut random = Random::new(seed, number);
-        std::iter::successors(Some(Reversi.start()), move |position| {
-            Reversi.play(position, *random.pick(&Reversi.legal_moves(position))?)
-        })
-    };
-    (0..games).flat_map(game).collect()
+    crate::tests::random_positions(&Reversi, seed, games)
 }
 
 /// Boards that no game reaches, with any density of discs.
@@ -49,30 +43,11 @@ fn shape() -> Shape {
 }
 
 pub(super) fn random_tables(seed: u64) -> Weights {
-    let mut random = Random::new(seed, 0);
-    let rows = Reversi.features(&shape()).unwrap().rows();
-    let stages = (0..6).map(|_| (0..rows).map(|_| random.below(41) as i16 - 20).collect()).collect();
-    Weights::new(shape(), Values::Tables(Tables { steps: 16, stages }))
+    crate::tests::random_tables(&Reversi, shape(), seed)
 }
 
 pub(super) fn random_net(width: usize, hidden: usize) -> Weights {
-    let mut random = Random::new(width as u64, hidden as u64);
-    let mut numbers = |count: usize, most: i32| -> Vec<i32> {
-        (0..count).map(|_| random.below(2 * most as usize + 1) as i32 - most).collect()
-    };
-    let narrow = |numbers: Vec<i32>| numbers.into_iter().map(|number| number as i16).collect();
-    let rows = numbers(Reversi.features(&shape()).unwrap().rows() * width, 127)
-        .into_iter()
-        .map(|number| number as i8)
-        .collect();
-    let stage = |_| NetStage {
-        sum_bias: narrow(numbers(width, 300)),
-        hidden_weights: narrow(numbers(width * hidden, 400)),
-        hidden_bias: numbers(hidden, 100_000),
-        output_weights: numbers(hidden, 5000),
-        output_bias: numbers(1, 500)[0],
-    };
-    Weights::new(shape(), Values::Net(Net { width, hidden, rows, stages: (0..6).map(stage).collect() }))
+    crate::tests::random_net(&Reversi, shape(), width, hidden)
 }
 
 fn slow_flips(board: Board, square: Square) -> u64 {
@@ -137,33 +112,6 @@ fn perft_gives_the_published_counts() {
 }
 
 #[test]
-fn symmetries_commute_with_moves_and_share_a_key() {
-    for position in random_positions(4, 10) {
-        for symmetry in 0..8 {
-            let image = Reversi.transform(&position, symmetry);
-            assert_eq!(Reversi.key(&image), Reversi.key(&position));
-            for played in Reversi.legal_moves(&position) {
-                let next = Reversi.play(&position, played).map(|next| Reversi.transform(&next, symmetry));
-                assert_eq!(Reversi.play(&image, Reversi.transform_move(played, symmetry)), next);
-            }
-        }
-    }
-}
-
-#[test]
-fn positions_and_moves_survive_text_and_packing() {
-    for position in random_positions(5, 10) {
-        assert_eq!(Reversi.parse_position(&Reversi.board_text(&position)), Ok(position));
-        let mut bytes = Vec::new();
-        Reversi.pack(&position, &mut bytes);
-        assert_eq!((bytes.len(), Reversi.unpack(&bytes)), (Reversi.packed_len(), Some(position)));
-        let moves = Reversi.legal_moves(&position);
-        assert_eq!(Reversi.parse_moves(&Reversi.moves_text(&moves)).as_ref(), Ok(&moves));
-        assert!(moves.iter().all(|&played| Reversi.move_from_code(Reversi.move_code(played)) == Some(played)));
-    }
-}
-
-#[test]
 fn known_games_and_boards_follow_the_rules() {
     let wipeout = Reversi.parse_position("d3c3b3d2e1d6d7e3f4").unwrap();
     assert_eq!((Reversi.to_move(&wipeout), Reversi.result(&wipeout)), (Color::White, Some(-64)));
@@ -203,36 +151,8 @@ fn stable_discs_are_never_turned() {
     assert!(found > 10_000, "{found}");
 }
 
-/// The score from the trainer's rows, by the documented arithmetic.
 fn slow_score(weights: &Weights, features: &ReversiFeatures, position: &Position) -> f32 {
-    let mut rows = Vec::new();
-    let mut batch = vec![Reversi.start(); 70];
-    let place = Reversi.hash(position) as usize % 70;
-    batch[place] = *position;
-    features.extract(&batch, &mut rows);
-    let rows: Vec<u32> = rows.into_iter().skip(place).step_by(70).collect();
-    let stage = features.stage(Reversi.ply(position));
-    let score = match &weights.values {
-        Values::Tables(tables) => {
-            rows.iter().map(|&row| i64::from(tables.stages[stage][row as usize]) * 128 / i64::from(tables.steps)).sum()
-        }
-        Values::Net(net) => {
-            let layers = &net.stages[stage];
-            let input = |lane: usize| {
-                rows.iter().map(|&row| i64::from(net.rows[row as usize * net.width + lane])).sum::<i64>()
-                    + i64::from(layers.sum_bias[lane])
-            };
-            let inputs: Vec<i64> = (0..net.width).map(|lane| input(lane).max(0)).collect();
-            let unit = |unit: usize| {
-                let sum: i64 = (0..net.width)
-                    .map(|lane| inputs[lane] * i64::from(layers.hidden_weights[lane * net.hidden + unit]))
-                    .sum();
-                ((sum + i64::from(layers.hidden_bias[unit])).max(0) >> 8) * i64::from(layers.output_weights[unit])
-            };
-            ((0..net.hidden).map(unit).sum::<i64>() >> 16) + i64::from(layers.output_bias)
-        }
-    };
-    score.clamp(-8191, 8191) as f32 / 128.0
+    crate::tests::slow_score(&Reversi, weights, features, position).clamp(-8191, 8191) as f32 / 128.0
 }
 
 #[test]

@@ -72,6 +72,7 @@ impl Listed for Reversi {
     const UNIT: &str = "discs";
     const DEPTHS: Depths = Depths { improve: 4, selfplay: 6, oracle: 10, bench: 12 };
     const GAMES_A_ROUND: u64 = 20_000;
+    const ONE_FILE_MODEL: Option<&str> = Some("reversi-tables");
 
     fn in_bundle(&self) -> String {
         "reversi::Reversi".to_string()

@@ -92,9 +92,9 @@ impl Tree {
     /// The child to play: a proven win, or else the best that has been visited enough to be believed.
     fn most_trusted(&self, parent: usize) -> usize {
         let trust = |node: &Node| match node.minimax {
-            _ if node.visits == 0 => -2.0,
+            _ if node.visits == 0 => f32::MIN,
             1.0 => 3.0,
-            0.0 => -1.0 / node.visits as f32,
+            0.0 => -100.0 - 1.0 / node.visits as f32,
             _ => 1.0 + self.worth(node) - (0.1 + 2.0 * self.exploration) / (node.visits as f32).sqrt(),
         };
         let ranked = self.children(parent).iter().map(trust);

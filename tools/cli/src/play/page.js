@@ -114,7 +114,8 @@ const continues = (move) => chosen.every((square, index) => move.squares[index] 
 function choose(square) {
   if (!position || isWaiting || !isHuman(position.toMove)) return;
   /** @returns {Move[]} */
-  const matching = () => (position?.legal ?? []).filter((move) => continues(move) && move.squares[chosen.length] === square);
+  const matching = () =>
+    (position?.legal ?? []).filter((move) => continues(move) && move.squares[chosen.length] === square);
   if (matching().length === 0) {
     // A square that cannot come next cancels the move, or starts another.
     const isRepeat = chosen.includes(square);
@@ -154,7 +155,8 @@ function status({ result, toMove, history, cells, unit, name }) {
   /** @param {string} letter @returns {number} */
   const count = (letter) => cells.split(letter).length - 1;
   const discs = unit === "discs" ? ` Black ${count("X")}, White ${count("O")}.` : "";
-  if (result !== null) return `Game over: ${result === 0 ? "a draw" : `${result > 0 ? "Black" : "White"} wins`}.${discs}`;
+  if (result !== null)
+    return `Game over: ${result === 0 ? "a draw" : `${result > 0 ? "Black" : "White"} wins`}.${discs}`;
   const last = history.at(-1);
   const pass = last?.move.squares.length === 0 ? `${capital(last.by)} has no move and passes. ` : "";
   const step = name === "amazons" ? `: ${["choose an amazon", "move it", "shoot the arrow"][chosen.length]}` : "";
@@ -174,7 +176,12 @@ function draw() {
   for (const [square, button] of squares.entries()) {
     const piece = PIECES[cells[square] ?? "-"] ?? "empty";
     const hint = advice.find(({ move }) => move.squares[chosen.length] === square);
-    const marks = { open: open.has(square), last: last.includes(square), chosen: chosen.includes(square), best: hint && hint === advice[0] };
+    const marks = {
+      open: open.has(square),
+      last: last.includes(square),
+      chosen: chosen.includes(square),
+      best: hint && hint === advice[0],
+    };
     button.className = piece;
     for (const [mark, isSet] of Object.entries(marks)) button.classList.toggle(mark, Boolean(isSet));
     button.textContent = hint && piece === "empty" ? signed(hint.score) : "";
@@ -182,7 +189,8 @@ function draw() {
     button.ariaLabel = [place, piece, marks.open && "playable", button.textContent].filter(Boolean).join(", ");
   }
   const best = advice.slice(0, 5).map(({ move, score }) => `${move.text} (${signed(score)})`);
-  element("best", HTMLElement).textContent = best.length > 0 ? `Best moves, in ${position.unit}: ${best.join(", ")}` : "";
+  element("best", HTMLElement).textContent =
+    best.length > 0 ? `Best moves, in ${position.unit}: ${best.join(", ")}` : "";
   element("status", HTMLElement).textContent = status(position);
   element("cancel", HTMLElement).hidden = chosen.length === 0;
   element("undo", HTMLButtonElement).disabled = lastOwnMove() < 0;
@@ -211,14 +219,22 @@ function drawGraph({ scores, unit }) {
       shape("path", { d: `M38 ${y(score)}H308`, stroke: score ? "#e3e7ec" : "#98a2b0" }),
       shape("text", { x: 33, y: y(score) + 4, "text-anchor": "end" }, score ? signed(score) : "0"),
     ]),
-    ...[0, moves / 2, moves].map((move) => shape("text", { x: x(move), y: 132, "text-anchor": "middle" }, String(move))),
+    ...[0, moves / 2, moves].map((move) =>
+      shape("text", { x: x(move), y: 132, "text-anchor": "middle" }, String(move)),
+    ),
     shape("text", { x: 173, y: 145, "text-anchor": "middle" }, "moves played"),
-    shape("polyline", { points: scores.map((score, move) => `${x(move)},${y(score)}`).join(" "), fill: "none", stroke: "#0072b2", "stroke-width": 2 }),
+    shape("polyline", {
+      points: scores.map((score, move) => `${x(move)},${y(score)}`).join(" "),
+      fill: "none",
+      stroke: "#0072b2",
+      "stroke-width": 2,
+    }),
   );
 }
 
 /** @returns {number} */
-const lastOwnMove = () => position?.history.findLastIndex(({ move, by }) => isHuman(by) && move.squares.length > 0) ?? -1;
+const lastOwnMove = () =>
+  position?.history.findLastIndex(({ move, by }) => isHuman(by) && move.squares.length > 0) ?? -1;
 
 function undo() {
   const earlier = position?.history.slice(0, lastOwnMove()) ?? [];

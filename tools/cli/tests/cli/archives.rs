@@ -35,7 +35,7 @@ fn logistello(line: &Line<Reversi>) -> String {
 #[test]
 fn bad_records_are_skipped_counted_and_placed() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.txt", format!("d3d4d5\n\nf5d6a1\n{WIPEOUT}\nc4c3e6b4a4a5b2a3f4\n{}\n", "f5".repeat(40_000)));
+    sandbox.write("a.txt", format!("d3d4d5\n\nf5d6a1\n{WIPEOUT}\nc4c3e6b4a4a5b2a3f4\n{}\n", "f5".repeat(3_000_000)));
     let (counts, warnings) = sandbox.run("inspect a.txt");
     assert_eq!(
         ["games", "rejected", "unfinished", "moves", "black_wins", "games_with_pass"].map(|key| number(&counts[key])),

@@ -2,10 +2,15 @@
 
 mod archives;
 mod bundles;
+mod downloads;
+mod exports;
 #[cfg(unix)]
 mod faults;
+mod formats;
 mod games;
 mod measuring;
+mod other_games;
+mod pages;
 mod protocols;
 mod real_data;
 mod sandbox;

@@ -2,8 +2,10 @@
 
 use crate::bundles::rustc;
 use crate::sandbox::*;
-use evalsmith_engine::botzone::{Interaction, KEEP_RUNNING};
-use evalsmith_engine::reversi::{Move, Reversi};
+use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::botzone::{BotzoneGame, Interaction, KEEP_RUNNING};
+use evalsmith_engine::gomoku::Gomoku;
+use evalsmith_engine::reversi::Reversi;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -19,15 +21,13 @@ fn data(name: &str) -> String {
 #[ignore = "reads real data"]
 fn inspect_gives_the_known_counts() {
     let sources = std::fs::read_to_string(data("reversi/SOURCES.tsv")).unwrap();
-    let readable = ["logistello/", "egaroucid-textbook/", "openings/", "problems/", "exam/"];
-    let rows: Vec<Vec<&str>> = sources
-        .lines()
-        .filter(|row| readable.iter().any(|folder| row.starts_with(folder)))
-        .map(|row| row.split('\t').collect())
-        .collect();
-    assert_eq!(rows.len(), 13);
+    let rows = sources.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
+    // The 4x4 game among the variants has a test of its own.
+    let rows: Vec<_> =
+        rows.filter(|row| row[6] != "-" && row[0].contains('/') && !row[0].contains("variants")).collect();
+    assert_eq!(rows.len(), 70);
     for row in rows {
-        let counts = Sandbox::new().json(&format!("inspect '{}'", data(&format!("reversi/{}", row[0]))));
+        let counts = Sandbox::new().json(&format!("inspect '{}'", format_args!("{}/{}", data("reversi"), row[0])));
         let positions = if row[0].ends_with(".obf") { "scored_positions" } else { "moves" };
         let keys = [
             "games",
@@ -44,6 +44,45 @@ fn inspect_gives_the_known_counts() {
             assert_eq!(counts[key].to_string(), *expected, "{key} of {}", row[0]);
         }
     }
+}
+
+#[test]
+#[ignore = "reads real data"]
+fn the_other_archives_give_their_known_counts() {
+    for (name, expected) in [
+        ("reversi/samples/ggs-variants.ggf", [2, 2, 104, 0, 1, 1, 0, 1]),
+        ("gomoku/gomocup2024-freestyle15.zip", [4776, 4714, 261_120, 2398, 2202, 112, 64, 0]),
+        ("gomoku/gomocup2021-standard15.zip", [2496, 2451, 150_850, 1309, 1081, 95, 11, 0]),
+        ("gomoku/gomocup2016-freestyle20.zip", [1092, 1079, 58_664, 542, 537, 0, 13, 0]),
+    ] {
+        let counts = Sandbox::new().json(&format!("inspect '{}'", data(name)));
+        let keys = ["games", "distinct", "moves", "black_wins", "white_wins", "draws", "unfinished", "rejected"];
+        assert_eq!(keys.map(|key| counts[key].as_u64().unwrap()), expected, "{name}");
+    }
+    for (name, expected) in [("reversi", [5, 1, 0, 1, 3]), ("gomoku", [5, 1, 1, 1, 2]), ("amazons", [3, 1, 0, 0, 2])] {
+        let counts = Sandbox::new().json(&format!("inspect '{}'", data(&format!("botzone/{name}.matches"))));
+        assert_eq!(
+            ["games", "black_wins", "white_wins", "draws", "unfinished"].map(|key| counts[key].as_u64().unwrap()),
+            expected,
+            "{name}"
+        );
+    }
+    assert_eq!(Sandbox::new().json(&format!("inspect '{}'", data("gomoku/openings.txt")))["distinct"], 36);
+    Sandbox::new().fails(&format!("inspect '{}'", data("gomoku/gomocup2016-renju15.zip")), &["renju is not supported"]);
+}
+
+#[test]
+#[ignore = "reads real data"]
+fn a_folder_of_downloads_trains_in_one_run() {
+    let sandbox = Sandbox::for_training(1);
+    let inputs = ["logistello", "wthor/*.wtb", "wthor/WTH.JOU", "egaroucid-textbook", "samples/*"]
+        .map(|name| format!("'{}/{name}'", data("reversi")));
+    let trained = sandbox.json(&format!("train reversi {} --recipe small.toml --epochs 1", inputs.join(" ")));
+    let pgn = trained["inputs"].as_array().unwrap().iter().find(|input| input["name"] == "WTH_1980.pgn").unwrap();
+    assert!(
+        pgn["duplicates"] == 160 && pgn["positions"] == 0 && trained["games"] == 121_123 + 137_548 + 2002 + 2178,
+        "{trained}"
+    );
 }
 
 #[test]
@@ -91,19 +130,26 @@ fn the_quick_problems_give_their_published_scores_and_moves() {
     }
 }
 
-/// Plays each example turn, and checks the answers against the judge's lists of legal ones.
-fn check_turns(bot: &dyn Fn() -> Command) {
-    let examples = std::fs::read_to_string(data("botzone/reversi-turns.jsonl")).unwrap();
-    assert_eq!(examples.lines().count(), 12);
+/// Plays each example turn, and checks the answers against the judge's lists and counts of legal ones.
+fn check_turns<G: BotzoneGame>(game: &G, bot: &dyn Fn() -> Command) {
+    let examples = std::fs::read_to_string(data(&format!("botzone/{}-turns.jsonl", game.name()))).unwrap();
+    assert!(examples.lines().count() >= 5);
     for example in examples.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let interaction = if example["mode"] == "json" { Interaction::Json } else { Interaction::Simple };
-        let read = |output: &str| interaction.read_response(&Reversi, output.lines().next().unwrap()).unwrap();
+        let read = |output: &str| interaction.read_response(game, output.lines().next().unwrap()).unwrap();
         if let Some(input) = example["stdin"].as_str() {
-            let played = match read(&text(&feed(&mut bot(), input.as_bytes()).stdout)) {
-                Move::Place(square) => json!([square.column(), square.row()]),
-                Move::Pass => json!([-1, -1]),
-            };
-            assert!(example["legal"].as_array().unwrap().contains(&played), "{example}: {played}");
+            let (played, end) =
+                (read(&text(&feed(&mut bot(), input.as_bytes()).stdout)), replay(game, interaction, input));
+            assert!(
+                game.play(&end, played).is_some()
+                    && game.play(&end, read(example["stdout"].as_str().unwrap())).is_some(),
+                "{example}"
+            );
+            assert!(
+                example["legal"].as_array().is_none_or(|legal| legal.contains(&json!(game.coordinates(played)))),
+                "{example}"
+            );
+            assert!(Some(played) == game.pass() || example["legal_count"] == game.count_moves(&end), "{example}");
             continue;
         }
         let mut child = bot().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -121,16 +167,37 @@ fn check_turns(bot: &dyn Fn() -> Command) {
     }
 }
 
-#[test]
-#[ignore = "reads real data, and needs cargo-zigbuild, python3 and objdump"]
-fn both_bundles_answer_the_judges_example_turns() {
-    let sandbox = Sandbox::new();
-    sandbox.json("bundle reversi --time 100 --out bot.rs");
-    rustc(&sandbox, &["-O", "--edition", "2024"]);
-    check_turns(&|| Command::new(sandbox.path("bot")));
+/// The position after a turn's history.
+fn replay<G: BotzoneGame>(game: &G, interaction: Interaction, input: &str) -> G::Position {
+    let turns: Vec<String> = match serde_json::from_str::<Value>(input) {
+        Ok(history) => {
+            let turn = |index: usize| {
+                history[["requests", "responses"][index % 2]]
+                    .get(index / 2)
+                    .map(|played| json!({ "response": played }).to_string())
+            };
+            (0..).map_while(turn).collect()
+        }
+        Err(_) => input
+            .lines()
+            .skip(1)
+            .take(2 * input.lines().next().unwrap().parse::<usize>().unwrap() - 1)
+            .map(String::from)
+            .collect(),
+    };
+    let moves =
+        turns[usize::from(turns[0].contains("-1"))..].iter().map(|turn| interaction.read_response(game, turn).unwrap());
+    moves.fold(game.start(), |position, played| game.play(&position, played).unwrap())
+}
 
-    sandbox.json("bundle reversi --time 100 --route launcher --out folder");
-    check_turns(&|| {
+fn check_bundles<G: BotzoneGame>(game: &G) {
+    let sandbox = Sandbox::new();
+    sandbox.json(&format!("bundle {} --time 100 --out bot.rs", game.name()));
+    rustc(&sandbox, &["-O", "--edition", "2024"]);
+    check_turns(game, &|| Command::new(sandbox.path("bot")));
+
+    sandbox.json(&format!("bundle {} --time 100 --route launcher --out folder", game.name()));
+    check_turns(game, &|| {
         let mut command = Command::new("python3");
         command.arg(sandbox.path("folder/launcher.py"));
         command
@@ -140,6 +207,14 @@ fn both_bundles_answer_the_judges_example_turns() {
     let minor =
         |version: &str| version.split(|letter: char| !letter.is_ascii_digit()).next().unwrap().parse::<u32>().unwrap();
     assert!(symbols.split("GLIBC_2.").skip(1).map(minor).max().unwrap() <= 23);
+}
+
+#[test]
+#[ignore = "reads real data, and needs cargo-zigbuild, python3 and objdump"]
+fn both_bundles_answer_the_judges_example_turns() {
+    check_bundles(&Reversi);
+    check_bundles(&Gomoku::default());
+    check_bundles(&Amazons::default());
 }
 
 #[test]

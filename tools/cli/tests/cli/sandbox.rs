@@ -77,7 +77,12 @@ impl Sandbox {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.args(words(line)).current_dir(self.0.path());
+        command.args(words(line)).current_dir(self.0.path()).env("EVALSMITH_CACHE", self.path("cache"));
+        for variable in ["all_proxy", "http_proxy", "https_proxy", "no_proxy"] {
+            command.env_remove(variable).env_remove(variable.to_uppercase());
+        }
+        // No test may reach a real archive.
+        command.env("EVALSMITH_MIRROR", "none:");
         command
     }
 
@@ -121,13 +126,17 @@ pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
 }
 
-pub fn random_games(seed: u64, count: u64) -> Vec<Line<Reversi>> {
-    let game = |number| {
-        let (mut random, mut line) = (Random::new(seed, number), Line::new(Reversi.start()));
-        while random.pick(&Reversi.legal_moves(line.end())).is_some_and(|&played| line.push(&Reversi, played)) {}
+pub fn random_lines<G: Game>(game: &G, seed: u64, count: u64) -> Vec<Line<G>> {
+    let play = |number| {
+        let (mut random, mut line) = (Random::new(seed, number), Line::new(game.start()));
+        while random.pick(&game.opening_moves(line.end())).is_some_and(|&played| line.push(game, played)) {}
         line
     };
-    (0..count).map(game).collect()
+    (0..count).map(play).collect()
+}
+
+pub fn random_games(seed: u64, count: u64) -> Vec<Line<Reversi>> {
+    random_lines(&Reversi, seed, count)
 }
 
 pub fn transcripts(games: &[Line<Reversi>]) -> String {

@@ -1,0 +1,87 @@
+//! Made-up weights, and the arithmetic of docs/exports.md, for the tests of every game.
+
+use crate::*;
+
+pub(crate) fn random_tables<G: Game>(game: &G, shape: Shape, seed: u64) -> Weights {
+    let (mut random, rows) = (Random::new(seed, 0), game.features(&shape).unwrap().rows());
+    let stages = (0..shape.stages).map(|_| (0..rows).map(|_| random.below(41) as i16 - 20).collect()).collect();
+    Weights::new(shape, Values::Tables(Tables { steps: 16, stages }))
+}
+
+pub(crate) fn random_net<G: Game>(game: &G, shape: Shape, width: usize, hidden: usize) -> Weights {
+    let mut random = Random::new(width as u64, hidden as u64);
+    let mut numbers = |count: usize, most: i32| -> Vec<i32> {
+        (0..count).map(|_| random.below(2 * most as usize + 1) as i32 - most).collect()
+    };
+    let rows = numbers(game.features(&shape).unwrap().rows() * width, 20).iter().map(|&number| number as i8).collect();
+    let narrow = |numbers: Vec<i32>| numbers.iter().map(|&number| number as i16).collect();
+    let stage = |_| NetStage {
+        sum_bias: narrow(numbers(width, 50)),
+        hidden_weights: narrow(numbers(width * hidden, 2000)),
+        hidden_bias: numbers(hidden, 50_000),
+        output_weights: numbers(hidden, 5000),
+        output_bias: 77,
+    };
+    let stages = (0..shape.stages).map(stage).collect();
+    Weights::new(shape, Values::Net(Net { width, hidden, rows, stages }))
+}
+
+/// The score from the trainer's features, before its limit, in 128ths.
+pub(crate) fn slow_score<G: Game>(game: &G, weights: &Weights, features: &G::Features, position: &G::Position) -> i64 {
+    let (mut batch, mut extracted, place) =
+        (vec![game.start(); 70], Extracted::default(), game.hash(position) as usize % 70);
+    batch[place] = *position;
+    features.extract(&batch, &mut extracted);
+    let stage = features.stage(game.ply(position));
+    let sum = |weight: &dyn Fn(usize) -> i64| {
+        extracted.of(place).map(|(row, value)| weight(row as usize) * (value * 1024.0) as i64).sum::<i64>()
+    };
+    match &weights.values {
+        Values::Tables(tables) => sum(&|row| tables.stages[stage][row].into()) * 128 / i64::from(tables.steps) / 1024,
+        Values::Net(net) => {
+            let layers = &net.stages[stage];
+            let input = |lane: usize| {
+                ((sum(&|row| net.rows[row * net.width + lane].into()) + 512) >> 10) + i64::from(layers.sum_bias[lane])
+            };
+            let inputs: Vec<i64> = (0..net.width).map(|lane| input(lane).max(0)).collect();
+            let unit = |unit: usize| {
+                let weighted = inputs
+                    .iter()
+                    .zip(layers.hidden_weights[unit..].iter().step_by(net.hidden))
+                    .map(|(input, &weight)| input * i64::from(weight));
+                ((weighted.sum::<i64>() + i64::from(layers.hidden_bias[unit])).max(0) >> 8)
+                    * i64::from(layers.output_weights[unit])
+            };
+            ((0..net.hidden).map(unit).sum::<i64>() >> 16) + i64::from(layers.output_bias)
+        }
+    }
+}
+
+pub(crate) fn random_positions<G: Game>(game: &G, seed: u64, games: u64) -> Vec<G::Position> {
+    let play = |number| {
+        let mut random = Random::new(seed, number);
+        std::iter::successors(Some(game.start()), move |position| {
+            game.play(position, *random.pick(&game.opening_moves(position))?)
+        })
+    };
+    (0..games).flat_map(play).collect()
+}
+
+#[test]
+fn the_portable_functions_are_as_near_as_they_claim() {
+    for x in (-80..=80).map(|tenths| f64::from(tenths) / 10.0) {
+        assert!((arithmetic::exp(x) / x.exp() - 1.0).abs() < 0.01, "{x}");
+        assert!((arithmetic::log(x.abs().exp() as f32) - x.abs() as f32).abs() < 0.005, "{x}");
+    }
+}
+
+#[test]
+fn odds_and_chances_undo_each_other_and_the_loss_is_least_at_the_truth() {
+    for truth in [-60.0, -7.0, 0.0, 11.0] {
+        assert!((Scale::Odds.score(Scale::Odds.expectation(truth)) - truth).abs() < 0.01);
+        assert!(
+            [-1.0, 1.0].iter().all(|step| Scale::Odds.error(truth + step, truth) > Scale::Odds.error(truth, truth))
+        );
+    }
+    assert_eq!([Scale::Odds.error(0.0, 100.0), Scale::Odds.score(1.0)], [std::f32::consts::LN_2, 100.0]);
+}

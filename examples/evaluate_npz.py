@@ -1,0 +1,191 @@
+#!/usr/bin/env python3
+"""Evaluates the boards on its input with a model from `export --format npz`, just as docs/exports.md describes.
+
+Usage: evaluate_npz.py MODEL.npz < boards.txt
+"""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from math import comb
+from typing import Any
+
+import numpy as np
+
+Square = tuple[int, int]
+# 1 for the mover, -1 for the opponent, 0 for an empty square and 2 for an arrow.
+Board = dict[Square, int]
+Features = list[tuple[int, int]]
+Model = dict[str, Any]
+LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
+WAYS = LINES + [(-dx, -dy) for dx, dy in LINES]
+ONE = 1024
+
+
+def run(board: Board, start: Square, way: Square, content: int) -> Iterator[Square]:
+    """The squares after `start` in one direction, while they hold `content`."""
+    while board.get(start := (start[0] + way[0], start[1] + way[1])) == content:
+        yield start
+
+
+def beside(square: Square) -> list[Square]:
+    return [(square[0] + dx, square[1] + dy) for dx, dy in WAYS]
+
+
+def can_flip(board: Board, square: Square, side: int) -> bool:
+    runs = [(way, list(run(board, square, way, -side))) for way in WAYS]
+    return any(discs and board.get((discs[-1][0] + dx, discs[-1][1] + dy)) == side for (dx, dy), discs in runs)
+
+
+@cache
+def stable_on_edge(edge: tuple[int, ...]) -> frozenset[int]:
+    stable, board = {x for x in range(8) if edge[x]}, {(x, 0): edge[x] for x in range(8)}
+    for x, side in product([x for x in range(8) if not edge[x]], [1, -1]):
+        runs = [(dx, [square[0] for square in run(board, (x, 0), (dx, 0), -side)]) for dx in (1, -1)]
+        flips = {disc for dx, discs in runs if discs and board.get((discs[-1] + dx, 0)) == side for disc in discs}
+        stable &= stable_on_edge(tuple(side if i == x or i in flips else edge[i] for i in range(8))) - flips
+    return frozenset(stable)
+
+
+def stable_discs(board: Board, side: int) -> int:
+    edges = [[(i, at) for i in range(8)] for at in (0, 7)] + [[(at, i) for i in range(8)] for at in (0, 7)]
+    stable = {
+        edge[i] for edge in edges for i in stable_on_edge(tuple(board[s] for s in edge)) if board[edge[i]] == side
+    }
+
+    def is_safe(x: int, y: int, dx: int, dy: int) -> bool:
+        is_full = all(board.get((x + n * dx, y + n * dy)) != 0 for n in range(-7, 8))
+        return is_full or (x + dx, y + dy) in stable or (x - dx, y - dy) in stable
+
+    inner = [square for square in product(range(1, 7), repeat=2) if board[square[0], square[1]] == side]
+    while grown := {(x, y) for x, y in inner if all(is_safe(x, y, *line) for line in LINES)} - stable:
+        stable |= grown
+    return len(stable)
+
+
+def reversi(model: Model, board: Board) -> tuple[int, Features]:
+    digits, empty = np.array(list(board.values())) + 1, [square for square in board if not board[square]]
+    rows: list[int] = []
+    for index in range(len(model["patterns"])):
+        images = model[f"pattern_{index}_squares"]
+        rows.extend(model[f"pattern_{index}_rows"][digits[images] @ 3 ** np.arange(images.shape[1])])
+    for term, first in zip(model["terms"], model["term_rows"], strict=True):
+        if term == "parity":
+            rows.append(first + len(empty) % 2)
+        for side, offset in (1, 0), (-1, 65):
+            if term == "mobility":
+                rows.append(first + offset + sum(can_flip(board, square, side) for square in empty))
+            elif term == "frontier":
+                rows.append(first + offset + sum(side in map(board.get, beside(square)) for square in empty))
+            elif term == "stability":
+                rows.append(first + offset + stable_discs(board, side))
+    return max(0, 60 - len(empty)), [(row, ONE) for row in rows]
+
+
+@cache
+def line_shape(line: str, exactly_five: bool) -> int:
+    """`line` has x for own stones, the middle one included, . for empty points and o for all else."""
+    middle = len(line) // 2
+    length = len(line) - len(line[:middle].rstrip("x")) - len(line[middle:].lstrip("x"))
+    if length == 5 or (length > 5 and not exactly_five):
+        return 13
+    after = [line_shape(line[:i] + "x" + line[i + 1 :], exactly_five) for i in range(len(line)) if line[i] == "."]
+    best = max(after, default=0)
+    ways, threes = after.count(best), sum(shape >= 9 for shape in after)
+    if best >= 11:
+        return {13: 11 + (ways > 1), 12: 9 + (ways > 1), 11: 7 + (ways > 2)}[best]
+    return 4 + (threes > 2) + (threes > 3) if best >= 9 else [0, 0, 0, 1, 2, 2, 2, 3, 3][best]
+
+
+def gomoku(model: Model, board: Board) -> tuple[int, Features]:
+    exactly_five, threats = str(model["game"]).endswith("-standard"), 0
+    reach, rows = range(-4 - exactly_five, 5 + exactly_five), []
+    for (x, y), (other, side) in product(board, enumerate([1, -1])):
+        if board[x, y] == -side:
+            continue
+        letters = {side: "x", 0: "."}
+        lines = [
+            [letters.get(board.get((x + n * dx, y + n * dy), 2), "o") if n else "x" for n in reach] for dx, dy in LINES
+        ]
+        shapes = sorted(line_shape("".join(line), exactly_five) for line in lines)
+        code, (second, best) = sum(comb(shape + i, i + 1) for i, shape in enumerate(shapes)), shapes[2:]
+        if board[x, y]:
+            rows += [4760 * other + 2380 + code] * ("stones" in model["terms"])
+            continue
+        rows += [4760 * other + code] * ("points" in model["terms"] and best > 2)
+        tests = [best == 13, best == 12 or second == 11, second >= 9, best == 11, best >= 9 and second >= 4, best >= 9]
+        threats |= (32 >> tests.index(True) if any(tests) else 0) << 6 * other
+    return 0, [(row, ONE) for row in rows + [9520 + threats] * ("threats" in model["terms"])]
+
+
+def slides(board: Board, start: Square) -> list[tuple[Square, int]]:
+    return [(to, steps) for way in WAYS for steps, to in enumerate(run(board, start, way, 0), 1)]
+
+
+def distances(board: Board, side: int, longest: int) -> dict[Square, int]:
+    found, queue = {}, [(square, 0) for square in board if board[square] == side]
+    for start, distance in queue:
+        for to, steps in slides(board, start):
+            if steps <= longest and to not in found:
+                found[to] = distance + 1
+                queue.append((to, distance + 1))
+    return found
+
+
+def amazons(model: Model, board: Board) -> tuple[int, Features]:
+    size, far, values = int(model["size"]), 1000, [ONE] + [0] * (len(model["row_names"]) - 1)
+    queen, king = ([distances(board, side, longest) for side in (1, -1)] for longest in (size, 1))
+    for square in queen[0] | queen[1]:
+        q, k = ([side.get(square, far) for side in kind] for kind in (queen, king))
+        values[1] += 128 * int(np.sign(q[1] - q[0]))
+        values[2] += 128 * int(np.sign(k[1] - k[0]))
+        values[3] += (256 >> q[0]) - (256 >> q[1])
+        values[4] += 128 * max(-6, min(6, k[1] - k[0]))
+        values[6] += 128 * (q[0] == q[1])
+        values[7] += 128 * (k[0] == k[1])
+        own, other = (3 if distance == far else min(distance, 3) - 1 for distance in q)
+        values[9 + 4 * own + other] += 128
+        for side in range(2 if max(q) < far else 0):
+            lead, is_first = k[1 - side] - k[side], q[side] < q[1 - side]
+            for index, holds in enumerate([lead > 0 and is_first, lead > 1, lead > 1 and is_first]):
+                values[24 + 3 * side + index] += 128 * holds
+    for side, sign in enumerate([1, -1]):
+        rings = set()
+        for x, y in (square for square in board if board[square] == sign):
+            moves = slides(board, (x, y))
+            around = [(near, steps) for to, steps in moves for near in beside(to) if board.get(near) == 0]
+            rings |= {*moves, *around}
+            values[8] -= sign * (12800 * 2520 // (10 * 2520 + sum(2520 // steps for _, steps in around)))
+            is_active, liberties = any(to in queen[1 - side] for to, _ in moves), sum(steps == 1 for _, steps in moves)
+            band = sum(len(moves) >= least for least in (2, 3, 5, 7, 10, 14, 18))
+            values[30 + 96 * side + 48 * is_active + 8 * min(liberties, 5) + band] += ONE
+            low, high = sorted([min(x, size - 1 - x), min(y, size - 1 - y)])
+            values[222 + 15 * side + high * (high + 1) // 2 + low] += ONE
+        values[5] += sign * sum(round(128 / steps) for _, steps in rings)
+    values[4], values[5] = int(values[4] / 6), int(values[5] / 4)
+    used = [(row, value) for row, value in enumerate(values) if model["row_names"][row].split(":")[0] in model["terms"]]
+    return list(board.values()).count(2), used
+
+
+def evaluate(model: Model, cells: str, mover: str) -> float:
+    """The score of an unfinished game for the side to move."""
+    size, game = int(model["size"]), str(model["game"]).split("-")[0]
+    contents = {"X": -1, "O": -1, "-": 0, "#": 2, mover: 1}
+    board = {(index % size, index // size): contents[cell] for index, cell in enumerate(cells)}
+    ply, features = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons}[game](model, board)
+    stage, (rows, values) = model["stage_by_ply"][ply], np.array(features, dtype=np.int64).reshape(-1, 2).T
+    if model["kind"] == "tables":
+        score = int(values @ model["weights"][stage, rows] * 128 // model["steps"] / ONE)
+    else:
+        inputs = np.maximum(((values @ model["rows"][rows] + 512) >> 10) + model["sum_bias"][stage], 0)
+        hidden = np.maximum(inputs @ model["hidden_weights"][stage] + model["hidden_bias"][stage], 0) >> 8
+        score = int((hidden @ model["output_weights"][stage] >> 16) + model["output_bias"][stage])
+    most = 8191 if game == "reversi" else 99 * 128
+    return max(-most, min(most, score)) / 128
+
+
+if __name__ == "__main__":
+    arrays = dict(np.load(sys.argv[1]))
+    for text in sys.stdin:
+        print(evaluate(arrays, *text.split()))
