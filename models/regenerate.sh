@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
-# Makes the shipped Reversi weights and the built-in archives again, from Egaroucid 6.3.0's and Logistello's games.
-# Usage: models/regenerate.sh EGAROUCID_FOLDER LOGBOOK [WORK_FOLDER]
+# Makes the shipped weights and the built-in archives again, from Egaroucid 6.3.0's, Logistello's and Gomocup's games.
+# Usage: models/regenerate.sh EGAROUCID_FOLDER LOGBOOK GOMOCUP_2024_FREESTYLE15_ZIP [WORK_FOLDER]
 # Finished steps are kept in the work folder, so an interrupted run goes on where it was.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 egaroucid=$(cd "${1:?give the folder 0000_egaroucid_6_3_0_lv11}" && pwd)
 logbook=$(cd "$(dirname "${2:?give the file logbook.gam.gz}")" && pwd)/$(basename "$2")
-mkdir -p "${3:-$root/target/regenerate}"
-cd "${3:-$root/target/regenerate}"
+gomocup=$(cd "$(dirname "${3:?give the freestyle 15x15 games of Gomocup 2024}")" && pwd)/$(basename "$3")
+mkdir -p "${4:-$root/target/regenerate}"
+cd "${4:-$root/target/regenerate}"
 if [ -z "${EVALSMITH:-}" ]; then
     cargo build --release --manifest-path "$root/Cargo.toml"
     EVALSMITH=$root/target/release/evalsmith
@@ -17,9 +18,10 @@ fi
 step() {
     local out=$1 command=$2
     shift 2
-    [ -e "$out" ] || "$EVALSMITH" "$command" reversi "$@" --out "$out" --resume
+    [ -e "$out" ] || "$EVALSMITH" "$command" "${game[@]}" "$@" --out "$out" --resume
 }
 
+game=(reversi)
 # The archive is random before move 19. Searches carry its knowledge back into the opening.
 step late.esm train "$egaroucid"/00000[0-3]?.txt --epochs 2
 step openings.txt selfplay --model late.esm --games 40000 --until 22 --depth 5 --seed 11
@@ -39,6 +41,40 @@ step reversi-tables.esm train --recipe shipped.toml --epochs 3
 step held-out.txt selfplay --model whole.esm --games 1000 --depth 4 --exact 0 --seed 13
 step accuracy.txt.gz label held-out.txt --oracle model=whole.esm,depth=20 --empties 10-20 --share 0.12
 
-cp reversi-tables.esm "$root/models/weights/"
+# A first net labels the openings that the shipped one learns from.
+step middle.txt.gz selfplay --model reversi-tables.esm --games 150000 --depth 4 --exact 14 --seed 21
+step first-net.esm train egaroucid middle.txt.gz --recipe reversi-net --epochs 1
+step net-openings.txt selfplay --model first-net.esm --games 97000 --until 26 --depth 4 --seed 22
+{
+    "$EVALSMITH" recipe reversi-net
+    printf '[[input]]\npath = "%s"\nweight = %s\n' egaroucid 1 middle.txt.gz 1 net-openings.txt 2 logbook.gam.gz 1
+} >net.toml
+step reversi-net.esm train --recipe net.toml --from first-net.esm --epochs 3 --seed 2
+
+game=(gomoku)
+step gomoku-0.txt selfplay --model gomoku-hand --games 2000 --depth 4 --seed 30
+step gomoku-1.esm train gomoku-0.txt "$gomocup"
+step gomoku.txt.gz selfplay --model gomoku-1.esm --games 4000 --depth 5 --seed 31
+step gomoku-2.esm train gomoku.txt.gz "$gomocup"
+step gomoku-2.txt selfplay --model gomoku-2.esm --games 7000 --depth 5 --seed 32
+step gomoku.esm train gomoku.txt.gz gomoku-2.txt "$gomocup"
+step gomoku-accuracy.txt.gz selfplay --model gomoku.esm --games 24 --depth 10 --seed 33
+
+game=(amazons)
+step amazons-0.txt selfplay --model amazons-hand --games 2000 --depth 2 --seed 41
+step amazons-1.esm train amazons-0.txt
+step amazons.txt.gz selfplay --model amazons-1.esm --games 3000 --depth 3 --seed 42
+step amazons-1.txt selfplay --model amazons-1.esm --games 5200 --depth 3 --seed 42
+step amazons.esm train amazons-0.txt amazons-1.txt
+step amazons-net.esm train amazons-0.txt amazons-1.txt --kind net
+step amazons-accuracy.txt.gz selfplay --model amazons-net.esm --games 24 --depth 7 --seed 43
+
+game=(amazons --size 10)
+step amazons-10.txt.gz selfplay --model amazons-hand --games 700 --depth 1 --seed 51
+step amazons-10.esm train amazons-10.txt.gz
+step amazons-10-accuracy.txt.gz selfplay --model amazons-10.esm --games 6 --depth 6 --seed 53
+
+cp reversi-{tables,net}.esm gomoku.esm amazons{,-10}.esm "$root/models/weights/"
+cp {gomoku,amazons,amazons-10}{,-accuracy}.txt.gz "$root/data/starter/"
 cp starter.txt.gz "$root/data/starter/reversi.txt.gz"
 cp accuracy.txt.gz "$root/data/starter/reversi-accuracy.txt.gz"

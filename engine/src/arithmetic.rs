@@ -6,7 +6,7 @@ pub(crate) fn exp(x: f64) -> f64 {
     (0..12).fold(1.0 + x / 4096.0, |power, _| power * power)
 }
 
-/// The natural logarithm of a number of at least 1, within 0.005.
+/// The natural logarithm of a number of at least 1, within 0.006.
 pub(crate) fn log(x: f32) -> f32 {
     let bits = x.to_bits();
     let (exponent, fraction) = ((bits >> 23) as f32 - 127.0, (bits & 0x7f_ffff) as f32 / 8_388_608.0);

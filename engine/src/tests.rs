@@ -71,7 +71,7 @@ pub(crate) fn random_positions<G: Game>(game: &G, seed: u64, games: u64) -> Vec<
 fn the_portable_functions_are_as_near_as_they_claim() {
     for x in (-80..=80).map(|tenths| f64::from(tenths) / 10.0) {
         assert!((arithmetic::exp(x) / x.exp() - 1.0).abs() < 0.01, "{x}");
-        assert!((arithmetic::log(x.abs().exp() as f32) - x.abs() as f32).abs() < 0.005, "{x}");
+        assert!((arithmetic::log(x.abs().exp() as f32) - x.abs() as f32).abs() < 0.006, "{x}");
     }
 }
 

@@ -19,9 +19,13 @@ pub(crate) fn format<G: Game>() -> Format<G> {
 
 fn recognises<G: Game>(game: &G, head: &[TextLine]) -> bool {
     let mut lines = head.iter().filter(|line| !line.is_comment()).take(12);
-    let Some(mut columns) = lines.find_map(|line| Columns::of(game, &line.text)) else { return false };
+    let Some(columns) = lines.find_map(|line| Columns::of(game, &line.text)) else { return false };
     // A title may speak of moves too, so some row has to bear the header out.
-    head.iter().any(|line| columns.row(game, &line.text).is_ok())
+    let (mut csv, mut found) = (Csv { game: game.clone(), columns: Some(columns), held: Vec::new() }, Vec::new());
+    head.iter().any(|line| {
+        csv.line(line, &mut found);
+        found.drain(..).any(|(_, row)| row.is_ok())
+    })
 }
 
 struct Columns {

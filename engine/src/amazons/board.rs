@@ -67,8 +67,8 @@ pub(super) trait Squares:
     fn reach_from(self, square: u8) -> Self {
         let (rays, mut reach) = (Self::rays(), Self::NONE);
         let (first, last) = (Self::of(0), Self::of((Self::SIZE * Self::SIZE - 1) as u8));
-        for direction in 0..4 {
-            let [up, down] = [0, 1].map(|way| rays[usize::from(square)][way][direction]);
+        let [ups, downs] = &rays[usize::from(square)];
+        for (direction, (&up, &down)) in ups.iter().zip(downs).enumerate() {
             // A corner has no ray beyond it, so it stands in where nothing blocks.
             let (above, below) = (((up & !self) | last).lowest(), ((down & !self) | first).highest());
             reach =

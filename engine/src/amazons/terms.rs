@@ -221,11 +221,9 @@ impl Terms {
         }
         let contested = queen.within[2][0] & queen.within[2][1];
         if has(Term::Leads) {
-            for side in 0..2 {
+            for (side, &far_ahead) in far_ahead.iter().enumerate() {
                 let (by_king, by_queen) = (king.first[side] & contested, queen.first[side]);
-                for (index, squares) in
-                    [by_king & by_queen, far_ahead[side], far_ahead[side] & by_queen].iter().enumerate()
-                {
+                for (index, squares) in [by_king & by_queen, far_ahead, far_ahead & by_queen].iter().enumerate() {
                     visit(first(Term::Leads) + 3 * side + index, SQUARE * squares.len());
                 }
             }

@@ -23,6 +23,9 @@ use ordering::Examples;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+/// No model that always answers 0 is this far off, in any game's unit.
+const RUNAWAY_ERROR: f64 = 64.0;
+
 /// What to train.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -228,6 +231,10 @@ fn fit<G: Game>(
             return Err(failed(Error::new("the loss is NaN or infinite")));
         }
         let weights = learner.weights().map_err(failed)?;
+        // A net's rows saturate, so its loss can stay finite while it runs away.
+        if training_error > RUNAWAY_ERROR {
+            return Err(failed(Error::new(format!("the training error has run away to {training_error:.0}"))));
+        }
         let evaluator = problem.samples.game.evaluator(&weights).map_err(failed)?;
         let validation_error = validation::of_engine(problem, &evaluator)?.mean();
         let epoch = Epoch { number, training_error, validation_error };

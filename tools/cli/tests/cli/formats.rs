@@ -86,6 +86,10 @@ fn shared_writers<G: BotzoneGame>() -> Vec<Writer<G>> {
 fn check<G: Archived + BotzoneGame>(game: &G, own: &[Writer<G>]) {
     let games = random_lines(game, 5, 12);
     for (format, header, write) in shared_writers().iter().chain(own) {
+        // Botzone plays Amazons on 8x8 alone.
+        if *format == "botzone" && game.variant() == "amazons-10" {
+            continue;
+        }
         let records: Vec<String> = games.iter().map(|line| write(game, line)).collect();
         let clean = format!("{header}{}", records.concat());
         let named = |name: &[u8]| clean.split("NAME").map(str::as_bytes).collect::<Vec<_>>().join(name);
@@ -174,6 +178,7 @@ fn amazons_survives_every_format_and_way_of_saving() {
         )
     });
     check(&Amazons::new(10).unwrap(), &[championship, ("sgf", "", |game, line| sgf(game, 18, line))]);
+    check(&Amazons::new(8).unwrap(), &[]);
 }
 
 fn wthor(games: &[Line<Reversi>]) -> Vec<u8> {

@@ -11,8 +11,9 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
         sandbox.json(&format!("selfplay {game} --model {model} --games 300 --depth 1 --out games.txt"));
         sandbox.json(&format!("import {game} games.txt --out games.esd"));
         for kind in ["tables", "net"] {
-            let trained =
-                sandbox.json(&format!("train {game} games.esd --kind {kind} --out {kind}.esm --report {kind}.html"));
+            let trained = sandbox.json(&format!(
+                "train {game} games.esd --kind {kind} --epochs 20 --out {kind}.esm --report {kind}.html"
+            ));
             assert!(
                 number(&trained["validation_error"]) < 0.66 && number(&trained["rounding_cost"]).abs() < 0.01,
                 "{game}: {trained}"
@@ -123,8 +124,8 @@ fn both_games_play_matches_through_their_protocols() {
 #[test]
 fn a_book_merges_images_backs_scores_up_and_is_played_from() {
     let sandbox = Sandbox::new();
-    // Black wins by force after the second move of the last line, though the games prefer it.
-    sandbox.write("games.txt", "f5d6c3d3\nc4e3f6e6c5\ne6f6f5d6\nd3c3b3d2e1d6d7e3f4\nd3c3b3d2e1d6d7e3\n");
+    // The first two games are images of each other. White is wiped out in the last two, though they are as common.
+    sandbox.write("games.txt", "f5d6c3d3\nc4e3f6e6f5\ne6f6f5d6\nd3c3b3d2e1d6d7e3f4\nd3c3b3d2e1d6d7e3\n");
     let book = sandbox.json("book reversi games.txt --depth 6 --out a.esb");
     assert!(book["positions"] == 12 && sandbox.json("inspect a.esb")["plies"] == 9, "{book}");
     assert!(number(&book["score"]).abs() < 6.0 && book["line"].as_str().unwrap().len() < 16, "{book}");

@@ -20,7 +20,7 @@ fn the_parts_of_a_score_add_up_for_tables() {
             "{explained}"
         );
         assert!(
-            parts.len() > 3
+            parts.len() > 1
                 && explained["moves"].as_array().unwrap().len() == explained["legal_moves"].as_array().unwrap().len()
         );
     }

@@ -156,7 +156,7 @@ fn a_diverging_run_stops_and_writes_no_model() {
     for (settings, kind, cause) in [
         ("clip = inf\n[tables]\nrate = 50", "tables", "NaN"),
         ("[tables]\nrate = 5000", "tables", "does not fit"),
-        ("clip = inf\n[net]\nrate = 1e30", "net", "NaN"),
+        ("clip = inf\n[net]\nrate = 1e30", "net", "run away"),
     ] {
         sandbox.write("small.toml", format!("{SMALL_RECIPE}{settings}"));
         sandbox.fails(&format!("{TRAIN} --kind {kind}"), &["epoch 1", cause]);
