@@ -130,13 +130,16 @@ impl<G: Game> Parser<G> for Csv<G> {
             found.push((line.number, alone));
         } else {
             self.held.push(line.clone());
-            if is_odd {
-                let text = self.held.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
-                let joined = columns.row(&self.game, &text);
-                if joined.is_ok() {
-                    found.push((self.held[0].number, joined));
-                    self.held.clear();
-                }
+            // The first open quote may be that of a row that was cut off, so a later line may start this one.
+            let whole = (0..self.held.len() - 1).filter(|_| is_odd).find_map(|first| {
+                let text = self.held[first..].iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+                Some((first, columns.row(&self.game, &text).ok()?))
+            });
+            if let Some((first, record)) = whole {
+                let number = self.held[first].number;
+                self.held.truncate(first);
+                self.end(found);
+                found.push((number, Ok(record)));
             }
         }
     }

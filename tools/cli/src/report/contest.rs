@@ -6,7 +6,7 @@ use crate::table::{count, percent};
 use evalsmith_arena::{Knob, MatchResult, Sprt, Tuned};
 
 fn add_match(page: &mut Page, names: &[String; 2], result: &MatchResult, sprt: Option<Sprt>) {
-    page.text(&format!("{} against {}. The figures are for the first.", names[0], names[1])).figures(&[
+    page.text(&format!("The figures are for {}, against {}.", names[0], names[1])).figures(&[
         ("Elo", format!("{:+.0}", result.elo)),
         ("95% interval", format!("{:+.0} to {:+.0}", result.elo_low, result.elo_high)),
         ("score", percent(Some(result.score))),

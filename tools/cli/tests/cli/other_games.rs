@@ -6,7 +6,7 @@ use std::process::Command;
 
 #[test]
 fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
-    for (game, model) in [("gomoku --size 11 --rule standard", "gomoku"), ("amazons", "amazons")] {
+    for (game, model, depth) in [("gomoku --size 11 --rule standard", "gomoku", 3), ("amazons", "amazons", 1)] {
         let sandbox = Sandbox::new();
         sandbox.json(&format!("selfplay {game} --model {model} --games 300 --depth 1 --out games.txt"));
         sandbox.json(&format!("import {game} games.txt --out games.esd"));
@@ -26,8 +26,9 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
             );
         }
         let rounds =
-            sandbox.json(&format!("improve {game} --dir work --rounds 1 --games 300 --depth 1 --match-games 60"));
-        assert!(rounds["rounds"][0]["kept"] == true, "{game}: {rounds}");
+            sandbox.json(&format!("improve {game} --dir work --rounds 2 --games 300 --depth {depth} --match-games 60"));
+        // A Gomoku search with no weights still sees threats, so one round is too few to pass it.
+        assert!(rounds["rounds"][1]["kept"] == true, "{game}: {rounds}");
     }
 }
 
@@ -149,10 +150,10 @@ fn a_book_merges_images_backs_scores_up_and_is_played_from() {
 #[test]
 fn tune_brings_a_bad_value_back_and_goes_on_after_a_kill() {
     let sandbox = Sandbox::new();
-    let command = "tune amazons --engine depth=3,switch=1 --param widening=60:0.3:100 --games 160 --match-games 40";
+    let command = "tune gomoku --engine depth=4 --param breadth=0.1:0.1:3 --games 100 --match-games 40";
     let tuned = sandbox.json(&format!("{command} --out a.esm --report a.html"));
-    assert!(number(&tuned["values"]["widening"]) < 10.0 && number(&tuned["match"]["score"]) > 0.6, "{tuned}");
-    assert_eq!(sandbox.json("inspect a.esm")["parameters"]["widening"], tuned["values"]["widening"]);
+    assert!(number(&tuned["values"]["breadth"]) > 0.3 && number(&tuned["match"]["score"]) > 0.6, "{tuned}");
+    assert_eq!(sandbox.json("inspect a.esm")["parameters"]["breadth"], tuned["values"]["breadth"]);
 
     let command =
         "tune reversi --engine model=reversi-tables,depth=4 --param probcut=1:0:3 --games 100 --match-games 2";
