@@ -46,7 +46,7 @@ pub struct Args {
     /// Write a page with the Elo and the test as the games add up
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// Play only part I, from 0, of N parts of the pairs, for `merge`
+    /// Play only part I, from 0, of N parts of the pairs
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "sprt")]
     shard: Option<Shard>,
     /// Go on from an interrupted match, or extend a saved one

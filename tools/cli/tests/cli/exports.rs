@@ -181,7 +181,7 @@ fn a_bad_cell_is_placed_and_a_name_stays_a_comment() {
         sandbox.write("t.csv", rows);
         sandbox.fails("fit t.csv --out w.h", &[cause]);
     }
-    sandbox.write("t.csv", "label,\"a*/ evil(); /*\\\"\n2,1\n4,2\n");
+    sandbox.write("t.csv", "label,\"a*/ evil(); /*\\\",\n2,1,\n4,2\n");
     sandbox.json("fit t.csv --out w.h");
     assert!(
         text(&sandbox.read("w.h")).starts_with("/* By stage: a__ evil___ ___ */\nstatic const double weights[1][1]")

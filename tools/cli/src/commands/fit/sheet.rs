@@ -67,20 +67,22 @@ pub fn read(path: &Path, loss: Option<Loss>) -> Result<Sheet> {
     while reader.read_byte_record(&mut record).with_context(|| name.to_string())? {
         reader.get_mut().1 = 0;
         let cell = |column: usize| String::from_utf8_lossy(&record[column]);
+        // Spreadsheets leave separators at the ends of rows.
+        let filled = (0..record.len()).rfind(|&column| !record[column].is_empty()).map_or(0, |last| last + 1);
         if names.is_empty() {
             if record.iter().any(|cell| cell.eq_ignore_ascii_case(b"label")) {
-                names = (0..record.len()).map(|column| cell(column).into_owned()).collect();
+                names = (0..filled).map(|column| cell(column).into_owned()).collect();
                 roles = ["label", "stage", "split", "group"]
                     .map(|role| names.iter().position(|name| name.eq_ignore_ascii_case(role)));
                 features = choose_features(&names).with_context(|| name.to_string())?;
             }
             continue;
         }
-        if record.iter().all(<[u8]>::is_empty) || (record.len() < names.len() && record[0].starts_with(b"# ")) {
+        if filled == 0 || (record.len() < names.len() && record[0].starts_with(b"# ")) {
             continue;
         }
         let line = record.position().map_or(0, csv::Position::line).max(rows.len() as u64 + 2);
-        if record.len() != names.len() {
+        if record.len() < names.len() || filled > names.len() {
             bail!("{name}:{line}: row {line} has {} cells, and the header has {}", record.len(), names.len());
         }
         let fault = |column: usize, expected: &str| {
