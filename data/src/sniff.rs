@@ -2,7 +2,7 @@
 
 use crate::Input;
 use crate::container::{self, Origin, Visitor};
-use crate::formats::{botzone, championship, offsets, psq, sgf, transcript, wthor};
+use crate::formats::{botzone, championship, offsets, pgn, psq, sgf, transcript, wthor};
 use crate::lines::{Lines, TextLine, peek};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::Gomoku;
@@ -102,6 +102,10 @@ pub(crate) fn claim(origin: &Origin, head: &[TextLine]) -> Option<Claim> {
     }
     if any(&championship::is_header) {
         return Some(Claim::new("amazons", Some(10)));
+    }
+    // Each line of its moves would pass for a short game of Gomoku.
+    if pgn::recognises(head) {
+        return Some(Claim::new("reversi", None));
     }
     // A collection of several games or sizes is sorted out record by record.
     let first = values(head, "GM[").next()?;

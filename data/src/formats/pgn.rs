@@ -8,16 +8,17 @@ use evalsmith_engine::{Color, Error, Game};
 
 pub(crate) const FORMAT: Format<Reversi> = Format {
     name: "pgn",
-    layout: Layout::Text {
-        recognises: |_, head| head.iter().any(|line| tag(&line.text).is_some()),
-        start: |_| Box::<Pgn>::default(),
-    },
+    layout: Layout::Text { recognises: |_, head| recognises(head), start: |_| Box::<Pgn>::default() },
 };
 
 /// The moves of an XOT opening, which were drawn from a list.
 const XOT_MOVES: usize = 8;
 /// More than any game has, passes included.
 const MOST_MOVES: usize = 200;
+
+pub(crate) fn recognises(head: &[TextLine]) -> bool {
+    head.iter().any(|line| tag(&line.text).is_some())
+}
 
 /// Takes `[Name "value"]` off the start of a line.
 fn tag(text: &str) -> Option<(String, &str, &str)> {

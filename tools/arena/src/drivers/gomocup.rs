@@ -5,22 +5,24 @@ use crate::process::{Launcher, Process, excerpt};
 use crate::servers::gomocup::{NO_LIMIT, parse_point, point_text};
 use evalsmith_engine::gomoku::{Gomoku, Point, Rule};
 use evalsmith_engine::{Error, Game, Limits, Line};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The protocol knows no depth, so an engine that is given nothing else gets this time a move.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Gomocup's own limit.
 const MEMORY: u64 = 350 << 20;
+/// Rapfi drops a command that comes just after its move, while it still counts as thinking.
+const REST: Duration = Duration::from_millis(5);
 
 pub(crate) struct Driver {
     game: Gomoku,
     session: Session,
-    has_moved: bool,
+    last_move: Option<Instant>,
 }
 
 impl Driver {
     pub(crate) fn new(game: &Gomoku, launcher: Launcher) -> Driver {
-        Driver { game: *game, session: Session::new(launcher), has_moved: false }
+        Driver { game: *game, session: Session::new(launcher), last_move: None }
     }
 }
 
@@ -37,7 +39,7 @@ impl Player<Gomoku> for Driver {
     /// `RESTART` is optional, so each game gets a new process.
     fn new_game(&mut self, limits: &Limits, patience: Duration) -> Result<(), Error> {
         self.session.end();
-        self.has_moved = false;
+        self.last_move = None;
         let process = self.session.request(patience)?;
         ask(process, &[format!("START {}", self.game.size())], |line| line.eq_ignore_ascii_case("OK").then_some(()))?;
         let whole_game = limits.clock.map(|clock| clock.remaining);
@@ -58,7 +60,7 @@ impl Player<Gomoku> for Driver {
         let mut request = vec![format!("INFO time_left {left}")];
         match line.moves() {
             [] => request.push("BEGIN".to_string()),
-            [.., last] if self.has_moved => request.push(format!("TURN {}", point_text(*last))),
+            [.., last] if self.last_move.is_some() => request.push(format!("TURN {}", point_text(*last))),
             moves => {
                 let stone = |(index, &point): (usize, &Point)| {
                     format!("{},{}", point_text(point), 1 + (moves.len() - index) % 2)
@@ -68,7 +70,9 @@ impl Player<Gomoku> for Driver {
                 request.push("DONE".to_string());
             }
         }
-        self.has_moved = true;
-        Ok(Reply::unscored(Some(ask(self.session.request(patience)?, &request, parse_point)?)))
+        std::thread::sleep(self.last_move.map_or(Duration::ZERO, |moved| REST.saturating_sub(moved.elapsed())));
+        let point = ask(self.session.request(patience)?, &request, parse_point)?;
+        self.last_move = Some(Instant::now());
+        Ok(Reply::unscored(Some(point)))
     }
 }

@@ -85,6 +85,12 @@ fn shared_writers<G: BotzoneGame>() -> Vec<Writer<G>> {
 
 fn check<G: Archived + BotzoneGame>(game: &G, own: &[Writer<G>]) {
     let games = random_lines(game, 5, 12);
+    for (format, header, write) in own {
+        let sandbox = Sandbox::new();
+        sandbox.write("games", format!("{header}{}", games.iter().map(|line| write(game, line)).collect::<String>()));
+        let counts = sandbox.json("inspect games");
+        assert!(counts["games"] == 12 && counts["rejected"] == 0, "{format}, with no game named: {counts}");
+    }
     for (format, header, write) in shared_writers().iter().chain(own) {
         // Botzone plays Amazons on 8x8 alone.
         if *format == "botzone" && game.variant() == "amazons-10" {

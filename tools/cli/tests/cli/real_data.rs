@@ -25,7 +25,7 @@ fn inspect_gives_the_known_counts() {
     // The 4x4 game among the variants has a test of its own.
     let rows: Vec<_> =
         rows.filter(|row| row[6] != "-" && row[0].contains('/') && !row[0].contains("variants")).collect();
-    assert_eq!(rows.len(), 70);
+    assert_eq!(rows.len(), 72);
     for row in rows {
         let counts = Sandbox::new().json(&format!("inspect '{}'", format_args!("{}/{}", data("reversi"), row[0])));
         let positions = if row[0].ends_with(".obf") { "scored_positions" } else { "moves" };
