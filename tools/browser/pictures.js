@@ -6,7 +6,7 @@ import { launch, play, report, settled } from "./browser.js";
 /** @param {string} name @returns {string} */
 const path = (name) => fileURLToPath(new URL(`../../docs/pictures/${name}.png`, import.meta.url));
 const [browser, server] = await Promise.all([launch(), play([])]);
-const page = await browser.newPage({ viewport: { width: 1000, height: 690 }, deviceScaleFactor: 0.7 });
+const page = await browser.newPage({ viewport: { width: 1000, height: 660 }, deviceScaleFactor: 0.7 });
 
 await page.goto(report("training", ["train", "reversi"]));
 await page.getByText("What was learned").evaluate((heading) => heading.scrollIntoView());

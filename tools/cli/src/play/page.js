@@ -159,7 +159,8 @@ function status({ result, toMove, history, cells, unit, name }) {
     return `Game over: ${result === 0 ? "a draw" : `${result > 0 ? "Black" : "White"} wins`}.${discs}`;
   const last = history.at(-1);
   const pass = last?.move.squares.length === 0 ? `${capital(last.by)} has no move and passes. ` : "";
-  const step = name === "amazons" ? `: ${["choose an amazon", "choose its square", "shoot the arrow"][chosen.length]}` : "";
+  const step =
+    name === "amazons" ? `: ${["choose an amazon", "choose its square", "shoot the arrow"][chosen.length]}` : "";
   return `${pass}${capital(toMove)} ${isHuman(toMove) ? `to move${step}.` : "is thinking…"}${discs}`;
 }
 
