@@ -171,7 +171,11 @@ pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], bot: &Bo
     let searcher = unpack(packed)
         .and_then(|weights| game.evaluator(&weights))
         .and_then(|evaluator| game.searcher(&evaluator, &options))
-        .map(|searcher| Book::from_bytes(book).unwrap_or_default().before(game, searcher, Random::fresh_seed()));
+        .and_then(|searcher| {
+            // `from_text` leaves padding after the last entry.
+            let book = Book::from_bytes(&book[..book.len() - book.len() % crate::book::ENTRY]);
+            Ok(book.ok_or_else(|| Error::new("the book is damaged"))?.before(game, searcher, Random::fresh_seed()))
+        });
     let served = searcher
         .map_err(io::Error::other)
         .and_then(|mut searcher| bot.serve(game, &mut *searcher, &mut input, &mut io::stdout()));

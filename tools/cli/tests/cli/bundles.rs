@@ -37,6 +37,18 @@ fn the_bot_builds_under_every_edition_and_searches_as_the_engine_does() {
 }
 
 #[test]
+fn a_bot_plays_from_its_book() {
+    let sandbox = Sandbox::new();
+    // Three entries, whose bytes need padding to become text.
+    sandbox.write("games.txt", "h8 i9\nh8 h9\n");
+    sandbox.json("book gomoku games.txt --depth 2 --out a.esb");
+    sandbox.json("bundle gomoku --book a.esb --depth 2 --out bot.rs");
+    rustc(&sandbox, &[]);
+    let output = feed(&mut Command::new(sandbox.path("bot")), br#"{"requests":[{"x":7,"y":7}],"responses":[]}"#);
+    assert!(text(&output.stdout).contains("nodes 0 "), "{output:?}");
+}
+
+#[test]
 fn a_model_that_is_too_large_is_refused_with_its_size() {
     let (sandbox, mut random) = (Sandbox::new(), Random::new(1, 0));
     let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], 50);
