@@ -23,8 +23,8 @@ use ordering::Examples;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// No model that always answers 0 is this far off, in any game's unit.
-const RUNAWAY_ERROR: f64 = 64.0;
+/// Even a model that takes every win for a wipe-out loss is no further off, in any game's unit.
+const RUNAWAY_ERROR: f64 = 128.0;
 
 /// What to train.
 #[derive(Clone, Debug)]

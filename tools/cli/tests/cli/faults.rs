@@ -62,7 +62,7 @@ fn a_missing_or_broken_engine_ends_the_match() {
         "match reversi --engine depth=1 --engine protocol=gtp,cmd=./absent --games 2",
         &["cannot start \"./absent\""],
     );
-    let engine = scripted(&sandbox, "protocol=gtp", "yes");
+    let engine = scripted(&sandbox, "protocol=gtp,timeout=60000", "yes");
     sandbox.fails(
         &format!("match reversi --engine depth=1 --engine {engine} --games 1000"),
         &["6 games in a row", "flooded"],
