@@ -88,6 +88,11 @@ impl Unpacked {
         score.clamp(1 - WIPEOUT, WIPEOUT - 1)
     }
 
+    #[inline(always)]
+    pub(super) fn is_net(&self) -> bool {
+        matches!(self.by_slot, BySlot::Net(_))
+    }
+
     /// The scorer of boards with so many empties, if the model is tables of one block.
     #[inline(always)]
     pub(super) fn single_block(&self, empties: usize) -> Option<SingleBlock<'_>> {

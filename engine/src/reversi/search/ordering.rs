@@ -12,6 +12,8 @@ use crate::reversi::square::Squares;
 pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 /// The edge squares beside the corners.
 pub(super) const C_SQUARES: u64 = 0x4281_0000_0000_8142;
+/// Up to this many empties, a net's order does not repay its time in a solve. That of tables does.
+const NETLESS_EMPTIES: u32 = 13;
 
 /// The `wanted` ones among `squares`, or all if there are none.
 #[inline(always)]
@@ -77,7 +79,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         }
         let empties = board.empties();
         // Just above the leaves, evaluating every move costs more than a good order saves.
-        let by_freedom_alone = depth <= 2 && !pv;
+        let is_small_solve = depth == empties && empties <= NETLESS_EMPTIES;
+        let by_freedom_alone = (depth <= 2 && !pv) || (is_small_solve && self.shared.evaluator.is_net());
         // In a solve a small tree matters more than a good score, and the more so near the end.
         let (shallowest, weight) =
             if depth == empties { (14, 4 + empties.saturating_sub(10) as i32 / 2) } else { (7, 24) };
