@@ -3,7 +3,7 @@
 use crate::{Analysis, Game, Limits, Net, Random, Searcher};
 use std::sync::Arc;
 
-pub(crate) const ENTRY: usize = 11;
+const ENTRY: usize = 11;
 /// How much worse than the best a move may be, as a share of the best possible score. It gives the variety.
 const SLACK: f32 = 1.0 / 64.0;
 

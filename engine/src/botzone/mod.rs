@@ -172,8 +172,7 @@ pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], bot: &Bo
         .and_then(|weights| game.evaluator(&weights))
         .and_then(|evaluator| game.searcher(&evaluator, &options))
         .and_then(|searcher| {
-            // `from_text` leaves padding after the last entry.
-            let book = Book::from_bytes(&book[..book.len() - book.len() % crate::book::ENTRY]);
+            let book = Book::from_bytes(book);
             Ok(book.ok_or_else(|| Error::new("the book is damaged"))?.before(game, searcher, Random::fresh_seed()))
         });
     let served = searcher

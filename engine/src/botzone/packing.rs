@@ -99,7 +99,7 @@ pub fn pack(weights: &Weights) -> Vec<u8> {
     out
 }
 
-/// Undoes [`pack`]. Padding after the end is ignored.
+/// Undoes [`pack`].
 pub fn unpack(packed: &[u8]) -> Result<Weights, Error> {
     let sections = Reader(packed).several(|reader| Some((reader.text()?, decode(reader)?)));
     Weights::from_sections(&sections.ok_or_else(|| Error::new("the bot's weights are damaged"))?)
@@ -108,21 +108,23 @@ pub fn unpack(packed: &[u8]) -> Result<Weights, Error> {
 /// The 85 letters from `#` on, less the backslash. None needs escaping in a string literal.
 const FIRST_LETTER: u8 = b'#';
 
-/// Five letters for every four bytes.
+/// Five letters for every four bytes. A shorter last group has one letter more than it has bytes.
 pub fn to_text(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len() / 4 * 5 + 5);
     for group in bytes.chunks(4) {
         let word = group.iter().rev().fold(0u32, |word, &byte| (word << 8) | u32::from(byte));
-        let letters = (0..5).rev().map(|place| FIRST_LETTER + (word / 85u32.pow(place) % 85) as u8);
+        let letters = (0..=group.len() as u32).rev().map(|place| FIRST_LETTER + (word / 85u32.pow(place) % 85) as u8);
         text.extend(letters.map(|letter| char::from(letter + u8::from(letter >= b'\\'))));
     }
     text
 }
 
-/// Undoes [`to_text`], with up to three bytes of padding.
+/// Undoes [`to_text`].
 pub fn from_text(text: &str) -> Vec<u8> {
     let digit = |letter: u8| u32::from((letter - u8::from(letter > b'\\')).wrapping_sub(FIRST_LETTER));
     let word =
         |group: &[u8]| group.iter().fold(0u32, |word, &letter| word.wrapping_mul(85).wrapping_add(digit(letter)));
-    text.as_bytes().chunks(5).flat_map(|group| word(group).to_le_bytes()).collect()
+    let mut bytes: Vec<u8> = text.as_bytes().chunks(5).flat_map(|group| word(group).to_le_bytes()).collect();
+    bytes.truncate(text.len() - text.len().div_ceil(5));
+    bytes
 }

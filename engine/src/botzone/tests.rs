@@ -60,3 +60,12 @@ fn weights_survive_packing_and_text() {
         assert!(unpack(&from_text(&text[..text.len() - 10])).is_err());
     }
 }
+
+#[test]
+fn text_keeps_the_length_of_its_bytes() {
+    for length in 0..9 {
+        for byte in [0, 255] {
+            assert_eq!(from_text(&to_text(&vec![byte; length])), vec![byte; length]);
+        }
+    }
+}
