@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
+/// At three bytes each, so many weights still fit a model file.
+const MAX_WEIGHTS: usize = 40_000_000;
 
 /// The kind of evaluation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,6 +148,7 @@ impl Recipe {
 
     /// Reads a recipe. Its inputs are relative to the folder of `name`.
     pub fn parse(name: &Path, text: &str) -> Result<Recipe, Error> {
+        let text = &text.split_inclusive('\n').map(lower_case_but_paths).collect::<String>();
         // A later version's keys would be reported as mistakes, so the version is looked at first.
         let version = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer());
         if let Some(version) = version.filter(|&version| version != i64::from(VERSION)) {
@@ -223,7 +226,14 @@ impl Recipe {
     pub fn features<G: Game>(&self, game: &G) -> Result<G::Features, Error> {
         let other_game = || Error::new(format!("the recipe is for the game {:?}, not {}", self.game, game.name()));
         let features = if self.game == game.name() { game.features(&self.shape()) } else { Err(other_game()) };
-        features.map_err(|error| Error::at(self.name.display(), error))
+        let features = features.map_err(|error| Error::at(self.name.display(), error))?;
+        let weights = features.rows() * if self.kind == Kind::Net { self.net.width } else { self.stages };
+        if weights > MAX_WEIGHTS {
+            let cause = format!("it has {weights} weights, and a model may have {MAX_WEIGHTS}");
+            let advice = "take fewer or shorter patterns, fewer stages or a narrower net";
+            return Err(Error::at(self.name.display(), format!("{cause}; {advice}")));
+        }
+        Ok(features)
     }
 
     /// The file of a model with these features that knows nothing: every score is 0.
@@ -275,6 +285,13 @@ impl Recipe {
         };
         table.into_iter().flat_map(flatten).collect()
     }
+}
+
+/// Case means nothing in a recipe, except after the key `path`.
+fn lower_case_but_paths(line: &str) -> String {
+    let lower = line.to_ascii_lowercase();
+    let end = lower.find("path").map_or(line.len(), |start| start + "path".len());
+    format!("{}{}", &lower[..end], &line[end..])
 }
 
 /// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a hint at the nearest key.

@@ -122,10 +122,11 @@ impl<G: Game> Parser<G> for Csv<G> {
         }
         let Some(columns) = &mut self.columns else { return };
         let is_odd = line.text.matches('"').count() % 2 == 1;
-        let alone = columns.row(&self.game, &line.text);
         if self.held.is_empty() && is_odd && line.text.len() < 1 << 16 {
-            self.held.push(line.clone());
-        } else if self.held.is_empty() || alone.is_ok() || self.held.len() > MOST_LINES {
+            return self.held.push(line.clone());
+        }
+        let alone = columns.row(&self.game, &line.text);
+        if self.held.is_empty() || alone.is_ok() || self.held.len() > MOST_LINES {
             self.end(found);
             found.push((line.number, alone));
         } else {

@@ -86,16 +86,16 @@ pub fn parse_archive_line<G: Game>(game: &G, text: &str) -> Result<Record<G>, Er
 }
 
 fn parse<G: Game>(game: &G, text: &str) -> Parsed<G> {
-    let (text, note) = text.split_once("| note ").unwrap_or((text, ""));
+    let (text, note) = text.split_once("| note ").or_else(|| text.split_once("| NOTE ")).unwrap_or((text, ""));
     let (moves, fields) = text.split_once('|').unwrap_or((text, ""));
     // A comment may follow the moves.
     let moves = moves.split(['#', '%']).next().unwrap_or_default().trim_end().trim_matches('"');
     let mut start = None;
     let mut record = Record { note: note.to_string(), ..Record::new(Line::new(game.start())) };
     for field in fields.split('|').map(str::trim).filter(|field| !field.is_empty()) {
-        let (name, value) = field.split_once(' ').unwrap_or((field, ""));
+        let (name, value) = field.split_once(char::is_whitespace).unwrap_or((field, ""));
         let malformed = || Error::new(format!("the {name} field is malformed"));
-        match name {
+        match name.to_ascii_lowercase().as_str() {
             "start" => start = Some(game.parse_board(value).ok_or_else(malformed)??),
             "trust" => record.trusted_from = value.parse().map_err(|_| malformed())?,
             "group" => record.group = Some(u64::from_str_radix(value, 16).map_err(|_| malformed())?),

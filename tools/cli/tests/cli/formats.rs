@@ -72,6 +72,7 @@ fn shared_writers<G: BotzoneGame>() -> Vec<Writer<G>> {
         ("transcript", "", |game, line| {
             numbered(line, ".", |played| game.move_text(played)).replace('\n', ", ") + "\n"
         }),
+        ("transcript", "", |game, line| game.moves_text(line.moves()) + " | trust 2 | scores ? =0 | note NAME\n"),
         ("botzone", "", botzone),
         ("csv", "id,winner,game_moves\n", |game, line| {
             format!("NAME,{},{}\n", black_score(game, line).signum(), game.moves_text(line.moves()))

@@ -265,3 +265,13 @@ fn the_edax_export_has_edaxs_layout() {
     assert_eq!(sandbox.json(&format!("eval reversi {start} --model reversi.esm"))["score"], expected);
     sandbox.fails("export reversi-tables --format edax --out eval.dat", &["--recipe edax"]);
 }
+
+#[test]
+fn case_matters_only_in_a_recipes_paths() {
+    let sandbox = Sandbox::for_training(50);
+    sandbox.write("Some/Games.txt", sandbox.read("games.txt"));
+    sandbox.write("upper.toml", format!("{}[[INPUT]]\nPATH = 'Some/Games.txt'", SMALL_RECIPE.to_uppercase()));
+    sandbox.json("train reversi --recipe upper.toml --out upper.esm");
+    sandbox.json("train reversi Some/Games.txt --recipe small.toml --out lower.esm");
+    assert!(sandbox.read("upper.esm") == sandbox.read("lower.esm"));
+}
