@@ -49,7 +49,9 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The position after `played`, or `None` if the move is illegal.
     fn play(&self, position: &Self::Position, played: Self::Move) -> Option<Self::Position>;
     /// The pass, in a game that has one.
-    fn pass(&self) -> Option<Self::Move>;
+    fn pass(&self) -> Option<Self::Move> {
+        None
+    }
     /// The final score for the side to move, once the game is over.
     fn result(&self, position: &Self::Position) -> Option<i32>;
     /// The best score there is.

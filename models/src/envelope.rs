@@ -154,6 +154,10 @@ impl<R: Read> FrameReader<R> {
         Error::at(&self.name, format!("the {} is damaged: {cause}", self.kind.name()))
     }
 
+    fn too_large(&self) -> Error {
+        self.damaged(format!("a section is larger than {} MiB", MAX_FRAME >> 20))
+    }
+
     fn up_to(&mut self, count: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         (&mut self.source).take(count).read_to_end(&mut bytes).map_err(|error| Error::at(&self.name, error))?;
@@ -182,6 +186,9 @@ impl<R: Read> FrameReader<R> {
     /// The next frame, or `None` once at the end of a whole file.
     fn next(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let length = self.number()?;
+        if u64::from(length) > MAX_FRAME + MAX_FRAME / 64 {
+            return Err(self.too_large());
+        }
         let packed = self.exactly(length)?;
         self.checksum.update(&packed);
         self.check()?;
@@ -198,7 +205,7 @@ impl<R: Read> FrameReader<R> {
             .read_to_end(&mut bytes)
             .map_err(|error| self.damaged(error))?;
         if bytes.len() as u64 > MAX_FRAME {
-            return Err(self.damaged(format!("a section is larger than {} MiB", MAX_FRAME >> 20)));
+            return Err(self.too_large());
         }
         Ok(Some(bytes))
     }

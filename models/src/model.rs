@@ -4,11 +4,14 @@ use crate::{FileKind, FrameReader, FrameWriter, shipped};
 use evalsmith_engine::{Error, Game, Weights};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// The most that a model's sections may unpack to together. The shipped ones take a tenth.
 const MAX_WEIGHTS: usize = 128 << 20;
+/// Packing adds little even to weights that do not compress.
+const MAX_FILE: u64 = MAX_WEIGHTS as u64 + (16 << 20);
 
 /// One input of a fit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +64,10 @@ impl Model {
         if let Some(bytes) = shipped::model_file(&name) {
             return Model::from_bytes(&name, &bytes);
         }
-        let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+        let mut bytes = Vec::new();
+        // Whatever goes on beyond this is no model, and what has been read by then shows why.
+        let read = File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes));
+        read.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::at(
                 &name,
                 format!("there is no such model file; the shipped models are {}", crate::shipped_models().join(", ")),

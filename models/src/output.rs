@@ -39,6 +39,12 @@ impl Output {
         (if Output::is_file(path) { path.to_path_buf() } else { elsewhere() }).with_added_extension(extension)
     }
 
+    /// Where to keep the scratch files of the work that ends in `path`. The system's own folder is often memory.
+    pub fn scratch_folder(path: &Path) -> PathBuf {
+        let scratch = Output::beside(path, "scratch");
+        scratch.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).to_path_buf()
+    }
+
     /// Writes a whole file at once.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut output = Output::create(path)?;

@@ -1,56 +1,16 @@
 //! An archive that is written game by game, and can be taken up again after a kill.
 
+use crate::Shard;
+use crate::shards::{SEAL, first_difference, seal};
 use evalsmith_data::{Record, archive_header, archive_line, parse_archive_line};
 use evalsmith_engine::{Error, Game, Line, mix};
 use evalsmith_models::Output;
 use flate2::Compression;
-use flate2::read::GzDecoder;
+use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
-
-/// Part `index`, from 0, of `count` parts of a run. It takes every `count`th item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    /// The whole run.
-    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
-
-    /// Whether item number `item` of the run belongs to this part.
-    pub fn has(self, item: u64) -> bool {
-        item % self.count == self.index
-    }
-
-    /// How many of so many items belong to this part.
-    pub fn share_of(self, items: u64) -> u64 {
-        items.saturating_sub(self.index).div_ceil(self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Shard, Error> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| shard.index < shard.count)
-            .ok_or_else(|| Error::new("expected I/N with I from 0 to N-1, such as 0/4"))
-    }
-}
-
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
 
 /// Stands for a list of openings in a run's settings.
 pub fn fingerprint<G: Game>(game: &G, lines: &[Line<G>]) -> String {
@@ -103,18 +63,12 @@ impl<G: Game> Journal<G> {
         if self.file.metadata()?.len() > 0 || !self.out.is_file() {
             return Ok(());
         }
-        let file = File::open(&self.out)?;
-        let mut finished: Box<dyn Read> =
-            if self.is_compressed() { Box::new(GzDecoder::new(file)) } else { Box::new(file) };
+        let mut finished = open_archive(&self.out)?;
         let mut start = vec![0; header.len() + 1];
         if finished.read_exact(&mut start).is_ok() && start == format!("{header}\n").as_bytes() {
             io::copy(&mut start.chain(finished), &mut self.file)?;
         }
         self.file.rewind()
-    }
-
-    fn is_compressed(&self) -> bool {
-        self.out.extension().is_some_and(|extension| extension == "gz")
     }
 
     /// Reads the whole lines, and returns their length.
@@ -124,6 +78,7 @@ impl<G: Game> Journal<G> {
         let (mut kept, mut bytes) = (0, Vec::new());
         while reader.read_until(b'\n', &mut bytes).map_err(|error| Error::at(&name, error))? > 0
             && bytes.ends_with(b"\n")
+            && !bytes.starts_with(SEAL.as_bytes())
         {
             let line = String::from_utf8_lossy(&bytes[..bytes.len() - 1]);
             if kept > 0 {
@@ -131,8 +86,7 @@ impl<G: Game> Journal<G> {
                 let record = parse_archive_line(&self.game, &line).and_then(&mut *earlier);
                 record.map_err(|error| Error::at(format!("{name}:{}", self.games + 1), error))?;
             } else if line != header {
-                let (was, is) =
-                    line.split("; ").zip(header.split("; ")).find(|(was, is)| was != is).unwrap_or((&line, header));
+                let (was, is) = first_difference(&line, header);
                 return Err(Error::at(name, format!("cannot resume: it was made with {was}, and this run has {is}")));
             }
             kept += bytes.len() as u64;
@@ -154,19 +108,14 @@ impl<G: Game> Journal<G> {
     }
 
     /// Gives the archive its name. One that ends in `.gz` is compressed.
-    pub fn finish(mut self) -> Result<(), Error> {
-        let mut output = Output::create(&self.out)?;
-        let mut copy = || {
-            self.file.rewind()?;
-            if !self.is_compressed() {
-                return io::copy(&mut self.file, &mut output).map(drop);
-            }
-            let mut encoder = GzEncoder::new(&mut output, Compression::default());
-            io::copy(&mut self.file, &mut encoder)?;
-            encoder.finish().map(drop)
-        };
-        copy().map_err(|error| Output::failure(&self.out, &error))?;
-        output.finish()?;
+    pub fn finish(self) -> Result<(), Error> {
+        self.finish_shard(Shard::WHOLE, "")
+    }
+
+    /// The same for a part of a run. `run` has what all its parts have to share, beyond their settings.
+    pub fn finish_shard(mut self, shard: Shard, run: &str) -> Result<(), Error> {
+        let last_line = if shard == Shard::WHOLE { Ok(String::new()) } else { seal(&mut self.file, run) };
+        publish(&mut self.file, &last_line.map_err(|error| Error::at(self.partial.display(), error))?, &self.out)?;
         self.discard()
     }
 
@@ -175,4 +124,28 @@ impl<G: Game> Journal<G> {
         drop(self.file);
         fs::remove_file(&self.partial).map_err(|error| Error::at(self.partial.display(), error))
     }
+}
+
+/// Writes all of `text` and then `last_line` to `out`, compressed if its name ends in `.gz`.
+pub(crate) fn publish(text: &mut File, last_line: &str, out: &Path) -> Result<(), Error> {
+    let mut output = Output::create(out)?;
+    let mut copy = || {
+        text.rewind()?;
+        let mut text = text.chain(last_line.as_bytes());
+        if out.extension().is_none_or(|extension| extension != "gz") {
+            return io::copy(&mut text, &mut output).map(drop);
+        }
+        let mut encoder = GzEncoder::new(&mut output, Compression::default());
+        io::copy(&mut text, &mut encoder)?;
+        encoder.finish().map(drop)
+    };
+    copy().map_err(|error| Output::failure(out, &error))?;
+    output.finish()
+}
+
+/// Undoes [`publish`].
+pub(crate) fn open_archive(path: &Path) -> io::Result<BufReader<Box<dyn Read>>> {
+    let mut file = BufReader::new(File::open(path)?);
+    let is_compressed = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+    Ok(BufReader::new(if is_compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }))
 }

@@ -113,14 +113,16 @@ pub fn label<G: Archived>(
         }
         Ok(0)
     });
-    if let Err(error) = read.and_then(|_| flush(&mut batch)) {
-        return if journal.games() == 0 { journal.discard().and(Err(error)) } else { Err(error) };
-    }
+    let inputs = match read.and_then(|inputs| flush(&mut batch).map(|()| inputs)) {
+        Err(error) if journal.games() == 0 => return journal.discard().and(Err(error)),
+        read => read?,
+    };
     if earlier.next().is_some() {
         return Err(changed);
     }
     let games = journal.games();
-    journal.finish().map(|()| (games, labels))
+    let hashes: Vec<String> = inputs.iter().map(|input| format!("{:.12}", input.sha256)).collect();
+    journal.finish_shard(run.shard, &format!("input-hashes={}", hashes.join(","))).map(|()| (games, labels))
 }
 
 /// A hash of a line that does not depend on whether a last pass is written.

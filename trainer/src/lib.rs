@@ -32,6 +32,7 @@ mod pruning;
 mod recipe;
 mod samples;
 mod selfplay;
+mod shards;
 
 pub use accuracy::{
     Case, CaseFilter, Comparison, Figures, Interval, StageFigures, analyse_cases, collect_cases, compare, measure,
@@ -42,8 +43,10 @@ pub use columns::{Columns, Loss, Row, fit_columns};
 pub use dataset::{DatasetInfo, dataset_info, dataset_positions, import};
 pub use fit::{Epoch, StageReport, Trained, Training, train};
 pub use inputs::{InputReport, read_records};
-pub use journal::{Journal, Shard, fingerprint};
+#[doc(hidden)]
+pub use journal::{Journal, fingerprint};
 pub use label::{Labelling, label};
 pub use progress::{Progress, Reporter};
 pub use recipe::{Kind, Recipe};
 pub use selfplay::{SelfPlay, selfplay};
+pub use shards::{Merged, Shard, merge, read_notes};

@@ -95,7 +95,7 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
         let batch: Vec<u64> = numbers.by_ref().take(GAMES_PER_WRITE * rayon::current_num_threads()).collect();
         if batch.is_empty() {
             let games = journal.games();
-            return journal.finish().map(|()| games);
+            return journal.finish_shard(run.shard, &format!("games={}", run.games)).map(|()| games);
         }
         journal.append(
             &crew.map(&batch, report, |searcher, &number| Ok(play(game, &evaluator, searcher, run, number)))?,

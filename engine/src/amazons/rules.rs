@@ -136,10 +136,6 @@ impl Game for Amazons {
         is_legal.then(|| Position { board: position.board.after(steps), to_move: !position.to_move })
     }
 
-    fn pass(&self) -> Option<Move> {
-        None
-    }
-
     fn result(&self, position: &Position) -> Option<i32> {
         (!with_board!(self, position, board => board.can_move())).then_some(-Scale::DECIDED)
     }

@@ -138,10 +138,6 @@ impl Game for Gomoku {
         (position.winner.is_none() && self.is_free(position, played)).then(|| position.after(played, self.rule))
     }
 
-    fn pass(&self) -> Option<Point> {
-        None
-    }
-
     fn result(&self, position: &Position) -> Option<i32> {
         match position.winner {
             Some(winner) => Some(winner.sign() * position.to_move.sign() * Scale::DECIDED),

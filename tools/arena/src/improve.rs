@@ -5,7 +5,9 @@ use crate::{Entrant, Match, MatchResult, Playable, Spec, play_match};
 use evalsmith_data::{Archived, Input, read_text};
 use evalsmith_engine::{Error, mix};
 use evalsmith_models::{Model, Output};
-use evalsmith_trainer::{Labelling, Progress, Recipe, Reporter, SelfPlay, Training, label, selfplay, train};
+use evalsmith_trainer::{
+    Labelling, Progress, Recipe, Reporter, SelfPlay, Shard, Training, label, merge, selfplay, train,
+};
 use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,17 +45,6 @@ pub struct Improvement {
     pub seed: u64,
 }
 
-impl Improvement {
-    /// A run from nothing, with the default settings.
-    pub fn new(folder: PathBuf, rounds: u32, recipe: Recipe) -> Improvement {
-        Improvement { folder, rounds, recipe, from: None, games: 20_000, depth: 4, pairs: 200, threads: 1, seed: 1 }
-    }
-
-    fn file(&self, round: u32, name: &str) -> PathBuf {
-        self.folder.join(format!("round-{round}")).join(name)
-    }
-}
-
 /// How one round went.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -66,68 +57,223 @@ pub struct Round {
     pub kept: bool,
 }
 
+/// A part of a round. Those that search can be done in shards, which the next step merges.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Play,
+    Gather,
+    Label,
+    Fit,
+    Match,
+    Judge,
+}
+
+impl Step {
+    pub const ALL: [Step; 6] = [Step::Play, Step::Gather, Step::Label, Step::Fit, Step::Match, Step::Judge];
+
+    pub fn name(self) -> &'static str {
+        ["play", "gather", "label", "fit", "match", "judge"][self as usize]
+    }
+
+    pub fn is_shared_out(self) -> bool {
+        matches!(self, Step::Play | Step::Label | Step::Match)
+    }
+
+    /// The file whose being there shows that the step is done.
+    fn file_name(self) -> &'static str {
+        match self {
+            Step::Play | Step::Gather => "games.txt.gz",
+            Step::Label => "labels.txt.gz",
+            Step::Fit => "model.esm",
+            Step::Match | Step::Judge => "match.txt",
+        }
+    }
+}
+
 /// Runs the rounds that the folder does not hold yet, and returns them all.
 pub fn improve<G: Playable + Archived>(game: &G, plan: &Improvement, report: Reporter) -> Result<Vec<Round>, Error> {
-    let mut best = begin(game, plan)?;
-    let mut rounds = Vec::new();
-    for number in 1..=plan.rounds {
-        let candidate = make_candidate(game, plan, number, &best, report)?;
-        let mut contest = Match::new(plan.pairs);
-        (contest.out, contest.resume) = (Some(plan.file(number, "match.txt")), true);
-        (contest.threads, contest.seed) = (plan.threads, mix(plan.seed, number.into()));
-        let players = [entrant(game, &candidate, plan.depth, EXACT)?, entrant(game, &best, plan.depth, EXACT)?];
-        let result = play_match(game, [&players[0], &players[1]], &contest, &|progress| quietly(progress, report))?;
-        let kept = result.score > 0.5;
-        let verdict = if kept { "kept" } else { "dropped" };
-        report(Progress::Note(&format!("round {number}: {:+.0} Elo against the best so far; {verdict}", result.elo)));
-        if kept {
-            best = candidate;
-        }
-        // Going over finished rounds again must not put an older model in the best one's place.
-        if !plan.file(number + 1, "model.esm").exists() {
-            copy(&best, &plan.folder.join("best.esm"))?;
-        }
-        rounds.push(Round { number, result, kept });
+    plan.begin(game)?;
+    for round in 1..=plan.rounds {
+        Step::ALL.into_iter().try_for_each(|step| plan.take_step(game, round, step, Shard::WHOLE, report))?;
     }
-    Ok(rounds)
+    plan.finished_rounds()
 }
 
-/// Passes on the bars and warnings of a step, and not its chatter.
-fn quietly(progress: Progress, report: Reporter) {
-    if !matches!(progress, Progress::Note(_) | Progress::Epoch(_)) {
-        report(progress);
+impl Improvement {
+    /// A run from nothing, with the default settings.
+    pub fn new(folder: PathBuf, rounds: u32, recipe: Recipe) -> Improvement {
+        Improvement { folder, rounds, recipe, from: None, games: 20_000, depth: 4, pairs: 200, threads: 1, seed: 1 }
     }
-}
 
-fn copy(from: &Path, to: &Path) -> Result<(), Error> {
-    Output::save(to, &fs::read(from).map_err(|error| Error::at(from.display(), error))?)
+    fn file(&self, round: u32, step: Step, shard: Shard) -> PathBuf {
+        let folder = self.folder.join(format!("round-{round}"));
+        if shard == Shard::WHOLE || !step.is_shared_out() {
+            return folder.join(step.file_name());
+        }
+        folder.join(format!("{}-of-{}.{}", shard.index(), shard.count(), step.file_name()))
+    }
+
+    fn whole(&self, round: u32, step: Step) -> PathBuf {
+        self.file(round, step, Shard::WHOLE)
+    }
+
+    #[doc(hidden)]
+    pub fn is_done(&self, round: u32, step: Step, shard: Shard) -> bool {
+        // Once a round has its model, its games may have been deleted to make room.
+        let is_past = step as u8 <= Step::Fit as u8 && self.whole(round, Step::Fit).exists();
+        is_past || self.whole(round, step).exists() || self.file(round, step, shard).exists()
+    }
+
+    /// Makes the folder, or checks that it belongs to this run.
+    #[doc(hidden)]
+    pub fn check_folder<G: Playable>(&self, game: &G) -> Result<(), Error> {
+        let from = self.from.as_ref().map_or("nothing", |model| &model.sha256);
+        let (Improvement { games, depth, pairs, seed, .. }, variant) = (self, game.variant());
+        let settings = format!(
+            "# evalsmith improve 1\nvariant = \"{variant}\"\nfrom = \"{from}\"\ngames = {games}\ndepth = {depth}\n\
+             pairs = {pairs}\nseed = {seed}\n{}",
+            self.recipe.to_toml()
+        );
+        let path = self.folder.join("settings.toml");
+        if path.exists() {
+            return match read_text(&path)?.lines().zip(settings.lines()).find(|(was, is)| was != is) {
+                Some((was, is)) => {
+                    Err(Error::at(path.display(), format!("the folder was begun with {was}, and this run has {is}")))
+                }
+                None => Ok(()),
+            };
+        }
+        let start = match &self.from {
+            Some(model) => model.evaluator(game).and_then(|_| Model::encode(&model.provenance, &model.weights))?,
+            None => self.recipe.blank_model(game)?,
+        };
+        make_folder(&self.folder)?;
+        Output::save(&self.folder.join("start.esm"), &start)?;
+        Output::save(&path, settings.as_bytes())
+    }
+
+    /// Gets the folder ready. A kill may have come between a round's match and its `best.esm`.
+    #[doc(hidden)]
+    pub fn begin<G: Playable>(&self, game: &G) -> Result<(), Error> {
+        self.check_folder(game)?;
+        self.keep_best()
+    }
+
+    /// The rounds whose match is over, up to `last`.
+    fn rounds_up_to(&self, last: u32) -> Result<Vec<Round>, Error> {
+        let round = |number: u32| {
+            let result = MatchResult::of_archive(&self.whole(number, Step::Match))?;
+            Ok(Round { number, kept: result.score > 0.5, result })
+        };
+        (1..=last).take_while(|&number| self.whole(number, Step::Match).exists()).map(round).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn finished_rounds(&self) -> Result<Vec<Round>, Error> {
+        self.rounds_up_to(self.rounds)
+    }
+
+    fn best_after(&self, round: u32) -> Result<PathBuf, Error> {
+        let winner = self.rounds_up_to(round)?.into_iter().rfind(|round| round.kept);
+        Ok(winner.map_or(self.folder.join("start.esm"), |round| self.whole(round.number, Step::Fit)))
+    }
+
+    fn keep_best(&self) -> Result<(), Error> {
+        let best = self.best_after(u32::MAX)?;
+        let bytes = fs::read(&best).map_err(|error| Error::at(best.display(), error))?;
+        Output::save(&self.folder.join("best.esm"), &bytes)
+    }
+
+    /// Does one shard of a step, unless it is done. A step that is not shared out only counts the shards.
+    #[doc(hidden)]
+    pub fn take_step<G: Playable + Archived>(
+        &self,
+        game: &G,
+        round: u32,
+        step: Step,
+        shard: Shard,
+        report: Reporter,
+    ) -> Result<(), Error> {
+        if self.is_done(round, step, shard) && step != Step::Judge {
+            return Ok(());
+        }
+        make_folder(&self.folder.join(format!("round-{round}")))?;
+        let (best, out) = (self.best_after(round - 1)?, self.file(round, step, shard));
+        let seed = mix(self.seed, round.into());
+        // The bars and warnings of a step are passed on, and not its chatter.
+        let quietly = &|progress: Progress| {
+            if !matches!(progress, Progress::Note(_) | Progress::Epoch(_)) {
+                report(progress);
+            }
+        };
+        match step {
+            Step::Play => {
+                let mut run = SelfPlay::new(self.games, out);
+                (run.depth, run.exact_within, run.seed, run.shard, run.resume) = (self.depth, EXACT, seed, shard, true);
+                selfplay(game, &Model::open(best)?, &run, quietly).map(drop)
+            }
+            Step::Gather => self.gather(round, Step::Play, shard.count()),
+            Step::Label => {
+                let oracle = entrant(game, &best, self.depth + DEEPER, EXACT + DEEPER)?;
+                let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
+                (run.share, run.seed, run.shard, run.resume) = (RELABELLED, seed, shard, true);
+                label(game, &run, &|| oracle.analyst(), quietly).map(drop)
+            }
+            Step::Fit => {
+                self.gather(round, Step::Label, shard.count())?;
+                train(game, &self.training(round, Model::open(best)?, seed), quietly).map(drop)
+            }
+            Step::Match => {
+                let mut contest = Match::new(self.pairs);
+                (contest.out, contest.resume, contest.shard) = (Some(out), true, shard);
+                (contest.threads, contest.seed) = (self.threads, seed);
+                let [new, old] =
+                    [self.whole(round, Step::Fit), best].map(|path| entrant(game, &path, self.depth, EXACT));
+                play_match(game, [&new?, &old?], &contest, quietly).map(drop)
+            }
+            Step::Judge => {
+                self.gather(round, Step::Match, shard.count())?;
+                if let Some(Round { result, kept, .. }) = self.rounds_up_to(round)?.last() {
+                    let (elo, verdict) = (result.elo, if *kept { "kept" } else { "dropped" });
+                    report(Progress::Note(&format!("round {round}: {elo:+.0} Elo against the best so far; {verdict}")));
+                }
+                self.keep_best()
+            }
+        }
+    }
+
+    /// Merges the shards of a step, and removes them.
+    fn gather(&self, round: u32, step: Step, shards: u64) -> Result<(), Error> {
+        let whole = self.whole(round, step);
+        if whole.exists() {
+            return Ok(());
+        }
+        let parts: Vec<PathBuf> = Shard::all(shards).map(|shard| self.file(round, step, shard)).collect();
+        merge(&parts, &whole)?;
+        // A shard that stays only takes room.
+        parts.iter().for_each(|part| drop(fs::remove_file(part)));
+        Ok(())
+    }
+
+    fn training(&self, round: u32, best: Model, seed: u64) -> Training {
+        let recent = round.saturating_sub(WINDOW) + 1..=round;
+        let own = recent.flat_map(|round| [Step::Play, Step::Label].map(|step| Input::new(self.whole(round, step))));
+        let inputs = own.chain(self.recipe.inputs()).collect();
+        let mut training = Training::new(self.recipe.clone(), inputs, self.whole(round, Step::Fit));
+        let fitted = !best.provenance.recipe.is_empty();
+        if !fitted {
+            // The scores of a blank or hand-set model are not on the game's scale.
+            training.recipe.ignore_search_scores();
+        }
+        (training.from, training.seed, training.resume) =
+            (Some(best).filter(|best| fitted && self.recipe.continues(&best.weights)), seed, true);
+        training
+    }
 }
 
 fn make_folder(path: &Path) -> Result<(), Error> {
     fs::create_dir_all(path).map_err(|error| Output::failure(path, &error))
-}
-
-/// Checks that the folder belongs to this run, and returns the path of the first model to beat.
-fn begin<G: Playable>(game: &G, plan: &Improvement) -> Result<PathBuf, Error> {
-    let start = match &plan.from {
-        Some(model) => model.evaluator(game).and_then(|_| Model::encode(&model.provenance, &model.weights))?,
-        None => plan.recipe.blank_model(game)?,
-    };
-    let from = plan.from.as_ref().map_or("nothing", |model| &model.sha256);
-    let Improvement { games, depth, pairs, seed, .. } = plan;
-    let settings = format!(
-        "# evalsmith improve 1\nfrom = \"{from}\"\ngames = {games}\ndepth = {depth}\npairs = {pairs}\nseed = {seed}\n{}",
-        plan.recipe.to_toml()
-    );
-    make_folder(&plan.folder)?;
-    let path = plan.folder.join("settings.toml");
-    let earlier = if path.exists() { read_text(&path)? } else { String::new() };
-    if let Some((was, is)) = earlier.lines().zip(settings.lines()).find(|(was, is)| was != is) {
-        return Err(Error::at(path.display(), format!("the folder was begun with {was}, and this run has {is}")));
-    }
-    Output::save(&path, settings.as_bytes())?;
-    let path = plan.folder.join("start.esm");
-    Output::save(&path, &start).map(|()| path)
 }
 
 fn entrant<G: Playable>(game: &G, model: &Path, depth: u32, exact: u32) -> Result<Entrant<G>, Error> {
@@ -137,43 +283,4 @@ fn entrant<G: Playable>(game: &G, model: &Path, depth: u32, exact: u32) -> Resul
         &Spec { model: Some(model), depth: Some(depth), exact: Some(exact), ..Spec::default() },
         &Default::default(),
     )
-}
-
-/// Plays, labels and fits, and returns the path of the new model.
-fn make_candidate<G: Playable + Archived>(
-    game: &G,
-    plan: &Improvement,
-    round: u32,
-    best: &Path,
-    report: Reporter,
-) -> Result<PathBuf, Error> {
-    let report = &|progress: Progress| quietly(progress, report);
-    let [games, labels, candidate] = ["games.txt.gz", "labels.txt.gz", "model.esm"].map(|name| plan.file(round, name));
-    if candidate.exists() {
-        return Ok(candidate);
-    }
-    make_folder(&plan.file(round, ""))?;
-    let (model, seed) = (Model::open(best)?, mix(plan.seed, round.into()));
-    if !games.exists() {
-        let mut run = SelfPlay::new(plan.games, games.clone());
-        (run.depth, run.exact_within, run.seed, run.resume) = (plan.depth, EXACT, seed, true);
-        selfplay(game, &model, &run, report)?;
-    }
-    if !labels.exists() {
-        let oracle = entrant(game, best, plan.depth + DEEPER, EXACT + DEEPER)?;
-        let mut run = Labelling::new(vec![Input::new(games)], labels, oracle.identity());
-        (run.share, run.seed, run.resume) = (RELABELLED, seed, true);
-        label(game, &run, &|| oracle.analyst(), report)?;
-    }
-    let recent = round.saturating_sub(WINDOW) + 1..=round;
-    let own = recent.flat_map(|round| ["games.txt.gz", "labels.txt.gz"].map(|name| Input::new(plan.file(round, name))));
-    let mut training = Training::new(plan.recipe.clone(), own.chain(plan.recipe.inputs()).collect(), candidate.clone());
-    let fitted = !model.provenance.recipe.is_empty();
-    if !fitted {
-        // The scores of a blank or hand-set model are not on the game's scale.
-        training.recipe.ignore_search_scores();
-    }
-    (training.from, training.seed, training.resume) =
-        (Some(model).filter(|model| fitted && plan.recipe.continues(&model.weights)), seed, true);
-    train(game, &training, report).map(|_| candidate)
 }

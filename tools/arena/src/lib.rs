@@ -22,13 +22,15 @@ mod referee;
 mod servers;
 mod spec;
 mod statistics;
+mod tally;
 mod tune;
 
 pub use entrant::Entrant;
-pub use improve::{Improvement, Round, improve};
-pub use matches::{Match, MatchResult, Standing, play_match};
+pub use improve::{Improvement, Round, Step, improve};
+pub use matches::{Match, play_match};
 pub use playable::Playable;
 pub use servers::{DEFAULT_TIME, Served, Setup, serve};
 pub use spec::{Protocol, Spec, parse_clock, parse_time};
 pub use statistics::{Sprt, Verdict};
+pub use tally::{MatchResult, Standing};
 pub use tune::{Knob, Tuned, Tuning, tune};

@@ -24,8 +24,8 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// The outcome in a saved game's note.
-    pub(crate) fn of<G: Playable>(record: &Record<G>) -> Result<Outcome, Error> {
-        let outcome = serde_json::from_str::<Outcome>(&record.note).ok().filter(|outcome| outcome.winner < Some(2));
+    pub(crate) fn of(note: &str) -> Result<Outcome, Error> {
+        let outcome = serde_json::from_str::<Outcome>(note).ok().filter(|outcome| outcome.winner < Some(2));
         outcome.ok_or_else(|| Error::new("the game has no outcome"))
     }
 

@@ -177,7 +177,7 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
         ("seed", plan.seed.to_string()),
     ];
     let mut outcomes = Vec::new();
-    let mut recall = |record: Record<G>| Outcome::of(&record).map(|outcome| outcomes.push(outcome));
+    let mut recall = |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
     let mut journal = Journal::open(game, &plan.games, &settings, plan.resume.then_some(&mut recall))?;
     report(Progress::Task("tuning", Some((2 * plan.pairs).saturating_sub(journal.games()))));
     let mut openings = Openings::new(game, &plan.openings, !plan.seed)?;

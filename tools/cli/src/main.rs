@@ -11,9 +11,10 @@ mod options;
 mod parts;
 mod play;
 mod report;
+mod slurm;
 mod table;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use commands::*;
 use console::Console;
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ enum Command {
     Label(label::Args),
     Selfplay(selfplay::Args),
     Match(matches::Args),
+    Merge(merge::Args),
     Improve(improve::Args),
     Tune(tune::Args),
     Fit(fit::Args),
@@ -52,6 +54,7 @@ enum Command {
     Play(commands::play::Args),
     Perft(perft::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -74,6 +77,8 @@ fn main() -> ExitCode {
         Command::Download(args) => download::run(args, &console),
         Command::Tune(args) => with_game!(args.game.choose(), game => tune::run(game, args, &console)),
         Command::Book(args) => with_game!(args.game.choose(), game => book::run(game, args, &console)),
+        Command::Merge(args) => merge::run(args, &console),
+        Command::Completions(args) => completions::run(Cli::command(), args, &console),
         Command::Fit(args) => fit::run(args, &console),
         Command::Play(args) => commands::play::run(args, &console),
         Command::Export(args) => export::run(args, &console),

@@ -60,7 +60,7 @@ impl ReadArgs {
             paths.iter().map(Input::new).collect::<Vec<_>>()
         };
         for input in std::mem::take(&mut inputs) {
-            for path in expand(&input.path, console)? {
+            for path in locate(&input.path, console)? {
                 let mut input = input.clone();
                 input.path = path;
                 input.format = self.format.clone().or(input.format);
@@ -72,11 +72,16 @@ impl ReadArgs {
     }
 }
 
-/// Expands wildcards, which the shells of Windows leave to the program, and the names of public archives.
-fn expand(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
-    if let Some(archive) = catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
-        return Ok(vec![Fetcher::new(None, PATIENCE, console).fetch(archive, &cache()?)?]);
+/// The files that an input names. A public archive is fetched first.
+fn locate(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
+    match catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
+        Some(archive) => Ok(vec![Fetcher::new(None, PATIENCE, console).fetch(archive, &cache()?)?]),
+        None => expand(path),
     }
+}
+
+/// Expands wildcards, which the shells of Windows leave to the program.
+pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
         return Ok(vec![path.to_path_buf()]);
     };
@@ -105,8 +110,12 @@ impl Threads {
 
     /// Sets the size of the pool that the trainer works on.
     pub fn start_pool(&self) -> Result<()> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.count()).build_global().context("cannot start the threads")
+        start_pool(self.count())
     }
+}
+
+pub fn start_pool(threads: usize) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().context("cannot start the threads")
 }
 
 #[derive(clap::Args)]

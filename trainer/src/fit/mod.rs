@@ -166,9 +166,7 @@ fn collect<G: Archived>(
     report: Reporter,
 ) -> Result<(Samples<G>, Vec<InputReport>), Error> {
     let fit = &training.recipe.fit;
-    // The folder for temporary files is often memory itself.
-    let scratch = Output::beside(&training.out, "scratch");
-    let folder = scratch.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = &Output::scratch_folder(&training.out);
     let mut collector = Collector::new(game, training.memory_megabytes.saturating_mul(1 << 20), folder);
     let inputs = read_entries(game, &training.inputs, &training.read, fit.validation, report, &mut |entry| {
         let mut count = 0;

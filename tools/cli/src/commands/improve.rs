@@ -1,18 +1,21 @@
 use super::train::RecipeArgs;
 use crate::console::Console;
 use crate::games::{GameArgs, Listed};
-use crate::options::Threads;
+use crate::options::{Threads, start_pool};
+use crate::slurm::{self, Job, SlurmArgs};
 use crate::table::{percent, quoted, table};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::value_parser;
-use evalsmith_arena::{Improvement, Round, improve};
+use evalsmith_arena::{Improvement, Round, Step, improve};
+use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
 use std::path::PathBuf;
 
 /// Play, label, fit and match, round after round, and keep each model that wins
 #[derive(clap::Args)]
 #[command(after_help = "Without --from it starts from nothing. Run it again to go on where it was.\n\n\
-    Example:\n  evalsmith improve reversi --dir work --rounds 5")]
+    Examples:\n  evalsmith improve reversi --dir work --rounds 5\n  \
+    evalsmith improve reversi --dir work --rounds 5 --games 1000000 --slurm --shards 64 --partition cpu")]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -41,16 +44,47 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    cluster: SlurmArgs,
+    /// The round, step and shard to do; only the job scripts give it
+    #[arg(long, hide = true, requires = "slurm", value_parser = parse_task)]
+    task: Option<(u32, Step, usize)>,
+}
+
+fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
+    let task = || {
+        let [round, name, index] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
+        let step = Step::ALL.into_iter().find(|step| step.name() == name)?;
+        Some((round.parse().ok().filter(|&round| round > 0)?, step, index.parse().ok()?))
+    };
+    task().context("expected ROUND:STEP:SHARD")
 }
 
 pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
-    args.threads.start_pool()?;
+    let threads = if args.cluster.slurm { args.threads.or(1) } else { args.threads.count() };
+    start_pool(threads)?;
     let (recipe, from) = args.recipe.open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
     (plan.from, plan.games, plan.depth) =
         (from, args.games.unwrap_or(G::GAMES_A_ROUND), args.depth.unwrap_or(G::DEPTHS.improve));
-    (plan.pairs, plan.threads, plan.seed) = (args.match_games.div_ceil(2).into(), args.threads.count(), args.seed);
-    let rounds = improve(game, &plan, &|progress| console.progress(progress))?;
+    (plan.pairs, plan.threads, plan.seed) = (args.match_games.div_ceil(2).into(), threads, args.seed);
+    let report = &|progress: Progress| console.progress(progress);
+    if let Some((round, step, index)) = args.task {
+        let shard = Shard::all(args.cluster.shards).nth(index).context("there is no such shard")?;
+        plan.check_folder(game)?;
+        return Ok(plan.take_step(game, round, step, shard, report)?);
+    }
+    let (rounds, jobs) = if args.cluster.slurm {
+        plan.begin(game)?;
+        let jobs = slurm::submit(&plan, &args.cluster)?;
+        (plan.finished_rounds()?, jobs)
+    } else {
+        (improve(game, &plan, report)?, Vec::new())
+    };
+    show(args, &rounds, &jobs, console)
+}
+
+fn show(args: &Args, rounds: &[Round], jobs: &[Job], console: &Console) -> Result<()> {
     let row = |Round { number, result, kept, .. }: &Round| {
         let elo = format!("{:+.0} ({:+.0} to {:+.0})", result.elo, result.elo_low, result.elo_high);
         [
@@ -62,10 +96,20 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
         ]
     };
     let best = args.dir.join("best.esm");
-    let text = format!(
-        "{}\n\nthe best model is {}",
-        table(&["round", "games", "score", "Elo (95%)", "kept"], rounds.iter().map(row)),
-        quoted(&best)
+    let job = |job: &Job| [job.id.clone(), job.round.to_string(), job.step.to_string(), job.tasks.to_string()];
+    let mut parts = Vec::new();
+    parts.extend(
+        (!rounds.is_empty()).then(|| table(&["round", "games", "score", "Elo (95%)", "kept"], rounds.iter().map(row))),
     );
-    console.result(json!({ "rounds": rounds, "best": best.to_string_lossy() }), text)
+    if jobs.is_empty() {
+        parts.push(format!("the best model is {}", quoted(&best)));
+    } else {
+        parts.push(table(&["job", "round", "step", "tasks"], jobs.iter().map(job)));
+        parts.push(format!(
+            "The logs go to {}, and the best model so far to {}.\nIf a job fails, the same command submits what is missing.",
+            quoted(&slurm::log_folder(&args.dir)),
+            quoted(&best)
+        ));
+    }
+    console.result(json!({ "rounds": rounds, "best": best.to_string_lossy(), "jobs": jobs }), parts.join("\n\n"))
 }

@@ -117,17 +117,20 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     Ok(())
 }
 
-pub fn summary(result: &MatchResult, names: &[String; 2], sprt: Option<Sprt>, seed: u64) -> String {
+/// The counts, followed by `more`, and the Elo.
+pub fn standing(result: &MatchResult, more: &str) -> String {
     let MatchResult { games, wins, draws, losses, elo, elo_low, elo_high, faults, .. } = result;
+    format!(
+        "games {games}  won {wins}  drawn {draws}  lost {losses}  score {}  faults {faults}{more}\n\
+         Elo {elo:+.0}, from {elo_low:+.0} to {elo_high:+.0} (95%)",
+        percent(Some(result.score))
+    )
+}
+
+pub fn summary(result: &MatchResult, [first, second]: &[String; 2], sprt: Option<Sprt>, seed: u64) -> String {
     let [first_pace, second_pace] = result.milliseconds_a_move.map(|pace| decimal(pace, 1));
-    let mut text = format!(
-        "{} against {}\ngames {games}  won {wins}  drawn {draws}  lost {losses}  score {}  faults {faults}  seed {}\n\
-         Elo {elo:+.0}, from {elo_low:+.0} to {elo_high:+.0} (95%)\nms a move: {first_pace} against {second_pace}",
-        names[0],
-        names[1],
-        percent(Some(result.score)),
-        seed
-    );
+    let standing = standing(result, &format!("  seed {seed}"));
+    let mut text = format!("{first} against {second}\n{standing}\nms a move: {first_pace} against {second_pace}");
     if let (Some(sprt), Some(llr), Some(verdict)) = (sprt, result.llr, result.verdict) {
         let [elo0, elo1] = sprt.hypotheses();
         let verdict = match verdict {

@@ -1,0 +1,46 @@
+//! Files that each format version wrote. They are never made again: every later release has to open them.
+
+use crate::sandbox::*;
+
+fn version(number: u32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for entry in std::fs::read_dir(format!("{}/tests/fixtures/{number}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+        let entry = entry.unwrap();
+        sandbox.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn models_of_version_1_give_the_scores_that_they_gave() {
+    let sandbox = version(1);
+    for (command, score) in [
+        ("reversi f5d6c3d3c4 --model tables.esm", 5.94),
+        ("reversi f5d6c3d3c4 --model net.esm", 1.02),
+        ("gomoku 'h8 i9 h9' --model gomoku.esm", 0.12),
+        ("amazons '' --model amazons.esm", 23.62),
+    ] {
+        let found = number(&sandbox.json(&format!("eval {command}"))["score"]);
+        assert!((found - score).abs() < 0.006, "{command}: {found}");
+    }
+}
+
+#[test]
+fn the_archive_dataset_recipe_and_checkpoint_of_version_1_train() {
+    let sandbox = version(1);
+    let (resumed, notes) = sandbox.run("train reversi games.txt --recipe recipe.toml --out resumed.esm --resume");
+    assert!(notes.contains("going on after epoch"), "{notes}");
+    assert!((number(&resumed["validation_error"]) - 8.578).abs() < 0.05, "{resumed}");
+    assert_eq!(sandbox.json("export dataset.esd --format csv --out rows.csv")["positions"], 728);
+    assert_eq!(sandbox.json("train reversi dataset.esd --recipe recipe.toml")["games"], 12);
+}
+
+#[test]
+fn the_book_of_version_1_is_played_from() {
+    let sandbox = version(1);
+    let output = feed(
+        &mut sandbox.command("engine reversi --protocol botzone --book book.esb --model reversi-hand"),
+        br#"{"requests":[{"x":-1,"y":-1}],"responses":[]}"#,
+    );
+    assert!(text(&output.stdout).contains("score -1.12 depth 0"), "{}", text(&output.stdout));
+}
