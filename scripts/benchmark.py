@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures evalsmith beside Edax and Edax's trainer, in one run. Use an otherwise idle machine."""
+"""Measures evalsmith beside its peers, in one run. Use an otherwise idle machine."""
 
 import argparse
 import json
@@ -135,6 +135,28 @@ def trainer(args: argparse.Namespace, work: Path) -> None:
     show("positions a second, two cores over one", rate(two) / rate(one), two, one)
 
 
+def net(args: argparse.Namespace, work: Path) -> None:
+    recipe, model, dataset = work / "net.toml", work / "net.esm", work / "games.esd"
+    recipe.write_text(run(args.evalsmith, "recipe", "reversi-net") + "[pruning]\npositions = 0\n")
+    ours(args, "import", "reversi", args.games[0], "--out", dataset)
+    ours(args, "export", dataset, "--format", "csv", "--out", work / "positions.csv")
+    ours(args, "export", "reversi-net", "--format", "npz", "--out", work / "net.npz")
+    peer = run(args.python, Path(__file__).with_name("torch_net.py"), work / "net.npz", work / "positions.csv", 1, 2)
+    for threads, theirs in enumerate(map(float, peer.split()), 1):
+        words = ("train", "reversi", *args.games, "--recipe", recipe, "--epochs", 2, "--threads", threads)
+        own = ours(args, *words, "--out", model)["positions_per_second"]
+        print(f"positions a second on {threads}, ours over PyTorch's: {own / theirs:.2f} x ({own:.0f} / {theirs:.0f})")
+
+
+def other_build(args: argparse.Namespace, _: Path) -> None:
+    def bench(program: object) -> Timing:
+        result = json.loads(run(program, "bench", "--json"))
+        return result["seconds"], result["nodes"]
+
+    other, own = in_turns(args.rounds, lambda: bench(args.program), lambda: bench(args.evalsmith))
+    show("bench, its nodes a second over the checkout's", rate(other) / rate(own), other, own)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--evalsmith", default="target/release/evalsmith")
@@ -150,6 +172,13 @@ def main() -> None:
     command.add_argument("games", type=Path, nargs="+", help="transcripts")
     command.add_argument("--epochs", type=int, default=10)
     command.set_defaults(measure=trainer)
+    command = commands.add_parser("net", help="the fit of the net, beside PyTorch on the CPU")
+    command.add_argument("python", type=Path, help="a Python that has torch and numpy")
+    command.add_argument("games", type=Path, nargs="+", help="transcripts")
+    command.set_defaults(measure=net)
+    command = commands.add_parser("build", help="another build of evalsmith, such as an installed one")
+    command.add_argument("program", type=Path)
+    command.set_defaults(measure=other_build)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         args.measure(args, Path(work))

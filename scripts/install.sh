@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs evalsmith into FOLDER/bin as a user would: the last commit from its git URL, or the crates as packaged.
+# Usage: scripts/install.sh git|packages FOLDER
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+mkdir -p "${2:?give git or packages, and a folder}"
+cd "$2"
+install=(cargo install --root . --target-dir "$root/target/install")
+
+case $1 in
+git) "${install[@]}" --locked --git "file://$root" evalsmith ;;
+packages)
+    rm -f "$root"/target/package/*.crate
+    cargo package --manifest-path "$root/Cargo.toml" --workspace --exclude evalsmith-fuzz --exclude connect-four \
+        --no-verify --allow-dirty
+    for crate in "$root"/target/package/*.crate; do tar -xzmf "$crate"; done
+    # The libraries are in no registry until they are published.
+    for library in engine data models trainer arena; do
+        install+=(--config "patch.crates-io.evalsmith-$library.path='$(echo "$PWD/evalsmith-$library"-[0-9]*)'")
+    done
+    "${install[@]}" --path evalsmith-[0-9]*
+    ;;
+*) echo "expected git or packages, not $1" >&2 && exit 2 ;;
+esac
