@@ -21,35 +21,40 @@ step() {
     [ -e "$out" ] || "$EVALSMITH" "$command" "${game[@]}" "$@" --out "$out" --resume
 }
 
+# A shipped recipe with inputs, each followed by its weight.
+mixed() {
+    "$EVALSMITH" recipe "$1"
+    printf '[[input]]\npath = "%s"\nweight = %s\n' "${@:2}"
+}
+
 game=(reversi)
 # The archive is random before move 19. Searches carry its knowledge back into the opening.
 step late.esm train "$egaroucid"/00000[0-3]?.txt --epochs 2
 step openings.txt selfplay --model late.esm --games 40000 --until 22 --depth 5 --seed 11
 step whole.esm train "$egaroucid"/00000[0-3]?.txt openings.txt --epochs 2
-step starter.txt.gz selfplay --model whole.esm --games 25000 --depth 4 --exact 12 --seed 12
+step first-games.txt.gz selfplay --model whole.esm --games 25000 --depth 4 --exact 12 --seed 12
 
 # Egaroucid's games open at random. Logistello's and ours add the close positions of real play.
 ln -sfn "$egaroucid" egaroucid
 ln -sfn "$logbook" logbook.gam.gz
-{
-    "$EVALSMITH" recipe reversi-tables
-    printf '[[input]]\npath = "%s"\nweight = %s\n' egaroucid 1 openings.txt 4 starter.txt.gz 4 logbook.gam.gz 2
-} >shipped.toml
-step reversi-tables.esm train --recipe shipped.toml --epochs 3
+mixed reversi-tables egaroucid 1 openings.txt 4 first-games.txt.gz 4 logbook.gam.gz 2 >first-tables.toml
+step first-tables.esm train --recipe first-tables.toml --epochs 3
 
 # Games of another seed, which no model here is trained on.
 step held-out.txt selfplay --model whole.esm --games 1000 --depth 4 --exact 0 --seed 13
 step accuracy.txt.gz label held-out.txt --oracle model=whole.esm,depth=20 --empties 10-20 --share 0.12
 
 # A first net labels the openings that the shipped one learns from.
-step middle.txt.gz selfplay --model reversi-tables.esm --games 150000 --depth 4 --exact 14 --seed 21
+step middle.txt.gz selfplay --model first-tables.esm --games 150000 --depth 4 --exact 14 --seed 21
 step first-net.esm train egaroucid middle.txt.gz --recipe reversi-net --epochs 1
 step net-openings.txt selfplay --model first-net.esm --games 97000 --until 26 --depth 4 --seed 22
-{
-    "$EVALSMITH" recipe reversi-net
-    printf '[[input]]\npath = "%s"\nweight = %s\n' egaroucid 1 middle.txt.gz 1 net-openings.txt 2 logbook.gam.gz 1
-} >net.toml
+mixed reversi-net egaroucid 1 middle.txt.gz 1 net-openings.txt 2 logbook.gam.gz 1 >net.toml
 step reversi-net.esm train --recipe net.toml --from first-net.esm --epochs 3 --seed 2
+
+# The tables learn from the net's games in turn.
+step starter.txt.gz selfplay --model reversi-net.esm --games 25000 --depth 4 --exact 12 --seed 12
+mixed reversi-tables egaroucid 1 middle.txt.gz 1 net-openings.txt 4 starter.txt.gz 4 logbook.gam.gz 2 >tables.toml
+step reversi-tables.esm train --recipe tables.toml --epochs 3
 
 game=(gomoku)
 step gomoku-0.txt selfplay --model gomoku-hand --games 2000 --depth 4 --seed 30
