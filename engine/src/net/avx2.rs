@@ -1,37 +1,29 @@
 //! The net's inner loops in AVX2. Intrinsics need `unsafe`; the portable twins are in `kernel`.
 #![allow(unsafe_code)]
 
-use super::kernel::{GROUP, NetKernel, Tile, UNITS};
+use super::kernel::{GROUP, NetKernel, Tile, TwinSums, Twins, UNITS};
 use crate::cpu::Avx2;
 use std::arch::x86_64::*;
 
 impl NetKernel for Avx2 {
     #[inline(always)]
-    fn sum_rows<const N: usize>(
-        self,
-        bias: [[i16; GROUP]; N],
-        rows: &[i8],
-        width: usize,
-        slots: &[u32],
-    ) -> [[i16; GROUP]; N] {
-        let mut result = bias;
-        // SAFETY: `self` proves AVX2. Every load and store is unaligned, and inside an array or checked slice.
+    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+        let mut result = [TwinSums::default(); N];
+        // SAFETY: `self` proves AVX2. `Twins` is one vector, read from a checked place, and all accesses are unaligned.
         unsafe {
             let mut sums = [[_mm256_setzero_si256(); 2]; N];
-            for (sum, half) in sums.as_flattened_mut().iter_mut().zip(bias.as_flattened().chunks_exact(16)) {
-                *sum = _mm256_loadu_si256(half.as_ptr().cast());
-            }
-            let last_start = rows.len().checked_sub(N * GROUP).expect("there is at least one row");
+            let last_start = rows.len().checked_sub(N).expect("there is at least one row");
             for &slot in slots {
-                let start = slot as usize * width;
+                let start = slot as usize * groups;
                 assert!(start <= last_start);
-                for (half, sum) in sums.as_flattened_mut().iter_mut().enumerate() {
-                    let bytes = _mm_loadu_si128(rows.as_ptr().add(start + 16 * half).cast());
-                    *sum = _mm256_add_epi16(*sum, _mm256_cvtepi8_epi16(bytes));
+                for (group, sums) in sums.iter_mut().enumerate() {
+                    let twins = _mm256_loadu_si256(rows.as_ptr().add(start + group).cast());
+                    *sums =
+                        [_mm256_add_epi16(sums[0], twins), _mm256_add_epi16(sums[1], _mm256_srai_epi16::<8>(twins))];
                 }
             }
-            for (half, &sum) in result.as_flattened_mut().chunks_exact_mut(16).zip(sums.as_flattened()) {
-                _mm256_storeu_si256(half.as_mut_ptr().cast(), _mm256_max_epi16(sum, _mm256_setzero_si256()));
+            for (half, &sum) in result.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+                _mm256_storeu_si256(half.as_mut_ptr().cast(), sum);
             }
         }
         result

@@ -10,19 +10,35 @@ pub(super) const UNITS: usize = 16;
 
 type Hidden = [[i32; UNITS]; Net::MAX_HIDDEN / UNITS];
 
+/// A group of a row. Each number has one of the second half in its high byte, and one of the first, plus 128,
+/// in its low byte. Adding these as they are is twice as quick as widening each byte first.
+pub(super) type Twins = [i16; GROUP / 2];
+/// The sums of some twins, and those of their high bytes.
+pub(super) type TwinSums = [Twins; 2];
+
+pub(super) fn twins(group: &[i8; GROUP]) -> Twins {
+    std::array::from_fn(|lane| 256 * i16::from(group[GROUP / 2 + lane]) + (i16::from(group[lane]) + 128))
+}
+
+/// `bias` plus the `count` groups that are in `sums`, with what is negative raised to 0.
+#[inline(always)]
+pub(super) fn activate(mut bias: [i16; GROUP], sums: &TwinSums, count: usize) -> [i16; GROUP] {
+    let (first, second) = bias.split_at_mut(GROUP / 2);
+    for lane in 0..GROUP / 2 {
+        let low = sums[0][lane].wrapping_sub(sums[1][lane] << 8).wrapping_sub((count as i16) << 7);
+        first[lane] = first[lane].wrapping_add(low).max(0);
+        second[lane] = second[lane].wrapping_add(sums[1][lane]).max(0);
+    }
+    bias
+}
+
 /// The weights from a group of inputs to `UNITS` hidden units: by pair of inputs, unit, and input.
 #[repr(align(64))]
 pub(crate) struct Tile(pub(super) [[[i16; 2]; UNITS]; GROUP / 2]);
 
 pub(crate) trait NetKernel: Cpu {
-    /// `bias` plus the first `N` groups of each slot's row, with negative sums raised to 0.
-    fn sum_rows<const N: usize>(
-        self,
-        bias: [[i16; GROUP]; N],
-        rows: &[i8],
-        width: usize,
-        slots: &[u32],
-    ) -> [[i16; GROUP]; N];
+    /// The sums of the first `N` groups of each slot's row. A row has `groups` of them.
+    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N];
     /// The sum of some rows, each times a value in 1024ths.
     fn weigh_rows(self, rows: &[[i16; GROUP]], features: &[(u16, i16)]) -> [i16; GROUP];
     /// Adds the weighted inputs to the units.
@@ -31,21 +47,16 @@ pub(crate) trait NetKernel: Cpu {
 
 impl NetKernel for Portable {
     #[inline(always)]
-    fn sum_rows<const N: usize>(
-        self,
-        bias: [[i16; GROUP]; N],
-        rows: &[i8],
-        width: usize,
-        slots: &[u32],
-    ) -> [[i16; GROUP]; N] {
-        let mut sums = bias;
+    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+        let mut sums = [TwinSums::default(); N];
         for &slot in slots {
-            let row = &rows[slot as usize * width..][..N * GROUP];
-            for (sum, &value) in sums.as_flattened_mut().iter_mut().zip(row) {
-                *sum = sum.wrapping_add(i16::from(value));
+            for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
+                for (lane, &twin) in twins.iter().enumerate() {
+                    sums[0][lane] = sums[0][lane].wrapping_add(twin);
+                    sums[1][lane] = sums[1][lane].wrapping_add(twin >> 8);
+                }
             }
         }
-        sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = (*sum).max(0));
         sums
     }
 

@@ -5,7 +5,7 @@ mod avx2;
 mod kernel;
 
 pub(crate) use self::kernel::NetKernel;
-use self::kernel::{GROUP, Head, UNITS};
+use self::kernel::{GROUP, Head, Twins, UNITS, activate, twins};
 use crate::Error;
 
 /// Sums of rows that are handled at once.
@@ -77,50 +77,52 @@ impl Net {
 /// A net laid out for inference, with a row for each of the game's slots.
 pub(crate) struct Inference {
     /// The rows start at `first`, on a cache line.
-    bytes: Vec<i8>,
+    numbers: Vec<i16>,
     first: usize,
-    width: usize,
+    /// The groups of a row.
+    groups: usize,
     heads: Vec<Head>,
 }
 
 impl Inference {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
     pub(crate) fn new(net: &Net, row_of: &[u32]) -> Inference {
-        let mut bytes = Vec::with_capacity(row_of.len() * net.width + 64);
-        crate::prefer_huge_pages(&mut bytes);
-        bytes.resize(row_of.len() * net.width + 64, 0);
-        let first = bytes.as_ptr().align_offset(64).min(64);
-        for (slot, &row) in bytes[first..].chunks_exact_mut(net.width).zip(row_of) {
-            if let Some(row) = net.rows.chunks_exact(net.width).nth(row as usize) {
-                slot.copy_from_slice(row);
-            }
+        const LINE: usize = 64;
+        let mut numbers = Vec::with_capacity(row_of.len() * net.width / 2 + LINE);
+        crate::prefer_huge_pages(&mut numbers);
+        let first = (numbers.as_ptr() as *const i16).align_offset(LINE).min(LINE);
+        numbers.resize(first, 0);
+        let zeros = vec![0; net.width];
+        for &row in row_of {
+            let row = net.rows.chunks_exact(net.width).nth(row as usize).unwrap_or(&zeros);
+            row.as_chunks().0.iter().for_each(|group| numbers.extend_from_slice(&twins(group)));
         }
-        Inference {
-            bytes,
-            first,
-            width: net.width,
-            heads: net.stages.iter().map(|stage| Head::new(stage, net.hidden)).collect(),
-        }
+        let heads = net.stages.iter().map(|stage| Head::new(stage, net.hidden)).collect();
+        Inference { numbers, first, groups: net.width / GROUP, heads }
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[Twins] {
+        self.numbers[self.first..].as_chunks().0
     }
 
     /// The score, in [`Net::OUTPUT_STEPS`].
     #[inline(always)]
     pub(crate) fn score<K: NetKernel>(&self, kernel: K, stage: usize, slots: &[u32]) -> i32 {
-        let head = &self.heads[stage];
-        let rows = &self.bytes[self.first..];
+        let (head, rows) = (&self.heads[stage], self.rows());
         let mut hidden = head.hidden_bias;
         let mut group = 0;
         // Two groups are one cache line of each row.
-        while group + 2 <= head.sum_bias.len() {
-            let bias = [head.sum_bias[group], head.sum_bias[group + 1]];
-            let sums = kernel.sum_rows(bias, &rows[group * GROUP..], self.width, slots);
-            head.feed(kernel, group, &sums[0], &mut hidden);
-            head.feed(kernel, group + 1, &sums[1], &mut hidden);
+        while group + 2 <= self.groups {
+            let sums = kernel.sum_rows::<2>(&rows[group..], self.groups, slots);
+            for (group, sums) in (group..).zip(&sums) {
+                head.feed(kernel, group, &activate(head.sum_bias[group], sums, slots.len()), &mut hidden);
+            }
             group += 2;
         }
-        if let Some(&bias) = head.sum_bias.get(group) {
-            let sums = kernel.sum_rows([bias], &rows[group * GROUP..], self.width, slots);
-            head.feed(kernel, group, &sums[0], &mut hidden);
+        if group < self.groups {
+            let [sums] = kernel.sum_rows(&rows[group..], self.groups, slots);
+            head.feed(kernel, group, &activate(head.sum_bias[group], &sums, slots.len()), &mut hidden);
         }
         head.output(&hidden)
     }
@@ -133,8 +135,8 @@ impl Inference {
         for (group, (bias, sums)) in head.sum_bias.iter().zip(sums).enumerate() {
             let mut start = *bias;
             start.iter_mut().zip(sums).for_each(|(start, &sum)| *start = start.wrapping_add(sum));
-            let sums = kernel.sum_rows([start], &self.bytes[self.first + group * GROUP..], self.width, slots);
-            head.feed(kernel, group, &sums[0], &mut hidden);
+            let [more] = kernel.sum_rows(&self.rows()[group..], self.groups, slots);
+            head.feed(kernel, group, &activate(start, &more, slots.len()), &mut hidden);
         }
         head.output(&hidden)
     }

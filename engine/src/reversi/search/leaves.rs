@@ -20,6 +20,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 if moves == 0 {
                     return self.pass(Node { board, depth: 1, alpha, beta });
                 }
+                if beta - alpha == 1 {
+                    if let Some(score) = self.static_cut(board, 1, alpha) {
+                        return score;
+                    }
+                }
                 let empties = board.empties() as usize;
                 match self.shared.evaluator.single_block(empties - 1) {
                     Some(tables) => self.best_leaf(
@@ -83,6 +88,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 let moves = self.kernel.moves(board);
                 if moves == 0 {
                     return self.pass(node);
+                }
+                if let Some(score) = self.static_cut(board, 2, alpha) {
+                    return score;
                 }
                 let empties = board.empties() as usize;
                 let (mut best, mut list) = (-INFINITY, MoveList::new());

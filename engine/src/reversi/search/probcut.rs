@@ -1,6 +1,6 @@
 //! Buro's Multi-ProbCut: a shallow search far outside the window stands in for the deep one.
 
-use super::worker::Worker;
+use super::worker::{Shared, Worker};
 use crate::ErrorModel;
 use crate::reversi::board::Board;
 use crate::reversi::evaluator::{DISC, WIPEOUT};
@@ -30,7 +30,7 @@ impl Margins {
     pub(super) fn new(model: Option<&ErrorModel>, confidence: f64) -> Margins {
         let by_depth = |model: &ErrorModel, empties: u32| {
             let mut deviations = [[0; 2]; 65];
-            for depth in MIN_DEPTH..=empties {
+            for depth in 1..=empties {
                 let deviation =
                     |shallow: u32| (model.deviation(empties.min(60), 60, shallow, depth) * f64::from(DISC)) as i16;
                 deviations[depth as usize] = [deviation(0), deviation(shallow_depth(depth, depth == empties))];
@@ -51,6 +51,18 @@ impl Margins {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
+    /// The same for the last two plies, by the static value alone. Only a net's leaves cost enough to repay it.
+    #[inline(always)]
+    pub(super) fn static_cut(&mut self, board: Board, depth: usize, alpha: i32) -> Option<i32> {
+        let Shared { margins, evaluator, .. } = *self.shared;
+        let confidence = *margins.confidence.get(usize::from(self.level)).filter(|_| evaluator.is_net())?;
+        let margin = i32::from(margins.deviations[board.empties() as usize][depth][0]) * confidence / 16 * 3 / 4;
+        let lead = self.evaluate(board) - alpha;
+        let cut = lead.abs() > margin && alpha.abs() + margin < WIPEOUT;
+        self.guesses += u64::from(cut);
+        cut.then_some(alpha + i32::from(lead > 0))
+    }
+
     /// The likely outcome of the null-window search above `alpha`, if it is likely enough.
     #[inline(always)]
     pub(super) fn probcut(&mut self, board: Board, depth: u32, alpha: i32) -> Option<i32> {
