@@ -18,6 +18,12 @@ impl Driver {
     }
 }
 
+/// The first move and the score of a line such as `search F5D6 +0.50 0 14`.
+fn parse_thought(line: &str) -> Option<(Move, f32)> {
+    let ["search" | "book", moves, score, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    Some((ggf::parse_move(moves.get(..2)?).ok()?.0, score.parse().ok()?))
+}
+
 impl Player<Reversi> for Driver {
     fn new_game(&mut self, limits: &Limits, patience: Duration) -> Result<(), Error> {
         let running = self.session.is_running();
@@ -38,9 +44,15 @@ impl Player<Reversi> for Driver {
         let time = limits.clock.map(|clock| clock.remaining).or(limits.move_time.map(|time| time * moves_left));
         process.send(&format!("set game {}", ggf::write(line.end(), time)));
         process.send("go");
-        let reply = process.wait_for(|line| line.strip_prefix("===").map(|reply| reply.trim().to_string()))?;
+        let mut last_thought = None;
+        let reply = process.wait_for(|line| {
+            last_thought = parse_thought(line).or(last_thought);
+            line.strip_prefix("===").map(|reply| reply.trim().to_string())
+        })?;
         let (played, score, _) = ggf::parse_move(&reply)
             .map_err(|_| Error::new(format!("answered {}, which is no move", excerpt(&reply))))?;
+        // NTest leaves a score of 0 out of its move.
+        let score = score.or(last_thought.filter(|thought| thought.0 == played).map(|thought| thought.1));
         Ok(Reply { played: Some(played), score, exact: false })
     }
 }

@@ -104,3 +104,19 @@ fn ctrl_c_prints_the_result_so_far_and_resume_completes_it() {
     let resumed = sandbox.json(&format!("{command} --out part.txt --resume"));
     assert_eq!((sandbox.games("part.txt"), &resumed["elo_low"]), (sandbox.games("whole.txt"), &whole["elo_low"]));
 }
+
+#[test]
+fn a_score_that_an_nboard_move_leaves_out_is_that_of_its_search() {
+    let sandbox = Sandbox::new();
+    sandbox.write("opening.txt", "f5");
+    let label = "label reversi opening.txt --empties 59 --oracle 'protocol=nboard,cmd=sh engine.sh' --out labels.txt";
+    let engine = |searched: &str| {
+        let go = format!("echo 'search {searched} +0.00 0 9'; echo '=== D6//0.2'");
+        sandbox.write("engine.sh", format!("while read a b; do case $a in ping) echo pong $b;; go) {go};; esac; done"));
+    };
+    engine("D6C3");
+    sandbox.json(label);
+    assert!(sandbox.games("labels.txt")[0].ends_with("scores ? 0"));
+    engine("F6");
+    sandbox.fails(label, &["reported no score"]);
+}
