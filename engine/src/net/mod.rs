@@ -88,9 +88,9 @@ impl Inference {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
     pub(crate) fn new(net: &Net, row_of: &[u32]) -> Inference {
         const LINE: usize = 64;
-        let mut numbers = Vec::with_capacity(row_of.len() * net.width / 2 + LINE);
+        let mut numbers: Vec<i16> = Vec::with_capacity(row_of.len() * net.width / 2 + LINE);
         crate::prefer_huge_pages(&mut numbers);
-        let first = (numbers.as_ptr() as *const i16).align_offset(LINE).min(LINE);
+        let first = numbers.as_ptr().align_offset(LINE).min(LINE);
         numbers.resize(first, 0);
         let zeros = vec![0; net.width];
         for &row in row_of {
