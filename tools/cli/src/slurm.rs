@@ -98,9 +98,15 @@ pub fn submit(plan: &Improvement, args: &SlurmArgs) -> Result<Vec<Job>> {
     let logs = log_folder(&plan.folder.canonicalize()?);
     let tag =
         format!("-{:08x}", logs.as_os_str().as_encoded_bytes().iter().fold(0, |sum, &b| mix(sum, b.into())) >> 32);
+    // In the path of a log, Slurm expands `%` and drops `\`.
+    let Some(output) = logs.to_str().filter(|path| !path.contains('\\')) else {
+        bail!("{}: Slurm cannot write logs under a path that has a backslash or is not Unicode", logs.display());
+    };
+    let output = format!("--output={}", output.replace('%', "%%"));
     let mut earlier = queued(&tag)?;
     if !earlier.is_empty() {
-        run(Command::new("scancel").args(["--quiet", "--state=PENDING"]).args(&earlier))?;
+        // It fails on a job that has started or ended meanwhile. Whatever is left is waited for.
+        drop(run(Command::new("scancel").args(["--quiet", "--state=PENDING"]).args(&earlier)));
         earlier = queued(&tag)?;
     }
     std::fs::create_dir_all(&logs).map_err(|error| Output::failure(&logs, &error))?;
@@ -116,13 +122,12 @@ pub fn submit(plan: &Improvement, args: &SlurmArgs) -> Result<Vec<Job>> {
         let path = logs.join(&name).with_extension("sh");
         Output::save(&path, &script(round, step)?)?;
         let mut sbatch = Command::new("sbatch");
-        // The log is named from inside its folder, since Slurm gives `%` and `\` a meaning in that name.
-        sbatch.current_dir(&logs).args(["--parsable", "--kill-on-invalid-dep=yes", "--open-mode=append"]);
+        sbatch.args(["--parsable", "--kill-on-invalid-dep=yes", "--open-mode=append"]);
         if step.is_shared_out() {
             let throttle = args.at_once.map(|most| format!("%{most}")).unwrap_or_default();
-            sbatch.args([format!("--array={}{throttle}", ranges(&missing)), format!("--output={name}-%a.log")]);
+            sbatch.args([format!("--array={}{throttle}", ranges(&missing)), format!("{output}/{name}-%a.log")]);
         } else {
-            sbatch.arg(format!("--output={name}.log"));
+            sbatch.arg(format!("{output}/{name}.log"));
         }
         sbatch.arg(format!("--cpus-per-task={}", plan.threads));
         sbatch.args(args.partition.iter().map(|partition| format!("--partition={partition}")));

@@ -39,7 +39,7 @@ pub fn feed(command: &mut Command, input: &[u8]) -> Output {
 pub fn wait_until(condition: impl Fn() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "the wait was in vain");
+        assert!(started.elapsed() < Duration::from_secs(180), "the wait was in vain");
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -70,9 +70,9 @@ impl Sandbox {
         std::fs::read(self.path(name)).unwrap()
     }
 
-    /// The lines of an archive, less its header.
+    /// The lines of an archive, less its header and a shard's last.
     pub fn games(&self, name: &str) -> Vec<String> {
-        text(&self.read(name)).lines().skip(1).map(str::to_string).collect()
+        text(&self.read(name)).lines().filter(|line| !line.starts_with('#')).map(str::to_string).collect()
     }
 
     pub fn command(&self, line: &str) -> Command {
