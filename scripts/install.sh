@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs evalsmith into FOLDER/bin as a user would: the last commit from its git URL, or the crates as packaged.
+# Installs evalsmith into FOLDER/bin as a user would: this tree from a git URL, or the crates as packaged.
 # Usage: scripts/install.sh git|packages FOLDER
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -8,7 +8,13 @@ cd "$2"
 install=(cargo install --root . --target-dir "$root/target/install")
 
 case $1 in
-git) "${install[@]}" --locked --git "file://$root" evalsmith ;;
+git)
+    # A repository of its own, since this tree may have uncommitted work, or be a shallow clone or none.
+    git init --quiet repository
+    git -C "$root" --git-dir "$PWD/repository/.git" --work-tree . add --all
+    git -C repository -c user.name=evalsmith -c user.email=evalsmith@localhost commit --quiet --message "The tree"
+    "${install[@]}" --locked --git "file://$PWD/repository" evalsmith
+    ;;
 packages)
     rm -f "$root"/target/package/*.crate
     cargo package --manifest-path "$root/Cargo.toml" --workspace --exclude evalsmith-fuzz --exclude connect-four \
