@@ -2,12 +2,27 @@
 
 mod archives;
 mod protocols;
-#[path = "../../tools/cli/src/commands/fit/sheet.rs"]
-mod sheet;
+#[cfg(unix)]
+mod replies;
+mod requests;
 mod stored;
 mod texts;
 
-/// What `sheet` takes from the program that it is part of.
+// The command line is no library, so its parsers are compiled in here, with what they take from it.
+#[allow(dead_code)]
+#[path = "../../tools/cli/src/games.rs"]
+mod games;
+#[path = "../../tools/cli/src/hints.rs"]
+mod hints;
+#[path = "../../tools/cli/src/commands/fit/sheet.rs"]
+mod sheet;
+
+mod console {
+    pub fn usage(message: impl Into<String>) -> anyhow::Error {
+        anyhow::Error::msg(message.into())
+    }
+}
+
 mod exports {
     pub mod table {
         pub const COLUMNS: [&str; 3] = ["stage", "label", "split"];
@@ -28,11 +43,14 @@ pub struct Target {
 }
 
 /// All targets.
-pub static TARGETS: [Target; 4] = [
+pub static TARGETS: &[Target] = &[
     Target { name: "archives", run: archives::run, seeds: archives::seeds },
     Target { name: "texts", run: texts::run, seeds: texts::seeds },
     Target { name: "stored", run: stored::run, seeds: stored::seeds },
     Target { name: "protocols", run: protocols::run, seeds: protocols::seeds },
+    #[cfg(unix)]
+    Target { name: "replies", run: replies::run, seeds: replies::seeds },
+    Target { name: "requests", run: requests::run, seeds: requests::seeds },
 ];
 
 /// A file with these bytes, in a folder that goes when it is dropped.
@@ -47,7 +65,7 @@ fn file(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
 #[test]
 fn every_seed_is_accepted_and_survives_seeded_damage() {
     let mut random = evalsmith_engine::Random::new(1, 0);
-    for target in &TARGETS {
+    for target in TARGETS {
         for (number, seed) in (target.seeds)().into_iter().enumerate() {
             assert!((target.run)(&seed), "seed {number} of {}", target.name);
             for _ in 0..30 {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// The most output for one request. Botzone allows a bot 200 KB of stored data.
@@ -27,6 +27,7 @@ pub(crate) struct Process {
     input: Sender<String>,
     output: Receiver<Vec<u8>>,
     last_complaint: Arc<Mutex<String>>,
+    complaints: JoinHandle<()>,
     interrupt: Arc<AtomicBool>,
     asked: Instant,
     patience: Duration,
@@ -39,13 +40,13 @@ pub(crate) fn excerpt(line: &str) -> String {
 }
 
 /// Calls `take` with each line, or each `MAX_OUTPUT` bytes of a longer one, until it returns false.
-fn pump(stream: impl Read + Send + 'static, take: impl Fn(Vec<u8>) -> bool + Send + 'static) {
+fn pump(stream: impl Read + Send + 'static, take: impl Fn(Vec<u8>) -> bool + Send + 'static) -> JoinHandle<()> {
     thread::spawn(move || {
         let (mut stream, mut line) = (BufReader::new(stream), Vec::new());
         while stream.by_ref().take(MAX_OUTPUT as u64 + 1).read_until(b'\n', &mut line).is_ok_and(|count| count > 0)
             && take(std::mem::take(&mut line))
         {}
-    });
+    })
 }
 
 impl Launcher {
@@ -67,7 +68,7 @@ impl Launcher {
         pump(stdout, move |line| sender.send(line).is_ok());
         let last_complaint = Arc::new(Mutex::new(String::new()));
         let complaint = Arc::clone(&last_complaint);
-        pump(stderr, move |line| {
+        let complaints = pump(stderr, move |line| {
             if !line.trim_ascii().is_empty() {
                 *complaint.lock().unwrap_or_else(PoisonError::into_inner) = excerpt(&String::from_utf8_lossy(&line));
             }
@@ -79,6 +80,7 @@ impl Launcher {
             input,
             output,
             last_complaint,
+            complaints,
             interrupt,
             asked: Instant::now(),
             patience: Duration::ZERO,
@@ -136,7 +138,12 @@ impl Process {
     pub(crate) fn line(&mut self) -> Result<String, Error> {
         self.line_within(Duration::MAX)?.ok_or_else(|| {
             // Its status and last words arrive a moment after its output closes.
-            thread::sleep(POLL);
+            let closed = Instant::now();
+            while closed.elapsed() < POLL
+                && !(self.complaints.is_finished() && matches!(self.child.try_wait(), Ok(Some(_))))
+            {
+                thread::sleep(POLL / 100);
+            }
             let status = self
                 .child
                 .try_wait()

@@ -7,6 +7,7 @@ mod downloads;
 mod explain;
 mod exports;
 mod games;
+mod hints;
 mod options;
 mod parts;
 mod play;

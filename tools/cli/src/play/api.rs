@@ -1,7 +1,7 @@
 //! What the page asks. Each request has the whole game, and the engine supplies all rules.
 
-use crate::explain::move_values;
 use crate::games::{AnyGame, Listed};
+use crate::hints::move_values;
 use crate::with_game;
 use anyhow::{Context, Result};
 use evalsmith_engine::{Evaluator, Game, Limits, Line, SearchOptions, Searcher};

@@ -33,7 +33,7 @@ pub fn serve(listener: &TcpListener, port: u16, site: &Site) {
             }
             open.fetch_add(1, Ordering::Relaxed);
             scope.spawn(move || {
-                let answer = answer(&mut stream, port, site);
+                let answer = answer(Hurried(&stream, Instant::now() + PATIENCE), port, site);
                 reply(&mut stream, answer);
                 // Closing with some of the request unread would reset the connection, and lose the reply.
                 let _ = stream.shutdown(Shutdown::Write).and_then(|()| stream.set_read_timeout(Some(PATIENCE / 50)));
@@ -58,16 +58,24 @@ fn reply(stream: &mut TcpStream, answer: Result<(&str, String), Refusal>) {
     let _ = stream.set_write_timeout(Some(PATIENCE)).and_then(|()| stream.write_all((head + &body).as_bytes()));
 }
 
+/// A connection that is read until a deadline, however its bytes trickle in.
+struct Hurried<'a>(&'a TcpStream, Instant);
+
+impl Read for Hurried<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
+        self.0.read(buffer)
+    }
+}
+
 /// The type and the body of the reply.
-fn answer(stream: &mut TcpStream, port: u16, site: &Site) -> Result<(&'static str, String), Refusal> {
+pub(super) fn answer(mut stream: impl Read, port: u16, site: &Site) -> Result<(&'static str, String), Refusal> {
     let bad = |cause: &str| ("400 Bad Request", cause.to_string());
-    let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+    let mut bytes = Vec::new();
     let mut read_more = |bytes: &mut Vec<u8>| {
         let mut buffer = [0; 4096];
-        let count = stream
-            .set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))
-            .and_then(|()| stream.read(&mut buffer));
-        count
+        stream
+            .read(&mut buffer)
             .ok()
             .filter(|&count| count > 0)
             .map(|count| bytes.extend(&buffer[..count]))
