@@ -1,6 +1,6 @@
 //! What every game's search takes and gives.
 
-use crate::Game;
+use crate::{Evaluator, Game};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -11,6 +11,24 @@ pub trait Searcher<G: Game>: Send {
     fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move>;
     /// Makes the next search the same as a new searcher's first.
     fn forget(&mut self);
+}
+
+/// What `think` finds, unless the game is over. At depth 0 the score is the static one.
+pub(crate) fn analyse<G: Game, F: FnOnce() -> Analysis<G::Move>>(
+    game: G,
+    evaluator: G::Evaluator,
+    position: &G::Position,
+    limits: &Limits,
+    think: F,
+) -> Analysis<G::Move> {
+    if let Some(score) = game.result(position) {
+        return Analysis::solved(None, score as f32);
+    }
+    let analysis = think();
+    match limits.depth {
+        Some(0) => Analysis { nodes: analysis.nodes, ..Analysis::new(analysis.best, evaluator.evaluate(position)) },
+        _ => analysis,
+    }
 }
 
 /// When a search ends. With no limit it solves the game.

@@ -272,7 +272,7 @@ impl Game for Gomoku {
     }
 
     fn parameters(&self) -> &'static [Parameter] {
-        &GomokuSearcher::PARAMETERS
+        &super::search::PARAMETERS
     }
 
     fn searcher(&self, evaluator: &GomokuEvaluator, options: &SearchOptions) -> Result<GomokuSearcher, Error> {

@@ -11,9 +11,10 @@ use self::uct::Tree;
 use super::board::{Board, Steps};
 use super::evaluator::{POINT, Scored, Unpacked};
 use super::{Amazons, AmazonsEvaluator, Move, Position};
+use crate::search::analyse;
 use crate::transposition::Transpositions;
 use crate::watch::Watch;
-use crate::{Analysis, Error, Evaluator, Game, Limits, Parameter, SearchOptions, Searcher};
+use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher};
 
 /// The evaluations of a search of depth 0. Each step of depth doubles them, since a whole ply costs too much.
 const LEAST_EFFORT: u64 = 256;
@@ -56,10 +57,10 @@ struct Verdict {
 impl AmazonsSearcher {
     /// Described in docs/search.md.
     pub(super) const PARAMETERS: [Parameter; 5] = [
-        Parameter::new("exploration", 0.12, 0.0, 10.0),
-        Parameter::new("widening", 1.0, 0.05, 100.0),
-        Parameter::new("minimax", 0.4, 0.0, 1.0),
-        Parameter::new("switch", 0.6, 0.0, 1.0),
+        Parameter::new("exploration", 0.032, 0.0, 10.0),
+        Parameter::new("widening", 1.06, 0.05, 100.0),
+        Parameter::new("minimax", 0.87, 0.0, 1.0),
+        Parameter::new("switch", 0.55, 0.0, 1.0),
         Parameter::new("beam", 12.0, 1.0, 4000.0),
     ];
 
@@ -110,16 +111,13 @@ impl AmazonsSearcher {
 impl Searcher<Amazons> for AmazonsSearcher {
     fn search(&mut self, position: &Position, limits: &Limits) -> Analysis<Move> {
         let game = self.evaluator.0.features.game;
-        if let Some(score) = game.result(position) {
-            return Analysis::solved(None, score as f32);
-        }
-        let analysis = with_board!(game, position, board => self.think(board, limits));
-        match limits.depth {
-            Some(0) => {
-                Analysis { nodes: analysis.nodes, ..Analysis::new(analysis.best, self.evaluator.evaluate(position)) }
-            }
-            _ => analysis,
-        }
+        analyse(
+            game,
+            self.evaluator.clone(),
+            position,
+            limits,
+            || with_board!(game, position, board => self.think(board, limits)),
+        )
     }
 
     fn forget(&mut self) {

@@ -2,17 +2,21 @@
 
 mod kill;
 mod node;
+mod settings;
 #[cfg(test)]
 mod tests;
 
 use self::kill::Kill;
-use self::node::{Memory, PLY, Search, Settings, WIN, is_decided};
+use self::node::{Memory, PLY, Search, WIN, is_decided};
+pub(super) use self::settings::PARAMETERS;
+use self::settings::Settings;
 use super::board::point_of;
 use super::evaluator::POINT;
 use super::{Gomoku, GomokuEvaluator, Point, Position};
+use crate::search::analyse;
 use crate::transposition::Transpositions;
 use crate::watch::Watch;
-use crate::{Analysis, Error, Evaluator, Game, Limits, Parameter, Scale, SearchOptions, Searcher};
+use crate::{Analysis, Error, Limits, Parameter, Scale, SearchOptions, Searcher};
 
 const MAX_DEPTH: u32 = 60;
 /// The nodes of a kill search that has no other limit.
@@ -34,19 +38,6 @@ pub struct GomokuSearcher {
 }
 
 impl GomokuSearcher {
-    /// Described in docs/search.md.
-    pub(super) const PARAMETERS: [Parameter; 9] = [
-        Parameter::new("futility", 3.0, 0.0, 100.0),
-        Parameter::new("razor", 4.0, 0.0, 100.0),
-        Parameter::new("null", 15.0, 0.0, 200.0),
-        Parameter::new("reduction", 0.5, 0.0, 3.0),
-        Parameter::new("unlikely", 0.45, 0.0, 3.0),
-        Parameter::new("breadth", 1.0, 0.1, 20.0),
-        Parameter::new("forced", 0.0, -1.0, 0.9),
-        Parameter::new("defence", 0.5, 0.0, 1.0),
-        Parameter::new("kill", 2000.0, 0.0, 1e7),
-    ];
-
     pub(super) fn new(
         game: &Gomoku,
         evaluator: &GomokuEvaluator,
@@ -120,16 +111,7 @@ fn deepen(search: &mut Search, deepest: u32) -> (i32, u32) {
 
 impl Searcher<Gomoku> for GomokuSearcher {
     fn search(&mut self, position: &Position, limits: &Limits) -> Analysis<Point> {
-        if let Some(score) = self.game.result(position) {
-            return Analysis::solved(None, score as f32);
-        }
-        let analysis = self.think(position, limits);
-        match limits.depth {
-            Some(0) => {
-                Analysis { nodes: analysis.nodes, ..Analysis::new(analysis.best, self.evaluator.evaluate(position)) }
-            }
-            _ => analysis,
-        }
+        analyse(self.game, self.evaluator.clone(), position, limits, || self.think(position, limits))
     }
 
     fn forget(&mut self) {

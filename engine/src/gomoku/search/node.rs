@@ -1,9 +1,9 @@
 //! Principal variation search. Moves that the fitted order thinks unlikely are searched less deep, or not at all.
 
+use super::settings::Settings;
 use crate::Weights;
-use crate::arithmetic::log;
 use crate::gomoku::board::{Board, CELLS, in_line, stone_key};
-use crate::gomoku::evaluator::{MOST, POINT, Sums, Unpacked};
+use crate::gomoku::evaluator::{MOST, Sums, Unpacked};
 use crate::gomoku::shapes::threat;
 use crate::transposition::{Bound, Found, Transpositions};
 use crate::watch::Watch;
@@ -22,44 +22,6 @@ const LEAF_FOURS: u32 = 10;
 
 pub(super) fn is_decided(score: i32) -> bool {
     score.abs() > MOST
-}
-
-/// The parameters, in the search's own units.
-pub(super) struct Settings {
-    futility: i32,
-    razor: i32,
-    null: i32,
-    /// By depth and by the move's place in the order.
-    reductions: Vec<[i32; 64]>,
-    unlikely: i32,
-    /// By depth, how many moves are searched.
-    breadth: Vec<usize>,
-    forced: i32,
-    defence: i32,
-    pub(super) kill: u64,
-}
-
-impl Settings {
-    pub(super) fn new(values: &[f64]) -> Settings {
-        let scaled = |index: usize, unit: i32| (values[index] * f64::from(unit)).round() as i32;
-        let reduction = |depth: usize, place: usize| {
-            (values[3] as f32 * PLY as f32 * log(depth.max(1) as f32) * log(place.max(1) as f32)) as i32
-        };
-        Settings {
-            futility: scaled(0, POINT),
-            razor: scaled(1, POINT),
-            null: scaled(2, POINT),
-            reductions: (0..64).map(|depth| std::array::from_fn(|place| reduction(depth, place))).collect(),
-            unlikely: scaled(4, PLY * 16),
-            breadth: (0..64)
-                .map(f64::from)
-                .map(|depth| (values[5] * (3.0 + depth * depth.sqrt())).ceil() as usize)
-                .collect(),
-            forced: scaled(6, PLY),
-            defence: scaled(7, PLY),
-            kill: values[8] as u64,
-        }
-    }
 }
 
 /// What is kept from search to search, beside the table.
