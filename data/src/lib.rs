@@ -32,7 +32,14 @@ pub use formats::Format;
 pub use formats::transcript::{archive_header, archive_line, parse_archive_line};
 pub use games::Archived;
 pub use input::Input;
-pub use lines::{open_text, read_text};
 pub use reader::{Event, ReadOptions, Summary, read};
 pub use record::{Label, LabelKind, Record};
-pub use sniff::survey;
+
+// For evalsmith's other crates alone.
+#[doc(hidden)]
+pub use {
+    formats::MAX_RECORD,
+    formats::transcript::{archive_origin, split_note},
+    lines::{open_text, read_text},
+    sniff::survey,
+};

@@ -2,6 +2,7 @@ use evalsmith_engine::{Game, Line};
 
 /// Where a label comes from, from the least reliable to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum LabelKind {
     /// How the game went on.
     Result,

@@ -27,6 +27,7 @@ impl Book {
     }
 
     /// The stored form; see docs/formats.md.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes =
             |entry: &(u64, i16, bool)| [&entry.0.to_le_bytes()[..], &entry.1.to_le_bytes(), &[entry.2.into()]].concat();
@@ -34,6 +35,7 @@ impl Book {
     }
 
     /// Undoes [`Book::to_bytes`].
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Option<Book> {
         let (entries, rest) = bytes.as_chunks::<ENTRY>();
         let entry = |&[key @ .., low, high, inner]: &[u8; ENTRY]| {

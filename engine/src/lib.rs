@@ -47,14 +47,18 @@ pub use crate::color::Color;
 pub use crate::error::Error;
 pub use crate::features::{Extracted, Features};
 pub use crate::game::{Evaluator, Game, Line, perft};
-#[doc(hidden)]
-pub use crate::memory::{prefer_huge_pages, prefetch};
 pub use crate::net::{Net, NetStage};
 pub use crate::parameters::Parameter;
 pub use crate::pruning::ErrorModel;
 pub use crate::random::{Random, mix};
-pub use crate::requests::Requests;
 pub use crate::scale::Scale;
 pub use crate::search::{Analysis, Clock, Limits, SearchOptions, Searcher};
 pub use crate::source::SOURCE;
 pub use crate::weights::{Shape, Tables, Values, Weights};
+
+// For evalsmith's other crates alone.
+#[doc(hidden)]
+pub use crate::{
+    memory::{prefer_huge_pages, prefetch},
+    requests::Requests,
+};

@@ -5,6 +5,7 @@ use std::convert::TryFrom;
 
 impl Weights {
     /// The weights as named sections, laid out to compress well.
+    #[doc(hidden)]
     pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
         let values = match self.values {
             Values::Tables(ref tables) => write_tables(tables),
@@ -26,6 +27,7 @@ impl Weights {
     }
 
     /// Undoes [`Weights::to_sections`]. Sections with other names are passed over.
+    #[doc(hidden)]
     pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
         let shape = read(sections, "shape", read_shape)?.ok_or_else(|| Error::new("there is no shape section"))?;
         let values = match (read(sections, "tables", read_tables)?, read(sections, "net", read_net)?) {

@@ -50,6 +50,7 @@ pub struct Tables {
 
 /// The numbers behind an evaluation.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Values {
     /// Pattern tables.
     Tables(Tables),

@@ -17,7 +17,12 @@ mod output;
 mod shipped;
 
 pub use book::{BookInfo, open_book};
-pub use envelope::{FileKind, FrameReader, FrameWriter};
 pub use model::{InputRecord, Model, Provenance};
-pub use output::Output;
 pub use shipped::{default_model, shipped_models, shipped_recipes};
+
+// For evalsmith's other crates alone.
+#[doc(hidden)]
+pub use {
+    envelope::{FileKind, FrameReader, FrameWriter},
+    output::Output,
+};

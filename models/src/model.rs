@@ -14,7 +14,8 @@ const MAX_WEIGHTS: usize = 128 << 20;
 const MAX_FILE: u64 = MAX_WEIGHTS as u64 + (16 << 20);
 
 /// One input of a fit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct InputRecord {
     /// The file's or folder's own name.
     pub name: String,
@@ -28,8 +29,9 @@ pub struct InputRecord {
 
 /// What it takes to make a model again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Provenance {
-    /// The game's name.
+    /// The game's [variant](Game::variant).
     pub game: String,
     /// The recipe, with every setting written out.
     pub recipe: String,
@@ -39,6 +41,13 @@ pub struct Provenance {
     pub inputs: Vec<InputRecord>,
     /// The hash of the model that the fit started from.
     pub parent: Option<String>,
+}
+
+impl Provenance {
+    /// That of a model for this [variant](Game::variant) that no fit has made.
+    pub fn new(game: String) -> Provenance {
+        Provenance { game, ..Provenance::default() }
+    }
 }
 
 /// A model that has been read and checked.
@@ -87,6 +96,7 @@ impl Model {
     }
 
     /// The model whose file has these `bytes`, by [`Model::encode`].
+    #[doc(hidden)]
     pub fn of(name: &str, bytes: &[u8], provenance: Provenance, weights: Weights) -> Model {
         Model {
             name: name.to_string(),

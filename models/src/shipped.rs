@@ -35,7 +35,7 @@ pub fn default_model<G: Game>(game: &G) -> Option<&'static str> {
 
 pub(crate) fn model_file(name: &str) -> Option<Cow<'static, [u8]>> {
     if let Some((_, game, weights)) = HAND_SET.iter().find(|model| model.0 == name) {
-        let provenance = Provenance { game: game.to_string(), ..Provenance::default() };
+        let provenance = Provenance::new(game.to_string());
         return Model::encode(&provenance, &weights()).ok().map(Cow::Owned);
     }
     FITTED.iter().find(|model| model.0 == name).map(|model| Cow::Borrowed(model.1))

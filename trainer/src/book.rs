@@ -81,12 +81,9 @@ pub fn build_book<G: Archived>(
             game.legal_moves(position).into_iter().filter_map(|played| Some(-scores.get(&key_after(played)?)?.0));
         scores.insert(game.key(position), (known.reduce(f32::max).unwrap_or(analysis.score), true));
     }
-    let info = BookInfo {
-        game: game.variant(),
-        positions: positions.len() as u64,
-        plies: game.ply(&positions[0]) as u64 + 1,
-        oracle: String::new(),
-        inputs: reports.iter().zip(&plan.inputs).map(|(found, input)| found.record(input)).collect(),
-    };
+    let mut info = BookInfo::default();
+    (info.game, info.positions, info.plies) =
+        (game.variant(), positions.len() as u64, game.ply(&positions[0]) as u64 + 1);
+    info.inputs = reports.iter().zip(&plan.inputs).map(|(found, input)| found.record(input)).collect();
     Ok((info, Book::new(scores.into_iter().map(|(key, (score, is_inner))| (key, score, is_inner)))))
 }

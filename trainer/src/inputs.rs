@@ -37,12 +37,10 @@ pub struct InputReport {
 
 impl InputReport {
     pub(crate) fn record(&self, input: &Input) -> InputRecord {
-        InputRecord {
-            name: self.name.clone(),
-            sha256: self.sha256.clone(),
-            weight: input.weight,
-            trust_from: input.trust_from,
-        }
+        let mut record = InputRecord::default();
+        (record.name, record.sha256) = (self.name.clone(), self.sha256.clone());
+        (record.weight, record.trust_from) = (input.weight, input.trust_from);
+        record
     }
 }
 

@@ -21,6 +21,7 @@ mod accuracy;
 mod algebra;
 mod analyst;
 mod book;
+mod cases;
 mod columns;
 mod dataset;
 mod fit;
@@ -34,19 +35,23 @@ mod samples;
 mod selfplay;
 mod shards;
 
-pub use accuracy::{
-    Case, CaseFilter, Comparison, Figures, Interval, StageFigures, analyse_cases, collect_cases, compare, measure,
-};
+pub use accuracy::{Comparison, Figures, Interval, StageFigures, compare, measure};
 pub use analyst::{Analyst, AnalystFactory};
 pub use book::{BookPlan, build_book};
-pub use columns::{Columns, Loss, Row, fit_columns};
+pub use cases::{Case, CaseFilter, analyse_cases, collect_cases};
 pub use dataset::{DatasetInfo, dataset_info, dataset_positions, import};
 pub use fit::{Epoch, StageReport, Trained, Training, train};
 pub use inputs::{InputReport, read_records};
-#[doc(hidden)]
-pub use journal::{Journal, fingerprint};
 pub use label::{Labelling, label};
 pub use progress::{Progress, Reporter};
 pub use recipe::{Kind, Recipe};
 pub use selfplay::{SelfPlay, selfplay};
-pub use shards::{Merged, Shard, merge, read_notes};
+pub use shards::{Merged, Shard, merge};
+
+// For evalsmith's other crates alone.
+#[doc(hidden)]
+pub use {
+    columns::{Columns, Loss, Row, fit_columns},
+    journal::{Journal, fingerprint},
+    shards::read_notes,
+};

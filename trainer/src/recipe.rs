@@ -13,6 +13,7 @@ const MAX_WEIGHTS: usize = 40_000_000;
 /// The kind of evaluation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Kind {
     /// One number for each pattern configuration and stage.
     #[default]
@@ -240,8 +241,7 @@ impl Recipe {
     pub fn blank_model<G: Game>(&self, game: &G) -> Result<Vec<u8>, Error> {
         let rows = self.features(game)?.rows();
         let tables = Tables { steps: 1, stages: vec![vec![0; rows]; self.stages] };
-        let provenance = Provenance { game: game.variant(), ..Provenance::default() };
-        Model::encode(&provenance, &Weights::new(self.shape(), Values::Tables(tables)))
+        Model::encode(&Provenance::new(game.variant()), &Weights::new(self.shape(), Values::Tables(tables)))
     }
 
     /// Whether a fit by this recipe can start from these weights.
@@ -249,6 +249,7 @@ impl Recipe {
         let same_kind = match &weights.values {
             Values::Tables(_) => self.kind == Kind::Tables,
             Values::Net(net) => self.kind == Kind::Net && (net.width, net.hidden) == (self.net.width, self.net.hidden),
+            _ => false,
         };
         same_kind && weights.shape == self.shape()
     }

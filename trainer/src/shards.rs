@@ -1,6 +1,7 @@
 //! The parts of a run, and how their archives join into the one that a single machine would have written.
 
 use crate::journal::{open_archive, publish};
+use evalsmith_data::{MAX_RECORD, archive_origin, split_note};
 use evalsmith_engine::Error;
 use evalsmith_models::Output;
 use flate2::Crc;
@@ -12,8 +13,6 @@ use std::str::FromStr;
 
 /// Opens a shard's last line, without which a cut between two games would go unnoticed.
 pub(crate) const SEAL: &str = "# end of shard; ";
-/// As in the reader of archives.
-const MAX_LINE: u64 = 4 << 20;
 /// Missing shards that are named; the rest are counted.
 const NAMED: usize = 10;
 
@@ -109,14 +108,14 @@ impl<'a> Part<'a> {
         let mut lines = open_archive(path).map_err(|error| Error::at(path.display(), error))?;
         let mut next = || {
             let mut line = String::new();
-            match lines.by_ref().take(MAX_LINE).read_line(&mut line) {
+            match lines.by_ref().take(MAX_RECORD as u64).read_line(&mut line) {
                 Ok(_) => Ok(line),
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(cut_off()),
                 Err(error) => Err(bad(&format!("the shard is damaged ({error})"))),
             }
         };
         let first = next()?;
-        let named = first.trim_end().rsplit_once("; shard=").filter(|_| first.starts_with("# evalsmith games "));
+        let named = first.trim_end().rsplit_once("; shard=").filter(|_| archive_origin(&first).is_some());
         let (header, shard) = named
             .and_then(|(header, shard)| Some((header, shard.parse::<Shard>().ok()?)))
             .ok_or_else(|| bad("it does not open as a shard of selfplay, label or match does"))?;
@@ -205,7 +204,8 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     parts.sort_by_key(|part| part.shard.index);
     check(&parts)?;
     let header = format!("{}; shard={}\n", parts[0].header, Shard::WHOLE);
-    let mut merged = Merged { games: 0, is_match: header.split(' ').nth(5) == Some("by=match;") };
+    let mut merged =
+        Merged { games: 0, is_match: archive_origin(&header).is_some_and(|origin| origin.starts_with("by=match;")) };
     let interleave = || {
         let mut spool = spool.into_inner()?;
         let mut whole = BufWriter::new(tempfile::tempfile_in(Output::scratch_folder(out))?);
@@ -231,12 +231,11 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
 }
 
 /// Calls `take` with the note of each game in an archive that evalsmith wrote.
-#[doc(hidden)]
 pub fn read_notes(path: &Path, take: &mut dyn FnMut(&str) -> Result<(), Error>) -> Result<(), Error> {
     let lines = open_archive(path).map(BufReader::lines).map_err(|error| Error::at(path.display(), error))?;
     for (line, number) in lines.zip(1..).skip(1) {
         let line = line.map_err(|error| Error::new(error.to_string()));
-        let taken = line.and_then(|line| take(line.split_once("| note ").unwrap_or_default().1));
+        let taken = line.and_then(|line| take(split_note(&line).1));
         taken.map_err(|error| Error::at(format!("{}:{number}", path.display()), error))?;
     }
     Ok(())

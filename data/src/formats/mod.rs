@@ -22,7 +22,7 @@ use evalsmith_engine::{Color, Error, Game, Line};
 use std::io::Read;
 
 /// The most text that one record may have.
-pub(crate) const MAX_RECORD: usize = 4 << 20;
+pub const MAX_RECORD: usize = 4 << 20;
 
 pub(crate) type Parsed<G> = Result<Record<G>, Skip>;
 /// Records, each with the number of the line on which it starts.

@@ -30,6 +30,19 @@ pub(crate) fn variant(line: &str) -> Option<&str> {
     line.strip_prefix(HEADER)?.split_whitespace().nth(1)
 }
 
+/// What [`archive_header`] was told of how the games were made, if this is a header.
+pub fn archive_origin(line: &str) -> Option<&str> {
+    line.strip_prefix(HEADER)?.splitn(3, ' ').nth(2)
+}
+
+/// A line of an archive without its note, and the note, which may hold any text.
+pub fn split_note(line: &str) -> (&str, &str) {
+    const NOTE: &str = "| note ";
+    let opens_note = |&bar: &usize| line.get(bar..bar + NOTE.len()).is_some_and(|name| name.eq_ignore_ascii_case(NOTE));
+    let bar = line.match_indices('|').map(|found| found.0).find(opens_note);
+    bar.map_or((line, ""), |bar| (&line[..bar], &line[bar + NOTE.len()..]))
+}
+
 /// Refuses the header of a later version or of another game. Other lines are fine.
 pub(crate) fn check_header<G: Game>(game: &G, comment: &str) -> Result<(), Error> {
     let Some(mut words) = comment.strip_prefix(HEADER).map(str::split_whitespace) else { return Ok(()) };
@@ -86,7 +99,7 @@ pub fn parse_archive_line<G: Game>(game: &G, text: &str) -> Result<Record<G>, Er
 }
 
 fn parse<G: Game>(game: &G, text: &str) -> Parsed<G> {
-    let (text, note) = text.split_once("| note ").or_else(|| text.split_once("| NOTE ")).unwrap_or((text, ""));
+    let (text, note) = split_note(text);
     let (moves, fields) = text.split_once('|').unwrap_or((text, ""));
     // A comment may follow the moves.
     let moves = moves.split(['#', '%']).next().unwrap_or_default().trim_end().trim_matches('"');
@@ -141,4 +154,10 @@ pub(crate) fn parse_score<G: Game>(game: &G, text: &str) -> Result<f32, Error> {
     let score = text.trim().replace('−', "-").parse::<f32>().ok().filter(|score| score.abs() <= most as f32);
     let found = || text.trim().chars().take(20).collect::<String>();
     score.ok_or_else(|| Error::new(format!("expected a score from -{most} to {most}, found {:?}", found())))
+}
+
+#[test]
+fn a_note_is_found_in_any_case_and_may_hold_its_own_mark() {
+    assert_eq!(split_note("f5 | trust 1 | Note a | note b"), ("f5 | trust 1 ", "a | note b"));
+    assert_eq!(split_note("f5 | 记录"), ("f5 | 记录", ""));
 }

@@ -26,11 +26,18 @@ mod tally;
 mod tune;
 
 pub use entrant::Entrant;
-pub use improve::{Improvement, Round, Step, improve};
+pub use improve::{Improvement, Round, improve};
 pub use matches::{Match, play_match};
 pub use playable::Playable;
-pub use servers::{DEFAULT_TIME, Served, Setup, serve};
-pub use spec::{Protocol, Spec, parse_clock, parse_time};
+pub use spec::{Protocol, Spec};
 pub use statistics::{Sprt, Verdict};
 pub use tally::{MatchResult, Standing};
 pub use tune::{Knob, Tuned, Tuning, tune};
+
+// For evalsmith's command line alone.
+#[doc(hidden)]
+pub use {
+    improve::Step,
+    servers::{DEFAULT_TIME, Served, Setup, serve},
+    spec::{parse_clock, parse_time},
+};

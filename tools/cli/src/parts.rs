@@ -22,6 +22,7 @@ fn score_and_slopes(values: &Values, (stage, features): &Seen) -> (f64, Vec<f64>
                 .sum();
             return (sum / f64::from(tables.steps), vec![1.0 / f64::from(tables.steps)]);
         }
+        _ => unreachable!("the engine has two kinds of model"),
     };
     let layers = &net.stages[*stage];
     let sum = |lane: usize| {
@@ -61,6 +62,7 @@ pub fn row_worths(values: &Values, positions: &[Seen]) -> Vec<f64> {
         Values::Net(net) => {
             net.rows.chunks(net.width).map(|row| worth(&mut row.iter().map(|&number| number.into()))).collect()
         }
+        _ => unreachable!("the engine has two kinds of model"),
     }
 }
 

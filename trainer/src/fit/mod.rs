@@ -72,13 +72,10 @@ pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Re
     let (samples, inputs) = collect(game, training, (features.move_rows() > 0).then_some(&mut examples), report)?;
     report(Progress::Task("counting features", None));
     let problem = Problem::new(&samples, &features, recipe, training.seed)?;
-    let provenance = Provenance {
-        game: game.variant(),
-        recipe: recipe.to_toml(),
-        seed: training.seed,
-        inputs: inputs.iter().zip(&training.inputs).map(|(found, input)| found.record(input)).collect(),
-        parent: training.from.as_ref().map(|model| model.sha256.clone()),
-    };
+    let mut provenance = Provenance::new(game.variant());
+    (provenance.recipe, provenance.seed) = (recipe.to_toml(), training.seed);
+    provenance.inputs = inputs.iter().zip(&training.inputs).map(|(found, input)| found.record(input)).collect();
+    provenance.parent = training.from.as_ref().map(|model| model.sha256.clone());
     let checkpoint = Output::beside(&training.out, "checkpoint");
     let mut run = Run::new(recipe, &provenance);
     let resumed = training.resume && checkpoint.exists();

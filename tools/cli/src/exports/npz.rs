@@ -109,6 +109,7 @@ pub fn file<G: Game>(game: &G, weights: &Weights) -> Result<Vec<u8>> {
             arrays.numbers("output_weights", &[stages, net.hidden], of_stages(|stage| &stage.output_weights))?;
             arrays.numbers("output_bias", &[stages], net.stages.iter().map(|stage| stage.output_bias))?;
         }
+        _ => anyhow::bail!("a model of the kind {} has no arrays", weights.kind()),
     }
     Ok(arrays.0.finish()?.into_inner())
 }

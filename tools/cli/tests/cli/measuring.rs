@@ -74,7 +74,7 @@ fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
     let figures =
         sandbox.json("accuracy reversi set.obf --model reversi-hand --engine name=deep,depth=8 --csv rows.csv");
     let errors: Vec<f64> =
-        sandbox.games("rows.csv").iter().map(|row| row.split(',').nth(4).unwrap().parse().unwrap()).collect();
+        sandbox.games("rows.csv")[1..].iter().map(|row| row.split(',').nth(4).unwrap().parse().unwrap()).collect();
     let mae = errors.iter().map(|error| error.abs()).sum::<f64>() / 12.0;
     let margin = 1.96 * (errors.iter().map(|error| (error.abs() - mae).powi(2)).sum::<f64>() / 11.0 / 12.0).sqrt();
     let deep = &figures["models"][1];
@@ -85,8 +85,8 @@ fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
         "{paired}"
     );
     assert_eq!(
-        ["mae", "discs_lost", "best_move_rate", "sign_agreement"].map(|key| number(&deep[key])),
-        [0., 0., 1., 1.]
+        ["mae", "scaled_mae", "discs_lost", "best_move_rate", "sign_agreement", "scale"].map(|key| number(&deep[key])),
+        [0., 0., 0., 1., 1., 1.]
     );
 }
 

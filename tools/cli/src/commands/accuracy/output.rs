@@ -9,6 +9,9 @@ use evalsmith_engine::{Game, Scale};
 use evalsmith_trainer::{Case, Comparison, Figures, Interval, compare, measure};
 use serde_json::{Value, json};
 
+/// Beyond this difference in scale, the error says more about the scales than about the evaluation.
+const SCALE_GAP: f64 = 0.15;
+
 pub fn csv<G: Game>(game: &G, cases: &[Case<G>], judged: &[Judged<G>]) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     // The prefix also keeps a spreadsheet from taking a name for a formula.
@@ -59,6 +62,16 @@ pub fn show<G: Listed>(
     }
     for one in judged.iter().filter(|one| one.by_own_search) {
         parts.push(format!("note: {} is judged by its own search, which flatters it", one.name));
+    }
+    for (one, figures) in judged.iter().zip(&figures) {
+        if let Some((scale, error)) =
+            figures.scale.zip(figures.scaled_mae).filter(|fit| (fit.0 - 1.0).abs() > SCALE_GAP)
+        {
+            parts.push(format!(
+                "note: {} has another scale than the reference; times {scale:.2}, its mae is {error:.2}",
+                one.name
+            ));
+        }
     }
     console.result(result, parts.join("\n\n"))
 }

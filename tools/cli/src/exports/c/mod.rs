@@ -101,6 +101,7 @@ pub fn header<G: Game>(game: &G, model: &Model, in_file: bool) -> Result<Header>
             let rows = order.iter().flat_map(|&row| &net.rows[row * net.width..][..net.width]);
             (rows.map(|&number| number.into()).collect(), net.rows.len(), include_str!("net.h"))
         }
+        _ => anyhow::bail!("a model of the kind {} has no C evaluator", model.weights.kind()),
     };
     let width = if model.weights.kind() == "net" { 1 } else { 2 };
     constants += &format!("typedef int{}_t evalsmith_weight;\n{}", 8 * width, define("WEIGHTS", numbers.len()));
