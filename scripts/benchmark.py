@@ -9,11 +9,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 Timing = tuple[float, int]
 """Seconds, and nodes or positions."""
+
+CLASSIC_TERMS = ["queen", "king", "queen-closeness", "king-closeness", "mobility"]
 
 
 def run(*command: object) -> str:
@@ -148,6 +151,33 @@ def net(args: argparse.Namespace, work: Path) -> None:
         print(f"positions a second on {threads}, ours over PyTorch's: {own / theirs:.2f} x ({own:.0f} / {theirs:.0f})")
 
 
+def amazons(args: argparse.Namespace, work: Path) -> None:
+    recipe, model = work / "five.toml", work / "five.esm"
+    recipe.write_text(f'game = "amazons"\nstages = 14\nterms = {CLASSIC_TERMS}\n')
+    ours(args, "train", "amazons", "--recipe", recipe, "--epochs", 1, "--out", model)
+    line: list[str] = []
+    while len(line) < 20:
+        line.append(ours(args, "eval", "amazons", " ".join(line), "--depth", 4)["move"])
+
+    def own(moves: list[str]) -> Timing:
+        result = ours(args, "eval", "amazons", " ".join(moves), "--model", model, "--time", 1000, "--hash", 128)
+        return result["seconds"], result["nodes"]
+
+    def peer(moves: list[str]) -> Timing:
+        squares = re.findall(r"([a-h])(\d)", " ".join(moves))
+        history = " ".join(f"{ord(file) - ord('a')} {8 - int(rank)}" for file, rank in squares)
+        request = f"{len(moves) // 2 + 1}\n{'-1 ' * 6}{history}\n"
+        said = subprocess.run(args.bot, input=request, check=True, capture_output=True, text=True).stdout
+        total = re.search(r"elapse: ([\d.]+).*evaluate: (\d+)", said)
+        if total is None:
+            raise SystemExit("the bot printed no count")
+        return float(total[1]), int(total[2])
+
+    for plies in (0, 10, 20):
+        one, theirs = in_turns(args.rounds, partial(own, line[:plies]), partial(peer, line[:plies]))
+        show(f"evaluations a second after {plies} moves, ours over the bot's", rate(one) / rate(theirs), one, theirs)
+
+
 def other_build(args: argparse.Namespace, _: Path) -> None:
     def bench(program: object) -> Timing:
         result = json.loads(run(program, "bench", "--json"))
@@ -176,6 +206,9 @@ def main() -> None:
     command.add_argument("python", type=Path, help="a Python that has torch and numpy")
     command.add_argument("games", type=Path, nargs="+", help="transcripts")
     command.set_defaults(measure=net)
+    command = commands.add_parser("amazons", help="evaluations in a search, on the five classic terms")
+    command.add_argument("bot", type=Path, help="a binary of the AVX2 bot in RizzoHou/amazing-amazons")
+    command.set_defaults(measure=amazons)
     command = commands.add_parser("build", help="another build of evalsmith, such as an installed one")
     command.add_argument("program", type=Path)
     command.set_defaults(measure=other_build)
