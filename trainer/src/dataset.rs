@@ -30,7 +30,7 @@ struct StoredGame {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DatasetInfo {
-    /// The game's name.
+    /// The game's [variant](Game::variant).
     pub game: String,
     /// Distinct records.
     pub games: u64,

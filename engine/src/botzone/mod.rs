@@ -8,7 +8,9 @@ mod wire;
 
 #[doc(hidden)]
 pub use self::packing::{from_text, pack, to_text, unpack};
-pub use self::wire::{BotzoneGame, Interaction};
+pub use self::wire::BotzoneGame;
+#[doc(hidden)]
+pub use self::wire::Interaction;
 
 use self::json::{Json, quote};
 use self::wire::{json_coordinates, simple_coordinates, to_move};
@@ -17,6 +19,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 /// A bot prints this after its move to be kept running.
+#[doc(hidden)]
 pub const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
 
 /// How long to wait for the end of the input, which shows that no other turn will come.
@@ -24,8 +27,8 @@ const GRACE: Duration = Duration::from_millis(5);
 const MAX_TURNS: usize = 1000;
 
 /// How a bot plays.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Bot {
     /// The limits of each turn.
     pub limits: Limits,
@@ -165,9 +168,9 @@ fn read_turn<G: BotzoneGame>(
 
 /// The whole of a bundled bot: unpacks the weights and plays on the standard streams. Returns the exit status.
 #[doc(hidden)]
-pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], bot: &Bot) -> i32 {
+pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], table_megabytes: usize, bot: &Bot) -> i32 {
     let mut input = Requests::new(io::stdin(), |_| {});
-    let options = SearchOptions { table_megabytes: 32, ..SearchOptions::default() };
+    let options = SearchOptions { table_megabytes, ..SearchOptions::default() };
     let searcher = unpack(packed)
         .and_then(|weights| game.evaluator(&weights))
         .and_then(|evaluator| game.searcher(&evaluator, &options))

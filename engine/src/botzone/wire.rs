@@ -24,7 +24,6 @@ pub enum Interaction {
 
 impl Interaction {
     /// A move, or with `None` the request that asks Black to begin.
-    #[doc(hidden)]
     pub fn write<G: BotzoneGame>(self, game: &G, played: Option<G::Move>) -> String {
         let names = game.coordinate_names();
         let coordinates = played.map_or(vec![-1; names.len()], |played| game.coordinates(played));
@@ -38,7 +37,6 @@ impl Interaction {
     }
 
     /// The move in the first line of a bot's output.
-    #[doc(hidden)]
     pub fn read_response<G: BotzoneGame>(self, game: &G, line: &str) -> Result<G::Move, Error> {
         let coordinates = match self {
             Interaction::Simple => simple_coordinates(game, line)?,

@@ -154,7 +154,7 @@ impl BookArg {
 pub struct SearchArgs {
     #[command(flatten)]
     pub model: ModelArg,
-    /// Memory for the transposition table, in MiB
+    /// Memory for the search's table or tree, in MiB
     #[arg(long, value_name = "MB", default_value_t = 32)]
     hash: usize,
     /// Set a search parameter, such as reversi's probcut=0, which turns pruning off

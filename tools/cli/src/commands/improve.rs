@@ -36,7 +36,7 @@ pub struct Args {
     /// Games in each round's match
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
     match_games: u32,
-    /// Accepted for symmetry; a run always goes on from what the folder holds
+    /// Changes nothing, since a run always goes on from what the folder holds
     #[arg(long, hide = true)]
     resume: bool,
     /// Decides the games and the fits
