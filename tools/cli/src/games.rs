@@ -46,6 +46,8 @@ pub trait Listed: Archived + Playable {
 
     /// The default model of a one-file bot, where the strongest is too large for that.
     const ONE_FILE_MODEL: Option<&str> = None;
+    /// The default memory of a bot's search.
+    const BOT_MEGABYTES: u16 = 32;
     /// Whether `solve` looks for a forced win, where it would find the result of perfect play.
     const SOLVES_FOR_WINS: bool = false;
 
@@ -94,6 +96,8 @@ impl Listed for Amazons {
     const UNIT: &str = "points";
     const DEPTHS: Depths = Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 };
     const GAMES_A_ROUND: u64 = 4000;
+    // The search ends when its tree is full, and one of 32 MiB is full long before the second is up.
+    const BOT_MEGABYTES: u16 = 128;
 
     fn row_number(&self, y: usize) -> usize {
         evalsmith_engine::Game::size(self) - y

@@ -21,25 +21,27 @@ pub struct Plan {
     pub book: Book,
     pub depth: Option<u32>,
     pub time: Option<Duration>,
+    pub megabytes: u16,
     pub keep_running: bool,
 }
 
 impl Plan {
     /// The engine, and a function `play` that runs it on the weights that the expression `packed` gives.
     fn source<G: Listed>(&self, game: &G, packed: &str) -> String {
-        let Plan { depth, keep_running, .. } = self;
+        let Plan { depth, megabytes, keep_running, .. } = self;
         format!(
             "// A Botzone bot made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
              // The SHA-256 of its model is {hash}.\n\
              #![allow(warnings)]\n\n\
              const MILLISECONDS: Option<u64> = {milliseconds:?};\n\
              const DEPTH: Option<u32> = {depth:?};\n\
+             const MEGABYTES: usize = {megabytes};\n\
              const KEEP_RUNNING: bool = {keep_running};\n\
              const BOOK: &str = \"{book}\";\n\n\
              fn play() -> i32 {{\n    \
                  let limits = Limits {{ depth: DEPTH, move_time: MILLISECONDS.map(std::time::Duration::from_millis), ..Limits::default() }};\n    \
                  let bot = botzone::Bot {{ limits, started: std::time::Instant::now(), keep_running: KEEP_RUNNING }};\n    \
-                 botzone::run_bundle(&{game}, {packed}, &botzone::from_text(BOOK), &bot)\n\
+                 botzone::run_bundle(&{game}, {packed}, &botzone::from_text(BOOK), MEGABYTES, &bot)\n\
              }}\n\n{SOURCE}\n",
             version = env!("CARGO_PKG_VERSION"),
             book = to_text(&self.book.to_bytes()),

@@ -4,6 +4,7 @@ use crate::games::{GameArgs, Listed};
 use crate::options::{BookArg, ModelArg};
 use crate::table::{count, quoted};
 use anyhow::Result;
+use clap::value_parser;
 use evalsmith_arena::{DEFAULT_TIME, parse_time};
 use evalsmith_models::Output;
 use evalsmith_trainer::Progress;
@@ -43,6 +44,9 @@ pub struct Args {
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
+    /// Memory for the search, in MiB, of Botzone's 256 [default: 32, and 128 for amazons]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=200))]
+    hash: Option<u16>,
     /// Exit after every turn, and never ask to be kept running
     #[arg(long)]
     restart: bool,
@@ -60,6 +64,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
         book: args.book.open(game)?.unwrap_or_default(),
         depth: args.depth,
         time,
+        megabytes: args.hash.unwrap_or(G::BOT_MEGABYTES),
         keep_running: !args.restart,
     };
     let (bytes, upload) = match args.route {

@@ -49,6 +49,18 @@ fn a_bot_plays_from_its_book() {
 }
 
 #[test]
+fn a_bot_has_the_memory_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.json("bundle amazons --depth 11 --hash 1 --out bot.rs");
+    rustc(&sandbox, &[]);
+    let nodes = |hash: u32| sandbox.json(&format!("eval amazons --depth 11 --hash {hash}"))["nodes"].clone();
+    assert_ne!(nodes(1), nodes(32), "the small tree has to fill");
+    let request = br#"{"requests":[{"x0":-1,"y0":-1,"x1":-1,"y1":-1,"x2":-1,"y2":-1}],"responses":[]}"#;
+    let output = feed(&mut Command::new(sandbox.path("bot")), request);
+    assert!(text(&output.stdout).contains(&format!("nodes {} ", nodes(1))), "{output:?}");
+}
+
+#[test]
 fn a_model_that_is_too_large_is_refused_with_its_size() {
     let (sandbox, mut random) = (Sandbox::new(), Random::new(1, 0));
     let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], 50);
