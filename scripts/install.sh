@@ -5,7 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${2:?give git or packages, and a folder}"
 cd "$2"
-install=(cargo install --root . --target-dir "$root/target/install")
+# The checkout's target folder has the dependencies built already, which halves the time.
+install=(cargo install --root . --target-dir "$root/target")
 
 case $1 in
 git)
