@@ -20,8 +20,8 @@ const MOST_LISTED: usize = 40;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// Moves from the start, or a board and the side to move
-    #[arg(value_name = "POSITION", required = true)]
+    /// Moves from the start, or a board and the side to move [default: the start]
+    #[arg(value_name = "POSITION")]
     position: Vec<String>,
     /// Search this many plies
     #[arg(long, value_name = "N")]
