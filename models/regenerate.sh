@@ -42,7 +42,9 @@ step first-tables.esm train --recipe first-tables.toml --epochs 3
 
 # Games of another seed, which no model here is trained on.
 step held-out.txt selfplay --model whole.esm --games 1000 --depth 4 --exact 0 --seed 13
-step accuracy.txt.gz label held-out.txt --oracle model=whole.esm,depth=20 --empties 10-20 --share 0.12
+# Only the moves, since `label` keeps the exact scores that self-play has of the last few.
+sed '1d; s/ |.*//' held-out.txt >held-out-moves.txt
+step accuracy.txt.gz label held-out-moves.txt --oracle model=whole.esm,depth=20 --empties 10-20 --share 0.12
 
 # A first net labels the openings that the shipped one learns from.
 step middle.txt.gz selfplay --model first-tables.esm --games 150000 --depth 4 --exact 14 --seed 21

@@ -91,6 +91,13 @@ fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
 }
 
 #[test]
+fn the_built_in_reversi_set_has_10_to_20_empties() {
+    let figures = Sandbox::new().json("accuracy reversi --model reversi-hand");
+    let stages: Vec<_> = figures["by_stage"].as_array().unwrap().iter().map(|stage| stage["empties"].clone()).collect();
+    assert_eq!(stages, (10..=20).rev().map(|empties| json!([empties, empties])).collect::<Vec<_>>());
+}
+
+#[test]
 fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
     let sandbox = Sandbox::for_training(5);
     let flags = "games.txt --empties 30-50 --positions 20 --model reversi-tables --model reversi-hand";
