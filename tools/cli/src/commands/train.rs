@@ -119,12 +119,12 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let shipped = default_model(game).unwrap_or_default();
     let player = quoted(Path::new(&format!("model={}", out.display())));
     let text = format!(
-        "{}\nwrote {path} ({:.1} MB) in {seconds:.1} s, with seed {}\n\nTry next:\n  \
+        "{}\nwrote {path} ({} bytes) in {seconds:.1} s, with seed {}\n\nTry next:\n  \
          evalsmith accuracy {name} --model {path} --model {hand}-hand --model {shipped}\n  \
          evalsmith match {name} --engine {player} --engine model={hand}-hand --depth 4 --games 100\n  \
          evalsmith bundle {name} --model {path} --out bot.rs",
         summary(game, &trained),
-        trained.bytes as f64 / 1e6,
+        count(trained.bytes),
         args.seed,
     );
     console.result(result, text)
