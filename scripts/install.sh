@@ -5,8 +5,9 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${2:?give git or packages, and a folder}"
 cd "$2"
-# The checkout's target folder has the dependencies built already, which halves the time.
-install=(cargo install --root . --target-dir "$root/target")
+# Shares the checkout's built dependencies, but leaves its program alone: benchmarks compare the two.
+export CARGO_BUILD_BUILD_DIR=$root/target
+install=(cargo install --root . --target-dir "$root/target/install")
 
 case $1 in
 git)
