@@ -9,11 +9,15 @@ fn fold(file: &Path, out: &mut String) {
     let folder = file.parent().expect("a source file is in a folder");
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
     while let Some(line) = lines.next() {
-        let module = line.strip_suffix(';').and_then(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        let module = line
+            .strip_suffix(';')
+            .and_then(|line| line.trim_start_matches("pub(crate) ").trim_start_matches("pub ").strip_prefix("mod "));
         match module {
-            _ if line == "#[cfg(test)]" => assert_eq!(lines.next(), Some("mod tests;"), "{}", file.display()),
+            _ if line == "#[cfg(test)]" => {
+                assert!(lines.next().is_some_and(|next| next.ends_with("mod tests;")), "{}", file.display())
+            }
             Some("source") => {}
-            None if line.contains("crate::source::") => {}
+            None if line.contains("::source::") => {}
             Some(name) => {
                 let flat = folder.join(name).with_extension("rs");
                 out.push_str(&line.replace(';', " {\n"));

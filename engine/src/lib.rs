@@ -13,52 +13,20 @@
 //! ```
 
 #[macro_use]
-mod cpu;
+mod platform;
 
-pub mod amazons;
-mod arithmetic;
-mod book;
 pub mod botzone;
-mod color;
-mod error;
-mod features;
-mod game;
-pub mod gomoku;
-mod memory;
-mod net;
-mod notation;
-mod parameters;
-mod pruning;
-mod random;
-mod requests;
-pub mod reversi;
-mod scale;
+mod eval;
+mod games;
+mod rules;
 mod search;
-mod sections;
-mod source;
-#[cfg(test)]
-mod tests;
-mod transposition;
-mod watch;
-mod weights;
 
-pub use crate::book::Book;
-pub use crate::color::Color;
-pub use crate::error::Error;
-pub use crate::features::{Extracted, Features};
-pub use crate::game::{Evaluator, Game, Line, perft};
-pub use crate::net::{Net, NetStage};
-pub use crate::parameters::Parameter;
-pub use crate::pruning::ErrorModel;
-pub use crate::random::{Random, mix};
-pub use crate::scale::Scale;
-pub use crate::search::{Analysis, Clock, Limits, SearchOptions, Searcher};
-pub use crate::source::SOURCE;
-pub use crate::weights::{Shape, Tables, Values, Weights};
+pub use crate::eval::*;
+pub use crate::games::*;
+pub use crate::platform::*;
+pub use crate::rules::*;
+pub use crate::search::*;
 
-// For evalsmith's other crates alone.
 #[doc(hidden)]
-pub use crate::{
-    memory::{prefer_huge_pages, prefetch},
-    requests::Requests,
-};
+pub use crate::botzone::requests::Requests;
+pub use crate::botzone::source::SOURCE;

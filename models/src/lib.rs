@@ -10,19 +10,10 @@
 //! # Ok::<(), evalsmith_engine::Error>(())
 //! ```
 
-mod book;
-mod envelope;
-mod model;
-mod output;
+mod files;
 mod shipped;
+mod stored;
 
-pub use book::{BookInfo, open_book};
-pub use model::{InputRecord, Model, Provenance};
+pub use files::*;
 pub use shipped::{default_model, shipped_models, shipped_recipes};
-
-// For evalsmith's other crates alone.
-#[doc(hidden)]
-pub use {
-    envelope::{FileKind, FrameReader, FrameWriter},
-    output::Output,
-};
+pub use stored::*;

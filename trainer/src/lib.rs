@@ -17,41 +17,16 @@
 //!
 //! [`Game`]: evalsmith_engine::Game
 
-mod accuracy;
-mod algebra;
-mod analyst;
-mod book;
-mod cases;
-mod columns;
 mod dataset;
 mod fit;
-mod inputs;
-mod journal;
-mod label;
-mod progress;
-mod pruning;
-mod recipe;
-mod samples;
-mod selfplay;
-mod shards;
+mod generate;
+mod jobs;
+mod measure;
+mod regression;
 
-pub use accuracy::{Comparison, Figures, Interval, StageFigures, compare, measure};
-pub use analyst::{Analyst, AnalystFactory};
-pub use book::{BookPlan, build_book};
-pub use cases::{Case, CaseFilter, analyse_cases, collect_cases};
-pub use dataset::{DatasetInfo, dataset_info, dataset_positions, import};
-pub use fit::{Epoch, StageReport, Trained, Training, train};
-pub use inputs::{InputReport, read_records};
-pub use label::{Labelling, label};
-pub use progress::{Progress, Reporter};
-pub use recipe::{Kind, Recipe};
-pub use selfplay::{SelfPlay, selfplay};
-pub use shards::{Merged, Shard, merge};
-
-// For evalsmith's other crates alone.
-#[doc(hidden)]
-pub use {
-    columns::{Columns, Loss, Row, fit_columns},
-    journal::{Journal, fingerprint},
-    shards::read_notes,
-};
+pub use dataset::*;
+pub use fit::*;
+pub use generate::*;
+pub use jobs::*;
+pub use measure::*;
+pub use regression::*;

@@ -2,6 +2,8 @@
 
 mod json;
 mod packing;
+pub(crate) mod requests;
+pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 mod wire;

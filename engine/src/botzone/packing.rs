@@ -1,7 +1,7 @@
 //! Weights small enough for one source file: range asymmetric numeral coding, and base 85.
 //! A bundle carries its own copy of this code, so the format may change freely.
 
-use crate::sections::{Reader, put, put_bytes};
+use crate::eval::sections::{Reader, put, put_bytes};
 use crate::{Error, Weights};
 
 const PRECISION: u32 = 14;

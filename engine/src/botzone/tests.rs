@@ -1,5 +1,5 @@
 use super::*;
-use crate::reversi::{Reversi, hand_weights};
+use crate::games::reversi::{Reversi, hand_weights};
 use crate::{Game, Random, Shape, Tables, Values, Weights};
 
 fn replies(input: &str) -> Vec<String> {

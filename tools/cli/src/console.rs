@@ -1,6 +1,7 @@
 //! Results go to stdout; progress, warnings and errors to stderr.
 
-use crate::table::decimal;
+use evalsmith_engine::{Error, ErrorKind};
+use evalsmith_toolkit::text::decimal;
 use evalsmith_trainer::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
@@ -16,19 +17,8 @@ pub struct Console {
 }
 
 /// A mistake in the command line that clap cannot see.
-#[derive(Debug)]
-struct Usage(String);
-
-impl Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
-
 pub fn usage(message: impl Into<String>) -> anyhow::Error {
-    Usage(message.into()).into()
+    Error::usage(message).into()
 }
 
 /// Names from files and outside programs must not reach the terminal as escape sequences.
@@ -114,7 +104,8 @@ impl Console {
             }
             Err(error) => {
                 self.note(format!("error: {error:#}"));
-                ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+                let is_usage = error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Usage);
+                ExitCode::from(if is_usage { 2 } else { 1 })
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Fetches the public archives into a cache. A file gets its name only once it is whole and has been read as games.
 
 use crate::console::Console;
-use crate::games::AnyGame;
-use crate::with_game;
 use anyhow::{Context, Result, anyhow, bail};
 use evalsmith_data::{Archive, Input, ReadOptions, read};
 use evalsmith_models::Output;
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::with_game;
 use evalsmith_trainer::Progress;
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};

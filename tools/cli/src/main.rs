@@ -1,23 +1,15 @@
 //! The `evalsmith` command.
 
-mod bundler;
 mod commands;
 mod console;
 mod downloads;
-mod explain;
-mod exports;
-mod games;
-mod hints;
-mod options;
-mod parts;
-mod play;
-mod report;
+mod flags;
 mod slurm;
-mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::*;
 use console::Console;
+use evalsmith_toolkit::with_game;
 use std::process::ExitCode;
 
 /// Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
@@ -59,7 +51,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(engine::as_gomocup_brain(std::env::args_os().map(options::protect_board).collect()));
+    let cli = Cli::parse_from(engine::as_gomocup_brain(std::env::args_os().map(flags::protect_board).collect()));
     let console = Console::new(cli.json);
     let outcome = match &cli.command {
         Command::Train(args) => with_game!(args.game.choose(), game => train::run(game, args, &console)),

@@ -1,6 +1,6 @@
 //! What tables and net have in common: the data by stage, the loss, and the rounding.
 
-use crate::samples::{Block, Sample, Samples, Stream, count};
+use crate::fit::samples::{Block, Sample, Samples, Stream, count};
 use crate::{Recipe, Reporter};
 use evalsmith_engine::{Error, Extracted, Features, Game, Random, Scale, Weights, mix};
 use rayon::prelude::*;

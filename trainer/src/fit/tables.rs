@@ -1,7 +1,7 @@
 //! Pattern tables by stochastic gradient descent. Each thread owns a stage, so no update races another.
 
 use super::learner::{Batch, Learner, Problem, quantise};
-use crate::samples::Sample;
+use crate::fit::samples::Sample;
 use crate::{Progress, Reporter};
 use evalsmith_engine::{Error, Extracted, Features, Game, Tables, Values, Weights};
 use rayon::prelude::*;

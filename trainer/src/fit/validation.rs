@@ -1,7 +1,7 @@
 //! The error on the positions that were set aside.
 
 use super::learner::{Batch, Learner, Problem};
-use crate::samples::Block;
+use crate::fit::samples::Block;
 use evalsmith_engine::{Error, Evaluator, Features, Game};
 use rayon::prelude::*;
 

@@ -1,8 +1,9 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{SearchArgs, Threads, read_openings};
+use crate::flags::GameArgs;
+use crate::flags::{SearchArgs, Threads, read_openings};
 use anyhow::Result;
 use evalsmith_engine::{Game, Limits, Random, Searcher};
+use evalsmith_toolkit::games::Descriptor;
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -46,7 +47,7 @@ fn built_in<G: Game>(game: &G) -> Vec<G::Position> {
     (length / 6..length * 3 / 4).map(reach).collect()
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
     let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;

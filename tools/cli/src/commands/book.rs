@@ -1,12 +1,13 @@
 use super::label::oracle;
 use crate::console::{Console, catch_interrupt};
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, Threads};
-use crate::table::{count, quoted};
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, Threads};
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::Spec;
 use evalsmith_models::Output;
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{BookPlan, build_book};
 use serde_json::json;
 use std::path::PathBuf;
@@ -45,7 +46,7 @@ pub struct Args {
     read: ReadArgs,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     Output::check(&args.out)?;
     let oracle = oracle(game, args.oracle.as_ref(), args.depth, &catch_interrupt()?)?;

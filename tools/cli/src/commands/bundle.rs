@@ -1,12 +1,13 @@
-use crate::bundler::{Plan, write_launcher};
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{BookArg, ModelArg};
-use crate::table::{count, quoted};
+use crate::flags::GameArgs;
+use crate::flags::{BookArg, ModelArg};
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::{DEFAULT_TIME, parse_time};
 use evalsmith_models::Output;
+use evalsmith_toolkit::bundle::{Plan, write_launcher};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::Progress;
 use serde_json::json;
 use std::path::PathBuf;
@@ -52,7 +53,7 @@ pub struct Args {
     restart: bool,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let model = match args.route {
         Route::File => args.model.open_or(game, G::ONE_FILE_MODEL)?,
         Route::Launcher => args.model.open(game)?,

@@ -1,8 +1,8 @@
 use crate::console::{Console, usage};
 use crate::downloads::{Fetcher, PATIENCE, cache};
-use crate::table::quoted;
 use anyhow::Result;
 use evalsmith_data::{Archive, catalogue};
+use evalsmith_toolkit::text::quoted;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 

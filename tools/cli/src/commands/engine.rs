@@ -1,9 +1,10 @@
-use crate::games::{GameArgs, Listed};
-use crate::options::{BookArg, SearchArgs, Threads};
+use crate::flags::GameArgs;
+use crate::flags::{BookArg, SearchArgs, Threads};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use evalsmith_arena::{Protocol, Served, Setup, parse_time, serve};
 use evalsmith_engine::{Limits, Random};
+use evalsmith_toolkit::games::Descriptor;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -62,7 +63,7 @@ pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args) -> Result<()> {
     let started = Instant::now();
     let threads = if args.protocol == Protocol::Botzone || args.depth.is_some() {
         args.threads.or(1)

@@ -1,10 +1,11 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{SearchArgs, Threads};
-use crate::table::{count, score_text};
+use crate::flags::GameArgs;
+use crate::flags::{SearchArgs, Threads};
 use anyhow::{Context, Result};
 use evalsmith_arena::parse_time;
 use evalsmith_engine::{Limits, Searcher};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, score_text};
 use serde_json::json;
 use std::time::{Duration, Instant};
 
@@ -38,7 +39,7 @@ pub struct Args {
     threads: Threads,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let position = game.parse_position(&args.position.join(" ")).context("the position")?;
     let mut limits = Limits::default();
     (limits.depth, limits.move_time) = (args.depth.or(args.time.is_none().then_some(0)), args.time);
@@ -70,7 +71,14 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
         let model = args.search.model.open(game)?;
         text = format!(
             "{}\n\n{text}",
-            crate::explain::explain(game, &position, &model, &mut searcher, &limits, &mut result)?
+            evalsmith_toolkit::analysis::explain::explain(
+                game,
+                &position,
+                &model,
+                &mut searcher,
+                &limits,
+                &mut result
+            )?
         );
     }
     console.result(result, text)

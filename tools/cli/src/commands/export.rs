@@ -1,10 +1,11 @@
 use crate::console::{Console, usage};
-use crate::exports::{c, edax, npz, table};
-use crate::games::{AnyGame, Listed, VariantArgs};
-use crate::table::{count, quoted};
-use crate::with_game;
+use crate::flags::VariantArgs;
 use anyhow::{Context, Result};
 use evalsmith_models::{Model, Output};
+use evalsmith_toolkit::export::{c, edax, npz, table};
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::text::{count, quoted};
+use evalsmith_toolkit::with_game;
 use evalsmith_trainer::{Kind, Recipe, dataset_info};
 use serde_json::json;
 use std::path::PathBuf;
@@ -60,13 +61,13 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     with_game!(args.variant.applied_to(&model.provenance.game), game => weights(game, &model, args, console))
 }
 
-fn positions<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+fn positions<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let recipe = Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
     let rows = table::write(game, &args.source, &recipe, &args.out)?;
     console.result(json!({ "positions": rows }), format!("wrote {} ({} positions)", quoted(&args.out), count(rows)))
 }
 
-fn weights<G: Listed>(game: &G, model: &Model, args: &Args, console: &Console) -> Result<()> {
+fn weights<G: Descriptor>(game: &G, model: &Model, args: &Args, console: &Console) -> Result<()> {
     model.evaluator(game)?;
     Output::check(&args.out)?;
     let mut beside = None;

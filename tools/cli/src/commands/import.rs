@@ -1,8 +1,9 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, Threads, parse_share};
-use crate::table::{count, inputs_table, quoted};
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, Threads, parse_share};
 use anyhow::Result;
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, inputs_table, quoted};
 use evalsmith_trainer::import;
 use serde_json::json;
 use std::path::PathBuf;
@@ -29,7 +30,7 @@ pub struct Args {
     read: ReadArgs,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let inputs = args.read.inputs(&args.inputs, None, console)?;
     let (info, reports) = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
         console.progress(progress)

@@ -1,12 +1,13 @@
 use super::train::RecipeArgs;
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{Threads, start_pool};
+use crate::flags::GameArgs;
+use crate::flags::{Threads, start_pool};
 use crate::slurm::{self, Job, SlurmArgs};
-use crate::table::{percent, quoted, table};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use evalsmith_arena::{Improvement, Round, Step, improve};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{percent, quoted, table};
 use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
 use std::path::PathBuf;
@@ -60,7 +61,7 @@ fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
     task().context("expected ROUND:STEP:SHARD")
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let threads = if args.cluster.slurm { args.threads.or(1) } else { args.threads.count() };
     start_pool(threads)?;
     let (recipe, from) = args.recipe.open(game)?;

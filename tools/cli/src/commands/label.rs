@@ -1,9 +1,10 @@
 use crate::console::{Console, catch_interrupt};
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, Threads, parse_range, parse_share};
-use crate::table::{count, quoted};
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, Threads, parse_range, parse_share};
 use anyhow::Result;
 use evalsmith_arena::{Entrant, Spec};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{Labelling, Shard, label};
 use serde_json::json;
 use std::ops::RangeInclusive;
@@ -53,7 +54,7 @@ pub struct Args {
 }
 
 /// The oracle, with a deep search's limits if the user gave none.
-pub fn oracle<G: Listed>(
+pub fn oracle<G: Descriptor>(
     game: &G,
     spec: Option<&Spec>,
     depth: Option<u32>,
@@ -67,7 +68,7 @@ pub fn oracle<G: Listed>(
     Ok(Entrant::new(game, &spec, interrupt)?)
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let oracle = oracle(game, args.oracle.as_ref(), args.depth, &catch_interrupt()?)?;

@@ -1,11 +1,12 @@
 use crate::console::{Console, catch_interrupt, usage};
-use crate::games::{GameArgs, Listed};
-use crate::options::{Threads, read_openings};
-use crate::table::{decimal, percent};
+use crate::flags::GameArgs;
+use crate::flags::{Threads, read_openings};
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time, play_match};
 use evalsmith_engine::Clock;
 use evalsmith_models::Output;
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{decimal, percent};
 use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
 use std::path::PathBuf;
@@ -90,7 +91,7 @@ impl LimitArgs {
     }
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
     let report = &|progress: Progress| console.progress(progress);
     let mut plan = Match::new(args.games.div_ceil(2).into());
@@ -106,7 +107,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
 
     let names = entrants.map(Entrant::description);
     if let Some(path) = &args.report {
-        crate::report::contest(&names, &result, args.sprt).save(path)?;
+        evalsmith_toolkit::report::contest(&names, &result, args.sprt).save(path)?;
     }
     let mut figures = json!(result);
     (figures["engines"], figures["seed"]) = (json!(names), json!(args.seed));

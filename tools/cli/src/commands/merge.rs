@@ -1,8 +1,8 @@
 use crate::console::Console;
-use crate::options::expand;
-use crate::table::{count, quoted};
+use crate::flags::expand;
 use anyhow::Result;
 use evalsmith_arena::MatchResult;
+use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::merge;
 use serde_json::json;
 use std::path::PathBuf;

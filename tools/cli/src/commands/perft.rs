@@ -1,8 +1,9 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::Threads;
+use crate::flags::GameArgs;
+use crate::flags::Threads;
 use anyhow::Result;
 use evalsmith_engine::{Game, perft};
+use evalsmith_toolkit::games::Descriptor;
 use rayon::prelude::*;
 use serde_json::json;
 use std::time::Instant;
@@ -33,7 +34,7 @@ fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32, shared: u3
         .sum()
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let started = Instant::now();
     let nodes = in_parallel(game, &game.start(), args.depth, SHARED_PLIES);

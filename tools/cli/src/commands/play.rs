@@ -1,10 +1,10 @@
 use crate::console::Console;
-use crate::games::{AnyGame, GameName, VariantArgs};
-use crate::play::{Site, serve};
-use crate::with_game;
+use crate::flags::{GameName, VariantArgs};
 use anyhow::{Context, Result};
 use evalsmith_engine::Game;
 use evalsmith_models::Model;
+use evalsmith_toolkit::play::{Site, serve};
+use evalsmith_toolkit::with_game;
 use serde_json::json;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
@@ -34,7 +34,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let models: Vec<Model> = args.models.iter().map(Model::open).collect::<Result<_, _>>()?;
     let first = match (args.game, models.first()) {
         (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
-        (game, _) => AnyGame::new(game.unwrap_or(GameName::Reversi), args.variant.size, args.variant.rule),
+        (game, _) => args.variant.choose(game.unwrap_or(GameName::Reversi)),
     };
     let first = with_game!(first, game => {
         models.first().map(|model| model.evaluator(game)).transpose()?;

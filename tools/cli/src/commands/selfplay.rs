@@ -1,8 +1,9 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{ModelArg, Threads, read_openings};
-use crate::table::{count, quoted};
+use crate::flags::GameArgs;
+use crate::flags::{ModelArg, Threads, read_openings};
 use anyhow::Result;
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{SelfPlay, Shard, selfplay};
 use serde_json::json;
 use std::path::PathBuf;
@@ -47,7 +48,7 @@ pub struct Args {
     threads: Threads,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let mut run = SelfPlay::new(args.games, args.out.clone());

@@ -1,10 +1,11 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, SearchArgs, Threads, parse_range};
-use crate::table::count;
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, SearchArgs, Threads, parse_range};
 use anyhow::{Context, Result};
 use evalsmith_data::{LabelKind, Record};
 use evalsmith_engine::{Analysis, Game, Limits, Line, Searcher};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::count;
 use evalsmith_trainer::read_records;
 use serde_json::json;
 use std::ops::RangeInclusive;
@@ -36,7 +37,7 @@ pub struct Args {
     read: ReadArgs,
 }
 
-fn problems<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Record<G>>> {
+fn problems<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<Vec<Record<G>>> {
     let text = args.inputs.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let first = &args.inputs[0];
     let like_a_path =
@@ -62,7 +63,7 @@ fn agrees<G: Game>(record: &Record<G>, analysis: &Analysis<G::Move>) -> Option<b
     Some(analysis.score == expected && listed.is_none_or(|scored| scored.1 == expected))
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
     let (mut results, mut nodes, mut seconds, mut disagreements) = (Vec::new(), 0, 0.0, 0);

@@ -1,10 +1,11 @@
 use crate::console::Console;
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, Threads};
-use crate::table::{count, decimal, inputs_table, percent, quoted, span, table};
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, Threads};
 use anyhow::{Result, bail};
 use evalsmith_engine::Scale;
 use evalsmith_models::{Model, Output, default_model};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
 use evalsmith_trainer::{Kind, Recipe, StageReport, Trained, Training, train};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -68,7 +69,7 @@ pub struct RecipeArgs {
 
 impl RecipeArgs {
     /// The recipe, and the model to start from.
-    pub fn open<G: Listed>(&self, game: &G) -> Result<(Recipe, Option<Model>)> {
+    pub fn open<G: Descriptor>(&self, game: &G) -> Result<(Recipe, Option<Model>)> {
         let kind = self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables });
         let from = self.from.as_ref().map(Model::open).transpose()?;
         let inherited = from.as_ref().filter(|model| !model.provenance.recipe.is_empty());
@@ -86,7 +87,7 @@ impl RecipeArgs {
     }
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let (recipe, from) = args.recipe.open(game)?;
@@ -109,7 +110,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     if let Some(path) = &args.report {
         let mut model = trained.model.clone();
         model.name = out.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        crate::report::training(game, &trained, &model)?.save(path)?;
+        evalsmith_toolkit::report::training(game, &trained, &model)?.save(path)?;
     }
     let seconds = started.elapsed().as_secs_f64();
     let mut result = json!(trained);
@@ -130,7 +131,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
     console.result(result, text)
 }
 
-fn summary<G: Listed>(game: &G, trained: &Trained) -> String {
+fn summary<G: Descriptor>(game: &G, trained: &Trained) -> String {
     let row = |stage: &StageReport| {
         [
             stage.stage.to_string(),

@@ -1,11 +1,12 @@
 use super::matches::{LimitArgs, summary};
 use crate::console::{Console, catch_interrupt, usage};
-use crate::games::{GameArgs, Listed};
-use crate::options::{Threads, read_openings};
-use crate::table::{quoted, table};
+use crate::flags::GameArgs;
+use crate::flags::{Threads, read_openings};
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Knob, Match, Spec, Tuning, play_match, tune};
 use evalsmith_models::{Model, Output};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{quoted, table};
 use evalsmith_trainer::Progress;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -52,7 +53,7 @@ pub struct Args {
     threads: Threads,
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     if let Some((_, knob)) = args
         .knobs
         .iter()
@@ -96,7 +97,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
 
     let names = ["the tuned values", "the first values"].map(String::from);
     if let Some(path) = &args.report {
-        crate::report::tuning(&entrant.description(), &args.knobs, &tuned, &names, &result).save(path)?;
+        evalsmith_toolkit::report::tuning(&entrant.description(), &args.knobs, &tuned, &names, &result).save(path)?;
     }
     let row = |(knob, value): (&Knob, &f64)| [knob.name.clone(), knob.start.to_string(), value.to_string()];
     let mut text = format!(

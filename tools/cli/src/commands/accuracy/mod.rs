@@ -2,14 +2,15 @@ mod output;
 
 use super::label::oracle;
 use crate::console::{Console, catch_interrupt};
-use crate::games::{GameArgs, Listed};
-use crate::options::{ReadArgs, Threads, parse_range};
-use crate::report::Subject;
+use crate::flags::GameArgs;
+use crate::flags::{ReadArgs, Threads, parse_range};
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Spec};
 use evalsmith_data::{Label, LabelKind};
 use evalsmith_engine::{Analysis, Game};
 use evalsmith_models::Output;
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::report::Subject;
 use evalsmith_trainer::{Case, CaseFilter, Progress, Reporter, analyse_cases, collect_cases, measure};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -71,7 +72,7 @@ struct Judged<G: Game> {
     answers: Vec<Analysis<G::Move>>,
 }
 
-fn entrants<G: Listed>(game: &G, args: &Args, interrupt: &Arc<AtomicBool>) -> Result<Vec<Entrant<G>>> {
+fn entrants<G: Descriptor>(game: &G, args: &Args, interrupt: &Arc<AtomicBool>) -> Result<Vec<Entrant<G>>> {
     let of_model = |model: &String| {
         let mut spec = Spec::default();
         spec.model = Some(model.clone());
@@ -89,7 +90,7 @@ fn entrants<G: Listed>(game: &G, args: &Args, interrupt: &Arc<AtomicBool>) -> Re
     Ok(specs.iter().map(|spec| Entrant::new(game, spec, interrupt)).collect::<Result<_, _>>()?)
 }
 
-fn cases<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Case<G>>> {
+fn cases<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<Vec<Case<G>>> {
     let mut filter = CaseFilter::default();
     (filter.searched, filter.seed) = (args.oracle.is_some(), args.seed);
     filter.left = args.empties.clone().unwrap_or(filter.left);
@@ -104,7 +105,7 @@ fn cases<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<Vec<Case
 }
 
 /// The mean error at each depth from 0, on a sample of the cases. An outside program is not asked.
-fn errors_by_depth<G: Listed>(
+fn errors_by_depth<G: Descriptor>(
     game: &G,
     cases: &[Case<G>],
     entrant: &Entrant<G>,
@@ -123,7 +124,7 @@ fn errors_by_depth<G: Listed>(
     (0..=asked.max(G::DEPTHS.selfplay)).filter(|_| entrant.model_name().is_some()).map(error).collect()
 }
 
-pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let report = &|progress: Progress| console.progress(progress);
     args.threads.start_pool()?;
     args.csv.iter().chain(&args.report).try_for_each(|path| Output::check(path))?;
@@ -179,7 +180,7 @@ pub fn run<G: Listed>(game: &G, args: &Args, console: &Console) -> Result<()> {
             let by_depth = errors_by_depth(game, &cases, entrant, args.depth, report)?;
             subjects.push(Subject { name: &one.name, model: entrant.model_name(), answers: &one.answers, by_depth });
         }
-        crate::report::accuracy(game, &cases, &subjects, &reference).save(path)?;
+        evalsmith_toolkit::report::accuracy(game, &cases, &subjects, &reference).save(path)?;
     }
     output::show(game, &cases, &judged, &reference, console)
 }

@@ -2,10 +2,10 @@
 
 use super::Judged;
 use crate::console::Console;
-use crate::games::Listed;
-use crate::table::{count, decimal, percent, span, table};
 use anyhow::Result;
 use evalsmith_engine::{Game, Scale};
+use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::text::{count, decimal, percent, span, table};
 use evalsmith_trainer::{Case, Comparison, Figures, Interval, compare, measure};
 use serde_json::{Value, json};
 
@@ -32,7 +32,7 @@ pub fn csv<G: Game>(game: &G, cases: &[Case<G>], judged: &[Judged<G>]) -> Result
     Ok(writer.into_inner()?)
 }
 
-pub fn show<G: Listed>(
+pub fn show<G: Descriptor>(
     game: &G,
     cases: &[Case<G>],
     judged: &[Judged<G>],

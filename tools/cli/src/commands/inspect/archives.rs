@@ -2,13 +2,14 @@
 
 use super::{Args, fields};
 use crate::console::Console;
-use crate::games::{AnyGame, GameName};
-use crate::table::{count, span};
-use crate::with_game;
+use crate::flags::GameName;
 use anyhow::Result;
 use evalsmith_data::{Archived, Input, Record, survey};
 use evalsmith_engine::{Game, Scale, mix};
 use evalsmith_models::FileKind;
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::text::{count, span};
+use evalsmith_toolkit::with_game;
 use evalsmith_trainer::{Progress, dataset_info, read_records};
 use serde::Serialize;
 use serde_json::json;
@@ -127,7 +128,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         variants.into_iter().for_each(|variant| by_variant.entry(variant).or_default().push(input.clone()));
     }
     if is_chosen {
-        let chosen = AnyGame::new(args.game.unwrap_or(GameName::Gomoku), args.variant.size, args.variant.rule);
+        let chosen = args.variant.choose(args.game.unwrap_or(GameName::Gomoku));
         with_game!(chosen, game => counts.read(game, &inputs, args, report))?;
     }
     for (variant, inputs) in by_variant {

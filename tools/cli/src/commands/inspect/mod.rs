@@ -1,11 +1,11 @@
 mod archives;
 
 use crate::console::{Console, usage};
-use crate::games::{GameName, VariantArgs};
-use crate::options::ReadArgs;
-use crate::table::count;
+use crate::flags::ReadArgs;
+use crate::flags::{GameName, VariantArgs};
 use anyhow::Result;
 use evalsmith_models::{BookInfo, FileKind, InputRecord, Model, shipped_models};
+use evalsmith_toolkit::text::count;
 use evalsmith_trainer::dataset_info;
 use serde_json::json;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,118 @@
+//! Once no empty square is contested, each side only has to make as many moves as it can.
+
+use super::{Judge, Verdict};
+use crate::games::amazons::board::{Board, Steps};
+use crate::games::amazons::evaluator::{POINT, Scored, WON};
+use std::collections::HashMap;
+
+/// The nodes for one region, beyond which the longest filling so far has to do.
+const NODES: u32 = 20_000;
+/// What a spare move is worth while the counts are not proven.
+const SPARE_MOVE: i32 = 40 * POINT;
+
+/// The longest filling found for one side.
+struct Filling {
+    moves: i32,
+    /// No filling is longer than this.
+    most: i32,
+    first: Option<Steps>,
+}
+
+/// A search for the longest run of moves in one region.
+struct Filler<'a, 'b, S> {
+    /// The squares beside the other side's amazons. A guard that leaves one has to shut it behind itself.
+    gates: S,
+    /// Positions from which fewer than so many moves can be made.
+    short_of: HashMap<u64, i32>,
+    nodes: u32,
+    judge: &'a mut Judge<'b>,
+}
+
+impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
+    fn is_spent(&self) -> bool {
+        self.nodes > NODES || (self.judge.watch.stopped && self.judge.watch.is_timed())
+    }
+
+    /// The first move of a run of `wanted` moves.
+    fn run_of(&mut self, board: Board<S>, wanted: i32) -> Option<Steps> {
+        let hash = board.hash();
+        if self.is_spent() || self.short_of.get(&hash).is_some_and(|&short_of| short_of <= wanted) {
+            return None;
+        }
+        self.nodes += 1;
+        self.judge.watch.count();
+        let mut moves: Vec<(i32, Steps)> = self.moves(board).collect();
+        moves.sort_unstable();
+        for (_, steps) in moves {
+            let next = board.after(steps).passed();
+            let next = Board { empty: next.mover.region(next.empty) ^ next.mover, ..next };
+            if wanted == 1 || (next.empty.len() >= wanted - 1 && self.run_of(next, wanted - 1).is_some()) {
+                return Some(steps);
+            }
+        }
+        self.short_of.insert(hash, wanted);
+        None
+    }
+
+    /// Moves with their costs. An arrow is best spent on a square with few neighbours, near its amazon.
+    fn moves(&self, board: Board<S>) -> impl Iterator<Item = (i32, Steps)> {
+        let gates = self.gates;
+        let is_safe = move |&[from, _, arrow]: &Steps| from == arrow || (gates & S::of(from)).is_empty();
+        board.moves().filter(is_safe).map(move |steps| {
+            let next = board.after(steps);
+            let room = |square: u8| (S::of(square).spread() & (next.empty | next.opponent)).len();
+            (4 * room(steps[2]) + room(steps[1]), steps)
+        })
+    }
+}
+
+fn fill_side<S: Scored>(board: Board<S>, judge: &mut Judge) -> Filling {
+    let (mut total, mut amazons, mut is_sure) = (Filling { moves: 0, most: 0, first: None }, board.mover, false);
+    while let Some(amazon) = amazons.each().next() {
+        let region = S::of(amazon).region(board.empty | board.mover);
+        amazons = amazons & !region;
+        let own = Board { mover: board.mover & region, opponent: S::NONE, empty: board.empty & region };
+        let mut filler =
+            Filler { gates: board.opponent.spread(), short_of: HashMap::new(), nodes: 0, judge: &mut *judge };
+        let (mut most, mut found) = (own.empty.len(), None);
+        for wanted in (1..=own.empty.len()).rev() {
+            filler.nodes = 0;
+            found = filler.run_of(own, wanted).map(|first| (wanted, first));
+            if found.is_some() {
+                break;
+            }
+            most -= i32::from(most == wanted && !filler.is_spent());
+            // A search that gave up has proven nothing, so its entries go.
+            if filler.is_spent() {
+                filler.short_of.clear();
+            }
+        }
+        let (moves, first) =
+            found.map_or((0, filler.moves(own).min().map(|cheapest| cheapest.1)), |found| (found.0, Some(found.1)));
+        (total.moves, total.most) = (total.moves + moves, total.most + most);
+        // A region that is not yet understood can wait.
+        if first.is_some() && !is_sure {
+            (total.first, is_sure) = (first, moves == most);
+        }
+    }
+    total
+}
+
+/// The verdict on a board whose regions are sealed; `None` if they are not.
+pub(super) fn fill<S: Scored>(board: Board<S>, judge: &mut Judge) -> Option<Verdict> {
+    let [own, other] = [board.mover, board.opponent].map(|amazons| amazons.region(board.empty));
+    if !(own & other).is_empty() {
+        return None;
+    }
+    let (own, other) = (fill_side(board, judge), fill_side(board.passed(), judge));
+    // A guard that steps aside could change the counts, so where amazons touch only the squares are a limit.
+    let apart = (board.mover.spread() & board.opponent).is_empty();
+    let other_most = if apart { other.most } else { (board.opponent.region(board.empty) & board.empty).len() };
+    let own_most = if apart { own.most } else { (board.mover.region(board.empty) & board.empty).len() };
+    let (score, exact) = match () {
+        () if own.moves > other_most => (WON, true),
+        () if other.moves >= own_most => (-WON, true),
+        () => ((SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2).clamp(POINT - WON, WON - POINT), false),
+    };
+    Some(Verdict { best: own.first?, score, depth: own.moves as u32, exact })
+}

@@ -1,0 +1,101 @@
+use crate::eval::tests::random_positions;
+use crate::games::amazons::board::Squares;
+use crate::games::amazons::*;
+use crate::*;
+use std::collections::HashMap;
+use std::time::Duration;
+
+fn searcher(megabytes: usize, switch: f64) -> AmazonsSearcher {
+    let options = SearchOptions {
+        table_megabytes: megabytes,
+        parameters: vec![("switch".to_string(), switch)],
+        ..SearchOptions::default()
+    };
+    Amazons::default().searcher(&Amazons::default().evaluator(&hand_weights()).unwrap(), &options).unwrap()
+}
+
+/// Arrows everywhere but on `open` squares of a patch, with so many amazons of each side among them.
+fn patch(random: &mut Random, open: usize, amazons: [usize; 2], others: &str) -> Position {
+    let mut cells: Vec<char> = ["X".repeat(amazons[0]), "O".repeat(amazons[1]), "-".repeat(open), "#".repeat(20)]
+        .concat()
+        .chars()
+        .take(20)
+        .collect();
+    random.shuffle(&mut cells);
+    let rows: String = cells.chunks(5).flat_map(|row| row.iter().chain(&['#'; 3])).collect();
+    Amazons::default().parse_position(&format!("{rows}{others:#>32} X")).unwrap()
+}
+
+fn wins(position: &Position, known: &mut HashMap<Position, bool>) -> bool {
+    let game = Amazons::default();
+    known.get(position).copied().unwrap_or_else(|| {
+        let wins =
+            game.legal_moves(position).into_iter().any(|played| !wins(&game.play(position, played).unwrap(), known));
+        known.insert(*position, wins);
+        wins
+    })
+}
+
+#[test]
+fn proven_results_are_those_of_plain_minimax() {
+    let (game, mut random, mut known, mut proofs_by_uct) = (Amazons::default(), Random::new(1, 0), HashMap::new(), 0);
+    let (mut alpha_beta, mut uct) = (searcher(1, 0.0), searcher(8, 1.0));
+    for number in 0..150 {
+        let position = patch(&mut random, 5 + number % 5, [1 + number % 2, 1 + number % 3 / 2], "");
+        let (solved, sampled) =
+            (alpha_beta.search(&position, &Limits::default()), uct.search(&position, &Limits::depth(8)));
+        assert!(solved.exact, "{}", game.board_text(&position));
+        proofs_by_uct += usize::from(sampled.exact);
+        for analysis in [solved, sampled].iter().filter(|analysis| analysis.exact) {
+            let keeps_win = analysis.best.is_some_and(|best| !wins(&game.play(&position, best).unwrap(), &mut known));
+            assert_eq!(
+                [analysis.score == 100.0, keeps_win],
+                [wins(&position, &mut known); 2],
+                "{}",
+                game.board_text(&position)
+            );
+        }
+    }
+    assert!(proofs_by_uct > 75, "{proofs_by_uct}");
+}
+
+fn longest(position: &Position, known: &mut HashMap<Position, usize>) -> usize {
+    let game = Amazons::default();
+    known.get(position).copied().unwrap_or_else(|| {
+        let again = |played| Position { board: game.play(position, played).unwrap().board.passed(), ..*position };
+        let longest =
+            game.legal_moves(position).into_iter().map(|played| 1 + longest(&again(played), known)).max().unwrap_or(0);
+        known.insert(*position, longest);
+        longest
+    })
+}
+
+#[test]
+fn sealed_regions_are_filled_without_wasting_a_move() {
+    let (game, mut random, mut known, mut defective) = (Amazons::default(), Random::new(2, 0), HashMap::new(), 0);
+    let mut searcher = searcher(1, 0.5);
+    for number in 0..200 {
+        let mut position = patch(&mut random, 6 + number % 5, [1 + number % 2, 0], "O---");
+        let (most, mut made) = (longest(&position, &mut known), 0);
+        defective += usize::from(
+            most < Squares::region(position.board.mover as u64, position.board.empty as u64).count_ones() as usize
+                - 1
+                - number % 2,
+        );
+        while let Some(best) = searcher.search(&position, &Limits::depth(1)).best {
+            position.board = game.play(&position, best).unwrap().board.passed();
+            made += 1;
+        }
+        assert_eq!(made, most, "{number}");
+    }
+    assert!(defective > 0, "{defective}");
+}
+
+#[test]
+fn a_full_arena_ends_the_search_with_a_legal_move() {
+    let game = Amazons::default();
+    for position in random_positions(&game, 3, 1).iter().take(20) {
+        let analysis = searcher(0, 1.0).search(position, &Limits::time(Duration::from_secs(600)));
+        assert!(analysis.nodes < 100_000 && game.play(position, analysis.best.unwrap()).is_some());
+    }
+}

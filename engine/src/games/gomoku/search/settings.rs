@@ -1,0 +1,57 @@
+//! The numbers that steer the Gomoku search.
+
+use super::node::PLY;
+use crate::Parameter;
+use crate::games::gomoku::evaluator::POINT;
+use crate::platform::arithmetic::log;
+
+/// Described in docs/search.md.
+pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 9] = [
+    Parameter::new("futility", 3.0, 0.0, 100.0),
+    Parameter::new("razor", 4.0, 0.0, 100.0),
+    Parameter::new("null", 15.0, 0.0, 200.0),
+    Parameter::new("reduction", 0.5, 0.0, 3.0),
+    Parameter::new("unlikely", 0.45, 0.0, 3.0),
+    Parameter::new("breadth", 1.0, 0.1, 20.0),
+    Parameter::new("forced", 0.0, -1.0, 0.9),
+    Parameter::new("defence", 0.5, 0.0, 1.0),
+    Parameter::new("kill", 2000.0, 0.0, 1e7),
+];
+
+/// The parameters, in the search's own units.
+pub(super) struct Settings {
+    pub(super) futility: i32,
+    pub(super) razor: i32,
+    pub(super) null: i32,
+    /// By depth and by the move's place in the order.
+    pub(super) reductions: Vec<[i32; 64]>,
+    pub(super) unlikely: i32,
+    /// By depth, how many moves are searched.
+    pub(super) breadth: Vec<usize>,
+    pub(super) forced: i32,
+    pub(super) defence: i32,
+    pub(super) kill: u64,
+}
+
+impl Settings {
+    pub(super) fn new(values: &[f64]) -> Settings {
+        let scaled = |index: usize, unit: i32| (values[index] * f64::from(unit)).round() as i32;
+        let reduction = |depth: usize, place: usize| {
+            (values[3] as f32 * PLY as f32 * log(depth.max(1) as f32) * log(place.max(1) as f32)) as i32
+        };
+        Settings {
+            futility: scaled(0, POINT),
+            razor: scaled(1, POINT),
+            null: scaled(2, POINT),
+            reductions: (0..64).map(|depth| std::array::from_fn(|place| reduction(depth, place))).collect(),
+            unlikely: scaled(4, PLY * 16),
+            breadth: (0..64)
+                .map(f64::from)
+                .map(|depth| (values[5] * (3.0 + depth * depth.sqrt())).ceil() as usize)
+                .collect(),
+            forced: scaled(6, PLY),
+            defence: scaled(7, PLY),
+            kill: values[8] as u64,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use crate::eval::tests::random_positions;
+use crate::games::gomoku::*;
+use crate::*;
+use std::collections::HashSet;
+
+fn searcher(game: &Gomoku) -> GomokuSearcher {
+    game.searcher(&game.evaluator(&hand_weights()).unwrap(), &SearchOptions::default()).unwrap()
+}
+
+/// Checks wins by the bare rules, against every legal defence. The search only supplies the attacker's moves.
+struct Checker {
+    game: Gomoku,
+    searcher: GomokuSearcher,
+    confirmed: HashSet<Position>,
+    counter_fours: usize,
+}
+
+impl Checker {
+    fn fives(&self, position: &Position) -> usize {
+        let wins = |played: &Point| {
+            self.game.play(position, *played).is_some_and(|next| self.game.result(&next) == Some(-100))
+        };
+        self.game.legal_moves(position).iter().filter(|played| wins(played)).count()
+    }
+
+    fn confirm(&mut self, position: &Position) {
+        let (game, text) = (self.game, self.game.board_text(position));
+        assert_eq!(game.result(position), None, "a defence ends the game: {text}");
+        if !self.confirmed.insert(*position) || self.fives(position) > 0 {
+            return;
+        }
+        self.counter_fours += self.fives(&Position { to_move: !position.to_move, ..*position });
+        let analysis = self.searcher.search(position, &Limits::default());
+        assert!(analysis.exact && analysis.score == 100.0, "a defence holds: {text}");
+        let attacked = game.play(position, analysis.best.unwrap()).unwrap();
+        assert_eq!(self.fives(&attacked), 0, "the defender wins first: {text}");
+        if self.fives(&Position { to_move: position.to_move, ..attacked }) < 2 {
+            game.legal_moves(&attacked)
+                .into_iter()
+                .for_each(|defence| self.confirm(&game.play(&attacked, defence).unwrap()));
+        }
+    }
+}
+
+#[test]
+fn every_claimed_win_holds_against_all_defences() {
+    for rule in [Rule::Freestyle, Rule::Standard] {
+        let game = Gomoku::new(9, rule).unwrap();
+        let mut checker = Checker { game, searcher: searcher(&game), confirmed: HashSet::new(), counter_fours: 0 };
+        let mut long_wins = 0;
+        for position in random_positions(&game, 3, 12).iter().filter(|position| game.result(position).is_none()) {
+            let analysis = checker.searcher.search(position, &Limits::depth(6));
+            if analysis.exact {
+                let end = *Line::replay(&game, *position, &analysis.line).unwrap().end();
+                assert_eq!(end.winner, Some(position.to_move), "{}", game.board_text(position));
+                long_wins += usize::from(analysis.line.len() > 5);
+                checker.confirm(position);
+            }
+        }
+        assert!(long_wins > 10 && checker.counter_fours > 10, "{long_wins} and {}", checker.counter_fours);
+    }
+}
+
+#[test]
+fn threats_are_made_and_answered() {
+    let game = Gomoku::default();
+    for (moves, answers, score) in [
+        ("h8 a1 i8 c1 j8 e1 k8 g8", "l8", Some(100.0)),
+        ("h8 g8 i8 c1 j8 e1 k8", "l8", None),
+        ("h8 a1 i8 o1 j8", "g8 k8", None),
+        ("h8 a1 i8 o1 j9 a15 j10 o15", "j8 g8 k8 j7 j11 k10 h7 i9 k11", Some(100.0)),
+        ("h8 a1 i8 o1 j8 a15 k8", "g8 l8", Some(-100.0)),
+    ] {
+        let analysis = searcher(&game).search(&game.parse_position(moves).unwrap(), &Limits::depth(6));
+        assert!(game.parse_moves(answers).unwrap().contains(&analysis.best.unwrap()), "{moves}: {analysis:?}");
+        assert!(score.map_or(analysis.score.abs() < 100.0, |score| score == analysis.score), "{moves}: {analysis:?}");
+    }
+}
+
+#[test]
+fn many_counter_fours_do_not_make_the_kill_search_explode() {
+    let game = Gomoku::new(20, Rule::Freestyle).unwrap();
+    let mut stones: Vec<_> =
+        game.parse_moves("j10 k10 l11 l12").unwrap().into_iter().map(|point| (point, Color::Black)).collect();
+    for (x, y) in (0..20).step_by(3).flat_map(|y| [0, 1, 2, 17, 18, 19].map(|x| (x, y))) {
+        stones.push((Point::at(x, y).unwrap(), Color::White));
+    }
+    let analysis = searcher(&game).search(&game.set_up(&stones, Color::Black).unwrap(), &Limits::depth(2));
+    assert!(analysis.nodes < 100_000, "{analysis:?}");
+}

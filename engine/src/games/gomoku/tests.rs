@@ -1,0 +1,164 @@
+//! Rules, shapes and evaluation against slow twins and known cases.
+
+use super::board::{Board, cell_of};
+use super::evaluator::MOST;
+use super::shapes::{CODES, LINE_SHAPES, codes, threat};
+use super::*;
+use crate::eval::tests::*;
+use crate::platform::cpu::Portable;
+use crate::*;
+
+fn variants() -> [Gomoku; 3] {
+    [(15, Rule::Freestyle), (9, Rule::Standard), (20, Rule::Standard)]
+        .map(|(size, rule)| Gomoku::new(size, rule).unwrap())
+}
+
+#[test]
+fn six_in_a_row_win_only_in_freestyle() {
+    for (rule, result) in [(Rule::Freestyle, Some(-100)), (Rule::Standard, None)] {
+        let game = Gomoku::new(15, rule).unwrap();
+        assert_eq!(game.result(&game.parse_position("d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8").unwrap()), result);
+        for five in ["k15 a1 l15 c1 m15 e1 n15 g1 o15", "e1 a9 d2 c9 c3 e9 b4 g9 a5", "o1 a9 o2 c9 o3 e9 o4 g9 o5"] {
+            assert_eq!(game.result(&game.parse_position(five).unwrap()), Some(-100), "{five}");
+        }
+        assert_eq!(game.result(&game.parse_position("m1 a9 n1 c9 o1 e9 a2 g9 b2").unwrap()), None);
+    }
+}
+
+#[test]
+fn a_full_board_is_a_draw() {
+    let game = Gomoku::default();
+    let cells: String = (0..225).map(|point| ['X', 'O'][(point % 15 / 2 + point / 15) % 2]).collect();
+    let full = game.parse_position(&format!("{cells} O")).unwrap();
+    assert_eq!((game.result(&full), game.legal_moves(&full).len()), (Some(0), 0));
+}
+
+#[test]
+fn bad_moves_are_reported_with_their_place() {
+    for (moves, cause) in [
+        ("h8 h8", "move 2 (h8) is on an occupied point"),
+        ("h8 i9 p3", "move 3 (p3) is off the 15x15 board"),
+        ("a16", "move 1 (a16) is off the 15x15 board"),
+        ("h8 h0", "move 2: expected a point such as h8, found \"h0\""),
+    ] {
+        assert_eq!(Gomoku::default().parse_position(moves), Err(Error::new(cause)));
+    }
+}
+
+#[test]
+fn lines_get_the_shapes_that_players_call_them() {
+    assert_eq!(codes().count(), CODES);
+    for (line, freestyle, standard) in [
+        ("..x*...", "widest two", "widest two"),
+        ("ox*....", "blocked two", "blocked two"),
+        ("..xx*..", "wide three", "wide three"),
+        (".x.x*..", "open three", "open three"),
+        ("oxx*...", "blocked three", "blocked three"),
+        ("oxxx*..", "blocked four", "blocked four"),
+        (".xxx*..", "open four", "open four"),
+        ("x.x*x.x", "open four", "open four"),
+        ("x.xxx*.", "open four", "blocked four"),
+        ("xx*xxx.", "five", "dead"),
+        ("oxx*xo.", "dead", "dead"),
+    ] {
+        for (rule, expected) in [(Rule::Freestyle, freestyle), (Rule::Standard, standard)] {
+            let game = Gomoku::new(15, rule).unwrap();
+            let stone = |(x, letter): (usize, char)| {
+                Some((Point::at(x + 4, 7)?, Color::from_letter(letter.to_ascii_uppercase())?))
+            };
+            let position =
+                game.set_up(&line.char_indices().filter_map(stone).collect::<Vec<_>>(), Color::Black).unwrap();
+            let cell = cell_of(Point::at(line.find('*').unwrap() + 4, 7).unwrap());
+            let mut shapes =
+                codes().nth(Board::new(&game, &position, false).cells[cell].codes[0].into()).unwrap().to_vec();
+            for _ in 0..3 {
+                shapes.remove(shapes.iter().position(|&shape| LINE_SHAPES[shape].1 == "open one").unwrap());
+            }
+            assert_eq!(LINE_SHAPES[shapes[0]].1, expected, "{line} under {rule:?}");
+        }
+    }
+}
+
+#[test]
+fn a_point_is_marked_as_five_just_where_a_stone_wins() {
+    for game in variants() {
+        for position in random_positions(&game, 1, 10).iter().filter(|position| game.result(position).is_none()) {
+            let board = Board::new(&game, position, false);
+            for played in game.legal_moves(position) {
+                let wins = game.play(position, played).unwrap().winner.is_some();
+                assert_eq!(
+                    board.threats[board.mover][cell_of(played)] == threat::FIVE,
+                    wins,
+                    "{} {played}",
+                    game.board_text(position)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn incremental_shapes_and_sums_equal_recomputed_ones() {
+    let shape = |terms: &[&str]| Shape::new(&[], terms, 1);
+    for (game, terms) in
+        variants().into_iter().zip([&["points", "threats"][..], &["stones", "points", "threats"], &["stones"]])
+    {
+        for weights in [random_tables(&game, shape(terms), 1), random_net(&game, shape(terms), 64, 16)] {
+            let (model, mut random) = (game.evaluator(&weights).unwrap().0, Random::new(2, 0));
+            let (mut board, mut line) = (model.features.board(&game.start()), Line::new(game.start()));
+            let mut sums = model.sums(&board);
+            for step in 0..600 {
+                // All legal moves, so that the edges get their share.
+                match random
+                    .pick(&game.legal_moves(line.end()))
+                    .filter(|_| line.moves().is_empty() || random.below(5) > 1)
+                {
+                    Some(&played) if line.push(&game, played) => {
+                        board.play(cell_of(played));
+                        model.advance(&mut sums, &board);
+                    }
+                    _ => {
+                        line.truncate(line.moves().len() - 1);
+                        board.take_back();
+                        model.retreat(&mut sums);
+                    }
+                }
+                let (fresh, text) = (model.features.board(line.end()), game.board_text(line.end()));
+                assert!(
+                    board.cells == fresh.cells && board.threats == fresh.threats && board.crowding == fresh.crowding,
+                    "{text}"
+                );
+                assert_eq!(
+                    (board.hash, board.taken, board.can_make_four(0)),
+                    (fresh.hash, fresh.taken, fresh.can_make_four(0))
+                );
+                let score = model.score(&sums, &board);
+                assert_eq!(
+                    [model.score(&model.sums(&fresh), &fresh), model.score_with(Portable, &sums, &board)],
+                    [score; 2],
+                    "{text}"
+                );
+                if step % 10 == 0 {
+                    assert_eq!(
+                        slow_score(&game, &weights, &model.features, line.end()).clamp((-MOST).into(), MOST.into()),
+                        score.into()
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_hand_weights_give_each_shape_its_score() {
+    let (game, evaluator) = (Gomoku::default(), Gomoku::default().evaluator(&hand_weights()).unwrap());
+    // Each stone is also an open one on its three other lines.
+    for (moves, score) in [("h8", 4), ("h8 i8", 8 + 6), ("g8 h8 i8", 30 + 9), ("g8 h8 i8 j8", 500 + 12)] {
+        let stones: Vec<_> = game.parse_moves(moves).unwrap().into_iter().map(|point| (point, Color::Black)).collect();
+        assert_eq!(
+            evaluator.evaluate(&game.set_up(&stones, Color::White).unwrap()),
+            -(score as f32 / 4.0).min(99.0),
+            "{moves}"
+        );
+    }
+}

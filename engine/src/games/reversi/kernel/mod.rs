@@ -1,0 +1,26 @@
+//! The inner loops, once for each instruction set. All give identical results.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+mod rays;
+
+use super::Square;
+use super::board::Board;
+use super::patterns::{LANES, Lanes};
+use crate::eval::network::NetKernel;
+
+pub(crate) trait Kernel: NetKernel {
+    /// The squares on which the mover may play.
+    fn moves(self, board: Board) -> u64;
+    /// The discs that a move on the empty `square` turns; none if it is illegal.
+    fn flips(self, board: Board, square: Square) -> u64;
+    /// How many discs `mover` turns on the last empty square. The square's own bit is ignored.
+    fn last_flips(self, mover: u64, square: Square) -> i32;
+    /// The pattern indices after a move, seen by the next mover. `steps` has each square's place values.
+    fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes;
+    /// The sum of `weights[centre + index]` over the first `count` lanes, rounded up to a multiple of 8.
+    fn sum(self, weights: &[i16], centres: &[i32; LANES], indices: &Lanes, count: usize) -> i32;
+    /// Asks for the cache line of `place`.
+    fn prefetch<T>(self, place: &T);
+}

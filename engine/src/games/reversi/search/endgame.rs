@@ -1,0 +1,215 @@
+//! The exact solver for the last ten squares: null windows, whole discs, and no evaluation.
+
+use super::last_squares::{self, NO_MOVE};
+use super::ordering::{MoveList, X_SQUARES, freedom, prefer};
+use crate::games::reversi::Square;
+use crate::games::reversi::board::{Board, CORNERS};
+use crate::games::reversi::kernel::Kernel;
+use crate::games::reversi::square::Squares;
+use crate::games::reversi::stability::Edges;
+
+/// Up to this many empties, parity alone orders the moves.
+const PARITY_EMPTIES: u32 = 6;
+const CACHE_BITS: u32 = 13;
+
+const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+
+static QUADRANT_OF: [u64; 64] = {
+    let mut quadrants = [0; 64];
+    let mut index = 0;
+    while index < 64 {
+        quadrants[index] = QUADRANTS[index / 32 * 2 + index % 8 / 4];
+        index += 1;
+    }
+    quadrants
+};
+
+/// The quadrants with an odd number of empties. Whoever starts there tends to get the last move there.
+#[inline(always)]
+fn odd_quadrants(board: Board) -> u64 {
+    QUADRANTS.iter().map(|&quadrant| quadrant * u64::from((board.empty_squares() & quadrant).count_ones() & 1)).sum()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Solved {
+    board: Board,
+    lower: i8,
+    upper: i8,
+    best: u8,
+    /// The entry counts only while this is the solver's era.
+    era: u32,
+}
+
+/// One thread's solver. Its cache is small enough to stay near the core.
+pub(super) struct Solver {
+    cache: Box<[Solved; 1 << CACHE_BITS]>,
+    era: u32,
+    edges: &'static Edges,
+    pub(super) nodes: u64,
+}
+
+impl Solver {
+    pub(super) fn new() -> Solver {
+        Solver { cache: Box::new([Solved::default(); 1 << CACHE_BITS]), era: 1, edges: Edges::table(), nodes: 0 }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.era = self.era.wrapping_add(1);
+    }
+
+    /// An upper bound no higher than `alpha`, if the opponent's stable discs give one.
+    #[inline(always)]
+    pub(super) fn stability_cut(&self, board: Board, empties: u32, alpha: i32) -> Option<i32> {
+        // Below these limits the count hardly ever suffices, or cannot.
+        if alpha < 2 * empties as i32 - 8 || 64 - 2 * board.opponent.count_ones() as i32 > alpha {
+            return None;
+        }
+        let upper = 64 - 2 * self.edges.stable_discs(board.passed()).count_ones() as i32;
+        (upper <= alpha).then_some(upper)
+    }
+
+    /// The margin if it lies between `alpha` and `beta`, and otherwise a bound beyond them.
+    #[inline(always)]
+    pub(super) fn solve<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32, beta: i32) -> i32 {
+        let (mut lower, mut upper) = (-64, 64);
+        let mut test = (alpha + beta) >> 1;
+        while lower < upper && lower < beta && upper > alpha {
+            test = test.clamp(lower.max(alpha), upper.min(beta) - 1);
+            let bound = self.bound(kernel, board, test);
+            if bound > test {
+                (lower, test) = (bound, bound);
+            } else {
+                (upper, test) = (bound, bound - 1);
+            }
+        }
+        if upper <= alpha { upper } else { lower }
+    }
+
+    /// A bound on the margin that is above `alpha` exactly if the margin is.
+    #[inline(always)]
+    fn bound<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32) -> i32 {
+        match board.empties() {
+            0 => board.final_margin(),
+            1 => last_squares::one(kernel, board.mover, alpha, Square::lowest(board.empty_squares())),
+            2..=PARITY_EMPTIES => self.by_parity(kernel, board, kernel.moves(board), alpha, odd_quadrants(board)),
+            _ => self.fastest_first(kernel, board, kernel.moves(board), alpha, odd_quadrants(board)),
+        }
+    }
+
+    #[inline(always)]
+    fn four<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32, odd: u64) -> i32 {
+        kernel.run(
+            #[inline(always)]
+            move || {
+                if let Some(upper) = self.stability_cut(board, 4, alpha) {
+                    return upper;
+                }
+                let mut nodes = 0;
+                let margin = last_squares::four(kernel, board, alpha, odd, &mut nodes);
+                self.nodes += nodes;
+                margin
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn by_parity<K: Kernel>(&mut self, kernel: K, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        kernel.run(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if moves == 0 {
+                    return match kernel.moves(board.passed()) {
+                        0 => board.final_margin(),
+                        replies => -self.by_parity(kernel, board.passed(), replies, -alpha - 1, odd),
+                    };
+                }
+                let empties = board.empties();
+                if let Some(upper) = self.stability_cut(board, empties, alpha) {
+                    return upper;
+                }
+                let (mut left, mut best) = (moves, NO_MOVE);
+                while left != 0 {
+                    let square = Square::lowest(prefer(prefer(prefer(left, odd), CORNERS), !X_SQUARES));
+                    left ^= square.bit();
+                    let next = board.after(square, kernel.flips(board, square));
+                    let odd = odd ^ QUADRANT_OF[square.index()];
+                    let margin = if empties == 5 {
+                        -self.four(kernel, next, -alpha - 1, odd)
+                    } else {
+                        -self.by_parity(kernel, next, kernel.moves(next), -alpha - 1, odd)
+                    };
+                    if margin > alpha {
+                        return margin;
+                    }
+                    best = best.max(margin);
+                }
+                best
+            },
+        )
+    }
+
+    /// Tries first the moves that leave the opponent the fewest replies.
+    #[inline(always)]
+    fn fastest_first<K: Kernel>(&mut self, kernel: K, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        kernel.run(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if moves == 0 {
+                    return match kernel.moves(board.passed()) {
+                        0 => board.final_margin(),
+                        replies => -self.fastest_first(kernel, board.passed(), replies, -alpha - 1, odd),
+                    };
+                }
+                let empties = board.empties();
+                let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                    ^ board.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
+                let slot = (hash >> (64 - CACHE_BITS)) as usize;
+                let mut known = self.cache[slot];
+                if known.board != board || known.era != self.era {
+                    known = Solved { board, lower: -64, upper: 64, best: 64, era: self.era };
+                } else if i32::from(known.lower) > alpha {
+                    return i32::from(known.lower);
+                } else if i32::from(known.upper) <= alpha {
+                    return i32::from(known.upper);
+                }
+                if let Some(upper) = self.stability_cut(board, empties, alpha) {
+                    return upper;
+                }
+
+                let mut list = MoveList::<16>::new();
+                let mut flips_and_replies = [(0, 0); 16];
+                for (index, square) in Squares(moves).enumerate() {
+                    let flips = kernel.flips(board, square);
+                    let next = board.after(square, flips);
+                    let replies = kernel.moves(next);
+                    flips_and_replies[index & 15] = (flips, replies);
+                    let mut cost = freedom(next, square, replies);
+                    cost -= if odd & square.bit() != 0 { 8 } else { 0 };
+                    cost -= if usize::from(known.best) == square.index() { 1000 } else { 0 };
+                    // The low bits of the cost say where the move's flips are.
+                    list.push(square, 16 * cost + index as i32);
+                }
+                self.nodes += list.len() as u64;
+                let mut best = NO_MOVE;
+                while let Some((square, cost)) = list.take_cheapest() {
+                    let (flips, replies) = flips_and_replies[cost as usize & 15];
+                    let (next, odd) = (board.after(square, flips), odd ^ QUADRANT_OF[square.index()]);
+                    let margin = if empties == PARITY_EMPTIES + 1 {
+                        -self.by_parity(kernel, next, replies, -alpha - 1, odd)
+                    } else {
+                        -self.fastest_first(kernel, next, replies, -alpha - 1, odd)
+                    };
+                    if margin > alpha {
+                        self.cache[slot] = Solved { lower: margin as i8, best: square.index() as u8, ..known };
+                        return margin;
+                    }
+                    best = best.max(margin);
+                }
+                self.cache[slot] = Solved { upper: best as i8, ..known };
+                best
+            },
+        )
+    }
+}

@@ -1,0 +1,183 @@
+//! The search against plain negamax, and under its limits.
+
+use crate::games::reversi::tests::{random_net, random_positions, random_tables};
+use crate::games::reversi::*;
+use crate::platform::cpu::Portable;
+use crate::*;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+fn searcher(weights: &Weights, threads: usize, probcut: f64) -> ReversiSearcher {
+    let mut weights = weights.clone();
+    // Deviations of about two discs, so that much is pruned, and wrongly.
+    weights.pruning = Some(ErrorModel { coefficients: [0.7, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0] });
+    let options = SearchOptions { threads, table_megabytes: 1, parameters: vec![("probcut".to_string(), probcut)] };
+    Reversi.searcher(&Reversi.evaluator(&weights).unwrap(), &options).unwrap()
+}
+
+fn with_empties(seed: u64, games: u64, empties: &[u32]) -> Vec<Position> {
+    random_positions(seed, games).into_iter().filter(|position| empties.contains(&position.board.empties())).collect()
+}
+
+/// A pass uses no depth. Of finished games, a leaf recognises a full board and a wipe-out.
+fn negamax(evaluator: &ReversiEvaluator, position: &Position, depth: u32) -> f32 {
+    if depth == 0 && position.board.mover != 0 && position.board.empties() > 0 {
+        return evaluator.0.score_afresh(Portable, position.board) as f32 / 128.0;
+    }
+    let score = |played: Move| {
+        -negamax(
+            evaluator,
+            &Reversi.play(position, played).unwrap(),
+            depth.saturating_sub((played != Move::Pass).into()),
+        )
+    };
+    Reversi
+        .legal_moves(position)
+        .into_iter()
+        .map(score)
+        .reduce(f32::max)
+        .unwrap_or_else(|| evaluator.evaluate(position))
+}
+
+/// Textbook alpha-beta to the end of the game.
+fn perfect(position: &Position, mut alpha: i32, beta: i32) -> i32 {
+    let mut children: Vec<Position> =
+        Reversi.legal_moves(position).into_iter().filter_map(|played| Reversi.play(position, played)).collect();
+    if children.is_empty() {
+        return Reversi.result(position).unwrap();
+    }
+    children.sort_by_cached_key(|child| Reversi.legal_moves(child).len());
+    for child in &children {
+        if alpha < beta {
+            alpha = alpha.max(-perfect(child, -beta, -alpha));
+        }
+    }
+    alpha
+}
+
+#[test]
+fn without_pruning_the_search_equals_negamax() {
+    for (weights, threads) in [(random_tables(1), 1), (random_net(32, 16), 1), (hand_weights(), 2)] {
+        let (evaluator, mut searcher) = (Reversi.evaluator(&weights).unwrap(), searcher(&weights, threads, 0.0));
+        for (position, index) in random_positions(11, 2).iter().zip(0..) {
+            let depth = if position.board.empties() <= 12 { 7 } else { 1 + index % 4 };
+            searcher.forget();
+            let analysis = searcher.search(position, &Limits::depth(depth));
+            assert_eq!(analysis.score, negamax(&evaluator, position, depth), "{position:?} at depth {depth}");
+            if let Some(best @ Move::Place(_)) = analysis.best {
+                assert_eq!(
+                    -negamax(&evaluator, &Reversi.play(position, best).unwrap(), depth - 1),
+                    analysis.score,
+                    "{position:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn depth_zero_is_the_static_value_to_the_last_square() {
+    let (evaluator, mut searcher) = (Reversi.evaluator(&hand_weights()).unwrap(), searcher(&hand_weights(), 1, 1.0));
+    for position in random_positions(19, 10) {
+        assert_eq!(searcher.search(&position, &Limits::depth(0)).score, evaluator.evaluate(&position), "{position:?}");
+    }
+}
+
+#[test]
+fn threads_agree_on_deeper_unpruned_searches() {
+    let (mut one, mut three) = (searcher(&hand_weights(), 1, 0.0), searcher(&hand_weights(), 3, 0.0));
+    for position in with_empties(12, 6, &[24, 44]) {
+        let [alone, together] = [&mut one, &mut three].map(|searcher| {
+            searcher.forget();
+            searcher.search(&position, &Limits::depth(9)).score
+        });
+        assert_eq!(alone, together, "{position:?}");
+    }
+}
+
+#[test]
+fn solves_are_exact_whatever_is_left_in_the_table() {
+    let mut searchers = [searcher(&hand_weights(), 1, 1.0), searcher(&random_tables(3), 2, 0.3)];
+    let mut positions = with_empties(13, 100, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12]);
+    positions.extend(with_empties(14, 6, &[15]));
+    for position in positions {
+        let expected = perfect(&position, -64, 64);
+        for searcher in &mut searchers {
+            // Estimates and selective solves come first, and nothing is forgotten.
+            searcher.search(&position, &Limits::depth(5));
+            searcher.search(&position, &Limits::time(Duration::from_millis(1)));
+            let analysis = searcher.search(&position, &Limits::default());
+            assert_eq!((analysis.score, analysis.exact), (expected as f32, true), "{position:?}");
+            if let Some(best) = analysis.best {
+                assert_eq!(-perfect(&Reversi.play(&position, best).unwrap(), -64, 64), expected, "{position:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn selective_steps_do_not_change_a_deep_solve() {
+    let (mut plain, mut reckless) = (searcher(&hand_weights(), 1, 0.0), searcher(&hand_weights(), 2, 0.3));
+    for position in with_empties(15, 4, &[21]) {
+        assert_eq!(
+            reckless.search(&position, &Limits::default()).score,
+            plain.search(&position, &Limits::default()).score,
+            "{position:?}"
+        );
+    }
+}
+
+#[test]
+fn searching_again_over_deeper_results_ends() {
+    let mut searcher = searcher(&random_tables(4), 1, 0.0);
+    for position in with_empties(16, 30, &[13, 14, 30]) {
+        for depth in [8, 4, 7, 5, 6] {
+            assert!(searcher.search(&position, &Limits::depth(depth)).score.abs() <= 64.0);
+        }
+    }
+}
+
+#[test]
+fn both_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
+    for weights in [random_tables(5), random_net(64, 16)] {
+        let mut used = searcher(&weights, 1, 1.0);
+        for position in
+            with_empties(17, 3, &[15, 40]).iter().filter(|position| Reversi.play(position, Move::Pass).is_none())
+        {
+            let limits = Limits { exact_within: 15, ..Limits::depth(7) };
+            used.forget();
+            assert_eq!(
+                used.search(position, &limits),
+                searcher(&weights, 1, 1.0).search_with(Portable, position.board, &limits)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_still_gives_a_legal_move() {
+    let stopped = Limits { stop: Some(Arc::new(AtomicBool::new(true))), ..Limits::default() };
+    let flagging =
+        Limits { clock: Some(Clock { remaining: Duration::ZERO, increment: Duration::ZERO }), ..Limits::default() };
+    let mut searcher = searcher(&hand_weights(), 2, 1.0);
+    for position in random_positions(18, 3) {
+        for limits in [&stopped, &flagging, &Limits::time(Duration::from_millis(1))] {
+            let analysis = searcher.search(&position, limits);
+            assert_eq!(analysis.best.is_none(), Reversi.result(&position).is_some());
+            assert!(
+                analysis.best.is_none_or(|best| Reversi.play(&position, best).is_some())
+                    && analysis.score.abs() <= 64.0
+            );
+        }
+    }
+}
+
+#[test]
+fn a_clock_is_never_spent_in_full() {
+    for (remaining, increment, moves) in [(2000, 0, 24), (100, 0, 1), (50, 5000, 3), (0, 0, 0)] {
+        let clock = Clock { remaining: Duration::from_millis(remaining), increment: Duration::from_millis(increment) };
+        let (soft, hard) = Limits { clock: Some(clock), ..Limits::default() }.budget(moves).unwrap();
+        assert!(soft <= hard && hard <= clock.remaining / 2, "{clock:?}");
+    }
+}

@@ -1,0 +1,126 @@
+//! One thread's state in a search: its pattern indices, its node count, and when it has to stop.
+
+use super::endgame::Solver;
+use super::probcut::Margins;
+use super::split::{Pool, Split};
+use super::table::Table;
+use crate::games::reversi::Square;
+use crate::games::reversi::board::Board;
+use crate::games::reversi::evaluator::Unpacked;
+use crate::games::reversi::features::{NO_SLOTS, Slots};
+use crate::games::reversi::kernel::Kernel;
+use crate::games::reversi::patterns::{Indices, Lanes};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+/// Nodes between looks at the clock: about 0.1 ms, against 30 ns a look.
+const NODES_PER_LOOK: u64 = 1024;
+
+/// What the threads of one search share.
+pub(super) struct Shared<'a> {
+    pub(super) evaluator: &'a Unpacked,
+    pub(super) table: &'a Table,
+    pub(super) margins: &'a Margins,
+    /// `None` with one thread.
+    pub(super) pool: Option<Pool>,
+    pub(super) deadline: Option<Instant>,
+    pub(super) stop_request: Option<&'a AtomicBool>,
+    pub(super) stopped: AtomicBool,
+}
+
+/// What one thread keeps between searches.
+pub(super) struct Memory {
+    pub(super) solver: Solver,
+    /// The pattern indices along the current line, by number of empties.
+    pub(super) indices: Box<[Indices; 65]>,
+    /// By number of empties, the move that last refuted a node just above the leaves.
+    pub(super) killers: [u64; 65],
+    slots: Slots,
+}
+
+impl Memory {
+    pub(super) fn new() -> Memory {
+        Memory { solver: Solver::new(), indices: Box::new([[Lanes::ZERO; 2]; 65]), killers: [0; 65], slots: NO_SLOTS }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.solver.forget();
+        self.killers = [0; 65];
+    }
+}
+
+pub(super) struct Worker<'a, K> {
+    pub(super) kernel: K,
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) memory: &'a mut Memory,
+    /// How little is pruned; see `probcut`.
+    pub(super) level: u8,
+    /// Counts the results that rest on pruning. A subtree that adds none is as good as an unpruned one.
+    pub(super) guesses: u64,
+    /// The innermost shared node that this thread works under.
+    pub(super) split: Option<Arc<Split>>,
+    next_look: u64,
+}
+
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(kernel: K, shared: &'a Shared<'a>, memory: &'a mut Memory) -> Worker<'a, K> {
+        Worker { kernel, shared, memory, level: 0, guesses: 0, split: None, next_look: NODES_PER_LOOK }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_node(&mut self) {
+        self.memory.solver.nodes += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn watch_clock(&mut self) {
+        if self.memory.solver.nodes >= self.next_look {
+            self.next_look = self.memory.solver.nodes + NODES_PER_LOOK;
+            let late = self.shared.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            if late || self.shared.stop_request.is_some_and(|stop| stop.load(Relaxed)) {
+                self.shared.stopped.store(true, Relaxed);
+            }
+        }
+    }
+
+    /// Whether the work at hand is no longer wanted. Scores returned from then on mean nothing.
+    #[inline(always)]
+    pub(super) fn halted(&self) -> bool {
+        self.shared.stopped.load(Relaxed) || self.split.as_ref().is_some_and(|split| split.is_refuted())
+    }
+
+    /// Makes `board` the current position.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, board: Board) {
+        self.memory.indices[board.empties() as usize] = self.shared.evaluator.features.indices(board);
+    }
+
+    /// Plays a move from the current position. Nothing needs undoing: the parent's indices stay.
+    #[inline(always)]
+    pub(super) fn descend(&mut self, board: Board, square: Square, flips: u64) -> Board {
+        let empties = board.empties() as usize;
+        let indices = &mut *self.memory.indices;
+        for (index, block) in self.shared.evaluator.features.patterns.blocks.iter().enumerate().take(2) {
+            indices[empties - 1][index] = self.kernel.advance(&indices[empties][index], &block.steps, square, flips);
+        }
+        board.after(square, flips)
+    }
+
+    /// Hands the turn to the other side, or back again.
+    #[inline(always)]
+    pub(super) fn change_sides(&mut self, board: Board) {
+        for lanes in &mut self.memory.indices[board.empties() as usize] {
+            lanes.0.iter_mut().for_each(|index| *index = -*index);
+        }
+    }
+
+    /// The static value of the current position, which is `board`.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, board: Board) -> i32 {
+        self.count_node();
+        let memory = &mut *self.memory;
+        self.shared.evaluator.score(self.kernel, board, &memory.indices[board.empties() as usize], &mut memory.slots)
+    }
+}

@@ -1,0 +1,16 @@
+//! What the engine takes from the machine.
+
+#[macro_use]
+pub(crate) mod cpu;
+
+pub(crate) mod arithmetic;
+mod cancel;
+pub(crate) mod error;
+mod memory;
+pub(crate) mod random;
+
+pub use self::cancel::CancelToken;
+pub use self::error::{Error, ErrorKind};
+#[doc(hidden)]
+pub use self::memory::{prefer_huge_pages, prefetch};
+pub use self::random::{Random, mix};

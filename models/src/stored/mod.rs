@@ -1,0 +1,10 @@
+//! The formats of stored files.
+
+mod book;
+pub(crate) mod envelope;
+mod model;
+
+pub use book::{BookInfo, open_book};
+#[doc(hidden)]
+pub use envelope::{FileKind, FrameReader, FrameWriter};
+pub use model::*;

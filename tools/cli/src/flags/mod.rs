@@ -1,0 +1,167 @@
+//! Flags that several commands share.
+
+mod game;
+mod reading;
+
+pub use game::{GameArgs, GameName, VariantArgs};
+pub use reading::ReadArgs;
+
+use crate::console::Console;
+use crate::downloads::{Fetcher, PATIENCE, cache};
+use anyhow::{Context, Result, anyhow, bail};
+use evalsmith_data::{Archived, Input, ReadOptions, catalogue};
+use evalsmith_engine::{Book, Game, Line, SearchOptions};
+use evalsmith_models::{Model, default_model, open_book};
+use evalsmith_trainer::{Reporter, read_records};
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+/// Puts a space before a board that begins with `-`, so that it is not taken for a flag.
+pub fn protect_board(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(text)
+            if text.starts_with('-') && text.bytes().take_while(|cell| b"-XOxo*.# ".contains(cell)).count() >= 8 =>
+        {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    }
+}
+
+/// The files that an input names. A public archive is fetched first.
+fn locate(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
+    match catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
+        Some(archive) => Ok(vec![Fetcher::new(None, PATIENCE, console).fetch(archive, &cache()?)?]),
+        None => expand(path),
+    }
+}
+
+/// Expands wildcards, which the shells of Windows leave to the program.
+pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+    let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
+        return Ok(vec![path.to_path_buf()]);
+    };
+    let paths: Vec<PathBuf> = glob::glob(pattern).with_context(|| pattern.to_string())?.collect::<Result<_, _>>()?;
+    if paths.is_empty() {
+        bail!("{pattern}: no file matches");
+    }
+    Ok(paths)
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.or(std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    pub fn or(&self, default: usize) -> usize {
+        self.threads.map_or(default, usize::from)
+    }
+
+    /// Sets the size of the pool that the trainer works on.
+    pub fn start_pool(&self) -> Result<()> {
+        start_pool(self.count())
+    }
+}
+
+pub fn start_pool(threads: usize) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().context("cannot start the threads")
+}
+
+#[derive(clap::Args)]
+pub struct ModelArg {
+    /// A model file, or a shipped model's name [default: the game's strongest]
+    #[arg(long, value_name = "MODEL")]
+    model: Option<PathBuf>,
+}
+
+impl ModelArg {
+    pub fn open<G: Game>(&self, game: &G) -> Result<Model> {
+        self.open_or(game, None)
+    }
+
+    /// With `fallback` in place of the game's strongest.
+    pub fn open_or<G: Game>(&self, game: &G, fallback: Option<&str>) -> Result<Model> {
+        let name = self.model.as_deref().or(fallback.or(default_model(game)).map(Path::new));
+        Ok(Model::open(name.context("this game has no shipped model; give --model")?)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BookArg {
+    /// Play from this opening book while it has the position
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl BookArg {
+    pub fn open<G: Game>(&self, game: &G) -> Result<Option<Book>> {
+        Ok(self.book.as_ref().map(|path| open_book(game, path)).transpose()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SearchArgs {
+    #[command(flatten)]
+    pub model: ModelArg,
+    /// Memory for the search's table or tree, in MiB
+    #[arg(long, value_name = "MB", default_value_t = 32)]
+    hash: usize,
+    /// Set a search parameter, such as reversi's probcut=0, which turns pruning off
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_parameter)]
+    parameters: Vec<(String, f64)>,
+}
+
+impl SearchArgs {
+    pub fn options(&self, threads: usize) -> SearchOptions {
+        let mut options = SearchOptions::default();
+        (options.threads, options.table_megabytes, options.parameters) = (threads, self.hash, self.parameters.clone());
+        options
+    }
+
+    pub fn searcher<G: Game>(&self, game: &G, threads: usize) -> Result<G::Searcher> {
+        Ok(game.searcher(&self.model.open(game)?.evaluator(game)?, &self.options(threads))?)
+    }
+}
+
+fn parse_parameter(text: &str) -> Result<(String, f64)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok((name.to_string(), value.parse()?))
+}
+
+/// Reads `20` or `12-20`.
+pub fn parse_range(text: &str) -> Result<RangeInclusive<usize>> {
+    let (one, other) = text.split_once('-').unwrap_or((text, text));
+    let [one, other]: [usize; 2] = [one.parse()?, other.parse()?];
+    Ok(one.min(other)..=one.max(other))
+}
+
+pub fn parse_share(text: &str) -> Result<f64> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| anyhow!("expected a number from 0 to 1"))
+}
+
+/// The unfinished lines in a file of openings. A bad line is an error: skipping it would change the test.
+pub fn read_openings<G: Archived>(game: &G, path: Option<&Path>, report: Reporter) -> Result<Vec<Line<G>>> {
+    let Some(path) = path else { return Ok(Vec::new()) };
+    let mut options = ReadOptions::default();
+    options.strict = true;
+    let mut openings = Vec::new();
+    read_records(game, &[Input::new(path)], &options, report, &mut |record| {
+        openings.push(record.line);
+        Ok(())
+    })?;
+    if let Some(number) = openings.iter().position(|line| game.result(line.end()).is_some()) {
+        bail!("{}: opening {} is a finished game", path.display(), number + 1);
+    }
+    Ok(openings)
+}

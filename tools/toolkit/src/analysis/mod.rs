@@ -1,0 +1,5 @@
+//! What the engine makes of one position.
+
+pub mod explain;
+pub mod moves;
+pub mod parts;

@@ -1,0 +1,73 @@
+//! The launcher route: a Python script, and a library that is built for Botzone's old glibc.
+
+use super::Plan;
+use crate::games::Descriptor;
+use anyhow::{Context, Result, bail};
+use evalsmith_engine::botzone::pack;
+use evalsmith_engine::mix;
+use evalsmith_models::Output;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const TARGET: &str = "x86_64-unknown-linux-gnu";
+/// Botzone has 2.23.
+const GLIBC: &str = "2.17";
+
+const MANIFEST: &str = r#"[package]
+name = "bot"
+version = "0.0.0"
+edition = "2021"
+
+[lib]
+path = "lib.rs"
+crate-type = ["cdylib"]
+
+[profile.release]
+panic = "abort"
+strip = true
+
+[workspace]
+"#;
+
+fn advice() -> String {
+    format!(
+        "The launcher route needs Rust (https://rustup.rs), cargo-zigbuild and zig:\n  pip install cargo-zigbuild ziglang\n  \
+         rustup target add {TARGET}\nThe one-file route needs none of them"
+    )
+}
+
+fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir().context("cannot make a folder to build in")?;
+    for (name, bytes) in [("Cargo.toml", MANIFEST.as_bytes()), ("lib.rs", source.as_bytes()), ("weights.bin", weights)]
+    {
+        Output::save(&folder.path().join(name), bytes)?;
+    }
+    let mut cargo = Command::new("cargo");
+    cargo.args(["zigbuild", "--release", "--target-dir", "target", "--target", &format!("{TARGET}.{GLIBC}")]);
+    // The user's flags may name the user's CPU, which is not Botzone's. This variable outranks all others.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=x86-64").current_dir(folder.path());
+    let output = cargo.output().map_err(|error| anyhow::anyhow!("cannot run cargo: {error}\n{}", advice()))?;
+    if !output.status.success() {
+        bail!("`cargo zigbuild` failed:\n{}\n{}", String::from_utf8_lossy(&output.stderr).trim(), advice());
+    }
+    fs::read(folder.path().join("target").join(TARGET).join("release/libbot.so")).context("the build made no library")
+}
+
+/// Writes the script and the library into `folder`, and returns their paths and their size together.
+pub fn write_launcher<G: Descriptor>(game: &G, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize)> {
+    if folder.exists() && !folder.is_dir() {
+        bail!("{}: the launcher route writes a folder, and this is a file", folder.display());
+    }
+    let source = plan.source(game, "include_bytes!(\"weights.bin\")")
+        + "#[no_mangle]\npub extern \"C\" fn evalsmith_play() -> i32 {\n    play()\n}\n";
+    let library = build(&source, &pack(&plan.model.weights))?;
+    // All of a user's bots share one storage, so each version gets a name of its own.
+    let name = format!("evalsmith_{}_{:08x}.so", game.name(), source.bytes().map(u64::from).fold(0, mix) as u32);
+    let script = include_str!("launcher.py").replace("@LIBRARY@", &name);
+    let paths = [folder.join("launcher.py"), folder.join("data").join(name)];
+    fs::create_dir_all(folder.join("data")).with_context(|| folder.display().to_string())?;
+    Output::save(&paths[1], &library)?;
+    Output::save(&paths[0], script.as_bytes())?;
+    Ok((paths, script.len() + library.len()))
+}

@@ -1,0 +1,119 @@
+//! What the page asks. Each request has the whole game, and the engine supplies all rules.
+
+use crate::analysis::moves::move_values;
+use crate::games::{AnyGame, Descriptor};
+use anyhow::{Context, Result};
+use evalsmith_engine::{Evaluator, Game, Limits, Line, SearchOptions, Searcher};
+use evalsmith_models::{Model, default_model, shipped_models};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+/// The longest that a request may think, in milliseconds.
+const MOST_TIME: u64 = 5000;
+const VARIANTS: [&str; 6] = ["reversi", "gomoku", "gomoku-standard", "gomoku-20", "amazons", "amazons-10"];
+
+pub struct Site {
+    /// The page opens with the first.
+    variants: Vec<String>,
+    /// The user's, and then the shipped ones. A request can only name one of these, never a file.
+    models: Vec<Model>,
+    own_models: usize,
+    /// Held while the engine works, so that many requests at once cannot take all the memory.
+    turns: [Mutex<()>; 2],
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Request {
+    game: String,
+    model: String,
+    /// The moves from the start.
+    #[serde(default)]
+    moves: String,
+    #[serde(default)]
+    want: Want,
+    depth: Option<u32>,
+    time: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Want {
+    #[default]
+    Position,
+    /// The position after the engine's move.
+    Move,
+    /// The position, with the values of its moves.
+    Hints,
+}
+
+impl Site {
+    pub fn new(first: String, mut models: Vec<Model>) -> Result<Site> {
+        let (own_models, mut variants) = (models.len(), vec![first.clone()]);
+        variants.extend(VARIANTS.iter().map(ToString::to_string).filter(|variant| *variant != first));
+        for name in shipped_models() {
+            models.extend(models.iter().all(|model| model.name != name).then(|| Model::open(name)).transpose()?);
+        }
+        Ok(Site { variants, models, own_models, turns: Default::default() })
+    }
+
+    /// Each variant with its models, the preferred one first.
+    pub fn games(&self) -> Value {
+        let describe = |variant: &String| {
+            with_game!(AnyGame::of_variant(variant), game => {
+                let mut models: Vec<_> = self.models.iter().enumerate().filter(|(_, model)| game.takes_models_of(&model.provenance.game)).collect();
+                models.sort_by_key(|(index, model)| (*index >= self.own_models, Some(model.name.as_str()) != default_model(game)));
+                let rule = if variant.ends_with("-standard") { ", exactly five" } else { "" };
+                let title = format!("{0}{1} {2}×{2}{rule}", game.name()[..1].to_uppercase(), &game.name()[1..], game.size());
+                Ok(json!({ "game": variant, "title": title, "models": models.iter().map(|(_, model)| &model.name).collect::<Vec<_>>() }))
+            })
+        };
+        self.variants.iter().filter_map(|variant| describe(variant).ok()).collect()
+    }
+
+    pub fn position(&self, body: &[u8]) -> Result<Value> {
+        let request: Request = serde_json::from_slice(body).context("the request is malformed")?;
+        let model = self.models.iter().find(|model| model.name == request.model).context("there is no such model")?;
+        let free = self.turns.iter().find_map(|turn| turn.try_lock().ok());
+        let _turn = free.unwrap_or_else(|| self.turns[0].lock().unwrap_or_else(PoisonError::into_inner));
+        with_game!(AnyGame::of_variant(&request.game), game => position(game, model, &request))
+    }
+}
+
+fn position<G: Descriptor>(game: &G, model: &Model, request: &Request) -> Result<Value> {
+    let (evaluator, mut line) =
+        (model.evaluator(game)?, Line::replay(game, game.start(), &game.parse_moves(&request.moves)?)?);
+    line.pass_if_forced(game);
+    let mut limits = Limits::time(Duration::from_millis(request.time.unwrap_or(MOST_TIME).min(MOST_TIME)));
+    (limits.depth, limits.exact_within) = (request.depth, 0);
+    let searcher = || game.searcher(&evaluator, &SearchOptions::default());
+    if request.want == Want::Move
+        && searcher()?.search(line.end(), &limits).best.is_some_and(|best| line.push(game, best))
+    {
+        line.pass_if_forced(game);
+    }
+    let (end, size) = (line.end(), game.size());
+    let hints = if request.want == Want::Hints {
+        move_values(game, end, &evaluator, &mut searcher()?, &limits)
+    } else {
+        Vec::new()
+    };
+    let describe = |played: G::Move| {
+        let squares = game.coordinates(played);
+        let squares: Vec<i32> =
+            squares.chunks(2).filter(|place| place[0] >= 0).map(|place| place[1] * size as i32 + place[0]).collect();
+        json!({ "text": game.move_text(played), "squares": squares })
+    };
+    let played = |(position, &played): (&G::Position, &G::Move)| json!({ "move": describe(played), "by": game.to_move(position).name() });
+    let for_black = |position: &G::Position, score: f32| score * game.to_move(position).sign() as f32 + 0.0;
+    Ok(json!({
+        "name": game.name(), "size": size, "rows": Vec::from_iter((0..size).map(|y| game.row_number(y))), "cells": game.board_text(end)[..size * size],
+        "toMove": game.to_move(end).name(), "legal": Value::from_iter(game.legal_moves(end).into_iter().map(describe)),
+        "history": Value::from_iter(line.positions().iter().zip(line.moves()).map(played)), "text": game.moves_text(&line.placements(game)),
+        "scores": Value::from_iter(line.positions().iter().map(|position| for_black(position, evaluator.evaluate(position)))),
+        "result": game.result(end).map(|score| for_black(end, score as f32)), "unit": G::UNIT,
+        "hints": Value::from_iter(hints.iter().map(|&(played, score)| json!({ "move": describe(played), "score": score }))),
+    }))
+}

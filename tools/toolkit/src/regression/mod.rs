@@ -1,0 +1,3 @@
+//! Weights for the features in a user's table.
+
+pub mod sheet;

@@ -1,0 +1,102 @@
+//! The page of `train`.
+
+use super::chart::Chart;
+use super::learned;
+use super::page::Page;
+use crate::games::Descriptor;
+use crate::text::{INPUT_HEADER, count, decimal, input_row};
+use anyhow::Result;
+use evalsmith_engine::Scale;
+use evalsmith_models::Model;
+use evalsmith_trainer::{Epoch, StageReport, Trained};
+
+/// Validation may be this much worse than training before that counts as overfitting.
+const OVERFIT: f64 = 1.15;
+
+fn advice(trained: &Trained) -> Vec<String> {
+    let mut advice = trained.warnings.clone();
+    let (rare, seen) =
+        trained.by_stage.iter().fold((0, 0), |sum, stage| (sum.0 + stage.rare_entries, sum.1 + stage.seen_entries));
+    if let [.., before, last] = trained.epochs[..]
+        && let (Some(earlier), Some(error)) = (before.validation_error, last.validation_error)
+    {
+        if trained.best_epoch < last.number && error > 1.01 * trained.validation_error.unwrap_or(error) {
+            advice.push(format!(
+                "Overfitting: the validation error rose after epoch {}, whose weights were kept. More games help most.",
+                trained.best_epoch
+            ));
+        } else if error > OVERFIT * last.training_error {
+            let gap = 100.0 * (error / last.training_error - 1.0);
+            advice.push(format!("Overfitting: the error is {gap:.0}% higher on games that training never saw. More games help most; so do fewer or smaller patterns."));
+        } else if error < 0.99 * earlier {
+            advice.push(
+                "The validation error was still falling in the last epoch, so try more with --epochs.".to_string(),
+            );
+        }
+    }
+    if 2 * rare > seen {
+        let share = 100 * rare / seen;
+        advice.push(format!("{share}% of the entries that occur at all occur fewer than {} times in their stage. More games would fill them in.", StageReport::RARE));
+    }
+    advice
+}
+
+pub fn training<G: Descriptor>(game: &G, trained: &Trained, model: &Model) -> Result<Page> {
+    let mut page = Page::new(&format!("Training {}", model.name));
+    let error = if game.scale() == Scale::Odds { "log loss".to_string() } else { format!("mean error ({})", G::UNIT) };
+    page.figures(&[
+        (&format!("validation {error}"), decimal(trained.validation_error, 3)),
+        ("games", count(trained.games)),
+        ("positions", count(trained.positions)),
+        ("model", format!("{} for {}", model.weights.kind(), game.variant())),
+    ]);
+    for advice in advice(trained) {
+        page.advice(&(advice[..1].to_uppercase() + advice[1..].trim_end_matches('.') + "."));
+    }
+    let by_epoch = |figure: fn(&Epoch) -> Option<f64>| {
+        trained.epochs.iter().filter_map(move |epoch| Some((epoch.number.into(), figure(epoch)?)))
+    };
+    let by_stage = |figure: fn(&StageReport) -> Option<f64>| {
+        trained
+            .by_stage
+            .iter()
+            .filter_map(move |stage| Some((((stage.plies.0 + stage.plies.1) / 2) as f64, figure(stage)?)))
+    };
+    let curves = Chart::new("epoch", &error).line("training", by_epoch(|epoch| Some(epoch.training_error)));
+    let mut charts = vec![
+        curves
+            .line("validation", by_epoch(|epoch| epoch.validation_error))
+            .draw("Validation is on games that training never saw."),
+    ];
+    if trained.by_stage.len() > 1 {
+        charts.push(
+            Chart::new("moves played", &error)
+                .line("validation", by_stage(|stage| stage.validation_error))
+                .draw("The error by stage"),
+        );
+    }
+    page.section("How the fit went").gallery("charts", charts);
+    page.section("The inputs").table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
+    learned::add(game, model, &trained.occurrences, page.section("What was learned"))?;
+
+    let rare = format!("seen under {} times", StageReport::RARE);
+    let row = |stage: &StageReport| {
+        let unseen = trained.occurrences.len() as u64 - stage.seen_entries;
+        [
+            crate::text::span(stage.plies),
+            count(stage.positions),
+            decimal(stage.validation_error, 3),
+            count(stage.seen_entries - stage.rare_entries),
+            count(stage.rare_entries),
+            count(unseen),
+        ]
+    };
+    page.section("Table entries by stage").text(
+        "An entry that is seen rarely has a weight that is mostly guessed. Many of those never seen cannot occur.",
+    );
+    page.table(
+        &["moves played", "positions", &error, "seen often", &rare, "never seen"],
+        trained.by_stage.iter().map(row),
+    );
+    Ok(page)
+}

@@ -1,0 +1,78 @@
+//! Figures laid out for people.
+
+use crate::games::Descriptor;
+use evalsmith_engine::Scale;
+use evalsmith_trainer::InputReport;
+use std::path::Path;
+
+/// Lines up rows of cells: the first column to the left, and the others to the right.
+pub fn table<Row: AsRef<[String]>>(header: &[&str], rows: impl IntoIterator<Item = Row>) -> String {
+    let header: Vec<String> = header.iter().map(ToString::to_string).collect();
+    let rows: Vec<Vec<String>> =
+        [header].into_iter().chain(rows.into_iter().map(|row| row.as_ref().to_vec())).collect();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let cell = |(column, cell): (usize, &String)| {
+        if column == 0 { format!("{cell:<0$}", width(0)) } else { format!("{cell:>0$}", width(column)) }
+    };
+    rows.iter()
+        .map(|row| row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_string())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// A whole number with its thousands set off.
+pub fn count(number: impl TryInto<u64>) -> String {
+    let digits = number.try_into().unwrap_or(u64::MAX).to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+pub fn decimal(number: Option<f64>, places: usize) -> String {
+    number.map_or("-".to_string(), |number| format!("{number:.places$}"))
+}
+
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or("-".to_string(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+/// A score with its unit, and on the scale of odds its chance of winning.
+pub fn score_text<G: Descriptor>(game: &G, score: f32) -> String {
+    let chance = format!(", a {:.0}% chance", 100.0 * game.scale().expectation(score));
+    format!("{score:+.2} {}{}", G::UNIT, if game.scale() == Scale::Odds { &chance } else { "" })
+}
+
+pub fn span((first, last): (usize, usize)) -> String {
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
+}
+
+/// A path as a word of a command that the user may paste.
+pub fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "._-/=,:".contains(letter));
+    match () {
+        () if plain => text,
+        () if cfg!(windows) => format!("\"{text}\""),
+        () => format!("'{}'", text.replace('\'', "'\\''")),
+    }
+}
+
+pub const INPUT_HEADER: [&str; 7] = ["input", "format", "games", "duplicates", "rejected", "trusted from", "positions"];
+
+pub fn input_row(input: &InputReport) -> [String; 7] {
+    let trusted = input.trusted_from.map_or("-".to_string(), span);
+    [
+        input.name.clone(),
+        input.formats.join("+"),
+        count(input.games),
+        count(input.duplicates),
+        count(input.rejected),
+        trusted,
+        count(input.positions),
+    ]
+}
+
+pub fn inputs_table(inputs: &[InputReport]) -> String {
+    table(&INPUT_HEADER, inputs.iter().map(input_row))
+}

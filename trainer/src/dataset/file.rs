@@ -1,0 +1,174 @@
+//! Datasets: replayed games, deduplicated and split. A move takes about a byte, where a position would take 20.
+
+use crate::dataset::inputs::{Entry, Sink, read_entries};
+use crate::fit::samples::labelled_positions;
+use crate::{InputReport, Recipe, Reporter};
+use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions, Record};
+use evalsmith_engine::{Error, Game, Line};
+use evalsmith_models::{FileKind, FrameReader, FrameWriter, InputRecord, Output};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::path::Path;
+
+const GAMES_PER_FRAME: usize = 4096;
+
+#[derive(Serialize, Deserialize)]
+struct StoredGame {
+    /// Empty for the usual start.
+    start: Vec<u8>,
+    moves: Vec<u32>,
+    /// Whether it is exact, and the score.
+    labels: Vec<Option<(bool, f32)>>,
+    move_scores: Vec<(u32, f32)>,
+    trusted_from: usize,
+    group: Option<u64>,
+    weight: f32,
+    validation: bool,
+}
+
+/// What a dataset holds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DatasetInfo {
+    /// The game's [variant](Game::variant).
+    pub game: String,
+    /// Distinct records.
+    pub games: u64,
+    /// Positions that have a label, on both sides of the split.
+    pub positions: u64,
+    /// Records kept for validation.
+    pub validation_games: u64,
+    /// What it was made from.
+    pub inputs: Vec<InputRecord>,
+}
+
+fn store<G: Game>(game: &G, Entry { record, weight, validation, .. }: Entry<G>) -> StoredGame {
+    let mut start = Vec::new();
+    if *record.line.start() != game.start() {
+        game.pack(record.line.start(), &mut start);
+    }
+    StoredGame {
+        start,
+        moves: record.line.moves().iter().map(|&played| game.move_code(played)).collect(),
+        labels: record
+            .labels
+            .iter()
+            .map(|label| label.map(|label| (label.kind == LabelKind::Exact, label.score)))
+            .collect(),
+        move_scores: record.move_scores.iter().map(|&(played, score)| (game.move_code(played), score)).collect(),
+        trusted_from: record.trusted_from,
+        group: record.group,
+        weight,
+        validation,
+    }
+}
+
+fn restore<G: Game>(game: &G, stored: &StoredGame) -> Option<Record<G>> {
+    let start = if stored.start.is_empty() { game.start() } else { game.unpack(&stored.start)? };
+    let moves: Vec<G::Move> = stored.moves.iter().map(|&code| game.move_from_code(code)).collect::<Option<_>>()?;
+    let mut record = Record::new(Line::replay(game, start, &moves).ok()?);
+    let kind = |exact: bool| if exact { LabelKind::Exact } else { LabelKind::Search };
+    record.labels =
+        stored.labels.iter().map(|label| label.map(|(exact, score)| Label { kind: kind(exact), score })).collect();
+    record.move_scores = stored
+        .move_scores
+        .iter()
+        .map(|&(code, score)| Some((game.move_from_code(code)?, score)))
+        .collect::<Option<_>>()?;
+    (record.trusted_from, record.group) = (stored.trusted_from, stored.group);
+    let in_range = record.labels.iter().flatten().all(|label| label.score.abs() <= game.max_score() as f32);
+    (in_range && stored.weight > 0.0 && record.labels.len() <= record.line.positions().len()).then_some(record)
+}
+
+/// Writes the distinct records of the inputs as a dataset, with `validation_share` of them set aside.
+pub fn import<G: Archived>(
+    game: &G,
+    inputs: &[Input],
+    options: &ReadOptions,
+    validation_share: f64,
+    out: &Path,
+    report: Reporter,
+) -> Result<(DatasetInfo, Vec<InputReport>), Error> {
+    let failed = |error| Output::failure(out, &error);
+    let mut writer = FrameWriter::new(Output::create(out)?, FileKind::Dataset).map_err(failed)?;
+    let mut info = DatasetInfo { game: game.variant(), ..DatasetInfo::default() };
+    writer.value(&info.game).map_err(failed)?;
+    let mut frame = Vec::new();
+    let reports = read_entries(game, inputs, options, validation_share, report, &mut |entry| {
+        let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
+        info.games += u64::from(!entry.is_repeat);
+        info.positions += positions;
+        info.validation_games += u64::from(entry.validation && !entry.is_repeat);
+        frame.push(store(game, entry));
+        if frame.len() == GAMES_PER_FRAME {
+            writer.value(&std::mem::take(&mut frame)).map_err(failed)?;
+        }
+        Ok(positions)
+    })?;
+    info.inputs = reports.iter().zip(inputs).map(|(found, input)| found.record(input)).collect();
+    // A frame that is not full, even an empty one, is the last.
+    writer.value(&frame).and_then(|()| writer.value(&info)).map_err(failed)?;
+    writer.finish().map_err(failed)?.finish()?;
+    Ok((info, reports))
+}
+
+fn scan(
+    path: &Path,
+    game: Option<&str>,
+    visit: &mut dyn FnMut(&StoredGame) -> Result<(), Error>,
+) -> Result<DatasetInfo, Error> {
+    let mut reader = FrameReader::open(path, FileKind::Dataset)?;
+    let found: String = reader.value()?;
+    if let Some(wanted) = game.filter(|&wanted| wanted != found) {
+        return Err(Error::at(path.display(), format!("the dataset is for the game {found:?}, not {wanted}")));
+    }
+    loop {
+        let frame: Vec<StoredGame> = reader.value()?;
+        frame.iter().try_for_each(&mut *visit)?;
+        if frame.len() < GAMES_PER_FRAME {
+            let info = reader.value()?;
+            return reader.finish().map(|()| info);
+        }
+    }
+}
+
+/// Checks a whole dataset, and says what it holds.
+pub fn dataset_info(path: &Path) -> Result<DatasetInfo, Error> {
+    scan(path, None, &mut |_| Ok(()))
+}
+
+/// Takes a position, its label, and whether it is for validation.
+type PositionSink<'a, P> = &'a mut dyn FnMut(&P, f32, bool) -> Result<(), Error>;
+
+/// Streams a dataset's positions, with the labels that a fit by `recipe` would give them.
+pub fn dataset_positions<G: Game>(
+    game: &G,
+    path: &Path,
+    recipe: &Recipe,
+    sink: PositionSink<G::Position>,
+) -> Result<(), Error> {
+    let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
+        let positions: Vec<_> = labelled_positions(game, &record, recipe.fit.hindsight as f32).collect();
+        positions
+            .iter()
+            .rev()
+            .try_for_each(|(position, label)| sink(position, label.score, stored.is_some_and(|stored| stored.1)))
+    };
+    read(game, &Input::new(path), &mut take).map(drop)
+}
+
+/// Streams a dataset's records, and returns the file's hash.
+pub(crate) fn read<G: Game>(game: &G, input: &Input, sink: Sink<G>) -> Result<String, Error> {
+    let path = &input.path;
+    scan(path, Some(&game.variant()), &mut |stored| {
+        let mut record = restore(game, stored)
+            .ok_or_else(|| Error::at(path.display(), "the dataset is damaged: a game does not replay"))?;
+        record.trusted_from = input.trust_from.unwrap_or(record.trusted_from);
+        sink(record, Some((stored.weight, stored.validation)))
+    })?;
+    let mut hash = Sha256::new();
+    std::fs::File::open(path)
+        .and_then(|mut file| std::io::copy(&mut file, &mut hash))
+        .map_err(|error| Error::at(path.display(), error))?;
+    Ok(format!("{:x}", hash.finalize()))
+}

@@ -1,0 +1,148 @@
+//! Archives and datasets as one stream of records, each seen once and given its side of the split.
+
+use super::file;
+use crate::{Progress, Reporter};
+use evalsmith_data::{Archived, Event, Input, ReadOptions, Record};
+use evalsmith_engine::{Error, Game, mix};
+use evalsmith_models::{FileKind, InputRecord};
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
+
+/// What one input gave.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct InputReport {
+    /// The file's or folder's own name.
+    pub name: String,
+    /// The formats found in it.
+    pub formats: Vec<&'static str>,
+    /// The hash of its contents.
+    pub sha256: String,
+    /// Sound records, duplicates included.
+    pub games: u64,
+    /// Records that were skipped as bad.
+    pub rejected: u64,
+    /// Those, by cause.
+    pub skipped: BTreeMap<&'static str, u64>,
+    /// Files that were passed over as no games, or as those of another game, size or rule.
+    pub other_files: u64,
+    /// Files that were passed over as bad.
+    pub bad_files: u64,
+    /// Records of which an image came earlier. They are left out, unless they bring new labels.
+    pub duplicates: u64,
+    /// Positions that have a label.
+    pub positions: u64,
+    /// The earliest and the latest move from which a game of it is trusted.
+    pub trusted_from: Option<(usize, usize)>,
+}
+
+impl InputReport {
+    pub(crate) fn record(&self, input: &Input) -> InputRecord {
+        let mut record = InputRecord::default();
+        (record.name, record.sha256) = (self.name.clone(), self.sha256.clone());
+        (record.weight, record.trust_from) = (input.weight, input.trust_from);
+        record
+    }
+}
+
+/// A record on its way to a fit.
+pub(crate) struct Entry<G: Game> {
+    pub(crate) record: Record<G>,
+    pub(crate) weight: f32,
+    pub(crate) validation: bool,
+    /// Whether its moves came earlier, with other labels.
+    pub(crate) is_repeat: bool,
+}
+
+/// Takes a record, with its weight and its side of the split if it comes from a dataset.
+pub(crate) type Sink<'a, G> = &'a mut dyn FnMut(Record<G>, Option<(f32, bool)>) -> Result<(), Error>;
+
+fn read_one<G: Archived>(
+    game: &G,
+    input: &Input,
+    options: &ReadOptions,
+    report: Reporter,
+    sink: Sink<G>,
+) -> Result<InputReport, Error> {
+    let mut found = InputReport { name: input.name(), ..InputReport::default() };
+    report(Progress::Task(&format!("reading {}", found.name), None));
+    let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
+        let (earliest, latest) = found.trusted_from.unwrap_or((usize::MAX, 0));
+        found.trusted_from = Some((earliest.min(record.trusted_from), latest.max(record.trusted_from)));
+        found.games += 1;
+        if found.games.is_multiple_of(1000) {
+            report(Progress::Steps(1000));
+        }
+        sink(record, stored)
+    };
+    match input.file().and_then(FileKind::of) {
+        Some(_) => {
+            found.sha256 = file::read(game, input, &mut take)?;
+            found.formats = vec!["dataset"];
+        }
+        None => {
+            let summary = evalsmith_data::read(game, input, options, &mut |event| match event {
+                Event::Record(record) => take(record, None),
+                Event::Warning(warning) => {
+                    report(Progress::Warning(&warning));
+                    Ok(())
+                }
+                _ => Ok(()),
+            })?;
+            (found.formats, found.sha256) = (summary.formats, summary.sha256);
+            (found.rejected, found.bad_files) = (summary.rejected, summary.bad_files);
+            (found.skipped, found.other_files) = (summary.skipped, summary.other_files);
+        }
+    }
+    Ok(found)
+}
+
+fn require_games(reports: Vec<InputReport>) -> Result<Vec<InputReport>, Error> {
+    if reports.iter().all(|input| input.games == 0) { Err(Error::new("the inputs hold no games")) } else { Ok(reports) }
+}
+
+/// Streams every record of the archives and datasets, duplicates included. No record at all is an error.
+pub fn read_records<G: Archived>(
+    game: &G,
+    inputs: &[Input],
+    options: &ReadOptions,
+    report: Reporter,
+    sink: &mut dyn FnMut(Record<G>) -> Result<(), Error>,
+) -> Result<Vec<InputReport>, Error> {
+    let reports = inputs.iter().map(|input| read_one(game, input, options, report, &mut |record, _| sink(record)));
+    require_games(reports.collect::<Result<_, _>>()?)
+}
+
+/// Streams the distinct records. `sink` returns how many positions it took from one.
+pub(crate) fn read_entries<G: Archived>(
+    game: &G,
+    inputs: &[Input],
+    options: &ReadOptions,
+    validation_share: f64,
+    report: Reporter,
+    sink: &mut dyn FnMut(Entry<G>) -> Result<u64, Error>,
+) -> Result<Vec<InputReport>, Error> {
+    let mut seen = HashSet::new();
+    let mut reports = Vec::new();
+    for input in inputs {
+        let (mut duplicates, mut positions) = (0, 0);
+        let found = read_one(game, input, options, report, &mut |record, stored| {
+            let key = record.line.key(game);
+            // The same moves with other labels are new knowledge; their positions are merged later.
+            let labels =
+                record.labels.iter().map(|label| label.map_or(0, |label| 1 + u64::from(label.score.to_bits())));
+            let is_repeat = !seen.insert(key);
+            let has_new_labels = !record.labels.is_empty() && seen.insert(labels.fold(key, mix));
+            duplicates += u64::from(is_repeat);
+            if is_repeat && !has_new_labels {
+                return Ok(());
+            }
+            let drawn = (mix(record.group.unwrap_or(key), 0) as f64) < validation_share * u64::MAX as f64;
+            let (weight, validation) = stored.unwrap_or((1.0, drawn));
+            positions += sink(Entry { record, weight: weight * input.weight, validation, is_repeat })?;
+            Ok(())
+        })?;
+        reports.push(InputReport { duplicates, positions, ..found });
+    }
+    require_games(reports)
+}

@@ -1,0 +1,155 @@
+//! Gives the positions of existing games the scores of deep searches and exact solves.
+
+use crate::dataset::inputs::read_entries;
+use crate::jobs::Pool;
+use crate::{Analyst, AnalystFactory, Journal, Progress, Reporter, Shard};
+use evalsmith_data::{Archived, Input, LabelKind, ReadOptions, Record};
+use evalsmith_engine::{Error, Game, Line, Random};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Batches grow or shrink to take about this long, which is what a kill can lose.
+const WRITE_EVERY: Duration = Duration::from_secs(2);
+
+/// What to label.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Labelling {
+    /// Archives and datasets.
+    pub inputs: Vec<Input>,
+    /// The archive to write: the same games, with labels.
+    pub out: PathBuf,
+    /// Names the analyst and its limits, so that a run is not resumed with another.
+    pub oracle: String,
+    /// What to do about bad input.
+    pub read: ReadOptions,
+    /// Only positions with so many plies left are labelled.
+    pub left: RangeInclusive<usize>,
+    /// The share of those that is labelled, drawn by `seed`.
+    pub share: f64,
+    /// See `share`.
+    pub seed: u64,
+    /// The part of the games to label.
+    pub shard: Shard,
+    /// Whether to go on from an unfinished run.
+    pub resume: bool,
+}
+
+impl Labelling {
+    /// A run over all positions.
+    pub fn new(inputs: Vec<Input>, out: PathBuf, oracle: String) -> Labelling {
+        let read = ReadOptions::default();
+        Labelling {
+            inputs,
+            out,
+            oracle,
+            read,
+            left: 0..=usize::MAX,
+            share: 1.0,
+            seed: 1,
+            shard: Shard::WHOLE,
+            resume: false,
+        }
+    }
+}
+
+/// Labels the distinct games of the inputs, and returns the numbers of games and of labels in the archive.
+pub fn label<G: Archived>(
+    game: &G,
+    run: &Labelling,
+    analyst: AnalystFactory<G>,
+    report: Reporter,
+) -> Result<(u64, u64), Error> {
+    let settings = [
+        ("by", "label".to_string()),
+        ("oracle", run.oracle.clone()),
+        ("inputs", run.inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ")),
+        (
+            "trust-from",
+            run.inputs.first().and_then(|input| input.trust_from).map_or("default".into(), |ply| ply.to_string()),
+        ),
+        ("empties", format!("{}-{}", run.left.start(), game.max_ply().min(*run.left.end()))),
+        ("share", run.share.to_string()),
+        ("seed", run.seed.to_string()),
+        ("shard", run.shard.to_string()),
+    ];
+    let count_labels = |record: &Record<G>| record.labels.iter().flatten().count() as u64;
+    let (mut labels, mut earlier) = (0, Vec::new());
+    let mut take_earlier = |record: Record<G>| {
+        labels += count_labels(&record);
+        earlier.push(identity(game, &record.line));
+        Ok(())
+    };
+    let mut journal = Journal::open(game, &run.out, &settings, run.resume.then_some(&mut take_earlier))?;
+    let changed = Error::at(run.out.display(), "cannot resume: the inputs hold other games than before");
+    let mut earlier = earlier.into_iter();
+    let pool = Pool::new(analyst);
+    let (mut batch, mut batch_size, mut number) = (Vec::new(), rayon::current_num_threads(), 0);
+    let mut flush = |batch: &mut Vec<Record<G>>| {
+        let labelled = pool
+            .map(&std::mem::take(batch), report, |analyst, record| label_record(game, run, &mut **analyst, record))?;
+        labels += labelled.iter().map(count_labels).sum::<u64>();
+        journal.append(&labelled)
+    };
+    // Reading runs at the pace of the labelling, so only the labelling's steps are shown.
+    let reading = |progress: Progress| match progress {
+        Progress::Task(..) => report(Progress::Task("labelling games", None)),
+        Progress::Steps(_) => {}
+        other => report(other),
+    };
+    let read = read_entries(game, &run.inputs, &run.read, 0.0, &reading, &mut |entry| {
+        number += 1;
+        match run.shard.has(number - 1).then(|| earlier.next()) {
+            Some(Some(done)) if done != identity(game, &entry.record.line) => return Err(changed.clone()),
+            Some(None) => batch.push(entry.record),
+            _ => {}
+        }
+        if batch.len() >= batch_size {
+            let started = Instant::now();
+            flush(&mut batch)?;
+            batch_size = if started.elapsed() < WRITE_EVERY { 2 * batch_size } else { batch_size / 2 };
+            batch_size = batch_size.clamp(4 * rayon::current_num_threads(), 1 << 14);
+        }
+        Ok(0)
+    });
+    let inputs = match read.and_then(|inputs| flush(&mut batch).map(|()| inputs)) {
+        Err(error) if journal.games() == 0 => return journal.discard().and(Err(error)),
+        read => read?,
+    };
+    if earlier.next().is_some() {
+        return Err(changed);
+    }
+    let games = journal.games();
+    let hashes: Vec<String> = inputs.iter().map(|input| format!("{:.12}", input.sha256)).collect();
+    journal.finish_shard(run.shard, &format!("input-hashes={}", hashes.join(","))).map(|()| (games, labels))
+}
+
+/// A hash of a line that does not depend on whether a last pass is written.
+fn identity<G: Game>(game: &G, line: &Line<G>) -> u64 {
+    let mut line = line.clone();
+    line.pass_if_forced(game);
+    line.key(game)
+}
+
+fn label_record<G: Game>(
+    game: &G,
+    run: &Labelling,
+    analyst: &mut dyn Analyst<G>,
+    original: &Record<G>,
+) -> Result<Record<G>, Error> {
+    let mut record = original.clone();
+    record.labels.iter_mut().for_each(|label| *label = label.filter(|label| label.kind == LabelKind::Exact));
+    // Without a trusted result, a position gets only its own score.
+    record.trusted_from = game.max_ply();
+    let mut random = Random::new(run.seed, record.line.key(game));
+    for (index, position) in original.line.positions().iter().enumerate() {
+        let wanted = run.left.contains(&(game.max_ply() - game.ply(position))) && random.unit() < run.share;
+        if wanted && record.label(index).is_none() && game.result(position).is_none() {
+            let analysis = analyst.analyse(position)?;
+            record.set_label(index, if analysis.exact { LabelKind::Exact } else { LabelKind::Search }, analysis.score);
+        }
+    }
+    while record.labels.pop_if(|label| label.is_none()).is_some() {}
+    Ok(record)
+}

@@ -1,0 +1,9 @@
+//! New data from searches: self-play, labels and opening books.
+
+mod book;
+mod label;
+mod selfplay;
+
+pub use book::{BookPlan, build_book};
+pub use label::{Labelling, label};
+pub use selfplay::{SelfPlay, selfplay};

@@ -1,0 +1,131 @@
+//! The positions that an evaluation is judged on.
+
+use crate::jobs::Pool;
+use crate::{AnalystFactory, Progress, Reporter, read_records};
+use evalsmith_data::{Archived, Input, Label, ReadOptions};
+use evalsmith_engine::{Analysis, Error, Game, Scale, mix};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// A position to be judged on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Case<G: Game> {
+    /// The position.
+    pub position: G::Position,
+    /// The number of its record. Positions of one game are not independent.
+    pub record: u64,
+    /// The reference score: the file's, until the caller puts another there.
+    pub truth: Option<Label>,
+    /// The exact score of every legal move, if the file has them all and there is a choice.
+    pub move_scores: Vec<(G::Move, f32)>,
+    /// The move that the reference chose, if that is known.
+    pub chosen: Option<G::Move>,
+    pub(crate) scale: Scale,
+}
+
+/// Which positions to judge on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CaseFilter {
+    /// Plies left in the game.
+    pub left: RangeInclusive<usize>,
+    /// The most positions that have a score in the file; more are sampled from.
+    pub most_scored: usize,
+    /// The most positions where the reference has to be searched for.
+    pub most_searched: usize,
+    /// Whether the scores in the files are to be ignored.
+    pub searched: bool,
+    /// Decides the sample.
+    pub seed: u64,
+}
+
+impl Default for CaseFilter {
+    fn default() -> CaseFilter {
+        CaseFilter { left: 0..=usize::MAX, most_scored: 200_000, most_searched: 1000, searched: false, seed: 1 }
+    }
+}
+
+/// The distinct positions with the least hashes: an even sample, whatever the order of the input.
+struct Sampler<G: Game> {
+    kept: BTreeMap<u64, (u64, Case<G>)>,
+    most: usize,
+    sampled: bool,
+}
+
+impl<G: Game> Sampler<G> {
+    fn offer(&mut self, hash: u64, order: u64, case: impl FnOnce() -> Case<G>) {
+        if self.kept.len() < self.most || self.kept.last_key_value().is_some_and(|(&last, _)| hash <= last) {
+            self.kept.entry(hash).or_insert_with(|| (order, case()));
+        } else {
+            self.sampled = true;
+        }
+        if self.kept.len() > self.most {
+            self.sampled = self.kept.pop_last().is_some();
+        }
+    }
+}
+
+/// The positions that have a score in the inputs or, if none has or `filter` says so, a sample of all.
+pub fn collect_cases<G: Archived>(
+    game: &G,
+    inputs: &[Input],
+    options: &ReadOptions,
+    filter: &CaseFilter,
+    report: Reporter,
+) -> Result<Vec<Case<G>>, Error> {
+    let [mut scored, mut any] =
+        [filter.most_scored, filter.most_searched].map(|most| Sampler { kept: BTreeMap::new(), most, sampled: false });
+    let (mut records, mut order) = (0, 0);
+    read_records(game, inputs, options, report, &mut |record| {
+        records += 1;
+        for (index, position) in record.line.positions().iter().enumerate() {
+            let over = index == record.line.moves().len() && game.result(position).is_some();
+            if over || !filter.left.contains(&(game.max_ply() - game.ply(position))) {
+                continue;
+            }
+            order += 1;
+            let case = |truth: Option<Label>| {
+                let complete = index == 0 && record.move_scores.len() == game.legal_moves(position).len().max(2);
+                Case {
+                    position: *position,
+                    record: records,
+                    truth,
+                    chosen: truth
+                        .and(record.line.moves().get(index))
+                        .copied()
+                        .filter(|_| game.ply(position) >= record.trusted_from),
+                    scale: game.scale(),
+                    move_scores: if complete { record.move_scores.clone() } else { Vec::new() },
+                }
+            };
+            match record.label(index).filter(|_| !filter.searched) {
+                // A file of scored positions is taken line by line, as published figures take it.
+                Some(label) => scored.offer(mix(filter.seed, order), order, || case(Some(label))),
+                None => any.offer(mix(filter.seed, game.key(position)), order, || case(None)),
+            }
+        }
+        Ok(())
+    })?;
+    let chosen = if scored.kept.is_empty() { any } else { scored };
+    if chosen.sampled {
+        report(Progress::Note(&format!("judging on a sample of {} positions", chosen.most)));
+    }
+    let mut cases: Vec<(u64, Case<G>)> = chosen.kept.into_values().collect();
+    cases.sort_by_key(|case| case.0);
+    if cases.is_empty() {
+        return Err(Error::new("no position is left to judge on"));
+    }
+    Ok(cases.into_iter().map(|case| case.1).collect())
+}
+
+/// Asks an analyst about every case, on all threads.
+pub fn analyse_cases<G: Game>(
+    cases: &[Case<G>],
+    name: &str,
+    analyst: AnalystFactory<G>,
+    report: Reporter,
+) -> Result<Vec<Analysis<G::Move>>, Error> {
+    report(Progress::Task(&format!("asking {name}"), Some(cases.len() as u64)));
+    Pool::new(analyst).map(cases, report, |analyst, case| analyst.analyse(&case.position))
+}
