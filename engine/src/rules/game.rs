@@ -1,6 +1,6 @@
-//! What the trainer and the arena need to know about a game.
+//! What the trainer and the arena need to know about a game: its rules, its evaluator and its search.
 
-use crate::{Color, Error, Features, Parameter, Scale, SearchOptions, Searcher, Shape, Weights, mix};
+use crate::{Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchOptions, Shape, Weights};
 use std::fmt::Debug;
 
 /// The rules, notation, features and search of a two-player game. Scores are for the side to move.
@@ -38,6 +38,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn max_ply(&self) -> usize;
     /// All legal moves: the pass alone where it is forced, and none once the game is over.
     fn legal_moves(&self, position: &Self::Position) -> Vec<Self::Move>;
+    /// Appends the moves that the generic searches choose among: all legal ones, but for any that etiquette forbids.
+    /// A game that lists them without [`Game::legal_moves`] saves an allocation at every node.
+    fn search_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        out.extend(self.legal_moves(position));
+    }
     /// The number of legal moves.
     fn count_moves(&self, position: &Self::Position) -> usize {
         self.legal_moves(position).len()
@@ -102,9 +107,16 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         if let Some(board) = self.parse_board(text) {
             return board;
         }
-        let mut line = Line::replay(self, self.start(), &self.parse_moves(text)?)?;
-        line.pass_if_forced(self);
-        Ok(*line.end())
+        let after_forced_pass =
+            |position: Self::Position| self.pass().and_then(|pass| self.play(&position, pass)).unwrap_or(position);
+        let mut position = self.start();
+        for (index, played) in self.parse_moves(text)?.into_iter().enumerate() {
+            if Some(played) != self.pass() {
+                position = after_forced_pass(position);
+            }
+            position = self.play(&position, played).ok_or_else(|| illegal_move(self, &position, played, index + 1))?;
+        }
+        Ok(after_forced_pass(position))
     }
 
     /// The feature extractor for a shape.
@@ -123,109 +135,22 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
 pub trait Evaluator<G: Game>: Clone + Send + Sync {
     /// The expected score for the side to move; the true one if the game is over.
     fn evaluate(&self, position: &G::Position) -> f32;
-}
-
-/// Legal moves from a start position, with every pass written.
-#[derive(Clone, Debug)]
-pub struct Line<G: Game> {
-    positions: Vec<G::Position>,
-    moves: Vec<G::Move>,
-}
-
-impl<G: Game> PartialEq for Line<G> {
-    fn eq(&self, other: &Line<G>) -> bool {
-        self.start() == other.start() && self.moves == other.moves
+    /// The model's policy: the game's [`Features::choices`], each with a logit whose softmax is its chance of being
+    /// played. It is empty if the model has neither a policy head nor weights for ordering.
+    fn policy(&self, _position: &G::Position) -> Vec<(G::Move, f32)> {
+        Vec::new()
     }
 }
 
-impl<G: Game> Line<G> {
-    /// A line with no moves yet.
-    pub fn new(start: G::Position) -> Line<G> {
-        Line { positions: vec![start], moves: Vec::new() }
-    }
-
-    /// Plays `moves`, in which forced passes may be left out. An error names the move by its number.
-    pub fn replay(game: &G, start: G::Position, moves: &[G::Move]) -> Result<Line<G>, Error> {
-        let mut line = Line::new(start);
-        line.positions.reserve(moves.len() + 4);
-        line.moves.reserve(moves.len() + 4);
-        for (index, &played) in moves.iter().enumerate() {
-            if line.push(game, played) || (line.pass_if_forced(game) && line.push(game, played)) {
-                continue;
-            }
-            let objection = game.objection(line.end(), played);
-            return Err(Error::new(format!("move {} ({}) {}", index + 1, game.move_text(played), objection)));
-        }
-        Ok(line)
-    }
-
-    /// Plays a move if it is legal, and says whether it was.
-    #[must_use]
-    pub fn push(&mut self, game: &G, played: G::Move) -> bool {
-        let Some(next) = game.play(self.end(), played) else { return false };
-        self.positions.push(next);
-        self.moves.push(played);
-        true
-    }
-
-    /// Passes if the side to move has to, and says whether it did.
-    pub fn pass_if_forced(&mut self, game: &G) -> bool {
-        game.pass().is_some_and(|pass| self.push(game, pass))
-    }
-
-    /// Keeps the first `moves` moves.
-    pub fn truncate(&mut self, moves: usize) {
-        self.moves.truncate(moves);
-        self.positions.truncate(moves + 1);
-    }
-
-    /// The first position.
-    pub fn start(&self) -> &G::Position {
-        &self.positions[0]
-    }
-
-    /// The position after the last move.
-    pub fn end(&self) -> &G::Position {
-        &self.positions[self.moves.len()]
-    }
-
-    /// The position before each move, and then the last one.
-    pub fn positions(&self) -> &[G::Position] {
-        &self.positions
-    }
-
-    /// The moves, passes included.
-    pub fn moves(&self) -> &[G::Move] {
-        &self.moves
-    }
-
-    /// The moves that are not passes.
-    pub fn placements(&self, game: &G) -> Vec<G::Move> {
-        self.moves.iter().copied().filter(|&played| Some(played) != game.pass()).collect()
-    }
-
-    /// A hash that all images of the line share.
-    pub fn key(&self, game: &G) -> u64 {
-        let image = |symmetry: usize| {
-            let start = game.hash(&game.transform(self.start(), symmetry));
-            let codes = self.moves.iter().map(|&played| game.move_code(game.transform_move(played, symmetry)));
-            let step =
-                |hash: u64, code: u32| (hash.rotate_left(23) ^ u64::from(code)).wrapping_mul(0x2545_f491_4f6c_dd1d);
-            codes.fold(start, step)
-        };
-        // The least of several hashes leans low, so it is hashed once more.
-        mix((0..game.symmetries()).map(image).min().unwrap_or(0), self.moves.len() as u64)
-    }
+/// Finds moves. It remembers earlier searches until told to forget them.
+pub trait Searcher<G: Game>: Send {
+    /// Searches until a limit is reached or the game is solved.
+    fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move>;
+    /// Makes the next search the same as a new searcher's first.
+    fn forget(&mut self);
 }
 
-/// Counts the move paths of `depth` plies. A pass uses a ply, and a game that ends early is one path.
-pub fn perft<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
-    if depth == 0 {
-        return 1;
-    }
-    if depth == 1 {
-        return game.count_moves(position).max(1) as u64;
-    }
-    let children = game.legal_moves(position).into_iter().filter_map(|played| game.play(position, played));
-    children.map(|next| perft(game, &next, depth - 1)).sum::<u64>().max(1)
+/// The error for move `number` of a list, counted from 1.
+pub(crate) fn illegal_move<G: Game>(game: &G, position: &G::Position, played: G::Move, number: usize) -> Error {
+    Error::new(format!("move {} ({}) {}", number, game.move_text(played), game.objection(position, played)))
 }

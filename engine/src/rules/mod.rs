@@ -2,9 +2,16 @@
 
 pub(crate) mod color;
 pub(crate) mod game;
+mod line;
 pub(crate) mod notation;
+mod perft;
 pub(crate) mod scale;
+pub(crate) mod symmetry;
+mod variant;
 
 pub use self::color::Color;
-pub use self::game::{Evaluator, Game, Line, perft};
+pub use self::game::{Evaluator, Game, Searcher};
+pub use self::line::Line;
+pub use self::perft::perft;
 pub use self::scale::Scale;
+pub use self::variant::Variant;

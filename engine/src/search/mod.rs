@@ -8,4 +8,4 @@ pub(crate) mod watch;
 
 pub use self::book::Book;
 pub use self::parameters::Parameter;
-pub use self::searcher::{Analysis, Clock, Limits, SearchOptions, Searcher};
+pub use self::searcher::{Analysis, Clock, Limits, SearchOptions};

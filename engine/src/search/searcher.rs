@@ -5,14 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-/// Finds moves. It remembers earlier searches until told to forget them.
-pub trait Searcher<G: Game>: Send {
-    /// Searches until a limit is reached or the game is solved.
-    fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move>;
-    /// Makes the next search the same as a new searcher's first.
-    fn forget(&mut self);
-}
-
 /// What `think` finds, unless the game is over. At depth 0 the score is the static one.
 pub(crate) fn analyse<G: Game, F: FnOnce() -> Analysis<G::Move>>(
     game: G,

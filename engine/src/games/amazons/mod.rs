@@ -14,9 +14,11 @@ macro_rules! with_board {
 }
 
 mod board;
+mod botzone;
 mod evaluator;
 mod features;
 mod flood;
+mod game;
 mod hand;
 mod notation;
 mod rules;

@@ -1,10 +1,13 @@
 //! Gomoku, freestyle or exactly-five, on boards up to 20x20. Scores are on the scale of [odds](crate::Scale::Odds).
 
 mod board;
+mod botzone;
 mod choices;
 mod evaluator;
 mod features;
+mod game;
 mod hand;
+mod notation;
 mod position;
 mod rules;
 mod search;
@@ -15,6 +18,6 @@ mod tests;
 pub use self::evaluator::GomokuEvaluator;
 pub use self::features::GomokuFeatures;
 pub use self::hand::hand_weights;
-pub use self::position::{Point, Position};
-pub use self::rules::{Gomoku, Rule};
+pub use self::position::{Point, Position, Rule};
+pub use self::rules::Gomoku;
 pub use self::search::GomokuSearcher;

@@ -1,10 +1,19 @@
 //! The stones, as the rules see them. The search keeps more; see `board`.
 
-use super::Rule;
 use crate::Color;
 use std::fmt;
 
 pub(super) const MAX_SIZE: usize = 20;
+
+/// What wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Five or more in a row.
+    Freestyle,
+    /// Exactly five.
+    Standard,
+}
 
 /// A point, and so a move. It need not be on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 
 use super::Square;
 use super::board::Board;
-use super::patterns::{LANES, Lanes};
+use super::lanes::{LANES, Lanes};
 
 /// Boards whose rows are worked out side by side, one in each lane of a vector.
 pub(super) const BOARDS: usize = LANES;

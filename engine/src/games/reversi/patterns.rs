@@ -7,34 +7,14 @@
 use super::Square;
 use super::board::Board;
 use super::folding::{Folding, rows_by_search};
+pub(super) use super::lanes::{LANES, Lanes};
 use super::square::Squares;
 use crate::Error;
 use std::ops::Range;
 
-/// Images handled at once.
-pub(super) const LANES: usize = 64;
 pub(super) const MAX_IMAGES: usize = 2 * LANES;
 /// The index of 10 squares is the largest that fits in 16 bits.
 const MAX_SQUARES: usize = 10;
-
-/// One number for each image of a block.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(64))]
-pub(crate) struct Lanes(pub(super) [i16; LANES]);
-
-impl Lanes {
-    pub(super) const ZERO: Lanes = Lanes([0; LANES]);
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, other: &Lanes) {
-        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_add(other));
-    }
-
-    #[inline(always)]
-    pub(super) fn subtract(&mut self, other: &Lanes) {
-        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_sub(other));
-    }
-}
 
 /// The indices of all images.
 pub(super) type Indices = [Lanes; MAX_IMAGES / LANES];

@@ -6,7 +6,7 @@ use super::Kernel;
 use super::rays::{LINE_FLIPS, RAYS};
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, COLUMN_A, COLUMN_H};
-use crate::games::reversi::patterns::{LANES, Lanes};
+use crate::games::reversi::lanes::{LANES, Lanes};
 use crate::platform::cpu::Avx2;
 use std::arch::x86_64::*;
 use std::mem::transmute;

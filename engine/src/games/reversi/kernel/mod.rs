@@ -7,7 +7,7 @@ mod rays;
 
 use super::Square;
 use super::board::Board;
-use super::patterns::{LANES, Lanes};
+use super::lanes::{LANES, Lanes};
 use crate::eval::network::NetKernel;
 
 pub(crate) trait Kernel: NetKernel {
