@@ -78,6 +78,16 @@ fn is_hidden(name: &str) -> bool {
     (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX"
 }
 
+/// Whether a folder or a wildcard leaves this file out: it is hidden, or one that evalsmith keeps while it works.
+pub fn is_scratch(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unnumbered = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let stem = unnumbered.strip_suffix('.').filter(|_| unnumbered.len() < name.len()).unwrap_or(&name);
+    is_hidden(&name)
+        || [".partial", ".checkpoint"].iter().any(|ending| stem.ends_with(ending))
+        || [".tmp", ".lock"].iter().any(|ending| name.ends_with(ending))
+}
+
 fn list(path: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     let failed = |error: io::Error| Error::at(path.display(), error);
     if !path.is_dir() {
@@ -85,7 +95,7 @@ fn list(path: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -
     } else if visited.insert(path.canonicalize().map_err(failed)?) {
         let mut entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(failed)?;
         entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
+        for entry in entries.iter().filter(|entry| !is_scratch(&entry.path())) {
             // Opening a pipe or a device would wait for ever.
             if entry.path().metadata().map_or(true, |found| found.is_file() || found.is_dir()) {
                 list(&entry.path(), visited, files)?;

@@ -1,11 +1,11 @@
 //! Each game's formats and built-in archives.
 
 use crate::formats::{botzone, championship, csv, egaroucid, ggf, logistello, obf, offsets, pgn, psq, sgf, wthor};
-use crate::{Format, Input};
-use evalsmith_engine::Game;
+use crate::{Event, Format, Input, ReadOptions, Summary};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
+use evalsmith_engine::{Error, Game};
 
 /// What is known about a game's archives. The defaults suit a game that has none but evalsmith's own.
 pub trait Archived: Game {
@@ -28,6 +28,17 @@ pub trait Archived: Game {
     /// The scored positions that accuracy is measured on when none are given.
     fn accuracy_set(&self) -> Option<Input> {
         None
+    }
+
+    /// What [`read`](crate::read) does. A game that stands for several others hands it to the one in play.
+    #[doc(hidden)]
+    fn read_input(
+        &self,
+        input: &Input,
+        options: &ReadOptions,
+        sink: &mut dyn FnMut(Event<Self>) -> Result<(), Error>,
+    ) -> Result<Summary, Error> {
+        crate::reader::read_own(self, input, options, sink)
     }
 }
 

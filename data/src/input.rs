@@ -1,3 +1,4 @@
+use evalsmith_engine::CancelToken;
 use std::path::{Path, PathBuf};
 
 /// Something to read, and how far to trust it.
@@ -12,18 +13,33 @@ pub struct Input {
     pub trust_from: Option<usize>,
     /// How much its positions count in a fit.
     pub weight: f32,
+    /// Ends the reading with an error once it is cancelled.
+    pub cancel: CancelToken,
     pub(crate) bytes: Option<&'static [u8]>,
 }
 
 impl Input {
     /// The file or folder at `path`.
     pub fn new(path: impl Into<PathBuf>) -> Input {
-        Input { path: path.into(), format: None, trust_from: None, weight: 1.0, bytes: None }
+        Input {
+            path: path.into(),
+            format: None,
+            trust_from: None,
+            weight: 1.0,
+            cancel: CancelToken::default(),
+            bytes: None,
+        }
     }
 
     /// An archive that is part of the program.
     pub fn built_in(name: &str, bytes: &'static [u8]) -> Input {
         Input { bytes: Some(bytes), ..Input::new(name) }
+    }
+
+    /// Whether it is part of the program, and so no file.
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        self.bytes.is_some()
     }
 
     /// The path, if this is a plain file that can be opened more than once.

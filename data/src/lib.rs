@@ -26,6 +26,7 @@ mod reader;
 mod record;
 mod skip;
 mod sniff;
+mod spreadsheet;
 
 pub use catalogue::{Archive, catalogue};
 pub use formats::Format;
@@ -38,8 +39,10 @@ pub use record::{Label, LabelKind, Record};
 // For evalsmith's other crates alone.
 #[doc(hidden)]
 pub use {
+    container::is_scratch,
     formats::MAX_RECORD,
     formats::transcript::{archive_origin, split_note},
     lines::{open_text, read_text},
     sniff::survey,
+    spreadsheet::CsvWriter,
 };

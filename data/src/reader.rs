@@ -32,6 +32,17 @@ pub enum Event<G: Game> {
     Warning(String),
 }
 
+impl<G: Game> Event<G> {
+    /// The same event for another game type.
+    #[doc(hidden)]
+    pub fn map<H: Game>(self, record: impl FnOnce(Record<G>) -> Record<H>) -> Event<H> {
+        match self {
+            Event::Record(own) => Event::Record(record(own)),
+            Event::Warning(warning) => Event::Warning(warning),
+        }
+    }
+}
+
 /// What one input gave.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -54,6 +65,15 @@ pub struct Summary {
 
 /// Streams the records of an input to `sink`. An error from `sink` ends the reading.
 pub fn read<G: Archived>(
+    game: &G,
+    input: &Input,
+    options: &ReadOptions,
+    sink: &mut dyn FnMut(Event<G>) -> Result<(), Error>,
+) -> Result<Summary, Error> {
+    game.read_input(input, options, sink)
+}
+
+pub(crate) fn read_own<G: Archived>(
     game: &G,
     input: &Input,
     options: &ReadOptions,
@@ -148,7 +168,7 @@ fn is_prose(line: &TextLine) -> bool {
 
 impl<'a, G: Archived> Reader<'a, G> {
     fn emit(&mut self, event: Event<G>) -> Result<(), Error> {
-        (self.sink)(event).inspect_err(|_| self.fatal = true)
+        self.input.cancel.check().and_then(|()| (self.sink)(event)).inspect_err(|_| self.fatal = true)
     }
 
     fn warn(&mut self, warning: String) -> Result<(), Error> {

@@ -55,6 +55,20 @@ impl<G: Game> Record<G> {
         }
     }
 
+    /// The same record for another game type, which has the same rules.
+    #[doc(hidden)]
+    pub fn map<H: Game>(self, line: impl FnOnce(Line<G>) -> Line<H>, played: impl Fn(G::Move) -> H::Move) -> Record<H> {
+        Record {
+            line: line(self.line),
+            labels: self.labels,
+            move_scores: self.move_scores.into_iter().map(|(own, score)| (played(own), score)).collect(),
+            trusted_from: self.trusted_from,
+            group: self.group,
+            forfeit: self.forfeit.map(played),
+            note: self.note,
+        }
+    }
+
     /// The label of the line's position number `index`.
     pub fn label(&self, index: usize) -> Option<Label> {
         self.labels.get(index).copied().flatten()
