@@ -1,13 +1,16 @@
 //! From a position to a score.
 
+mod evaluator;
 pub(crate) mod features;
 pub(crate) mod network;
 pub(crate) mod pruning;
+mod scorer;
 pub(crate) mod sections;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod weights;
 
+pub use self::evaluator::ModelEvaluator;
 pub use self::features::{Extracted, Features};
 pub use self::network::{Net, NetStage};
 pub use self::pruning::ErrorModel;

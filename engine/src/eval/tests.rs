@@ -85,3 +85,20 @@ fn odds_and_chances_undo_each_other_and_the_loss_is_least_at_the_truth() {
     }
     assert_eq!([Scale::Odds.error(0.0, 100.0), Scale::Odds.score(1.0)], [std::f32::consts::LN_2, 100.0]);
 }
+
+fn the_one_evaluator_agrees_with_the_games_own<G: Game>(game: &G, shape: Shape) {
+    for weights in [random_tables(game, shape.clone(), 1), random_net(game, shape, 96, 32)] {
+        let (own, general) = (game.evaluator(&weights).unwrap(), ModelEvaluator::new(game, &weights).unwrap());
+        for position in random_positions(game, 2, 3) {
+            assert_eq!(general.evaluate(&position), own.evaluate(&position), "{}", game.board_text(&position));
+        }
+    }
+}
+
+#[test]
+fn the_one_evaluator_agrees_with_those_of_reversi_gomoku_and_amazons() {
+    the_one_evaluator_agrees_with_the_games_own(&reversi::Reversi, Shape::new(&["a1 b1 b2"], &["mobility"], 6));
+    the_one_evaluator_agrees_with_the_games_own(&gomoku::Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
+    let terms = ["queen", "mobility", "amazons"];
+    the_one_evaluator_agrees_with_the_games_own(&amazons::Amazons::new(8).unwrap(), Shape::new(&[], &terms, 4));
+}

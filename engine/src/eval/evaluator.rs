@@ -1,0 +1,69 @@
+//! The evaluator that every game gets from its features.
+
+use super::scorer::Scorer;
+use crate::{Error, Evaluator, Extracted, Features, Game, Net, Scale, Weights};
+use std::cell::Cell;
+use std::sync::Arc;
+
+thread_local! {
+    /// Keeps its capacity from call to call, so that an evaluation allocates nothing.
+    static EXTRACTED: Cell<Extracted> = Cell::new(Extracted::default());
+}
+
+/// Evaluates any game's [`Features`] with tables or a net. Clones share their weights.
+///
+/// A game names it as its [`Game::Evaluator`], and returns `ModelEvaluator::new(self, weights)` from
+/// [`Game::evaluator`].
+///
+/// ```
+/// use evalsmith_engine::{Evaluator, Game, ModelEvaluator, reversi::{self, Reversi}};
+///
+/// let evaluator = ModelEvaluator::new(&Reversi, &reversi::hand_weights())?;
+/// assert_eq!(evaluator.evaluate(&Reversi.parse_position("d3c3b3d2e1d6d7e3f4")?), -64.0);
+/// # Ok::<(), evalsmith_engine::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ModelEvaluator<G: Game>(Arc<Unpacked<G>>);
+
+struct Unpacked<G: Game> {
+    game: G,
+    features: G::Features,
+    scorer: Scorer,
+    /// The largest estimate, in [`Net::OUTPUT_STEPS`].
+    most: i32,
+    parameters: Vec<(String, f64)>,
+}
+
+impl<G: Game> ModelEvaluator<G> {
+    /// Checks the weights against the game's features, and lays them out for play.
+    pub fn new(game: &G, weights: &Weights) -> Result<ModelEvaluator<G>, Error> {
+        let features = game.features(&weights.shape)?;
+        let scorer = Scorer::new(weights, features.rows(), features.move_rows())?;
+        // An estimate stays below the best result: by a whole point on the scale of odds.
+        let gap = if game.scale() == Scale::Odds { Net::OUTPUT_STEPS } else { 1 };
+        let most = (game.max_score() * Net::OUTPUT_STEPS - gap).max(0);
+        let parameters = weights.parameters.clone();
+        Ok(ModelEvaluator(Arc::new(Unpacked { game: game.clone(), features, scorer, most, parameters })))
+    }
+
+    /// The search parameters that were tuned for these weights.
+    pub fn parameters(&self) -> &[(String, f64)] {
+        &self.0.parameters
+    }
+
+    /// The score of a game that is not over. It spares a search that knows so the call of [`Game::result`].
+    pub fn estimate(&self, position: &G::Position) -> f32 {
+        let Unpacked { ref game, ref features, ref scorer, most, .. } = *self.0;
+        let mut extracted = EXTRACTED.take();
+        features.extract(std::slice::from_ref(position), &mut extracted);
+        let score = scorer.score(features.stage(game.ply(position)), &extracted);
+        EXTRACTED.set(extracted);
+        score.clamp(-most, most) as f32 / Net::OUTPUT_STEPS as f32
+    }
+}
+
+impl<G: Game> Evaluator<G> for ModelEvaluator<G> {
+    fn evaluate(&self, position: &G::Position) -> f32 {
+        self.0.game.result(position).map_or_else(|| self.estimate(position), |result| result as f32)
+    }
+}
