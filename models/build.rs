@@ -1,18 +1,48 @@
-//! Chooses the file behind each shipped model, so that a build can embed other weights.
+//! Lists the shipped models and recipes, which are the files in `weights/` and `recipes/`.
+//! A variable such as `EVALSMITH_REVERSI_NET` lets a build embed other weights under a shipped name.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-const MODELS: &[&str] = &["reversi-net", "reversi-tables", "gomoku", "amazons", "amazons-10"];
+/// The names of a folder's files with this extension, in order.
+fn names(folder: &str, extension: &str) -> Vec<String> {
+    println!("cargo::rerun-if-changed={folder}");
+    if env::var_os("CARGO_FEATURE_SHIPPED").is_none() {
+        return Vec::new();
+    }
+    let paths = fs::read_dir(folder).expect("the folder is there").map(|entry| entry.expect("it is readable").path());
+    let name = |path: PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(extension)?.to_string());
+    let mut names: Vec<String> = paths.filter_map(name).collect();
+    names.sort();
+    names
+}
+
+fn entry(name: &str, include: &str, path: &Path) -> String {
+    let path = std::path::absolute(path).expect("the path is not empty");
+    println!("cargo::rerun-if-changed={}", path.display());
+    format!("({name:?}, {include}!({:?})),\n", path.to_str().expect("the path is Unicode"))
+}
+
+fn model(name: &String) -> String {
+    let variable = format!("EVALSMITH_{}", name.to_uppercase().replace('-', "_"));
+    println!("cargo::rerun-if-env-changed={variable}");
+    let path = env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
+    assert!(path.is_file(), "{} is not a file; {variable} takes the absolute path of a model", path.display());
+    entry(name, "include_bytes", &path)
+}
+
+fn recipe(name: &String) -> String {
+    entry(name, "include_str", Path::new(&format!("recipes/{name}.toml")))
+}
 
 fn main() {
-    for name in MODELS {
-        let variable = format!("EVALSMITH_{}", name.to_uppercase().replace('-', "_"));
-        let chosen = env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
-        let path = std::path::absolute(chosen).expect("the path of the weights is not empty");
-        assert!(path.is_file(), "{} is not a file; {variable} takes the absolute path of a model", path.display());
-        println!("cargo::rerun-if-env-changed={variable}");
-        println!("cargo::rerun-if-changed={}", path.display());
-        println!("cargo::rustc-env={variable}_PATH={}", path.display());
-    }
+    let mut models = names("weights", ".esm");
+    models.sort_by_key(|name| name.ends_with("-hand"));
+    let source = format!(
+        "static MODELS: &[(&str, &[u8])] = &[\n{}];\nstatic RECIPES: &[(&str, &str)] = &[\n{}];\n",
+        models.iter().map(model).collect::<String>(),
+        names("recipes", ".toml").iter().map(recipe).collect::<String>()
+    );
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("shipped.rs"), source).expect("OUT_DIR is writable");
 }

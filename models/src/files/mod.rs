@@ -1,6 +1,7 @@
 //! Writing files so that nothing of the user's is lost.
 
+mod lock;
 mod output;
 
 #[doc(hidden)]
-pub use output::Output;
+pub use {lock::Lock, output::Output};

@@ -14,10 +14,13 @@ pub struct Output {
 impl Output {
     /// Starts the file.
     pub fn create(path: &Path) -> Result<Output, Error> {
-        let rename = Output::is_file(path).then(|| {
-            let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
-            (Output::beside(&target, &format!("{}.tmp", std::process::id())), target)
-        });
+        if path.is_dir() || path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(Error::io(path.display(), "cannot write it: it names a folder, and a file is needed"));
+        }
+        if path.file_name().is_none() {
+            return Err(Error::io(format!("{path:?}"), "cannot write it: it names no file"));
+        }
+        let rename = Output::is_file(path).then(|| (Output::temporary(path), Output::target(path)));
         let file = File::create(rename.as_ref().map_or(path, |rename| &rename.0))
             .map_err(|error| Output::failure(path, &error))?;
         Ok(Output { path: path.to_path_buf(), rename, file: BufWriter::new(file) })
@@ -28,8 +31,31 @@ impl Output {
         if Output::is_file(path) || path.is_dir() { Output::create(path).map(drop) } else { Ok(()) }
     }
 
+    /// The file that writing to `path` replaces, which for a link is the one that it leads to.
+    pub(super) fn target(path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_path_buf())
+    }
+
+    /// Where this process writes `path` until it is whole.
+    pub fn temporary(path: &Path) -> PathBuf {
+        Output::beside(&Output::target(path), &format!("{}.tmp", std::process::id()))
+    }
+
+    /// Moves earlier work out of the way, to the first of `PATH.1`, `PATH.2` and so on that is free.
+    /// Returns a note that tells the user so.
+    pub fn keep_aside(path: &Path) -> Result<String, Error> {
+        let mut names = (1..).map(|number: u64| path.with_added_extension(number.to_string()));
+        let kept = names.find(|name| name.symlink_metadata().is_err()).expect("some number is free");
+        fs::rename(path, &kept).map_err(|error| Output::failure(&kept, &error))?;
+        let (path, kept) = (path.display(), kept.display());
+        Ok(format!(
+            "starting afresh, since --resume was not given. The unfinished work in {path} is kept as {kept}; \
+             to go on with it, give it its old name again and use --resume"
+        ))
+    }
+
     /// Whether `path` is, or would be, a plain file.
-    fn is_file(path: &Path) -> bool {
+    pub fn is_file(path: &Path) -> bool {
         path.metadata().map_or(true, |found| found.is_file())
     }
 
@@ -54,7 +80,7 @@ impl Output {
 
     /// An error in writing, with the file's name.
     pub fn failure(path: &Path, error: &io::Error) -> Error {
-        Error::at(path.display(), format!("cannot write it: {error}"))
+        Error::io(path.display(), format!("cannot write it: {error}"))
     }
 
     /// Puts the file on disk and gives it its name.

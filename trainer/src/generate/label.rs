@@ -1,10 +1,10 @@
 //! Gives the positions of existing games the scores of deep searches and exact solves.
 
 use crate::dataset::inputs::read_entries;
-use crate::jobs::Pool;
-use crate::{Analyst, AnalystFactory, Journal, Progress, Reporter, Shard};
+use crate::jobs::{Pool, is_read_by};
+use crate::{Analyst, AnalystFactory, Files, Journal, JournalPlan, Progress, Reporter, Shard};
 use evalsmith_data::{Archived, Input, LabelKind, ReadOptions, Record};
-use evalsmith_engine::{Error, Game, Line, Random};
+use evalsmith_engine::{Error, ErrorKind, Game, Line, Random};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -22,7 +22,10 @@ pub struct Labelling {
     pub out: PathBuf,
     /// Names the analyst and its limits, so that a run is not resumed with another.
     pub oracle: String,
-    /// What to do about bad input.
+    /// Another spelling of `oracle`, which an earlier release may have left in an unfinished run.
+    #[doc(hidden)]
+    pub older_oracle: Option<String>,
+    /// What to do about bad input, and the token that ends the run early.
     pub read: ReadOptions,
     /// Only positions with so many plies left are labelled.
     pub left: RangeInclusive<usize>,
@@ -44,6 +47,7 @@ impl Labelling {
             inputs,
             out,
             oracle,
+            older_oracle: None,
             read,
             left: 0..=usize::MAX,
             share: 1.0,
@@ -61,6 +65,14 @@ pub fn label<G: Archived>(
     analyst: AnalystFactory<G>,
     report: Reporter,
 ) -> Result<(u64, u64), Error> {
+    Files::default().reads(&run.inputs).rewrites_journal(&run.out).check()?;
+    let in_place = run.inputs.iter().any(|input| is_read_by(&run.out, &input.path, &|_| true));
+    if in_place && run.shard != Shard::WHOLE {
+        let cause = "a shard has only a part of the games, so it cannot replace its input; choose another name";
+        return Err(Error::at(run.out.display(), cause).with_kind(ErrorKind::Conflict));
+    }
+    // In a folder, an earlier output has the games of the other files once more.
+    let reads_own_output = in_place && run.inputs.iter().any(|input| input.path.is_dir());
     let settings = [
         ("by", "label".to_string()),
         ("oracle", run.oracle.clone()),
@@ -81,8 +93,11 @@ pub fn label<G: Archived>(
         earlier.push(identity(game, &record.line));
         Ok(())
     };
-    let mut journal = Journal::open(game, &run.out, &settings, run.resume.then_some(&mut take_earlier))?;
-    let changed = Error::at(run.out.display(), "cannot resume: the inputs hold other games than before");
+    let is_older = |name: &str, was: &str| name == "oracle" && run.older_oracle.as_deref() == Some(was);
+    let plan = JournalPlan { in_place, accepts: &is_older, ..JournalPlan::new(&run.out, &settings) };
+    let mut journal = Journal::start(game, &plan, run.resume.then_some(&mut take_earlier), report)?;
+    let changed = Error::at(run.out.display(), "cannot resume: the inputs hold other games than before")
+        .with_kind(ErrorKind::Conflict);
     let mut earlier = earlier.into_iter();
     let pool = Pool::new(analyst);
     let (mut batch, mut batch_size, mut number) = (Vec::new(), rayon::current_num_threads(), 0);
@@ -99,6 +114,9 @@ pub fn label<G: Archived>(
         other => report(other),
     };
     let read = read_entries(game, &run.inputs, &run.read, 0.0, &reading, &mut |entry| {
+        if entry.is_repeat && reads_own_output {
+            return Ok(0);
+        }
         number += 1;
         match run.shard.has(number - 1).then(|| earlier.next()) {
             Some(Some(done)) if done != identity(game, &entry.record.line) => return Err(changed.clone()),
@@ -113,10 +131,8 @@ pub fn label<G: Archived>(
         }
         Ok(0)
     });
-    let inputs = match read.and_then(|inputs| flush(&mut batch).map(|()| inputs)) {
-        Err(error) if journal.games() == 0 => return journal.discard().and(Err(error)),
-        read => read?,
-    };
+    let inputs = read?;
+    flush(&mut batch)?;
     if earlier.next().is_some() {
         return Err(changed);
     }

@@ -1,9 +1,9 @@
 //! Games of the engine against itself, with its search scores as labels.
 
 use crate::jobs::Pool;
-use crate::{Journal, Progress, Reporter, Shard, fingerprint};
+use crate::{Journal, JournalPlan, Progress, Reporter, Shard, fingerprint};
 use evalsmith_data::{LabelKind, Record};
-use evalsmith_engine::{Error, Evaluator, Game, Limits, Line, Random, Scale, SearchOptions, Searcher};
+use evalsmith_engine::{CancelToken, Error, Evaluator, Game, Limits, Line, Random, Scale, SearchOptions, Searcher};
 use evalsmith_models::Model;
 use std::path::PathBuf;
 
@@ -46,8 +46,10 @@ pub struct SelfPlay<G: Game> {
     pub seed: u64,
     /// The part of the run to play.
     pub shard: Shard,
-    /// Whether to go on from an unfinished run.
+    /// Whether to go on from an unfinished run, or to extend a finished one to more games.
     pub resume: bool,
+    /// Ends the run early. The games so far are kept, to be resumed.
+    pub cancel: CancelToken,
 }
 
 impl<G: Game> SelfPlay<G> {
@@ -64,6 +66,7 @@ impl<G: Game> SelfPlay<G> {
             seed: 1,
             shard: Shard::WHOLE,
             resume: false,
+            cancel: CancelToken::default(),
         }
     }
 }
@@ -83,7 +86,10 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
         ("seed", run.seed.to_string()),
         ("shard", run.shard.to_string()),
     ];
-    let mut journal = Journal::open(game, &run.out, &settings, run.resume.then_some(&mut |_| Ok(())))?;
+    // A game depends only on its number, so a shorter run is the start of this one.
+    let is_shorter = |name: &str, was: &str| name == "games" && was.parse().is_ok_and(|games: u64| games < run.games);
+    let plan = JournalPlan { accepts: &is_shorter, ..JournalPlan::new(&run.out, &settings) };
+    let mut journal = Journal::start(game, &plan, run.resume.then_some(&mut |_| Ok(())), report)?;
     let mut numbers = (0..run.games).filter(|&number| run.shard.has(number)).skip(journal.games() as usize);
     report(Progress::Task("playing", Some(run.shard.share_of(run.games).saturating_sub(journal.games()))));
     let mut options = SearchOptions::default();
@@ -97,19 +103,22 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
             let games = journal.games();
             return journal.finish_shard(run.shard, &format!("games={}", run.games)).map(|()| games);
         }
-        journal.append(
-            &pool.map(&batch, report, |searcher, &number| Ok(play(game, &evaluator, searcher, run, number)))?,
-        )?;
+        let played = pool.map(&batch, report, |searcher, &number| Ok(play(game, &evaluator, searcher, run, number)))?;
+        // A search that was cut short must not pass for a whole one, so the batch counts up to its first such game.
+        journal.append(&played.into_iter().map_while(|record| record).collect::<Vec<_>>())?;
+        run.cancel.check()?;
     }
 }
 
+/// The game of this number, or `None` if the run is cancelled.
 fn play<G: Game>(
     game: &G,
     evaluator: &G::Evaluator,
     searcher: &mut G::Searcher,
     run: &SelfPlay<G>,
     number: u64,
-) -> Record<G> {
+) -> Option<Record<G>> {
+    run.cancel.check().ok()?;
     let mut random = Random::new(run.seed, number);
     let slack = SLACKS[random.below(SLACKS.len())] * game.max_score() as f32;
     searcher.forget();
@@ -126,10 +135,12 @@ fn play<G: Game>(
     record.trusted_from = game.ply(opening.end());
     let mut limits = Limits::depth(run.depth);
     limits.exact_within = run.exact_within;
+    limits.stop = Some(run.cancel.flag().clone());
     let mut solved = false;
     while run.until.is_none_or(|until| game.ply(record.line.end()) < until) {
         let (position, index) = (*record.line.end(), record.line.moves().len());
         let analysis = searcher.search(&position, &limits);
+        run.cancel.check().ok()?;
         let Some(best) = analysis.best else { break };
         // After the first exact score, perfect play only repeats it.
         let decided = analysis.exact || analysis.score.abs() == game.max_score() as f32;
@@ -148,7 +159,7 @@ fn play<G: Game>(
         solved = decided && played == best;
         assert!(record.line.push(game, played), "a search gives a legal move");
     }
-    record
+    Some(record)
 }
 
 /// A listed opening or the start, varied further, and the number of its moves that were listed.

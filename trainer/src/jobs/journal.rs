@@ -1,15 +1,12 @@
 //! An archive that is written game by game, and can be taken up again after a kill.
 
-use crate::Shard;
-use crate::jobs::shards::{SEAL, first_difference, seal};
-use evalsmith_data::{Record, archive_header, archive_line, parse_archive_line};
-use evalsmith_engine::{Error, Game, Line, mix};
-use evalsmith_models::Output;
-use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use super::archive::{SEAL, open_archive, publish, seal};
+use super::{Progress, Reporter, Shard};
+use evalsmith_data::{MAX_RECORD, Record, archive_header, archive_line, archive_origin, parse_archive_line};
+use evalsmith_engine::{Error, ErrorKind, Game, Line, mix};
+use evalsmith_models::{Lock, Output};
+use std::fs::{self, File};
+use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Stands for a list of openings in a run's settings.
@@ -17,94 +14,197 @@ pub fn fingerprint<G: Game>(game: &G, lines: &[Line<G>]) -> String {
     format!("{:x}", lines.iter().map(|line| line.key(game)).fold(0, mix))
 }
 
+/// Which run a journal is for.
+pub struct JournalPlan<'a> {
+    /// The archive to write.
+    pub out: &'a Path,
+    /// All that decides the games, by name.
+    pub settings: &'a [(&'a str, String)],
+    /// Whether this run can go on from one that had another value for a setting, such as an older spelling of
+    /// the same. It gets the name and that value, which is empty if the earlier run had no such setting.
+    pub accepts: &'a dyn Fn(&str, &str) -> bool,
+    /// Whether `out` is also an input, so that what it holds now need not be of this run.
+    pub in_place: bool,
+}
+
+impl<'a> JournalPlan<'a> {
+    /// A run that goes on only from one with the very same settings.
+    pub fn new(out: &'a Path, settings: &'a [(&'a str, String)]) -> JournalPlan<'a> {
+        JournalPlan { out, settings, accepts: &|_, _| false, in_place: false }
+    }
+
+    /// Why a run with `header` cannot go on from the archive that opens with `earlier`.
+    fn objection(&self, earlier: &str, header: &str) -> Option<String> {
+        let Some(origin) = archive_origin(earlier) else {
+            return Some("it was not written by a run of evalsmith".to_string());
+        };
+        let own = archive_origin(header).unwrap_or_default();
+        let [was, is] = [earlier.strip_suffix(origin), header.strip_suffix(own)].map(Option::unwrap_or_default);
+        if was != is {
+            return Some(format!("it opens with {:?}, and this run with {:?}", was.trim(), is.trim()));
+        }
+        let (was, is) = (settings_of(origin), settings_of(own));
+        let mut names = is.iter().chain(&was).map(|setting| setting.0);
+        let name =
+            names.find(|name| value(&was, name) != value(&is, name) && !(self.accepts)(name, value(&was, name)))?;
+        Some(format!("it was made with {name}={}, and this run has {name}={}", value(&was, name), value(&is, name)))
+    }
+}
+
+fn settings_of(origin: &str) -> Vec<(&str, &str)> {
+    origin.split("; ").map(|setting| setting.split_once('=').unwrap_or((setting, "?"))).collect()
+}
+
+fn value<'a>(settings: &[(&str, &'a str)], name: &str) -> &'a str {
+    settings.iter().find(|setting| setting.0 == name).map_or("", |setting| setting.1)
+}
+
+type LineTaker<'a> = &'a mut dyn FnMut(&str) -> Result<(), Error>;
+
+/// The part of a journal that knows no game.
+struct Partial {
+    out: PathBuf,
+    path: PathBuf,
+    file: File,
+    games: u64,
+    /// Whether the file has games that are nowhere else. Otherwise it goes when the run ends, however that does.
+    is_needed: bool,
+    _lock: Lock,
+}
+
+impl Partial {
+    fn open(plan: &JournalPlan, header: &str, earlier: Option<LineTaker>, report: Reporter) -> Result<Partial, Error> {
+        Output::check(plan.out)?;
+        let lock = Lock::take(plan.out)?;
+        let path = Output::beside(plan.out, "partial");
+        let is_unfinished = holds_a_game(&path);
+        // The file is built anew, so that a refusal or a kill leaves the earlier one as it was.
+        let mut start = Output::create(&path)?;
+        writeln!(start, "{header}").map_err(|error| Output::failure(&path, &error))?;
+        let is_finished = plan.out.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+        let games = match earlier {
+            Some(earlier) if is_unfinished => recall(plan, header, &path, &mut start, earlier)?,
+            Some(earlier) if is_finished => recall(plan, header, plan.out, &mut start, earlier)?,
+            None if is_unfinished => {
+                report(Progress::Warning(&Output::keep_aside(&path)?));
+                0
+            }
+            _ => 0,
+        };
+        start.finish()?;
+        let file =
+            File::options().read(true).append(true).open(&path).map_err(|error| Output::failure(&path, &error))?;
+        Ok(Partial {
+            out: plan.out.to_path_buf(),
+            path,
+            file,
+            games,
+            is_needed: is_unfinished && games > 0,
+            _lock: lock,
+        })
+    }
+
+    fn append(&mut self, text: &str, games: usize) -> Result<(), Error> {
+        self.games += games as u64;
+        self.is_needed |= games > 0;
+        self.file.write_all(text.as_bytes()).map_err(|error| Output::failure(&self.path, &error))
+    }
+
+    fn finish(mut self, shard: Shard, run: &str) -> Result<(), Error> {
+        let last_line = if shard == Shard::WHOLE { Ok(String::new()) } else { seal(&mut self.file, run) };
+        publish(&mut self.file, &last_line.map_err(|error| Error::io(self.path.display(), error))?, &self.out)?;
+        self.is_needed = false;
+        Ok(())
+    }
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        if !self.is_needed {
+            // One that stays only takes room.
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn holds_a_game(path: &Path) -> bool {
+    open_archive(path).is_ok_and(|text| text.take(2 * MAX_RECORD as u64).split(b'\n').nth(1).is_some())
+}
+
+/// Copies the whole games of the archive at `path` to `copy`, shows each to `earlier`, and counts them.
+fn recall(plan: &JournalPlan, header: &str, path: &Path, copy: &mut Output, earlier: LineTaker) -> Result<u64, Error> {
+    let unreadable = |error: io::Error| Error::io(path.display(), error);
+    let mut text = open_archive(path).map_err(unreadable)?;
+    let mut next = || {
+        let mut bytes = Vec::new();
+        text.by_ref().take(MAX_RECORD as u64).read_until(b'\n', &mut bytes).map_err(unreadable)?;
+        Ok::<_, Error>(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    match plan.objection(next()?.trim_start_matches('\u{feff}').trim_end(), header) {
+        Some(_) if plan.in_place && path == plan.out => return Ok(0),
+        Some(objection) => {
+            let cause = format!("cannot resume: {objection}. Give the same settings, or another --out");
+            return Err(Error::at(path.display(), cause).with_kind(ErrorKind::Conflict));
+        }
+        None => {}
+    }
+    let mut games = 0;
+    for number in 2.. {
+        let line = next()?;
+        // A kill can cut the last line of an unfinished archive. A finished one may have lost its newline in an editor.
+        if line.is_empty() || line.starts_with(SEAL) || (!line.ends_with('\n') && path != plan.out) {
+            break;
+        }
+        let line = line.trim_end_matches(['\r', '\n']);
+        earlier(line).map_err(|error| error.context(format!("{}:{number}", path.display())))?;
+        writeln!(copy, "{line}").map_err(|error| Output::failure(plan.out, &error))?;
+        games += 1;
+    }
+    Ok(games)
+}
+
 /// Games collect in `FILE.partial`, and become `FILE` when the run is over.
 pub struct Journal<G: Game> {
     game: G,
-    out: PathBuf,
-    partial: PathBuf,
-    file: File,
-    games: u64,
+    partial: Partial,
 }
 
 impl<G: Game> Journal<G> {
-    /// Starts the archive of the run that `settings` describes. With `earlier`, it goes on from the games
-    /// that an unfinished run with the same settings left, and shows each of them to `earlier`.
+    /// Starts the archive of a run. With `earlier`, it goes on from the games that the same run left, finished or
+    /// not, and shows each of them to `earlier`. Without it, any unfinished games are kept under another name.
+    pub fn start(
+        game: &G,
+        plan: &JournalPlan,
+        earlier: Option<&mut dyn FnMut(Record<G>) -> Result<(), Error>>,
+        report: Reporter,
+    ) -> Result<Journal<G>, Error> {
+        // A value may hold any text, but must not pass for the start of another setting.
+        let setting = |(name, value): &(&str, String)| format!("{name}={}", value.replace("; ", ";"));
+        let header = archive_header(game, &plan.settings.iter().map(setting).collect::<Vec<_>>().join("; "));
+        let mut take = earlier.map(|earlier| move |line: &str| parse_archive_line(game, line).and_then(&mut *earlier));
+        let partial = Partial::open(plan, &header, take.as_mut().map(|take| take as LineTaker), report)?;
+        Ok(Journal { game: game.clone(), partial })
+    }
+
+    /// As [`Journal::start`], but silent.
     pub fn open(
         game: &G,
         out: &Path,
         settings: &[(&str, String)],
         earlier: Option<&mut dyn FnMut(Record<G>) -> Result<(), Error>>,
     ) -> Result<Journal<G>, Error> {
-        Output::check(out)?;
-        let settings: Vec<String> = settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let header = archive_header(game, &settings.join("; "));
-        let partial = Output::beside(out, "partial");
-        let failed = |error| Output::failure(&partial, &error);
-        let file =
-            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&partial).map_err(failed)?;
-        if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return Err(Error::at(partial.display(), "another run is writing it"));
-        }
-        let mut journal =
-            Journal { game: game.clone(), out: out.to_path_buf(), partial: partial.clone(), file, games: 0 };
-        if earlier.is_some() {
-            journal.reopen(&header).map_err(failed)?;
-        }
-        let kept = earlier.map_or(Ok(0), |earlier| journal.replay(&header, earlier))?;
-        journal.file.set_len(kept).and_then(|()| journal.file.seek(io::SeekFrom::End(0))).map_err(failed)?;
-        if kept == 0 {
-            journal.file.write_all(format!("{header}\n").as_bytes()).map_err(failed)?;
-        }
-        Ok(journal)
-    }
-
-    /// Where the run has finished already, takes its games back, so that they are not played again.
-    fn reopen(&mut self, header: &str) -> io::Result<()> {
-        if self.file.metadata()?.len() > 0 || !self.out.is_file() {
-            return Ok(());
-        }
-        let mut finished = open_archive(&self.out)?;
-        let mut start = vec![0; header.len() + 1];
-        if finished.read_exact(&mut start).is_ok() && start == format!("{header}\n").as_bytes() {
-            io::copy(&mut start.chain(finished), &mut self.file)?;
-        }
-        self.file.rewind()
-    }
-
-    /// Reads the whole lines, and returns their length.
-    fn replay(&mut self, header: &str, earlier: &mut dyn FnMut(Record<G>) -> Result<(), Error>) -> Result<u64, Error> {
-        let name = self.partial.display();
-        let mut reader = BufReader::new(&self.file);
-        let (mut kept, mut bytes) = (0, Vec::new());
-        while reader.read_until(b'\n', &mut bytes).map_err(|error| Error::at(&name, error))? > 0
-            && bytes.ends_with(b"\n")
-            && !bytes.starts_with(SEAL.as_bytes())
-        {
-            let line = String::from_utf8_lossy(&bytes[..bytes.len() - 1]);
-            if kept > 0 {
-                self.games += 1;
-                let record = parse_archive_line(&self.game, &line).and_then(&mut *earlier);
-                record.map_err(|error| Error::at(format!("{name}:{}", self.games + 1), error))?;
-            } else if line != header {
-                let (was, is) = first_difference(&line, header);
-                return Err(Error::at(name, format!("cannot resume: it was made with {was}, and this run has {is}")));
-            }
-            kept += bytes.len() as u64;
-            bytes.clear();
-        }
-        Ok(kept)
+        Journal::start(game, &JournalPlan::new(out, settings), earlier, &|_| {})
     }
 
     /// The number of games so far.
     pub fn games(&self) -> u64 {
-        self.games
+        self.partial.games
     }
 
     /// Adds games.
     pub fn append(&mut self, records: &[Record<G>]) -> Result<(), Error> {
         let text: String = records.iter().map(|record| archive_line(&self.game, record) + "\n").collect();
-        self.games += records.len() as u64;
-        self.file.write_all(text.as_bytes()).map_err(|error| Output::failure(&self.partial, &error))
+        self.partial.append(&text, records.len())
     }
 
     /// Gives the archive its name. One that ends in `.gz` is compressed.
@@ -113,39 +213,13 @@ impl<G: Game> Journal<G> {
     }
 
     /// The same for a part of a run. `run` has what all its parts have to share, beyond their settings.
-    pub fn finish_shard(mut self, shard: Shard, run: &str) -> Result<(), Error> {
-        let last_line = if shard == Shard::WHOLE { Ok(String::new()) } else { seal(&mut self.file, run) };
-        publish(&mut self.file, &last_line.map_err(|error| Error::at(self.partial.display(), error))?, &self.out)?;
-        self.discard()
+    pub fn finish_shard(self, shard: Shard, run: &str) -> Result<(), Error> {
+        self.partial.finish(shard, run)
     }
 
     /// Removes the games so far.
-    pub fn discard(self) -> Result<(), Error> {
-        drop(self.file);
-        fs::remove_file(&self.partial).map_err(|error| Error::at(self.partial.display(), error))
+    pub fn discard(mut self) -> Result<(), Error> {
+        self.partial.is_needed = false;
+        Ok(())
     }
-}
-
-/// Writes all of `text` and then `last_line` to `out`, compressed if its name ends in `.gz`.
-pub(crate) fn publish(text: &mut File, last_line: &str, out: &Path) -> Result<(), Error> {
-    let mut output = Output::create(out)?;
-    let mut copy = || {
-        text.rewind()?;
-        let mut text = text.chain(last_line.as_bytes());
-        if out.extension().is_none_or(|extension| extension != "gz") {
-            return io::copy(&mut text, &mut output).map(drop);
-        }
-        let mut encoder = GzEncoder::new(&mut output, Compression::default());
-        io::copy(&mut text, &mut encoder)?;
-        encoder.finish().map(drop)
-    };
-    copy().map_err(|error| Output::failure(out, &error))?;
-    output.finish()
-}
-
-/// Undoes [`publish`].
-pub(crate) fn open_archive(path: &Path) -> io::Result<BufReader<Box<dyn Read>>> {
-    let mut file = BufReader::new(File::open(path)?);
-    let is_compressed = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(BufReader::new(if is_compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }))
 }

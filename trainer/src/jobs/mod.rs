@@ -1,16 +1,23 @@
-//! What long work needs: progress, a pool of workers, a journal to resume from, and shards.
+//! What long work needs: checked files, progress, a pool of workers, a journal to resume from, and shards.
 
 mod analyst;
-pub(crate) mod journal;
+mod archive;
+mod files;
+mod journal;
+mod merge;
 mod pool;
 mod progress;
-pub(crate) mod shards;
+mod shards;
 
 pub use analyst::{Analyst, AnalystFactory};
-#[doc(hidden)]
-pub use journal::{Journal, fingerprint};
+pub(crate) use files::is_read_by;
+pub use merge::{Merged, merge};
 pub(crate) use pool::Pool;
 pub use progress::{Progress, Reporter};
+pub use shards::Shard;
 #[doc(hidden)]
-pub use shards::read_notes;
-pub use shards::{Merged, Shard, merge};
+pub use {
+    archive::{open_archive, read_notes},
+    files::Files,
+    journal::{Journal, JournalPlan, fingerprint},
+};
