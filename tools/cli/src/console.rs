@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 pub struct Console {
     json: bool,
@@ -26,16 +26,8 @@ fn printable(text: impl Display) -> String {
     text.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "?")
 }
 
-/// A flag that Ctrl-C sets, so that a command can end its outside programs first. A second one exits at once.
 pub fn catch_interrupt() -> anyhow::Result<Arc<AtomicBool>> {
-    let interrupt = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&interrupt);
-    ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    })?;
-    Ok(interrupt)
+    Ok(crate::interrupt::cancel_token().flag().clone())
 }
 
 impl Console {

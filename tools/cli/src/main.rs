@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod downloads;
 mod flags;
+mod interrupt;
 mod slurm;
 
 use clap::{CommandFactory, Parser, Subcommand};

@@ -67,7 +67,7 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     let (recipe, from) = args.recipe.open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
     (plan.from, plan.games, plan.depth) =
-        (from, args.games.unwrap_or(G::GAMES_A_ROUND), args.depth.unwrap_or(G::DEPTHS.improve));
+        (from, args.games.unwrap_or(game.about().games_a_round), args.depth.unwrap_or(G::DEPTHS.improve));
     (plan.pairs, plan.threads, plan.seed) = (args.match_games.div_ceil(2).into(), threads, args.seed);
     let report = &|progress: Progress| console.progress(progress);
     if let Some((round, step, index)) = args.task {

@@ -34,7 +34,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let models: Vec<Model> = args.models.iter().map(Model::open).collect::<Result<_, _>>()?;
     let first = match (args.game, models.first()) {
         (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
-        (game, _) => args.variant.choose(game.unwrap_or(GameName::Reversi)),
+        (game, _) => args.variant.choose(game.unwrap_or_default()),
     };
     let first = with_game!(first, game => {
         models.first().map(|model| model.evaluator(game)).transpose()?;

@@ -2,48 +2,73 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use evalsmith_toolkit::games::AnyGame;
+use clap::builder::PossibleValue;
+use evalsmith_toolkit::games::{About, AnyGame};
+use std::fmt::Display;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum GameName {
-    #[value(alias = "othello")]
-    Reversi,
-    Gomoku,
-    Amazons,
+/// One of the list of games.
+#[derive(Clone, Copy)]
+pub struct GameName(pub &'static About);
+
+#[allow(non_upper_case_globals)]
+impl GameName {
+    pub const Gomoku: GameName =
+        GameName(<evalsmith_engine::gomoku::Gomoku as evalsmith_toolkit::games::Listed>::ABOUT);
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum RuleName {
-    /// Five or more in a row win
-    Freestyle,
-    /// Exactly five win
-    Standard,
-    #[value(hide = true)]
-    Renju,
+impl ValueEnum for GameName {
+    fn value_variants<'a>() -> &'a [GameName] {
+        static NAMES: LazyLock<Vec<GameName>> = LazyLock::new(|| AnyGame::list().map(GameName).collect());
+        &NAMES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.0.name).aliases(self.0.aliases))
+    }
+}
+
+impl Default for GameName {
+    fn default() -> GameName {
+        GameName::value_variants()[0]
+    }
+}
+
+/// A flag's help, followed by its default in each game.
+pub fn by_game<T: Display>(help: &str, default: fn(&About) -> T) -> String {
+    let defaults: Vec<String> = AnyGame::list().map(|about| format!("{} for {}", default(about), about.name)).collect();
+    format!("{help} [default: {}]", defaults.join(", "))
+}
+
+fn size_help() -> String {
+    let sizes = AnyGame::list().filter_map(|about| Some(format!("for {}, {}", about.name, about.sizes?)));
+    format!("The size of the board: {}", sizes.collect::<Vec<_>>().join("; "))
+}
+
+fn rule_help() -> String {
+    let of_game = |about: &About| {
+        let rules: Vec<String> = about.rules.iter().map(|(name, meaning)| format!("{name} ({meaning})")).collect();
+        Some(format!("in {}, {} [default: {}]", about.name, rules.join(" or "), about.rules.first()?.0))
+    };
+    format!("What wins: {}", AnyGame::list().filter_map(of_game).collect::<Vec<_>>().join("; "))
 }
 
 #[derive(clap::Args)]
 pub struct VariantArgs {
-    /// The size of the board: 5 to 20 for gomoku [default: 15], and 8 or 10 for amazons [default: 8]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = size_help())]
     pub size: Option<usize>,
-    /// What wins in gomoku [default: freestyle]
-    #[arg(long, ignore_case = true)]
-    pub rule: Option<RuleName>,
+    #[arg(long, help = rule_help())]
+    pub rule: Option<String>,
 }
 
 impl VariantArgs {
-    fn rule(&self) -> Option<&'static str> {
-        self.rule.map(|rule| ["freestyle", "standard", "renju"][rule as usize])
-    }
-
     pub fn choose(&self, name: GameName) -> Result<AnyGame> {
-        Ok(AnyGame::new(["reversi", "gomoku", "amazons"][name as usize], self.size, self.rule())?)
+        Ok(AnyGame::new(name.0.name, self.size, self.rule.as_deref())?)
     }
 
     /// The game that a stored file names, with any size or rule that the user gave in place of its own.
     pub fn applied_to(&self, variant: &str) -> Result<AnyGame> {
-        Ok(AnyGame::of_variant_with(variant, self.size, self.rule())?)
+        Ok(AnyGame::of_variant_with(variant, self.size, self.rule.as_deref())?)
     }
 }
 

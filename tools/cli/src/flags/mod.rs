@@ -3,16 +3,17 @@
 mod game;
 mod reading;
 
-pub use game::{GameArgs, GameName, VariantArgs};
+pub use game::{GameArgs, GameName, VariantArgs, by_game};
 pub use reading::ReadArgs;
 
 use crate::console::Console;
 use crate::downloads::{Fetcher, PATIENCE, cache};
+use crate::interrupt::clean_up_after;
 use anyhow::{Context, Result, anyhow, bail};
 use evalsmith_data::{Archived, Input, ReadOptions, catalogue};
 use evalsmith_engine::{Book, Game, Line, SearchOptions};
 use evalsmith_models::{Model, default_model, open_book};
-use evalsmith_trainer::{Reporter, read_records};
+use evalsmith_trainer::{Files, Reporter, read_records};
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,18 @@ pub fn protect_board(argument: OsString) -> OsString {
     }
 }
 
+/// Checks a command's files before its work, and has Ctrl-C leave no scratch file of theirs behind.
+pub fn check_files<G: Archived>(game: &G, files: Files) -> Result<()> {
+    clean_up_after(files.outputs());
+    Ok(files.check_for(game)?)
+}
+
+/// The same for a command that reads no folders of games.
+pub fn check_plain_files(files: Files) -> Result<()> {
+    clean_up_after(files.outputs());
+    Ok(files.check()?)
+}
+
 /// The files that an input names. A public archive is fetched first.
 fn locate(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
     match catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
@@ -42,7 +55,9 @@ pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
         return Ok(vec![path.to_path_buf()]);
     };
-    let paths: Vec<PathBuf> = glob::glob(pattern).with_context(|| pattern.to_string())?.collect::<Result<_, _>>()?;
+    let mut paths: Vec<PathBuf> =
+        glob::glob(pattern).with_context(|| pattern.to_string())?.collect::<Result<_, _>>()?;
+    paths.retain(|path| !evalsmith_data::is_scratch(path));
     if paths.is_empty() {
         bail!("{pattern}: no file matches");
     }
@@ -83,6 +98,11 @@ pub struct ModelArg {
 }
 
 impl ModelArg {
+    /// What the user gave, which may be a file.
+    pub fn path(&self) -> Option<&Path> {
+        self.model.as_deref()
+    }
+
     pub fn open<G: Game>(&self, game: &G) -> Result<Model> {
         self.open_or(game, None)
     }
@@ -102,6 +122,10 @@ pub struct BookArg {
 }
 
 impl BookArg {
+    pub fn path(&self) -> Option<&Path> {
+        self.book.as_deref()
+    }
+
     pub fn open<G: Game>(&self, game: &G) -> Result<Option<Book>> {
         Ok(self.book.as_ref().map(|path| open_book(game, path)).transpose()?)
     }

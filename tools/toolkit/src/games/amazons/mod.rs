@@ -1,0 +1,36 @@
+//! The descriptor of Amazons.
+
+use super::{About, BoardStyle, Depths, Listed};
+use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::{Error, Game};
+
+impl Listed for Amazons {
+    const ABOUT: &'static About = &About {
+        name: "amazons",
+        aliases: &[],
+        title: "Amazons",
+        sizes: Some("8 or 10 [default: 8]"),
+        rules: &[],
+        variants: &["amazons", "amazons-10"],
+        unit: "points",
+        depths: Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 },
+        games_a_round: 4000,
+        one_file_model: None,
+        // The search ends when its tree is full, and one of 32 MiB is full long before the second is up.
+        bot_megabytes: 128,
+        solves_for_wins: false,
+        board: BoardStyle {
+            rows_from_bottom: true,
+            prompts: &["choose an amazon", "choose its square", "shoot the arrow"],
+            ..BoardStyle::PLAIN
+        },
+    };
+
+    fn with(size: Option<usize>, _rule: Option<&str>) -> Result<Amazons, Error> {
+        Amazons::new(size.unwrap_or(8))
+    }
+
+    fn expression(&self) -> String {
+        format!("amazons::Amazons::new({}).unwrap()", self.size())
+    }
+}

@@ -1,0 +1,82 @@
+//! Finding a game in the list by its name, size and rule.
+
+use super::{About, AnyGame, Descriptor, GAMES, Listed};
+use evalsmith_engine::{Error, ErrorKind, Game, Variant};
+
+/// The rule in the name of weights that hold on every size, which are set by hand.
+const ANY_SIZE: &str = "any";
+
+impl AnyGame {
+    /// The facts of every game.
+    pub fn list() -> impl Iterator<Item = &'static About> {
+        GAMES.iter().map(|game| game.0)
+    }
+
+    /// The game that the user named. A size or rule of `None` is the usual one.
+    pub fn new(name: &str, size: Option<usize>, rule: Option<&str>) -> Result<AnyGame, Error> {
+        let is_named =
+            |about: &About| about.aliases.iter().chain([&about.name]).any(|own| own.eq_ignore_ascii_case(name));
+        let Some((about, make)) = GAMES.iter().find(|game| is_named(game.0)) else {
+            let names: Vec<&str> = AnyGame::list().map(|about| about.name).collect();
+            return Err(Error::usage(format!("unknown game {name:?}; there are {}", names.join(", "))));
+        };
+        let rule = rule.map(|rule| known_rule(about, rule)).transpose()?;
+        let game = make(size, rule).map_err(|error| error.with_kind(ErrorKind::Usage))?;
+        match size {
+            Some(size) if size != game.size() => {
+                Err(Error::usage(format!("{} is played on size {}, not {size}", about.name, game.size())))
+            }
+            _ => Ok(game),
+        }
+    }
+
+    /// The game that a stored file names, such as `gomoku-20-standard`.
+    pub fn named(variant: &str) -> Result<AnyGame, Error> {
+        AnyGame::of_variant_with(variant, None, None)
+    }
+
+    pub fn of_variant(variant: &str) -> anyhow::Result<AnyGame> {
+        Ok(AnyGame::named(variant)?)
+    }
+
+    /// The same, with any size or rule that the user gave in place of its own.
+    pub fn of_variant_with(variant: &str, size: Option<usize>, rule: Option<&str>) -> Result<AnyGame, Error> {
+        let variant: Variant = variant.parse()?;
+        let rule = rule.or(variant.rule.as_deref().filter(|&rule| rule != ANY_SIZE));
+        // A file's fault is no mistake in the command line.
+        AnyGame::new(&variant.name, size.or(variant.size), rule).map_err(|error| error.with_kind(ErrorKind::Input))
+    }
+
+    /// The game with its size, and its rule if that is not the usual one, such as `Gomoku 15×15, exactly five`.
+    pub fn title(&self) -> String {
+        let (about, rule) = (self.about(), Variant::of(self).rule);
+        let meaning = about.rules.iter().find(|own| Some(own.0) == rule.as_deref()).map(|own| format!(", {}", own.1));
+        format!("{} {1}×{1}{2}", about.title, self.size(), meaning.unwrap_or_default())
+    }
+}
+
+fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
+    let names: Vec<&str> = about.rules.iter().map(|own| own.0).collect();
+    let refusal = || match &names[..] {
+        [] => {
+            let games: Vec<&str> =
+                AnyGame::list().filter(|game| !game.rules.is_empty()).map(|game| game.name).collect();
+            format!("only {} has a --rule", games.join(" or "))
+        }
+        names => format!("{rule} is not supported; the rules are {}", names.join(" and ")),
+    };
+    names.iter().copied().find(|name| name.eq_ignore_ascii_case(rule)).ok_or_else(|| Error::usage(refusal()))
+}
+
+impl Descriptor for AnyGame {
+    fn about(&self) -> &'static About {
+        fn of<G: Listed>(_: &G) -> &'static About {
+            G::ABOUT
+        }
+        dispatch!(self, game => of(game))
+    }
+
+    fn in_bundle(&self) -> String {
+        dispatch!(self, game => game.expression())
+    }
+}

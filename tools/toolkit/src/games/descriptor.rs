@@ -1,0 +1,136 @@
+//! What the tools need to know about a game, beyond its rules and features.
+
+use evalsmith_arena::Playable;
+use evalsmith_data::Archived;
+use evalsmith_engine::{Error, Variant};
+use evalsmith_trainer::Kind;
+use serde::Serialize;
+
+/// The facts about a game that hold for every size and rule.
+#[derive(Debug)]
+pub struct About {
+    /// As [`Game::name`](evalsmith_engine::Game::name) gives it.
+    pub name: &'static str,
+    /// Other names that commands take.
+    pub aliases: &'static [&'static str],
+    /// The name in a sentence.
+    pub title: &'static str,
+    /// The sizes of the board in words, with the usual one, if there is a choice.
+    pub sizes: Option<&'static str>,
+    /// Each rule's name and what it means, the usual one first, if there is a choice.
+    pub rules: &'static [(&'static str, &'static str)],
+    /// The variants that the play page offers.
+    pub variants: &'static [&'static str],
+    /// What a point of score is called.
+    pub unit: &'static str,
+    pub depths: Depths,
+    /// The default for the games of a round of `improve`.
+    pub games_a_round: u64,
+    /// The default model of a one-file bot, where the strongest is too large for that.
+    pub one_file_model: Option<&'static str>,
+    /// The default memory of a bot's search.
+    pub bot_megabytes: u16,
+    /// Whether `solve` looks for a forced win, where it would find the result of perfect play.
+    pub solves_for_wins: bool,
+    pub board: BoardStyle,
+}
+
+/// Default depths, which cost about the same in every game.
+#[derive(Debug)]
+pub struct Depths {
+    pub improve: u32,
+    pub selfplay: u32,
+    pub oracle: u32,
+    pub bench: u32,
+}
+
+/// How a board is labelled and shown.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BoardStyle {
+    /// The letters of the columns, from the left.
+    pub columns: &'static str,
+    /// Whether row 1 is at the bottom.
+    pub rows_from_bottom: bool,
+    /// Whether the board is green cloth, where it would be wood.
+    pub is_green: bool,
+    /// Whether the legal moves are marked, which is no help where every empty point is one.
+    pub marks_moves: bool,
+    /// What to do next, for a move that takes several clicks.
+    pub prompts: &'static [&'static str],
+}
+
+impl BoardStyle {
+    /// Wood, with a1 at the top left and the legal moves marked.
+    pub const PLAIN: BoardStyle = BoardStyle {
+        columns: "abcdefghijklmnopqrstuvwxyz",
+        rows_from_bottom: false,
+        is_green: false,
+        marks_moves: true,
+        prompts: &[],
+    };
+}
+
+/// What each game of the list supplies.
+pub trait Listed: Archived + Copy {
+    const ABOUT: &'static About;
+
+    /// The game with this size and rule, where `None` is the usual one. The rule is one of [`About::rules`].
+    fn with(size: Option<usize>, rule: Option<&str>) -> Result<Self, Error>;
+
+    /// The game as an expression in a bundled bot.
+    fn expression(&self) -> String;
+}
+
+/// What the commands ask of a game.
+pub trait Descriptor: Archived + Playable {
+    const UNIT: &str = "";
+    const DEPTHS: Depths = Depths { improve: 0, selfplay: 0, oracle: 0, bench: 0 };
+    const ONE_FILE_MODEL: Option<&str> = None;
+    const BOT_MEGABYTES: u16 = 32;
+    const SOLVES_FOR_WINS: bool = false;
+
+    fn about(&self) -> &'static About;
+
+    /// The game as an expression in a bundled bot.
+    fn in_bundle(&self) -> String;
+
+    /// The number that row `y`, from 0 at the top, has in a move.
+    fn row_number(&self, y: usize) -> usize {
+        if self.about().board.rows_from_bottom { self.size() - y } else { y + 1 }
+    }
+
+    /// The letters of the columns, from the left.
+    fn column_letters(&self) -> &'static str {
+        &self.about().board.columns[..self.size()]
+    }
+
+    /// The name of the shipped recipe that training uses when it is given none.
+    fn default_recipe(&self, kind: Kind) -> String {
+        format!("{}-{}", self.name(), if kind == Kind::Net { "net" } else { "tables" })
+    }
+
+    /// The words that name this game in a command.
+    fn arguments(&self) -> String {
+        let variant = Variant::of(self);
+        let size = variant.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+        let rule = variant.rule.map(|rule| format!(" --rule {rule}")).unwrap_or_default();
+        format!("{}{size}{rule}", variant.name)
+    }
+}
+
+impl<G: Listed + Playable> Descriptor for G {
+    const UNIT: &str = G::ABOUT.unit;
+    const DEPTHS: Depths = Depths { ..G::ABOUT.depths };
+    const ONE_FILE_MODEL: Option<&str> = G::ABOUT.one_file_model;
+    const BOT_MEGABYTES: u16 = G::ABOUT.bot_megabytes;
+    const SOLVES_FOR_WINS: bool = G::ABOUT.solves_for_wins;
+
+    fn about(&self) -> &'static About {
+        G::ABOUT
+    }
+
+    fn in_bundle(&self) -> String {
+        self.expression()
+    }
+}

@@ -1,0 +1,31 @@
+//! Gomoku's descriptor.
+
+use super::{About, BoardStyle, Depths, Listed};
+use evalsmith_engine::gomoku::{Gomoku, Rule};
+use evalsmith_engine::{Error, Game};
+
+impl Listed for Gomoku {
+    const ABOUT: &'static About = &About {
+        name: "gomoku",
+        aliases: &[],
+        title: "Gomoku",
+        sizes: Some("5 to 20 [default: 15]"),
+        rules: &[("freestyle", "five or more in a row"), ("standard", "exactly five")],
+        variants: &["gomoku", "gomoku-standard", "gomoku-20"],
+        unit: "points",
+        depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
+        games_a_round: 4000,
+        one_file_model: None,
+        bot_megabytes: 32,
+        solves_for_wins: true,
+        board: BoardStyle { marks_moves: false, ..BoardStyle::PLAIN },
+    };
+
+    fn with(size: Option<usize>, rule: Option<&str>) -> Result<Gomoku, Error> {
+        Gomoku::new(size.unwrap_or(15), if rule == Some("standard") { Rule::Standard } else { Rule::Freestyle })
+    }
+
+    fn expression(&self) -> String {
+        format!("gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()", self.size(), self.rule())
+    }
+}

@@ -1,0 +1,31 @@
+//! Reversi's descriptor.
+
+use super::{About, BoardStyle, Depths, Listed};
+use evalsmith_engine::Error;
+use evalsmith_engine::reversi::Reversi;
+
+impl Listed for Reversi {
+    const ABOUT: &'static About = &About {
+        name: "reversi",
+        aliases: &["othello"],
+        title: "Reversi",
+        sizes: None,
+        rules: &[],
+        variants: &["reversi"],
+        unit: "discs",
+        depths: Depths { improve: 4, selfplay: 6, oracle: 10, bench: 12 },
+        games_a_round: 20_000,
+        one_file_model: Some("reversi-tables"),
+        bot_megabytes: 32,
+        solves_for_wins: false,
+        board: BoardStyle { is_green: true, ..BoardStyle::PLAIN },
+    };
+
+    fn with(_size: Option<usize>, _rule: Option<&str>) -> Result<Reversi, Error> {
+        Ok(Reversi)
+    }
+
+    fn expression(&self) -> String {
+        "reversi::Reversi".to_string()
+    }
+}

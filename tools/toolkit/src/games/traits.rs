@@ -1,0 +1,291 @@
+//! `AnyGame` as a game like any other: every method is handed to the game in play.
+
+use super::dispatch::Member;
+use super::{AnyEvaluator, AnyGame, AnyMove, AnyPosition};
+use evalsmith_arena::Playable;
+use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
+use evalsmith_engine::botzone::BotzoneGame;
+use evalsmith_engine::{
+    Analysis, Color, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale, SearchOptions,
+    Searcher, Shape, Weights,
+};
+
+/// Methods whose arguments and result are the same types in every game.
+macro_rules! forward {
+    ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
+        fn $name(&self, $($argument: $kind),*) -> $result {
+            dispatch!(self, game => game.$name($($argument),*))
+        }
+    )*};
+}
+
+/// Methods that take a position and give the same type in every game.
+macro_rules! forward_position {
+    ($(fn $name:ident -> $result:ty;)*) => {$(
+        fn $name(&self, position: &AnyPosition) -> $result {
+            dispatch!(self, game => game.$name(game.own_position(position)))
+        }
+    )*};
+}
+
+fn any_moves<G: Member>(game: &G, moves: Vec<G::Move>) -> Vec<AnyMove> {
+    moves.into_iter().map(|played| game.any_move(played)).collect()
+}
+
+impl Game for AnyGame {
+    type Position = AnyPosition;
+    type Move = AnyMove;
+    type Features = AnyFeatures;
+    type Evaluator = AnyEvaluator;
+    type Searcher = AnySearcher;
+
+    forward! {
+        fn name() -> &'static str;
+        fn variant() -> String;
+        fn takes_models_of(variant: &str) -> bool;
+        fn size() -> usize;
+        fn max_ply() -> usize;
+        fn max_score() -> i32;
+        fn scale() -> Scale;
+        fn symmetries() -> usize;
+        fn packed_len() -> usize;
+        fn parameters() -> &'static [Parameter];
+    }
+
+    forward_position! {
+        fn to_move -> Color;
+        fn ply -> usize;
+        fn count_moves -> usize;
+        fn result -> Option<i32>;
+        fn hash -> u64;
+        fn key -> u64;
+        fn board_text -> String;
+    }
+
+    fn start(&self) -> AnyPosition {
+        dispatch!(self, game => game.any_position(game.start()))
+    }
+
+    fn legal_moves(&self, position: &AnyPosition) -> Vec<AnyMove> {
+        dispatch!(self, game => any_moves(game, game.legal_moves(game.own_position(position))))
+    }
+
+    fn search_moves(&self, position: &AnyPosition, out: &mut Vec<AnyMove>) {
+        dispatch!(self, game => {
+            let mut moves = Vec::new();
+            game.search_moves(game.own_position(position), &mut moves);
+            out.extend(any_moves(game, moves));
+        })
+    }
+
+    fn opening_moves(&self, position: &AnyPosition) -> Vec<AnyMove> {
+        dispatch!(self, game => any_moves(game, game.opening_moves(game.own_position(position))))
+    }
+
+    fn play(&self, position: &AnyPosition, played: AnyMove) -> Option<AnyPosition> {
+        dispatch!(self, game => Some(game.any_position(game.play(game.own_position(position), game.own_move(played))?)))
+    }
+
+    fn pass(&self) -> Option<AnyMove> {
+        dispatch!(self, game => Some(game.any_move(game.pass()?)))
+    }
+
+    fn transform(&self, position: &AnyPosition, symmetry: usize) -> AnyPosition {
+        dispatch!(self, game => game.any_position(game.transform(game.own_position(position), symmetry)))
+    }
+
+    fn transform_move(&self, played: AnyMove, symmetry: usize) -> AnyMove {
+        dispatch!(self, game => game.any_move(game.transform_move(game.own_move(played), symmetry)))
+    }
+
+    fn pack(&self, position: &AnyPosition, out: &mut Vec<u8>) {
+        dispatch!(self, game => game.pack(game.own_position(position), out))
+    }
+
+    fn unpack(&self, bytes: &[u8]) -> Option<AnyPosition> {
+        dispatch!(self, game => Some(game.any_position(game.unpack(bytes)?)))
+    }
+
+    fn move_code(&self, played: AnyMove) -> u32 {
+        dispatch!(self, game => game.move_code(game.own_move(played)))
+    }
+
+    fn move_from_code(&self, code: u32) -> Option<AnyMove> {
+        dispatch!(self, game => Some(game.any_move(game.move_from_code(code)?)))
+    }
+
+    fn move_text(&self, played: AnyMove) -> String {
+        dispatch!(self, game => game.move_text(game.own_move(played)))
+    }
+
+    fn moves_text(&self, moves: &[AnyMove]) -> String {
+        dispatch!(self, game => game.moves_text(&Vec::from_iter(moves.iter().map(|&played| game.own_move(played)))))
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<AnyMove>, Error> {
+        dispatch!(self, game => Ok(any_moves(game, game.parse_moves(text)?)))
+    }
+
+    fn parse_board(&self, text: &str) -> Option<Result<AnyPosition, Error>> {
+        dispatch!(self, game => Some(game.parse_board(text)?.map(|position| game.any_position(position))))
+    }
+
+    fn parse_position(&self, text: &str) -> Result<AnyPosition, Error> {
+        dispatch!(self, game => Ok(game.any_position(game.parse_position(text)?)))
+    }
+
+    fn objection(&self, position: &AnyPosition, played: AnyMove) -> String {
+        dispatch!(self, game => game.objection(game.own_position(position), game.own_move(played)))
+    }
+
+    fn features(&self, shape: &Shape) -> Result<AnyFeatures, Error> {
+        dispatch!(self, game => Ok(AnyFeatures(Box::new(Own(*game, game.features(shape)?)))))
+    }
+
+    fn evaluator(&self, weights: &Weights) -> Result<AnyEvaluator, Error> {
+        dispatch!(self, game => Ok(game.any_evaluator(game.evaluator(weights)?)))
+    }
+
+    fn searcher(&self, evaluator: &AnyEvaluator, options: &SearchOptions) -> Result<AnySearcher, Error> {
+        dispatch!(self, game => {
+            Ok(AnySearcher(Box::new(Own(*game, game.searcher(game.own_evaluator(evaluator), options)?))))
+        })
+    }
+}
+
+impl BotzoneGame for AnyGame {
+    forward! {
+        fn coordinate_names() -> &'static [&'static str];
+    }
+
+    fn coordinates(&self, played: AnyMove) -> Vec<i32> {
+        dispatch!(self, game => game.coordinates(game.own_move(played)))
+    }
+
+    fn move_at(&self, coordinates: &[i32]) -> Option<AnyMove> {
+        dispatch!(self, game => Some(game.any_move(game.move_at(coordinates)?)))
+    }
+}
+
+impl Archived for AnyGame {
+    forward! {
+        fn starter() -> Option<Input>;
+        fn accuracy_set() -> Option<Input>;
+    }
+
+    fn read_input(
+        &self,
+        input: &Input,
+        options: &ReadOptions,
+        sink: &mut dyn FnMut(Event<AnyGame>) -> Result<(), Error>,
+    ) -> Result<Summary, Error> {
+        dispatch!(self, game => game.read_input(input, options, &mut |event| {
+            sink(event.map(|record| record.map(|line| any_line(game, &line), |played| game.any_move(played))))
+        }))
+    }
+}
+
+fn any_line<G: Member>(game: &G, line: &Line<G>) -> Line<AnyGame> {
+    let moves = any_moves(game, line.moves().to_vec());
+    Line::replay(&game.any(), game.any_position(*line.start()), &moves).expect("the line is legal")
+}
+
+impl Playable for AnyGame {}
+
+impl Evaluator<AnyGame> for AnyEvaluator {
+    fn evaluate(&self, position: &AnyPosition) -> f32 {
+        with_list!(match_game, AnyEvaluator, self, (game, own) => own.evaluate(game.own_position(position)))
+    }
+
+    fn policy(&self, position: &AnyPosition) -> Vec<(AnyMove, f32)> {
+        with_list!(match_game, AnyEvaluator, self, (game, own) => {
+            let policy = own.policy(game.own_position(position));
+            policy.into_iter().map(|(played, share)| (game.any_move(played), share)).collect()
+        })
+    }
+}
+
+/// A game's own features or searcher, taking the positions of `AnyGame`.
+struct Own<G, T>(G, T);
+
+impl<G: Member> Features<AnyGame> for Own<G, G::Features> {
+    fn rows(&self) -> usize {
+        self.1.rows()
+    }
+
+    fn stage(&self, ply: usize) -> usize {
+        self.1.stage(ply)
+    }
+
+    fn extract(&self, positions: &[AnyPosition], out: &mut Extracted) {
+        self.1.extract(&Vec::from_iter(positions.iter().map(|position| *self.0.own_position(position))), out);
+    }
+
+    fn describe(&self, row: usize) -> String {
+        self.1.describe(row)
+    }
+
+    fn move_rows(&self) -> usize {
+        self.1.move_rows()
+    }
+
+    fn choices(&self, position: &AnyPosition) -> Vec<(AnyMove, [u32; 3])> {
+        let choices = self.1.choices(self.0.own_position(position));
+        choices.into_iter().map(|(played, rows)| (self.0.any_move(played), rows)).collect()
+    }
+}
+
+pub struct AnyFeatures(Box<dyn Features<AnyGame>>);
+
+impl Features<AnyGame> for AnyFeatures {
+    fn rows(&self) -> usize {
+        self.0.rows()
+    }
+
+    fn stage(&self, ply: usize) -> usize {
+        self.0.stage(ply)
+    }
+
+    fn extract(&self, positions: &[AnyPosition], out: &mut Extracted) {
+        self.0.extract(positions, out);
+    }
+
+    fn describe(&self, row: usize) -> String {
+        self.0.describe(row)
+    }
+
+    fn move_rows(&self) -> usize {
+        self.0.move_rows()
+    }
+
+    fn choices(&self, position: &AnyPosition) -> Vec<(AnyMove, [u32; 3])> {
+        self.0.choices(position)
+    }
+}
+
+impl<G: Member> Searcher<AnyGame> for Own<G, G::Searcher> {
+    fn search(&mut self, position: &AnyPosition, limits: &Limits) -> Analysis<AnyMove> {
+        let Own(game, searcher) = self;
+        let found = searcher.search(game.own_position(position), limits);
+        let mut analysis = Analysis::new(found.best.map(|best| game.any_move(best)), found.score);
+        (analysis.depth, analysis.exact, analysis.nodes) = (found.depth, found.exact, found.nodes);
+        analysis.line = any_moves(game, found.line);
+        analysis
+    }
+
+    fn forget(&mut self) {
+        self.1.forget();
+    }
+}
+
+pub struct AnySearcher(Box<dyn Searcher<AnyGame>>);
+
+impl Searcher<AnyGame> for AnySearcher {
+    fn search(&mut self, position: &AnyPosition, limits: &Limits) -> Analysis<AnyMove> {
+        self.0.search(position, limits)
+    }
+
+    fn forget(&mut self) {
+        self.0.forget();
+    }
+}
