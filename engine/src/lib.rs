@@ -29,4 +29,4 @@ pub use crate::search::*;
 
 #[doc(hidden)]
 pub use crate::botzone::requests::Requests;
-pub use crate::botzone::source::SOURCE;
+pub use crate::botzone::source::bundle_source; // not bundled

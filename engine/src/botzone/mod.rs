@@ -3,7 +3,7 @@
 mod json;
 mod packing;
 pub(crate) mod requests;
-pub(crate) mod source;
+pub(crate) mod source; // not bundled
 #[cfg(test)]
 mod tests;
 mod wire;

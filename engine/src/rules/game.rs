@@ -1,6 +1,8 @@
 //! What the trainer and the arena need to know about a game: its rules, its evaluator and its search.
 
-use crate::{Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchOptions, Shape, Weights};
+use crate::{
+    Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights,
+};
 use std::fmt::Debug;
 
 /// The rules, notation, features and search of a two-player game. Scores are for the side to move.
@@ -127,6 +129,10 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn parameters(&self) -> &'static [Parameter] {
         &[]
     }
+    /// Which settings the search applies.
+    fn search_abilities(&self) -> SearchAbilities {
+        SearchAbilities::default()
+    }
     /// A search with its own memory.
     fn searcher(&self, evaluator: &Self::Evaluator, options: &SearchOptions) -> Result<Self::Searcher, Error>;
 }
@@ -140,12 +146,27 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync {
     fn policy(&self, _position: &G::Position) -> Vec<(G::Move, f32)> {
         Vec::new()
     }
+    /// The search parameters that were tuned for the model. The generic searches start from them.
+    fn search_parameters(&self) -> &[(String, f64)] {
+        &[]
+    }
 }
 
 /// Finds moves. It remembers earlier searches until told to forget them.
 pub trait Searcher<G: Game>: Send {
     /// Searches until a limit is reached or the game is solved.
     fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move>;
+    /// The same search, which also calls `progress` with its result so far after each iteration, and at least once.
+    fn search_with_progress(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<G::Move>),
+    ) -> Analysis<G::Move> {
+        let analysis = self.search(position, limits);
+        progress(&analysis);
+        analysis
+    }
     /// Makes the next search the same as a new searcher's first.
     fn forget(&mut self);
 }

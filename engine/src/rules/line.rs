@@ -81,6 +81,19 @@ impl<G: Game> Line<G> {
         self.moves.iter().copied().filter(|&played| Some(played) != game.pass()).collect()
     }
 
+    /// The same line in another game's types, whose rules have to be the same.
+    #[doc(hidden)]
+    pub fn map<H: Game, P: Fn(G::Position) -> H::Position, M: Fn(G::Move) -> H::Move>(
+        &self,
+        position: P,
+        played: M,
+    ) -> Line<H> {
+        Line {
+            positions: self.positions.iter().copied().map(position).collect(),
+            moves: self.moves.iter().copied().map(played).collect(),
+        }
+    }
+
     /// A hash that all images of the line share.
     pub fn key(&self, game: &G) -> u64 {
         let image = |symmetry: usize| {

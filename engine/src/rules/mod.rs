@@ -1,6 +1,7 @@
 //! What a game is.
 
 pub(crate) mod color;
+mod conformance; // not bundled
 pub(crate) mod game;
 mod line;
 pub(crate) mod notation;
@@ -10,6 +11,7 @@ pub(crate) mod symmetry;
 mod variant;
 
 pub use self::color::Color;
+pub use self::conformance::check_conformance; // not bundled
 pub use self::game::{Evaluator, Game, Searcher};
 pub use self::line::Line;
 pub use self::perft::perft;

@@ -1,6 +1,7 @@
 //! An opening book: the backed-up scores of positions, and a search that plays from it while it can.
 
-use crate::{Analysis, Game, Limits, Net, Random, Searcher};
+use super::progress::Progress;
+use crate::{Analysis, Game, Limits, Net, Random, Searcher, Variation};
 use std::sync::Arc;
 
 const ENTRY: usize = 11;
@@ -77,14 +78,33 @@ struct Booked<G: Game> {
     random: Random,
 }
 
-impl<G: Game> Searcher<G> for Booked<G> {
-    fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move> {
-        let moves = self.book.moves(&self.game, position);
+impl<G: Game> Booked<G> {
+    /// One of the book's best moves, and after it the others.
+    fn look_up(&mut self, position: &G::Position, limits: &Limits) -> Option<Analysis<G::Move>> {
+        let mut moves = self.book.moves(&self.game, position);
         let good =
             moves.iter().take_while(|scored| scored.1 >= moves[0].1 - SLACK * self.game.max_score() as f32).count();
-        match self.random.pick(&moves[..good]) {
-            Some(&(played, score)) => Analysis::new(Some(played), score),
-            None => self.searcher.search(position, limits),
+        let drawn = self.random.below(good);
+        moves.get_mut(..=drawn)?.rotate_right(1);
+        let variation = |(played, score)| Variation { played, score, exact: false, pv: vec![played] };
+        Some(Analysis::of(moves.into_iter().map(variation).collect(), limits.multi_pv))
+    }
+}
+
+impl<G: Game> Searcher<G> for Booked<G> {
+    fn search(&mut self, position: &G::Position, limits: &Limits) -> Analysis<G::Move> {
+        self.look_up(position, limits).unwrap_or_else(|| self.searcher.search(position, limits))
+    }
+
+    fn search_with_progress(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<G::Move>),
+    ) -> Analysis<G::Move> {
+        match self.look_up(position, limits) {
+            Some(analysis) => Progress::to(progress).finish(analysis),
+            None => self.searcher.search_with_progress(position, limits, progress),
         }
     }
 

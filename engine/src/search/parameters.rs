@@ -14,12 +14,24 @@ pub struct Parameter {
     pub low: f64,
     /// The greatest.
     pub high: f64,
+    /// The field's usual word for it, where `name` is another.
+    synonym: Option<&'static str>,
 }
 
 impl Parameter {
     /// A parameter with its default and its range.
     pub const fn new(name: &'static str, default: f64, low: f64, high: f64) -> Parameter {
-        Parameter { name, default, low, high }
+        Parameter { name, default, low, high, synonym: None }
+    }
+
+    /// The same parameter under a second name. Stored files keep to the first.
+    pub(crate) const fn also_called(self, synonym: &'static str) -> Parameter {
+        Parameter { synonym: Some(synonym), ..self }
+    }
+
+    /// Whether `name` is one of its names.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.synonym == Some(name)
     }
 
     /// The values of [`Game::parameters`], in their order. Of several `settings` of one name, the last holds.
@@ -32,8 +44,12 @@ impl Parameter {
         let mut values: Vec<f64> = known.iter().map(|parameter| parameter.default).collect();
         for setting in settings {
             let (name, value) = (&setting.0, setting.1);
-            let Some(index) = known.iter().position(|parameter| parameter.name == name) else {
-                let names = known.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ");
+            let Some(index) = known.iter().position(|parameter| parameter.is_called(name)) else {
+                let names = known
+                    .iter()
+                    .map(|parameter| parameter.synonym.unwrap_or(parameter.name))
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 return Err(Error::new(format!("unknown search parameter {:?}; {} has {}", name, game.name(), names)));
             };
             let Parameter { low, high, .. } = known[index];

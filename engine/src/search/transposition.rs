@@ -1,6 +1,6 @@
 //! A transposition table for searches on one thread.
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Bound {
 
 /// What a search of a position found.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Found {
+pub(crate) struct Entry {
     /// The game's code of the best move.
     pub(crate) best: u32,
     pub(crate) score: i16,
@@ -37,41 +37,43 @@ pub(crate) struct Found {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct Slot {
     check: u32,
-    date: u32,
-    found: Found,
+    generation: u32,
+    entry: Entry,
 }
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Bucket([Entry; 4]);
+struct Bucket([Slot; 4]);
 
-pub(crate) struct Transpositions {
+pub(crate) struct TranspositionTable {
     buckets: Vec<Bucket>,
     /// Counts the searches.
-    date: u32,
-    /// Entries from before this date count as empty, so forgetting costs nothing.
+    generation: u32,
+    /// Entries from before this generation count as empty, so forgetting costs nothing.
     oldest: u32,
 }
 
-impl Transpositions {
-    pub(crate) fn new(megabytes: usize) -> Result<Transpositions, Error> {
+impl TranspositionTable {
+    pub(crate) fn new(megabytes: usize) -> Result<TranspositionTable, Error> {
         let mut buckets = Vec::new();
         let count = megabytes.checked_mul((1 << 20) / 64).filter(|&count| buckets.try_reserve_exact(count).is_ok());
-        let count = count.ok_or_else(|| Error::new(format!("there is no memory for a table of {megabytes} MiB")))?;
+        let count = count.ok_or_else(|| {
+            Error::new(format!("there is no memory for a table of {megabytes} MiB")).with_kind(ErrorKind::Resource)
+        })?;
         crate::prefer_huge_pages(&mut buckets);
         buckets.resize(count.max(1), Bucket::default());
-        Ok(Transpositions { buckets, date: 1, oldest: 1 })
+        Ok(TranspositionTable { buckets, generation: 1, oldest: 1 })
     }
 
     pub(crate) fn begin_search(&mut self) {
-        self.date = self.date.saturating_add(1);
+        self.generation = self.generation.saturating_add(1);
     }
 
     pub(crate) fn forget(&mut self) {
         self.begin_search();
-        self.oldest = self.date;
+        self.oldest = self.generation;
     }
 
     #[inline]
@@ -85,21 +87,21 @@ impl Transpositions {
     }
 
     #[inline]
-    pub(crate) fn probe(&self, hash: u64) -> Option<Found> {
-        let mut entries = self.buckets[self.place(hash)].0.iter();
-        entries.find(|entry| entry.check == hash as u32 && entry.date >= self.oldest).map(|entry| entry.found)
+    pub(crate) fn probe(&self, hash: u64) -> Option<Entry> {
+        let mut slots = self.buckets[self.place(hash)].0.iter();
+        slots.find(|slot| slot.check == hash as u32 && slot.generation >= self.oldest).map(|slot| slot.entry)
     }
 
     #[inline]
-    pub(crate) fn store(&mut self, hash: u64, found: Found) {
-        let (place, check, date, oldest) = (self.place(hash), hash as u32, self.date, self.oldest);
-        let worth = |entry: &&mut Entry| match entry.date {
+    pub(crate) fn store(&mut self, hash: u64, entry: Entry) {
+        let (place, check, generation, oldest) = (self.place(hash), hash as u32, self.generation, self.oldest);
+        let worth = |slot: &&mut Slot| match slot.generation {
             stale if stale < oldest => 1,
-            _ if entry.check == check => 0,
-            stored => 2 + 32 * u64::from(stored) + u64::from(entry.found.depth),
+            _ if slot.check == check => 0,
+            stored => 2 + 32 * u64::from(stored) + u64::from(slot.entry.depth),
         };
         if let Some(victim) = self.buckets[place].0.iter_mut().min_by_key(worth) {
-            *victim = Entry { check, date, found };
+            *victim = Slot { check, generation, entry };
         }
     }
 }

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::kernel::Kernel;
 use super::square::Squares;
 use super::{Move, Position, Reversi, ReversiEvaluator, ReversiFeatures, ReversiSearcher, Square, notation};
-use crate::{Color, Error, Game, Parameter, Scale, SearchOptions, Shape, Weights, mix};
+use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights, mix};
 
 const PASS_CODE: u32 = 64;
 
@@ -209,6 +209,10 @@ impl Game for Reversi {
 
     fn parameters(&self) -> &'static [Parameter] {
         &ReversiSearcher::PARAMETERS
+    }
+
+    fn search_abilities(&self) -> SearchAbilities {
+        SearchAbilities { threads: true, exact_within: true }
     }
 
     fn searcher(&self, evaluator: &ReversiEvaluator, options: &SearchOptions) -> Result<ReversiSearcher, Error> {

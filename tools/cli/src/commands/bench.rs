@@ -1,6 +1,6 @@
 use crate::console::Console;
 use crate::flags::GameArgs;
-use crate::flags::{SearchArgs, Threads, read_openings};
+use crate::flags::{SearchArgs, Threads, by_game, read_openings};
 use anyhow::Result;
 use evalsmith_engine::{Game, Limits, Random, Searcher};
 use evalsmith_toolkit::games::Descriptor;
@@ -21,9 +21,11 @@ const EXACT: u32 = 20;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// The depth of the midgame searches [default: 12, or 8 for amazons]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = by_game("The depth of the midgame searches", |about| about.depths.bench))]
     depth: Option<u32>,
+    /// Search about this many nodes of each position, to any depth unless --depth is given
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Search these positions in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
@@ -51,7 +53,9 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
     let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
-    let mut limits = Limits::depth(args.depth.unwrap_or(G::DEPTHS.bench));
+    let mut limits = Limits::default();
+    limits.depth = args.depth.or(args.nodes.is_none().then_some(game.about().depths.bench));
+    limits.nodes = args.nodes;
     limits.exact_within = EXACT;
     let started = Instant::now();
     let mut nodes = 0;

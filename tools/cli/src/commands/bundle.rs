@@ -1,6 +1,6 @@
 use crate::console::Console;
 use crate::flags::GameArgs;
-use crate::flags::{BookArg, ModelArg};
+use crate::flags::{BookArg, ModelArg, by_game, check_plain_files};
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::{DEFAULT_TIME, parse_time};
@@ -8,7 +8,7 @@ use evalsmith_models::Output;
 use evalsmith_toolkit::bundle::{Plan, write_launcher};
 use evalsmith_toolkit::games::Descriptor;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::Progress;
+use evalsmith_trainer::{Files, Progress};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -45,8 +45,7 @@ pub struct Args {
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    /// Memory for the search, in MiB, of Botzone's 256 [default: 32, and 128 for amazons]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=200))]
+    #[arg(long, value_name = "MB", help = by_game("Memory for the search, in MiB, of Botzone's 256", |about| about.bot_megabytes), value_parser = value_parser!(u16).range(1..=200))]
     hash: Option<u16>,
     /// Exit after every turn, and never ask to be kept running
     #[arg(long)]
@@ -54,8 +53,10 @@ pub struct Args {
 }
 
 pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+    let files = Files::default().uses(args.model.path()).uses(args.book.path());
+    check_plain_files(files.writes(matches!(args.route, Route::File).then_some(&args.out)))?;
     let model = match args.route {
-        Route::File => args.model.open_or(game, G::ONE_FILE_MODEL)?,
+        Route::File => args.model.open_or(game, game.about().one_file_model)?,
         Route::Launcher => args.model.open(game)?,
     };
     game.searcher(&model.evaluator(game)?, &Default::default())?;
@@ -65,7 +66,7 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
         book: args.book.open(game)?.unwrap_or_default(),
         depth: args.depth,
         time,
-        megabytes: args.hash.unwrap_or(G::BOT_MEGABYTES),
+        megabytes: args.hash.unwrap_or(game.about().bot_megabytes),
         keep_running: !args.restart,
     };
     let (bytes, upload) = match args.route {

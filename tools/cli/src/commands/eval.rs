@@ -2,8 +2,9 @@ use crate::console::Console;
 use crate::flags::GameArgs;
 use crate::flags::{SearchArgs, Threads};
 use anyhow::{Context, Result};
+use clap::value_parser;
 use evalsmith_arena::parse_time;
-use evalsmith_engine::{Limits, Searcher};
+use evalsmith_engine::{Game, Limits, Searcher, Variation};
 use evalsmith_toolkit::games::Descriptor;
 use evalsmith_toolkit::text::{count, score_text};
 use serde_json::json;
@@ -15,7 +16,8 @@ const MOST_LISTED: usize = 40;
 /// Score one position: statically, or by a search when given a limit
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  evalsmith eval reversi f5d6c3\n  evalsmith eval reversi f5d6c3 --time 1000",
+    after_help = "Examples:\n  evalsmith eval reversi f5d6c3\n  evalsmith eval reversi f5d6c3 --time 1000\n  \
+        evalsmith eval reversi f5d6c3 --nodes 1000000 --multi-pv 3",
     mut_arg("threads", |arg| arg.help("Threads to use [default: all cores with --time, and otherwise 1, which repeats exactly]"))
 )]
 pub struct Args {
@@ -30,6 +32,12 @@ pub struct Args {
     /// Search for this many milliseconds
     #[arg(long, value_name = "MS", value_parser = parse_time)]
     time: Option<Duration>,
+    /// Search about this many nodes, on one thread, which repeats exactly
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// List this many of the best moves, each with its score and line [with no limit: at depth 1]
+    #[arg(long, value_name = "N", alias = "multipv", value_parser = value_parser!(u8).range(1..))]
+    multi_pv: Option<u8>,
     /// Show the board, the value of each move, and the parts of the score
     #[arg(long)]
     explain: bool,
@@ -39,10 +47,36 @@ pub struct Args {
     threads: Threads,
 }
 
+impl Args {
+    fn limits(&self) -> Limits {
+        let is_unlimited = self.time.is_none() && self.nodes.is_none();
+        let mut limits = Limits::default();
+        limits.depth = self.depth.or(is_unlimited.then_some(self.multi_pv.is_some().into()));
+        limits.move_time = self.time;
+        limits.nodes = self.nodes;
+        limits.multi_pv = self.multi_pv.unwrap_or(1).into();
+        limits
+    }
+}
+
+fn move_texts<G: Game>(game: &G, moves: &[G::Move]) -> Vec<String> {
+    moves.iter().map(|&played| game.move_text(played)).collect()
+}
+
+/// A row for each of the best moves.
+fn ranking<G: Game>(game: &G, variations: &[Variation<G::Move>]) -> String {
+    let width = variations.iter().map(|variation| game.move_text(variation.played).len()).fold(4, usize::max);
+    let row = |variation: &Variation<G::Move>| {
+        let proof = if variation.exact { "exact" } else { "" };
+        let (played, line) = (game.move_text(variation.played), game.moves_text(&variation.pv));
+        format!("\n{played:<width$}  {:>+7.2} {proof:<5}  {line}", variation.score)
+    };
+    format!("{:<width$}    score        line", "move") + &variations.iter().map(row).collect::<String>()
+}
+
 pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let position = game.parse_position(&args.position.join(" ")).context("the position")?;
-    let mut limits = Limits::default();
-    (limits.depth, limits.move_time) = (args.depth.or(args.time.is_none().then_some(0)), args.time);
+    let limits = args.limits();
     let mut searcher =
         args.search.searcher(game, if args.time.is_some() { args.threads.count() } else { args.threads.or(1) })?;
     let started = Instant::now();
@@ -55,18 +89,30 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     let mut result = json!({
         "score": analysis.score, "move": best, "legal_moves": legal, "to_move": mover.name(), "board": game.board_text(&position),
         "depth": analysis.depth, "exact": analysis.exact, "nodes": analysis.nodes, "seconds": seconds,
+        "line": move_texts(game, &analysis.pv),
     });
     let effort = format!("{} nodes in {seconds:.3} s", count(analysis.nodes));
     let method = match analysis.depth {
         _ if best.is_none() => "the game is over".to_string(),
         _ if analysis.exact => format!("exact; {effort}"),
-        0 => "static".to_string(),
+        0 if limits.depth == Some(0) => "static".to_string(),
+        0 => format!("static, as no depth was finished; {effort}"),
         depth => format!("depth {depth}; {effort}"),
     };
     let mut text = format!("score  {} for {mover} ({method})", score_text(game, analysis.score));
     let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
-    text.extend(best.map(|best| format!("\nmove   {best}\nlegal  {legal}")));
+    let has_line = analysis.pv.len() > 1 && analysis.line.is_empty();
+    let line = if has_line { format!("\nline   {}", game.moves_text(&analysis.pv)) } else { String::new() };
+    text.extend(best.map(|best| format!("\nmove   {best}{line}\nlegal  {legal}")));
     text.extend((!analysis.line.is_empty()).then(|| format!("\nwin    {}", game.moves_text(&analysis.line))));
+    if args.multi_pv.is_some() {
+        let entry = |variation: &Variation<G::Move>| {
+            let (played, line) = (game.move_text(variation.played), move_texts(game, &variation.pv));
+            json!({ "move": played, "score": variation.score, "exact": variation.exact, "line": line })
+        };
+        result["variations"] = analysis.variations.iter().map(entry).collect();
+        text.extend((!analysis.variations.is_empty()).then(|| format!("\n\n{}", ranking(game, &analysis.variations))));
+    }
     if args.explain {
         let model = args.search.model.open(game)?;
         text = format!(

@@ -29,6 +29,9 @@ pub struct Args {
     /// Solve only the positions with so many empty squares, such as 12-20
     #[arg(long, value_name = "RANGE", value_parser = parse_range)]
     empties: Option<RangeInclusive<usize>>,
+    /// Give up on a position after about this many nodes, on one thread [default: never, or 10 million for gomoku]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -66,6 +69,10 @@ fn agrees<G: Game>(record: &Record<G>, analysis: &Analysis<G::Move>) -> Option<b
 pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
+    let solves_for_wins = game.about().solves_for_wins;
+    let mut limits = Limits::default();
+    limits.solve = true;
+    limits.nodes = args.nodes;
     let (mut results, mut nodes, mut seconds, mut disagreements) = (Vec::new(), 0, 0.0, 0);
     console.say("    #  empties       move  score            nodes    seconds")?;
     for (record, number) in problems.iter().zip(1..) {
@@ -74,14 +81,14 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
         if args.empties.as_ref().is_some_and(|range| !range.contains(&left)) {
             continue;
         }
-        if left > HOPELESS && !G::SOLVES_FOR_WINS && game.result(position).is_none() {
+        if left > HOPELESS && !solves_for_wins && args.nodes.is_none() && game.result(position).is_none() {
             console.note(format!(
                 "warning: with {left} empty squares this may never finish; `eval --time` gives an estimate"
             ));
         }
         let started = Instant::now();
         searcher.forget();
-        let analysis = searcher.search(position, &Limits::default());
+        let analysis = searcher.search(position, &limits);
         let time = started.elapsed().as_secs_f64();
         // A search for a win that finds none has no move or score to give.
         let found = Some(&analysis).filter(|analysis| analysis.exact);
@@ -92,7 +99,8 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
         let agrees = found.and_then(|found| agrees(record, found));
         let remark = match agrees {
             Some(false) => "differs from the file".to_string(),
-            _ if found.is_none() => "no forced win found".to_string(),
+            _ if found.is_none() && solves_for_wins => "no forced win found".to_string(),
+            _ if found.is_none() => "not solved within the nodes".to_string(),
             _ if !analysis.line.is_empty() => format!("forced win: {}", game.moves_text(&analysis.line)),
             _ => String::new(),
         };

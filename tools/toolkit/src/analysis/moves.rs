@@ -19,7 +19,10 @@ pub fn move_values<G: Game>(
     moves.sort_by(|one, other| other.2.total_cmp(&one.2));
     if limits.depth.is_none_or(|depth| depth > 1) {
         let mut limits = limits.clone();
-        limits.move_time = limits.move_time.map(|time| time / (moves.len().min(MOST_MOVES) as u32 + 1));
+        let searches = moves.len().min(MOST_MOVES) as u32 + 1;
+        limits.move_time = limits.move_time.map(|time| time / searches);
+        limits.nodes = limits.nodes.map(|nodes| nodes / u64::from(searches));
+        limits.multi_pv = 0;
         // The search's own choice need not look good at a glance.
         let chosen = searcher.search(position, &limits).best;
         moves.sort_by_key(|valued| Some(valued.0) != chosen);

@@ -1,10 +1,9 @@
 //! The launcher route: a Python script, and a library that is built for Botzone's old glibc.
 
-use super::Plan;
+use super::plan::Plan;
 use crate::games::Descriptor;
-use anyhow::{Context, Result, bail};
 use evalsmith_engine::botzone::pack;
-use evalsmith_engine::mix;
+use evalsmith_engine::{Error, ErrorKind, mix};
 use evalsmith_models::Output;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,15 +29,16 @@ strip = true
 [workspace]
 "#;
 
-fn advice() -> String {
-    format!(
-        "The launcher route needs Rust (https://rustup.rs), cargo-zigbuild and zig:\n  pip install cargo-zigbuild ziglang\n  \
+fn failure(cause: String) -> Error {
+    let message = format!(
+        "{cause}\nThe launcher route needs Rust (https://rustup.rs), cargo-zigbuild and zig:\n  pip install cargo-zigbuild ziglang\n  \
          rustup target add {TARGET}\nThe one-file route needs none of them"
-    )
+    );
+    Error::new(message).with_kind(ErrorKind::Program)
 }
 
-fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>> {
-    let folder = tempfile::tempdir().context("cannot make a folder to build in")?;
+fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>, Error> {
+    let folder = tempfile::tempdir().map_err(|error| Error::io("cannot make a folder to build in", error))?;
     for (name, bytes) in [("Cargo.toml", MANIFEST.as_bytes()), ("lib.rs", source.as_bytes()), ("weights.bin", weights)]
     {
         Output::save(&folder.path().join(name), bytes)?;
@@ -47,17 +47,18 @@ fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>> {
     cargo.args(["zigbuild", "--release", "--target-dir", "target", "--target", &format!("{TARGET}.{GLIBC}")]);
     // The user's flags may name the user's CPU, which is not Botzone's. This variable outranks all others.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=x86-64").current_dir(folder.path());
-    let output = cargo.output().map_err(|error| anyhow::anyhow!("cannot run cargo: {error}\n{}", advice()))?;
+    let output = cargo.output().map_err(|error| failure(format!("cannot run cargo: {error}")))?;
     if !output.status.success() {
-        bail!("`cargo zigbuild` failed:\n{}\n{}", String::from_utf8_lossy(&output.stderr).trim(), advice());
+        return Err(failure(format!("`cargo zigbuild` failed:\n{}", String::from_utf8_lossy(&output.stderr).trim())));
     }
-    fs::read(folder.path().join("target").join(TARGET).join("release/libbot.so")).context("the build made no library")
+    fs::read(folder.path().join("target").join(TARGET).join("release/libbot.so"))
+        .map_err(|error| Error::io("the build made no library", error))
 }
 
 /// Writes the script and the library into `folder`, and returns their paths and their size together.
-pub fn write_launcher<G: Descriptor>(game: &G, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize)> {
+pub fn write_launcher<G: Descriptor>(game: &G, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize), Error> {
     if folder.exists() && !folder.is_dir() {
-        bail!("{}: the launcher route writes a folder, and this is a file", folder.display());
+        return Err(Error::io(folder.display(), "the launcher route writes a folder, and this is a file"));
     }
     let source = plan.source(game, "include_bytes!(\"weights.bin\")")
         + "#[no_mangle]\npub extern \"C\" fn evalsmith_play() -> i32 {\n    play()\n}\n";
@@ -66,7 +67,7 @@ pub fn write_launcher<G: Descriptor>(game: &G, plan: &Plan, folder: &Path) -> Re
     let name = format!("evalsmith_{}_{:08x}.so", game.name(), source.bytes().map(u64::from).fold(0, mix) as u32);
     let script = include_str!("launcher.py").replace("@LIBRARY@", &name);
     let paths = [folder.join("launcher.py"), folder.join("data").join(name)];
-    fs::create_dir_all(folder.join("data")).with_context(|| folder.display().to_string())?;
+    fs::create_dir_all(folder.join("data")).map_err(|error| Error::io(folder.display(), error))?;
     Output::save(&paths[1], &library)?;
     Output::save(&paths[0], script.as_bytes())?;
     Ok((paths, script.len() + library.len()))

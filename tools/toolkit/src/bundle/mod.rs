@@ -1,70 +1,7 @@
 //! Botzone bots, made from the engine's own source. No text of the user's goes into them, only numbers.
 
 mod launcher;
+mod plan;
 
 pub use launcher::write_launcher;
-
-use crate::games::Descriptor;
-use crate::text::count;
-use anyhow::{Result, bail};
-use evalsmith_engine::botzone::{pack, to_text};
-use evalsmith_engine::{Book, SOURCE};
-use evalsmith_models::Model;
-use std::time::Duration;
-
-/// The most that Botzone takes as source.
-const MAX_SOURCE: usize = 4_000_000;
-
-/// What goes into a bot.
-pub struct Plan {
-    pub model: Model,
-    pub book: Book,
-    pub depth: Option<u32>,
-    pub time: Option<Duration>,
-    pub megabytes: u16,
-    pub keep_running: bool,
-}
-
-impl Plan {
-    /// The engine, and a function `play` that runs it on the weights that the expression `packed` gives.
-    fn source<G: Descriptor>(&self, game: &G, packed: &str) -> String {
-        let Plan { depth, megabytes, keep_running, .. } = self;
-        format!(
-            "// A Botzone bot made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
-             // The SHA-256 of its model is {hash}.\n\
-             #![allow(warnings)]\n\n\
-             const MILLISECONDS: Option<u64> = {milliseconds:?};\n\
-             const DEPTH: Option<u32> = {depth:?};\n\
-             const MEGABYTES: usize = {megabytes};\n\
-             const KEEP_RUNNING: bool = {keep_running};\n\
-             const BOOK: &str = \"{book}\";\n\n\
-             fn play() -> i32 {{\n    \
-                 let limits = Limits {{ depth: DEPTH, move_time: MILLISECONDS.map(std::time::Duration::from_millis), ..Limits::default() }};\n    \
-                 let bot = botzone::Bot {{ limits, started: std::time::Instant::now(), keep_running: KEEP_RUNNING }};\n    \
-                 botzone::run_bundle(&{game}, {packed}, &botzone::from_text(BOOK), MEGABYTES, &bot)\n\
-             }}\n\n{SOURCE}\n",
-            version = env!("CARGO_PKG_VERSION"),
-            book = to_text(&self.book.to_bytes()),
-            hash = self.model.sha256,
-            milliseconds = self.time.map(|time| time.as_millis()),
-            game = game.in_bundle(),
-        )
-    }
-
-    /// The bot as one Rust file.
-    pub fn one_file<G: Descriptor>(&self, game: &G) -> Result<String> {
-        let (code, weights) = (self.source(game, "&botzone::from_text(WEIGHTS)"), to_text(&pack(&self.model.weights)));
-        let source =
-            format!("{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n");
-        if source.len() > MAX_SOURCE {
-            bail!(
-                "{}: the bot would be {} bytes, and Botzone takes {}. Use --route launcher, or train a smaller model: \
-                 fewer patterns or stages, fewer steps, or more thrift",
-                self.model.name,
-                count(source.len()),
-                count(MAX_SOURCE)
-            );
-        }
-        Ok(source)
-    }
-}
+pub use plan::Plan;

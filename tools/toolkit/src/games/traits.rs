@@ -6,8 +6,8 @@ use evalsmith_arena::Playable;
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{
-    Analysis, Color, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale, SearchOptions,
-    Searcher, Shape, Weights,
+    Analysis, Color, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale, SearchAbilities,
+    SearchOptions, Searcher, Shape, Weights,
 };
 
 /// Methods whose arguments and result are the same types in every game.
@@ -50,6 +50,7 @@ impl Game for AnyGame {
         fn symmetries() -> usize;
         fn packed_len() -> usize;
         fn parameters() -> &'static [Parameter];
+        fn search_abilities() -> SearchAbilities;
     }
 
     forward_position! {
@@ -186,8 +187,7 @@ impl Archived for AnyGame {
 }
 
 fn any_line<G: Member>(game: &G, line: &Line<G>) -> Line<AnyGame> {
-    let moves = any_moves(game, line.moves().to_vec());
-    Line::replay(&game.any(), game.any_position(*line.start()), &moves).expect("the line is legal")
+    line.map(|position| game.any_position(position), |played| game.any_move(played))
 }
 
 impl Playable for AnyGame {}
@@ -195,6 +195,10 @@ impl Playable for AnyGame {}
 impl Evaluator<AnyGame> for AnyEvaluator {
     fn evaluate(&self, position: &AnyPosition) -> f32 {
         with_list!(match_game, AnyEvaluator, self, (game, own) => own.evaluate(game.own_position(position)))
+    }
+
+    fn search_parameters(&self) -> &[(String, f64)] {
+        with_list!(match_game, AnyEvaluator, self, (_game, own) => own.search_parameters())
     }
 
     fn policy(&self, position: &AnyPosition) -> Vec<(AnyMove, f32)> {
@@ -266,11 +270,18 @@ impl Features<AnyGame> for AnyFeatures {
 impl<G: Member> Searcher<AnyGame> for Own<G, G::Searcher> {
     fn search(&mut self, position: &AnyPosition, limits: &Limits) -> Analysis<AnyMove> {
         let Own(game, searcher) = self;
-        let found = searcher.search(game.own_position(position), limits);
-        let mut analysis = Analysis::new(found.best.map(|best| game.any_move(best)), found.score);
-        (analysis.depth, analysis.exact, analysis.nodes) = (found.depth, found.exact, found.nodes);
-        analysis.line = any_moves(game, found.line);
-        analysis
+        searcher.search(game.own_position(position), limits).map_moves(|played| game.any_move(played))
+    }
+
+    fn search_with_progress(
+        &mut self,
+        position: &AnyPosition,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<AnyMove>),
+    ) -> Analysis<AnyMove> {
+        let Own(game, searcher) = self;
+        let any = |analysis: &Analysis<G::Move>| analysis.map_moves(|played| game.any_move(played));
+        any(&searcher.search_with_progress(game.own_position(position), limits, &mut |report| progress(&any(report))))
     }
 
     fn forget(&mut self) {
@@ -283,6 +294,15 @@ pub struct AnySearcher(Box<dyn Searcher<AnyGame>>);
 impl Searcher<AnyGame> for AnySearcher {
     fn search(&mut self, position: &AnyPosition, limits: &Limits) -> Analysis<AnyMove> {
         self.0.search(position, limits)
+    }
+
+    fn search_with_progress(
+        &mut self,
+        position: &AnyPosition,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<AnyMove>),
+    ) -> Analysis<AnyMove> {
+        self.0.search_with_progress(position, limits, progress)
     }
 
     fn forget(&mut self) {

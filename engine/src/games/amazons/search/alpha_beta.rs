@@ -1,20 +1,32 @@
-//! Iterative deepening over the best-looking moves of each position, and over all once that is too narrow.
+//! Alpha-beta over the best-looking moves of each position, and over all once that is too narrow.
 
-use super::{Judge, Verdict};
+use super::judge::Judge;
+use crate::games::amazons::Move;
 use crate::games::amazons::board::{Board, Steps};
 use crate::games::amazons::evaluator::{POINT, Scored, WON};
-use crate::search::transposition::{Bound, Found, Transpositions};
+use crate::search::deepening::{Iteration, Outcome, Root, RootMove, deepen};
+use crate::search::progress::Progress;
+use crate::search::transposition::{Bound, Entry, TranspositionTable};
+use crate::{Analysis, Limits, Variation};
 
 /// The depth of an entry whose result is proven.
 const PROVEN: u8 = u8::MAX;
 
-pub(super) struct AlphaBeta<'a, 'b> {
-    judge: &'a mut Judge<'b>,
-    table: &'a mut Transpositions,
+pub(super) struct BeamSearch<'a, 'b, S> {
+    root: Board<S>,
+    judge: &'a mut Judge<'b, S>,
+    table: &'a mut TranspositionTable,
     /// How many slides get their arrows judged, and how many moves are searched.
     beam: usize,
+    /// Whether this iteration is no deeper than the last, which already reached the end of the game.
+    is_repeating: bool,
     /// By depth, the move that last refuted a node.
     killers: [Steps; 256],
+}
+
+fn steps_of(entry: Entry) -> Steps {
+    let [from, to, arrow, _] = entry.best.to_le_bytes();
+    [from, to, arrow]
 }
 
 fn is_legal<S: Scored>(board: Board<S>, [from, to, arrow]: Steps) -> bool {
@@ -22,36 +34,68 @@ fn is_legal<S: Scored>(board: Board<S>, [from, to, arrow]: Steps) -> bool {
     has(board.mover, from) && has(board.empty.reach_from(from), to) && has(board.targets(from, to), arrow)
 }
 
-impl<'a, 'b> AlphaBeta<'a, 'b> {
-    pub(super) fn new(judge: &'a mut Judge<'b>, table: &'a mut Transpositions, beam: usize) -> AlphaBeta<'a, 'b> {
-        AlphaBeta { judge, table, beam, killers: [[0; 3]; 256] }
+impl<'a, 'b, S: Scored> Root<Steps, Move> for BeamSearch<'a, 'b, S> {
+    fn next_depth(&mut self, last: &Iteration<Steps>) -> Option<u32> {
+        // Where the beam hides the result, a wider one has to find it.
+        if self.is_repeating || last.moves.iter().any(|known| known.score.abs() == WON - 1) {
+            self.beam = self.beam.saturating_mul(2);
+            self.table.forget();
+        }
+        self.is_repeating = last.depth > self.root.empty.len() as u32;
+        Some(last.depth + u32::from(!self.is_repeating))
     }
 
-    pub(super) fn deepen<S: Scored>(&mut self, board: Board<S>) -> Verdict {
-        let (score, best) = self.ranked(board, i32::MAX).0[0];
-        let mut verdict = Verdict { best, score, depth: 1, exact: score == WON };
-        while !verdict.exact && !self.judge.watch.is_late() {
-            let depth = (verdict.depth + 1).min(board.empty.len() as u32 + 1);
-            let (score, best) = self.try_moves(board, depth as u8, -WON, WON, Some(verdict.best));
-            verdict.best = best.unwrap_or(verdict.best);
-            if !self.judge.watch.stopped {
-                // Where the beam hides the result, a wider one has to find it.
-                if score.abs() == WON - 1 || depth == verdict.depth {
-                    self.beam = self.beam.saturating_mul(2);
-                    self.table.forget();
-                }
-                (verdict.score, verdict.depth, verdict.exact) = (score, depth, score.abs() == WON);
-            }
+    fn search_root(&mut self, depth: u32, guess: RootMove<Steps>, ranked: &[RootMove<Steps>]) -> Outcome<Steps> {
+        let (score, best) = self.try_moves(self.root, depth as u8, -WON, WON, Some(guess.played), ranked);
+        let played = best.unwrap_or(guess.played);
+        if self.judge.counter.stopped {
+            return Outcome::Stopped(played);
         }
-        if !verdict.exact {
-            verdict.score = verdict.score.clamp(POINT - WON, WON - POINT);
-        }
-        verdict
+        Outcome::Finished(RootMove { played, score, exact: score.abs() == WON })
+    }
+
+    fn variation(&mut self, RootMove { played, score, exact }: RootMove<Steps>, depth: u32) -> Variation<Move> {
+        let game = self.judge.game();
+        let mut board = self.root;
+        let line = std::iter::successors(Some(played), |&steps| {
+            board = board.after(steps);
+            let entry = self.table.probe(board.hash()).filter(|entry| entry.bound != Bound::Upper);
+            entry.map(steps_of).filter(|&steps| is_legal(board, steps))
+        });
+        let pv = line.take(depth as usize).map(|steps| game.move_of(steps)).collect();
+        let score = if exact { score } else { score.clamp(POINT - WON, WON - POINT) };
+        Variation { played: game.move_of(played), score: score as f32 / POINT as f32, exact, pv }
+    }
+
+    fn is_late(&self) -> bool {
+        self.judge.counter.is_late()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.judge.counter.nodes
+    }
+}
+
+impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
+    pub(super) fn new(
+        root: Board<S>,
+        judge: &'a mut Judge<'b, S>,
+        table: &'a mut TranspositionTable,
+        beam: usize,
+    ) -> BeamSearch<'a, 'b, S> {
+        BeamSearch { root, judge, table, beam, is_repeating: false, killers: [[0; 3]; 256] }
+    }
+
+    pub(super) fn think(mut self, limits: &Limits, progress: &mut Progress<Move>) -> Analysis<Move> {
+        self.beam = self.beam.max(limits.root_moves());
+        let best_looking = self.ranked(self.root, i32::MAX).0.into_iter().take(limits.root_moves());
+        let moves = best_looking.map(|(score, played)| RootMove { played, score, exact: score == WON }).collect();
+        deepen(&mut self, Iteration { depth: 1, moves }, limits, progress)
     }
 
     /// The best-looking moves with their static values, best first, and whether they are all there are.
     /// The list ends early at a move that is worth `enough`.
-    fn ranked<S: Scored>(&mut self, board: Board<S>, enough: i32) -> (Vec<(i32, Steps)>, bool) {
+    fn ranked(&mut self, board: Board<S>, enough: i32) -> (Vec<(i32, Steps)>, bool) {
         let (mut slides, mut moves) = (Vec::with_capacity(64), Vec::with_capacity(128));
         for (from, to) in board.slides() {
             let slide = (self.judge.after(board, [from, to, from]), [from, to, from]);
@@ -78,48 +122,51 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
     }
 
     /// The score if it is inside the window, and otherwise a bound beyond it. Only a proof gives `WON` or its negative.
-    fn node<S: Scored>(&mut self, board: Board<S>, depth: u8, alpha: i32, beta: i32) -> i32 {
+    fn node(&mut self, board: Board<S>, depth: u8, alpha: i32, beta: i32) -> i32 {
         if !board.can_move() {
             return -WON;
         }
         let hash = board.hash();
         let known = self.table.probe(hash);
-        if let Some(found) =
-            known.filter(|found| found.depth >= depth && found.bound.settles(found.score.into(), alpha, beta))
+        if let Some(entry) =
+            known.filter(|entry| entry.depth >= depth && entry.bound.settles(entry.score.into(), alpha, beta))
         {
-            return found.score.into();
+            return entry.score.into();
         }
-        let hint = known.map(|found| found.best.to_le_bytes()).map(|bytes| [bytes[0], bytes[1], bytes[2]]);
-        let (score, best) = self.try_moves(board, depth, alpha, beta, hint);
-        if !self.judge.watch.stopped {
-            let [from, to, arrow] = best.or(hint).unwrap_or_default();
+        let hash_move = known.map(steps_of);
+        let (score, best) = self.try_moves(board, depth, alpha, beta, hash_move, &[]);
+        if !self.judge.counter.stopped {
+            let [from, to, arrow] = best.or(hash_move).unwrap_or_default();
             let (depth, bound) =
                 if score.abs() == WON { (PROVEN, Bound::Exact) } else { (depth, Bound::of(score, alpha, beta)) };
             self.table.store(
                 hash,
-                Found { best: u32::from_le_bytes([from, to, arrow, 0]), score: score as i16, depth, bound },
+                Entry { best: u32::from_le_bytes([from, to, arrow, 0]), score: score as i16, depth, bound },
             );
         }
         score
     }
 
     /// The score, and the best move if it beat `alpha`.
-    fn try_moves<S: Scored>(
+    fn try_moves(
         &mut self,
         board: Board<S>,
         depth: u8,
         mut alpha: i32,
         beta: i32,
-        hint: Option<Steps>,
+        hash_move: Option<Steps>,
+        excluded: &[RootMove<Steps>],
     ) -> (i32, Option<Steps>) {
-        let killer = Some(self.killers[usize::from(depth)]).filter(|&killer| Some(killer) != hint);
-        let early: Vec<Steps> = hint.into_iter().chain(killer).filter(|&steps| is_legal(board, steps)).collect();
+        let is_allowed = |steps: Steps| excluded.iter().all(|known| known.played != steps);
+        let killer =
+            Some(self.killers[usize::from(depth)]).filter(|&killer| Some(killer) != hash_move && is_allowed(killer));
+        let early: Vec<Steps> = hash_move.into_iter().chain(killer).filter(|&steps| is_legal(board, steps)).collect();
         let (mut best, mut best_move, mut is_whole) = (-WON, None, false);
         for is_late in [false, true] {
             let mut moves: Vec<(i32, Steps)> = early.iter().map(|&steps| (0, steps)).collect();
             if is_late {
                 (moves, is_whole) = self.ranked(board, if depth == 1 { beta } else { WON });
-                moves.retain(|ranked| !early.contains(&ranked.1));
+                moves.retain(|ranked| !early.contains(&ranked.1) && is_allowed(ranked.1));
             }
             for (glance, steps) in moves {
                 let next = board.after(steps);
@@ -132,7 +179,7 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
                 if depth > 1 && best > -WON && alpha < score && score < beta {
                     score = -self.node(next, depth - 1, -beta, -alpha);
                 }
-                if self.judge.watch.stopped {
+                if self.judge.counter.stopped {
                     return (best, best_move);
                 }
                 best = best.max(score);

@@ -1,8 +1,9 @@
 //! Once no empty square is contested, each side only has to make as many moves as it can.
 
-use super::{Judge, Verdict};
+use super::judge::Judge;
 use crate::games::amazons::board::{Board, Steps};
 use crate::games::amazons::evaluator::{POINT, Scored, WON};
+use crate::search::deepening::RootMove;
 use std::collections::HashMap;
 
 /// The nodes for one region, beyond which the longest filling so far has to do.
@@ -25,12 +26,13 @@ struct Filler<'a, 'b, S> {
     /// Positions from which fewer than so many moves can be made.
     short_of: HashMap<u64, i32>,
     nodes: u32,
-    judge: &'a mut Judge<'b>,
+    is_budgeted: bool,
+    judge: &'a mut Judge<'b, S>,
 }
 
 impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
     fn is_spent(&self) -> bool {
-        self.nodes > NODES || (self.judge.watch.stopped && self.judge.watch.is_timed())
+        self.nodes > NODES || (self.judge.counter.stopped && self.is_budgeted)
     }
 
     /// The first move of a run of `wanted` moves.
@@ -40,7 +42,7 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
             return None;
         }
         self.nodes += 1;
-        self.judge.watch.count();
+        self.judge.counter.count();
         let mut moves: Vec<(i32, Steps)> = self.moves(board).collect();
         moves.sort_unstable();
         for (_, steps) in moves {
@@ -66,14 +68,19 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
     }
 }
 
-fn fill_side<S: Scored>(board: Board<S>, judge: &mut Judge) -> Filling {
+fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>) -> Filling {
     let (mut total, mut amazons, mut is_sure) = (Filling { moves: 0, most: 0, first: None }, board.mover, false);
     while let Some(amazon) = amazons.each().next() {
         let region = S::of(amazon).region(board.empty | board.mover);
         amazons = amazons & !region;
         let own = Board { mover: board.mover & region, opponent: S::NONE, empty: board.empty & region };
-        let mut filler =
-            Filler { gates: board.opponent.spread(), short_of: HashMap::new(), nodes: 0, judge: &mut *judge };
+        let mut filler = Filler {
+            gates: board.opponent.spread(),
+            short_of: HashMap::new(),
+            nodes: 0,
+            is_budgeted,
+            judge: &mut *judge,
+        };
         let (mut most, mut found) = (own.empty.len(), None);
         for wanted in (1..=own.empty.len()).rev() {
             filler.nodes = 0;
@@ -98,13 +105,19 @@ fn fill_side<S: Scored>(board: Board<S>, judge: &mut Judge) -> Filling {
     total
 }
 
-/// The verdict on a board whose regions are sealed; `None` if they are not.
-pub(super) fn fill<S: Scored>(board: Board<S>, judge: &mut Judge) -> Option<Verdict> {
+/// The best move of a board whose regions are sealed, and how many moves the mover has left.
+pub(super) struct Verdict {
+    pub(super) best: RootMove<Steps>,
+    pub(super) moves: u32,
+}
+
+/// `None` if the regions are not sealed. Only a search that `is_budgeted` heeds a stop; a depth does not limit it.
+pub(super) fn fill<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>) -> Option<Verdict> {
     let [own, other] = [board.mover, board.opponent].map(|amazons| amazons.region(board.empty));
     if !(own & other).is_empty() {
         return None;
     }
-    let (own, other) = (fill_side(board, judge), fill_side(board.passed(), judge));
+    let (own, other) = (fill_side(board, is_budgeted, judge), fill_side(board.passed(), is_budgeted, judge));
     // A guard that steps aside could change the counts, so where amazons touch only the squares are a limit.
     let apart = (board.mover.spread() & board.opponent).is_empty();
     let other_most = if apart { other.most } else { (board.opponent.region(board.empty) & board.empty).len() };
@@ -114,5 +127,5 @@ pub(super) fn fill<S: Scored>(board: Board<S>, judge: &mut Judge) -> Option<Verd
         () if other.moves >= own_most => (-WON, true),
         () => ((SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2).clamp(POINT - WON, WON - POINT), false),
     };
-    Some(Verdict { best: own.first?, score, depth: own.moves as u32, exact })
+    Some(Verdict { best: RootMove { played: own.first?, score, exact }, moves: own.moves as u32 })
 }

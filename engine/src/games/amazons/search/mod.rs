@@ -2,24 +2,26 @@
 
 mod alpha_beta;
 mod fill;
+mod judge;
 #[cfg(test)]
 mod tests;
-mod uct;
 
-use self::alpha_beta::AlphaBeta;
-use self::uct::Tree;
+use self::alpha_beta::BeamSearch;
+use self::fill::{Verdict, fill};
+use self::judge::Judge;
 use super::board::{Board, Steps};
-use super::evaluator::{POINT, Scored, Unpacked};
+use super::evaluator::{POINT, Scored, WON};
 use super::{Amazons, AmazonsEvaluator, Move, Position};
-use crate::search::searcher::analyse;
-use crate::search::transposition::Transpositions;
-use crate::search::watch::Watch;
-use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher};
+use crate::search::progress::{Progress, analyse};
+use crate::search::time::{NodeCounter, TimeManager};
+use crate::search::transposition::TranspositionTable;
+use crate::search::tree::{Selection, Squash, Tree};
+use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher, Variation};
 
 /// The evaluations of a search of depth 0. Each step of depth doubles them, since a whole ply costs too much.
 const LEAST_EFFORT: u64 = 256;
 
-/// UCT early in the game, alpha-beta later, and a filling of the regions once they are sealed. It uses one thread.
+/// MCTS early in the game, alpha-beta later, and a filling of the regions once they are sealed. It uses one thread.
 ///
 /// A depth limits the effort, not the plies: a search of depth n makes about 256 * 2^n evaluations.
 pub struct AmazonsSearcher {
@@ -27,31 +29,8 @@ pub struct AmazonsSearcher {
     /// The share of the game's plies from which alpha-beta takes over.
     switch: f64,
     beam: usize,
-    tree: Tree,
-    table: Transpositions,
-}
-
-/// Evaluates boards, and counts that as the search's nodes.
-struct Judge<'a> {
-    model: &'a Unpacked,
-    watch: Watch,
-}
-
-impl<'a> Judge<'a> {
-    /// The static value of a move, for the side that makes it.
-    #[inline]
-    fn after<S: Scored>(&mut self, board: Board<S>, steps: Steps) -> i32 {
-        self.watch.count();
-        -S::score(self.model, board.after(steps))
-    }
-}
-
-/// What one of the methods found.
-struct Verdict {
-    best: Steps,
-    score: i32,
-    depth: u32,
-    exact: bool,
+    tree: Tree<Steps>,
+    table: TranspositionTable,
 }
 
 impl AmazonsSearcher {
@@ -74,50 +53,65 @@ impl AmazonsSearcher {
         }
         let values = Parameter::values(game, evaluator.0.parameters.iter().chain(&options.parameters))?;
         let table_megabytes = options.table_megabytes / 8;
+        let selection =
+            Selection { exploration: values[0] as f32, widening: values[1] as f32, minimax: values[2] as f32 };
         Ok(AmazonsSearcher {
             evaluator: evaluator.clone(),
             switch: values[3],
             beam: values[4].round() as usize,
-            tree: Tree::new(options.table_megabytes - table_megabytes, [values[0], values[1], values[2]])?,
-            table: Transpositions::new(table_megabytes)?,
+            tree: Tree::new(options.table_megabytes - table_megabytes, selection, Squash::new(WON, POINT as f32))?,
+            table: TranspositionTable::new(table_megabytes)?,
         })
     }
 
-    fn think<S: Scored>(&mut self, board: Board<S>, limits: &Limits) -> Analysis<Move> {
+    fn think<S: Scored>(&mut self, board: Board<S>, limits: &Limits, progress: &mut Progress<Move>) -> Analysis<Move> {
         let game = self.evaluator.0.features.game;
         // The last third of a game is filling, which takes no time.
-        let watch = Watch::new(limits, (game.max_ply() * 2 / 3).saturating_sub(board.arrows()) as u32 / 2 + 3);
-        let mut judge = Judge { model: &self.evaluator.0, watch };
-        let solving = limits.depth.is_none() && !judge.watch.is_timed();
-        judge.watch.most_nodes = limits.depth.map_or(u64::MAX, |depth| LEAST_EFFORT << depth.min(40));
+        let moves_to_go = (game.max_ply() * 2 / 3).saturating_sub(board.arrows()) as u32 / 2 + 3;
+        let effort = limits.depth.map_or(u64::MAX, |depth| LEAST_EFFORT << depth.min(40));
+        let counter = NodeCounter::new(TimeManager::new(limits, moves_to_go).within(effort));
+        let mut judge = Judge::new(&self.evaluator.0, counter);
         self.table.begin_search();
-        let verdict = match fill::fill(board, &mut judge).filter(|verdict| verdict.exact || !solving) {
-            Some(verdict) => verdict,
-            None if solving || board.arrows() as f64 >= self.switch * game.max_ply() as f64 => {
-                AlphaBeta::new(&mut judge, &mut self.table, self.beam).deepen(board)
+        match fill(board, limits.is_budgeted(), &mut judge).filter(|verdict| verdict.best.exact || !limits.is_solving())
+        {
+            Some(Verdict { best, moves }) => {
+                let played = game.move_of(best.played);
+                let only =
+                    Variation { played, score: best.score as f32 / POINT as f32, exact: best.exact, pv: vec![played] };
+                Analysis { depth: moves, nodes: judge.counter.nodes, ..Analysis::of(vec![only], limits.multi_pv) }
             }
-            None => self.tree.grow(board, &mut judge),
-        };
-        let Verdict { best, score, depth, exact } = verdict;
-        Analysis {
-            depth,
-            exact,
-            nodes: judge.watch.nodes,
-            ..Analysis::new(Some(game.move_of(best)), score as f32 / POINT as f32)
+            None if limits.is_solving() || board.arrows() as f64 >= self.switch * game.max_ply() as f64 => {
+                BeamSearch::new(board, &mut judge, &mut self.table, self.beam).think(limits, progress)
+            }
+            None => self.tree.grow(&board, &mut judge, limits, progress),
         }
+    }
+
+    fn analyse(&mut self, position: &Position, limits: &Limits, progress: Progress<Move>) -> Analysis<Move> {
+        let (game, evaluator) = (self.evaluator.0.features.game, self.evaluator.clone());
+        analyse(
+            &game,
+            &evaluator,
+            position,
+            limits,
+            progress,
+            |progress| with_board!(game, position, board => self.think(board, limits, progress)),
+        )
     }
 }
 
 impl Searcher<Amazons> for AmazonsSearcher {
     fn search(&mut self, position: &Position, limits: &Limits) -> Analysis<Move> {
-        let game = self.evaluator.0.features.game;
-        analyse(
-            game,
-            self.evaluator.clone(),
-            position,
-            limits,
-            || with_board!(game, position, board => self.think(board, limits)),
-        )
+        self.analyse(position, limits, Progress::silent())
+    }
+
+    fn search_with_progress(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<Move>),
+    ) -> Analysis<Move> {
+        self.analyse(position, limits, Progress::to(progress))
     }
 
     fn forget(&mut self) {

@@ -3,7 +3,6 @@ use crate::games::amazons::board::Squares;
 use crate::games::amazons::*;
 use crate::*;
 use std::collections::HashMap;
-use std::time::Duration;
 
 fn searcher(megabytes: usize, switch: f64) -> AmazonsSearcher {
     let options = SearchOptions {
@@ -92,10 +91,11 @@ fn sealed_regions_are_filled_without_wasting_a_move() {
 }
 
 #[test]
-fn a_full_arena_ends_the_search_with_a_legal_move() {
+fn a_full_tree_is_pruned_and_the_search_goes_on() {
     let game = Amazons::default();
-    for position in random_positions(&game, 3, 1).iter().take(20) {
-        let analysis = searcher(0, 1.0).search(position, &Limits::time(Duration::from_secs(600)));
-        assert!(analysis.nodes < 100_000 && game.play(position, analysis.best.unwrap()).is_some());
+    for position in random_positions(&game, 3, 1).iter().take(20).step_by(3) {
+        let analysis = searcher(0, 1.0).search(position, &Limits::nodes(50_000));
+        assert!((50_000..50_300).contains(&analysis.nodes), "{analysis:?}");
+        assert!(Line::replay(&game, *position, &analysis.pv).is_ok() && analysis.pv.first() == analysis.best.as_ref());
     }
 }

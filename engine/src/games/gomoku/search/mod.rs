@@ -1,39 +1,41 @@
-//! The Gomoku search: its settings, its memory and its iterations.
+//! The Gomoku search: its settings and its memory.
 
-mod kill;
+mod history;
 mod node;
+mod root;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod threats;
 
-use self::kill::Kill;
-use self::node::{Memory, PLY, Search, WIN, is_decided};
+use self::history::Memory;
+use self::node::Search;
 pub(super) use self::settings::PARAMETERS;
 use self::settings::Settings;
+use self::threats::ThreatSearch;
 use super::board::point_of;
-use super::evaluator::POINT;
 use super::{Gomoku, GomokuEvaluator, Point, Position};
-use crate::search::searcher::analyse;
-use crate::search::transposition::Transpositions;
-use crate::search::watch::Watch;
-use crate::{Analysis, Error, Limits, Parameter, Scale, SearchOptions, Searcher};
+use crate::search::progress::{Progress, analyse};
+use crate::search::time::{NodeCounter, TimeManager};
+use crate::search::transposition::TranspositionTable;
+use crate::{Analysis, Error, Limits, Parameter, SearchOptions, Searcher};
 
 const MAX_DEPTH: u32 = 60;
-/// The nodes of a kill search that has no other limit.
+/// The nodes of a threat search that has no other limit.
 const SOLVING_NODES: u64 = 10_000_000;
 /// The depth that chooses a move when such a search finds no win.
 const AFTER_SOLVING: u32 = 8;
 /// A game clock is shared out as if so many moves were to come.
 const MOVES_TO_GO: u32 = 20;
 
-/// Alpha-beta over ordered candidates, after a kill search by fours and threes. It uses one thread.
+/// Alpha-beta over ordered candidates, after a search for a win by threats (VCF and VCT). It uses one thread.
 ///
 /// With no limit it looks for a forced win, and gives up after ten million nodes.
 pub struct GomokuSearcher {
     game: Gomoku,
     evaluator: GomokuEvaluator,
     settings: Settings,
-    table: Transpositions,
+    table: TranspositionTable,
     memory: Box<Memory>,
 }
 
@@ -53,65 +55,61 @@ impl GomokuSearcher {
             game: *game,
             evaluator: evaluator.clone(),
             settings: Settings::new(&values),
-            table: Transpositions::new(options.table_megabytes)?,
+            table: TranspositionTable::new(options.table_megabytes)?,
             memory: Memory::new(),
         })
     }
 
-    fn think(&mut self, position: &Position, limits: &Limits) -> Analysis<Point> {
-        let (model, mut watch) = (&*self.evaluator.0, Watch::new(limits, MOVES_TO_GO));
-        let solving = limits.depth.is_none() && !watch.is_timed();
+    fn think(&mut self, position: &Position, limits: &Limits, progress: &mut Progress<Point>) -> Analysis<Point> {
+        let model = &*self.evaluator.0;
+        let mut counter = NodeCounter::new(TimeManager::new(limits, MOVES_TO_GO));
         let mut board = model.features.board(position);
         self.table.begin_search();
-        // A shallow search would spend most of its time here.
-        let kill_nodes = self.settings.kill.min(limits.depth.map_or(u64::MAX, |depth| 4 << depth.min(32)));
-        let most_nodes = if solving { SOLVING_NODES } else { kill_nodes };
-        if let Some(line) = Kill::new(model, &mut board, &mut self.table, &mut watch, most_nodes).find() {
-            let line: Vec<Point> = line.into_iter().map(point_of).collect();
-            let won = Analysis::solved(line.first().copied(), Scale::DECIDED as f32);
-            return Analysis { depth: line.len() as u32, nodes: watch.nodes, line, ..won };
-        }
-        let deepest = limits.depth.unwrap_or(if solving { AFTER_SOLVING } else { MAX_DEPTH }).clamp(1, MAX_DEPTH);
-        let mut search = Search::new(model, &self.settings, board, &mut self.table, &mut self.memory, watch);
-        let (score, depth) = deepen(&mut search, deepest);
-        let score =
-            if is_decided(score) { (score.signum() * Scale::DECIDED) as f32 } else { score as f32 / POINT as f32 };
-        // Alpha-beta leaves out far points, so what it finds is no proof.
-        Analysis { depth, nodes: search.watch.nodes, ..Analysis::new(Some(point_of(search.best)), score) }
+        let max_nodes = self.threat_nodes(limits);
+        let win =
+            ThreatSearch::new(model, &mut board, &mut self.table, &mut counter, max_nodes).find().unwrap_or_default();
+        let analysis = if win.is_empty() || limits.root_moves() > 1 {
+            let max_depth = limits.depth.unwrap_or(if limits.is_solving() { AFTER_SOLVING } else { MAX_DEPTH });
+            let search = Search::new(model, &self.settings, board, &mut self.table, &mut self.memory, counter);
+            root::think(search, max_depth.clamp(1, MAX_DEPTH), &win, limits, progress)
+        } else {
+            Analysis {
+                depth: win.len() as u32,
+                nodes: counter.nodes,
+                ..Analysis::of(vec![root::won(&win)], limits.multi_pv)
+            }
+        };
+        Analysis { line: win.into_iter().map(point_of).collect(), ..analysis }
     }
-}
 
-/// The score and depth of the last finished iteration.
-fn deepen(search: &mut Search, deepest: u32) -> (i32, u32) {
-    let (mut score, mut reached, mut decided) = (search.evaluate(), 0, 0);
-    let only_move = search.choose_at_a_glance() == 1 && search.watch.is_timed();
-    for depth in 1..=deepest {
-        let mut reach = if depth < 5 || is_decided(score) { 2 * WIN } else { 2 * POINT };
-        let (mut alpha, mut beta) = ((score - reach).max(-WIN), (score + reach).min(WIN));
-        loop {
-            let found = search.node(depth as i32 * PLY, alpha, beta, 0, false);
-            if search.watch.stopped {
-                return (score, reached);
-            }
-            reach *= 2;
-            match found {
-                _ if found <= alpha && alpha > -WIN => alpha = (found - reach).max(-WIN),
-                _ if found >= beta && beta < WIN => beta = (found + reach).min(WIN),
-                _ => break (score, reached) = (found, depth),
-            }
+    /// The nodes for VCF and VCT.
+    fn threat_nodes(&self, limits: &Limits) -> u64 {
+        if limits.is_solving() {
+            return limits.nodes.unwrap_or(SOLVING_NODES);
         }
-        // A few more iterations may find a quicker win or a longer defence.
-        decided = if is_decided(score) { decided + 1 } else { 0 };
-        if decided > 3 || (only_move && depth >= 4) || search.watch.is_late() {
-            break;
-        }
+        // A small search would spend most of its time here.
+        let by_depth = limits.depth.map_or(u64::MAX, |depth| 4 << depth.min(32));
+        self.settings.vct_nodes.min(by_depth).min(limits.nodes.unwrap_or(u64::MAX) / 4)
     }
-    (score, reached)
+
+    fn analyse(&mut self, position: &Position, limits: &Limits, progress: Progress<Point>) -> Analysis<Point> {
+        let (game, evaluator) = (self.game, self.evaluator.clone());
+        analyse(&game, &evaluator, position, limits, progress, |progress| self.think(position, limits, progress))
+    }
 }
 
 impl Searcher<Gomoku> for GomokuSearcher {
     fn search(&mut self, position: &Position, limits: &Limits) -> Analysis<Point> {
-        analyse(self.game, self.evaluator.clone(), position, limits, || self.think(position, limits))
+        self.analyse(position, limits, Progress::silent())
+    }
+
+    fn search_with_progress(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis<Point>),
+    ) -> Analysis<Point> {
+        self.analyse(position, limits, Progress::to(progress))
     }
 
     fn forget(&mut self) {

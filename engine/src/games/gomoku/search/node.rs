@@ -1,46 +1,24 @@
 //! Principal variation search. Moves that the fitted order thinks unlikely are searched less deep, or not at all.
 
+use super::history::{HISTORY, LOGIT, Memory};
 use super::settings::Settings;
-use crate::Weights;
 use crate::games::gomoku::board::{Board, CELLS, in_line, stone_key};
 use crate::games::gomoku::evaluator::{MOST, Sums, Unpacked};
 use crate::games::gomoku::shapes::threat;
-use crate::search::transposition::{Bound, Found, Transpositions};
-use crate::search::watch::Watch;
+use crate::search::time::NodeCounter;
+use crate::search::transposition::{Bound, Entry, TranspositionTable};
+use std::cmp::Reverse;
 
 /// The score of a five on the board. One that is so many plies away scores that much less.
 pub(super) const WIN: i32 = 30_000;
 /// Depths count in eighths of a ply.
 pub(super) const PLY: i32 = 8;
 const MAX_PLY: usize = 120;
-/// A difference in rank at which one move is e times as likely as another.
-const LOGIT: i32 = Weights::ORDERING_STEPS;
-/// The most that history adds to a rank or takes from it, times 64.
-const HISTORY: i32 = 64 * 2 * LOGIT;
-/// Fours in a row that a leaf looks at.
-const LEAF_FOURS: u32 = 10;
+/// Fours in a row that the quiescence search looks at.
+const QUIESCENCE_FOURS: u32 = 10;
 
 pub(super) fn is_decided(score: i32) -> bool {
     score.abs() > MOST
-}
-
-/// What is kept from search to search, beside the table.
-pub(super) struct Memory {
-    /// How well each point has done for each colour.
-    history: [[i16; CELLS]; 2],
-    /// The move that last refuted each move.
-    replies: [[u16; CELLS]; 2],
-}
-
-impl Memory {
-    pub(super) fn new() -> Box<Memory> {
-        Box::new(Memory { history: [[0; CELLS]; 2], replies: [[0; CELLS]; 2] })
-    }
-
-    fn credit(&mut self, color: usize, cell: usize, bonus: i32) {
-        let history = &mut self.history[color][cell];
-        *history += (bonus - i32::from(*history) * bonus.abs() / HISTORY) as i16;
-    }
 }
 
 pub(super) struct Search<'a> {
@@ -48,11 +26,13 @@ pub(super) struct Search<'a> {
     settings: &'a Settings,
     board: Board,
     sums: Sums,
-    table: &'a mut Transpositions,
+    table: &'a mut TranspositionTable,
     memory: &'a mut Memory,
-    pub(super) watch: Watch,
+    pub(super) counter: NodeCounter,
     /// The root's best move so far.
     pub(super) best: usize,
+    /// The moves that the root leaves out.
+    pub(super) excluded: Vec<usize>,
     /// The moves of all open nodes, each as its rank times `CELLS` plus its cell.
     moves: Vec<i32>,
     /// Along the current line, from two plies before the root: the static value, and the move or 0.
@@ -60,12 +40,12 @@ pub(super) struct Search<'a> {
 }
 
 /// A node's moves in `Search::moves`, and how far they have been searched.
-struct Turn {
+struct MovePicker {
     first: usize,
     next: usize,
     listed: bool,
-    /// The table's move, which is tried before any others are listed; or 0.
-    hint: usize,
+    /// It is tried before any others are listed; or 0.
+    hash_move: usize,
     top_rank: i32,
 }
 
@@ -74,24 +54,60 @@ impl<'a> Search<'a> {
         model: &'a Unpacked,
         settings: &'a Settings,
         board: Board,
-        table: &'a mut Transpositions,
+        table: &'a mut TranspositionTable,
         memory: &'a mut Memory,
-        watch: Watch,
+        counter: NodeCounter,
     ) -> Search<'a> {
         let (sums, path) = (model.sums(&board), [(0, 0); MAX_PLY + 3]);
-        Search { model, settings, board, sums, table, memory, watch, best: 0, moves: Vec::new(), path }
+        Search {
+            model,
+            settings,
+            board,
+            sums,
+            table,
+            memory,
+            counter,
+            best: 0,
+            excluded: Vec::new(),
+            moves: Vec::new(),
+            path,
+        }
     }
 
     pub(super) fn evaluate(&self) -> i32 {
         self.model.score(&self.sums, &self.board)
     }
 
-    /// Makes the likeliest move the best so far, and returns the number of choices.
-    pub(super) fn choose_at_a_glance(&mut self) -> usize {
-        let mut choices = Vec::new();
-        self.board.each_choice(|cell| choices.push((self.model.ranks(&self.board)(cell), cell)));
-        self.best = choices.iter().max().map_or(0, |choice| choice.1);
-        choices.len()
+    /// The moves worth a look, the likeliest first.
+    pub(super) fn choices(&self) -> Vec<usize> {
+        let ranks = self.model.ranks(&self.board);
+        let mut choices = Vec::with_capacity(64);
+        self.board.each_choice(|cell| choices.push(cell));
+        choices.sort_by_cached_key(|&cell| Reverse((ranks(cell), cell)));
+        choices
+    }
+
+    /// The line that begins with `first`: up to `depth` moves, each forced or the table's.
+    pub(super) fn principal_variation(&mut self, first: usize, mut depth: u32) -> Vec<usize> {
+        let mut line = vec![first];
+        let mut played = 0;
+        while self.board.threats[self.board.mover][line[played]] != threat::FIVE {
+            self.board.play(line[played]);
+            played += 1;
+            depth = depth.saturating_sub(1);
+            let Some(next) = self.expected_move().filter(|_| depth > 0) else { break };
+            line.push(next);
+        }
+        (0..played).for_each(|_| self.board.take_back());
+        line
+    }
+
+    fn expected_move(&self) -> Option<usize> {
+        let (board, own) = (&self.board, self.board.mover);
+        let threat = |kind: u8| (board.count(own, kind) > 0).then(|| board.find_threat(own, kind));
+        let stored = || self.table.probe(board.hash).filter(|entry| entry.bound != Bound::Upper);
+        let hash_move = || stored().map(|entry| entry.best as usize % CELLS).filter(|&cell| board.is_empty(cell));
+        threat(threat::FIVE).or_else(|| self.forced_block()).or_else(|| threat(threat::OPEN_FOUR)).or_else(hash_move)
     }
 
     #[inline]
@@ -100,7 +116,7 @@ impl<'a> Search<'a> {
         self.path[ply + 2].1 = cell;
         self.board.play(cell);
         self.model.advance(&mut self.sums, &self.board);
-        self.watch.count();
+        self.counter.count();
     }
 
     #[inline]
@@ -132,18 +148,18 @@ impl<'a> Search<'a> {
     }
 
     /// The static value, or more if a run of fours gives it. `fours` have been played already.
-    fn leaf(&mut self, mut alpha: i32, beta: i32, ply: usize, fours: u32) -> i32 {
+    fn quiescence(&mut self, mut alpha: i32, beta: i32, ply: usize, fours: u32) -> i32 {
         if let Some(score) = self.verdict(ply) {
             return score;
         }
         if let Some(block) = self.forced_block() {
             self.play(block, ply);
-            let score = -self.leaf(-beta, -alpha, ply + 1, fours);
+            let score = -self.quiescence(-beta, -alpha, ply + 1, fours);
             self.take_back();
             return score;
         }
         let mut best = self.evaluate();
-        if best >= beta || fours >= LEAF_FOURS {
+        if best >= beta || fours >= QUIESCENCE_FOURS {
             return best;
         }
         let (first, last, moves) = (self.moves.len(), self.path[ply].1, &mut self.moves);
@@ -153,7 +169,7 @@ impl<'a> Search<'a> {
         for index in first..self.moves.len() {
             alpha = alpha.max(best);
             self.play(self.moves[index] as usize, ply);
-            best = best.max(-self.leaf(-beta, -alpha, ply + 1, fours + 1));
+            best = best.max(-self.quiescence(-beta, -alpha, ply + 1, fours + 1));
             self.take_back();
             if best >= beta {
                 break;
@@ -166,13 +182,13 @@ impl<'a> Search<'a> {
     /// The score if it is inside the window, and otherwise a bound beyond it. `cut` expects a fail high.
     pub(super) fn node(&mut self, mut depth: i32, alpha: i32, beta: i32, ply: usize, cut: bool) -> i32 {
         if depth <= 0 {
-            return self.leaf(alpha, beta, ply, 0);
+            return self.quiescence(alpha, beta, ply, 0);
         }
         if ply > 0 {
             if let Some(score) = self.verdict(ply) {
                 return score;
             }
-            if WIN - (ply as i32) <= alpha || self.watch.stopped {
+            if WIN - (ply as i32) <= alpha || self.counter.stopped {
                 return alpha;
             }
             if let Some(block) = self.forced_block() {
@@ -187,48 +203,61 @@ impl<'a> Search<'a> {
         let mut value = self.evaluate();
         self.path[ply + 2].0 = value;
         let known = self.table.probe(self.board.hash);
-        if let Some(found) = known {
-            let score = shift_win(found.score.into(), -(ply as i32));
-            let deep_enough = i32::from(found.depth) * 2 >= depth || is_decided(score);
-            if !pv && ply > 0 && deep_enough && found.bound.settles(score, alpha, beta) {
+        if let Some(entry) = known {
+            let score = shift_win(entry.score.into(), -(ply as i32));
+            let deep_enough = i32::from(entry.depth) * 2 >= depth || is_decided(score);
+            if !pv && ply > 0 && deep_enough && entry.bound.settles(score, alpha, beta) {
                 return score;
             }
-            if !is_decided(score) && found.bound.settles(score, value, value) {
+            if !is_decided(score) && entry.bound.settles(score, value, value) {
                 value = score;
             }
         }
         if !pv && ply > 0 && !is_decided(beta) {
-            if let Some(score) = self.shortcut(depth, beta, ply, value) {
+            if let Some(score) = self.prune(depth, beta, ply, value) {
                 return score;
             }
         }
-        let hint = if ply == 0 { self.best } else { known.map_or(0, |found| found.best as usize % CELLS) };
-        if hint == 0 && depth >= 4 * PLY && (pv || cut) {
+        let hash_move = if ply == 0 { self.best } else { known.map_or(0, |entry| entry.best as usize % CELLS) };
+        if hash_move == 0 && depth >= 4 * PLY && (pv || cut) {
             depth -= PLY;
         }
-        let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, hint);
-        if !self.watch.stopped {
+        let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, hash_move);
+        if !self.counter.stopped && (ply > 0 || self.excluded.is_empty()) {
             let (bound, stored) = (Bound::of(score, alpha, beta), shift_win(score, ply as i32) as i16);
             self.table
-                .store(self.board.hash, Found { best: best as u32, score: stored, depth: (depth / 2) as u8, bound });
+                .store(self.board.hash, Entry { best: best as u32, score: stored, depth: (depth / 2) as u8, bound });
         }
         score
     }
 
     /// A score that makes a null-window search needless, for a position whose `value` is far outside it.
-    fn shortcut(&mut self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
-        let Settings { futility, razor, null, .. } = *self.settings;
-        if depth <= 3 * PLY && value + razor + razor * depth / PLY < beta {
-            return Some(self.leaf(beta - 1, beta, ply, 0));
+    fn prune(&mut self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
+        let score = self.razoring(depth, beta, ply, value);
+        if score.is_some() || self.board.is_threatened() {
+            return score;
         }
-        if self.board.is_threatened() {
-            return None;
-        }
+        self.futility(depth, beta, ply, value).or_else(|| self.null_move(depth, beta, ply, value))
+    }
+
+    /// Far below the window, only a run of fours can help.
+    #[inline]
+    fn razoring(&mut self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
+        let margin = self.settings.razoring + self.settings.razoring * depth / PLY;
+        (depth <= 3 * PLY && value + margin < beta).then(|| self.quiescence(beta - 1, beta, ply, 0))
+    }
+
+    /// Far above the window, the static value stands (reverse futility pruning).
+    #[inline]
+    fn futility(&self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
         let improving = self.path[ply + 2].0 > self.path[ply].0;
-        if value - futility * (depth - i32::from(improving) * PLY / 2) / PLY >= beta {
-            return Some(value);
-        }
-        if depth < 5 * PLY || value < beta + null || self.path[ply + 1].1 == 0 {
+        let margin = self.settings.futility * (depth - i32::from(improving) * PLY / 2) / PLY;
+        (value - margin >= beta).then_some(value)
+    }
+
+    #[inline]
+    fn null_move(&mut self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
+        if depth < 5 * PLY || value < beta + self.settings.null_move || self.path[ply + 1].1 == 0 {
             return None;
         }
         // A stone never harms its owner, so a position that holds without a move holds with one.
@@ -241,55 +270,60 @@ impl<'a> Search<'a> {
 
     /// The next move and its rank, from the likeliest on.
     #[inline]
-    fn next_move(&mut self, turn: &mut Turn, ply: usize) -> Option<(usize, i32)> {
-        if turn.next == self.moves.len() && !std::mem::replace(&mut turn.listed, true) {
+    fn next_move(&mut self, picker: &mut MovePicker, ply: usize) -> Option<(usize, i32)> {
+        if picker.next == self.moves.len() && !std::mem::replace(&mut picker.listed, true) {
             let (board, model, moves) = (&self.board, self.model, &mut self.moves);
-            let (history, reply) =
-                (&self.memory.history[board.mover], self.memory.replies[board.mover][self.path[ply + 1].1]);
+            let (history, countermove) =
+                (&self.memory.history[board.mover], self.memory.countermoves[board.mover][self.path[ply + 1].1]);
             let ranks = model.ranks(board);
             board.each_choice(
                 #[inline(always)]
                 |cell| {
-                    let bonus = i32::from(history[cell % CELLS]) / 64 + i32::from(cell == usize::from(reply)) * LOGIT;
+                    let bonus =
+                        i32::from(history[cell % CELLS]) / 64 + i32::from(cell == usize::from(countermove)) * LOGIT;
                     let rank = ranks(cell) + bonus;
-                    turn.top_rank = turn.top_rank.max(rank);
-                    if cell != turn.hint {
+                    picker.top_rank = picker.top_rank.max(rank);
+                    if cell != picker.hash_move {
                         moves.push(rank * CELLS as i32 + cell as i32);
                     }
                 },
             );
+            if ply == 0 {
+                let excluded = &self.excluded;
+                self.moves.retain(|&key| !excluded.contains(&(key as usize % CELLS)));
+            }
         }
-        let rest = self.moves.get_mut(turn.next..)?;
+        let rest = self.moves.get_mut(picker.next..)?;
         // Most nodes need only the first few, so moves are picked and never sorted.
         let best = rest.iter().fold(*rest.first()?, |best, &key| best.max(key));
         let first = rest[0];
         rest.iter_mut().for_each(|key| *key = if *key == best { first } else { *key });
         rest[0] = best;
-        turn.next += 1;
+        picker.next += 1;
         Some((best as usize % CELLS, best.div_euclid(CELLS as i32)))
     }
 
-    /// The node's score, and its best move or else the hint.
+    /// The node's score, and its best move or else the hash move.
     fn try_moves(
         &mut self,
         depth: i32,
         (mut alpha, beta): (i32, i32),
         ply: usize,
         cut: bool,
-        hint: usize,
+        hash_move: usize,
     ) -> (i32, usize) {
         let (settings, own, first) = (self.settings, self.board.mover, self.moves.len());
         let (pv, threatened) = (beta - alpha > 1, self.board.is_threatened());
         let (plies, improving) = ((depth / PLY).min(63) as usize, self.path[ply + 2].0 > self.path[ply].0);
         // Another position may share this one's entry.
-        let hint = if self.board.is_empty(hint) { hint } else { 0 };
-        self.moves.extend((hint != 0).then_some(hint as i32));
-        let mut turn = Turn { first, next: first, listed: false, hint, top_rank: i32::MIN / 2 };
-        let (mut best, mut best_move) = (-WIN, hint);
+        let hash_move = if self.board.is_empty(hash_move) { hash_move } else { 0 };
+        self.moves.extend((hash_move != 0).then_some(hash_move as i32));
+        let mut picker = MovePicker { first, next: first, listed: false, hash_move, top_rank: i32::MIN / 2 };
+        let (mut best, mut best_move) = (-WIN, hash_move);
         // An answer to a three is nearly forced, so it uses less depth.
         let below = depth - PLY + if threatened { settings.defence } else { 0 };
-        while let Some((cell, rank)) = self.next_move(&mut turn, ply) {
-            let (place, behind) = (turn.next - turn.first, (turn.top_rank - rank).max(0));
+        while let Some((cell, rank)) = self.next_move(&mut picker, ply) {
+            let (place, behind) = (picker.next - picker.first, (picker.top_rank - rank).max(0));
             let is_four = self.board.threats[own][cell] >= threat::FOUR;
             let mut reduction = settings.reductions[plies][place.min(63)] + settings.unlikely * behind / (16 * LOGIT);
             if ply > 0 && best >= -MOST {
@@ -313,7 +347,7 @@ impl<'a> Search<'a> {
                 score = -self.node(below, -beta, -alpha, ply + 1, false);
             }
             self.take_back();
-            if self.watch.stopped {
+            if self.counter.stopped {
                 break;
             }
             best = best.max(score);
@@ -323,7 +357,7 @@ impl<'a> Search<'a> {
                     self.best = cell;
                 }
                 if score >= beta {
-                    self.learn(&turn, plies as i32, ply);
+                    self.learn(&picker, plies as i32, ply);
                     break;
                 }
             }
@@ -333,12 +367,12 @@ impl<'a> Search<'a> {
     }
 
     /// Credits the move that has just refuted a node, and blames those before it.
-    fn learn(&mut self, turn: &Turn, plies: i32, ply: usize) {
+    fn learn(&mut self, picker: &MovePicker, plies: i32, ply: usize) {
         let (own, bonus) = (self.board.mover, (60 * plies * (plies + 2)).min(HISTORY / 4));
-        for index in turn.first..turn.next {
+        for index in picker.first..picker.next {
             let cell = self.moves[index] as usize % CELLS;
-            self.memory.credit(own, cell, if index + 1 == turn.next { bonus } else { -bonus / 2 });
-            self.memory.replies[own][self.path[ply + 1].1] = cell as u16;
+            self.memory.credit(own, cell, if index + 1 == picker.next { bonus } else { -bonus / 2 });
+            self.memory.countermoves[own][self.path[ply + 1].1] = cell as u16;
         }
     }
 }

@@ -8,21 +8,21 @@ use crate::platform::arithmetic::log;
 /// Described in docs/search.md.
 pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 9] = [
     Parameter::new("futility", 3.0, 0.0, 100.0),
-    Parameter::new("razor", 4.0, 0.0, 100.0),
-    Parameter::new("null", 15.0, 0.0, 200.0),
+    Parameter::new("razor", 4.0, 0.0, 100.0).also_called("razoring"),
+    Parameter::new("null", 15.0, 0.0, 200.0).also_called("null_move"),
     Parameter::new("reduction", 0.5, 0.0, 3.0),
     Parameter::new("unlikely", 0.45, 0.0, 3.0),
     Parameter::new("breadth", 1.0, 0.1, 20.0),
     Parameter::new("forced", 0.0, -1.0, 0.9),
     Parameter::new("defence", 0.5, 0.0, 1.0),
-    Parameter::new("kill", 2000.0, 0.0, 1e7),
+    Parameter::new("kill", 2000.0, 0.0, 1e7).also_called("vct_nodes"),
 ];
 
 /// The parameters, in the search's own units.
 pub(super) struct Settings {
     pub(super) futility: i32,
-    pub(super) razor: i32,
-    pub(super) null: i32,
+    pub(super) razoring: i32,
+    pub(super) null_move: i32,
     /// By depth and by the move's place in the order.
     pub(super) reductions: Vec<[i32; 64]>,
     pub(super) unlikely: i32,
@@ -30,7 +30,7 @@ pub(super) struct Settings {
     pub(super) breadth: Vec<usize>,
     pub(super) forced: i32,
     pub(super) defence: i32,
-    pub(super) kill: u64,
+    pub(super) vct_nodes: u64,
 }
 
 impl Settings {
@@ -41,8 +41,8 @@ impl Settings {
         };
         Settings {
             futility: scaled(0, POINT),
-            razor: scaled(1, POINT),
-            null: scaled(2, POINT),
+            razoring: scaled(1, POINT),
+            null_move: scaled(2, POINT),
             reductions: (0..64).map(|depth| std::array::from_fn(|place| reduction(depth, place))).collect(),
             unlikely: scaled(4, PLY * 16),
             breadth: (0..64)
@@ -51,7 +51,7 @@ impl Settings {
                 .collect(),
             forced: scaled(6, PLY),
             defence: scaled(7, PLY),
-            kill: values[8] as u64,
+            vct_nodes: values[8] as u64,
         }
     }
 }

@@ -78,7 +78,7 @@ fn threats_are_made_and_answered() {
 }
 
 #[test]
-fn many_counter_fours_do_not_make_the_kill_search_explode() {
+fn many_counter_fours_do_not_make_the_threat_search_explode() {
     let game = Gomoku::new(20, Rule::Freestyle).unwrap();
     let mut stones: Vec<_> =
         game.parse_moves("j10 k10 l11 l12").unwrap().into_iter().map(|point| (point, Color::Black)).collect();

@@ -36,25 +36,25 @@ struct Solved {
     lower: i8,
     upper: i8,
     best: u8,
-    /// The entry counts only while this is the solver's era.
-    era: u32,
+    /// The entry counts only while this is the solver's generation.
+    generation: u32,
 }
 
 /// One thread's solver. Its cache is small enough to stay near the core.
 pub(super) struct Solver {
     cache: Box<[Solved; 1 << CACHE_BITS]>,
-    era: u32,
+    generation: u32,
     edges: &'static Edges,
     pub(super) nodes: u64,
 }
 
 impl Solver {
     pub(super) fn new() -> Solver {
-        Solver { cache: Box::new([Solved::default(); 1 << CACHE_BITS]), era: 1, edges: Edges::table(), nodes: 0 }
+        Solver { cache: Box::new([Solved::default(); 1 << CACHE_BITS]), generation: 1, edges: Edges::table(), nodes: 0 }
     }
 
     pub(super) fn forget(&mut self) {
-        self.era = self.era.wrapping_add(1);
+        self.generation = self.generation.wrapping_add(1);
     }
 
     /// An upper bound no higher than `alpha`, if the opponent's stable discs give one.
@@ -167,8 +167,8 @@ impl Solver {
                     ^ board.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
                 let slot = (hash >> (64 - CACHE_BITS)) as usize;
                 let mut known = self.cache[slot];
-                if known.board != board || known.era != self.era {
-                    known = Solved { board, lower: -64, upper: 64, best: 64, era: self.era };
+                if known.board != board || known.generation != self.generation {
+                    known = Solved { board, lower: -64, upper: 64, best: 64, generation: self.generation };
                 } else if i32::from(known.lower) > alpha {
                     return i32::from(known.lower);
                 } else if i32::from(known.upper) <= alpha {

@@ -21,7 +21,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     return self.pass(Node { board, depth: 1, alpha, beta });
                 }
                 if beta - alpha == 1 {
-                    if let Some(score) = self.static_cut(board, 1, alpha) {
+                    if let Some(score) = self.futility_cut(board, 1, alpha) {
                         return score;
                     }
                 }
@@ -89,7 +89,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 if moves == 0 {
                     return self.pass(node);
                 }
-                if let Some(score) = self.static_cut(board, 2, alpha) {
+                if let Some(score) = self.futility_cut(board, 2, alpha) {
                     return score;
                 }
                 let empties = board.empties() as usize;

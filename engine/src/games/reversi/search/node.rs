@@ -1,9 +1,9 @@
 //! Principal variation search. The same nodes serve the midgame and the top of a solve:
 //! a pass uses no depth, so a search as deep as there are empties reaches the end of the game.
 
+use super::entry::{Draft, Entry};
 use super::ordering::MoveList;
 use super::probcut::UNPRUNED;
-use super::table::{Draft, Entry};
 use super::worker::Worker;
 use crate::games::reversi::Square;
 use crate::games::reversi::board::Board;
@@ -14,7 +14,7 @@ use crate::games::reversi::square::Squares;
 /// Beyond any score.
 pub(super) const INFINITY: i32 = WIPEOUT + 1;
 /// Up to this many empties, a solve goes to the `Solver`.
-const SOLVER_EMPTIES: u32 = 10;
+pub(super) const SOLVER_EMPTIES: u32 = 10;
 /// From these depths on, it pays to look up every move's position before searching any.
 const LOOKUP_EMPTIES: u32 = 12;
 const LOOKUP_DEPTH: u32 = 7;
@@ -90,7 +90,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             move || {
                 let Node { board, depth, alpha, beta } = node;
                 self.count_node();
-                self.watch_clock();
+                self.check_time();
                 let table = self.shared.table;
                 let place = table.place(board);
                 let moves = self.kernel.moves(board);
@@ -120,7 +120,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     }
                 }
 
-                // The remembered move usually settles the node, and then the others need no ranking.
+                // The hash move usually settles the node, and then the others need no ranking.
                 let mut best = Best::NONE;
                 let mut others = moves;
                 if let Some(square) = known.and_then(Entry::best).filter(|square| moves & square.bit() != 0) {

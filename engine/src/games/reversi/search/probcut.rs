@@ -51,9 +51,9 @@ impl Margins {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    /// The same for the last two plies, by the static value alone. Only a net's leaves cost enough to repay it.
+    /// Futility pruning in the last two plies, by the static value alone. Only a net's leaves cost enough for it.
     #[inline(always)]
-    pub(super) fn static_cut(&mut self, board: Board, depth: usize, alpha: i32) -> Option<i32> {
+    pub(super) fn futility_cut(&mut self, board: Board, depth: usize, alpha: i32) -> Option<i32> {
         let Shared { margins, evaluator, .. } = *self.shared;
         let confidence = *margins.confidence.get(usize::from(self.level)).filter(|_| evaluator.is_net())?;
         let margin = i32::from(margins.deviations[board.empties() as usize][depth][0]) * confidence / 16 * 3 / 4;

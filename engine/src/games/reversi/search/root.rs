@@ -1,80 +1,117 @@
-//! Iterative deepening: ever deeper searches, then ever less selective solves.
+//! The iterations: ever deeper searches, then ever less selective solves.
 
 use super::node::{Best, INFINITY, Node};
 use super::ordering::MoveList;
 use super::probcut::UNPRUNED;
 use super::worker::Worker;
-use crate::Analysis;
 use crate::games::reversi::board::Board;
 use crate::games::reversi::evaluator::{DISC, WIPEOUT};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::{Move, Square};
-use std::time::Instant;
+use crate::search::deepening::{Iteration, Outcome, Root, RootMove, deepen};
+use crate::search::progress::Progress;
+use crate::{Analysis, Limits, Variation};
 
-/// What the root is asked for.
-pub(super) struct Goal {
-    /// At most the number of empties.
-    pub(super) depth: u32,
-    /// No iteration starts after this. With it, each iteration should be worth playing from.
-    pub(super) last_start: Option<Instant>,
+/// One iteration.
+#[derive(Clone, Copy)]
+struct Step {
+    depth: u32,
+    level: u8,
 }
 
-/// The depth and level of each iteration.
-fn schedule(goal: &Goal, empties: u32, prune: bool) -> Vec<(u32, u8)> {
+/// The iterations of a search of `depth` plies, which is at most the number of empties.
+fn schedule(depth: u32, empties: u32, budgeted: bool, prune: bool) -> Vec<Step> {
     let first_level = if prune { 0 } else { UNPRUNED };
-    let timed = goal.last_start.is_some();
-    let solving = goal.depth == empties;
+    let solving = depth == empties;
     // A selective solve costs about as much as a midgame search that stops ten plies short of the end.
-    let deepest = match (solving, timed) {
-        (false, _) => goal.depth,
+    let deepest = match (solving, budgeted) {
+        (false, _) => depth,
         (true, true) => empties.saturating_sub(10),
         (true, false) => empties.saturating_sub(12).min(empties / 2),
     };
-    let mut steps: Vec<(u32, u8)> =
-        (1..=deepest).filter(|depth| timed || (deepest - depth) % 2 == 0).map(|depth| (depth, first_level)).collect();
+    let mut steps: Vec<Step> = (1..=deepest)
+        .filter(|depth| budgeted || (deepest - depth) % 2 == 0)
+        .map(|depth| Step { depth, level: first_level })
+        .collect();
     if solving {
         // A selective solve pays only if the exact one costs far more.
-        let least_empties = if timed { [14, 18, 20, 22] } else { [17, 27, 24, 30] };
+        let least_empties = if budgeted { [14, 18, 20, 22] } else { [17, 27, 24, 30] };
         steps.extend(
             (first_level..UNPRUNED)
                 .filter(|&level| empties as i32 >= least_empties[usize::from(level)])
-                .map(|level| (empties, level)),
+                .map(|level| Step { depth: empties, level }),
         );
-        steps.push((empties, UNPRUNED));
+        steps.push(Step { depth: empties, level: UNPRUNED });
     }
     steps
 }
 
+struct ReversiRoot<'a, 'b, K> {
+    worker: &'b mut Worker<'a, K>,
+    board: Board,
+    /// The moves, with the best of the last iterations in front.
+    order: Vec<Square>,
+    steps: std::vec::IntoIter<Step>,
+    limits: &'b Limits,
+}
+
+impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
+    fn next_depth(&mut self, last: &Iteration<Square>) -> Option<u32> {
+        let is_forced = self.order.len() == 1 && self.limits.is_budgeted() && last.depth >= 4;
+        let step = self.steps.next().filter(|_| !is_forced)?;
+        self.worker.level = step.level;
+        Some(step.depth)
+    }
+
+    fn search_root(&mut self, depth: u32, guess: RootMove<Square>, ranked: &[RootMove<Square>]) -> Outcome<Square> {
+        // Each search leaves its move in front of those that it chose among, so the ranked ones come first.
+        let order = &mut self.order[ranked.len()..];
+        let guesses = self.worker.guesses;
+        let Some(score) = self.worker.aspire(self.board, order, depth, guess.score) else {
+            return Outcome::Stopped(order[0]);
+        };
+        let exact = depth == self.board.empties() && self.worker.guesses == guesses;
+        Outcome::Finished(RootMove { played: order[0], score, exact })
+    }
+
+    fn variation(&mut self, root_move: RootMove<Square>, depth: u32) -> Variation<Move> {
+        Variation {
+            played: Move::Place(root_move.played),
+            score: root_move.score as f32 / DISC as f32,
+            exact: root_move.exact,
+            pv: self.worker.principal_variation(self.board, root_move, depth, self.limits.multi_pv > 0),
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.worker.shared.time.is_late(self.worker.memory.solver.nodes)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.worker.nodes_so_far()
+    }
+}
+
 impl<'a, K: Kernel> Worker<'a, K> {
-    /// Searches a board on which the mover has a move.
-    pub(super) fn deepen(&mut self, board: Board, goal: &Goal) -> Analysis<Move> {
-        let empties = board.empties();
+    /// Searches a board on which the mover has a move. `depth` is at most the number of empties.
+    pub(super) fn deepen(
+        &mut self,
+        board: Board,
+        depth: u32,
+        limits: &Limits,
+        progress: &mut Progress<Move>,
+    ) -> Analysis<Move> {
         self.enter(board);
         self.level = UNPRUNED;
         let mut ranked = MoveList::new();
         self.rank(Node { board, depth: 1, alpha: -INFINITY, beta: INFINITY }, self.kernel.moves(board), &mut ranked);
-        let mut order: Vec<Square> = std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0).collect();
-        let mut score = self.evaluate(board);
-        let (mut reached, mut exact) = (0, false);
-        for (depth, level) in schedule(goal, empties, self.shared.margins.prune()) {
-            let forced = order.len() == 1 && goal.last_start.is_some() && reached >= 4;
-            if exact || forced || (reached > 0 && goal.last_start.is_some_and(|last| Instant::now() >= last)) {
-                break;
-            }
-            self.level = level;
-            let guesses = self.guesses;
-            let Some(found) = self.aspire(board, &mut order, depth, score) else { break };
-            (score, reached) = (found, depth);
-            exact = depth == empties && self.guesses == guesses;
-        }
-        Analysis {
-            best: Some(Move::Place(order[0])),
-            score: score as f32 / DISC as f32,
-            depth: reached,
-            exact,
-            nodes: 0,
-            line: Vec::new(),
-        }
+        let mut order = Vec::with_capacity(ranked.len());
+        order.extend(std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0));
+        let score = self.evaluate(board);
+        let guesses = order.iter().take(limits.root_moves()).map(|&played| RootMove { played, score, exact: false });
+        let first = Iteration { depth: 0, moves: guesses.collect() };
+        let steps = schedule(depth, board.empties(), limits.is_budgeted(), self.shared.margins.prune()).into_iter();
+        deepen(&mut ReversiRoot { worker: self, board, order, steps, limits }, first, limits, progress)
     }
 
     /// One iteration, in a window around `guess` that moves until it holds the score.

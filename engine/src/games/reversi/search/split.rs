@@ -6,7 +6,7 @@ use super::ordering::MoveList;
 use super::worker::Worker;
 use crate::games::reversi::kernel::Kernel;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The least depths at which a node repays the cost of offering it.
@@ -51,6 +51,21 @@ pub(super) struct Pool {
     /// Counts the offers, so that idle threads can wait without taking the lock.
     offers: AtomicUsize,
     pub(super) finished: AtomicBool,
+    pub(super) nodes: Tally,
+}
+
+/// A count that all threads add to, on a cache line of its own.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Tally(pub(super) AtomicU64);
+
+/// Ends the helpers when dropped, so that even a panic does not leave them waiting.
+pub(super) struct StopGuard<'a>(pub(super) &'a Pool);
+
+impl<'a> Drop for StopGuard<'a> {
+    fn drop(&mut self) {
+        self.0.finished.store(true, Release);
+    }
 }
 
 impl Pool {

@@ -1,77 +1,11 @@
 //! The transposition table that all threads of a search share, without locks.
 
+use super::entry::{Draft, Entry, LAST_GENERATION};
 use crate::games::reversi::Square;
 use crate::games::reversi::board::Board;
 use crate::games::reversi::evaluator::WIPEOUT;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-
-/// How thorough a search was: by depth first, and then by how little it pruned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Draft(u16);
-
-impl Draft {
-    #[inline(always)]
-    pub(super) fn new(depth: u32, level: u8) -> Draft {
-        Draft(((depth as u16) << 3) | u16::from(level))
-    }
-
-    #[inline(always)]
-    pub(super) fn depth(self) -> u32 {
-        u32::from(self.0 >> 3)
-    }
-
-    #[inline(always)]
-    pub(super) fn level(self) -> u8 {
-        self.0 as u8 & 7
-    }
-}
-
-/// What is known about a position: bounds (16 bits each), draft (10), move (7) and date (15).
-#[derive(Clone, Copy)]
-pub(super) struct Entry(u64);
-
-const LAST_DATE: u64 = (1 << 15) - 1;
-
-impl Entry {
-    #[inline(always)]
-    fn new(lower: i32, upper: i32, draft: Draft, best: Option<Square>, date: u64) -> Entry {
-        let best = best.map_or(64, |square| square.index() as u64);
-        Entry(
-            u64::from(lower as u16)
-                | (u64::from(upper as u16) << 16)
-                | (u64::from(draft.0) << 32)
-                | (best << 42)
-                | (date << 49),
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn lower(self) -> i32 {
-        i32::from(self.0 as i16)
-    }
-
-    #[inline(always)]
-    pub(super) fn upper(self) -> i32 {
-        i32::from((self.0 >> 16) as i16)
-    }
-
-    #[inline(always)]
-    pub(super) fn draft(self) -> Draft {
-        Draft((self.0 >> 32) as u16 & 1023)
-    }
-
-    #[inline(always)]
-    pub(super) fn best(self) -> Option<Square> {
-        let index = (self.0 >> 42) as u32 & 127;
-        (index < 64).then(|| Square::from_index(index))
-    }
-
-    #[inline(always)]
-    fn date(self) -> u64 {
-        self.0 >> 49
-    }
-}
 
 /// Four pairs of `check ^ entry` and `entry`. A pair torn by two writers fails its check.
 #[derive(Default)]
@@ -88,8 +22,8 @@ pub(super) struct Place<'a> {
 pub(super) struct Table {
     buckets: Vec<Bucket>,
     /// Counts the searches.
-    date: u64,
-    /// Entries from before this date count as empty, so forgetting costs nothing.
+    generation: u64,
+    /// Entries from before this generation count as empty, so forgetting costs nothing.
     oldest: u64,
 }
 
@@ -107,27 +41,27 @@ impl Table {
         buckets.try_reserve_exact(count).ok()?;
         crate::prefer_huge_pages(&mut buckets);
         buckets.resize_with(count, Bucket::default);
-        Some(Table { buckets, date: 0, oldest: 1 })
+        Some(Table { buckets, generation: 0, oldest: 1 })
     }
 
     pub(super) fn begin_search(&mut self) {
-        if self.date == LAST_DATE {
+        if self.generation == LAST_GENERATION {
             self.wipe();
         }
-        self.date += 1;
+        self.generation += 1;
     }
 
     pub(super) fn forget(&mut self) {
-        // Wiping well before the dates run out keeps a wipe from falling in the middle of a game.
-        if self.date > LAST_DATE / 2 {
+        // Wiping well before the generations run out keeps a wipe from falling in the middle of a game.
+        if self.generation > LAST_GENERATION / 2 {
             self.wipe();
         }
-        self.oldest = self.date + 1;
+        self.oldest = self.generation + 1;
     }
 
     fn wipe(&mut self) {
         self.buckets.fill_with(Bucket::default);
-        self.date = 0;
+        self.generation = 0;
         self.oldest = 1;
     }
 
@@ -143,7 +77,7 @@ impl Table {
     pub(super) fn probe(&self, place: Place) -> Option<Entry> {
         for pair in &place.bucket.0 {
             let entry = Entry(pair[1].load(Relaxed));
-            if pair[0].load(Relaxed) ^ entry.0 == place.check && entry.date() >= self.oldest {
+            if pair[0].load(Relaxed) ^ entry.0 == place.check && entry.generation() >= self.oldest {
                 return Some(entry);
             }
         }
@@ -166,7 +100,7 @@ impl Table {
         let (mut victim, mut least_worth) = (&place.bucket.0[0], u64::MAX);
         for pair in &place.bucket.0 {
             let old = Entry(pair[1].load(Relaxed));
-            let live = old.date() >= self.oldest;
+            let live = old.generation() >= self.oldest;
             if live && pair[0].load(Relaxed) ^ old.0 == place.check {
                 victim = pair;
                 if score <= alpha {
@@ -180,12 +114,12 @@ impl Table {
                 }
                 break;
             }
-            let worth = if live { (old.date() << 10) | u64::from(old.draft().0) } else { 0 };
+            let worth = if live { (old.generation() << 10) | u64::from(old.draft().0) } else { 0 };
             if worth < least_worth {
                 (victim, least_worth) = (pair, worth);
             }
         }
-        let entry = Entry::new(lower, upper, draft, best, self.date);
+        let entry = Entry::new(lower, upper, draft, best, self.generation);
         victim[0].store(place.check ^ entry.0, Relaxed);
         victim[1].store(entry.0, Relaxed);
     }

@@ -3,6 +3,7 @@
 use crate::games::reversi::tests::{random_net, random_positions, random_tables};
 use crate::games::reversi::*;
 use crate::platform::cpu::Portable;
+use crate::search::progress::Progress;
 use crate::*;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -149,7 +150,7 @@ fn both_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
             used.forget();
             assert_eq!(
                 used.search(position, &limits),
-                searcher(&weights, 1, 1.0).search_with(Portable, position.board, &limits)
+                searcher(&weights, 1, 1.0).search_with(Portable, position.board, &limits, &mut Progress::silent())
             );
         }
     }
@@ -170,14 +171,5 @@ fn a_stopped_search_still_gives_a_legal_move() {
                     && analysis.score.abs() <= 64.0
             );
         }
-    }
-}
-
-#[test]
-fn a_clock_is_never_spent_in_full() {
-    for (remaining, increment, moves) in [(2000, 0, 24), (100, 0, 1), (50, 5000, 3), (0, 0, 0)] {
-        let clock = Clock { remaining: Duration::from_millis(remaining), increment: Duration::from_millis(increment) };
-        let (soft, hard) = Limits { clock: Some(clock), ..Limits::default() }.budget(moves).unwrap();
-        assert!(soft <= hard && hard <= clock.remaining / 2, "{clock:?}");
     }
 }

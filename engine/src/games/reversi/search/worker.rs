@@ -10,13 +10,13 @@ use crate::games::reversi::evaluator::Unpacked;
 use crate::games::reversi::features::{NO_SLOTS, Slots};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::patterns::{Indices, Lanes};
+use crate::search::time::TimeManager;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
-/// Nodes between looks at the clock: about 0.1 ms, against 30 ns a look.
-const NODES_PER_LOOK: u64 = 1024;
+/// Nodes between two checks of the time: about 0.1 ms, against 30 ns a check.
+const NODES_PER_CHECK: u64 = 1024;
 
 /// What the threads of one search share.
 pub(super) struct Shared<'a> {
@@ -25,8 +25,7 @@ pub(super) struct Shared<'a> {
     pub(super) margins: &'a Margins,
     /// `None` with one thread.
     pub(super) pool: Option<Pool>,
-    pub(super) deadline: Option<Instant>,
-    pub(super) stop_request: Option<&'a AtomicBool>,
+    pub(super) time: TimeManager,
     pub(super) stopped: AtomicBool,
 }
 
@@ -61,12 +60,15 @@ pub(super) struct Worker<'a, K> {
     pub(super) guesses: u64,
     /// The innermost shared node that this thread works under.
     pub(super) split: Option<Arc<Split>>,
-    next_look: u64,
+    next_check: u64,
+    /// How many of this thread's nodes the pool has counted.
+    pooled_nodes: u64,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, shared: &'a Shared<'a>, memory: &'a mut Memory) -> Worker<'a, K> {
-        Worker { kernel, shared, memory, level: 0, guesses: 0, split: None, next_look: NODES_PER_LOOK }
+        let next_check = shared.time.next_check(0, NODES_PER_CHECK);
+        Worker { kernel, shared, memory, level: 0, guesses: 0, split: None, next_check, pooled_nodes: 0 }
     }
 
     #[inline(always)]
@@ -75,14 +77,28 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     #[inline(always)]
-    pub(super) fn watch_clock(&mut self) {
-        if self.memory.solver.nodes >= self.next_look {
-            self.next_look = self.memory.solver.nodes + NODES_PER_LOOK;
-            let late = self.shared.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if late || self.shared.stop_request.is_some_and(|stop| stop.load(Relaxed)) {
-                self.shared.stopped.store(true, Relaxed);
-            }
+    pub(super) fn check_time(&mut self) {
+        if self.memory.solver.nodes >= self.next_check {
+            self.check_time_now();
         }
+    }
+
+    #[cold]
+    fn check_time_now(&mut self) {
+        let nodes = self.memory.solver.nodes;
+        self.next_check = self.shared.time.next_check(nodes, NODES_PER_CHECK);
+        if let Some(pool) = self.shared.pool.as_ref() {
+            pool.nodes.0.fetch_add(nodes - std::mem::replace(&mut self.pooled_nodes, nodes), Relaxed);
+        }
+        if self.shared.time.must_stop(nodes) {
+            self.shared.stopped.store(true, Relaxed);
+        }
+    }
+
+    /// The nodes of all threads, but for those that the others have visited since they last checked the time.
+    pub(super) fn nodes_so_far(&self) -> u64 {
+        let pooled = self.shared.pool.as_ref().map_or(0, |pool| pool.nodes.0.load(Relaxed));
+        pooled + self.memory.solver.nodes - self.pooled_nodes
     }
 
     /// Whether the work at hand is no longer wanted. Scores returned from then on mean nothing.

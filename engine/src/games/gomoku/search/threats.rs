@@ -1,43 +1,43 @@
-//! The kill search: a win by continuous fours, or by fours and threes. It tries every defence, so its wins
-//! are proven. It leaves out unpromising attacks, so it may miss one.
+//! The threat search: victory by continuous fours (VCF), or by continuous threats, which include threes (VCT).
+//! It tries every defence, so its wins are proven. It leaves out unpromising attacks, so it may miss one.
 
 use crate::games::gomoku::board::{Board, CELLS, in_line};
 use crate::games::gomoku::evaluator::Unpacked;
 use crate::games::gomoku::shapes::threat;
-use crate::search::transposition::{Bound, Found, Transpositions};
-use crate::search::watch::Watch;
+use crate::search::time::NodeCounter;
+use crate::search::transposition::{Bound, Entry, TranspositionTable};
 
 /// The most threats in one attack.
 const LONGEST: u8 = 60;
 
-pub(super) struct Kill<'a> {
+pub(super) struct ThreatSearch<'a> {
     model: &'a Unpacked,
     board: &'a mut Board,
-    table: &'a mut Transpositions,
-    watch: &'a mut Watch,
-    most_nodes: u64,
+    table: &'a mut TranspositionTable,
+    counter: &'a mut NodeCounter,
+    max_nodes: u64,
     /// The weakest threat that the attacker may make.
     weakest: u8,
     /// Whether an attack was cut off by its depth, so that a deeper search may find more.
     cut_off: bool,
 }
 
-impl<'a> Kill<'a> {
+impl<'a> ThreatSearch<'a> {
     pub(super) fn new(
         model: &'a Unpacked,
         board: &'a mut Board,
-        table: &'a mut Transpositions,
-        watch: &'a mut Watch,
-        most_nodes: u64,
-    ) -> Kill<'a> {
-        Kill { model, board, table, watch, most_nodes, weakest: threat::FOUR, cut_off: false }
+        table: &'a mut TranspositionTable,
+        counter: &'a mut NodeCounter,
+        max_nodes: u64,
+    ) -> ThreatSearch<'a> {
+        ThreatSearch { model, board, table, counter, max_nodes, weakest: threat::FOUR, cut_off: false }
     }
 
     /// A forced win for the mover, against one of the defences. It goes up to the five, unless time runs out.
     pub(super) fn find(mut self) -> Option<Vec<usize>> {
-        let all_nodes = self.most_nodes;
-        for &(weakest, most_nodes) in &[(threat::FOUR, all_nodes / 2), (threat::THREE, all_nodes)] {
-            (self.weakest, self.most_nodes) = (weakest, most_nodes);
+        let all_nodes = self.max_nodes;
+        for &(weakest, max_nodes) in &[(threat::FOUR, all_nodes / 2), (threat::THREE, all_nodes)] {
+            (self.weakest, self.max_nodes) = (weakest, max_nodes);
             for depth in 1..=LONGEST {
                 self.cut_off = false;
                 if let Some(first) = self.attack(depth, 0) {
@@ -52,11 +52,11 @@ impl<'a> Kill<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.watch.stopped || self.watch.nodes > self.most_nodes
+        self.counter.stopped || self.counter.nodes > self.max_nodes
     }
 
     fn after<R, F: FnOnce(&mut Self) -> R>(&mut self, cell: usize, then: F) -> R {
-        self.watch.count();
+        self.counter.count();
         self.board.play(cell);
         let result = then(self);
         self.board.take_back();
@@ -78,11 +78,11 @@ impl<'a> Kill<'a> {
             0 => {}
             1 => {
                 let block = board.find_threat(other, threat::FIVE);
-                return self.after(block, |kill| kill.holds(depth, last)).then_some(block);
+                return self.after(block, |search| search.holds(depth, last)).then_some(block);
             }
             _ => return None,
         }
-        // Kill searches keep their entries apart from each other's and from alpha-beta's.
+        // VCF and VCT keep their entries apart from each other's and from alpha-beta's.
         let hash = crate::mix(board.hash, self.weakest.into());
         match self.table.probe(hash) {
             Some(won) if won.bound == Bound::Lower && board.is_empty(won.best as usize % CELLS) => {
@@ -104,10 +104,11 @@ impl<'a> Kill<'a> {
             attacks.extend((!is_bare || last == 0 || in_line(cell, last)).then_some(cell));
         });
         let cut_off_before = std::mem::take(&mut self.cut_off);
-        let won = self.ranked(attacks).into_iter().find(|&cell| self.after(cell, |kill| kill.holds(depth - 1, cell)));
+        let won =
+            self.ranked(attacks).into_iter().find(|&cell| self.after(cell, |search| search.holds(depth - 1, cell)));
         if won.is_some() || !self.is_spent() {
             let (best, bound) = won.map_or((0, Bound::Upper), |cell| (cell as u32, Bound::Lower));
-            self.table.store(hash, Found { best, score: 0, depth: if self.cut_off { depth } else { LONGEST }, bound });
+            self.table.store(hash, Entry { best, score: 0, depth: if self.cut_off { depth } else { LONGEST }, bound });
         }
         self.cut_off |= cut_off_before;
         won
@@ -132,25 +133,25 @@ impl<'a> Kill<'a> {
         if defences.len() > 1 && self.table.probe(hash).is_some() {
             return true;
         }
-        let holds_against = |kill: &mut Self, cell: usize| {
-            !kill.is_spent() && kill.after(cell, |kill| kill.attack(depth, last).is_some())
+        let holds_against = |search: &mut Self, cell: usize| {
+            !search.is_spent() && search.after(cell, |search| search.attack(depth, last).is_some())
         };
         let holds = defences.iter().all(|&cell| holds_against(self, cell));
         if holds && defences.len() > 1 {
-            self.table.store(hash, Found { depth: LONGEST, ..Found::default() });
+            self.table.store(hash, Entry { depth: LONGEST, ..Entry::default() });
         }
         holds
     }
 
     /// Plays out a proven win against the likeliest defences. The table makes the searches short.
     fn line(&mut self, first: usize, depth: u8) -> Vec<usize> {
-        self.most_nodes = self.watch.nodes + self.most_nodes.min(self.watch.nodes) + 1000;
+        self.max_nodes = self.counter.nodes + self.max_nodes.min(self.counter.nodes) + 1000;
         if self.board.threats[self.board.mover][first] == threat::FIVE {
             return vec![first];
         }
-        let rest = self.after(first, |kill| {
-            let defence = *kill.defences()?.first()?;
-            let rest = kill.after(defence, |kill| kill.attack(depth, 0).map(|next| kill.line(next, depth)));
+        let rest = self.after(first, |search| {
+            let defence = *search.defences()?.first()?;
+            let rest = search.after(defence, |search| search.attack(depth, 0).map(|next| search.line(next, depth)));
             Some([vec![defence], rest.unwrap_or_default()].concat())
         });
         [vec![first], rest.unwrap_or_default()].concat()
