@@ -10,34 +10,28 @@
 //! # Ok::<(), evalsmith_engine::Error>(())
 //! ```
 
-mod drivers;
-mod entrant;
-mod ggf;
+mod games;
 mod improve;
-mod matches;
-mod openings;
-mod playable;
-mod process;
-mod referee;
-mod servers;
-mod spec;
+mod play;
+mod players;
+mod protocols;
 mod statistics;
-mod tally;
-mod tune;
+mod tuning;
 
-pub use entrant::Entrant;
+pub use games::{GtpDialect, Playable, Protocol};
 pub use improve::{Improvement, Round, improve};
-pub use matches::{Match, play_match};
-pub use playable::Playable;
-pub use spec::{Protocol, Spec};
+pub use play::{Estimate, Match, MatchResult, Standing, play_match};
+pub use players::{Entrant, Spec};
 pub use statistics::{Sprt, Verdict};
-pub use tally::{MatchResult, Standing};
-pub use tune::{Knob, Tuned, Tuning, tune};
+pub use tuning::{Knob, Tuned, Tuning, tune};
 
-// For evalsmith's command line alone.
+// For evalsmith's own crates alone.
 #[doc(hidden)]
 pub use {
+    games::OpeningSource,
     improve::Step,
-    servers::{DEFAULT_TIME, Served, Setup, serve},
-    spec::{parse_clock, parse_time},
+    play::{MergeResult, merge_shards},
+    players::{parse_clock, parse_time},
+    protocols::{DEFAULT_TIME, Served, Setup, serve},
+    tuning::{ModelTuning, TuneResult, tune_model},
 };

@@ -1,12 +1,11 @@
-use crate::flags::GameArgs;
-use crate::flags::{BookArg, SearchArgs, Threads};
+use crate::flags::{BookArg, GameArgs, SearchArgs, Threads};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use evalsmith_arena::{Protocol, Served, Setup, parse_time, serve};
 use evalsmith_engine::{Limits, Random};
 use evalsmith_toolkit::games::Descriptor;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -25,7 +24,10 @@ pub struct Args {
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    /// Milliseconds a move [default: 900, unless there is a depth or a clock]
+    /// Search about this many nodes a move, on one thread, which repeats exactly
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Milliseconds a move [default: 900, unless there is another limit]
     #[arg(long, value_name = "MS", value_parser = parse_time)]
     time: Option<Duration>,
     /// For Botzone: exit after one turn, and never ask to be kept running
@@ -71,11 +73,18 @@ pub fn run<G: Descriptor>(game: &G, args: &Args) -> Result<()> {
         args.threads.count()
     };
     let mut limits = Limits::default();
-    (limits.depth, limits.move_time) = (args.depth, args.time);
+    limits.depth = args.depth;
+    limits.nodes = args.nodes;
+    limits.move_time = args.time;
+    if args.threads.or(1) > 1 && (args.nodes.is_some() || !game.search_abilities().threads) {
+        // Standard output is the protocol's, and with standard error gone there is nobody to tell.
+        let _ = writeln!(io::stderr(), "warning: --threads is not applied: this search has one thread");
+    }
     let mut setup = Setup::new(args.search.model.open(game)?, args.search.options(threads));
-    (setup.book, setup.seed) =
-        (args.book.open(game)?.map(|book| (game.variant(), book)), args.seed.unwrap_or_else(Random::fresh_seed));
+    setup.book = args.book.open(game)?.map(|book| (game.variant(), book));
+    setup.seed = args.seed.unwrap_or_else(Random::fresh_seed);
     let mut engine = Served::new(game, setup, limits, Box::new(io::stdin()))?;
-    (engine.started, engine.keep_running) = (started, !args.restart);
+    engine.started = started;
+    engine.keep_running = !args.restart;
     Ok(serve(game, args.protocol, engine, &mut io::stdout())?)
 }

@@ -1,26 +1,21 @@
-use crate::console::{Console, catch_interrupt, usage};
-use crate::flags::GameArgs;
-use crate::flags::{Threads, read_openings};
+use crate::console::{Console, usage};
+use crate::flags::{GameArgs, Threads, check_files, read_openings};
+use crate::interrupt::cancel_token;
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time, play_match};
-use evalsmith_engine::Clock;
-use evalsmith_models::Output;
+use evalsmith_engine::{Clock, Limits, Line};
 use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::report::contest;
 use evalsmith_toolkit::text::{decimal, percent};
-use evalsmith_trainer::{Progress, Shard};
-use serde_json::json;
-use std::path::PathBuf;
+use evalsmith_trainer::{Files, Progress, Reporter, Shard};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-const DEFAULT_TIME: Duration = Duration::from_millis(100);
-/// A Botzone bot cannot be told its time, and counts on the platform's.
-const BOTZONE_TIME: Duration = Duration::from_secs(1);
 
 /// Play pairs of games with colours swapped, and report Elo for the first engine
 #[derive(clap::Args)]
 #[command(
-    after_help = "A SPEC is comma-separated key=value pairs: name, model, depth, exact, time, clock, threads, hash, \
-    a search parameter; or for an outside program protocol, timeout and, last, cmd.\n\nExamples:\n  \
+    after_help = "A SPEC is comma-separated key=value pairs: name, depth, nodes, time, clock; for our engine model, \
+    exact, threads, hash or a search parameter; for an outside program protocol, dir, timeout and, last, cmd.\n\nExamples:\n  \
     evalsmith match reversi --engine model=new.esm --engine model=old.esm --time 20 --games 2000 --sprt 0,20\n  \
     evalsmith match reversi --engine time=100 --engine 'protocol=gtp,cmd=gtp-rhino -b 0 -m 6' --games 100"
 )]
@@ -35,9 +30,8 @@ pub struct Args {
     games: u32,
     #[command(flatten)]
     limits: LimitArgs,
-    /// Start from these lines [default: balanced random ones]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    #[command(flatten)]
+    openings: OpeningsArg,
     /// Stop once the difference is shown to be nearer one of these, with 5% error each way
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
@@ -65,6 +59,9 @@ pub struct LimitArgs {
     /// The depth of an engine whose spec has no limit
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
+    /// Its nodes a move, a limit that repeats exactly
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Its milliseconds a move [default: 100, if it has no other limit]
     #[arg(long, value_name = "MS", value_parser = parse_time)]
     time: Option<Duration>,
@@ -75,64 +72,109 @@ pub struct LimitArgs {
 
 impl LimitArgs {
     pub fn applied_to(&self, spec: &Spec) -> Spec {
-        use evalsmith_arena::Protocol::{Botzone, BotzoneSimple};
-        let mut spec = spec.clone();
-        if !spec.is_limited() {
-            (spec.depth, spec.time, spec.clock) = (self.depth, self.time, self.clock);
+        let mut limits = Limits::default();
+        limits.depth = self.depth;
+        limits.nodes = self.nodes;
+        limits.move_time = self.time;
+        limits.clock = self.clock;
+        spec.or_limits(&limits)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OpeningsArg {
+    /// Start from these lines, or with `none` from the usual start [default: balanced random ones]
+    #[arg(long, value_name = "FILE|none")]
+    openings: Option<PathBuf>,
+}
+
+impl OpeningsArg {
+    /// The file, if one is meant. One that is really called `none` is read.
+    pub fn path(&self) -> Option<&Path> {
+        self.openings.as_deref().filter(|path| *path != Path::new("none") || path.is_file())
+    }
+
+    pub fn read<G: Descriptor>(&self, game: &G, report: Reporter) -> Result<Vec<Line<G>>> {
+        let Some(path) = self.path() else {
+            return Ok(self.openings.iter().map(|_| Line::new(game.start())).collect());
+        };
+        let openings = read_openings(game, Some(path), report)?;
+        if openings.is_empty() {
+            bail!("{}: it has no openings; --openings none plays from the usual start", path.display());
         }
-        if !spec.is_limited() {
-            spec.time = Some(if matches!(spec.command, Some((Botzone | BotzoneSimple, _))) {
-                BOTZONE_TIME
-            } else {
-                DEFAULT_TIME
-            });
-        }
-        spec
+        Ok(openings)
     }
 }
 
 pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
     let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
+    let mut files = Files::default().reads_paths(args.openings.path()).writes(&args.report);
+    if let Some(out) = &args.out {
+        files = files.writes_journal(out);
+    }
+    check_files(game, files.uses(args.engines.iter().flat_map(Spec::paths)))?;
+
     let report = &|progress: Progress| console.progress(progress);
     let mut plan = Match::new(args.games.div_ceil(2).into());
-    plan.openings = read_openings(game, args.openings.as_deref(), report)?;
-    (plan.sprt, plan.out, plan.resume, plan.seed) = (args.sprt, args.out.clone(), args.resume, args.seed);
-    plan.threads = args.threads.count() / first.options.threads.max(second.options.threads).max(1);
-    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
-    args.report.as_deref().map(Output::check).transpose()?;
-    let interrupt = catch_interrupt()?;
-    let [first, second] = [first, second].map(|spec| Entrant::new(game, &args.limits.applied_to(spec), &interrupt));
+    plan.openings = args.openings.read(game, report)?;
+    let cancel = cancel_token();
+    let [first, second] = [first, second].map(|spec| Entrant::new(game, &args.limits.applied_to(spec), cancel.flag()));
     let entrants = [&first?, &second?];
+    plan.sprt = args.sprt;
+    plan.out = args.out.clone();
+    plan.resume = args.resume;
+    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
+    plan.threads = args.threads.count() / entrants[0].threads().max(entrants[1].threads());
+    plan.seed = args.seed;
     let result = play_match(game, entrants, &plan, report)?;
 
-    let names = entrants.map(Entrant::description);
+    // The result comes first, since with no --out it is all that is left of the games.
+    console.result(serde_json::to_value(&result)?, summary(&result))?;
     if let Some(path) = &args.report {
-        evalsmith_toolkit::report::contest(&names, &result, args.sprt).save(path)?;
+        contest(&result).save(path)?;
     }
-    let mut figures = json!(result);
-    (figures["engines"], figures["seed"]) = (json!(names), json!(args.seed));
-    console.result(figures, summary(&result, &names, args.sprt, args.seed))?;
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");
     }
     Ok(())
 }
 
-/// The counts, followed by `more`, and the Elo.
-pub fn standing(result: &MatchResult, more: &str) -> String {
-    let MatchResult { games, wins, draws, losses, elo, elo_low, elo_high, faults, .. } = result;
-    format!(
-        "games {games}  won {wins}  drawn {draws}  lost {losses}  score {}  faults {faults}{more}\n\
-         Elo {elo:+.0}, from {elo_low:+.0} to {elo_high:+.0} (95%)",
-        percent(Some(result.score))
-    )
+fn elo_text(elo: f64, low: f64, high: f64) -> String {
+    // Adding 0 turns -0 into 0.
+    let [elo, low, high] = [elo, low, high].map(|elo| elo.round() + 0.0);
+    format!("Elo {elo:+}, from {low:+} to {high:+} (95%)")
 }
 
-pub fn summary(result: &MatchResult, [first, second]: &[String; 2], sprt: Option<Sprt>, seed: u64) -> String {
-    let [first_pace, second_pace] = result.milliseconds_a_move.map(|pace| decimal(pace, 1));
-    let standing = standing(result, &format!("  seed {seed}"));
-    let mut text = format!("{first} against {second}\n{standing}\nms a move: {first_pace} against {second_pace}");
-    if let (Some(sprt), Some(llr), Some(verdict)) = (sprt, result.llr, result.verdict) {
+/// The counts and the Elo.
+pub fn standing(result: &MatchResult) -> String {
+    let MatchResult { games, distinct_games, wins, draws, losses, faults, .. } = result;
+    let score = percent(Some(result.score));
+    let mut text = format!("games {games}  won {wins}  drawn {draws}  lost {losses}  score {score}  faults {faults}");
+    text.extend(result.seed.map(|seed| format!("  seed {seed}")));
+    text += &format!("\n{}", elo_text(result.elo, result.elo_low, result.elo_high));
+    text.extend((distinct_games < games).then(|| format!(", with only {distinct_games} distinct games")));
+    if *faults > 0 {
+        let [first, second] = result.faults_by_engine;
+        let sound = result.without_forfeits.map_or("no pair of games is left".to_string(), |sound| {
+            format!("{} in {} games", elo_text(sound.elo, sound.elo_low, sound.elo_high), sound.games)
+        });
+        text += &format!("\nforfeits: {first} against {second}; without them, {sound}");
+    }
+    text
+}
+
+pub fn summary(result: &MatchResult) -> String {
+    let by_engine = |[first, second]: [Option<f64>; 2], digits| {
+        format!("{} against {}", decimal(first, digits), decimal(second, digits))
+    };
+    let [first, second] = &result.engines;
+    let mut text = format!("{first} against {second}\n{}", standing(result));
+    text += &format!("\nms a move: {}", by_engine(result.milliseconds_a_move, 1));
+    text += &format!("; slowest {}", by_engine(result.slowest_milliseconds, 1));
+    if result.peak_megabytes != [None, None] {
+        text += &format!("\npeak MB: {}", by_engine(result.peak_megabytes, 0));
+    }
+    if let (Some(sprt), Some(llr), Some(verdict)) = (result.sprt, result.llr, result.verdict) {
         let [elo0, elo1] = sprt.hypotheses();
         let verdict = match verdict {
             Verdict::H0 => format!("h0: nearer {elo0} Elo than {elo1}"),

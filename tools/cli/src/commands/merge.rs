@@ -1,10 +1,11 @@
+use super::matches::standing;
 use crate::console::Console;
-use crate::flags::expand;
+use crate::flags::{check_plain_files, expand};
 use anyhow::Result;
-use evalsmith_arena::MatchResult;
+use evalsmith_arena::merge_shards;
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::merge;
-use serde_json::json;
+use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
 /// Join the shards of one selfplay, label or match into what a single run would have written
@@ -21,13 +22,11 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let shards = args.shards.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat();
-    let merged = merge(&shards, &args.out)?;
-    let mut text = format!("wrote {}: {} games from {} shards", quoted(&args.out), count(merged.games), shards.len());
-    let mut figures = json!({ "games": merged.games });
-    if merged.is_match && args.out.is_file() {
-        let result = MatchResult::of_archive(&args.out)?;
-        (text, figures) = (format!("{text}\n{}", super::matches::standing(&result, "")), json!(result));
-    }
-    figures["shards"] = json!(shards.len());
-    console.result(figures, text)
+    check_plain_files(Files::default().reads_paths(&shards).writes([&args.out]))?;
+    let game_of = |variant: &str| AnyGame::named(variant).ok();
+    let merged = merge_shards(&shards, &args.out, &game_of, &|progress| console.progress(progress))?;
+    let games = merged.result.as_ref().map_or(merged.games.unwrap_or(0), |result| result.games);
+    let mut text = format!("wrote {}: {} games from {} shards", quoted(&args.out), count(games), merged.shards);
+    text.extend(merged.result.as_ref().map(|result| format!("\n{}", standing(result))));
+    console.result(serde_json::to_value(&merged)?, text)
 }

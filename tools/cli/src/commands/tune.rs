@@ -1,14 +1,13 @@
-use super::matches::{LimitArgs, summary};
-use crate::console::{Console, catch_interrupt, usage};
-use crate::flags::GameArgs;
-use crate::flags::{Threads, read_openings};
-use anyhow::{Result, bail};
-use evalsmith_arena::{Entrant, Knob, Match, Spec, Tuning, play_match, tune};
-use evalsmith_models::{Model, Output};
+use super::matches::{LimitArgs, OpeningsArg, summary};
+use crate::console::Console;
+use crate::flags::{GameArgs, Threads, check_files, start_pool};
+use crate::interrupt::cancel_token;
+use anyhow::Result;
+use evalsmith_arena::{Entrant, Knob, ModelTuning, Spec, tune_model};
 use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::report::tuning;
 use evalsmith_toolkit::text::{quoted, table};
-use evalsmith_trainer::Progress;
-use serde_json::{Value, json};
+use evalsmith_trainer::{Files, Progress};
 use std::path::PathBuf;
 
 /// Tune search parameters, or the constants of your own bot, by playing
@@ -37,16 +36,15 @@ pub struct Args {
     /// Where to write the model with the values in it; the games go beside it [default: GAME-tuned.esm]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Start from these lines [default: balanced random ones]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    #[command(flatten)]
+    openings: OpeningsArg,
     /// Write a page with the parameters' paths and the last match
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     /// Go on from an interrupted run
     #[arg(long)]
     resume: bool,
-    /// Decides the openings and the trials
+    /// Decides the openings and the perturbations
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -54,61 +52,28 @@ pub struct Args {
 }
 
 pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
-    if let Some((_, knob)) = args
-        .knobs
-        .iter()
-        .enumerate()
-        .find(|(index, knob)| args.knobs[..*index].iter().any(|other| other.name == knob.name))
-    {
-        return Err(usage(format!("the parameter {} is given twice", knob.name)));
-    }
-    let report = &|progress: Progress| console.progress(progress);
-    args.threads.start_pool()?;
     let out = args.out.clone().unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
-    [Some(&out), args.report.as_ref()].into_iter().flatten().try_for_each(|path| Output::check(path))?;
-    let entrant = Entrant::new(game, &args.limits.applied_to(&args.engine), &catch_interrupt()?)?;
-    let mut plan = Tuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), Output::beside(&out, "games"));
-    (plan.openings, plan.resume, plan.seed) =
-        (read_openings(game, args.openings.as_deref(), report)?, args.resume, args.seed);
-    let tuned = tune(game, &entrant, &plan, report)?;
-    let values = plan.named(tuned.values.iter().copied());
+    let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
+    check_files(game, plan.files().reads_paths(args.openings.path()).writes(&args.report))?;
+    // The tuned model may replace the player's own, and the report may not.
+    check_files(game, Files::default().uses(args.engine.paths()).writes(&args.report))?;
 
-    let mut written = None;
-    if let Some(name) = entrant.model_name() {
-        let Model { provenance, mut weights, .. } = Model::open(name)?;
-        weights.parameters.extend(args.engine.options.parameters.iter().chain(&values).cloned());
-        let latest: std::collections::BTreeMap<String, f64> = weights.parameters.drain(..).collect();
-        weights.parameters.extend(latest);
-        written = Some(Model::encode(&provenance, &weights)?);
-    }
-    let mut contest = Match::new(args.match_games.unwrap_or(args.games / 4).div_ceil(2).max(1).into());
-    (contest.openings, contest.out) = (plan.openings.clone(), Some(Output::beside(&out, "match")));
-    (contest.resume, contest.threads, contest.seed) = (args.resume, args.threads.count(), args.seed);
-    let sides =
-        [entrant.with_values(&values)?, entrant.with_values(&plan.named(args.knobs.iter().map(|knob| knob.start)))?];
-    let result = play_match(game, sides.each_ref(), &contest, report)?;
-    if result.interrupted {
-        bail!("interrupted; the same command with --resume goes on from here");
-    }
-    // Last, since the model that is tuned may be the one to replace.
-    written.as_ref().map(|bytes| Output::save(&out, bytes)).transpose()?;
-    // The games were only kept for resuming, and one left behind does no harm.
-    [Some(&plan.games), contest.out.as_ref()].into_iter().flatten().for_each(|path| drop(std::fs::remove_file(path)));
+    let report = &|progress: Progress| console.progress(progress);
+    let entrant = Entrant::new(game, &args.limits.applied_to(&args.engine), cancel_token().flag())?;
+    start_pool((args.threads.count() / entrant.threads()).max(1))?;
+    plan.match_pairs = args.match_games.unwrap_or(args.games / 4).div_ceil(2).max(1).into();
+    plan.tuning.openings = args.openings.read(game, report)?;
+    plan.tuning.resume = args.resume;
+    plan.tuning.seed = args.seed;
+    let result = tune_model(game, &entrant, &plan, report)?;
 
-    let names = ["the tuned values", "the first values"].map(String::from);
+    let row = |knob: &Knob| [knob.name.clone(), knob.start.to_string(), result.values[&knob.name].to_string()];
+    let values = table(&["parameter", "start", "tuned"], args.knobs.iter().map(row));
+    let mut text = format!("{values}\n\n{}", summary(&result.last_match));
+    text.extend(result.out.as_ref().map(|_| format!("\n\nwrote {}", quoted(&plan.out))));
+    console.result(serde_json::to_value(&result)?, text)?;
     if let Some(path) = &args.report {
-        evalsmith_toolkit::report::tuning(&entrant.description(), &args.knobs, &tuned, &names, &result).save(path)?;
+        tuning(&args.knobs, &result).save(path)?;
     }
-    let row = |(knob, value): (&Knob, &f64)| [knob.name.clone(), knob.start.to_string(), value.to_string()];
-    let mut text = format!(
-        "{}\n\n{}",
-        table(&["parameter", "start", "tuned"], args.knobs.iter().zip(&tuned.values).map(row)),
-        summary(&result, &names, None, args.seed)
-    );
-    text.extend(written.as_ref().map(|_| format!("\n\nwrote {}", quoted(&out))));
-    let values = Value::from_iter(values.into_iter().map(|(name, value)| (name, json!(value))));
-    console.result(
-        json!({ "values": values, "match": result, "out": written.map(|_| out.to_string_lossy()), "seed": args.seed }),
-        text,
-    )
+    Ok(())
 }

@@ -2,32 +2,72 @@
 
 use super::chart::Chart;
 use super::page::Page;
-use crate::text::{count, percent};
-use evalsmith_arena::{Knob, MatchResult, Sprt, Tuned};
+use crate::text::{count, decimal, percent};
+use evalsmith_arena::{Knob, MatchResult, Sprt, TuneResult};
 
-fn add_match(page: &mut Page, names: &[String; 2], result: &MatchResult, sprt: Option<Sprt>) {
-    page.text(&format!("The figures are for {}, against {}.", names[0], names[1])).figures(&[
+/// The faults that are listed; the rest are only counted.
+const LISTED_FAULTS: usize = 20;
+
+fn add_figures(page: &mut Page, result: &MatchResult) {
+    let mut figures = vec![
         ("Elo", format!("{:+.0}", result.elo)),
         ("95% interval", format!("{:+.0} to {:+.0}", result.elo_low, result.elo_high)),
         ("score", percent(Some(result.score))),
         ("won, drawn, lost", format!("{}, {}, {}", count(result.wins), count(result.draws), count(result.losses))),
+        ("distinct games", count(result.distinct_games)),
         ("faults", count(result.faults)),
-    ]);
+    ];
+    if result.faults > 0 {
+        let sound = result.without_forfeits.map_or("no pair is left".to_string(), |sound| {
+            format!("{:+.0} ({:+.0} to {:+.0})", sound.elo, sound.elo_low, sound.elo_high)
+        });
+        figures.push(("Elo without forfeits", sound));
+    }
+    let [first, second] = &result.engines;
+    page.text(&format!("The figures are for {first}, against {second}.")).figures(&figures);
+}
+
+fn add_tables(page: &mut Page, result: &MatchResult) {
+    let engine = |engine: usize| {
+        [
+            result.engines[engine].clone(),
+            count(result.faults_by_engine[engine]),
+            decimal(result.milliseconds_a_move[engine], 1),
+            decimal(result.slowest_milliseconds[engine], 1),
+            decimal(result.peak_megabytes[engine], 0),
+        ]
+    };
+    page.table(&["engine", "forfeits", "ms a move", "slowest ms", "peak MB"], [0, 1].map(engine));
+    let row = |name: &str, pairs: [u64; 5]| Vec::from_iter([name.to_string()].into_iter().chain(pairs.map(count)));
+    let mut rows = vec![row("pairs", result.pairs)];
+    rows.extend((result.distinct_pairs != result.pairs).then(|| row("with no repeated game", result.distinct_pairs)));
+    page.table(&["points of a pair", "0", "0.5", "1", "1.5", "2"], rows);
+}
+
+fn add_match(page: &mut Page, result: &MatchResult) {
+    add_figures(page, result);
+    if result.interrupted {
+        page.advice("The match was interrupted, and these are its games so far.");
+    }
+    for warning in &result.warnings {
+        page.advice(warning);
+    }
     if result.elo_low < 0.0 && result.elo_high > 0.0 {
         page.advice(
-            "The interval holds 0, so this match does not show which is stronger. Four times the games would halve it.",
+            "The interval holds 0, so this match does not show which is stronger. \
+             Four times the distinct games would halve it.",
         );
     }
     // The first few intervals are so wide that they would flatten the rest.
-    let (history, games) =
-        (&result.history[result.history.len().div_ceil(12).min(result.history.len() - 1)..], result.games as f64);
+    let history = &result.history[result.history.len().div_ceil(12).min(result.history.len().saturating_sub(1))..];
+    let games = result.games as f64;
     let ranges: Vec<_> = history.iter().map(|then| (then.games as f64, then.elo[0], then.elo[2])).collect();
     let elo = Chart::new("games played", "Elo").band(&ranges).guide([(0.0, 0.0), (games, 0.0)]);
     let mut charts = vec![
         elo.line("", history.iter().map(|then| (then.games as f64, then.elo[1])))
             .draw("Elo, with its 95% interval shaded"),
     ];
-    charts.extend(sprt.map(|sprt| {
+    charts.extend(result.sprt.map(|sprt| {
         let ([low, high], bound) = (sprt.hypotheses(), Sprt::bound());
         Chart::new("games played", "log-likelihood ratio")
             .guide([(0.0, bound), (games, bound)])
@@ -36,23 +76,24 @@ fn add_match(page: &mut Page, names: &[String; 2], result: &MatchResult, sprt: O
             .draw(&format!("The SPRT. It ends at the upper line for {high} Elo, and at the lower for {low}."))
     }));
     page.gallery("charts", charts);
-    page.table(
-        &["points of a pair", "0", "0.5", "1", "1.5", "2"],
-        [Vec::from_iter(["pairs".to_string()].into_iter().chain(result.pairs.map(count)))],
-    );
-    for reason in result.fault_reasons.iter().take(20) {
+    add_tables(page, result);
+    for reason in result.fault_reasons.iter().take(LISTED_FAULTS) {
         page.advice(reason);
     }
 }
 
-pub fn contest(names: &[String; 2], result: &MatchResult, sprt: Option<Sprt>) -> Page {
+pub fn contest(result: &MatchResult) -> Page {
     let mut page = Page::new("Match");
-    add_match(&mut page, names, result, sprt);
+    add_match(&mut page, result);
     page
 }
 
-pub fn tuning(player: &str, knobs: &[Knob], tuned: &Tuned, names: &[String; 2], result: &MatchResult) -> Page {
-    let mut page = Page::new(&format!("Tuning {player}"));
+pub fn tuning(knobs: &[Knob], result: &TuneResult) -> Page {
+    let tuned = &result.tuned;
+    let mut page = Page::new(&format!("Tuning {}", result.engine));
+    for warning in &tuned.warnings {
+        page.advice(warning);
+    }
     let row = |(knob, value): (&Knob, &f64)| {
         [knob.name.clone(), knob.start.to_string(), value.to_string(), format!("{} to {}", knob.low, knob.high)]
     };
@@ -65,6 +106,6 @@ pub fn tuning(player: &str, knobs: &[Knob], tuned: &Tuned, names: &[String; 2], 
             .draw("The grey line is the tuned value: the mean of the last third.")
     };
     page.section("The parameters' paths").gallery("charts", knobs.iter().enumerate().map(path));
-    add_match(page.section("The last match"), names, result, None);
+    add_match(page.section("The last match"), &result.last_match);
     page
 }

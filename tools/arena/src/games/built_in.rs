@@ -1,0 +1,50 @@
+//! The games whose types other programs may pass to the arena directly.
+
+use super::{GtpDialect, OpeningSource, Playable, Protocol};
+use evalsmith_engine::Error;
+use evalsmith_engine::amazons::{self, Amazons};
+use evalsmith_engine::gomoku::{self, Gomoku, Rule};
+use evalsmith_engine::reversi::{self, Reversi};
+
+impl Playable for Reversi {
+    fn gtp_dialect(&self) -> Option<GtpDialect> {
+        Some(GtpDialect::OTHELLO)
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Nboard, Protocol::Egaroucid]
+    }
+
+    /// Hand-set weights judge a Reversi opening poorly, so a net's search has judged a list once and for all.
+    fn opening_source(&self) -> OpeningSource {
+        OpeningSource { list: include_str!("reversi-openings.txt"), judge: Some(reversi::hand_weights) }
+    }
+}
+
+impl Playable for Gomoku {
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Gomocup]
+    }
+
+    fn gomocup_rule(&self) -> u32 {
+        (self.rule() == Rule::Standard).into()
+    }
+
+    fn gomocup_variant(&self, size: usize, rule: u32) -> Result<Gomoku, Error> {
+        let unsupported = [(4, "renju"), (8, "caro"), (2, "the continuous game")];
+        if let Some((_, name)) = unsupported.into_iter().find(|(bit, _)| rule & bit != 0) {
+            return Err(Error::new(format!("{name} is not supported")));
+        }
+        Gomoku::new(size, if rule & 1 == 1 { Rule::Standard } else { Rule::Freestyle })
+    }
+
+    fn opening_source(&self) -> OpeningSource {
+        OpeningSource { list: "", judge: Some(gomoku::hand_weights) }
+    }
+}
+
+impl Playable for Amazons {
+    fn opening_source(&self) -> OpeningSource {
+        OpeningSource { list: "", judge: Some(amazons::hand_weights) }
+    }
+}

@@ -1,0 +1,53 @@
+//! The names of the protocols.
+
+use evalsmith_engine::Error;
+use std::str::FromStr;
+
+/// How to talk to an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// Botzone's JSON interaction.
+    Botzone,
+    /// Botzone's simple interaction.
+    BotzoneSimple,
+    /// The Go Text Protocol.
+    Gtp,
+    /// NBoard's protocol.
+    Nboard,
+    /// Egaroucid's console.
+    Egaroucid,
+    /// Gomocup's, which its manager Piskvork speaks.
+    Gomocup,
+}
+
+const PROTOCOLS: [(Protocol, &str); 6] = [
+    (Protocol::Botzone, "botzone"),
+    (Protocol::BotzoneSimple, "botzone-simple"),
+    (Protocol::Gtp, "gtp"),
+    (Protocol::Nboard, "nboard"),
+    (Protocol::Egaroucid, "egaroucid"),
+    (Protocol::Gomocup, "gomocup"),
+];
+
+impl Protocol {
+    /// The name in a spec.
+    pub fn name(self) -> &'static str {
+        PROTOCOLS[self as usize].1
+    }
+
+    pub(crate) fn is_botzone(self) -> bool {
+        matches!(self, Protocol::Botzone | Protocol::BotzoneSimple)
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Protocol, Error> {
+        let found = PROTOCOLS.iter().find(|known| known.1.eq_ignore_ascii_case(name)).map(|known| known.0);
+        found.ok_or_else(|| {
+            Error::new(format!("unknown protocol {name:?}; there are {}", PROTOCOLS.map(|known| known.1).join(", ")))
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! What a saved match or tuning says of its run, so that only the same run goes on from it.
+
+use super::warnings::Warnings;
+use crate::games::Playable;
+use crate::players::Entrant;
+use evalsmith_data::Record;
+use evalsmith_engine::Error;
+use evalsmith_trainer::{Journal, JournalPlan, Reporter};
+use std::cell::Cell;
+use std::path::Path;
+
+/// The setting that holds the hashes of the outside programs. The first release wrote none.
+const PROGRAMS: &str = "programs";
+
+/// Shown each game that is already saved.
+pub(crate) type Recall<'a, G> = Option<&'a mut dyn FnMut(Record<G>) -> Result<(), Error>>;
+
+/// The settings of a run, as they are at its start.
+pub(crate) struct Header {
+    settings: Vec<(&'static str, String)>,
+    /// The settings that name outside programs.
+    outside: Vec<&'static str>,
+}
+
+impl Header {
+    /// `entrants` are the players, each under the name of its setting.
+    pub(crate) fn new<G: Playable>(
+        command: &str,
+        entrants: &[(&'static str, &Entrant<G>)],
+        rest: &[(&'static str, String)],
+    ) -> Header {
+        let programs = entrants.iter().filter_map(|(name, entrant)| Some((*name, entrant.program()?.identity())));
+        let (outside, hashes): (Vec<&str>, Vec<String>) = programs.unzip();
+        let mut settings = vec![("by", command.to_string())];
+        settings.extend((!hashes.is_empty()).then(|| (PROGRAMS, hashes.join(" and "))));
+        settings.extend(entrants.iter().map(|(name, entrant)| (*name, entrant.older_identity())));
+        settings.extend_from_slice(rest);
+        Header { settings, outside }
+    }
+
+    /// Opens the run's journal, and with `earlier` goes on from its saved games.
+    pub(crate) fn open<G: Playable>(
+        &self,
+        game: &G,
+        out: &Path,
+        earlier: Recall<G>,
+        report: Reporter,
+        warnings: &mut Warnings,
+    ) -> Result<Journal<G>, Error> {
+        let has_no_hashes = Cell::new(false);
+        // The hashes are compared first. Where they are the same, so is the program, whatever its files are called.
+        let accepts = |name: &str, was: &str| {
+            if name == PROGRAMS {
+                has_no_hashes.set(was.is_empty());
+                return was.is_empty();
+            }
+            let is = self.settings.iter().find(|setting| setting.0 == name).map_or("", |setting| &setting.1);
+            let is_outside = self.outside.contains(&name) && !was.starts_with("model ");
+            is_outside && !has_no_hashes.get() && limits_in(was) == limits_in(is)
+        };
+        let plan = JournalPlan { accepts: &accepts, ..JournalPlan::new(out, &self.settings) };
+        let journal = Journal::start(game, &plan, earlier, report)?;
+        let doubt = "the saved games name the outside programs without their hashes, so they may be of other builds";
+        warnings.add(has_no_hashes.get().then(|| doubt.to_string()));
+        Ok(journal)
+    }
+}
+
+/// The part of an identity in brackets at its end.
+fn limits_in(identity: &str) -> Option<&str> {
+    Some(identity.rsplit_once('(')?.1)
+}

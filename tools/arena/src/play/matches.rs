@@ -1,0 +1,285 @@
+//! A match: pairs of games from the same opening, with the colours swapped.
+
+use super::header::Header;
+use super::openings::Openings;
+use super::outcome::{Outcome, opening_length};
+use super::pool::{Worker, run_in_order};
+use super::referee::{Played, Seat, play_game};
+use super::result::MatchResult;
+use super::tally::Tally;
+use super::warnings::{self, Warnings};
+use crate::games::Playable;
+use crate::players::{Entrant, labels};
+use crate::statistics::Sprt;
+use evalsmith_data::Record;
+use evalsmith_engine::{Error, ErrorKind, Line};
+use evalsmith_trainer::{Files, Journal, Progress, Reporter, Shard, fingerprint};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+/// What to play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Match<G: Playable> {
+    /// The most pairs of games.
+    pub pairs: u64,
+    /// Where the pairs start; if empty, balanced random openings. One line with no moves plays from the usual start.
+    pub openings: Vec<Line<G>>,
+    /// Ends the match once it has a verdict.
+    pub sprt: Option<Sprt>,
+    /// The archive of the games. Without it, an interrupted match is kept in `GAME-match.partial`.
+    pub out: Option<PathBuf>,
+    /// Whether to go on from an unfinished match, or to extend a finished one.
+    pub resume: bool,
+    /// The part of the pairs to play.
+    pub shard: Shard,
+    /// Games at a time.
+    pub threads: usize,
+    /// Decides the openings.
+    pub seed: u64,
+}
+
+impl<G: Playable> Match<G> {
+    /// A match of so many pairs, one game at a time.
+    pub fn new(pairs: u64) -> Match<G> {
+        Match {
+            pairs,
+            openings: Vec::new(),
+            sprt: None,
+            out: None,
+            resume: false,
+            shard: Shard::WHOLE,
+            threads: 1,
+            seed: 1,
+        }
+    }
+
+    /// The games of this shard.
+    fn games(&self) -> u64 {
+        2 * self.shard.share_of(self.pairs)
+    }
+
+    fn check(&self, entrants: [&Entrant<G>; 2]) -> Result<(), Error> {
+        entrants.iter().try_for_each(|entrant| entrant.check_openings(&self.openings))?;
+        let used = Files::default().uses(entrants.iter().flat_map(|entrant| entrant.spec.paths()));
+        self.out.as_ref().map_or(Ok(()), |out| used.writes_journal(out).check())
+    }
+
+    fn too_few_openings(&self) -> Option<String> {
+        let openings = match self.openings.len() as u64 {
+            count if count == 0 || count >= self.pairs => return None,
+            1 => "every pair has the same start".to_string(),
+            count => format!("there are only {count} openings"),
+        };
+        Some(format!("{openings}, so games may repeat; one that does is left out of the Elo"))
+    }
+}
+
+/// Plays the match. If the entrants' interrupt is set, it returns the result so far.
+///
+/// A player's fault loses it the game. It is an error if faults leave nothing to measure, or if this machine cannot
+/// start a player. The games that were played before an error are kept, as after an interrupt.
+pub fn play_match<G: Playable>(
+    game: &G,
+    entrants: [&Entrant<G>; 2],
+    plan: &Match<G>,
+    report: Reporter,
+) -> Result<MatchResult, Error> {
+    plan.check(entrants)?;
+    let mut contest = Contest::begin(game, entrants, plan, report)?;
+    let played = contest.play().and_then(|()| contest.tally.check_some_game_was_played());
+    let interrupted = contest.tally.result.games < plan.games() && !contest.tally.is_decided();
+    match played {
+        Err(error) if error.kind() != ErrorKind::Cancelled => {
+            contest.save_after_error();
+            Err(error)
+        }
+        _ => {
+            contest.save(interrupted)?;
+            Ok(contest.result(interrupted))
+        }
+    }
+}
+
+/// A match that is under way.
+struct Contest<'a, G: Playable> {
+    game: &'a G,
+    entrants: [&'a Entrant<G>; 2],
+    plan: &'a Match<G>,
+    report: Reporter<'a>,
+    header: Header,
+    /// Without `out` or `resume` there is none, and the games wait in `unsaved`.
+    journal: Option<Journal<G>>,
+    unsaved: Vec<Record<G>>,
+    /// The opening of a pair whose first game is saved and whose second is not, as a kill can leave it.
+    open_pair: Option<Line<G>>,
+    tally: Tally,
+    warnings: Warnings<'a>,
+}
+
+impl<'a, G: Playable> Contest<'a, G> {
+    fn begin(
+        game: &'a G,
+        entrants: [&'a Entrant<G>; 2],
+        plan: &'a Match<G>,
+        report: Reporter<'a>,
+    ) -> Result<Contest<'a, G>, Error> {
+        let labels = labels(&entrants);
+        let run = [
+            ("openings", fingerprint(game, &plan.openings)),
+            ("seed", plan.seed.to_string()),
+            ("shard", plan.shard.to_string()),
+        ];
+        let mut contest = Contest {
+            game,
+            entrants,
+            plan,
+            report,
+            header: Header::new("match", &[("first", entrants[0]), ("second", entrants[1])], &run),
+            journal: None,
+            unsaved: Vec::new(),
+            open_pair: None,
+            tally: Tally::new([0, 1].map(|engine| labels[engine].name.clone()), plan.sprt),
+            warnings: Warnings::new(report),
+        };
+        if plan.out.is_some() || plan.resume {
+            contest.open_journal()?;
+        }
+        contest.warnings.add(plan.too_few_openings());
+        Ok(contest)
+    }
+
+    fn path(&self) -> PathBuf {
+        self.plan.out.clone().unwrap_or_else(|| format!("{}-match", self.game.name()).into())
+    }
+
+    fn open_journal(&mut self) -> Result<(), Error> {
+        let (game, plan, path) = (self.game, self.plan, self.path());
+        let mut recall = |mut record: Record<G>| {
+            // Such a shard could not be merged with the others.
+            if plan.shard != Shard::WHOLE && self.tally.result.games == plan.games() {
+                let cause = "the shard has more games than its share of --games; give as many as before, or more";
+                return Err(Error::new(cause).with_kind(ErrorKind::Conflict));
+            }
+            let outcome = Outcome::of(&record.note)?;
+            self.tally.add(&outcome, outcome.key(game, &record));
+            record.line.truncate(opening_length(game, &record));
+            self.open_pair = (!self.tally.result.games.is_multiple_of(2)).then_some(record.line);
+            Ok(())
+        };
+        let earlier = plan.resume.then_some(&mut recall as _);
+        self.journal = Some(self.header.open(game, &path, earlier, self.report, &mut self.warnings)?);
+        let saved = self.tally.result.games;
+        if saved > plan.games() {
+            (self.report)(Progress::Note(&format!("{saved} games are saved, more than were asked for; all are kept")));
+        } else if plan.resume {
+            (self.report)(Progress::Note(&format!("going on after {saved} games")));
+        }
+        Ok(())
+    }
+
+    fn play(&mut self) -> Result<(), Error> {
+        let Contest { game, entrants, plan, report, .. } = *self;
+        let done = self.tally.result.games;
+        if done >= plan.games() || self.tally.is_decided() {
+            return Ok(());
+        }
+        report(Progress::Task("playing", Some(plan.games() - done)));
+        let openings = Openings::new(game, &plan.openings, plan.seed)?;
+        // Another version may have drawn other random openings.
+        let open_pair = self.open_pair.take().filter(|_| plan.openings.is_empty());
+        let names = self.tally.names.clone();
+        let play_pair = |seats: &mut [Seat<G>; 2], number: u64, is_wanted: &dyn Fn() -> bool| {
+            let opening = match &open_pair {
+                Some(opening) if number == done / 2 => opening.clone(),
+                _ => openings.get(plan.shard.index() + number * plan.shard.count())?,
+            };
+            let blacks = (0..2).filter(|&black| 2 * number + black >= done);
+            blacks.map(|black| play_game(game, seats, black as usize, &opening, is_wanted)).collect()
+        };
+        let spawn = || -> Worker<Vec<Played<G>>> {
+            let mut seats = [0, 1].map(|engine| Seat::new(entrants[engine], &names[engine]));
+            let play_pair = &play_pair;
+            Box::new(move |number, is_wanted| play_pair(&mut seats, number, is_wanted))
+        };
+        let snapshots = entrants.map(Entrant::snapshot);
+        run_in_order(done / 2..plan.games() / 2, plan.threads, &spawn, &mut |games| {
+            for engine in 0..2 {
+                self.warnings.add_changes(&names[engine], &snapshots[engine]);
+            }
+            self.take(games)
+        })
+    }
+
+    /// Saves and counts a pair.
+    fn take(&mut self, games: Vec<Played<G>>) -> Result<ControlFlow<()>, Error> {
+        let report = self.report;
+        report(Progress::Steps(games.len() as u64));
+        let known_faults = self.tally.result.fault_reasons.len();
+        for Played { record, outcome } in games {
+            self.tally.add(&outcome, outcome.key(self.game, &record));
+            self.unsaved.push(record);
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.append(&std::mem::take(&mut self.unsaved))?;
+        }
+        self.warn_of_settings();
+        let MatchResult { wins, draws, losses, elo, fault_reasons, .. } = &self.tally.result;
+        fault_reasons[known_faults..].iter().for_each(|reason| report(Progress::Warning(reason)));
+        report(Progress::Status(&format!("+{wins} ={draws} -{losses}, Elo {elo:+.0}")));
+        self.tally.check_run_of_faults()?;
+        Ok(if self.tally.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    /// What an outside program takes of its settings is only known once it has played.
+    fn warn_of_settings(&mut self) {
+        for (entrant, name) in self.entrants.iter().zip(&self.tally.names) {
+            self.warnings.add(entrant.warnings_for(name));
+        }
+    }
+
+    fn save(&mut self, interrupted: bool) -> Result<(), Error> {
+        let plan = self.plan;
+        match self.journal.take() {
+            None if interrupted && !self.unsaved.is_empty() => {
+                let mut journal = self.header.open(self.game, &self.path(), None, self.report, &mut self.warnings)?;
+                journal.append(&self.unsaved)
+            }
+            Some(journal) if !interrupted && plan.out.is_some() => {
+                journal.finish_shard(plan.shard, &format!("games={}", 2 * plan.pairs))
+            }
+            // With more games than were asked for, the match that they are of may still be unfinished.
+            Some(journal) if !interrupted && self.tally.result.games <= plan.games() => journal.discard(),
+            _ => Ok(()),
+        }
+    }
+
+    /// The error that ended the match matters more than one in saving its games.
+    fn save_after_error(&mut self) {
+        if self.tally.result.faults < self.tally.result.games {
+            drop(self.save(true));
+        } else {
+            // Forfeits alone are no work to go on from.
+            drop(self.journal.take().map(Journal::discard));
+        }
+    }
+
+    fn result(mut self, interrupted: bool) -> MatchResult {
+        if self.tally.usage.iter().any(|usage| usage.turns > 0) {
+            self.warn_of_settings();
+        }
+        self.warnings.add(warnings::of_games(&self.tally));
+        for (engine, entrant) in self.entrants.iter().enumerate() {
+            let (name, usage) = (&self.tally.names[engine], &self.tally.usage[engine]);
+            self.warnings.add(warnings::of_time(name, &entrant.spec, entrant.expected_time(), usage));
+        }
+        let labels = labels(&self.entrants);
+        MatchResult {
+            engines: [0, 1].map(|engine| labels[engine].description.clone()),
+            seed: Some(self.plan.seed),
+            warnings: self.warnings.all,
+            interrupted,
+            ..self.tally.result
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The reasons to doubt a result.
+
+use super::outcome::Usage;
+use super::tally::Tally;
+use crate::players::Spec;
+use crate::protocols::Snapshot;
+use evalsmith_trainer::{Progress, Reporter};
+use std::time::Duration;
+
+/// A side uses far less than its time below this share of it. Solved endgames and forced moves take up to half.
+const FAR_LESS: f64 = 0.2;
+/// It uses far more above this multiple of it, and some milliseconds for pipes and a busy machine.
+const FAR_MORE: f64 = 1.5;
+const OVERHEAD_MILLISECONDS: f64 = 10.0;
+
+/// Warnings, each of which is reported once when it is found, and kept for the result.
+pub(crate) struct Warnings<'a> {
+    report: Reporter<'a>,
+    pub(crate) all: Vec<String>,
+}
+
+impl<'a> Warnings<'a> {
+    pub(crate) fn new(report: Reporter<'a>) -> Warnings<'a> {
+        Warnings { report, all: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            if !self.all.contains(&warning) {
+                (self.report)(Progress::Warning(&warning));
+                self.all.push(warning);
+            }
+        }
+    }
+
+    /// Warns of a program that was rebuilt or edited while it played.
+    pub(crate) fn add_changes(&mut self, name: &str, files: &Snapshot) {
+        let warning = |file| format!("{name}: {file} was changed during the run, so the games may be of two versions");
+        self.add(files.changed().map(warning));
+    }
+}
+
+/// What the games themselves give cause for.
+pub(super) fn of_games(tally: &Tally) -> Vec<String> {
+    let result = &tally.result;
+    let mut warnings = Vec::new();
+    if result.distinct_games < result.games {
+        let pairs: u64 = result.distinct_pairs.iter().sum();
+        warnings.push(format!(
+            "only {} of the {} games are distinct. A repeated game is no new evidence, so the Elo and its interval rest \
+             on {pairs} of the {} pairs; more openings would give more",
+            result.distinct_games,
+            result.games,
+            result.games / 2
+        ));
+    }
+    for (name, faults) in tally.names.iter().zip(result.faults_by_engine).filter(|(_, faults)| *faults > 0) {
+        warnings.push(format!("{name} forfeited {faults} of the {} games, which count as its losses", result.games));
+    }
+    warnings
+}
+
+/// Whether a side's use of time was far from what it was given. `time` is its time a move.
+pub(super) fn of_time(name: &str, spec: &Spec, time: Option<Duration>, usage: &Usage) -> Option<String> {
+    let mean = usage.milliseconds_a_turn()?;
+    let milliseconds = |time: Duration| 1e3 * time.as_secs_f64();
+    let by_move = time.map(milliseconds);
+    let by_clock = spec.clock.map(|clock| {
+        milliseconds(clock.remaining) * usage.games as f64 / usage.turns as f64 + milliseconds(clock.increment)
+    });
+    let given = by_move.into_iter().chain(by_clock).reduce(f64::min)?;
+    // Beside a depth or a node limit, time is only a cap.
+    let is_cap = spec.depth.is_some() || spec.nodes.is_some();
+    let verdict = match mean {
+        _ if mean > FAR_MORE * given + OVERHEAD_MILLISECONDS => "more",
+        _ if mean < FAR_LESS * given && !is_cap => "less",
+        _ => return None,
+    };
+    Some(format!("{name} took {mean:.1} ms a move, far {verdict} than its time of {given:.0} ms"))
+}

@@ -1,0 +1,171 @@
+//! Runs a bot as the platform does: afresh each turn, unless it asks to be kept running. Moves are only text here.
+
+use crate::protocols::player::{Cost, excerpt, fault};
+use crate::protocols::program::{BotInput, Process, Program, Session};
+use evalsmith_engine::botzone::{Interaction, KEEP_RUNNING};
+use evalsmith_engine::{Error, Limits};
+use serde_json::Value;
+use std::time::Duration;
+
+/// What the platform allows its slowest languages for a turn. It doubles that for the first.
+const TURN: Duration = Duration::from_secs(6);
+/// How long after its move a bot may take to ask to be kept running: at first or if it has before, and otherwise.
+const LONG_GRACE: Duration = Duration::from_secs(1);
+const SHORT_GRACE: Duration = Duration::from_millis(200);
+
+/// A bot in one game after another.
+pub(super) struct Bot {
+    interaction: Interaction,
+    pub(super) session: Session,
+    has_moved: bool,
+    /// What it gets back on its next turn of this game.
+    data: Value,
+    /// What it gets back on all later turns.
+    global_data: Value,
+}
+
+/// A bot's output for one turn.
+pub(super) struct Answer {
+    /// The move, as [`Interaction::read_response`] takes it.
+    pub(super) response: String,
+    /// What it printed, for an error message.
+    pub(super) excerpt: String,
+    pub(super) cost: Cost,
+    pub(super) keeps_running: bool,
+    data: Option<Value>,
+    global_data: Option<Value>,
+}
+
+impl Bot {
+    pub(super) fn new(interaction: Interaction, program: &Program) -> Bot {
+        Bot { interaction, session: Session::new(program), has_moved: false, data: "".into(), global_data: "".into() }
+    }
+
+    pub(super) fn new_game(&mut self) {
+        self.session.end();
+        self.has_moved = false;
+        self.data = "".into();
+    }
+
+    /// Plays a turn. `history` has each request and response in turn, and ends with the new request.
+    pub(super) fn take_turn(&mut self, history: &[String], limits: &Limits) -> Result<Answer, Error> {
+        let patience = self.session.program.patience(limits, if self.has_moved { TURN } else { 2 * TURN });
+        let mut answer = if self.session.is_running() {
+            let process = self.session.request(patience)?;
+            process.send(&history[history.len() - 1]);
+            read_answer(process, self.interaction, LONG_GRACE)?
+        } else {
+            self.start_afresh(&self.full_input(history), limits, patience)?
+        };
+        if !answer.keeps_running {
+            self.session.end();
+        }
+        self.has_moved = true;
+        // The platform forgets `data` after a turn that gives none, and keeps `globaldata`.
+        self.data = answer.data.take().unwrap_or_else(|| "".into());
+        self.global_data = answer.global_data.take().unwrap_or_else(|| self.global_data.take());
+        Ok(answer)
+    }
+
+    /// One bot waits for the end of its input, and another needs it open for later turns. Its first turn shows which.
+    fn start_afresh(&mut self, input: &str, limits: &Limits, patience: Duration) -> Result<Answer, Error> {
+        let needs = self.session.program.observed().bot_input;
+        let process = self.session.request(patience)?;
+        process.send(input);
+        let mut is_closed = needs == BotInput::Closed;
+        if needs == BotInput::Unknown {
+            let usual_turn = limits.move_time.unwrap_or_default().max(Duration::from_secs(1)) + Duration::from_secs(1);
+            match process.line_within(usual_turn.min(patience / 2))? {
+                Some(line) => process.put_back(line),
+                None => {
+                    is_closed = true;
+                    // It may not have begun to think.
+                    process.begin(patience);
+                }
+            }
+        }
+        if is_closed {
+            process.close_input();
+        }
+        let answer = read_answer(process, self.interaction, if self.has_moved { SHORT_GRACE } else { LONG_GRACE })?;
+        let mut observed = self.session.program.observed();
+        if !is_closed || answer.keeps_running {
+            observed.bot_input = BotInput::Open;
+        } else if observed.bot_input == BotInput::Unknown {
+            observed.bot_input = BotInput::Closed;
+        }
+        drop(observed);
+        if is_closed && answer.keeps_running {
+            // It was only slow, and may not be able to take up a game in the middle, so it has the turn again.
+            self.session.end();
+            return self.start_afresh(input, limits, patience);
+        }
+        Ok(answer)
+    }
+
+    fn full_input(&self, history: &[String]) -> String {
+        let every_other = |first: usize| history.iter().skip(first).step_by(2).cloned().collect::<Vec<_>>().join(",");
+        match self.interaction {
+            Interaction::Json => format!(
+                r#"{{"requests":[{}],"responses":[{}],"data":{},"globaldata":{}}}"#,
+                every_other(0),
+                every_other(1),
+                self.data,
+                self.global_data
+            ),
+            Interaction::Simple => format!(
+                "{}\n{}\n{}\n{}",
+                history.len().div_ceil(2),
+                history.join("\n"),
+                self.data.as_str().unwrap_or_default(),
+                self.global_data.as_str().unwrap_or_default()
+            ),
+        }
+    }
+}
+
+fn read_answer(process: &mut Process, interaction: Interaction, grace: Duration) -> Result<Answer, Error> {
+    let mut text = process.wait_for(|line| (!line.is_empty()).then(|| line.to_string()))?;
+    let json = if interaction == Interaction::Json { Some(read_json(process, &mut text)?) } else { None };
+    let cost = process.cost();
+
+    // The move has come in time, whatever follows it.
+    process.begin(10 * grace);
+    let mut rest = Vec::new();
+    while rest.last().is_none_or(|last| last != KEEP_RUNNING)
+        && let Some(line) = process.line_within(grace)?
+    {
+        rest.push(line);
+    }
+    let keeps_running = rest.pop_if(|last| last == KEEP_RUNNING).is_some();
+
+    let excerpt = excerpt(&text);
+    let (response, stored) = match json {
+        // A line of debugging comes first.
+        None => (text, [rest.get(1..2), rest.get(2..)].map(|lines| Some(lines?.join("\n").trim_end().into()))),
+        Some(output) => match output.get("response").or_else(|| output.get("content")) {
+            Some(response) => (wrap(response), ["data", "globaldata"].map(|key| output.get(key).cloned())),
+            None => (wrap(&output), [None, None]),
+        },
+    };
+    let [data, global_data] = stored.map(|value: Option<Value>| value.filter(|value| !value.is_null() && value != ""));
+    Ok(Answer { response, excerpt, cost, keeps_running, data, global_data })
+}
+
+fn wrap(played: &Value) -> String {
+    format!("{{\"response\":{played}}}")
+}
+
+/// The value that `text` begins, which may go on for more lines. They are added to `text`.
+fn read_json(process: &mut Process, text: &mut String) -> Result<Value, Error> {
+    loop {
+        let error = match serde_json::from_str(text) {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        match if error.is_eof() { process.line_within(Duration::MAX)? } else { None } {
+            Some(line) => *text += &format!("\n{line}"),
+            None => return Err(fault(format!("answered {}, which is not JSON: {error}", excerpt(text)))),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Botzone's JSON and simple interactions. The server's turn loop is in the engine, since a bundled bot needs it too.
+
+mod bot;
+mod client;
+mod history;
+mod server;
+
+pub(super) use client::Client;
+pub(super) use server::serve;

@@ -1,0 +1,69 @@
+//! Whoever chooses moves: our own search, or a protocol's client.
+
+use evalsmith_engine::{Color, Error, ErrorKind, Game, Limits, Line};
+use std::time::Duration;
+
+/// Chooses moves. After an error it is not asked again.
+pub(crate) trait Player<G: Game>: Send {
+    /// Gets ready for a game, off the clock.
+    fn new_game(&mut self, limits: &Limits) -> Result<(), Error>;
+    /// The move at the end of `line`, legal or not.
+    fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error>;
+    /// Whether it has to be asked even when it can only pass.
+    fn answers_passes(&self) -> bool {
+        false
+    }
+}
+
+/// What a player says on its turn.
+pub(crate) struct Reply<M> {
+    /// `None` resigns.
+    pub(crate) played: Option<M>,
+    pub(crate) score: Option<f32>,
+    pub(crate) exact: bool,
+    pub(crate) cost: Cost,
+}
+
+impl<M> Reply<M> {
+    pub(crate) fn unscored(played: Option<M>, cost: Cost) -> Reply<M> {
+        Reply { played, score: None, exact: false, cost }
+    }
+}
+
+/// What a turn took.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost {
+    /// From the request to the move. The client's own waits and checks are left out.
+    pub(crate) time: Duration,
+    /// The most memory that the program was seen to hold.
+    pub(crate) peak_kilobytes: Option<u64>,
+}
+
+/// An error for which a player forfeits its game. One of any other kind is ours, and ends the match.
+pub(crate) fn fault(cause: impl Into<String>) -> Error {
+    Error::new(cause).with_kind(ErrorKind::Program)
+}
+
+pub(crate) fn is_fault(error: &Error) -> bool {
+    error.kind() == ErrorKind::Program
+}
+
+/// The start of a line, for an error message.
+pub(super) fn excerpt(line: &str) -> String {
+    format!("{:?}", line.trim().chars().take(120).collect::<String>())
+}
+
+/// A colour as a board's text has it.
+pub(super) fn letter(color: Color) -> char {
+    if color == Color::Black { 'X' } else { 'O' }
+}
+
+/// The moves that the side to move may still have to make.
+pub(super) fn moves_left<G: Game>(game: &G, position: &G::Position) -> u32 {
+    (game.max_ply() - game.ply(position)).div_ceil(2).max(1) as u32
+}
+
+/// The time for the rest of the game, for a protocol that knows no time by the move.
+pub(super) fn game_time(limits: &Limits, moves_left: u32) -> Option<Duration> {
+    limits.clock.map(|clock| clock.remaining).or(limits.move_time.map(|time| time * moves_left))
+}

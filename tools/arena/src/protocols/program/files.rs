@@ -1,0 +1,119 @@
+//! The files that a program is made of: itself, and those among its arguments.
+
+use super::command::Program;
+use evalsmith_engine::Error;
+use sha2::{Digest, Sha256};
+use std::env;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Programs that only run the script that they are given. A version number may follow the name.
+const INTERPRETERS: [&str; 16] = [
+    "sh", "bash", "dash", "zsh", "python", "pypy", "py", "node", "deno", "java", "ruby", "perl", "lua", "mono",
+    "dotnet", "wine",
+];
+
+/// The last part of a path.
+fn file_name(word: &str) -> String {
+    Path::new(word).file_name().map_or(word.to_string(), |name| name.to_string_lossy().into_owned())
+}
+
+fn hash(path: &Path) -> Result<String, Error> {
+    let mut hasher = Sha256::new();
+    match File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)) {
+        Ok(_) => Ok(format!("sha256:{:.12}", format!("{:x}", hasher.finalize()))),
+        Err(error) => Err(Error::io(path.display(), error)),
+    }
+}
+
+impl Program {
+    fn in_dir(&self, path: &str) -> PathBuf {
+        self.dir.as_deref().unwrap_or(Path::new(".")).join(path)
+    }
+
+    /// The file that is run. A relative path is looked for in the program's folder, and then in ours.
+    pub(super) fn executable(&self) -> Option<PathBuf> {
+        let word = &self.words[0];
+        let places: Vec<PathBuf> = if Path::new(word).components().nth(1).is_some() {
+            vec![self.in_dir(word), word.into()]
+        } else {
+            env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(word)).collect()
+        };
+        let spellings = |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
+        std::path::absolute(places.into_iter().flat_map(spellings).find(|path| path.is_file())?).ok()
+    }
+
+    /// The file that word number `index` names, by itself or as in `--weights=FILE`, and what comes before it.
+    fn file(&self, index: usize) -> Option<(&str, PathBuf)> {
+        if index == 0 {
+            return Some(("", self.executable()?));
+        }
+        let word = &self.words[index];
+        let splits = [0].into_iter().chain(word.find('=').map(|equals| equals + 1));
+        splits.map(|start| (&word[..start], self.in_dir(&word[start..]))).find(|(_, path)| path.is_file())
+    }
+
+    /// The command line with each file's hash in place of its path. Of the folder, it has the last part alone.
+    pub(crate) fn identity(&self) -> String {
+        let word = |index: usize| {
+            // A file that may be run and not read can only be known by its name.
+            let hashed = self.file(index).and_then(|(before, path)| Some(format!("{before}{}", hash(&path).ok()?)));
+            hashed.unwrap_or_else(|| file_name(&self.words[index]))
+        };
+        let words: Vec<String> = (0..self.words.len()).map(word).collect();
+        let dir = self.dir.as_ref().and_then(|dir| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
+        let dir = dir.map(|name| format!(" in {}", name.display())).unwrap_or_default();
+        format!("{} {}{dir}", self.protocol.name(), words.join(" "))
+    }
+
+    /// The identity as evalsmith wrote it before it hashed programs.
+    pub(crate) fn older_identity(&self) -> String {
+        let words: Vec<String> = self.words.iter().map(|word| file_name(word)).collect();
+        format!("{} {}", self.protocol.name(), words.join(" "))
+    }
+
+    /// What it could be called, from the shortest to the fullest. An interpreter goes by its script.
+    pub(crate) fn names(&self) -> [String; 4] {
+        let program = file_name(&self.words[0]);
+        let stem = program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let script = (1..self.words.len()).find(|&index| self.file(index).is_some_and(|file| file.0.is_empty()));
+        let index = script.filter(|_| INTERPRETERS.contains(&stem)).unwrap_or(0);
+        let path = self.words[index].trim_start_matches("./");
+        let path = self.dir.as_ref().map_or(path.to_string(), |dir| dir.join(path).display().to_string());
+        let with_arguments = [file_name(&self.words[index])].into_iter().chain(self.words[index + 1..].iter().cloned());
+        [file_name(&self.words[index]), path, with_arguments.collect::<Vec<_>>().join(" "), self.words.join(" ")]
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let file = |index: usize| {
+            let (_, path) = self.file(index)?;
+            Some(Stamped { word: self.words[index].clone(), stamp: stamp(&path), path })
+        };
+        Snapshot((0..self.words.len()).filter_map(file).collect())
+    }
+}
+
+/// A program's files as they were at one time.
+#[derive(Default)]
+pub(crate) struct Snapshot(Vec<Stamped>);
+
+struct Stamped {
+    word: String,
+    path: PathBuf,
+    stamp: Option<(u64, SystemTime)>,
+}
+
+/// A file's length, and when it was last written.
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let found = path.metadata().ok()?;
+    Some((found.len(), found.modified().ok()?))
+}
+
+impl Snapshot {
+    /// The words of the command line whose files have been written since.
+    pub(crate) fn changed(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|file| stamp(&file.path) != file.stamp).map(|file| file.word.as_str())
+    }
+}

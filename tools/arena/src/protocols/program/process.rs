@@ -1,0 +1,235 @@
+//! A running program that is not trusted to answer, to stay quiet, to read its input or to exit.
+
+use super::command::Program;
+use super::memory;
+use crate::games::Protocol;
+use crate::protocols::line_ends::CrAsLf;
+use crate::protocols::player::{Cost, excerpt, fault};
+use evalsmith_engine::{CancelToken, Error, ErrorKind};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// The most output for one request. Botzone allows a bot 200 KB of stored data.
+const MAX_OUTPUT: usize = 1 << 20;
+/// How often a wait looks for Ctrl-C, and at the program's memory.
+const POLL: Duration = Duration::from_millis(20);
+/// How long after its output closes a program's status and last words may arrive.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+/// The threads that tend the pipes need next to no stack, and there are three for each program.
+const STACK: usize = 128 << 10;
+
+/// A running program. Dropping it ends the program and whatever that has started.
+pub(crate) struct Process {
+    child: KillGuard,
+    input: Sender<String>,
+    output: Receiver<Vec<u8>>,
+    /// A line that has been put back.
+    unread: Option<String>,
+    last_complaint: Arc<Mutex<String>>,
+    complaints: JoinHandle<()>,
+    cancel: CancelToken,
+    asked: Instant,
+    patience: Duration,
+    received: usize,
+    has_closed: bool,
+    peak_kilobytes: Option<u64>,
+}
+
+struct KillGuard(Child);
+
+impl Drop for KillGuard {
+    fn drop(&mut self) {
+        // Errors here mean that it has gone already.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Calls `take` with each line, or each `MAX_OUTPUT` bytes of a longer one, until it returns false.
+fn pump(stream: &mut dyn Read, take: &dyn Fn(Vec<u8>) -> bool) {
+    let mut stream = BufReader::new(stream);
+    let mut line = Vec::new();
+    while stream.by_ref().take(MAX_OUTPUT as u64 + 1).read_until(b'\n', &mut line).is_ok_and(|count| count > 0)
+        && take(std::mem::take(&mut line))
+    {}
+}
+
+fn spawn_thread(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().stack_size(STACK).spawn(work)
+}
+
+impl Program {
+    /// Checks that the program can be started.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match &self.dir {
+            Some(dir) if !dir.is_dir() => Err(Error::at(format!("dir={}", dir.display()), "there is no such folder")),
+            _ => self.spawn().map(drop),
+        }
+    }
+
+    /// A program that cannot be started has done no wrong, so this never fails with a fault.
+    pub(super) fn spawn(&self) -> Result<Process, Error> {
+        self.try_spawn().map_err(|error| {
+            let is_missing = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
+            let is_exhausted = matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory);
+            let advice =
+                if is_exhausted { "; this machine is out of memory or threads, so lower --threads" } else { "" };
+            let kind = if is_missing { ErrorKind::Input } else { ErrorKind::Resource };
+            Error::new(format!("cannot start {:?}: {error}{advice}", self.words[0])).with_kind(kind)
+        })
+    }
+
+    fn try_spawn(&self) -> io::Result<Process> {
+        let mut command = match &self.dir {
+            // Systems differ on whether a relative path counts from the old folder or the new.
+            Some(dir) => {
+                let mut command = Command::new(self.executable().unwrap_or_else(|| self.words[0].clone().into()));
+                command.current_dir(dir);
+                command
+            }
+            None => Command::new(&self.words[0]),
+        };
+        command.args(&self.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = KillGuard(command.spawn()?);
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
+            (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
+        else {
+            unreachable!("all three streams are piped");
+        };
+        let (input, unwritten) = channel::<String>();
+        spawn_thread(move || drop(unwritten.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))))?;
+        let (sender, output) = sync_channel(16);
+        let mut stdout: Box<dyn Read + Send> =
+            if self.protocol == Protocol::Gomocup { Box::new(CrAsLf(stdout)) } else { Box::new(stdout) };
+        spawn_thread(move || pump(&mut stdout, &|line| sender.send(line).is_ok()))?;
+        let last_complaint = Arc::new(Mutex::new(String::new()));
+        let complaint = Arc::clone(&last_complaint);
+        let complain = move |line: Vec<u8>| {
+            if !line.trim_ascii().is_empty() {
+                *complaint.lock().unwrap_or_else(PoisonError::into_inner) = excerpt(&String::from_utf8_lossy(&line));
+            }
+            true
+        };
+        Ok(Process {
+            child,
+            input,
+            output,
+            unread: None,
+            last_complaint,
+            complaints: spawn_thread(move || pump(&mut stderr, &complain))?,
+            cancel: self.cancel.clone(),
+            asked: Instant::now(),
+            patience: Duration::ZERO,
+            received: 0,
+            has_closed: false,
+            peak_kilobytes: None,
+        })
+    }
+}
+
+impl Process {
+    /// Starts a request, whose whole answer has to come within `patience`.
+    pub(crate) fn begin(&mut self, patience: Duration) {
+        self.asked = Instant::now();
+        self.patience = patience;
+        self.received = 0;
+    }
+
+    /// The time since the request began.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.asked.elapsed()
+    }
+
+    /// What the request has taken so far.
+    pub(crate) fn cost(&mut self) -> Cost {
+        let time = self.elapsed();
+        self.sample_memory();
+        Cost { time, peak_kilobytes: self.peak_kilobytes }
+    }
+
+    fn sample_memory(&mut self) {
+        self.peak_kilobytes = self.peak_kilobytes.max(memory::peak_kilobytes(self.child.0.id()));
+    }
+
+    /// A program that no longer reads shows it by not answering.
+    pub(crate) fn send(&self, line: &str) {
+        let _ = self.input.send(format!("{line}\n"));
+    }
+
+    /// Lets the program see the end of its input.
+    pub(crate) fn close_input(&mut self) {
+        self.input = channel().0;
+    }
+
+    /// Makes this the next line.
+    pub(crate) fn put_back(&mut self, line: String) {
+        self.unread = Some(line);
+    }
+
+    /// Whether its output has been read to the end.
+    pub(crate) fn has_closed(&self) -> bool {
+        self.has_closed
+    }
+
+    /// The next line, or `None` if the program has closed its output or is silent for `at_most`.
+    pub(crate) fn line_within(&mut self, at_most: Duration) -> Result<Option<String>, Error> {
+        let waiting = Instant::now();
+        while self.unread.is_none() && !self.has_closed {
+            self.cancel.check()?;
+            let Some(wait) = at_most.checked_sub(waiting.elapsed()) else { break };
+            let patience = self.patience.checked_sub(self.elapsed()).ok_or_else(|| {
+                let seconds = self.patience.as_secs_f64();
+                fault(format!("gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"))
+            })?;
+            match self.output.recv_timeout(wait.min(patience).min(POLL)) {
+                Ok(line) if self.received + line.len() > MAX_OUTPUT => {
+                    return Err(fault("flooded its output: over 1 MiB with no answer"));
+                }
+                Ok(line) => {
+                    self.received += line.len();
+                    self.unread = Some(String::from_utf8_lossy(&line).trim().to_string());
+                }
+                Err(RecvTimeoutError::Disconnected) => self.has_closed = true,
+                Err(RecvTimeoutError::Timeout) => self.sample_memory(),
+            }
+        }
+        Ok(self.unread.take())
+    }
+
+    /// The next line, which has to come.
+    pub(crate) fn line(&mut self) -> Result<String, Error> {
+        self.line_within(Duration::MAX)?.ok_or_else(|| self.exit_fault())
+    }
+
+    fn exit_fault(&mut self) -> Error {
+        let closed = Instant::now();
+        let mut status = None;
+        while closed.elapsed() < LAST_WORDS && !(self.complaints.is_finished() && status.is_some()) {
+            status = self.child.0.try_wait().ok().flatten();
+            thread::sleep(Duration::from_millis(1));
+        }
+        let status = status.map_or("closed its output".to_string(), |status| format!("exited ({status})"));
+        let complaint = self.last_complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        fault(if complaint.is_empty() { status } else { format!("{status} after saying {complaint}") })
+    }
+
+    /// Reads lines until `pick` takes one.
+    pub(crate) fn wait_for<T>(&mut self, mut pick: impl FnMut(&str) -> Option<T>) -> Result<T, Error> {
+        loop {
+            if let Some(found) = pick(&self.line()?) {
+                return Ok(found);
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The games of a tuning run.
+
+use super::knob::Knob;
+use super::spsa::Spsa;
+use crate::games::Playable;
+use crate::play::{Header, Openings, Outcome, Played, Seat, Warnings, play_game};
+use crate::players::Entrant;
+use crate::protocols::fault;
+use evalsmith_data::Record;
+use evalsmith_engine::{Error, ErrorKind, Line};
+use evalsmith_trainer::{Files, Progress, Reporter, fingerprint};
+use rayon::prelude::*;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Pairs that are played from one setting. It is fixed, so that the result does not depend on the threads.
+const BATCH: u64 = 4;
+
+/// What to tune.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuning<G: Playable> {
+    /// The numbers.
+    pub knobs: Vec<Knob>,
+    /// Pairs of games to play.
+    pub pairs: u64,
+    /// The archive of the games, from which a run is resumed.
+    pub games: PathBuf,
+    /// Where the pairs start; if empty, balanced random openings.
+    pub openings: Vec<Line<G>>,
+    /// Whether to go on from an unfinished run.
+    pub resume: bool,
+    /// Decides the openings and the perturbations.
+    pub seed: u64,
+}
+
+impl<G: Playable> Tuning<G> {
+    /// A run with the default settings.
+    pub fn new(knobs: Vec<Knob>, pairs: u64, games: PathBuf) -> Tuning<G> {
+        Tuning { knobs, pairs, games, openings: Vec::new(), resume: false, seed: 1 }
+    }
+
+    /// The knobs' names with these values.
+    pub fn named(&self, values: impl IntoIterator<Item = f64>) -> Vec<(String, f64)> {
+        self.knobs.iter().map(|knob| knob.name.clone()).zip(values).collect()
+    }
+}
+
+/// The outcome of tuning.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// For each knob, its mean place over the last third of the run.
+    pub values: Vec<f64>,
+    /// The number of games so far and the knobs' values, from the start on.
+    pub path: Vec<(u64, Vec<f64>)>,
+    /// Each reason to doubt the values.
+    pub warnings: Vec<String>,
+}
+
+/// The error of a run that was cancelled.
+pub(super) fn interrupted() -> Error {
+    Error::new("interrupted; the same command with --resume goes on from here").with_kind(ErrorKind::Cancelled)
+}
+
+/// A run that is under way.
+struct Tuner<'a, G: Playable> {
+    game: &'a G,
+    entrant: &'a Entrant<G>,
+    plan: &'a Tuning<G>,
+    openings: Openings<G>,
+    spsa: Spsa,
+}
+
+impl<G: Playable> Tuner<'_, G> {
+    fn values(&self, places: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        let is_outside = self.entrant.program().is_some();
+        self.plan.knobs.iter().zip(places).map(|(knob, place)| knob.value(place, is_outside)).collect()
+    }
+
+    fn entrant_at(&self, places: impl IntoIterator<Item = f64>) -> Result<Entrant<G>, Error> {
+        self.entrant.with_values(&self.plan.named(self.values(places)))
+    }
+
+    /// Fails now if a knob is unknown or its range is not allowed.
+    fn check(&self) -> Result<(), Error> {
+        let knobs = &self.plan.knobs;
+        let name = |index: usize| self.entrant.parameter_name(&knobs[index].name);
+        let is_repeated = |&index: &usize| (0..index).any(|other| name(other) == name(index));
+        if let Some(index) = (0..knobs.len()).find(is_repeated) {
+            return Err(Error::usage(format!("the parameter {} is given twice", knobs[index].name)));
+        }
+        for end in [0.0, 1.0] {
+            self.entrant_at(std::iter::repeat(end))?.player()?;
+        }
+        self.entrant.check_openings(&self.plan.openings)?;
+        Files::default().uses(self.entrant.spec.paths()).writes_journal(&self.plan.games).check()
+    }
+
+    fn header(&self) -> Header {
+        let knob = |knob: &Knob| format!("{}={}:{}:{}", knob.name, knob.start, knob.low, knob.high);
+        let run = [
+            ("parameters", self.plan.knobs.iter().map(knob).collect::<Vec<_>>().join(" ")),
+            ("games", (2 * self.plan.pairs).to_string()),
+            ("openings", fingerprint(self.game, &self.plan.openings)),
+            ("seed", self.plan.seed.to_string()),
+        ];
+        Header::new("tune", &[("engine", self.entrant)], &run)
+    }
+
+    /// Plays the games with these numbers, around the present setting.
+    fn play(&self, games: Range<u64>, report: Reporter) -> Result<Vec<Played<G>>, Error> {
+        if games.is_empty() {
+            return Ok(Vec::new());
+        }
+        let first_pair = games.start / 2;
+        let openings: Vec<Line<G>> = (first_pair..games.end / 2)
+            .into_par_iter()
+            .map(|pair| self.openings.get(pair))
+            .collect::<Result<_, _>>()?;
+        let name = self.entrant.name();
+        let play = |number: u64| {
+            let pair = number / 2;
+            let [one, other] = [1.0, -1.0].map(|side| self.entrant_at(self.spsa.perturbed(pair, side)));
+            let sides = [one?, other?];
+            let mut seats = sides.each_ref().map(|side| Seat::new(side, &name));
+            let opening = &openings[(pair - first_pair) as usize];
+            let played = play_game(self.game, &mut seats, number as usize % 2, opening, &|| true)?;
+            report(Progress::Steps(1));
+            Ok(played)
+        };
+        let played = games.into_par_iter().map(play).collect::<Result<Vec<_>, Error>>();
+        self.entrant.cancel.check().map_err(|_| interrupted())?;
+        let played = played?;
+        let faults: Vec<&String> = played.iter().filter_map(|played| played.outcome.fault.as_ref()).collect();
+        match faults.first() {
+            // One game, as the rest of a batch can be, shows nothing.
+            Some(first) if faults.len() == played.len() && played.len() > 1 => {
+                return Err(fault(format!("{name} {first}, in every game")));
+            }
+            Some(first) => report(Progress::Warning(&format!("a setting lost because it {first}"))),
+            None => {}
+        }
+        Ok(played)
+    }
+}
+
+/// Tunes the entrant's knobs by SPSA, on the current rayon pool.
+pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, report: Reporter) -> Result<Tuned, Error> {
+    let spsa = Spsa { places: plan.knobs.iter().map(Knob::first_place).collect(), pairs: plan.pairs, seed: plan.seed };
+    let mut tuner = Tuner { game, entrant, plan, openings: Openings::new(game, &plan.openings, !plan.seed)?, spsa };
+    tuner.check()?;
+    let mut warnings = Warnings::new(report);
+    let mut outcomes = Vec::new();
+    let mut recall = |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
+    let earlier = plan.resume.then_some(&mut recall as _);
+    let mut journal = tuner.header().open(game, &plan.games, earlier, report, &mut warnings)?;
+    let snapshot = entrant.snapshot();
+    report(Progress::Task("tuning", Some((2 * plan.pairs).saturating_sub(journal.games()))));
+
+    let mut path = vec![(0, tuner.spsa.places.clone())];
+    for first in (0..plan.pairs).step_by(BATCH as usize) {
+        let end = plan.pairs.min(first + BATCH);
+        let played = tuner.play(outcomes.len() as u64..2 * end, report)?;
+        if !played.is_empty() {
+            warnings.add(entrant.warnings());
+            warnings.add_changes(&entrant.name(), &snapshot);
+        }
+        let (records, new): (Vec<_>, Vec<_>) = played.into_iter().map(|played| (played.record, played.outcome)).unzip();
+        journal.append(&records)?;
+        outcomes.extend(new);
+        for pair in first..end {
+            let half_points: usize = outcomes[2 * pair as usize..][..2].iter().map(Outcome::half_points).sum();
+            tuner.spsa.learn(pair, half_points as f64 / 2.0 - 1.0);
+        }
+        let now = plan.named(tuner.values(tuner.spsa.places.clone()));
+        let status: Vec<String> = now.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        report(Progress::Status(&status.join(" ")));
+        path.push((2 * end, tuner.spsa.places.clone()));
+    }
+    journal.finish()?;
+
+    let forfeits = outcomes.iter().filter(|outcome| outcome.fault.is_some()).count();
+    let doubt = format!("{forfeits} of the tuning's {} games were forfeited, and steered it as losses", outcomes.len());
+    warnings.add((forfeits > 0).then_some(doubt));
+    let last_third = &path[path.len() * 2 / 3..];
+    let mean = |knob: usize| last_third.iter().map(|(_, places)| places[knob]).sum::<f64>() / last_third.len() as f64;
+    Ok(Tuned {
+        values: tuner.values((0..plan.knobs.len()).map(mean)),
+        path: path.iter().map(|(games, places)| (*games, tuner.values(places.clone()))).collect(),
+        warnings: warnings.all,
+    })
+}
