@@ -7,8 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 pub struct Console {
     json: bool,
@@ -24,10 +22,6 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
 /// Names from files and outside programs must not reach the terminal as escape sequences.
 fn printable(text: impl Display) -> String {
     text.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "?")
-}
-
-pub fn catch_interrupt() -> anyhow::Result<Arc<AtomicBool>> {
-    Ok(crate::interrupt::cancel_token().flag().clone())
 }
 
 impl Console {

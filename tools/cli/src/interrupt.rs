@@ -1,6 +1,6 @@
 //! What Ctrl-C does.
 
-use evalsmith_engine::CancelToken;
+use evalsmith_engine::{CancelToken, Error, ErrorKind};
 use evalsmith_models::{Lock, Output};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,6 +23,16 @@ pub fn cancel_token() -> CancelToken {
 pub fn clean_up_after(outputs: &[PathBuf]) {
     OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(outputs);
     install();
+}
+
+/// Tells how to go on, if the error is that of Ctrl-C.
+pub fn resumable(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Cancelled => {
+            Error::new("interrupted; the same command with --resume goes on from here").with_kind(ErrorKind::Cancelled)
+        }
+        _ => error,
+    }
 }
 
 fn install() {

@@ -2,10 +2,8 @@
 
 mod commands;
 mod console;
-mod downloads;
 mod flags;
 mod interrupt;
-mod slurm;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::*;
@@ -59,25 +57,25 @@ fn main() -> ExitCode {
         Command::Recipe(args) => recipe::run(args, &console),
         Command::Inspect(args) => inspect::run(args, &console),
         Command::Import(args) => with_game!(args.game.choose(), game => import::run(game, args, &console)),
-        Command::Accuracy(args) => with_game!(args.game.choose(), game => accuracy::run(game, args, &console)),
+        Command::Accuracy(args) => args.game.choose().and_then(|game| accuracy::run(&game, args, &console)),
         Command::Eval(args) => with_game!(args.game.choose(), game => eval::run(game, args, &console)),
-        Command::Solve(args) => with_game!(args.game.choose(), game => solve::run(game, args, &console)),
-        Command::Label(args) => with_game!(args.game.choose(), game => label::run(game, args, &console)),
-        Command::Selfplay(args) => with_game!(args.game.choose(), game => selfplay::run(game, args, &console)),
-        Command::Match(args) => with_game!(args.game.choose(), game => matches::run(game, args, &console)),
-        Command::Improve(args) => with_game!(args.game.choose(), game => improve::run(game, args, &console)),
-        Command::Engine(args) => with_game!(args.game.choose(), game => engine::run(game, args)),
-        Command::Bundle(args) => with_game!(args.game.choose(), game => bundle::run(game, args, &console)),
+        Command::Solve(args) => args.game.choose().and_then(|game| solve::run(&game, args, &console)),
+        Command::Label(args) => args.game.choose().and_then(|game| label::run(&game, args, &console)),
+        Command::Selfplay(args) => args.game.choose().and_then(|game| selfplay::run(&game, args, &console)),
+        Command::Match(args) => args.game.choose().and_then(|game| matches::run(&game, args, &console)),
+        Command::Improve(args) => args.game.choose().and_then(|game| improve::run(&game, args, &console)),
+        Command::Engine(args) => args.game.choose().and_then(|game| engine::run(&game, args)),
+        Command::Bundle(args) => args.game.choose().and_then(|game| bundle::run(&game, args, &console)),
         Command::Download(args) => download::run(args, &console),
-        Command::Tune(args) => with_game!(args.game.choose(), game => tune::run(game, args, &console)),
-        Command::Book(args) => with_game!(args.game.choose(), game => book::run(game, args, &console)),
+        Command::Tune(args) => args.game.choose().and_then(|game| tune::run(&game, args, &console)),
+        Command::Book(args) => args.game.choose().and_then(|game| book::run(&game, args, &console)),
         Command::Merge(args) => merge::run(args, &console),
         Command::Completions(args) => completions::run(Cli::command(), args, &console),
         Command::Fit(args) => fit::run(args, &console),
         Command::Play(args) => commands::play::run(args, &console),
         Command::Export(args) => export::run(args, &console),
         Command::Perft(args) => with_game!(args.game.choose(), game => perft::run(game, args, &console)),
-        Command::Bench(args) => with_game!(args.game.choose(), game => bench::run(game, args, &console)),
+        Command::Bench(args) => args.game.choose().and_then(|game| bench::run(&game, args, &console)),
     };
     console.conclude(outcome)
 }

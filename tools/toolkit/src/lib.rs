@@ -7,9 +7,12 @@
 #[macro_use]
 pub mod games;
 
+pub mod accuracy;
 pub mod analysis;
 pub mod bundle;
+pub mod download;
 pub mod export;
+pub mod improve;
 pub mod play;
 pub mod regression;
 pub mod report;

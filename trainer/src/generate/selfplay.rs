@@ -34,6 +34,8 @@ pub struct SelfPlay<G: Game> {
     pub out: PathBuf,
     /// The depth of the searches.
     pub depth: u32,
+    /// The most nodes of a search.
+    pub nodes: Option<u64>,
     /// With at most this many plies left, play is perfect.
     pub exact_within: u32,
     /// Games stop at this ply, which makes labels for the opening cheap.
@@ -59,6 +61,7 @@ impl<G: Game> SelfPlay<G> {
             games,
             out,
             depth: 6,
+            nodes: None,
             exact_within: 14,
             until: None,
             openings: Vec::new(),
@@ -74,7 +77,7 @@ impl<G: Game> SelfPlay<G> {
 /// Plays the games and writes the archive. Returns the number of games in it.
 pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Reporter) -> Result<u64, Error> {
     let evaluator = model.evaluator(game)?;
-    let settings = [
+    let mut settings = vec![
         ("by", "selfplay".to_string()),
         ("model", format!("{:.12}", model.sha256)),
         ("games", run.games.to_string()),
@@ -86,6 +89,9 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
         ("seed", run.seed.to_string()),
         ("shard", run.shard.to_string()),
     ];
+    if let Some(nodes) = run.nodes {
+        settings.insert(settings.len() - 1, ("nodes", nodes.to_string()));
+    }
     // A game depends only on its number, so a shorter run is the start of this one.
     let is_shorter = |name: &str, was: &str| name == "games" && was.parse().is_ok_and(|games: u64| games < run.games);
     let plan = JournalPlan { accepts: &is_shorter, ..JournalPlan::new(&run.out, &settings) };
@@ -94,7 +100,12 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
     report(Progress::Task("playing", Some(run.shard.share_of(run.games).saturating_sub(journal.games()))));
     let mut options = SearchOptions::default();
     // Shallow searches are quickest with a table that stays in the cache.
-    options.table_megabytes = if run.depth <= 8 && run.exact_within <= 18 { 1 } else { 16 };
+    options.table_megabytes =
+        if (run.depth <= 8 || run.nodes.is_some_and(|nodes| nodes <= 20_000)) && run.exact_within <= 18 {
+            1
+        } else {
+            16
+        };
     let spawn = || game.searcher(&evaluator, &options);
     let pool = Pool::new(&spawn);
     loop {
@@ -122,9 +133,12 @@ fn play<G: Game>(
     let mut random = Random::new(run.seed, number);
     let slack = SLACKS[random.below(SLACKS.len())] * game.max_score() as f32;
     searcher.forget();
+    let mut limits = Limits::depth(run.depth / 2);
+    limits.nodes = run.nodes;
+    limits.stop = Some(run.cancel.flag().clone());
     let (mut opening, mut listed) = draw_opening(game, evaluator, run, slack, &mut random);
     for _ in 0..if game.scale() == Scale::Odds { REDRAWS } else { 0 } {
-        if searcher.search(opening.end(), &Limits::depth(run.depth / 2)).score.abs() <= 2.0 * slack {
+        if searcher.search(opening.end(), &limits).score.abs() <= 2.0 * slack {
             break;
         }
         (opening, listed) = draw_opening(game, evaluator, run, slack, &mut random);
@@ -133,9 +147,8 @@ fn play<G: Game>(
     let mut record = Record::new(opening.clone());
     record.line.truncate(listed);
     record.trusted_from = game.ply(opening.end());
-    let mut limits = Limits::depth(run.depth);
+    limits.depth = Some(run.depth);
     limits.exact_within = run.exact_within;
-    limits.stop = Some(run.cancel.flag().clone());
     let mut solved = false;
     while run.until.is_none_or(|until| game.ply(record.line.end()) < until) {
         let (position, index) = (*record.line.end(), record.line.moves().len());

@@ -186,16 +186,6 @@ impl<G: Game> Journal<G> {
         Ok(Journal { game: game.clone(), partial })
     }
 
-    /// As [`Journal::start`], but silent.
-    pub fn open(
-        game: &G,
-        out: &Path,
-        settings: &[(&str, String)],
-        earlier: Option<&mut dyn FnMut(Record<G>) -> Result<(), Error>>,
-    ) -> Result<Journal<G>, Error> {
-        Journal::start(game, &JournalPlan::new(out, settings), earlier, &|_| {})
-    }
-
     /// The number of games so far.
     pub fn games(&self) -> u64 {
         self.partial.games

@@ -27,6 +27,8 @@ struct Part<'a> {
     header: String,
     /// All that the shards of one run share.
     run: String,
+    /// The hashes of a match's outside programs, which the first release did not record.
+    programs: Option<String>,
     /// Where its games are in the spool, less those in `ahead`.
     unread: Range<u64>,
     ahead: io::Cursor<Vec<u8>>,
@@ -67,11 +69,14 @@ impl<'a> Part<'a> {
             }
             spool.write_all(line.as_bytes()).map_err(spool_failed)?;
         };
+        let (programs, settings): (Vec<&str>, Vec<&str>) =
+            header.split("; ").partition(|setting| setting.starts_with("programs="));
         Ok(Part {
+            programs: programs.first().map(ToString::to_string),
             path,
             shard,
             header: header.to_string(),
-            run: format!("{header}; {} shards; {sealed}", shard.count()),
+            run: format!("{}; {} shards; {sealed}", settings.join("; "), shard.count()),
             unread: start..spool.stream_position().map_err(spool_failed)?,
             ahead: Default::default(),
         })
@@ -97,6 +102,13 @@ fn check(parts: &[Part]) -> Result<(), Error> {
     if let Some(other) = parts.iter().find(|part| part.run != first.run) {
         let (has, expected) = first_difference(&other.run, &first.run);
         let cause = format!("it is of another run: it has {has}, and {} has {expected}", first.path.display());
+        return Err(Error::at(other.path.display(), cause));
+    }
+    let mut hashed = parts.iter().filter(|part| part.programs.is_some());
+    if let Some(first) = hashed.next()
+        && let Some(other) = hashed.find(|part| part.programs != first.programs)
+    {
+        let cause = format!("it was played by another build of a program than {}", first.path.display());
         return Err(Error::at(other.path.display(), cause));
     }
     if let Some([one, again]) = parts.windows(2).find(|pair| pair[0].shard == pair[1].shard) {
@@ -137,7 +149,8 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     let mut parts = shards.iter().map(|path| Part::unpack(path, &mut spool, out)).collect::<Result<Vec<_>, _>>()?;
     parts.sort_by_key(|part| part.shard.index());
     check(&parts)?;
-    let header = format!("{}; shard={}\n", parts[0].header, Shard::WHOLE);
+    let fullest = parts.iter().find(|part| part.programs.is_some()).unwrap_or(&parts[0]);
+    let header = format!("{}; shard={}\n", fullest.header, Shard::WHOLE);
     let mut merged =
         Merged { games: 0, is_match: archive_origin(&header).is_some_and(|origin| origin.starts_with("by=match;")) };
     let interleave = || {

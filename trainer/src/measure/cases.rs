@@ -51,10 +51,13 @@ struct Sampler<G: Game> {
     kept: BTreeMap<u64, (u64, Case<G>)>,
     most: usize,
     sampled: bool,
+    /// The fewest and the most plies left, of all positions offered.
+    left: Option<(usize, usize)>,
 }
 
 impl<G: Game> Sampler<G> {
-    fn offer(&mut self, hash: u64, order: u64, case: impl FnOnce() -> Case<G>) {
+    fn offer(&mut self, hash: u64, order: u64, left: usize, case: impl FnOnce() -> Case<G>) {
+        self.left = Some(self.left.map_or((left, left), |(fewest, most)| (fewest.min(left), most.max(left))));
         if self.kept.len() < self.most || self.kept.last_key_value().is_some_and(|(&last, _)| hash <= last) {
             self.kept.entry(hash).or_insert_with(|| (order, case()));
         } else {
@@ -74,14 +77,19 @@ pub fn collect_cases<G: Archived>(
     filter: &CaseFilter,
     report: Reporter,
 ) -> Result<Vec<Case<G>>, Error> {
-    let [mut scored, mut any] =
-        [filter.most_scored, filter.most_searched].map(|most| Sampler { kept: BTreeMap::new(), most, sampled: false });
+    let [mut scored, mut any] = [filter.most_scored, filter.most_searched].map(|most| Sampler {
+        kept: BTreeMap::new(),
+        most,
+        sampled: false,
+        left: None,
+    });
     let (mut records, mut order) = (0, 0);
     read_records(game, inputs, options, report, &mut |record| {
         records += 1;
         for (index, position) in record.line.positions().iter().enumerate() {
             let over = index == record.line.moves().len() && game.result(position).is_some();
-            if over || !filter.left.contains(&(game.max_ply() - game.ply(position))) {
+            let left = game.max_ply() - game.ply(position);
+            if over || !filter.left.contains(&left) {
                 continue;
             }
             order += 1;
@@ -101,12 +109,21 @@ pub fn collect_cases<G: Archived>(
             };
             match record.label(index).filter(|_| !filter.searched) {
                 // A file of scored positions is taken line by line, as published figures take it.
-                Some(label) => scored.offer(mix(filter.seed, order), order, || case(Some(label))),
-                None => any.offer(mix(filter.seed, game.key(position)), order, || case(None)),
+                Some(label) => scored.offer(mix(filter.seed, order), order, left, || case(Some(label))),
+                None => any.offer(mix(filter.seed, game.key(position)), order, left, || case(None)),
             }
         }
         Ok(())
     })?;
+    if let (Some((fewest, most)), Some(unscored)) = (scored.left, any.left)
+        && (unscored.0 < fewest || unscored.1 > most)
+    {
+        let range = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        report(Progress::Warning(&format!(
+            "only positions with {range} empties are judged, since the input has no score for the others; \
+             with --oracle, such as --oracle depth=10, searches give the reference at every stage"
+        )));
+    }
     let chosen = if scored.kept.is_empty() { any } else { scored };
     if chosen.sampled {
         report(Progress::Note(&format!("judging on a sample of {} positions", chosen.most)));

@@ -1,9 +1,14 @@
 //! The improvement loop: play, label, fit and match, round after round.
 //! Every step leaves a file, and a step whose file is there is not done again.
 
+mod settings;
+mod step;
+
+pub use step::Step;
+
 use crate::{Entrant, Match, MatchResult, Playable, Spec, play_match};
-use evalsmith_data::{Archived, Input, read_text};
-use evalsmith_engine::{Error, mix};
+use evalsmith_data::{Archived, Input};
+use evalsmith_engine::{CancelToken, Error, mix};
 use evalsmith_models::{Model, Output};
 use evalsmith_trainer::{
     Labelling, Progress, Recipe, Reporter, SelfPlay, Shard, Training, label, merge, selfplay, train,
@@ -43,6 +48,8 @@ pub struct Improvement {
     pub threads: usize,
     /// Decides the games and the fits.
     pub seed: u64,
+    /// Ends the run early. The next one goes on from there.
+    pub cancel: CancelToken,
 }
 
 /// How one round went.
@@ -57,43 +64,9 @@ pub struct Round {
     pub kept: bool,
 }
 
-/// A part of a round. Those that search can be done in shards, which the next step merges.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Play,
-    Gather,
-    Label,
-    Fit,
-    Match,
-    Judge,
-}
-
-impl Step {
-    pub const ALL: [Step; 6] = [Step::Play, Step::Gather, Step::Label, Step::Fit, Step::Match, Step::Judge];
-
-    pub fn name(self) -> &'static str {
-        ["play", "gather", "label", "fit", "match", "judge"][self as usize]
-    }
-
-    pub fn is_shared_out(self) -> bool {
-        matches!(self, Step::Play | Step::Label | Step::Match)
-    }
-
-    /// The file whose being there shows that the step is done.
-    fn file_name(self) -> &'static str {
-        match self {
-            Step::Play | Step::Gather => "games.txt.gz",
-            Step::Label => "labels.txt.gz",
-            Step::Fit => "model.esm",
-            Step::Match | Step::Judge => "match.txt",
-        }
-    }
-}
-
 /// Runs the rounds that the folder does not hold yet, and returns them all.
 pub fn improve<G: Playable + Archived>(game: &G, plan: &Improvement, report: Reporter) -> Result<Vec<Round>, Error> {
-    plan.begin(game)?;
+    plan.begin(game, report)?;
     for round in 1..=plan.rounds {
         Step::ALL.into_iter().try_for_each(|step| plan.take_step(game, round, step, Shard::WHOLE, report))?;
     }
@@ -103,7 +76,18 @@ pub fn improve<G: Playable + Archived>(game: &G, plan: &Improvement, report: Rep
 impl Improvement {
     /// A run from nothing, with the default settings.
     pub fn new(folder: PathBuf, rounds: u32, recipe: Recipe) -> Improvement {
-        Improvement { folder, rounds, recipe, from: None, games: 20_000, depth: 4, pairs: 200, threads: 1, seed: 1 }
+        Improvement {
+            folder,
+            rounds,
+            recipe,
+            from: None,
+            games: 20_000,
+            depth: 4,
+            pairs: 200,
+            threads: 1,
+            seed: 1,
+            cancel: CancelToken::default(),
+        }
     }
 
     fn file(&self, round: u32, step: Step, shard: Shard) -> PathBuf {
@@ -125,38 +109,10 @@ impl Improvement {
         is_past || self.whole(round, step).exists() || self.file(round, step, shard).exists()
     }
 
-    /// Makes the folder, or checks that it belongs to this run.
-    #[doc(hidden)]
-    pub fn check_folder<G: Playable>(&self, game: &G) -> Result<(), Error> {
-        let from = self.from.as_ref().map_or("nothing", |model| &model.sha256);
-        let (Improvement { games, depth, pairs, seed, .. }, variant) = (self, game.variant());
-        let settings = format!(
-            "# evalsmith improve 1\nvariant = \"{variant}\"\nfrom = \"{from}\"\ngames = {games}\ndepth = {depth}\n\
-             pairs = {pairs}\nseed = {seed}\n{}",
-            self.recipe.to_toml()
-        );
-        let path = self.folder.join("settings.toml");
-        if path.exists() {
-            return match read_text(&path)?.lines().zip(settings.lines()).find(|(was, is)| was != is) {
-                Some((was, is)) => {
-                    Err(Error::at(path.display(), format!("the folder was begun with {was}, and this run has {is}")))
-                }
-                None => Ok(()),
-            };
-        }
-        let start = match &self.from {
-            Some(model) => model.evaluator(game).and_then(|_| Model::encode(&model.provenance, &model.weights))?,
-            None => self.recipe.blank_model(game)?,
-        };
-        make_folder(&self.folder)?;
-        Output::save(&self.folder.join("start.esm"), &start)?;
-        Output::save(&path, settings.as_bytes())
-    }
-
     /// Gets the folder ready. A kill may have come between a round's match and its `best.esm`.
     #[doc(hidden)]
-    pub fn begin<G: Playable>(&self, game: &G) -> Result<(), Error> {
-        self.check_folder(game)?;
+    pub fn begin<G: Archived>(&self, game: &G, report: Reporter) -> Result<(), Error> {
+        self.check_folder(game, true, report)?;
         self.keep_best()
     }
 
@@ -198,24 +154,27 @@ impl Improvement {
         if self.is_done(round, step, shard) && step != Step::Judge {
             return Ok(());
         }
+        self.cancel.check()?;
         make_folder(&self.folder.join(format!("round-{round}")))?;
         let (best, out) = (self.best_after(round - 1)?, self.file(round, step, shard));
         let seed = mix(self.seed, round.into());
         // The bars and warnings of a step are passed on, and not its chatter.
-        let quietly = &|progress: Progress| {
-            if !matches!(progress, Progress::Note(_) | Progress::Epoch(_)) {
-                report(progress);
-            }
+        let quietly = &|progress: Progress| match progress {
+            Progress::Note(_) | Progress::Epoch(_) => {}
+            // The user asked for no solver, and need not hear that this game has none.
+            Progress::Warning(warning) if warning.contains(&format!("exact from {EXACT}")) => {}
+            _ => report(progress),
         };
         match step {
             Step::Play => {
                 let mut run = SelfPlay::new(self.games, out);
                 (run.depth, run.exact_within, run.seed, run.shard, run.resume) = (self.depth, EXACT, seed, shard, true);
+                run.cancel = self.cancel.clone();
                 selfplay(game, &Model::open(best)?, &run, quietly).map(drop)
             }
             Step::Gather => self.gather(round, Step::Play, shard.count()),
             Step::Label => {
-                let oracle = entrant(game, &best, self.depth + DEEPER, EXACT + DEEPER)?;
+                let oracle = self.entrant(game, &best, self.depth + DEEPER, EXACT + DEEPER)?;
                 let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
                 (run.share, run.seed, run.shard, run.resume) = (RELABELLED, seed, shard, true);
                 label(game, &run, &|| oracle.analyst(), quietly).map(drop)
@@ -229,8 +188,8 @@ impl Improvement {
                 (contest.out, contest.resume, contest.shard) = (Some(out), true, shard);
                 (contest.threads, contest.seed) = (self.threads, seed);
                 let [new, old] =
-                    [self.whole(round, Step::Fit), best].map(|path| entrant(game, &path, self.depth, EXACT));
-                play_match(game, [&new?, &old?], &contest, quietly).map(drop)
+                    [self.whole(round, Step::Fit), best].map(|path| self.entrant(game, &path, self.depth, EXACT));
+                play_match(game, [&new?, &old?], &contest, quietly).and_then(|_| self.cancel.check())
             }
             Step::Judge => {
                 self.gather(round, Step::Match, shard.count())?;
@@ -259,7 +218,7 @@ impl Improvement {
     fn training(&self, round: u32, best: Model, seed: u64) -> Training {
         let recent = round.saturating_sub(WINDOW) + 1..=round;
         let own = recent.flat_map(|round| [Step::Play, Step::Label].map(|step| Input::new(self.whole(round, step))));
-        let inputs = own.chain(self.recipe.inputs()).collect();
+        let inputs = own.chain(self.recipe.inputs()).map(|input| self.cancellable(input)).collect();
         let mut training = Training::new(self.recipe.clone(), inputs, self.whole(round, Step::Fit));
         let fitted = !best.provenance.recipe.is_empty();
         if !fitted {
@@ -270,17 +229,19 @@ impl Improvement {
             (Some(best).filter(|best| fitted && self.recipe.continues(&best.weights)), seed, true);
         training
     }
+
+    fn cancellable(&self, mut input: Input) -> Input {
+        input.cancel = self.cancel.clone();
+        input
+    }
+
+    fn entrant<G: Playable>(&self, game: &G, model: &Path, depth: u32, exact: u32) -> Result<Entrant<G>, Error> {
+        let model = model.to_str().ok_or_else(|| Error::at(model.display(), "the path is not valid Unicode"))?;
+        let spec = Spec { model: Some(model.to_string()), depth: Some(depth), exact: Some(exact), ..Spec::default() };
+        Entrant::new(game, &spec, self.cancel.flag())
+    }
 }
 
 fn make_folder(path: &Path) -> Result<(), Error> {
     fs::create_dir_all(path).map_err(|error| Output::failure(path, &error))
-}
-
-fn entrant<G: Playable>(game: &G, model: &Path, depth: u32, exact: u32) -> Result<Entrant<G>, Error> {
-    let model = model.to_str().ok_or_else(|| Error::at(model.display(), "the path is not valid Unicode"))?.to_string();
-    Entrant::new(
-        game,
-        &Spec { model: Some(model), depth: Some(depth), exact: Some(exact), ..Spec::default() },
-        &Default::default(),
-    )
 }

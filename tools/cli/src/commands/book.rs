@@ -1,14 +1,14 @@
-use super::label::oracle;
-use crate::console::{Console, catch_interrupt};
-use crate::flags::GameArgs;
-use crate::flags::{ReadArgs, Threads};
+use crate::console::Console;
+use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
+use crate::interrupt::cancel_token;
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::Spec;
-use evalsmith_models::Output;
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::Game;
+use evalsmith_toolkit::accuracy::oracle;
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{BookPlan, build_book};
+use evalsmith_trainer::{BookPlan, Files, Progress, build_book};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -40,20 +40,29 @@ pub struct Args {
     /// The oracle's depth, unless its spec has a limit
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
+    /// The oracle's nodes a search, likewise
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     read: ReadArgs,
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
-    Output::check(&args.out)?;
-    let oracle = oracle(game, args.oracle.as_ref(), args.depth, &catch_interrupt()?)?;
+    let report = &|progress: Progress| console.progress(progress);
     let mut plan = BookPlan::new(args.read.inputs(&args.inputs, None, console)?);
-    (plan.read, plan.plies, plan.least_games) = (args.read.options(), args.plies.into(), args.min_games);
+    let files = Files::default().reads(&plan.inputs).uses(args.oracle.iter().flat_map(Spec::paths));
+    check_files(game, files.writes([&args.out]))?;
+    let cancel = cancel_token();
+    plan.inputs.iter_mut().for_each(|input| input.cancel = cancel.clone());
+    plan.read = args.read.options();
+    plan.plies = args.plies.into();
+    plan.least_games = args.min_games;
     plan.most_positions = args.positions as usize;
-    let (mut info, book) = build_book(game, &plan, &|| oracle.analyst(), &|progress| console.progress(progress))?;
+    let oracle = oracle(game, args.oracle.as_ref(), args.depth, args.nodes, &cancel, report)?;
+    let (mut info, book) = build_book(game, &plan, &|| oracle.analyst(), report)?;
     info.oracle = oracle.identity();
     info.save(&book, &args.out)?;
 
@@ -70,6 +79,6 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
         count(info.positions),
         info.plies
     );
-    text.extend(score.map(|score| format!("\nbest line ({score:+.2} {}): {line}", G::UNIT)));
+    text.extend(score.map(|score| format!("\nbest line ({score:+.2} {}): {line}", game.about().unit)));
     console.result(json!({ "positions": info.positions, "plies": info.plies, "score": score, "line": line }), text)
 }

@@ -1,8 +1,9 @@
 use crate::console::{Console, usage};
-use crate::downloads::{Fetcher, PATIENCE, cache};
 use anyhow::Result;
 use evalsmith_data::{Archive, catalogue};
+use evalsmith_toolkit::download::{DEFAULT_TIMEOUT, Fetcher, cache};
 use evalsmith_toolkit::text::quoted;
+use evalsmith_trainer::Progress;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     after_help = "Files go into the folder in EVALSMITH_CACHE, or else the user's cache. Other commands take an archive's \
-    name as an input, and fetch it if need be. The usual proxy variables apply.\n\nExample:\n  evalsmith download logistello wthor\n  \
+    name as an input, and fetch it if need be. The usual proxy variables and the system's certificates apply.\n\nExample:\n  evalsmith download logistello wthor\n  \
     evalsmith train reversi logistello wthor"
 )]
 pub struct Args {
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     mirror: Option<String>,
     /// Try again after so many milliseconds of silence
-    #[arg(long, value_name = "MS", default_value_t = PATIENCE, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
 }
 
@@ -53,8 +54,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         found.ok_or_else(|| usage(format!("there is no archive {name:?}; there are {known}")))
     };
     let archives: Vec<&Archive> = args.names.iter().map(find).collect::<Result<_>>()?;
-    let fetcher = Fetcher::new(args.mirror.clone(), args.timeout, console);
-    let folders: Vec<PathBuf> = archives.iter().map(|archive| fetcher.fetch(archive, &root)).collect::<Result<_>>()?;
+    let report = &|progress: Progress| console.progress(progress);
+    let fetcher = Fetcher::new(args.mirror.clone(), args.timeout, report);
+    let folders: Vec<PathBuf> =
+        archives.iter().map(|archive| fetcher.fetch(archive, &root)).collect::<Result<_, _>>()?;
     let line = |(archive, folder): (&&Archive, &PathBuf)| format!("{} is in {}", archive.name, quoted(folder));
     let paths: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
     console.result(json!({ "paths": paths }), archives.iter().zip(&folders).map(line).collect::<Vec<_>>().join("\n"))

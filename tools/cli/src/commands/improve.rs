@@ -1,15 +1,16 @@
 use super::train::RecipeArgs;
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{Threads, start_pool};
-use crate::slurm::{self, Job, SlurmArgs};
+use crate::flags::{GameArgs, Threads, by_game, start_pool};
+use crate::interrupt::cancel_token;
 use anyhow::{Context, Result};
 use clap::value_parser;
 use evalsmith_arena::{Improvement, Round, Step, improve};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::improve::{Job, Submission, log_folder, submit};
 use evalsmith_toolkit::text::{percent, quoted, table};
 use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
+use std::env;
 use std::path::PathBuf;
 
 /// Play, label, fit and match, round after round, and keep each model that wins
@@ -28,11 +29,9 @@ pub struct Args {
     rounds: u32,
     #[command(flatten)]
     recipe: RecipeArgs,
-    /// Self-play games a round [default: 20000 for reversi, and otherwise 4000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", help = by_game("Self-play games a round", |about| about.games_a_round), value_parser = value_parser!(u64).range(1..))]
     games: Option<u64>,
-    /// The depth of self-play and matches [default: 4 for reversi, 6 for gomoku, 3 for amazons]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=60))]
+    #[arg(long, value_name = "N", help = by_game("The depth of self-play and matches", |about| about.depths.improve), value_parser = value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
     /// Games in each round's match
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
@@ -52,6 +51,43 @@ pub struct Args {
     task: Option<(u32, Step, usize)>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "On a cluster")]
+struct SlurmArgs {
+    /// Submit what is missing to Slurm, and return at once
+    #[arg(long)]
+    slurm: bool,
+    /// The tasks of each step that searches; each gets --threads cores [default: 1 core]
+    #[arg(long, value_name = "N", default_value_t = 16, requires = "slurm", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    shards: u64,
+    /// The most tasks of a step that run at once
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u64).range(1..))]
+    at_once: Option<u64>,
+    /// The partition of every job
+    #[arg(long, value_name = "NAME", requires = "slurm")]
+    partition: Option<String>,
+    /// The time limit of every task, as sbatch takes it, such as 2:00:00
+    #[arg(long, value_name = "TIME", requires = "slurm")]
+    time_limit: Option<String>,
+    /// One more argument for every sbatch, as in --sbatch=--mem=4G
+    #[arg(long, value_name = "ARGUMENT", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+}
+
+impl SlurmArgs {
+    fn submission(&self) -> Result<Submission> {
+        let partition = self.partition.iter().map(|partition| format!("--partition={partition}"));
+        let time_limit = self.time_limit.iter().map(|limit| format!("--time={limit}"));
+        Ok(Submission {
+            command: [env::current_exe()?.into()].into_iter().chain(env::args_os().skip(1)).collect(),
+            working_folder: env::current_dir()?,
+            shards: self.shards,
+            at_once: self.at_once,
+            sbatch: partition.chain(time_limit).chain(self.sbatch.iter().cloned()).collect(),
+        })
+    }
+}
+
 fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
     let task = || {
         let [round, name, index] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
@@ -61,25 +97,30 @@ fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
     task().context("expected ROUND:STEP:SHARD")
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let threads = if args.cluster.slurm { args.threads.or(1) } else { args.threads.count() };
     start_pool(threads)?;
     let (recipe, from) = args.recipe.open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
-    (plan.from, plan.games, plan.depth) =
-        (from, args.games.unwrap_or(game.about().games_a_round), args.depth.unwrap_or(G::DEPTHS.improve));
-    (plan.pairs, plan.threads, plan.seed) = (args.match_games.div_ceil(2).into(), threads, args.seed);
+    plan.from = from;
+    plan.games = args.games.unwrap_or(game.about().games_a_round);
+    plan.depth = args.depth.unwrap_or(game.about().depths.improve);
+    plan.pairs = args.match_games.div_ceil(2).into();
+    plan.threads = threads;
+    plan.seed = args.seed;
     let report = &|progress: Progress| console.progress(progress);
     if let Some((round, step, index)) = args.task {
         let shard = Shard::all(args.cluster.shards).nth(index).context("there is no such shard")?;
-        plan.check_folder(game)?;
+        plan.cancel = cancel_token();
+        plan.check_folder(game, step == Step::Fit, report)?;
         return Ok(plan.take_step(game, round, step, shard, report)?);
     }
     let (rounds, jobs) = if args.cluster.slurm {
-        plan.begin(game)?;
-        let jobs = slurm::submit(&plan, &args.cluster)?;
+        plan.begin(game, report)?;
+        let jobs = submit(&plan, &args.cluster.submission()?, report)?;
         (plan.finished_rounds()?, jobs)
     } else {
+        plan.cancel = cancel_token();
         (improve(game, &plan, report)?, Vec::new())
     };
     show(args, &rounds, &jobs, console)
@@ -108,7 +149,7 @@ fn show(args: &Args, rounds: &[Round], jobs: &[Job], console: &Console) -> Resul
         parts.push(table(&["job", "round", "step", "tasks"], jobs.iter().map(job)));
         parts.push(format!(
             "The logs go to {}, and the best model so far to {}.\nIf a job fails, the same command submits what is missing.",
-            quoted(&slurm::log_folder(&args.dir)),
+            quoted(&log_folder(&args.dir)),
             quoted(&best)
         ));
     }

@@ -1,16 +1,15 @@
-use crate::console::{Console, catch_interrupt};
-use crate::flags::GameArgs;
-use crate::flags::{ReadArgs, Threads, parse_range, parse_share};
+use crate::console::Console;
+use crate::flags::{GameArgs, ReadArgs, Threads, by_game, check_files, parse_range, parse_share};
+use crate::interrupt::{cancel_token, resumable};
 use anyhow::Result;
-use evalsmith_arena::{Entrant, Spec};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_arena::Spec;
+use evalsmith_toolkit::accuracy::oracle;
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Labelling, Shard, label};
+use evalsmith_trainer::{Files, Labelling, Progress, Shard, label};
 use serde_json::json;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 /// Replace the results of games with deep searches and exact solves
@@ -26,12 +25,14 @@ pub struct Args {
     /// Where to write the labelled archive; a name that ends in .gz is compressed
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Who labels [default: the strongest model, with depth=10,exact=18; depth 12 for gomoku, 8 for amazons]
+    /// Who labels [default: the strongest model, which solves the last 18 moves if its search can]
     #[arg(long, value_name = "SPEC")]
     oracle: Option<Spec>,
-    /// The oracle's depth, unless its spec has a limit
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = by_game("The oracle's depth, unless its spec has a limit", |about| about.depths.oracle))]
     depth: Option<u32>,
+    /// The oracle's nodes a search, likewise
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Label only the positions with so many empty squares, such as 20-40
     #[arg(long, value_name = "RANGE", value_parser = parse_range)]
     empties: Option<RangeInclusive<usize>>,
@@ -53,29 +54,25 @@ pub struct Args {
     read: ReadArgs,
 }
 
-/// The oracle, with a deep search's limits if the user gave none.
-pub fn oracle<G: Descriptor>(
-    game: &G,
-    spec: Option<&Spec>,
-    depth: Option<u32>,
-    interrupt: &Arc<AtomicBool>,
-) -> Result<Entrant<G>> {
-    let mut spec = spec.cloned().unwrap_or_default();
-    if !spec.is_limited() {
-        (spec.depth, spec.exact) =
-            (depth.or(Some(G::DEPTHS.oracle)), spec.exact.or(spec.command.is_none().then_some(18)));
-    }
-    Ok(Entrant::new(game, &spec, interrupt)?)
-}
-
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
-    let oracle = oracle(game, args.oracle.as_ref(), args.depth, &catch_interrupt()?)?;
-    let mut run = Labelling::new(args.read.inputs(&args.inputs, None, console)?, args.out.clone(), oracle.identity());
-    (run.read, run.left, run.share) = (args.read.options(), args.empties.clone().unwrap_or(run.left), args.share);
-    (run.seed, run.shard, run.resume) = (args.seed, args.shard, args.resume);
-    let (games, positions) = label(game, &run, &|| oracle.analyst(), &|progress| console.progress(progress))?;
+    let report = &|progress: Progress| console.progress(progress);
+    let mut inputs = args.read.inputs(&args.inputs, None, console)?;
+    let files = Files::default().reads(&inputs).uses(args.oracle.iter().flat_map(Spec::paths));
+    check_files(game, files.rewrites_journal(&args.out))?;
+    let cancel = cancel_token();
+    inputs.iter_mut().for_each(|input| input.cancel = cancel.clone());
+    let oracle = oracle(game, args.oracle.as_ref(), args.depth, args.nodes, &cancel, report)?;
+    let mut run = Labelling::new(inputs, args.out.clone(), oracle.identity());
+    run.older_oracle = Some(oracle.older_identity());
+    run.read = args.read.options();
+    run.left = args.empties.clone().unwrap_or(run.left);
+    run.share = args.share;
+    run.seed = args.seed;
+    run.shard = args.shard;
+    run.resume = args.resume;
+    let (games, positions) = label(game, &run, &|| oracle.analyst(), report).map_err(resumable)?;
     let seconds = started.elapsed().as_secs_f64();
     let (out, by) = (quoted(&args.out), oracle.description());
     let text = format!(

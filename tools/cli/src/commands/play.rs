@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use evalsmith_engine::Game;
 use evalsmith_models::Model;
 use evalsmith_toolkit::play::{Site, serve};
-use evalsmith_toolkit::with_game;
 use serde_json::json;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
@@ -36,15 +35,13 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
         (game, _) => args.variant.choose(game.unwrap_or_default()),
     };
-    let first = with_game!(first, game => {
-        models.first().map(|model| model.evaluator(game)).transpose()?;
-        Ok(game.variant())
-    })?;
+    let first = first?;
+    models.first().map(|model| model.evaluator(&first)).transpose()?;
     let bind = |port: u16| {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))
     };
     let listener = args.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
-    let (site, port) = (Site::new(first, models)?, listener.local_addr()?.port());
+    let (site, port) = (Site::new(first.variant(), models)?, listener.local_addr()?.port());
     let address = format!("http://127.0.0.1:{port}/");
     console.result(
         json!({ "url": address, "port": port }),

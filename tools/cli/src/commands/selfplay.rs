@@ -1,10 +1,11 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{ModelArg, Threads, read_openings};
+use crate::flags::{GameArgs, ModelArg, Threads, by_game, check_files, read_openings};
+use crate::interrupt::{cancel_token, resumable};
 use anyhow::Result;
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::Game;
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{SelfPlay, Shard, selfplay};
+use evalsmith_trainer::{Files, Progress, SelfPlay, Shard, selfplay};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -23,12 +24,14 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     model: ModelArg,
-    /// The depth of the searches [default: 6, or 4 for amazons]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = by_game("The depth of the searches", |about| about.depths.selfplay))]
     depth: Option<u32>,
-    /// In reversi, play perfectly from this many empty squares
-    #[arg(long, value_name = "N", default_value_t = 14)]
-    exact: u32,
+    /// End each search after so many nodes; with no --depth, that is the only limit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Play perfectly from this many empty squares, in a game whose search can [default: 14]
+    #[arg(long, value_name = "N")]
+    exact: Option<u32>,
     /// Stop each game after this many moves, for cheap labels in the opening
     #[arg(long, value_name = "N")]
     until: Option<usize>,
@@ -38,7 +41,7 @@ pub struct Args {
     /// Play only part I, from 0, of N parts of the games
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
-    /// Go on from an interrupted run
+    /// Go on from an interrupted run, or extend a finished one to more games
     #[arg(long)]
     resume: bool,
     /// Decides the games
@@ -48,14 +51,26 @@ pub struct Args {
     threads: Threads,
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
+    let report = &|progress: Progress| console.progress(progress);
+    check_files(game, Files::default().reads_paths(&args.openings).uses(args.model.path()).writes_journal(&args.out))?;
+    if let (Some(exact @ 1..), false) = (args.exact, game.search_abilities().exact_within) {
+        report(Progress::Warning(&format!("--exact {exact} is not applied, since {} has no such solver", game.name())));
+    }
     let mut run = SelfPlay::new(args.games, args.out.clone());
-    (run.depth, run.exact_within, run.until) = (args.depth.unwrap_or(G::DEPTHS.selfplay), args.exact, args.until);
-    (run.seed, run.shard, run.resume) = (args.seed, args.shard, args.resume);
-    run.openings = read_openings(game, args.openings.as_deref(), &|progress| console.progress(progress))?;
-    let games = selfplay(game, &args.model.open(game)?, &run, &|progress| console.progress(progress))?;
+    run.depth =
+        args.depth.unwrap_or(if args.nodes.is_some() { game.max_ply() as u32 } else { game.about().depths.selfplay });
+    run.nodes = args.nodes;
+    run.exact_within = args.exact.unwrap_or(run.exact_within);
+    run.until = args.until;
+    run.seed = args.seed;
+    run.shard = args.shard;
+    run.resume = args.resume;
+    run.openings = read_openings(game, args.openings.as_deref(), report)?;
+    run.cancel = cancel_token();
+    let games = selfplay(game, &args.model.open(game)?, &run, report).map_err(resumable)?;
     let seconds = started.elapsed().as_secs_f64();
     let text =
         format!("wrote {}: {} games in {seconds:.1} s, with seed {}", quoted(&args.out), count(games), args.seed);

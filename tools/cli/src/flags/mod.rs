@@ -7,10 +7,9 @@ pub use game::{GameArgs, GameName, VariantArgs, by_game};
 pub use reading::ReadArgs;
 
 use crate::console::Console;
-use crate::downloads::{Fetcher, PATIENCE, cache};
 use crate::interrupt::clean_up_after;
 use anyhow::{Context, Result, anyhow, bail};
-use evalsmith_data::{Archived, Input, ReadOptions, catalogue};
+use evalsmith_data::{Archived, Input, ReadOptions};
 use evalsmith_engine::{Book, Game, Line, SearchOptions};
 use evalsmith_models::{Model, default_model, open_book};
 use evalsmith_trainer::{Files, Reporter, read_records};
@@ -44,24 +43,11 @@ pub fn check_plain_files(files: Files) -> Result<()> {
 
 /// The files that an input names. A public archive is fetched first.
 fn locate(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
-    match catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
-        Some(archive) => Ok(vec![Fetcher::new(None, PATIENCE, console).fetch(archive, &cache()?)?]),
-        None => expand(path),
-    }
+    Ok(evalsmith_toolkit::download::locate(path, &|progress| console.progress(progress))?)
 }
 
-/// Expands wildcards, which the shells of Windows leave to the program.
 pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
-    let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
-        return Ok(vec![path.to_path_buf()]);
-    };
-    let mut paths: Vec<PathBuf> =
-        glob::glob(pattern).with_context(|| pattern.to_string())?.collect::<Result<_, _>>()?;
-    paths.retain(|path| !evalsmith_data::is_scratch(path));
-    if paths.is_empty() {
-        bail!("{pattern}: no file matches");
-    }
-    Ok(paths)
+    Ok(evalsmith_toolkit::download::expand(path)?)
 }
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `download` against a local server that misbehaves on request.
 
 use crate::sandbox::*;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 
@@ -21,6 +21,9 @@ fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(Str
                     .take_while(|line| !line.is_empty())
                     .collect::<Vec<String>>()
             };
+            if *way == "socks" {
+                sender.send((accept_socks5(&mut stream), 0)).unwrap();
+            }
             let mut head = lines(stream.try_clone().unwrap());
             if head[0].starts_with("CONNECT") {
                 sender.send((head[0].clone(), 0)).unwrap();
@@ -51,6 +54,18 @@ fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(Str
         }
     });
     (address, asked)
+}
+
+/// Goes through the greeting of a SOCKS5 proxy, and returns the address that was asked for.
+fn accept_socks5(stream: &mut std::net::TcpStream) -> String {
+    let mut bytes = [0; 10];
+    stream.read_exact(&mut bytes[..2]).unwrap();
+    stream.read_exact(&mut vec![0; bytes[1].into()]).unwrap();
+    stream.write_all(&[5, 0]).unwrap();
+    stream.read_exact(&mut bytes).unwrap();
+    stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+    let [5, 1, 0, 1, a, b, c, d, high, low] = bytes else { panic!("{bytes:?} is no CONNECT to an IPv4 address") };
+    format!("http://{a}.{b}.{c}.{d}:{}", u16::from_be_bytes([high, low]))
 }
 
 fn archive() -> Vec<u8> {
@@ -100,6 +115,59 @@ fn the_proxy_variables_apply() {
             .success()
     );
     assert!(asked.recv().unwrap().0.contains(&mirror["http://".len()..]) && direct.try_recv().is_err());
+}
+
+#[test]
+fn a_socks_proxy_is_used_and_a_malformed_one_is_never_bypassed() {
+    let (sandbox, (mirror, direct)) = (Sandbox::new(), serve(archive(), &["whole"]));
+    let (proxy, asked) = serve(archive(), &["socks"]);
+    let download = |proxy: &str| {
+        sandbox.command(&format!("download logistello --mirror {mirror}")).env("all_proxy", proxy).output().unwrap()
+    };
+    assert!(text(&download("gopher://127.0.0.1:1").stderr).contains("all_proxy: expected a proxy"));
+    assert!(download(&proxy.replace("http", "socks5")).status.success());
+    assert_eq!(asked.recv().unwrap().0, mirror);
+    assert!(direct.try_recv().is_err());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs openssl and Python"]
+fn the_systems_root_certificates_decide() {
+    use std::process::{Command, Stdio};
+    const CERTIFICATES: &str = "new='openssl req -x509 -newkey rsa:2048 -nodes -days 1'
+        $new -subj /CN=root -keyout root.key -out root.pem && $new -subj /CN=other -keyout other.key -out other.pem &&
+        $new -subj /CN=server -CA root.pem -CAkey root.key -keyout server.key -out server.pem \\
+            -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    const SERVER: &str = "import http.server as h, ssl
+server = h.HTTPServer(('127.0.0.1', 0), h.SimpleHTTPRequestHandler)
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+context.load_cert_chain('server.pem', 'server.key')
+server.socket = context.wrap_socket(server.socket, server_side=True)
+print(server.server_port, flush=True)
+server.serve_forever()";
+    let sandbox = Sandbox::new();
+    sandbox.write("logbook.gam.gz", archive());
+    assert!(
+        Command::new("sh").args(["-c", CERTIFICATES]).current_dir(sandbox.path("")).output().unwrap().status.success()
+    );
+    let mut python = Command::new("python3");
+    let mut server = python
+        .args(["-c", SERVER])
+        .current_dir(sandbox.path(""))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let [untrusted, trusted] = ["other.pem", "root.pem"].map(|roots| {
+        let mut command =
+            sandbox.command(&format!("download logistello --mirror https://127.0.0.1:{port} --timeout 5000"));
+        command.env_remove("SSL_CERT_DIR").env("SSL_CERT_FILE", sandbox.path(roots)).output().unwrap()
+    });
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(text(&untrusted.stderr).contains("certificate"), "{}", text(&untrusted.stderr));
+    assert!(trusted.status.success() && sandbox.read(FILE) == archive(), "{}", text(&trusted.stderr));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod downloads;
 mod exports;
 #[cfg(unix)]
 mod faults;
+mod files;
 mod fixtures;
 mod formats;
 mod games;
@@ -17,6 +18,9 @@ mod other_games;
 mod pages;
 mod protocols;
 mod real_data;
+mod release;
 mod sandbox;
 mod shards;
+#[cfg(unix)]
+mod slurm;
 mod training;

@@ -117,3 +117,14 @@ fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
     );
     sandbox.fails(&format!("accuracy reversi --oracle 'protocol=gtp,cmd=\"{PROGRAM}\"'"), &["reports no scores"]);
 }
+
+#[test]
+fn accuracy_says_when_a_file_scores_only_some_of_the_stages() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.txt", "f5d6c3 | scores ? ? +2\n");
+    let result = sandbox.json("accuracy reversi game.txt --empties 1-60 --model reversi-hand");
+    let warning = result["warnings"][0].as_str().unwrap();
+    assert!(warning.contains("only positions with 58 empties") && warning.contains("--oracle"), "{warning}");
+    let searched = sandbox.json("accuracy reversi game.txt --model reversi-hand --oracle model=reversi-hand,depth=1");
+    assert_eq!((&searched["positions"], &searched["warnings"]), (&4.into(), &serde_json::json!([])));
+}

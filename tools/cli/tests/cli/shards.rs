@@ -1,4 +1,4 @@
-//! `--shard`, `merge`, and the tools that run shards.
+//! `--shard` and `merge`.
 
 use crate::sandbox::*;
 
@@ -64,46 +64,4 @@ fn a_bad_set_of_shards_is_named_and_nothing_is_written() {
     sandbox.json(&format!("{label} --shard 2/3 --out part-2.txt"));
     sandbox.fails("merge part-?.txt --out merged.txt", &["part-2.txt: it is of another run: it has input-hashes="]);
     assert!(!sandbox.path("merged.txt").exists());
-}
-
-#[test]
-#[cfg(unix)]
-#[ignore = "needs Slurm, with no other job of this user in its queue"]
-fn slurm_redoes_only_a_cancelled_task_and_gives_the_same_bytes() {
-    let slurm = |line: &str| {
-        let output = std::process::Command::new("sh").args(["-c", line]).output().unwrap();
-        assert!(output.status.success(), "{line}: {}", text(&output.stderr));
-        text(&output.stdout)
-    };
-    let sandbox = Sandbox::for_training(0);
-    let improve = "improve reversi --recipe small.toml --rounds 2 --games 3000 --depth 2 --match-games 60";
-    let folder = "棋 'a' \"b\" $HOME `id`; 100%j";
-    let submit = || {
-        let mut command =
-            sandbox.command(&format!("{improve} --slurm --shards 3 --partition main --time-limit 9 --json"));
-        let output = command.args(["--dir", folder]).output().unwrap();
-        assert!(output.status.success(), "{}", text(&output.stderr));
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["jobs"].as_array().unwrap().clone()
-    };
-    let has = |name: &str| sandbox.path(&format!("{folder}/{name}")).exists();
-    let jobs = submit();
-    assert_eq!((jobs.len(), &jobs[0]["tasks"]), (12, &3.into()));
-    assert!(slurm("squeue --noheader --format='%P %l'").lines().all(|job| job == "main 9:00"));
-    let partial = sandbox.path(&format!("{folder}/round-1/1-of-3.games.txt.gz.partial"));
-    wait_until(|| partial.metadata().is_ok_and(|found| found.len() > 1000));
-    slurm(&format!("scancel {}_1", jobs[0]["id"].as_str().unwrap()));
-    wait_until(|| has("round-1/0-of-3.games.txt.gz") && has("round-1/2-of-3.games.txt.gz"));
-    assert!(!has("round-1/1-of-3.games.txt.gz"));
-    assert_eq!(submit()[0]["tasks"], 1);
-    for done in
-        ["round-1/model.esm", "round-1/match.txt", "round-2/games.txt.gz", "round-2/model.esm", "round-2/match.txt"]
-    {
-        wait_until(|| has(done));
-    }
-    assert!(submit().is_empty() && has("slurm/1-play-1.log"));
-    sandbox.json(&format!("{improve} --dir here"));
-    for name in ["round-2/games.txt.gz", "round-2/labels.txt.gz", "round-2/model.esm", "round-2/match.txt", "best.esm"]
-    {
-        assert!(sandbox.read(&format!("{folder}/{name}")) == sandbox.read(&format!("here/{name}")), "{name}");
-    }
 }

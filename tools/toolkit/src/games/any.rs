@@ -1,6 +1,8 @@
 //! Finding a game in the list by its name, size and rule.
 
+use super::dispatch::Member;
 use super::{About, AnyGame, Descriptor, GAMES, Listed};
+use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
 use evalsmith_engine::{Error, ErrorKind, Game, Variant};
 
 /// The rule in the name of weights that hold on every size, which are set by hand.
@@ -78,5 +80,27 @@ impl Descriptor for AnyGame {
 
     fn in_bundle(&self) -> String {
         dispatch!(self, game => game.expression())
+    }
+}
+
+impl Playable for AnyGame {
+    fn gtp_dialect(&self) -> Option<GtpDialect> {
+        dispatch!(self, game => game.matches().gtp_dialect)
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        dispatch!(self, game => game.matches().protocols)
+    }
+
+    fn gomocup_rule(&self) -> u32 {
+        dispatch!(self, game => game.matches().gomocup_rule)
+    }
+
+    fn gomocup_variant(&self, size: usize, rule: u32) -> Result<AnyGame, Error> {
+        dispatch!(self, game => Ok(game.for_gomocup(size, rule)?.any()))
+    }
+
+    fn opening_source(&self) -> OpeningSource {
+        dispatch!(self, game => game.matches().openings)
     }
 }

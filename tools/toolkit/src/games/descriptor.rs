@@ -1,7 +1,8 @@
 //! What the tools need to know about a game, beyond its rules and features.
 
-use evalsmith_arena::Playable;
+use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
 use evalsmith_data::Archived;
+use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{Error, Variant};
 use evalsmith_trainer::Kind;
 use serde::Serialize;
@@ -71,8 +72,33 @@ impl BoardStyle {
     };
 }
 
+/// How a game's matches are played: the answers of [`Playable`], which only the arena's own games can implement.
+#[derive(Clone, Copy, Debug)]
+pub struct Matches {
+    pub gtp_dialect: Option<GtpDialect>,
+    /// The protocols that it speaks beside Botzone's and GTP.
+    pub protocols: &'static [Protocol],
+    pub gomocup_rule: u32,
+    pub openings: OpeningSource,
+}
+
+impl Matches {
+    /// Botzone's protocol alone, from random openings.
+    pub const PLAIN: Matches =
+        Matches { gtp_dialect: None, protocols: &[], gomocup_rule: 0, openings: OpeningSource::RANDOM };
+
+    pub fn of<G: Playable>(game: &G) -> Matches {
+        Matches {
+            gtp_dialect: game.gtp_dialect(),
+            protocols: game.protocols(),
+            gomocup_rule: game.gomocup_rule(),
+            openings: game.opening_source(),
+        }
+    }
+}
+
 /// What each game of the list supplies.
-pub trait Listed: Archived + Copy {
+pub trait Listed: Archived + BotzoneGame + Copy {
     const ABOUT: &'static About;
 
     /// The game with this size and rule, where `None` is the usual one. The rule is one of [`About::rules`].
@@ -80,6 +106,13 @@ pub trait Listed: Archived + Copy {
 
     /// The game as an expression in a bundled bot.
     fn expression(&self) -> String;
+
+    fn matches(&self) -> Matches;
+
+    /// The game at the size and under the rule that a Gomocup manager asks for, if it speaks that protocol.
+    fn for_gomocup(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
+        Err(Error::new(format!("{} has no other size or rule", self.name())))
+    }
 }
 
 /// What the commands ask of a game.

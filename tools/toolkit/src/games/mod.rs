@@ -24,5 +24,5 @@ mod traits;
 
 with_list!(define_any_game,);
 
-pub use descriptor::{About, BoardStyle, Depths, Descriptor, Listed};
+pub use descriptor::{About, BoardStyle, Depths, Descriptor, Listed, Matches};
 pub use traits::{AnyFeatures, AnySearcher};

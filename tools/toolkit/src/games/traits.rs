@@ -2,7 +2,6 @@
 
 use super::dispatch::Member;
 use super::{AnyEvaluator, AnyGame, AnyMove, AnyPosition};
-use evalsmith_arena::Playable;
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{
@@ -189,8 +188,6 @@ impl Archived for AnyGame {
 fn any_line<G: Member>(game: &G, line: &Line<G>) -> Line<AnyGame> {
     line.map(|position| game.any_position(position), |played| game.any_move(played))
 }
-
-impl Playable for AnyGame {}
 
 impl Evaluator<AnyGame> for AnyEvaluator {
     fn evaluate(&self, position: &AnyPosition) -> f32 {

@@ -1,9 +1,9 @@
 //! What the page asks. Each request has the whole game, and the engine supplies all rules.
 
 use crate::analysis::moves::move_values;
-use crate::games::{AnyGame, Descriptor};
-use anyhow::{Context, Result};
-use evalsmith_engine::{Evaluator, Game, Limits, Line, SearchOptions, Searcher};
+use crate::games::{AnyGame, AnyMove, AnyPosition, Descriptor};
+use evalsmith_engine::botzone::BotzoneGame;
+use evalsmith_engine::{Error, Evaluator, Game, Limits, Line, SearchOptions, Searcher};
 use evalsmith_models::{Model, default_model, shipped_models};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -12,7 +12,6 @@ use std::time::Duration;
 
 /// The longest that a request may think, in milliseconds.
 const MOST_TIME: u64 = 5000;
-const VARIANTS: [&str; 6] = ["reversi", "gomoku", "gomoku-standard", "gomoku-20", "amazons", "amazons-10"];
 
 pub struct Site {
     /// The page opens with the first.
@@ -50,9 +49,14 @@ enum Want {
 }
 
 impl Site {
-    pub fn new(first: String, mut models: Vec<Model>) -> Result<Site> {
+    pub fn new(first: String, mut models: Vec<Model>) -> Result<Site, Error> {
         let (own_models, mut variants) = (models.len(), vec![first.clone()]);
-        variants.extend(VARIANTS.iter().map(ToString::to_string).filter(|variant| *variant != first));
+        variants.extend(
+            AnyGame::list()
+                .flat_map(|about| about.variants)
+                .map(ToString::to_string)
+                .filter(|variant| *variant != first),
+        );
         for name in shipped_models() {
             models.extend(models.iter().all(|model| model.name != name).then(|| Model::open(name)).transpose()?);
         }
@@ -62,27 +66,37 @@ impl Site {
     /// Each variant with its models, the preferred one first.
     pub fn games(&self) -> Value {
         let describe = |variant: &String| {
-            with_game!(AnyGame::of_variant(variant), game => {
-                let mut models: Vec<_> = self.models.iter().enumerate().filter(|(_, model)| game.takes_models_of(&model.provenance.game)).collect();
-                models.sort_by_key(|(index, model)| (*index >= self.own_models, Some(model.name.as_str()) != default_model(game)));
-                let rule = if variant.ends_with("-standard") { ", exactly five" } else { "" };
-                let title = format!("{0}{1} {2}×{2}{rule}", game.name()[..1].to_uppercase(), &game.name()[1..], game.size());
-                Ok(json!({ "game": variant, "title": title, "models": models.iter().map(|(_, model)| &model.name).collect::<Vec<_>>() }))
-            })
+            let game = &AnyGame::named(variant).ok()?;
+            let mut models: Vec<_> = self
+                .models
+                .iter()
+                .enumerate()
+                .filter(|(_, model)| game.takes_models_of(&model.provenance.game))
+                .collect();
+            models.sort_by_key(|(index, model)| {
+                (*index >= self.own_models, Some(model.name.as_str()) != default_model(game))
+            });
+            let models: Vec<_> = models.iter().map(|(_, model)| &model.name).collect();
+            Some(json!({ "game": variant, "title": game.title(), "models": models }))
         };
-        self.variants.iter().filter_map(|variant| describe(variant).ok()).collect()
+        self.variants.iter().filter_map(describe).collect()
     }
 
-    pub fn position(&self, body: &[u8]) -> Result<Value> {
-        let request: Request = serde_json::from_slice(body).context("the request is malformed")?;
-        let model = self.models.iter().find(|model| model.name == request.model).context("there is no such model")?;
+    pub fn position(&self, body: &[u8]) -> Result<Value, Error> {
+        let request: Request =
+            serde_json::from_slice(body).map_err(|error| Error::at("the request is malformed", error))?;
+        let model = self
+            .models
+            .iter()
+            .find(|model| model.name == request.model)
+            .ok_or_else(|| Error::new("there is no such model"))?;
         let free = self.turns.iter().find_map(|turn| turn.try_lock().ok());
         let _turn = free.unwrap_or_else(|| self.turns[0].lock().unwrap_or_else(PoisonError::into_inner));
-        with_game!(AnyGame::of_variant(&request.game), game => position(game, model, &request))
+        position(&AnyGame::named(&request.game)?, model, &request)
     }
 }
 
-fn position<G: Descriptor>(game: &G, model: &Model, request: &Request) -> Result<Value> {
+fn position(game: &AnyGame, model: &Model, request: &Request) -> Result<Value, Error> {
     let (evaluator, mut line) =
         (model.evaluator(game)?, Line::replay(game, game.start(), &game.parse_moves(&request.moves)?)?);
     line.pass_if_forced(game);
@@ -100,20 +114,20 @@ fn position<G: Descriptor>(game: &G, model: &Model, request: &Request) -> Result
     } else {
         Vec::new()
     };
-    let describe = |played: G::Move| {
+    let describe = |played: AnyMove| {
         let squares = game.coordinates(played);
         let squares: Vec<i32> =
             squares.chunks(2).filter(|place| place[0] >= 0).map(|place| place[1] * size as i32 + place[0]).collect();
         json!({ "text": game.move_text(played), "squares": squares })
     };
-    let played = |(position, &played): (&G::Position, &G::Move)| json!({ "move": describe(played), "by": game.to_move(position).name() });
-    let for_black = |position: &G::Position, score: f32| score * game.to_move(position).sign() as f32 + 0.0;
+    let played = |(position, &played): (&AnyPosition, &AnyMove)| json!({ "move": describe(played), "by": game.to_move(position).name() });
+    let for_black = |position: &AnyPosition, score: f32| score * game.to_move(position).sign() as f32 + 0.0;
     Ok(json!({
         "name": game.name(), "size": size, "rows": Vec::from_iter((0..size).map(|y| game.row_number(y))), "cells": game.board_text(end)[..size * size],
         "toMove": game.to_move(end).name(), "legal": Value::from_iter(game.legal_moves(end).into_iter().map(describe)),
         "history": Value::from_iter(line.positions().iter().zip(line.moves()).map(played)), "text": game.moves_text(&line.placements(game)),
         "scores": Value::from_iter(line.positions().iter().map(|position| for_black(position, evaluator.evaluate(position)))),
-        "result": game.result(end).map(|score| for_black(end, score as f32)), "unit": G::UNIT,
+        "result": game.result(end).map(|score| for_black(end, score as f32)), "unit": game.about().unit, "style": game.about().board,
         "hints": Value::from_iter(hints.iter().map(|&(played, score)| json!({ "move": describe(played), "score": score }))),
     }))
 }

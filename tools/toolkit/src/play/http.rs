@@ -33,7 +33,7 @@ pub fn serve(listener: &TcpListener, port: u16, site: &Site) {
             }
             open.fetch_add(1, Ordering::Relaxed);
             scope.spawn(move || {
-                let answer = answer(Hurried(&stream, Instant::now() + PATIENCE), port, site);
+                let answer = answer(DeadlineReader(&stream, Instant::now() + PATIENCE), port, site);
                 reply(&mut stream, answer);
                 // Closing with some of the request unread would reset the connection, and lose the reply.
                 let _ = stream.shutdown(Shutdown::Write).and_then(|()| stream.set_read_timeout(Some(PATIENCE / 50)));
@@ -59,9 +59,9 @@ fn reply(stream: &mut TcpStream, answer: Result<(&str, String), Refusal>) {
 }
 
 /// A connection that is read until a deadline, however its bytes trickle in.
-struct Hurried<'a>(&'a TcpStream, Instant);
+struct DeadlineReader<'a>(&'a TcpStream, Instant);
 
-impl Read for Hurried<'_> {
+impl Read for DeadlineReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         self.0.set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
         self.0.read(buffer)
@@ -135,5 +135,5 @@ pub fn answer(mut stream: impl Read, port: u16, site: &Site) -> Result<(&'static
                 .ok_or(("404 Not Found", "there is no such page".into()));
         }
     };
-    json.map(|json| ("application/json", json.to_string())).map_err(|error| bad(&format!("{error:#}")))
+    json.map(|json| ("application/json", json.to_string())).map_err(|error| bad(&error.to_string()))
 }

@@ -15,6 +15,7 @@
  * @property {number[]} scores Black's, after each move.
  * @property {number | null} result Black's, once the game is over.
  * @property {string} unit
+ * @property {{columns: string, isGreen: boolean, marksMoves: boolean, prompts: string[]}} style
  * @property {{move: Move, score: number}[]} hints
  */
 
@@ -134,7 +135,7 @@ function focus(square) {
 }
 
 /** @param {Position} shown */
-function layOut({ size, rows, name }) {
+function layOut({ size, rows, name, style }) {
   /** @param {string | number} text @returns {HTMLElement} */
   const label = (text) => Object.assign(document.createElement("span"), { textContent: text });
   squares = Array.from({ length: size * size }, (_, square) => {
@@ -143,15 +144,17 @@ function layOut({ size, rows, name }) {
     button.addEventListener("focus", () => focus(square));
     return button;
   });
-  board.replaceChildren(label(""), ...rows.map((_, x) => label(String.fromCharCode(97 + x))));
+  board.replaceChildren(label(""), ...rows.map((_, x) => label(style.columns.charAt(x))));
   for (const [y, row] of rows.entries()) board.append(label(row), ...squares.slice(y * size, (y + 1) * size));
   board.style.setProperty("--size", String(size));
   board.className = name;
+  board.toggleAttribute("data-green", style.isGreen);
+  board.toggleAttribute("data-marked", style.marksMoves);
   focus((size + 1) * Math.floor(size / 2));
 }
 
 /** @param {Position} shown @returns {string} */
-function status({ result, toMove, history, cells, unit, name }) {
+function status({ result, toMove, history, cells, unit, style }) {
   /** @param {string} letter @returns {number} */
   const count = (letter) => cells.split(letter).length - 1;
   const discs = unit === "discs" ? ` Black ${count("X")}, White ${count("O")}.` : "";
@@ -159,8 +162,7 @@ function status({ result, toMove, history, cells, unit, name }) {
     return `Game over: ${result === 0 ? "a draw" : `${result > 0 ? "Black" : "White"} wins`}.${discs}`;
   const last = history.at(-1);
   const pass = last?.move.squares.length === 0 ? `${capital(last.by)} has no move and passes. ` : "";
-  const step =
-    name === "amazons" ? `: ${["choose an amazon", "choose its square", "shoot the arrow"][chosen.length]}` : "";
+  const step = style.prompts.length > 0 ? `: ${style.prompts[chosen.length]}` : "";
   return `${pass}${capital(toMove)} ${isHuman(toMove) ? `to move${step}.` : "is thinking…"}${discs}`;
 }
 
@@ -186,7 +188,7 @@ function draw() {
     button.className = piece;
     for (const [mark, isSet] of Object.entries(marks)) button.classList.toggle(mark, Boolean(isSet));
     button.textContent = hint && piece === "empty" ? signed(hint.score) : "";
-    const place = `${String.fromCharCode(97 + (square % size))}${rows[Math.floor(square / size)]}`;
+    const place = `${position.style.columns.charAt(square % size)}${rows[Math.floor(square / size)]}`;
     button.ariaLabel = [place, piece, marks.open && "playable", button.textContent].filter(Boolean).join(", ");
   }
   const best = advice.slice(0, 5).map(({ move, score }) => `${move.text} (${signed(score)})`);

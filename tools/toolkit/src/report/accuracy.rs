@@ -3,9 +3,10 @@
 use super::boards::board;
 use super::chart::Chart;
 use super::page::Page;
-use crate::games::Descriptor;
+use crate::accuracy::{Judged, Judgement};
+use crate::games::{AnyGame, AnyMove, Descriptor};
 use crate::text::{count, decimal, percent, quoted};
-use evalsmith_engine::{Analysis, Scale};
+use evalsmith_engine::{Analysis, Game, Scale};
 use evalsmith_trainer::{Case, measure};
 use std::path::Path;
 
@@ -13,21 +14,12 @@ const WORST: usize = 8;
 /// The models that get a scatter plot each.
 const MOST_PLOTS: usize = 8;
 
-/// One judged player.
-pub struct Subject<'a, G: Descriptor> {
-    pub name: &'a str,
-    /// Its model, if it is one of ours.
-    pub model: Option<&'a str>,
-    pub answers: &'a [Analysis<G::Move>],
-    /// The mean absolute error by depth of search, on a sample.
-    pub by_depth: Vec<(u32, f64)>,
-}
-
-pub fn accuracy<G: Descriptor>(game: &G, cases: &[Case<G>], subjects: &[Subject<G>], reference: &str) -> Page {
-    let (unit, places) = if game.scale() == Scale::Odds { ("chance of winning", 3) } else { (G::UNIT, 2) };
-    let figures: Vec<_> = subjects.iter().map(|subject| measure(game, cases, subject.answers)).collect();
+pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }: &Judgement) -> Page {
+    let (unit, places) = if game.scale() == Scale::Odds { ("chance of winning", 3) } else { (game.about().unit, 2) };
+    let figures: Vec<_> = subjects.iter().map(|subject| measure(game, cases, &subject.answers)).collect();
     let mut page = Page::new(&format!("Accuracy in {}", game.variant()));
     page.text(&format!("{} positions, judged by {reference}. Errors are in {unit}.", count(cases.len())));
+    warnings.iter().for_each(|warning| _ = page.text(&format!("Warning: {warning}.")));
     let rows = subjects.iter().zip(&figures).map(|(subject, figures)| {
         let error = format!("{:.places$} ± {}", figures.mae, decimal(figures.mae_margin, places));
         let (rmse, bias) = (format!("{:.places$}", figures.rmse), format!("{:+.places$}", figures.bias));
@@ -47,8 +39,8 @@ pub fn accuracy<G: Descriptor>(game: &G, cases: &[Case<G>], subjects: &[Subject<
         (Chart::new("moves played", &label), Chart::new("depth of search (0 is static)", &label));
     for (subject, figures) in subjects.iter().zip(&figures) {
         let ply = |(most, fewest): (usize, usize)| (game.max_ply() - (most + fewest) / 2) as f64;
-        by_stage = by_stage.line(subject.name, figures.by_stage.iter().map(|stage| (ply(stage.empties), stage.mae)));
-        by_depth = by_depth.line(subject.name, subject.by_depth.iter().map(|&(depth, error)| (depth.into(), error)));
+        by_stage = by_stage.line(&subject.name, figures.by_stage.iter().map(|stage| (ply(stage.empties), stage.mae)));
+        by_depth = by_depth.line(&subject.name, subject.by_depth.iter().map(|&(depth, error)| (depth.into(), error)));
     }
     page.section("Where the error is").gallery(
         "charts",
@@ -56,10 +48,10 @@ pub fn accuracy<G: Descriptor>(game: &G, cases: &[Case<G>], subjects: &[Subject<
     );
 
     let shown = |score: f32| f64::from(game.scale().expectation(score));
-    let scatter = |subject: &Subject<G>| {
+    let scatter = |subject: &Judged| {
         let points: Vec<_> = cases
             .iter()
-            .zip(subject.answers)
+            .zip(&subject.answers)
             .filter_map(|(case, answer)| Some((shown(case.truth?.score), shown(answer.score))))
             .collect();
         let (low, high) =
@@ -75,17 +67,17 @@ pub fn accuracy<G: Descriptor>(game: &G, cases: &[Case<G>], subjects: &[Subject<
     let first = &subjects[0];
     let mut worst: Vec<_> = cases
         .iter()
-        .zip(first.answers)
+        .zip(&first.answers)
         .filter_map(|(case, answer)| Some((case.error(answer)?.abs(), case, answer)))
         .collect();
     worst.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let model = first.model.map(|model| format!(" --model {}", quoted(Path::new(model)))).unwrap_or_default();
-    let picture = |&(_, case, answer): &(f64, &Case<G>, &Analysis<G::Move>)| {
+    let model = first.model.as_ref().map(|model| format!(" --model {}", quoted(Path::new(model)))).unwrap_or_default();
+    let picture = |&(_, case, answer): &(f64, &Case<AnyGame>, &Analysis<AnyMove>)| {
         let (mover, truth) = (game.to_move(&case.position), case.truth.map_or(0.0, |truth| truth.score));
         let command =
             format!("evalsmith eval {} \"{}\"{model} --explain", game.arguments(), game.board_text(&case.position));
         board(game, &case.position)
-            .captioned(&format!("{mover} to move: {:+.1} {}, and truly {truth:+.1}", answer.score, G::UNIT))
+            .captioned(&format!("{mover} to move: {:+.1} {}, and truly {truth:+.1}", answer.score, game.about().unit))
             .with_command(&command)
     };
     page.section("The worst positions")

@@ -4,13 +4,13 @@ use super::page::Html;
 use crate::games::Descriptor;
 
 /// A board's squares, each drawn in a box of 10 by 10, with the columns and rows named unless `rows` is empty.
-fn grid(size: usize, rows: &[usize], square: impl Fn(usize) -> String) -> Html {
+fn grid(size: usize, rows: &[usize], columns: &str, square: impl Fn(usize) -> String) -> Html {
     let (margin, side) = (if rows.is_empty() { 0 } else { size }, 10 * size);
     let mut svg = format!(
         "<svg role=img viewBox=\"-{margin} -{margin} {0} {0}\" text-anchor=middle dominant-baseline=central>",
         side + margin
     );
-    for (index, (row, column)) in rows.iter().zip('a'..='z').enumerate() {
+    for (index, (row, column)) in rows.iter().zip(columns.chars()).enumerate() {
         let (along, out, font) = (10 * index + 5, margin / 2, (size as f64 * 0.55).min(7.5));
         svg += &format!(
             "<g font-size={font:.1} fill=#4a5565><text x={along} y=-{out}>{column}</text><text x=-{out} y={along}>{row}</text></g>"
@@ -36,18 +36,18 @@ fn cell(letter: u8) -> String {
 
 pub fn board<G: Descriptor>(game: &G, position: &G::Position) -> Html {
     let (cells, rows) = (game.board_text(position), Vec::from_iter((0..game.size()).map(|y| game.row_number(y))));
-    grid(game.size(), &rows, |index| cell(cells.as_bytes()[index]))
+    grid(game.size(), &rows, game.column_letters(), |index| cell(cells.as_bytes()[index]))
 }
 
 /// One way to fill a Reversi pattern, as a number in base 3, with the mover as Black.
 pub fn pattern(squares: &[u32], filling: usize) -> Html {
     let letter = |place: usize| b"O-X"[filling / 3usize.pow(place as u32) % 3];
-    grid(8, &[], |index| cell(squares.iter().position(|&square| square as usize == index).map_or(b' ', letter)))
+    grid(8, &[], "", |index| cell(squares.iter().position(|&square| square as usize == index).map_or(b' ', letter)))
 }
 
 /// Numbers on an 8x8 board: blue above 0 and orange below, at full strength from `most` on.
 pub fn heat_map(values: &[f64], most: f64) -> Html {
-    grid(8, &[1, 2, 3, 4, 5, 6, 7, 8], |index| {
+    grid(8, &[1, 2, 3, 4, 5, 6, 7, 8], "abcdefgh", |index| {
         let (color, strength) = (
             if values[index] > 0.0 { "#0072b2" } else { "#d55e00" },
             (values[index].abs() / most).min(1.0).sqrt() * 0.7,

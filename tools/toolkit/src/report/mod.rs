@@ -8,6 +8,6 @@ mod learned;
 mod page;
 mod training;
 
-pub use accuracy::{Subject, accuracy};
+pub use accuracy::accuracy;
 pub use contest::{contest, tuning};
 pub use training::training;

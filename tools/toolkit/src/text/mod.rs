@@ -3,6 +3,7 @@
 use crate::games::Descriptor;
 use evalsmith_engine::Scale;
 use evalsmith_trainer::InputReport;
+use std::ffi::OsStr;
 use std::path::Path;
 
 /// Lines up rows of cells: the first column to the left, and the others to the right.
@@ -40,7 +41,7 @@ pub fn percent(share: Option<f64>) -> String {
 /// A score with its unit, and on the scale of odds its chance of winning.
 pub fn score_text<G: Descriptor>(game: &G, score: f32) -> String {
     let chance = format!(", a {:.0}% chance", 100.0 * game.scale().expectation(score));
-    format!("{score:+.2} {}{}", G::UNIT, if game.scale() == Scale::Odds { &chance } else { "" })
+    format!("{score:+.2} {}{}", game.about().unit, if game.scale() == Scale::Odds { &chance } else { "" })
 }
 
 pub fn span((first, last): (usize, usize)) -> String {
@@ -54,8 +55,14 @@ pub fn quoted(path: &Path) -> String {
     match () {
         () if plain => text,
         () if cfg!(windows) => format!("\"{text}\""),
-        () => format!("'{}'", text.replace('\'', "'\\''")),
+        () => String::from_utf8_lossy(&posix_word(text)).into_owned(),
     }
+}
+
+/// A word that a POSIX shell takes as it is.
+pub fn posix_word(word: impl AsRef<OsStr>) -> Vec<u8> {
+    let pieces: Vec<&[u8]> = word.as_ref().as_encoded_bytes().split(|&byte| byte == b'\'').collect();
+    [b"'", &pieces.join(&br"'\''"[..])[..], b"'"].concat()
 }
 
 pub const INPUT_HEADER: [&str; 7] = ["input", "format", "games", "duplicates", "rejected", "trusted from", "positions"];

@@ -1,6 +1,6 @@
 //! The descriptor of Amazons.
 
-use super::{About, BoardStyle, Depths, Listed};
+use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Game};
 
@@ -16,7 +16,7 @@ impl Listed for Amazons {
         depths: Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 },
         games_a_round: 4000,
         one_file_model: None,
-        // The search ends when its tree is full, and one of 32 MiB is full long before the second is up.
+        // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,
         solves_for_wins: false,
         board: BoardStyle {
@@ -32,5 +32,9 @@ impl Listed for Amazons {
 
     fn expression(&self) -> String {
         format!("amazons::Amazons::new({}).unwrap()", self.size())
+    }
+
+    fn matches(&self) -> Matches {
+        Matches::of(self)
     }
 }

@@ -1,6 +1,6 @@
 //! Gomoku's descriptor.
 
-use super::{About, BoardStyle, Depths, Listed};
+use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::{Error, Game};
 
@@ -27,5 +27,13 @@ impl Listed for Gomoku {
 
     fn expression(&self) -> String {
         format!("gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()", self.size(), self.rule())
+    }
+
+    fn matches(&self) -> Matches {
+        Matches::of(self)
+    }
+
+    fn for_gomocup(&self, size: usize, rule: u32) -> Result<Gomoku, Error> {
+        evalsmith_arena::Playable::gomocup_variant(self, size, rule)
     }
 }

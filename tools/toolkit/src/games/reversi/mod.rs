@@ -1,6 +1,6 @@
 //! Reversi's descriptor.
 
-use super::{About, BoardStyle, Depths, Listed};
+use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::Error;
 use evalsmith_engine::reversi::Reversi;
 
@@ -27,5 +27,9 @@ impl Listed for Reversi {
 
     fn expression(&self) -> String {
         "reversi::Reversi".to_string()
+    }
+
+    fn matches(&self) -> Matches {
+        Matches::of(self)
     }
 }
