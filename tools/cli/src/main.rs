@@ -8,7 +8,6 @@ mod interrupt;
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::*;
 use console::Console;
-use evalsmith_toolkit::with_game;
 use std::process::ExitCode;
 
 /// Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
@@ -53,12 +52,12 @@ fn main() -> ExitCode {
     let cli = Cli::parse_from(engine::as_gomocup_brain(std::env::args_os().map(flags::protect_board).collect()));
     let console = Console::new(cli.json);
     let outcome = match &cli.command {
-        Command::Train(args) => with_game!(args.game.choose(), game => train::run(game, args, &console)),
+        Command::Train(args) => args.game.choose().and_then(|game| train::run(&game, args, &console)),
         Command::Recipe(args) => recipe::run(args, &console),
         Command::Inspect(args) => inspect::run(args, &console),
-        Command::Import(args) => with_game!(args.game.choose(), game => import::run(game, args, &console)),
+        Command::Import(args) => args.game.choose().and_then(|game| import::run(&game, args, &console)),
         Command::Accuracy(args) => args.game.choose().and_then(|game| accuracy::run(&game, args, &console)),
-        Command::Eval(args) => with_game!(args.game.choose(), game => eval::run(game, args, &console)),
+        Command::Eval(args) => args.game.choose().and_then(|game| eval::run(&game, args, &console)),
         Command::Solve(args) => args.game.choose().and_then(|game| solve::run(&game, args, &console)),
         Command::Label(args) => args.game.choose().and_then(|game| label::run(&game, args, &console)),
         Command::Selfplay(args) => args.game.choose().and_then(|game| selfplay::run(&game, args, &console)),
@@ -74,7 +73,7 @@ fn main() -> ExitCode {
         Command::Fit(args) => fit::run(args, &console),
         Command::Play(args) => commands::play::run(args, &console),
         Command::Export(args) => export::run(args, &console),
-        Command::Perft(args) => with_game!(args.game.choose(), game => perft::run(game, args, &console)),
+        Command::Perft(args) => args.game.choose().and_then(|game| perft::run(&game, args, &console)),
         Command::Bench(args) => args.game.choose().and_then(|game| bench::run(&game, args, &console)),
     };
     console.conclude(outcome)
