@@ -2,4 +2,7 @@
 
 pub mod amazons;
 pub mod gomoku;
+mod grid_game;
 pub mod reversi;
+
+pub use self::grid_game::GridGame;

@@ -29,6 +29,6 @@ pub struct SearchAbilities {
 }
 
 impl SearchAbilities {
-    /// Those of the generic searches.
+    /// Those of [`AlphaBeta`](crate::AlphaBeta) and [`Mcts`](crate::Mcts).
     pub const GENERIC: SearchAbilities = SearchAbilities { threads: false, exact_within: true };
 }

@@ -17,6 +17,11 @@ const MOST_GROWTH: usize = 2 * MOST_CHILDREN;
 /// Progress is reported from so many visits on, each time that they have doubled.
 const FIRST_REPORT: u32 = 64;
 
+/// The evaluations that stand for a depth. Each step of depth doubles them, since a whole ply costs too much.
+pub(crate) fn effort(depth: u32) -> u64 {
+    256 << depth.min(40)
+}
+
 /// A game as the tree sees it. A move may be made in several steps, each of which stands for a whole move.
 pub(crate) trait Expansion {
     type Board: Copy;

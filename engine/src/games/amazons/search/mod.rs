@@ -15,11 +15,8 @@ use super::{Amazons, AmazonsEvaluator, Move, Position};
 use crate::search::progress::{Progress, analyse};
 use crate::search::time::{NodeCounter, TimeManager};
 use crate::search::transposition::TranspositionTable;
-use crate::search::tree::{Selection, Squash, Tree};
+use crate::search::tree::{Selection, Squash, Tree, effort};
 use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher, Variation};
-
-/// The evaluations of a search of depth 0. Each step of depth doubles them, since a whole ply costs too much.
-const LEAST_EFFORT: u64 = 256;
 
 /// MCTS early in the game, alpha-beta later, and a filling of the regions once they are sealed. It uses one thread.
 ///
@@ -68,8 +65,8 @@ impl AmazonsSearcher {
         let game = self.evaluator.0.features.game;
         // The last third of a game is filling, which takes no time.
         let moves_to_go = (game.max_ply() * 2 / 3).saturating_sub(board.arrows()) as u32 / 2 + 3;
-        let effort = limits.depth.map_or(u64::MAX, |depth| LEAST_EFFORT << depth.min(40));
-        let counter = NodeCounter::new(TimeManager::new(limits, moves_to_go).within(effort));
+        let max_nodes = limits.depth.map_or(u64::MAX, effort);
+        let counter = NodeCounter::new(TimeManager::new(limits, moves_to_go).within(max_nodes));
         let mut judge = Judge::new(&self.evaluator.0, counter);
         self.table.begin_search();
         match fill(board, limits.is_budgeted(), &mut judge).filter(|verdict| verdict.best.exact || !limits.is_solving())

@@ -1,6 +1,7 @@
 //! The principal variation, read from the table once an iteration is over.
 
-use super::node::SOLVER_EMPTIES;
+use super::node::{Node, SOLVER_EMPTIES};
+use super::probcut::UNPRUNED;
 use super::worker::Worker;
 use crate::games::reversi::board::Board;
 use crate::games::reversi::evaluator::{DISC, WIPEOUT};
@@ -19,7 +20,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         depth: u32,
         in_full: bool,
     ) -> Vec<Move> {
-        let nodes = self.memory.solver.nodes;
+        let (nodes, level) = (self.memory.solver.nodes, self.level);
         let mut line = Vec::with_capacity(depth as usize + 2);
         line.push(Move::Place(first.played));
         let mut board = self.after(root, first.played);
@@ -34,8 +35,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 in_full.then(|| self.perfect_move(board)).flatten()
             } else if left == 1 {
                 in_full.then(|| self.greedy_move(board)).flatten()
+            } else if first.exact {
+                self.hash_move(board, score).or_else(|| in_full.then(|| self.proven_move(board, score)).flatten())
             } else {
-                self.hash_move(board, if first.exact { score } else { 1 - WIPEOUT })
+                self.hash_move(board, 1 - WIPEOUT)
             };
             let Some(square) = square else { break };
             line.extend(passes.then_some(Move::Pass));
@@ -43,7 +46,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
             board = self.after(board, square);
             score = -score;
         }
+        // The search may go on, from where it was.
         self.memory.solver.nodes = nodes;
+        self.level = level;
+        if in_full {
+            self.enter(root);
+        }
         line
     }
 
@@ -55,6 +63,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
     fn hash_move(&self, board: Board, least: i32) -> Option<Square> {
         let entry = self.shared.table.probe(self.shared.table.place(board)).filter(|entry| entry.lower() >= least)?;
         entry.best().filter(|square| self.kernel.moves(board) & square.bit() != 0)
+    }
+
+    /// A move that reaches the board's exact `score`, where the table has lost it.
+    fn proven_move(&mut self, board: Board, score: i32) -> Option<Square> {
+        self.enter(board);
+        self.level = UNPRUNED;
+        let node = Node { board, depth: board.empties(), alpha: score - 1, beta: score };
+        Squares(self.kernel.moves(board))
+            .find(|&square| self.try_move(node, square, true) >= score)
+            .filter(|_| !self.halted())
     }
 
     fn perfect_move(&mut self, board: Board) -> Option<Square> {

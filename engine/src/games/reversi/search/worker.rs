@@ -88,7 +88,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let nodes = self.memory.solver.nodes;
         self.next_check = self.shared.time.next_check(nodes, NODES_PER_CHECK);
         if let Some(pool) = self.shared.pool.as_ref() {
-            pool.nodes.0.fetch_add(nodes - std::mem::replace(&mut self.pooled_nodes, nodes), Relaxed);
+            pool.nodes.0.fetch_add(nodes.saturating_sub(self.pooled_nodes), Relaxed);
+            self.pooled_nodes = nodes;
         }
         if self.shared.time.must_stop(nodes) {
             self.shared.stopped.store(true, Relaxed);
@@ -98,7 +99,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// The nodes of all threads, but for those that the others have visited since they last checked the time.
     pub(super) fn nodes_so_far(&self) -> u64 {
         let pooled = self.shared.pool.as_ref().map_or(0, |pool| pool.nodes.0.load(Relaxed));
-        pooled + self.memory.solver.nodes - self.pooled_nodes
+        pooled + self.memory.solver.nodes.saturating_sub(self.pooled_nodes)
     }
 
     /// Whether the work at hand is no longer wanted. Scores returned from then on mean nothing.

@@ -1,0 +1,93 @@
+//! The iterations, and the lines that they leave in the table.
+
+use super::node::{MAX_DEPTH, Node, Search};
+use crate::search::deepening::{Iteration, Outcome, Root, RootMove, deepen};
+use crate::search::progress::Progress;
+use crate::search::transposition::Bound;
+use crate::{Analysis, Game, Limits, Variation};
+
+/// With one move to choose from, a search on a budget goes only so deep, for the sake of a score.
+const FORCED_DEPTH: u32 = 4;
+
+struct AnyRoot<'a, G: Game> {
+    search: Search<'a, G>,
+    position: &'a G::Position,
+    max_depth: u32,
+    /// From this depth the search goes straight to `max_depth`.
+    last_step: u32,
+}
+
+pub(super) fn think<'a, G: Game>(
+    mut search: Search<'a, G>,
+    position: &'a G::Position,
+    limits: &Limits,
+    progress: &mut Progress<G::Move>,
+) -> Analysis<G::Move> {
+    let scoring = search.scoring;
+    let mut listed = Vec::new();
+    scoring.game.search_moves(position, &mut listed);
+    let mut guess =
+        |&played: &G::Move| RootMove { played, score: -search.evaluate(&scoring.play(position, played)), exact: false };
+    let mut moves: Vec<_> = listed.iter().map(&mut guess).collect();
+    moves.sort_by_key(|guess| -guess.score);
+    moves.truncate(limits.root_moves());
+
+    let left = scoring.plies_left(position).min(MAX_DEPTH);
+    let is_solved = scoring.is_solved(position, limits);
+    let max_depth = match limits.depth {
+        _ if is_solved => left,
+        _ if listed.len() == 1 && limits.is_budgeted() => limits.depth.unwrap_or(left).clamp(1, left).min(FORCED_DEPTH),
+        depth => depth.unwrap_or(left).clamp(1, left),
+    };
+    // Before a solve, shallow iterations only serve to order the moves.
+    let last_step = if is_solved && !limits.is_budgeted() { (left / 3).max(1) } else { max_depth };
+    deepen(&mut AnyRoot { search, position, max_depth, last_step }, Iteration { depth: 0, moves }, limits, progress)
+}
+
+impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
+    fn next_depth(&mut self, last: &Iteration<G::Move>) -> Option<u32> {
+        let next = if last.depth >= self.last_step { self.max_depth } else { last.depth + 1 };
+        (last.depth < self.max_depth).then_some(next)
+    }
+
+    fn search_root(&mut self, depth: u32, guess: RootMove<G::Move>, ranked: &[RootMove<G::Move>]) -> Outcome<G::Move> {
+        let (search, position) = (&mut self.search, self.position);
+        let won = search.scoring.won;
+        search.excluded = ranked.iter().map(|known| known.played).collect();
+        let best = search.try_moves(Node { position, depth, ply: 0, alpha: -won, beta: won }, Some(guess.played));
+        // If all moves lose, the guess stays: it took the deepest search to refute.
+        let played = best.played.unwrap_or(guess.played);
+        if search.counter.stopped {
+            return Outcome::Stopped(played);
+        }
+        let exact = best.score.abs() == won || depth == search.scoring.plies_left(position);
+        Outcome::Finished(RootMove { played, score: best.score, exact })
+    }
+
+    fn variation(&mut self, RootMove { played, score, exact }: RootMove<G::Move>, depth: u32) -> Variation<G::Move> {
+        let Search { scoring, ref table, .. } = self.search;
+        let game = &scoring.game;
+        let mut pv = vec![played];
+        let mut position = scoring.play(self.position, played);
+        while exact || game.ply(&position) < game.ply(self.position) + depth as usize {
+            let entry = table.probe(game.hash(&position)).filter(|entry| entry.bound != Bound::Upper);
+            // In a position that is proven to be lost, one move is as good as another.
+            let any_move = || game.legal_moves(&position).first().copied();
+            let expected = entry.and_then(|entry| game.move_from_code(entry.best).or_else(any_move));
+            let Some((played, next)) = expected.and_then(|played| Some((played, game.play(&position, played)?))) else {
+                break;
+            };
+            pv.push(played);
+            position = next;
+        }
+        Variation { played, score: score as f32 / scoring.point, exact, pv }
+    }
+
+    fn is_late(&self) -> bool {
+        self.search.counter.is_late()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.search.counter.nodes
+    }
+}
