@@ -15,7 +15,7 @@ fn learn(kind: &str, rounds: u32) -> Result<Vec<Round>, Error> {
     let folder = tempfile::tempdir().map_err(|error| Error::io("the folder for the games", error))?;
     let recipe = format!("game = 'connect4'\nstages = 1\nterms = ['fours']\n{kind}");
     let mut plan = Improvement::new(folder.path().into(), rounds, Recipe::parse(Path::new("connect4"), &recipe)?);
-    plan.games = 6000;
+    plan.games = 3000;
     plan.depth = 2;
     improve(&ConnectFour, &plan, &|_| {})
 }

@@ -1,9 +1,8 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{SearchArgs, Threads, by_game, read_openings};
+use crate::flags::{GameArgs, SearchArgs, Threads, by_game, read_openings};
 use anyhow::Result;
 use evalsmith_engine::{Game, Limits, Random, Searcher};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::games::{AnyGame, AnyPosition, Descriptor};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -36,7 +35,7 @@ pub struct Args {
 }
 
 /// Positions from all parts of the game, which depend on the rules alone. The players like to leave few replies.
-fn built_in<G: Game>(game: &G) -> Vec<G::Position> {
+fn built_in(game: &AnyGame) -> Vec<AnyPosition> {
     let reach = |plies: usize| {
         let mut random = Random::new(1, plies as u64);
         (0..plies).fold(game.start(), |position, _| {
@@ -49,7 +48,7 @@ fn built_in<G: Game>(game: &G) -> Vec<G::Position> {
     (length / 6..length * 3 / 4).map(reach).collect()
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
     let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;

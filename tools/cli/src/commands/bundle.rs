@@ -1,12 +1,12 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{BookArg, ModelArg, by_game, check_plain_files};
+use crate::flags::{BookArg, GameArgs, ModelArg, by_game, check_plain_files};
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::{DEFAULT_TIME, parse_time};
+use evalsmith_engine::Game;
 use evalsmith_models::Output;
 use evalsmith_toolkit::bundle::{Plan, write_launcher};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{Files, Progress};
 use serde_json::json;
@@ -52,7 +52,7 @@ pub struct Args {
     restart: bool,
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let files = Files::default().uses(args.model.path()).uses(args.book.path());
     check_plain_files(files.writes(matches!(args.route, Route::File).then_some(&args.out)))?;
     let model = match args.route {

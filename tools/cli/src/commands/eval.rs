@@ -1,11 +1,10 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{SearchArgs, Threads};
+use crate::flags::{GameArgs, SearchArgs, Threads};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use evalsmith_arena::parse_time;
 use evalsmith_engine::{Game, Limits, Searcher, Variation};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::games::{AnyGame, AnyMove};
 use evalsmith_toolkit::text::{count, score_text};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -59,14 +58,14 @@ impl Args {
     }
 }
 
-fn move_texts<G: Game>(game: &G, moves: &[G::Move]) -> Vec<String> {
+fn move_texts(game: &AnyGame, moves: &[AnyMove]) -> Vec<String> {
     moves.iter().map(|&played| game.move_text(played)).collect()
 }
 
 /// A row for each of the best moves.
-fn ranking<G: Game>(game: &G, variations: &[Variation<G::Move>]) -> String {
+fn ranking(game: &AnyGame, variations: &[Variation<AnyMove>]) -> String {
     let width = variations.iter().map(|variation| game.move_text(variation.played).len()).fold(4, usize::max);
-    let row = |variation: &Variation<G::Move>| {
+    let row = |variation: &Variation<AnyMove>| {
         let proof = if variation.exact { "exact" } else { "" };
         let (played, line) = (game.move_text(variation.played), game.moves_text(&variation.pv));
         format!("\n{played:<width$}  {:>+7.2} {proof:<5}  {line}", variation.score)
@@ -74,7 +73,7 @@ fn ranking<G: Game>(game: &G, variations: &[Variation<G::Move>]) -> String {
     format!("{:<width$}    score        line", "move") + &variations.iter().map(row).collect::<String>()
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let position = game.parse_position(&args.position.join(" ")).context("the position")?;
     let limits = args.limits();
     let mut searcher =
@@ -106,7 +105,7 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     text.extend(best.map(|best| format!("\nmove   {best}{line}\nlegal  {legal}")));
     text.extend((!analysis.line.is_empty()).then(|| format!("\nwin    {}", game.moves_text(&analysis.line))));
     if args.multi_pv.is_some() {
-        let entry = |variation: &Variation<G::Move>| {
+        let entry = |variation: &Variation<AnyMove>| {
             let (played, line) = (game.move_text(variation.played), move_texts(game, &variation.pv));
             json!({ "move": played, "score": variation.score, "exact": variation.exact, "line": line })
         };

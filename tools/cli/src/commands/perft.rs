@@ -1,9 +1,8 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::Threads;
+use crate::flags::{GameArgs, Threads};
 use anyhow::Result;
-use evalsmith_engine::{Game, perft};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::Game;
+use evalsmith_toolkit::games::{AnyGame, AnyPosition};
 use rayon::prelude::*;
 use serde_json::json;
 use std::time::Instant;
@@ -23,9 +22,9 @@ pub struct Args {
     threads: Threads,
 }
 
-fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32, shared: u32) -> u64 {
+fn in_parallel(game: &AnyGame, position: &AnyPosition, depth: u32, shared: u32) -> u64 {
     if depth <= 1 || shared == 0 || game.result(position).is_some() {
-        return perft(game, position, depth);
+        return game.perft(position, depth);
     }
     game.legal_moves(position)
         .into_par_iter()
@@ -34,7 +33,7 @@ fn in_parallel<G: Game>(game: &G, position: &G::Position, depth: u32, shared: u3
         .sum()
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let started = Instant::now();
     let nodes = in_parallel(game, &game.start(), args.depth, SHARED_PLIES);

@@ -1,10 +1,9 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{ReadArgs, SearchArgs, Threads, parse_range};
+use crate::flags::{GameArgs, ReadArgs, SearchArgs, Threads, parse_range};
 use anyhow::{Context, Result};
 use evalsmith_data::{LabelKind, Record};
 use evalsmith_engine::{Analysis, Game, Limits, Line, Searcher};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::games::{AnyGame, AnyMove, Descriptor};
 use evalsmith_toolkit::text::count;
 use evalsmith_trainer::read_records;
 use serde_json::json;
@@ -40,7 +39,7 @@ pub struct Args {
     read: ReadArgs,
 }
 
-fn problems<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<Vec<Record<G>>> {
+fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record<AnyGame>>> {
     let text = args.inputs.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let first = &args.inputs[0];
     let like_a_path =
@@ -60,13 +59,13 @@ fn problems<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<V
 }
 
 /// Whether the score and the move are those of the file, if it gives an exact score.
-fn agrees<G: Game>(record: &Record<G>, analysis: &Analysis<G::Move>) -> Option<bool> {
+fn agrees(record: &Record<AnyGame>, analysis: &Analysis<AnyMove>) -> Option<bool> {
     let expected = record.label(record.line.moves().len()).filter(|label| label.kind == LabelKind::Exact)?.score;
     let listed = record.move_scores.iter().find(|scored| Some(scored.0) == analysis.best);
     Some(analysis.score == expected && listed.is_none_or(|scored| scored.1 == expected))
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
     let solves_for_wins = game.about().solves_for_wins;

@@ -1,9 +1,9 @@
 //! The launcher route: a Python script, and a library that is built for Botzone's old glibc.
 
 use super::plan::Plan;
-use crate::games::Descriptor;
+use crate::games::AnyGame;
 use evalsmith_engine::botzone::pack;
-use evalsmith_engine::{Error, ErrorKind, mix};
+use evalsmith_engine::{Error, ErrorKind, Game, mix};
 use evalsmith_models::Output;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>, Error> {
 }
 
 /// Writes the script and the library into `folder`, and returns their paths and their size together.
-pub fn write_launcher<G: Descriptor>(game: &G, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize), Error> {
+pub fn write_launcher(game: &AnyGame, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize), Error> {
     if folder.exists() && !folder.is_dir() {
         return Err(Error::io(folder.display(), "the launcher route writes a folder, and this is a file"));
     }

@@ -1,9 +1,9 @@
 //! What goes into a bot, and its source.
 
-use crate::games::Descriptor;
+use crate::games::{AnyGame, Descriptor};
 use crate::text::count;
 use evalsmith_engine::botzone::{pack, to_text};
-use evalsmith_engine::{Book, Error, bundle_source};
+use evalsmith_engine::{Book, Error, Game, bundle_source};
 use evalsmith_models::Model;
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub struct Plan {
 
 impl Plan {
     /// The engine, and a function `play` that runs it on the weights that the expression `packed` gives.
-    pub(super) fn source<G: Descriptor>(&self, game: &G, packed: &str) -> String {
+    pub(super) fn source(&self, game: &AnyGame, packed: &str) -> String {
         let Plan { depth, megabytes, keep_running, .. } = self;
         format!(
             "// A Botzone bot made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
@@ -48,7 +48,7 @@ impl Plan {
     }
 
     /// The bot as one Rust file.
-    pub fn one_file<G: Descriptor>(&self, game: &G) -> Result<String, Error> {
+    pub fn one_file(&self, game: &AnyGame) -> Result<String, Error> {
         let (code, weights) = (self.source(game, "&botzone::from_text(WEIGHTS)"), to_text(&pack(&self.model.weights)));
         let source =
             format!("{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n");

@@ -31,6 +31,13 @@ fn any_moves<G: Member>(game: &G, moves: Vec<G::Move>) -> Vec<AnyMove> {
     moves.into_iter().map(|played| game.any_move(played)).collect()
 }
 
+impl AnyGame {
+    /// [`perft`](evalsmith_engine::perft), in the game's own code.
+    pub fn perft(&self, position: &AnyPosition, depth: u32) -> u64 {
+        dispatch!(self, game => evalsmith_engine::perft(game, game.own_position(position), depth))
+    }
+}
+
 impl Game for AnyGame {
     type Position = AnyPosition;
     type Move = AnyMove;
