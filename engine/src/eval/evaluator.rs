@@ -1,5 +1,6 @@
 //! The evaluator that every game gets from its features.
 
+use super::network::Moment;
 use super::scorer::Scorer;
 use crate::{Error, Evaluator, Extracted, Features, Game, Net, Scale, Weights};
 use std::cell::Cell;
@@ -46,24 +47,41 @@ impl<G: Game> ModelEvaluator<G> {
         Ok(ModelEvaluator(Arc::new(Unpacked { game: game.clone(), features, scorer, most, parameters })))
     }
 
-    /// The search parameters that were tuned for these weights.
-    pub fn parameters(&self) -> &[(String, f64)] {
-        &self.0.parameters
-    }
-
     /// The score of a game that is not over. It spares a search that knows so the call of [`Game::result`].
     pub fn estimate(&self, position: &G::Position) -> f32 {
-        let Unpacked { ref game, ref features, ref scorer, most, .. } = *self.0;
+        let Unpacked { ref features, ref scorer, most, .. } = *self.0;
         let mut extracted = EXTRACTED.take();
         features.extract(std::slice::from_ref(position), &mut extracted);
-        let score = scorer.score(features.stage(game.ply(position)), &extracted);
+        let score = scorer.score(self.moment(position), &extracted);
         EXTRACTED.set(extracted);
         score.clamp(-most, most) as f32 / Net::OUTPUT_STEPS as f32
+    }
+
+    fn moment(&self, position: &G::Position) -> Moment {
+        let ply = self.0.game.ply(position);
+        Moment { stage: self.0.features.stage(ply), ply }
     }
 }
 
 impl<G: Game> Evaluator<G> for ModelEvaluator<G> {
     fn evaluate(&self, position: &G::Position) -> f32 {
         self.0.game.result(position).map_or_else(|| self.estimate(position), |result| result as f32)
+    }
+
+    fn search_parameters(&self) -> &[(String, f64)] {
+        &self.0.parameters
+    }
+
+    fn policy(&self, position: &G::Position) -> Vec<(G::Move, f32)> {
+        let Unpacked { ref features, ref scorer, .. } = *self.0;
+        if !scorer.has_policy() {
+            return Vec::new();
+        }
+        let (moves, rows): (Vec<G::Move>, Vec<[u32; 3]>) = features.choices(position).into_iter().unzip();
+        let extract = |out: &mut Extracted| features.extract(std::slice::from_ref(position), out);
+        let mut extracted = EXTRACTED.take();
+        let logits = scorer.logits(self.moment(position), &extract, &mut extracted, &rows);
+        EXTRACTED.set(extracted);
+        moves.into_iter().zip(logits).collect()
     }
 }

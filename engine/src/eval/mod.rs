@@ -2,9 +2,10 @@
 
 mod evaluator;
 pub(crate) mod features;
-pub(crate) mod network;
+#[doc(hidden)]
+pub mod network;
 pub(crate) mod pruning;
-mod scorer;
+pub(crate) mod scorer;
 pub(crate) mod sections;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -12,6 +13,6 @@ pub(crate) mod weights;
 
 pub use self::evaluator::ModelEvaluator;
 pub use self::features::{Extracted, Features};
-pub use self::network::{Net, NetStage};
+pub use self::network::{Net, NetStage, Network};
 pub use self::pruning::ErrorModel;
 pub use self::weights::{Shape, Tables, Values, Weights};

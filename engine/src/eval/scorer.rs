@@ -1,48 +1,92 @@
-//! From one position's features to its score, whatever the game.
+//! From one position's features to its score and its policy, whatever the game.
 
-use super::network::{Group, Inference};
+use super::network::{FEATURE_ONE, Inference, Moment, NetKernel, Policy, fixed_value};
 use crate::{Error, Extracted, Net, Tables, Values, Weights};
 
-/// A feature's value of 1, in the fixed point that weights are multiplied by.
-const ONE: i32 = 1024;
-
-fn fixed(value: f32) -> i32 {
-    (value * ONE as f32 + 0.5f32.copysign(value)) as i32
+pub(crate) struct Scorer {
+    by_row: ByRow,
+    ordering: Option<Vec<i16>>,
 }
 
-pub(crate) enum Scorer {
+enum ByRow {
     Tables(Tables),
-    Net(Net, Inference),
+    Net(Inference),
+}
+
+fn all_count_once(features: &Extracted) -> bool {
+    // Without an early exit, the loop is vectorised.
+    features.values.iter().fold(true, |all, &value| all & (value == 1.0))
 }
 
 impl Scorer {
-    pub(crate) fn new(weights: &Weights, rows: usize, _move_rows: usize) -> Result<Scorer, Error> {
+    pub(crate) fn new(weights: &Weights, rows: usize, move_rows: usize) -> Result<Scorer, Error> {
         weights.check(rows)?;
-        Ok(match weights.values {
-            Values::Tables(ref tables) => Scorer::Tables(tables.clone()),
-            Values::Net(ref net) => Scorer::Net(net.clone(), Inference::new(net, &[0])),
-        })
+        weights.check_moves(move_rows)?;
+        let by_row = match weights.values {
+            Values::Tables(ref tables) => ByRow::Tables(tables.clone()),
+            ref net => ByRow::Net(net.inference(&(0..rows as u32).collect::<Vec<_>>())?),
+        };
+        Ok(Scorer { by_row, ordering: weights.ordering.clone() })
     }
 
     /// The score, in [`Net::OUTPUT_STEPS`].
-    pub(crate) fn score(&self, stage: usize, features: &Extracted) -> i32 {
-        match *self {
-            Scorer::Tables(ref tables) => {
-                let weights = &tables.stages[stage];
-                let term = |(row, value): (u32, f32)| i64::from(weights[row as usize]) * i64::from(fixed(value));
-                let sum: i64 = features.of(0).map(term).sum();
-                (sum * i64::from(Net::OUTPUT_STEPS / tables.steps as i32) / i64::from(ONE)) as i32
+    pub(crate) fn score(&self, moment: Moment, features: &Extracted) -> i32 {
+        match self.by_row {
+            ByRow::Tables(ref tables) => {
+                let weight = |&row: &u32| i64::from(tables.stages[moment.stage][row as usize]);
+                let weights = features.rows.iter().map(weight);
+                let sum = if all_count_once(features) {
+                    weights.sum::<i64>() * i64::from(FEATURE_ONE)
+                } else {
+                    weights.zip(&features.values).map(|(weight, &value)| weight * i64::from(fixed_value(value))).sum()
+                };
+                (sum * i64::from(Net::OUTPUT_STEPS >> tables.steps.ilog2()) / i64::from(FEATURE_ONE)) as i32
             }
-            Scorer::Net(ref net, ref inference) => {
-                let mut sums = [ONE / 2; Net::MAX_WIDTH];
-                for (row, value) in features.of(0) {
-                    let numbers = &net.rows[row as usize * net.width..][..net.width];
-                    sums.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += i32::from(number) * fixed(value));
-                }
-                let sums = sums.map(|sum| (sum >> 10) as i16);
-                let sums: &[Group] = sums.as_chunks().0;
-                with_cpu!(cpu => inference.score_onto(cpu, stage, sums, &[]))
-            }
+            ByRow::Net(ref net) => with_cpu!(cpu => if all_count_once(features) {
+                net.score(cpu, moment, &features.rows)
+            } else {
+                net.score_onto(cpu, moment, &net.accumulate(moment.stage, features), &[])
+            }),
         }
     }
+
+    /// Whether [`Scorer::logits`] has anything to go by.
+    pub(crate) fn has_policy(&self) -> bool {
+        self.ordering.is_some() || matches!(self.by_row, ByRow::Net(ref net) if net.has_policy())
+    }
+
+    /// The logits of the moves with these rows. `extract` is called only if a policy head needs the features.
+    pub(crate) fn logits(
+        &self,
+        moment: Moment,
+        extract: &dyn Fn(&mut Extracted),
+        features: &mut Extracted,
+        moves: &[[u32; 3]],
+    ) -> Vec<f32> {
+        let ordering = self.ordering.as_deref().unwrap_or_default();
+        match self.by_row {
+            ByRow::Net(ref net) if net.has_policy() => {
+                extract(features);
+                with_cpu!(cpu => {
+                    let head = if all_count_once(features) {
+                        net.policy(cpu, moment, &[], &features.rows)
+                    } else {
+                        net.policy(cpu, moment, &net.accumulate(moment.stage, features), &[])
+                    };
+                    moves.iter().map(|rows| logit(cpu, head.as_ref(), ordering, rows)).collect()
+                })
+            }
+            _ => moves.iter().map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows)).collect(),
+        }
+    }
+}
+
+/// A move's logit: by the policy head if there is one, and otherwise by the weights for ordering.
+#[inline(always)]
+pub(crate) fn logit<K: NetKernel>(kernel: K, head: Option<&Policy>, ordering: &[i16], rows: &[u32]) -> f32 {
+    let logit = match head {
+        Some(head) => head.logit(kernel, rows),
+        None => rows.iter().map(|&row| i32::from(ordering[row as usize])).sum(),
+    };
+    logit as f32 / Weights::ORDERING_STEPS as f32
 }

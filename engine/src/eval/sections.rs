@@ -1,5 +1,6 @@
-//! Weights as named byte strings, for model files and bundled bots alike. See docs/formats.md.
+//! Weights as named byte strings, for model files and bundled bots alike. See docs/stored-files.md.
 
+use super::network::{Architecture, Dimensions, Layer, Network, Numbers, TensorSpec};
 use crate::{Error, ErrorModel, Net, NetStage, Shape, Tables, Values, Weights};
 use std::convert::TryFrom;
 
@@ -7,11 +8,15 @@ impl Weights {
     /// The weights as named sections, laid out to compress well.
     #[doc(hidden)]
     pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
-        let values = match self.values {
-            Values::Tables(ref tables) => write_tables(tables),
-            Values::Net(ref net) => write_net(net),
-        };
-        let mut sections = vec![("shape".to_string(), write_shape(&self.shape)), (self.kind().to_string(), values)];
+        let mut sections = vec![("shape".to_string(), write_shape(&self.shape))];
+        match self.values {
+            Values::Tables(ref tables) => sections.push(("tables".to_string(), write_tables(tables))),
+            Values::Net(ref net) => sections.push(("net".to_string(), write_net(net))),
+            Values::Network(ref network) if network.architecture().is_classic() => {
+                sections.push(("net".to_string(), write_net(&network.to_net())))
+            }
+            Values::Network(ref network) => sections.extend(write_network(network)),
+        }
         if let Some(ref model) = self.pruning {
             sections.push(("pruning".to_string(), model.coefficients.iter().flat_map(|c| c.to_le_bytes()).collect()));
         }
@@ -30,11 +35,13 @@ impl Weights {
     #[doc(hidden)]
     pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
         let shape = read(sections, "shape", read_shape)?.ok_or_else(|| Error::new("there is no shape section"))?;
-        let values = match (read(sections, "tables", read_tables)?, read(sections, "net", read_net)?) {
-            (Some(tables), None) => Values::Tables(tables),
-            (None, Some(net)) => Values::Net(net),
-            _ => return Err(Error::new("there must be one section of tables or one of a net")),
-        };
+        let values =
+            match (read(sections, "tables", read_tables)?, read(sections, "net", read_net)?, read_network(sections)?) {
+                (Some(tables), None, None) => Values::Tables(tables),
+                (None, Some(net), None) => Values::Net(net),
+                (None, None, Some(network)) => Values::Network(network),
+                _ => return Err(Error::new("there must be one section of tables or one of a net")),
+            };
         Ok(Weights {
             shape,
             values,
@@ -45,10 +52,10 @@ impl Weights {
     }
 }
 
-fn read<T>(
+fn read<T, F: FnOnce(&mut Reader) -> Option<T>>(
     sections: &[(String, Vec<u8>)],
     name: &str,
-    parse: fn(&mut Reader) -> Option<T>,
+    parse: F,
 ) -> Result<Option<T>, Error> {
     let Some(section) = sections.iter().find(|section| section.0 == name) else { return Ok(None) };
     let mut reader = Reader(&section.1);
@@ -201,6 +208,46 @@ fn read_net(reader: &mut Reader) -> Option<Net> {
         rows: reader.list()?,
         stages: reader.several(stage)?,
     })
+}
+
+/// The layers in one section, and each tensor in a section of its name.
+fn write_network(network: &Network) -> Vec<(String, Vec<u8>)> {
+    let Dimensions { rows, move_rows, stages, plies, max_score } = network.plan().dimensions;
+    let (layers, mut header) = (network.layers(), Vec::new());
+    [rows, move_rows, stages, plies].iter().for_each(|&count| put(&mut header, count as i32));
+    put(&mut header, max_score);
+    put(&mut header, network.architecture().quantisation_scale as i32);
+    put(&mut header, layers.len() as i32);
+    layers.iter().for_each(|layer| put_bytes(&mut header, layer.as_bytes()));
+    let mut sections = vec![("layers".to_string(), header)];
+    for (spec, numbers) in network.plan().tensors.iter().zip(network.tensors()) {
+        let mut out = Vec::new();
+        put(&mut out, numbers.iter().len() as i32);
+        numbers.iter().for_each(|number| put(&mut out, number));
+        sections.push((spec.name.clone(), out));
+    }
+    sections
+}
+
+fn read_network(sections: &[(String, Vec<u8>)]) -> Result<Option<Network>, Error> {
+    let header = read(sections, "layers", |reader| {
+        let dimensions = Dimensions {
+            rows: reader.number()?,
+            move_rows: reader.number()?,
+            stages: reader.number()?,
+            plies: reader.number()?,
+            max_score: reader.number()?,
+        };
+        Some((dimensions, reader.number()?, reader.several(Reader::text)?))
+    })?;
+    let Some((dimensions, quantisation_scale, layers)) = header else { return Ok(None) };
+    let architecture = Architecture::new(Layer::parse_all(&layers)?, quantisation_scale);
+    let tensor = |spec: &TensorSpec| {
+        let numbers = |reader: &mut Reader| Numbers::collect(spec.bits, (0..reader.count()?).map(|_| reader.number()));
+        read(sections, &spec.name, numbers)?.ok_or_else(|| Error::new(format!("there is no tensor {}", spec.name)))
+    };
+    let tensors = architecture.plan(dimensions)?.tensors.iter().map(tensor).collect::<Result<_, _>>()?;
+    Network::new(architecture, dimensions, tensors).map(Some)
 }
 
 fn read_pruning(reader: &mut Reader) -> Option<ErrorModel> {

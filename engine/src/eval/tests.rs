@@ -1,5 +1,7 @@
 //! Made-up weights, and the arithmetic of docs/exports.md, for the tests of every game.
 
+use super::network::tests::{ARCHITECTURES, by_definition, random_network};
+use super::network::{Dimensions, Moment};
 use crate::*;
 
 pub(crate) fn random_tables<G: Game>(game: &G, shape: Shape, seed: u64) -> Weights {
@@ -54,6 +56,10 @@ pub(crate) fn slow_score<G: Game>(game: &G, weights: &Weights, features: &G::Fea
             };
             ((0..net.hidden).map(unit).sum::<i64>() >> 16) + i64::from(layers.output_bias)
         }
+        Values::Network(network) => {
+            let moment = Moment { stage, ply: game.ply(position) };
+            by_definition(network, moment, &extracted.of(place).collect::<Vec<_>>(), &[]).0
+        }
     }
 }
 
@@ -86,19 +92,76 @@ fn odds_and_chances_undo_each_other_and_the_loss_is_least_at_the_truth() {
     assert_eq!([Scale::Odds.error(0.0, 100.0), Scale::Odds.score(1.0)], [std::f32::consts::LN_2, 100.0]);
 }
 
-fn the_one_evaluator_agrees_with_the_games_own<G: Game>(game: &G, shape: Shape) {
-    for weights in [random_tables(game, shape.clone(), 1), random_net(game, shape, 96, 32)] {
+fn random_layers<G: Game>(game: &G, shape: &Shape, layers: &[&str]) -> Weights {
+    let features = game.features(shape).unwrap();
+    let (rows, move_rows) = (features.rows(), features.move_rows());
+    let dimensions =
+        Dimensions { rows, move_rows, stages: shape.stages, plies: game.max_ply() + 1, max_score: game.max_score() };
+    Weights::new(shape.clone(), Values::Network(random_network(layers, dimensions, 0.5)))
+}
+
+fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
+    let features = game.features(&shape).unwrap();
+    let mut models = vec![random_tables(game, shape.clone(), 1), random_net(game, shape.clone(), 96, 32)];
+    let possible = ARCHITECTURES.iter().filter(|layers| shape.stages > 1 || !layers.concat().contains("phases"));
+    models.extend(possible.map(|layers| random_layers(game, &shape, layers)));
+    for weights in models {
+        assert_eq!(Weights::from_sections(&weights.to_sections()).unwrap(), weights);
         let (own, general) = (game.evaluator(&weights).unwrap(), ModelEvaluator::new(game, &weights).unwrap());
-        for position in random_positions(game, 2, 3) {
-            assert_eq!(general.evaluate(&position), own.evaluate(&position), "{}", game.board_text(&position));
+        let as_layers = weights.values.network().map(|network| Values::Network(network.into_owned()));
+        let as_layers = Weights::new(shape.clone(), as_layers.unwrap_or(weights.values.clone()));
+        for position in random_positions(game, 2, 2) {
+            let score = general.evaluate(&position);
+            assert_eq!(score, own.evaluate(&position), "{}", game.board_text(&position));
+            if score.abs() < 63.0 && game.result(&position).is_none() {
+                assert_eq!((score * 128.0) as i64, slow_score(game, &as_layers, &features, &position));
+            }
         }
     }
 }
 
 #[test]
-fn the_one_evaluator_agrees_with_those_of_reversi_gomoku_and_amazons() {
-    the_one_evaluator_agrees_with_the_games_own(&reversi::Reversi, Shape::new(&["a1 b1 b2"], &["mobility"], 6));
-    the_one_evaluator_agrees_with_the_games_own(&gomoku::Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
-    let terms = ["queen", "mobility", "amazons"];
-    the_one_evaluator_agrees_with_the_games_own(&amazons::Amazons::new(8).unwrap(), Shape::new(&[], &terms, 4));
+fn the_one_evaluator_and_the_games_own_follow_the_definitions() {
+    check_every_kind_of_model(&reversi::Reversi, Shape::new(&["a1 b1 b2"], &["mobility"], 6));
+    check_every_kind_of_model(&gomoku::Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
+    check_every_kind_of_model(
+        &amazons::Amazons::new(8).unwrap(),
+        Shape::new(&[], &["queen", "mobility", "amazons"], 4),
+    );
+}
+
+#[test]
+fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
+    let (game, shape) = (gomoku::Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
+    let features = game.features(&shape).unwrap();
+    let with_head = random_layers(&game, &shape, &["embeddings 64", "clipped", "policy 16", "value"]);
+    let mut linear = random_tables(&game, shape, 1);
+    assert!(ModelEvaluator::new(&game, &linear).unwrap().policy(&game.start()).is_empty());
+    linear.ordering = Some((0..features.move_rows() as i16).collect());
+    for weights in &[with_head, linear] {
+        let (own, general) = (game.evaluator(weights).unwrap(), ModelEvaluator::new(&game, weights).unwrap());
+        for position in random_positions(&game, 3, 1) {
+            let mut extracted = Extracted::default();
+            features.extract(&[position], &mut extracted);
+            let (moment, seen) = (Moment { stage: 0, ply: game.ply(&position) }, extracted.of(0).collect::<Vec<_>>());
+            let logit = |rows: &[u32]| match weights.values {
+                Values::Network(ref network) => by_definition(network, moment, &seen, rows).1 as f32 / 128.0,
+                _ => rows.iter().sum::<u32>() as f32 / 128.0,
+            };
+            let expected: Vec<_> =
+                features.choices(&position).iter().map(|choice| (choice.0, logit(&choice.1))).collect();
+            assert_eq!((own.policy(&position), general.policy(&position)), (expected.clone(), expected));
+        }
+    }
+}
+
+#[test]
+fn a_missing_or_misfit_tensor_is_named() {
+    let weights = random_layers(&reversi::Reversi, &Shape::new(&["a1"], &[], 2), ARCHITECTURES[1]);
+    let mut sections = weights.to_sections();
+    sections[4].1 = sections[3].1.clone();
+    let error = Weights::from_sections(&sections).unwrap_err().to_string();
+    assert_eq!(error, "multiplier2_weights: it has 128 numbers of 16 bits, not 3904 of 16");
+    sections.remove(4);
+    assert_eq!(Weights::from_sections(&sections).unwrap_err().to_string(), "there is no tensor multiplier2_weights");
 }

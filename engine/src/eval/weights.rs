@@ -1,6 +1,8 @@
 //! Fitted numbers, as the trainer makes them and an evaluator takes them.
 
-use crate::{Error, ErrorModel, Net};
+use super::network::{Inference, Net, Network};
+use crate::{Error, ErrorModel};
+use std::borrow::Cow;
 
 /// Which features a model has. The game gives the names their meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +44,9 @@ impl Shape {
 /// One number for each row and stage. A position's score is the sum over its rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tables {
-    /// How many steps make one point of score: a power of two, up to 128.
+    /// The quantisation scale: the weight that is one point of score. A power of two, up to 128.
     pub steps: u32,
-    /// The weights in steps, one list a stage.
+    /// The weights, one list a stage.
     pub stages: Vec<Vec<i16>>,
 }
 
@@ -54,8 +56,37 @@ pub struct Tables {
 pub enum Values {
     /// Pattern tables.
     Tables(Tables),
-    /// A small net over the patterns.
+    /// The net of a recipe with `width` and `hidden`.
     Net(Net),
+    /// The net of a recipe with `layers`.
+    Network(Network),
+}
+
+impl Values {
+    /// Either kind of net as layers and tensors.
+    #[doc(hidden)]
+    pub fn network(&self) -> Result<Cow<'_, Network>, Error> {
+        match *self {
+            Values::Tables(_) => Err(Error::new("the model is tables, not a net")),
+            Values::Net(ref net) => Network::of_net(net).map(Cow::Owned),
+            Values::Network(ref network) => Ok(Cow::Borrowed(network)),
+        }
+    }
+
+    /// Undoes [`Values::network`].
+    #[doc(hidden)]
+    pub fn of_network(network: Network) -> Values {
+        if network.architecture().is_classic() { Values::Net(network.to_net()) } else { Values::Network(network) }
+    }
+
+    /// Either kind of net, laid out for play. `row_of` gives the row of each of the game's slots.
+    pub(crate) fn inference(&self, row_of: &[u32]) -> Result<Inference, Error> {
+        match *self {
+            // A bot that is restarted for every move would notice a copy of the embeddings.
+            Values::Net(ref net) => Ok(Inference::of_net(net, row_of)),
+            _ => self.network().map(|network| Inference::new(&network, row_of)),
+        }
+    }
 }
 
 /// All that the engine needs from a model.
@@ -75,7 +106,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// How many steps of [`Weights::ordering`] make one logit.
+    /// The quantisation scale of [`Weights::ordering`]: the weight that is one logit.
     pub const ORDERING_STEPS: i32 = 128;
 
     /// Weights for the value alone.
@@ -87,7 +118,7 @@ impl Weights {
     pub fn kind(&self) -> &'static str {
         match self.values {
             Values::Tables(_) => "tables",
-            Values::Net(_) => "net",
+            Values::Net(_) | Values::Network(_) => "net",
         }
     }
 
@@ -97,7 +128,8 @@ impl Weights {
         let fits = match self.values {
             Values::Tables(ref tables) => {
                 if !tables.steps.is_power_of_two() || tables.steps > 128 {
-                    return Err(Error::new(format!("steps is {}, not a power of two up to 128", tables.steps)));
+                    let cause = format!("the quantisation scale is {}, not a power of two up to 128", tables.steps);
+                    return Err(Error::new(cause));
                 }
                 tables.stages.len() == stages && tables.stages.iter().all(|stage| stage.len() == rows)
             }
@@ -105,10 +137,26 @@ impl Weights {
                 Net::check_sizes(net.width, net.hidden)?;
                 net.fits(rows, stages)
             }
+            Values::Network(ref network) => {
+                let dimensions = network.plan().dimensions;
+                dimensions.rows == rows && dimensions.stages == stages
+            }
         };
         if !fits {
             return Err(Error::new(format!("the weights do not fit their shape of {rows} rows and {stages} stages")));
         }
         Ok(())
+    }
+
+    /// Checks that any weights for ordering, and any policy head, are for so many rows of moves.
+    pub(crate) fn check_moves(&self, move_rows: usize) -> Result<(), Error> {
+        let of_head = match self.values {
+            Values::Network(ref network) if network.plan().has_policy() => Some(network.plan().dimensions.move_rows),
+            _ => None,
+        };
+        match self.ordering.iter().map(Vec::len).chain(of_head).find(|&rows| rows != move_rows) {
+            Some(rows) => Err(Error::new(format!("there are {rows} weights for ordering, not {move_rows}"))),
+            None => Ok(()),
+        }
     }
 }

@@ -11,7 +11,6 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-const VERSION: u32 = 1;
 /// The most that one frame may unpack to.
 const MAX_FRAME: u64 = 256 << 20;
 /// The most memory that a bincode value may claim.
@@ -50,6 +49,11 @@ impl FileKind {
         KINDS.iter().find(|kind| kind.1 == magic).map(|kind| kind.0)
     }
 
+    /// The latest format version, which is read along with all earlier ones.
+    fn latest_version(self) -> u32 {
+        if matches!(self, FileKind::Model | FileKind::Checkpoint) { 2 } else { 1 }
+    }
+
     /// The kind as a word.
     pub fn name(self) -> &'static str {
         KINDS[self as usize].2
@@ -64,8 +68,13 @@ pub struct FrameWriter<W> {
 }
 
 impl<W: Write> FrameWriter<W> {
-    /// Writes the header.
+    /// Writes the header of version 1.
     pub fn new(out: W, kind: FileKind) -> io::Result<FrameWriter<W>> {
+        FrameWriter::with_version(out, kind, 1)
+    }
+
+    /// Writes the header. A file gets the earliest version that can hold it, so that older releases open all they can.
+    pub fn with_version(out: W, kind: FileKind, version: u32) -> io::Result<FrameWriter<W>> {
         let compression = match kind {
             FileKind::Model | FileKind::Book => Compression::default(),
             FileKind::Dataset => Compression::new(2),
@@ -73,7 +82,7 @@ impl<W: Write> FrameWriter<W> {
             FileKind::Checkpoint => Compression::none(),
         };
         let mut writer = FrameWriter { out, checksum: Crc::new(), compression };
-        writer.checked(&[KINDS[kind as usize].1, &VERSION.to_le_bytes()])?;
+        writer.checked(&[KINDS[kind as usize].1, &version.to_le_bytes()])?;
         Ok(writer)
     }
 
@@ -140,9 +149,12 @@ impl<R: Read> FrameReader<R> {
         }
         reader.checksum.update(&magic);
         let version = reader.number()?;
-        if version != VERSION {
-            let cause =
-                format!("the {} has format version {version}, and this evalsmith reads version {VERSION}", kind.name());
+        let latest = kind.latest_version();
+        if !(1..=latest).contains(&version) {
+            let cause = format!(
+                "the {} has format version {version}, and this evalsmith reads up to version {latest}",
+                kind.name()
+            );
             return Err(Error::at(name, format!("{cause}; it is from a later release, or damaged")));
         }
         reader.check()?;

@@ -1,7 +1,7 @@
 //! The model file: weights in named sections, and where they came from.
 
 use crate::{FileKind, FrameReader, FrameWriter, shipped};
-use evalsmith_engine::{Error, Game, Weights};
+use evalsmith_engine::{Error, Game, Values, Weights};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs::File;
@@ -81,7 +81,7 @@ impl Model {
                 &name,
                 format!("there is no such model file; the shipped models are {}", crate::shipped_models().join(", ")),
             ),
-            _ => Error::at(&name, error),
+            _ => Error::io(&name, error),
         })?;
         Model::from_bytes(&name, &bytes)
     }
@@ -110,7 +110,7 @@ impl Model {
     /// The contents of a model file.
     pub fn encode(provenance: &Provenance, weights: &Weights) -> Result<Vec<u8>, Error> {
         let encode = || {
-            let mut writer = FrameWriter::new(Vec::new(), FileKind::Model)?;
+            let mut writer = FrameWriter::for_weights(Vec::new(), FileKind::Model, weights)?;
             writer.value(provenance)?;
             writer.weights(weights)?;
             writer.finish()
@@ -126,11 +126,16 @@ impl Model {
                 format!("the model is for the game {:?}, not {}", self.provenance.game, game.variant()),
             ));
         }
-        game.evaluator(&self.weights).map_err(|error| Error::at(&self.name, error))
+        game.evaluator(&self.weights).map_err(|error| error.context(&self.name))
     }
 }
 
 impl<W: io::Write> FrameWriter<W> {
+    /// Writes the header of a file that will hold these weights. Named tensors came with version 2.
+    pub fn for_weights(out: W, kind: FileKind, weights: &Weights) -> io::Result<FrameWriter<W>> {
+        FrameWriter::with_version(out, kind, if matches!(weights.values, Values::Network(_)) { 2 } else { 1 })
+    }
+
     /// Adds the names of the weights' sections, and then a frame for each.
     pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
         let sections = weights.to_sections();

@@ -5,7 +5,7 @@ use super::features::ROWS;
 use super::flood::Flood;
 use super::terms::ONE;
 use super::{Amazons, AmazonsFeatures, Position};
-use crate::eval::network::{Group, Inference, NetKernel};
+use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network};
 use crate::{Error, Evaluator, Net, Scale, Values, Weights};
 use std::sync::Arc;
 
@@ -29,8 +29,22 @@ pub(super) struct Unpacked {
 
 enum ByRow {
     Tables(Vec<[i32; ROWS]>),
-    /// For each group of the net's inputs, every row.
-    Net(Vec<[Group; ROWS]>, Inference),
+    Net(Vec<Embeddings>, Inference),
+}
+
+/// For each group of the accumulator, every row.
+type Embeddings = Arc<[[Group; ROWS]]>;
+
+/// Stages with the same embeddings share them, which keeps them in the cache.
+fn embeddings_by_stage(network: &Network) -> Vec<Embeddings> {
+    let mut stages: Vec<Embeddings> = Vec::new();
+    for stage in 0..network.plan().dimensions.stages {
+        let rows: Vec<Vec<i16>> = (0..ROWS).map(|row| network.embedding(stage, row).map(i16::from).collect()).collect();
+        let group = |group: usize| std::array::from_fn(|row| rows[row].as_chunks().0[group]);
+        let own: Embeddings = (0..rows[0].len() / GROUP).map(group).collect();
+        stages.push(stages.last().filter(|&last| *last == own).cloned().unwrap_or(own));
+    }
+    stages
 }
 
 impl AmazonsEvaluator {
@@ -43,17 +57,7 @@ impl AmazonsEvaluator {
                     |stage: &Vec<i16>| std::array::from_fn(|row| i32::from(stage[row]) * (POINT / tables.steps as i32));
                 ByRow::Tables(tables.stages.iter().map(scaled).collect())
             }
-            Values::Net(ref net) => {
-                let group = |first: usize| {
-                    std::array::from_fn(|row| {
-                        std::array::from_fn(|lane| net.rows[row * net.width + first + lane].into())
-                    })
-                };
-                ByRow::Net(
-                    (0..net.width).step_by(Group::default().len()).map(group).collect(),
-                    Inference::new(net, &[0]),
-                )
-            }
+            ref net => ByRow::Net(embeddings_by_stage(&*net.network()?), net.inference(&[0])?),
         };
         Ok(AmazonsEvaluator(Arc::new(Unpacked { features, parameters: weights.parameters.clone(), by_row })))
     }
@@ -77,7 +81,7 @@ impl Unpacked {
                 );
                 (sum / i64::from(ONE)) as i32
             }
-            ByRow::Net(ref groups, ref net) => {
+            ByRow::Net(ref stages, ref net) => {
                 let (mut features, mut count) = ([(0, 0); MOST_FEATURES], 0);
                 self.features.terms.each(
                     kernel,
@@ -88,11 +92,11 @@ impl Unpacked {
                         count += usize::from(value != 0);
                     },
                 );
-                let mut sums = [Group::default(); Net::MAX_WIDTH / 32];
-                for (sums, rows) in sums.iter_mut().zip(groups) {
+                let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
+                for (sums, rows) in accumulator.iter_mut().zip(stages[stage].iter()) {
                     *sums = kernel.weigh_rows(rows, &features[..count]);
                 }
-                net.score_onto(kernel, stage, &sums, &[])
+                net.score_onto(kernel, Moment { stage, ply: board.arrows() }, &accumulator, &[])
             }
         };
         score.clamp(-MOST, MOST)

@@ -3,9 +3,10 @@
 use super::board::{Board, CELLS};
 use super::choices::MOVE_ROWS;
 use super::features::{ROWS, SIDE, THREATS, threat_row};
-use super::{Gomoku, GomokuFeatures, Position, hand};
-use crate::eval::network::{Group, Inference, NetKernel};
-use crate::{Error, Evaluator, Game, Net, Scale, Values, Weights};
+use super::{Gomoku, GomokuFeatures, Point, Position, hand};
+use crate::eval::network::{Group, Inference, Moment, NetKernel};
+use crate::eval::scorer::logit;
+use crate::{Error, Evaluator, Features, Game, Net, Scale, Values, Weights};
 use std::sync::Arc;
 
 /// One point, in the fixed-point scores of the evaluation and the search.
@@ -43,6 +44,7 @@ impl GomokuEvaluator {
     pub(super) fn new(game: &Gomoku, weights: &Weights) -> Result<GomokuEvaluator, Error> {
         let features = GomokuFeatures::new(game, &weights.shape)?;
         weights.check(ROWS)?;
+        weights.check_moves(MOVE_ROWS)?;
         let by_code = match weights.values {
             Values::Tables(ref tables) => {
                 let factor = |row: usize| i32::from(features.uses(row)) * POINT / tables.steps as i32;
@@ -51,35 +53,44 @@ impl GomokuEvaluator {
                 let shapes = Box::new(std::array::from_fn(|code| if code < SIDE { pair(code) } else { 0 }));
                 ByCode::Tables { shapes, threats: (THREATS..ROWS).map(weight).collect() }
             }
-            Values::Net(ref net) => {
-                let used = |row: usize| features.uses(row).then_some(row);
+            ref net => {
+                let network = net.network()?;
                 let numbers = |row: usize| {
-                    (0..net.width).map(move |lane| used(row).map_or(0, |row| net.rows[row * net.width + lane]))
+                    let factor = i16::from(features.uses(row));
+                    network.embedding(0, row).map(move |number| factor * i16::from(number))
                 };
-                let shapes: Vec<i16> =
-                    (0..SIDE).flat_map(|code| numbers(code).chain(numbers(SIDE + code))).map(i16::from).collect();
+                let shapes: Vec<i16> = (0..SIDE).flat_map(|code| numbers(code).chain(numbers(SIDE + code))).collect();
                 let threats: Vec<u32> =
-                    (THREATS..ROWS).map(|row| used(row).map_or(u32::MAX, |row| row as u32)).collect();
+                    (THREATS..ROWS).map(|row| if features.uses(row) { row as u32 } else { u32::MAX }).collect();
                 let shapes: Vec<Group> = shapes.as_chunks().0.to_vec();
-                ByCode::Net { groups: shapes.len() / SIDE / 2, shapes, net: Inference::new(net, &threats) }
+                ByCode::Net { groups: shapes.len() / SIDE / 2, shapes, net: net.inference(&threats)? }
             }
         };
         let ordering = weights.ordering.clone().unwrap_or_else(hand::ordering);
-        if ordering.len() != MOVE_ROWS {
-            return Err(Error::new(format!("there are {} weights for ordering, not {}", ordering.len(), MOVE_ROWS)));
-        }
         Ok(GomokuEvaluator(Arc::new(Unpacked { features, ordering, parameters: weights.parameters.clone(), by_code })))
     }
 }
 
-/// The sums over all points, as Black and as White sees them, for each position of the current line.
+/// The accumulators: the sums over all points, as Black and as White sees them, for each position of the current line.
 #[derive(Default)]
 pub(super) struct Sums {
     tables: Vec<[i32; 2]>,
     net: Vec<Group>,
 }
 
-/// Moves a net's sums for both colours from one code of `color` to another.
+impl Sums {
+    #[inline(always)]
+    fn of_mover(&self, board: &Board, groups: usize) -> &[Group] {
+        &self.net[self.net.len() - (2 - board.mover) * groups..][..groups]
+    }
+}
+
+#[inline(always)]
+fn moment(board: &Board) -> Moment {
+    Moment { stage: 0, ply: board.stones }
+}
+
+/// Moves a net's accumulators for both colours from one code of `color` to another.
 #[inline(always)]
 fn exchange(sums: &mut [Group], shapes: &[Group], color: usize, old: usize, new: usize) {
     let both = sums.len();
@@ -165,8 +176,7 @@ impl Unpacked {
         let score = match self.by_code {
             ByCode::Tables { ref threats, .. } => sums.tables[sums.tables.len() - 1][board.mover & 1] + threats[threat],
             ByCode::Net { ref net, groups, .. } => {
-                let own = &sums.net[sums.net.len() - (2 - board.mover) * groups..][..groups];
-                net.score_onto(kernel, 0, own, &[threat as u32])
+                net.score_onto(kernel, moment(board), sums.of_mover(board, groups), &[threat as u32])
             }
         };
         score.clamp(-MOST, MOST)
@@ -187,5 +197,18 @@ impl Evaluator<Gomoku> for GomokuEvaluator {
         }
         let board = self.0.features.board(position);
         self.0.score(&self.0.sums(&board), &board) as f32 / POINT as f32
+    }
+
+    fn policy(&self, position: &Position) -> Vec<(Point, f32)> {
+        let (model, board) = (&*self.0, self.0.features.board(position));
+        let (choices, sums) = (model.features.choices(position), model.sums(&board));
+        let threat = [(threat_row(&board) - THREATS) as u32];
+        with_cpu!(cpu => {
+            let head = match model.by_code {
+                ByCode::Tables { .. } => None,
+                ByCode::Net { ref net, groups, .. } => net.policy(cpu, moment(&board), sums.of_mover(&board, groups), &threat),
+            };
+            choices.iter().map(|choice| (choice.0, logit(cpu, head.as_ref(), &model.ordering, &choice.1))).collect()
+        })
     }
 }

@@ -5,7 +5,7 @@ use super::features::{NO_SLOTS, Slots};
 use super::kernel::Kernel;
 use super::patterns::{Block, Indices, Lanes};
 use super::{Position, Reversi, ReversiFeatures, Square};
-use crate::eval::network::Inference;
+use crate::eval::network::{Inference, Moment};
 use crate::{Error, ErrorModel, Evaluator, Game, Net, Tables, Values, Weights};
 use std::convert::TryFrom;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl ReversiEvaluator {
         weights.check(features.patterns.rows)?;
         let by_slot = match weights.values {
             Values::Tables(ref tables) => BySlot::Tables(unfold(tables, &features.patterns.row_of)?),
-            Values::Net(ref net) => BySlot::Net(Inference::new(net, &features.patterns.row_of)),
+            ref net => BySlot::Net(net.inference(&features.patterns.row_of)?),
         };
         let (pruning, parameters) = (weights.pruning.clone(), weights.parameters.clone());
         Ok(ReversiEvaluator(Arc::new(Unpacked { features, pruning, parameters, by_slot })))
@@ -82,7 +82,10 @@ impl Unpacked {
             }
             BySlot::Net(ref net) => kernel.run(
                 #[inline(always)]
-                || net.score(kernel, stage, self.features.slots(kernel, board, indices, slots)),
+                || {
+                    let moment = Moment { stage, ply: 60usize.saturating_sub(board.empties() as usize) };
+                    net.score(kernel, moment, self.features.slots(kernel, board, indices, slots))
+                },
             ),
         };
         score.clamp(1 - WIPEOUT, WIPEOUT - 1)

@@ -1,0 +1,61 @@
+//! Which net a recipe or a model file describes.
+
+use super::classic::{self, Net};
+use super::layers::{self, Layer};
+use super::plan::{Dimensions, Plan};
+use crate::Error;
+
+/// More rows, stages or plies than any game has. Beyond them, sizes could overflow.
+const MAX_ROWS: usize = 1 << 28;
+const MAX_COPIES: usize = 1 << 12;
+
+/// A list of layers, and how they are rounded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Architecture {
+    /// The layers, from the embeddings to the value head.
+    pub layers: Vec<Layer>,
+    /// The integer that stands for 1 in an embedding.
+    pub quantisation_scale: u32,
+    /// Whether it is a [`Net`], which has integers of its own.
+    is_classic: bool,
+}
+
+impl Architecture {
+    /// A net of any layers.
+    pub fn new(layers: Vec<Layer>, quantisation_scale: u32) -> Architecture {
+        Architecture { layers, quantisation_scale, is_classic: false }
+    }
+
+    /// That of a [`Net`].
+    pub fn classic(width: usize, hidden: usize, quantisation_scale: u32) -> Result<Architecture, Error> {
+        Net::check_sizes(width, hidden)?;
+        let layers =
+            Layer::parse_all(&[&format!("embeddings {width}"), "relu", &format!("dense {hidden}"), "relu", "value"])?;
+        Ok(Architecture { layers, quantisation_scale, is_classic: true })
+    }
+
+    /// Whether it is that of a [`Net`].
+    pub fn is_classic(&self) -> bool {
+        self.is_classic
+    }
+
+    /// The operations and tensors. An error names the layer that does not fit.
+    pub fn plan(&self, dimensions: Dimensions) -> Result<Plan, Error> {
+        let Dimensions { rows, move_rows, stages, plies, max_score } = dimensions;
+        let is_count = |count: usize| (1..=MAX_COPIES).contains(&count);
+        if !(1..=MAX_ROWS).contains(&rows)
+            || move_rows > MAX_ROWS
+            || !is_count(stages)
+            || !is_count(plies)
+            || max_score < 1
+        {
+            let sizes = format!("{rows} rows, {move_rows} rows of moves, {stages} stages and {plies} plies");
+            return Err(Error::new(format!("no net has {sizes}, with a best score of {max_score}")));
+        }
+        if self.is_classic {
+            layers::plan(&self.layers, 1, dimensions).map(|plan| classic::adapt(plan, self.quantisation_scale))
+        } else {
+            layers::plan(&self.layers, self.quantisation_scale, dimensions)
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! One table of embeddings, laid out for summing.
+
+use super::kernel::{GROUP, Group, Twins, saturate, twins};
+use crate::Extracted;
+
+/// A feature's value of 1, in the fixed point that weights are multiplied by.
+pub(crate) const FEATURE_ONE: i32 = 1024;
+
+#[inline(always)]
+pub(crate) fn fixed_value(value: f32) -> i32 {
+    (value * FEATURE_ONE as f32 + 0.5f32.copysign(value)) as i32
+}
+
+/// An embedding for each of the game's slots.
+pub(super) struct Embeddings {
+    /// The embeddings start at `first`, on a cache line.
+    numbers: Vec<i16>,
+    first: usize,
+    /// The groups of an embedding.
+    pub(super) groups: usize,
+}
+
+impl Embeddings {
+    /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
+    pub(super) fn new(by_row: &[i8], width: usize, row_of: &[u32]) -> Embeddings {
+        const LINE: usize = 64;
+        let mut numbers: Vec<i16> = Vec::with_capacity(row_of.len() * width / 2 + LINE);
+        crate::prefer_huge_pages(&mut numbers);
+        let first = numbers.as_ptr().align_offset(LINE).min(LINE);
+        numbers.resize(first, 0);
+        let zeros = vec![0; width];
+        for &row in row_of {
+            let row = by_row.chunks_exact(width).nth(row as usize).unwrap_or(&zeros);
+            row.as_chunks().0.iter().for_each(|group| numbers.extend_from_slice(&twins(group)));
+        }
+        Embeddings { numbers, first, groups: width / GROUP }
+    }
+
+    #[inline(always)]
+    pub(super) fn twins(&self) -> &[Twins] {
+        self.numbers[self.first..].as_chunks().0
+    }
+
+    /// One group of the accumulator of a position whose features have values. Its rows count as slots.
+    #[inline(always)]
+    pub(super) fn weigh(&self, group: usize, features: &Extracted) -> Group {
+        let table = self.twins();
+        let mut sums = [[FEATURE_ONE / 2; GROUP / 2]; 2];
+        for (&slot, &value) in features.rows.iter().zip(&features.values) {
+            let value = fixed_value(value);
+            for (lane, &twin) in table[slot as usize * self.groups + group].iter().enumerate() {
+                sums[0][lane] = sums[0][lane].wrapping_add(i32::from((twin & 255) - 128).wrapping_mul(value));
+                sums[1][lane] = sums[1][lane].wrapping_add(i32::from(twin >> 8).wrapping_mul(value));
+            }
+        }
+        std::array::from_fn(|lane| saturate(sums.as_flattened()[lane] >> FEATURE_ONE.ilog2()))
+    }
+}

@@ -1,0 +1,129 @@
+//! A net laid out for play.
+
+use super::classic::Net;
+use super::embeddings::Embeddings;
+use super::fused::Fused;
+use super::kernel::{GROUP, Group, Lanes, NetKernel};
+use super::plan::{MAX_WIDTH, Moment, Op, POLICY_SHIFT};
+use super::steps::{Input, Steps, Units};
+use super::tensors::Network;
+use crate::Extracted;
+
+/// A net with an embedding for each of a game's slots. Scores are in [`Net::OUTPUT_STEPS`].
+pub(crate) struct Inference(Layout);
+
+enum Layout {
+    Fused { embeddings: Embeddings, stages: Vec<Fused> },
+    Steps { steps: Steps, moves: Option<Moves> },
+}
+
+/// The embedding and the bias of each row of moves.
+struct Moves {
+    embeddings: Vec<Lanes>,
+    bias: Vec<i16>,
+    /// The length of an embedding.
+    length: usize,
+}
+
+/// The policy head's view of one position.
+pub(crate) struct Policy<'a> {
+    moves: &'a Moves,
+    context: Units,
+}
+
+impl Policy<'_> {
+    /// The logit of the move with these rows, in 128ths.
+    #[inline(always)]
+    pub(crate) fn logit<K: NetKernel>(&self, kernel: K, rows: &[u32]) -> i32 {
+        let Moves { ref embeddings, ref bias, length } = *self.moves;
+        let (mut products, mut biases) = (0i32, 0);
+        for &row in rows {
+            products = products.wrapping_add(kernel.dot(&embeddings[row as usize * length..][..length], &self.context));
+            biases += i32::from(bias[row as usize]);
+        }
+        (products >> POLICY_SHIFT) + biases
+    }
+}
+
+impl Inference {
+    /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
+    pub(crate) fn of_net(net: &Net, row_of: &[u32]) -> Inference {
+        let stages = net.stages.iter().map(|stage| Fused::new(stage, net.hidden)).collect();
+        Inference(Layout::Fused { embeddings: Embeddings::new(&net.rows, net.width, row_of), stages })
+    }
+
+    /// Likewise, for any layers.
+    pub(crate) fn new(network: &Network, row_of: &[u32]) -> Inference {
+        if network.architecture().is_classic() {
+            return Inference::of_net(&network.to_net(), row_of);
+        }
+        let moves = network.plan().ops.iter().find_map(|op| {
+            let Op::Policy { embeddings, bias, .. } = *op else { return None };
+            let embeddings: Vec<Lanes> = network.tensors()[embeddings].shorts().as_chunks().0.to_vec();
+            let bias = network.tensors()[bias].shorts().to_vec();
+            Some(Moves { length: embeddings.len() / bias.len(), embeddings, bias })
+        });
+        Inference(Layout::Steps { steps: Steps::new(network, row_of), moves })
+    }
+
+    /// The score of a position with these slots.
+    #[inline(always)]
+    pub(crate) fn score<K: NetKernel>(&self, kernel: K, moment: Moment, slots: &[u32]) -> i32 {
+        match self.0 {
+            Layout::Fused { ref embeddings, ref stages } => stages[moment.stage].score(kernel, embeddings, slots),
+            Layout::Steps { ref steps, .. } => steps.run(kernel, &Input { moment, accumulator: &[], slots }, None),
+        }
+    }
+
+    /// The score when `accumulator` has some of the embeddings added up already.
+    #[inline(always)]
+    pub(crate) fn score_onto<K: NetKernel>(
+        &self,
+        kernel: K,
+        moment: Moment,
+        accumulator: &[Group],
+        slots: &[u32],
+    ) -> i32 {
+        match self.0 {
+            Layout::Fused { ref embeddings, ref stages } => {
+                stages[moment.stage].score_onto(kernel, embeddings, accumulator, slots)
+            }
+            Layout::Steps { ref steps, .. } => steps.run(kernel, &Input { moment, accumulator, slots }, None),
+        }
+    }
+
+    pub(crate) fn has_policy(&self) -> bool {
+        matches!(self.0, Layout::Steps { moves: Some(_), .. })
+    }
+
+    /// The policy head's view of a position, if the net has one.
+    pub(crate) fn policy<K: NetKernel>(
+        &self,
+        kernel: K,
+        moment: Moment,
+        accumulator: &[Group],
+        slots: &[u32],
+    ) -> Option<Policy<'_>> {
+        let Layout::Steps { ref steps, moves: Some(ref moves) } = self.0 else { return None };
+        let mut context = Units::default();
+        steps.run(kernel, &Input { moment, accumulator, slots }, Some(&mut context));
+        Some(Policy { moves, context })
+    }
+
+    /// The accumulator of one position whose features have values. Its rows count as slots.
+    #[inline(always)]
+    pub(crate) fn accumulate(&self, stage: usize, features: &Extracted) -> [Group; MAX_WIDTH / GROUP] {
+        let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
+        let mut places = accumulator.iter_mut();
+        let (own, others) = match self.0 {
+            Layout::Fused { ref embeddings, .. } => (Some(embeddings), None),
+            Layout::Steps { ref steps, .. } => (None, Some(steps.tables(stage))),
+        };
+        for table in own.into_iter().chain(others.into_iter().flatten()) {
+            for (group, place) in (0..table.groups).zip(&mut places) {
+                *place = table.weigh(group, features);
+            }
+        }
+        accumulator
+    }
+}
