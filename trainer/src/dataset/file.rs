@@ -148,7 +148,7 @@ pub fn dataset_positions<G: Game>(
     sink: PositionSink<G::Position>,
 ) -> Result<(), Error> {
     let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
-        let positions: Vec<_> = labelled_positions(game, &record, recipe.fit.hindsight as f32).collect();
+        let positions: Vec<_> = labelled_positions(game, &record, recipe.td_lambda()).collect();
         positions
             .iter()
             .rev()

@@ -1,23 +1,25 @@
 //! A run's progress, and its checkpoint file.
 
-use super::Epoch;
-use crate::Recipe;
-use evalsmith_engine::{Error, Weights};
+use super::recipe::{Difference, Recipe};
+use super::report::Epoch;
+use evalsmith_engine::{Error, ErrorKind, Weights};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Output, Provenance};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(super) struct Run {
-    /// Everything that decides the result, by name.
+pub(super) struct Checkpoint<'a> {
+    recipe: &'a Recipe,
+    /// Everything that decides the result: the recipe's keys, and other names, each of which has a space.
     settings: BTreeMap<String, String>,
     pub(super) epochs: Vec<Epoch>,
     /// The weights after the best epoch.
     pub(super) best: Option<Weights>,
 }
 
-impl Run {
-    pub(super) fn new(recipe: &Recipe, provenance: &Provenance) -> Run {
-        let mut settings: BTreeMap<String, String> = recipe.settings().into_iter().collect();
+impl<'a> Checkpoint<'a> {
+    pub(super) fn new(recipe: &'a Recipe, provenance: &Provenance) -> Checkpoint<'a> {
+        let mut settings: BTreeMap<String, String> =
+            recipe.stored_values().into_iter().map(|(key, value)| (key, value.to_string())).collect();
         settings.insert("the seed".into(), provenance.seed.to_string());
         settings.extend(provenance.parent.iter().map(|hash| ("the starting model".into(), format!("{hash:.12}"))));
         for (input, number) in provenance.inputs.iter().zip(1..) {
@@ -25,7 +27,7 @@ impl Run {
             settings.insert(format!("the weight of input {number}"), input.weight.to_string());
             settings.extend(input.trust_from.map(|ply| (format!("trust-from of input {number}"), ply.to_string())));
         }
-        Run { settings, epochs: Vec::new(), best: None }
+        Checkpoint { recipe, settings, epochs: Vec::new(), best: None }
     }
 
     /// The number of the epoch with the least validation error; of equals, the last.
@@ -43,9 +45,10 @@ impl Run {
 
     pub(super) fn save(&self, path: &Path, state: &[Vec<f32>]) -> Result<(), Error> {
         let write = |output: Output| {
-            let mut writer = FrameWriter::new(output, FileKind::Checkpoint)?;
+            let best = self.best.as_ref().expect("a checkpoint follows an epoch");
+            let mut writer = FrameWriter::for_weights(output, FileKind::Checkpoint, best)?;
             writer.value(&(&self.settings, &self.epochs, state.len()))?;
-            writer.weights(self.best.as_ref().expect("a checkpoint follows an epoch"))?;
+            writer.weights(best)?;
             for numbers in state {
                 writer.bytes(numbers.iter().map(|number| number.to_le_bytes()).collect::<Vec<_>>().as_flattened())?;
             }
@@ -54,32 +57,34 @@ impl Run {
         write(Output::create(path)?).map_err(|error| Output::failure(path, &error))?.finish()
     }
 
+    /// What is not as in the `stored` settings. Recipes are compared as parsed, so a new key strands no checkpoint.
+    fn changes_since(&self, stored: &BTreeMap<String, String>) -> Result<Vec<String>, Error> {
+        let keys = stored.iter().filter(|(name, _)| !name.contains(' '));
+        let text: String = keys.map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let mut changes = Recipe::parse(Path::new("its recipe"), &text)?.differences(self.recipe);
+        let names = stored.keys().chain(self.settings.keys().filter(|name| !stored.contains_key(*name)));
+        for name in names.filter(|name| name.contains(' ')) {
+            let [was, is] =
+                [stored, &self.settings].map(|side| side.get(name).map_or("not given", String::as_str).to_string());
+            changes.extend((was != is).then(|| Difference { key: name.clone(), was, is }));
+        }
+        Ok(changes.iter().map(ToString::to_string).collect())
+    }
+
     /// Takes up the run in the checkpoint, if it is this one, and returns the learner's state.
     pub(super) fn load(&mut self, path: &Path) -> Result<Vec<Vec<f32>>, Error> {
         let mut reader = FrameReader::open(path, FileKind::Checkpoint)?;
         let (settings, epochs, arrays): (BTreeMap<String, String>, Vec<Epoch>, usize) = reader.value()?;
-        let names = settings.keys().chain(self.settings.keys().filter(|name| !settings.contains_key(*name)));
-        let change = |name: &String| {
-            let [was, is] = [&settings, &self.settings].map(|side| side.get(name).map_or("not given", String::as_str));
-            (was != is).then(|| {
-                if was.len() + is.len() > 200 {
-                    format!("{name} changed")
-                } else {
-                    format!("{name} was {was} and is now {is}")
-                }
-            })
-        };
-        let changes: Vec<String> = names.filter_map(change).collect();
+        let changes = self.changes_since(&settings).map_err(|error| reader.damaged(error))?;
         if !changes.is_empty() {
-            return Err(Error::at(
-                path.display(),
-                format!("cannot resume: {}. Without --resume the run starts afresh", changes.join("; ")),
-            ));
+            let cause = format!("cannot resume: {}. Without --resume the run starts afresh", changes.join("; "));
+            return Err(Error::at(path.display(), cause).with_kind(ErrorKind::Conflict));
         }
         if epochs.is_empty() || epochs.iter().zip(1..).any(|(epoch, number)| epoch.number != number) {
             return Err(reader.damaged("its epochs are out of order"));
         }
-        (self.epochs, self.best) = (epochs, Some(reader.weights()?));
+        self.epochs = epochs;
+        self.best = Some(reader.weights()?);
         let floats = |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let state = (0..arrays).map(|_| reader.bytes().map(floats)).collect::<Result<_, _>>()?;
         reader.finish().map(|()| state)

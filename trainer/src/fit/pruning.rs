@@ -1,50 +1,64 @@
 //! Fits the error model of Multi-ProbCut, from searches with the new weights themselves.
 
-use crate::fit::recipe::PruningSettings;
-use crate::fit::samples::Samples;
+use super::extractor::{Engine, Search};
+use super::problem::Problem;
+use super::recipe::PruningSettings;
 use crate::jobs::Pool;
 use crate::regression::algebra::inverse;
 use crate::{Progress, Reporter};
-use evalsmith_engine::{Error, ErrorModel, Evaluator, Game, Limits, Scale, SearchOptions, Searcher};
+use evalsmith_engine::{Error, ErrorModel, Scale, SearchOptions};
 use ndarray::{Array1, Array2};
 
 /// Fewer pairs of searches than this cannot be trusted to prune by.
 const LEAST_PAIRS: usize = 200;
 /// Nearer the end than this, nothing is worth pruning.
 const LEAST_LEFT: usize = 8;
+/// In a fit of so many samples, counted once for each epoch, the searches are a small part of the time.
+const LARGE_FIT: u64 = 100_000_000;
+/// In a smaller fit only one position in so many is searched in full, by the fit's share of a large one.
+const MOST_STRIDE: u64 = 23;
+/// The others stop so many plies sooner, and are solved from so many fewer empties.
+const SPARED_PLIES: u32 = 3;
+const SPARED_EMPTIES: u32 = 5;
 
 /// The terms of a pair of searches, and the difference of their scores.
 type Pair = ([f64; ErrorModel::TERMS], f64);
 
-pub(crate) fn fit<G: Game>(
-    samples: &Samples<G>,
-    evaluator: &G::Evaluator,
-    settings: &PruningSettings,
+/// A position, and how far it is searched.
+struct Probe {
+    position: Vec<u8>,
+    /// The plies that are left in the game.
+    left: u32,
+    depths: Vec<u32>,
+}
+
+/// `epochs` is the number that the fit took.
+pub(super) fn fit(
+    problem: &Problem,
+    engine: &dyn Engine,
+    epochs: usize,
     report: Reporter,
 ) -> Result<Option<ErrorModel>, Error> {
+    let settings = &problem.recipe.pruning;
     // The error model is of margins. The searches of the other games prune by their parameters.
-    if settings.positions == 0 || samples.game.scale() != Scale::Margin {
+    if settings.positions == 0 || problem.facts.scale != Scale::Margin {
         return Ok(None);
     }
-    let game = &samples.game;
-    // The weights know their training positions too well, so those are the second choice.
-    let plies = &samples.plies[..game.max_ply().saturating_sub(LEAST_LEFT)];
-    let each = settings.positions.div_ceil(plies.iter().filter(|ply| !ply.training.is_empty()).count().max(1));
-    let mut positions = Vec::new();
-    for ply in plies {
-        let enough = positions.len() + each;
-        for block in ply.validation.iter().chain(&ply.training) {
-            if positions.len() < enough {
-                positions
-                    .extend(samples.read(block)?.iter().map(|sample| sample.position).take(enough - positions.len()));
-            }
-        }
+    let work = problem.positions() * epochs as u64;
+    let stride = if settings.thorough { 1 } else { LARGE_FIT.div_ceil(work).min(MOST_STRIDE) };
+    let probes = probes(problem, settings, stride as usize)?;
+    report(Progress::Task("measuring search errors", Some(probes.len() as u64)));
+    let mut options = SearchOptions::default();
+    if stride > 1 {
+        // Clearing a large table would take longer than a short search.
+        options.table_megabytes = 1;
     }
-    report(Progress::Task("measuring search errors", Some(positions.len() as u64)));
-    let spawn = || game.searcher(evaluator, &SearchOptions::default());
-    let pairs = Pool::new(&spawn)
-        .map(&positions, report, |searcher, position| Ok(pairs(game, evaluator, searcher, position, settings)))?
-        .concat();
+    let spawn = || engine.search(&options);
+    let measure = |search: &mut Search, probe: &Probe| {
+        problem.cancel.check()?;
+        Ok(pairs(engine, search, probe, problem.facts.max_ply() as u32))
+    };
+    let pairs = Pool::new(&spawn).map(&probes, report, measure)?.concat();
     if pairs.len() < LEAST_PAIRS {
         report(Progress::Warning(
             "there are too few positions to fit the pruning, so searches with this model will not prune",
@@ -54,24 +68,41 @@ pub(crate) fn fit<G: Game>(
     Ok(Some(most_likely(&pairs)))
 }
 
-fn pairs<G: Game>(
-    game: &G,
-    evaluator: &G::Evaluator,
-    searcher: &mut G::Searcher,
-    position: &G::Position,
-    settings: &PruningSettings,
-) -> Vec<Pair> {
-    let left = (game.max_ply() - game.ply(position)) as u32;
-    let depths = (1..=settings.depth.min(left - 1)).chain((left <= settings.exact).then_some(left));
-    searcher.forget();
-    let mut scores = vec![(0, evaluator.evaluate(position))];
-    scores.extend(depths.map(|depth| (depth, searcher.search(position, &Limits::depth(depth)).score)));
+/// As many positions of each ply. One in `stride` is searched in full.
+fn probes(problem: &Problem, settings: &PruningSettings, stride: usize) -> Result<Vec<Probe>, Error> {
+    let (samples, max_ply) = (problem.samples, problem.facts.max_ply());
+    let plies = &samples.plies[..max_ply.saturating_sub(LEAST_LEFT)];
+    let each = settings.positions.div_ceil(plies.iter().filter(|ply| !ply.training.is_empty()).count().max(1));
+    let (mut probes, mut batch) = (Vec::new(), samples.batch());
+    for (ply, blocks) in plies.iter().enumerate() {
+        let (enough, left) = (probes.len() + each, (max_ply - ply) as u32);
+        // The weights know their training positions too well, so those are the second choice.
+        for block in blocks.validation.iter().chain(&blocks.training) {
+            if probes.len() == enough {
+                break;
+            }
+            samples.read(block, &mut batch)?;
+            for position in batch.positions().take(enough - probes.len()) {
+                let spared = u32::from(probes.len() % stride != 0);
+                let depth = (settings.depth - spared * SPARED_PLIES).max(4).min(left - 1);
+                let is_solved = left + spared * SPARED_EMPTIES <= settings.exact;
+                let depths = (1..=depth).chain(is_solved.then_some(left)).collect();
+                probes.push(Probe { position: position.to_vec(), left, depths });
+            }
+        }
+    }
+    Ok(probes)
+}
+
+fn pairs(engine: &dyn Engine, search: &mut Search, probe: &Probe, max_ply: u32) -> Vec<Pair> {
+    let mut scores = vec![(0, engine.evaluate(&probe.position))];
+    scores.extend(probe.depths.iter().copied().zip(search(&probe.position, &probe.depths)));
     let mut pairs = Vec::new();
     for &(deep, deep_score) in scores.iter().filter(|(deep, _)| *deep >= 3) {
         for &(shallow, score) in
             scores.iter().filter(|&&(shallow, _)| shallow == 0 || (2 * shallow <= deep && (deep - shallow) % 2 == 0))
         {
-            pairs.push((ErrorModel::terms(left, game.max_ply() as u32, shallow, deep), f64::from(deep_score - score)));
+            pairs.push((ErrorModel::terms(probe.left, max_ply, shallow, deep), f64::from(deep_score - score)));
         }
     }
     pairs

@@ -1,9 +1,9 @@
 //! What a training run tells its user.
 
-use super::learner::Problem;
-use super::validation::Errors;
+use super::problem::Problem;
+use super::validation::Tally;
 use crate::InputReport;
-use evalsmith_engine::{Features, Game, Scale};
+use evalsmith_engine::Scale;
 use evalsmith_models::Model;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,8 @@ pub struct Trained {
     pub rounding_cost: Option<f64>,
     /// How often the move order puts the played move first, in validation; `None` in a game that fits none.
     pub move_agreement: Option<f64>,
+    /// The same for the policy head, in a net that has one.
+    pub policy_agreement: Option<f64>,
     /// The speed of the passes over the data, feature extraction included.
     pub positions_per_second: f64,
     /// The error by stage.
@@ -79,7 +81,7 @@ pub struct Trained {
     pub bytes: usize,
     /// What each input gave.
     pub inputs: Vec<InputReport>,
-    /// What is wrong with the data.
+    /// The settings that were not applied, and what is wrong with the data.
     pub warnings: Vec<String>,
     /// How often each row occurs.
     #[serde(skip)]
@@ -89,28 +91,28 @@ pub struct Trained {
     pub model: Model,
 }
 
-fn plies<G: Game>(problem: &Problem<G>, stage: usize) -> (usize, usize) {
-    let mut plies = (0..problem.samples.game.max_ply()).filter(|&ply| problem.features.stage(ply) == stage);
+fn plies(problem: &Problem, stage: usize) -> (usize, usize) {
+    let mut plies = problem.facts.plies(stage).filter(|&ply| ply < problem.facts.max_ply());
     let first = plies.next().unwrap_or(0);
     (first, plies.next_back().unwrap_or(first))
 }
 
-pub(super) fn by_stage<G: Game>(problem: &Problem<G>, errors: &Errors) -> Vec<StageReport> {
-    let stage = |(stage, &(count, sum)): (usize, &(u64, f64))| StageReport {
+pub(super) fn by_stage(problem: &Problem, errors: &[Tally]) -> Vec<StageReport> {
+    let stage = |(stage, tally): (usize, &Tally)| StageReport {
         stage,
         plies: plies(problem, stage),
         positions: problem.positions_in(stage),
-        validation_positions: count,
-        validation_error: (count > 0).then(|| sum / count as f64),
+        validation_positions: tally.count,
+        validation_error: tally.mean(),
         seen_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0).count() as u64,
         rare_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0 && seen < StageReport::RARE).count()
             as u64,
     };
-    errors.0.iter().enumerate().map(stage).collect()
+    errors.iter().enumerate().map(stage).collect()
 }
 
 /// What in the data will give a poor model.
-pub(super) fn warnings<G: Game>(problem: &Problem<G>, continued: bool) -> Vec<String> {
+pub(super) fn warnings(problem: &Problem, continued: bool) -> Vec<String> {
     let mut warnings = Vec::new();
     let untrained: Vec<usize> = (0..problem.stages.len()).filter(|&stage| problem.stages[stage].is_empty()).collect();
     for run in untrained.chunk_by(|&a, &b| b == a + 1 && problem.nearest_trained(a) == problem.nearest_trained(b)) {
@@ -127,7 +129,7 @@ pub(super) fn warnings<G: Game>(problem: &Problem<G>, continued: bool) -> Vec<St
             .push("there are no validation positions, so the error is unknown and every epoch will run".to_string());
     }
     let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>() / problem.positions() as f64).sqrt();
-    if problem.samples.game.scale() == Scale::Margin && spread < NARROW * f64::from(problem.samples.game.max_score()) {
+    if problem.facts.scale == Scale::Margin && spread < NARROW * f64::from(problem.facts.max_score()) {
         warnings.push(format!(
             "the scores are narrow (root mean square {spread:.1}). Nearly all these games are close, as in an opening \
              book, so the fit never sees a bad position: its error will look low and it will play poorly. Add varied \

@@ -1,31 +1,34 @@
 //! Pattern tables by stochastic gradient descent. Each thread owns a stage, so no update races another.
 
-use super::learner::{Batch, Learner, Problem, quantise};
-use crate::fit::samples::Sample;
+use super::learner::{Learner, quantise};
+use super::loss::Loss;
+use super::problem::Problem;
+use super::samples::Batch;
 use crate::{Progress, Reporter};
-use evalsmith_engine::{Error, Extracted, Features, Game, Tables, Values, Weights};
+use evalsmith_engine::network::Moment;
+use evalsmith_engine::{Error, Extracted, Tables, Values, Weights};
 use rayon::prelude::*;
 
-/// The rate of the last epoch, as a share of the first's.
-const LAST_RATE: f32 = 0.1;
+/// The learning rate of the last epoch, as a share of the first's.
+const LAST_SHARE: f32 = 0.1;
 /// Samples whose features are extracted at once.
 const BATCH: usize = 64;
 /// Samples that are all predicted before any moves the weights, so that their cache misses overlap.
 const MINIBATCH: usize = 8;
-/// How far a minibatch may move a typical prediction, in units of the rate times the error.
+/// How far a minibatch may move a typical prediction, in units of the learning rate times the error.
 const MAX_REACH: f64 = 16.0;
 /// Rows that one thread smooths at a time.
 const SMOOTHED_ROWS: usize = 1024;
 
-/// A weight beside its share of the rate, so that an update touches one cache line.
+/// A weight beside its share of the learning rate, so that an update touches one cache line.
 #[derive(Clone, Copy)]
 struct Entry {
     weight: f32,
-    step: f32,
+    share: f32,
 }
 
-pub(super) struct TableLearner<'a, G: Game> {
-    problem: &'a Problem<'a, G>,
+pub(super) struct TableLearner<'a> {
+    problem: &'a Problem<'a>,
     stages: Vec<Vec<Entry>>,
     occurrences: &'a [Vec<f32>],
     /// The model that the fit started from. Where samples are few, weights stay near it.
@@ -36,38 +39,38 @@ fn starting_weight(start: Option<&Tables>, stage: usize, row: usize) -> f32 {
     start.map_or(0.0, |tables| f32::from(tables.stages[stage][row]) / tables.steps as f32)
 }
 
-/// Each entry's share of the rate, given how often it is `seen` in its stage.
-fn steps(seen: &[f32], rare: f32, samples: f64) -> impl Iterator<Item = f32> {
+/// Each entry's share of the learning rate, given how often it is `seen` in its stage.
+fn shares(seen: &[f32], rare: f32, samples: f64) -> impl Iterator<Item = f32> {
     // A common entry takes many steps, and small ones keep it from jittering.
     // One whose values are large moves the prediction further for each.
-    let step = move |seen: f32| (rare / (rare + seen) / (seen / samples as f32).max(1.0)).sqrt();
+    let share = move |seen: f32| (rare / (rare + seen) / (seen / samples as f32).max(1.0)).sqrt();
     // In a small stage even the commonest entries count as rare, and together they would overshoot.
     let reach = |&seen: &f32| {
         let frequency = f64::from(seen) / samples;
-        frequency * f64::from(step(seen)) * (1.0 + (MINIBATCH - 1) as f64 * frequency.min(1.0))
+        frequency * f64::from(share(seen)) * (1.0 + (MINIBATCH - 1) as f64 * frequency.min(1.0))
     };
     let scale = (MAX_REACH / seen.iter().map(reach).sum::<f64>()).min(1.0) as f32;
-    seen.iter().map(move |&seen| scale * step(seen))
+    seen.iter().map(move |&seen| scale * share(seen))
 }
 
-impl<'a, G: Game> TableLearner<'a, G> {
-    pub(super) fn new(problem: &'a Problem<'a, G>, from: Option<&'a Values>) -> Result<Self, Error> {
+impl<'a> TableLearner<'a> {
+    pub(super) fn new(problem: &'a Problem<'a>, from: Option<&'a Values>) -> Self {
         let start = from.and_then(|values| if let Values::Tables(tables) = values { Some(tables) } else { None });
         let occurrences = &problem.occurrences;
         let stage = |(stage, seen): (usize, &Vec<f32>)| {
-            let steps = steps(seen, problem.recipe.tables.rare as f32, problem.weight_in(stage).max(1e-9));
-            steps.enumerate().map(|(row, step)| Entry { weight: starting_weight(start, stage, row), step }).collect()
+            let shares = shares(seen, problem.recipe.tables.rare as f32, problem.weight_in(stage).max(1e-9));
+            shares.enumerate().map(|(row, share)| Entry { weight: starting_weight(start, stage, row), share }).collect()
         };
-        Ok(TableLearner { problem, stages: occurrences.iter().enumerate().map(stage).collect(), occurrences, start })
+        TableLearner { problem, stages: occurrences.iter().enumerate().map(stage).collect(), occurrences, start }
     }
 
     /// One proximal step on the penalties `smoothing * (w[s] - w[s+1])^2` and `shrinkage * w[s]^2`.
     /// An entry resists in step with how often it was seen, so a rare one follows its neighbours.
-    fn smooth(&mut self, rate: f32) {
+    fn smooth(&mut self, learning_rate: f32) {
         let settings = &self.problem.recipe.tables;
         let (smoothing, shrinkage) = (settings.smoothing as f32, settings.shrinkage as f32);
         let mut parts: Vec<Vec<(usize, &mut [Entry])>> = Vec::new();
-        parts.resize_with(self.problem.features.rows().div_ceil(SMOOTHED_ROWS), Vec::new);
+        parts.resize_with(self.problem.facts.dimensions.rows.div_ceil(SMOOTHED_ROWS), Vec::new);
         for (stage, entries) in
             self.stages.iter_mut().enumerate().filter(|(stage, _)| !self.problem.stages[*stage].is_empty())
         {
@@ -80,7 +83,7 @@ impl<'a, G: Game> TableLearner<'a, G> {
             for (index, (stage, entries)) in stages.iter().enumerate() {
                 let links = f32::from(u8::from(index > 0) + u8::from(index < last));
                 for (row, (entry, seen)) in entries.iter().zip(&self.occurrences[*stage][first_row..]).enumerate() {
-                    let resistance = 1.0 / (rate * entry.step) + seen / 2.0;
+                    let resistance = 1.0 / (learning_rate * entry.share) + seen / 2.0;
                     let change = entry.weight - starting_weight(self.start, *stage, first_row + row);
                     let (share, value) = eliminated[index][row];
                     let pivot = 1.0 / (resistance + shrinkage + smoothing * (links - share));
@@ -105,13 +108,7 @@ impl<'a, G: Game> TableLearner<'a, G> {
 
 /// Fits one minibatch of a full batch, from sample `first` on, and returns the sum of their errors.
 #[inline]
-fn step<G: Game, const VALUED: bool>(
-    problem: &Problem<G>,
-    batch: &Batch<G::Position>,
-    first: usize,
-    rate: f32,
-    entries: &mut [Entry],
-) -> f32 {
+fn step<const VALUED: bool>(loss: Loss, batch: &Batch, first: usize, learning_rate: f32, entries: &mut [Entry]) -> f32 {
     let (mut changes, mut total) = ([0.0; MINIBATCH], 0.0);
     let columns = batch.features.rows.as_chunks::<BATCH>().0;
     let values = batch.features.values.as_chunks::<BATCH>().0;
@@ -121,16 +118,17 @@ fn step<G: Game, const VALUED: bool>(
             *sum += entries[row as usize].weight * value(number, sample);
         }
     }
-    for (change, sample) in changes.iter_mut().zip(&batch.samples[first..first + MINIBATCH]) {
-        let (error, pull) = problem.error_and_pull(sample, *change);
-        (*change, total) = (rate * pull, if sample.weight > 0.0 { total + error } else { total });
+    for (change, label) in changes.iter_mut().zip(&batch.labels[first..first + MINIBATCH]) {
+        let (error, gradient) = loss.error_and_gradient(*change, label.score);
+        *change = learning_rate * (gradient * label.weight);
+        total += if label.weight > 0.0 { error } else { 0.0 };
     }
     // Sample by sample: neighbours in a column often share a row, and each update would wait for the last.
     for (sample, change) in (first..).zip(changes) {
         let mut number = 0;
         let mut add = |row: u32| {
             let entry = &mut entries[row as usize];
-            entry.weight += change * entry.step * value(number, sample);
+            entry.weight += change * entry.share * value(number, sample);
             number += 1;
         };
         let mut eights = columns.chunks_exact(8);
@@ -142,65 +140,66 @@ fn step<G: Game, const VALUED: bool>(
     total
 }
 
-fn descend<G: Game>(
-    problem: &Problem<G>,
+fn descend(
+    problem: &Problem,
     stage: usize,
     epoch: u32,
-    rate: f32,
+    learning_rate: f32,
     entries: &mut [Entry],
     report: Reporter,
 ) -> Result<f64, Error> {
     let mut stream = problem.stream(stage, epoch);
-    let mut batch = Batch::default();
+    let mut batch = problem.samples.batch();
     let (mut total, mut unreported) = (0.0, 0);
     loop {
-        stream.fill(BATCH, &mut batch.samples)?;
-        unreported += batch.samples.len();
-        if batch.samples.is_empty() || unreported >= 1 << 16 {
+        stream.fill(BATCH, &mut batch)?;
+        unreported += batch.labels.len();
+        if batch.labels.is_empty() || unreported >= 1 << 16 {
+            problem.cancel.check()?;
             report(Progress::Steps(std::mem::take(&mut unreported) as u64));
         }
-        if batch.samples.is_empty() {
+        if batch.labels.is_empty() {
             return Ok(total);
         }
         // Weightless samples fill up the last batch, so that the inner loops have a fixed stride.
-        batch.samples.resize(BATCH, Sample { weight: 0.0, ..batch.samples[0] });
-        batch.extract::<G>(problem.features);
-        let step = if batch.features.values.is_empty() { step::<G, false> } else { step::<G, true> };
+        batch.pad(BATCH);
+        batch.extract(problem.game);
+        let step = if batch.features.values.is_empty() { step::<false> } else { step::<true> };
         for first in (0..BATCH).step_by(MINIBATCH) {
-            total += f64::from(step(problem, &batch, first, rate, entries));
+            total += f64::from(step(problem.loss, &batch, first, learning_rate, entries));
         }
     }
 }
 
-impl<G: Game> Learner for TableLearner<'_, G> {
+impl Learner for TableLearner<'_> {
     fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error> {
         let problem = self.problem;
         let done = epoch as f32 / (problem.recipe.fit.epochs - 1).max(1) as f32;
-        let rate = problem.recipe.tables.rate as f32 * (1.0 + (LAST_RATE - 1.0) * done);
+        let learning_rate = problem.recipe.tables.learning_rate as f32 * (1.0 + (LAST_SHARE - 1.0) * done);
         // The largest stages go first, so that the threads finish together.
         let mut stages: Vec<(usize, &mut Vec<Entry>)> = self.stages.iter_mut().enumerate().collect();
         stages.sort_by_key(|(stage, _)| std::cmp::Reverse(problem.positions_in(*stage)));
         let fitted = stages
             .into_iter()
             .par_bridge()
-            .map(|(stage, entries)| Ok((stage, descend(problem, stage, epoch, rate, entries, report)?)));
+            .map(|(stage, entries)| Ok((stage, descend(problem, stage, epoch, learning_rate, entries, report)?)));
         let mut errors: Vec<(usize, f64)> = fitted.collect::<Result<_, Error>>()?;
         errors.sort_by_key(|error| error.0);
-        self.smooth(rate);
+        self.smooth(learning_rate);
         Ok(errors.iter().map(|error| error.1).sum())
     }
 
-    fn predict(&self, stage: usize, features: &Extracted) -> Vec<f32> {
-        let entries = &self.stages[self.source(stage)];
+    fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32> {
+        let entries = &self.stages[self.source(moment.stage)];
         let score = |index| features.of(index).map(|(row, value)| entries[row as usize].weight * value).sum();
         (0..features.positions).map(score).collect()
     }
 
     fn weights(&self) -> Result<Weights, Error> {
         let settings = &self.problem.recipe.tables;
-        let (steps, thrift) = (settings.steps as f32, settings.thrift as f32);
+        let (scale, thrift) = (settings.quantisation_scale as f32, settings.thrift as f32);
         let mut stages: Vec<Vec<i16>> = Vec::new();
-        let zeros = vec![0; self.problem.features.rows()];
+        let zeros = vec![0; self.problem.facts.dimensions.rows];
         for stage in 0..self.stages.len() {
             let source = self.source(stage);
             if stage > 0 && source == self.source(stage - 1) {
@@ -212,16 +211,19 @@ impl<G: Game> Learner for TableLearner<'_, G> {
             rounded.par_iter_mut().zip(entries).with_min_len(SMOOTHED_ROWS).try_for_each(
                 |(rounded, (entry, seen))| {
                     // A weight that repeats the last stage's is nearly free to store, so a change has to earn its bits.
-                    let harm = (seen + 1.0) * (entry.weight - f32::from(*rounded) / steps).powi(2);
+                    let harm = (seen + 1.0) * (entry.weight - f32::from(*rounded) / scale).powi(2);
                     if harm.is_nan() || harm >= thrift || self.start.is_some() {
-                        *rounded = quantise(entry.weight, steps)?;
+                        *rounded = quantise(entry.weight, scale)?;
                     }
                     Ok::<(), Error>(())
                 },
             )?;
             stages.push(rounded);
         }
-        Ok(Weights::new(self.problem.recipe.shape(), Values::Tables(Tables { steps: settings.steps, stages })))
+        Ok(Weights::new(
+            self.problem.recipe.shape(),
+            Values::Tables(Tables { steps: settings.quantisation_scale, stages }),
+        ))
     }
 
     fn state(&self) -> Vec<Vec<f32>> {

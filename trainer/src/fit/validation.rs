@@ -1,59 +1,83 @@
 //! The error on the positions that were set aside.
 
-use super::learner::{Batch, Learner, Problem};
-use crate::fit::samples::Block;
-use evalsmith_engine::{Error, Evaluator, Features, Game};
+use super::extractor::Engine;
+use super::learner::Learner;
+use super::problem::Problem;
+use super::samples::{Batch, Block};
+use evalsmith_engine::Error;
+use evalsmith_engine::network::Moment;
 use rayon::prelude::*;
 
-/// For each stage, the number of positions and the sum of their errors.
-pub(super) struct Errors(pub(super) Vec<(u64, f64)>);
+/// A number of positions, and the sum of a figure over them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) count: u64,
+    sum: f64,
+}
 
-impl Errors {
-    pub(super) fn count(&self) -> u64 {
-        self.0.iter().map(|stage| stage.0).sum()
+impl Tally {
+    fn plus(self, other: Tally) -> Tally {
+        Tally { count: self.count + other.count, sum: self.sum + other.sum }
     }
 
-    pub(super) fn mean(&self) -> Option<f64> {
-        (self.count() > 0).then(|| self.0.iter().map(|stage| stage.1).sum::<f64>() / self.count() as f64)
+    fn of(figures: impl Iterator<Item = f32>) -> Tally {
+        figures.map(|figure| Tally { count: 1, sum: figure.into() }).fold(Tally::default(), Tally::plus)
+    }
+
+    pub(super) fn total(stages: &[Tally]) -> Tally {
+        stages.iter().copied().fold(Tally::default(), Tally::plus)
+    }
+
+    pub(super) fn mean(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
     }
 }
 
-/// The errors of the rounded weights, as the engine computes them.
-pub(super) fn of_engine<G: Game>(problem: &Problem<G>, evaluator: &G::Evaluator) -> Result<Errors, Error> {
-    validate(problem, &|_, batch| batch.samples.iter().map(|sample| evaluator.evaluate(&sample.position)).collect())
-}
-
-/// The errors of the weights in floating point.
-pub(super) fn of_learner<G: Game>(problem: &Problem<G>, learner: &dyn Learner) -> Result<Errors, Error> {
-    let most = problem.samples.game.max_score() as f32;
-    validate(problem, &|stage, batch| {
-        batch.extract::<G>(problem.features);
-        learner.predict(stage, &batch.features).iter().map(|score| score.clamp(-most, most)).collect()
+/// The errors of the quantised weights by stage, as the engine computes them.
+pub(super) fn of_engine(problem: &Problem, engine: &dyn Engine) -> Result<Vec<Tally>, Error> {
+    validate(problem, &|_, batch| {
+        let pairs = batch.positions().zip(&batch.labels);
+        Tally::of(pairs.map(|(position, label)| problem.facts.scale.error(engine.evaluate(position), label.score)))
     })
 }
 
-type Predictor<'a, P> = &'a (dyn Fn(usize, &mut Batch<P>) -> Vec<f32> + Sync);
+/// The errors of the weights in floating point.
+pub(super) fn of_learner(problem: &Problem, learner: &dyn Learner) -> Result<Vec<Tally>, Error> {
+    let most = problem.facts.max_score();
+    validate(problem, &|moment, batch| {
+        batch.extract(problem.game);
+        let pairs = learner.predict(moment, &batch.features).into_iter().zip(&batch.labels);
+        Tally::of(pairs.map(|(score, label)| problem.facts.scale.error(score.clamp(-most, most), label.score)))
+    })
+}
 
-fn validate<G: Game>(problem: &Problem<G>, predict: Predictor<G::Position>) -> Result<Errors, Error> {
+/// How often the engine's policy puts the played move first, where there is a choice.
+pub(super) fn policy_agreement(problem: &Problem, engine: &dyn Engine) -> Result<Option<f64>, Error> {
+    let agrees = |position: &[u8], played: u32| {
+        let policy = Some(engine.policy(position)).filter(|policy| policy.len() > 1)?;
+        let logit = policy.iter().find(|choice| choice.0 == played)?.1;
+        Some(f32::from(policy.iter().filter(|choice| choice.1 >= logit).count() == 1))
+    };
+    let by_stage = validate(problem, &|_, batch| {
+        Tally::of(batch.positions().zip(&batch.labels).filter_map(|(position, label)| agrees(position, label.played?)))
+    })?;
+    Ok(Tally::total(&by_stage).mean())
+}
+
+fn validate(problem: &Problem, judge: &(dyn Fn(Moment, &mut Batch) -> Tally + Sync)) -> Result<Vec<Tally>, Error> {
     let plies = problem.samples.plies.iter().enumerate();
     let blocks: Vec<(usize, &Block)> =
         plies.flat_map(|(ply, blocks)| blocks.validation.iter().map(move |block| (ply, block))).collect();
     let measure = |&(ply, block): &(usize, &Block)| {
-        let (stage, mut batch) = (problem.features.stage(ply), Batch::default());
-        batch.samples = problem.samples.read(block)?;
-        let scores = predict(stage, &mut batch);
-        let sum: f64 = batch
-            .samples
-            .iter()
-            .zip(&scores)
-            .map(|(sample, score)| f64::from(problem.samples.game.scale().error(*score, sample.score)))
-            .sum();
-        Ok((stage, scores.len() as u64, sum))
+        let (moment, mut batch) = (problem.facts.moment(ply), problem.samples.batch());
+        problem.cancel.check()?;
+        problem.samples.read(block, &mut batch)?;
+        Ok((moment.stage, judge(moment, &mut batch)))
     };
-    let mut errors = Errors(vec![(0, 0.0); problem.stages.len()]);
+    let mut stages = vec![Tally::default(); problem.stages.len()];
     // Summed in order, so that the figure, and with it the best epoch, is the same on any number of threads.
-    for (stage, count, sum) in blocks.par_iter().map(measure).collect::<Result<Vec<_>, Error>>()? {
-        errors.0[stage] = (errors.0[stage].0 + count, errors.0[stage].1 + sum);
+    for (stage, tally) in blocks.par_iter().map(measure).collect::<Result<Vec<_>, Error>>()? {
+        stages[stage] = stages[stage].plus(tally);
     }
-    Ok(errors)
+    Ok(stages)
 }

@@ -1,17 +1,47 @@
 //! Sorting a ply by a seeded hash of its positions does three jobs at once. It shuffles them, it brings
 //! duplicates together, and it puts each validation position beside its twin in training, if it has one.
 
-use super::store::{BLOCK, Block, Pile, Store};
-use super::{Ply, Sample, count, decode, encode, sample_len};
-use evalsmith_engine::{Error, Game, mix};
+use super::layout::{Label, Layout};
+use super::store::{BLOCK, Block, Pile, Store, count};
+use crate::fit::extractor::Extractor;
+use evalsmith_engine::{Error, Scale, mix};
 
 /// A pile that is too large to sort is dealt into 16 by the next bits of the hash.
 const DEALT_BITS: u32 = 4;
 
-pub(super) fn merge<G: Game>(game: &G, store: &Store, pile: Pile, seed: u64, memory: usize) -> Result<Ply, Error> {
-    let sortable = (memory / (sample_len(game) + size_of::<(u64, usize)>())).max(BLOCK) as u64;
-    let mut merger =
-        Merger { game, store, seed, sortable, twins: None, piles: Default::default(), ply: Ply::default() };
+/// The samples of one ply. No validation position is among the training ones, in any orientation.
+#[derive(Default)]
+pub(crate) struct Ply {
+    pub(crate) training: Vec<Block>,
+    pub(crate) validation: Vec<Block>,
+    /// Validation positions that were left out because training has them.
+    pub(crate) leaked: u64,
+    /// The summed weight of the training samples.
+    pub(crate) weight: f64,
+    /// The sum of the squares of the training labels.
+    pub(crate) squared_scores: f64,
+}
+
+pub(super) fn merge(
+    game: &dyn Extractor,
+    layout: Layout,
+    store: &Store,
+    pile: Pile,
+    seed: u64,
+    memory: usize,
+) -> Result<Ply, Error> {
+    let mut merger = Merger {
+        game,
+        scale: game.facts().scale,
+        layout,
+        store,
+        seed,
+        sortable: (memory / (layout.sample_len() + size_of::<(u64, usize)>())).max(BLOCK) as u64,
+        twins: None,
+        position: vec![0; layout.sample_len()],
+        piles: Default::default(),
+        ply: Ply::default(),
+    };
     merger.sort(pile.close(store)?, u64::BITS)?;
     merger.flush()?;
     let [training, validation] = merger.piles;
@@ -19,34 +49,38 @@ pub(super) fn merge<G: Game>(game: &G, store: &Store, pile: Pile, seed: u64, mem
 }
 
 /// The samples of one position so far.
-struct Twins<P> {
+struct Twins {
     key: u64,
     /// Training outranks validation, and a better kind of label a worse. Only the top rank is averaged.
-    best: Sample<P>,
+    best: Label,
     weighted_scores: f64,
     weights: f64,
     in_validation: bool,
 }
 
-struct Merger<'a, G: Game> {
-    game: &'a G,
+struct Merger<'a> {
+    game: &'a dyn Extractor,
+    scale: Scale,
+    layout: Layout,
     store: &'a Store,
     seed: u64,
     sortable: u64,
-    twins: Option<Twins<G::Position>>,
+    twins: Option<Twins>,
+    /// The sample whose image of the position is kept.
+    position: Vec<u8>,
     /// Training and validation.
     piles: [Pile; 2],
     ply: Ply,
 }
 
-impl<G: Game> Merger<'_, G> {
+impl Merger<'_> {
     fn key(&self, sample: &[u8]) -> u64 {
-        mix(self.seed, self.game.key(&decode(self.game, sample).position))
+        mix(self.seed, self.game.key(sample))
     }
 
     /// Feeds the samples to `add` in the order of their keys, which differ in their low `bits` only.
     fn sort(&mut self, blocks: Vec<Block>, bits: u32) -> Result<(), Error> {
-        let length = sample_len(self.game);
+        let length = self.layout.sample_len();
         if count(&blocks) <= self.sortable {
             let mut bytes = Vec::with_capacity(count(&blocks) as usize * length);
             for block in blocks {
@@ -55,11 +89,15 @@ impl<G: Game> Merger<'_, G> {
             let mut order: Vec<(u64, usize)> =
                 bytes.chunks_exact(length).map(|sample| self.key(sample)).zip(0..).collect();
             order.sort_unstable();
+            let mut samples = Vec::new();
             for batch in order.chunks(256) {
                 // Fetching in a loop of its own lets the cache misses overlap.
-                let samples: Vec<_> =
-                    batch.iter().map(|&(_, index)| decode(self.game, &bytes[index * length..][..length])).collect();
-                batch.iter().zip(samples).try_for_each(|(&(key, _), sample)| self.add(key, sample))?;
+                samples.clear();
+                batch.iter().for_each(|&(_, index)| samples.extend_from_slice(&bytes[index * length..][..length]));
+                batch
+                    .iter()
+                    .zip(samples.chunks_exact(length))
+                    .try_for_each(|(&(key, _), sample)| self.add(key, sample))?;
             }
             return Ok(());
         }
@@ -73,7 +111,7 @@ impl<G: Game> Merger<'_, G> {
                 match bits.checked_sub(DEALT_BITS) {
                     Some(shift) => piles[(key >> shift) as usize % piles.len()]
                         .push(self.store, |out| out.extend_from_slice(sample))?,
-                    None => self.add(key, decode(self.game, sample))?,
+                    None => self.add(key, sample)?,
                 }
             }
         }
@@ -82,39 +120,41 @@ impl<G: Game> Merger<'_, G> {
         piles.into_iter().filter(|pile| !pile.is_empty()).try_for_each(|pile| self.sort(pile.close(self.store)?, bits))
     }
 
-    fn add(&mut self, key: u64, sample: Sample<G::Position>) -> Result<(), Error> {
+    fn add(&mut self, key: u64, sample: &[u8]) -> Result<(), Error> {
         if self.twins.as_ref().is_some_and(|twins| twins.key != key) {
             self.flush()?;
         }
-        let twins = self.twins.get_or_insert(Twins {
-            key,
-            best: sample,
-            weighted_scores: 0.0,
-            weights: 0.0,
-            in_validation: false,
+        let label = self.layout.label(sample);
+        let rank = |label: &Label| (!label.validation, label.kind);
+        let in_validation = label.validation || self.twins.as_ref().is_some_and(|twins| twins.in_validation);
+        self.twins.take_if(|twins| rank(&label) > rank(&twins.best));
+        let twins = self.twins.get_or_insert_with(|| {
+            self.position.copy_from_slice(sample);
+            Twins { key, best: label, weighted_scores: 0.0, weights: 0.0, in_validation }
         });
-        twins.in_validation |= sample.validation;
-        let rank = |sample: &Sample<G::Position>| (!sample.validation, sample.kind);
-        if rank(&sample) > rank(&twins.best) {
-            (twins.best, twins.weighted_scores, twins.weights) = (sample, 0.0, 0.0);
-        }
-        if rank(&sample) == rank(&twins.best) {
-            twins.weighted_scores += f64::from(sample.weight) * f64::from(self.game.scale().expectation(sample.score));
-            twins.weights += f64::from(sample.weight);
-            twins.best.weight = twins.best.weight.max(sample.weight);
+        twins.in_validation = in_validation;
+        if rank(&label) == rank(&twins.best) {
+            twins.weighted_scores += f64::from(label.weight) * f64::from(self.scale.expectation(label.score));
+            twins.weights += f64::from(label.weight);
+            twins.best.weight = twins.best.weight.max(label.weight);
+            // A move belongs to its own image of the position.
+            if twins.best.played.is_none() && label.played.is_some() {
+                twins.best.played = label.played;
+                self.position.copy_from_slice(sample);
+            }
         }
         Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Error> {
         let Some(twins) = self.twins.take() else { return Ok(()) };
-        let sample =
-            Sample { score: self.game.scale().score((twins.weighted_scores / twins.weights) as f32), ..twins.best };
-        if !sample.validation {
+        let label = Label { score: self.scale.score((twins.weighted_scores / twins.weights) as f32), ..twins.best };
+        if !label.validation {
             self.ply.leaked += u64::from(twins.in_validation);
-            self.ply.weight += f64::from(sample.weight);
-            self.ply.squared_scores += f64::from(sample.score).powi(2);
+            self.ply.weight += f64::from(label.weight);
+            self.ply.squared_scores += f64::from(label.score).powi(2);
         }
-        self.piles[usize::from(sample.validation)].push(self.store, |out| encode(self.game, &sample, out))
+        self.piles[usize::from(label.validation)]
+            .push(self.store, |out| self.layout.encode(&self.position, &label, out))
     }
 }

@@ -15,6 +15,10 @@ pub(crate) struct Block {
     place: Place,
 }
 
+pub(crate) fn count<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> u64 {
+    blocks.into_iter().map(|block| block.samples as u64).sum()
+}
+
 enum Place {
     Memory(Vec<u8>),
     Disk(u64),
@@ -61,7 +65,7 @@ impl Store {
             access(file)
         };
         attempt()
-            .map_err(|error| Error::at(format!("the scratch file for positions, in {}", self.folder.display()), error))
+            .map_err(|error| Error::io(format!("the scratch file for positions, in {}", self.folder.display()), error))
     }
 
     fn put(&self, mut bytes: Vec<u8>) -> Result<Block, Error> {

@@ -1,7 +1,9 @@
-//! Recipes: what to fit and how, in TOML. The keys are described in docs/recipes.md.
+//! Reading and checking a recipe.
 
+use super::settings::{Fit, Kind, NetSettings, PruningSettings, TableSettings};
 use evalsmith_data::Input;
-use evalsmith_engine::{Error, Features, Game, Net, Shape, Tables, Values, Weights};
+use evalsmith_engine::network::{Architecture, Dimensions, Layer};
+use evalsmith_engine::{Error, Features, Game, Shape, Tables, Values, Weights};
 use evalsmith_models::{Model, Provenance, shipped_recipes};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -9,18 +11,6 @@ use std::path::{Path, PathBuf};
 const VERSION: u32 = 1;
 /// At three bytes each, so many weights still fit a model file.
 const MAX_WEIGHTS: usize = 40_000_000;
-
-/// The kind of evaluation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// One number for each pattern configuration and stage.
-    #[default]
-    Tables,
-    /// A vector for each configuration, and a small net above their sum.
-    Net,
-}
 
 /// The features of a model, and the settings of its fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +35,7 @@ pub struct Recipe {
     #[serde(default)]
     pub(crate) pruning: PruningSettings,
     #[serde(default, skip_serializing)]
-    input: Vec<RecipeInput>,
+    pub(super) input: Vec<RecipeInput>,
     /// The path or shipped name.
     #[serde(skip)]
     pub(crate) name: PathBuf,
@@ -55,74 +45,9 @@ fn first_version() -> u32 {
     1
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Fit {
-    pub(crate) epochs: u32,
-    pub(crate) patience: u32,
-    pub(crate) clip: f64,
-    pub(crate) hindsight: f64,
-    pub(crate) validation: f64,
-}
-
-impl Default for Fit {
-    fn default() -> Fit {
-        Fit { epochs: 8, patience: 4, clip: 8.0, hindsight: 0.6, validation: 0.05 }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct TableSettings {
-    pub(crate) rate: f64,
-    pub(crate) rare: f64,
-    pub(crate) smoothing: f64,
-    pub(crate) shrinkage: f64,
-    pub(crate) steps: u32,
-    pub(crate) thrift: f64,
-}
-
-impl Default for TableSettings {
-    fn default() -> TableSettings {
-        TableSettings { rate: 0.05, rare: 50.0, smoothing: 100.0, shrinkage: 0.7, steps: 16, thrift: 0.5 }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct NetSettings {
-    pub(crate) width: usize,
-    pub(crate) hidden: usize,
-    pub(crate) rate: f64,
-    pub(crate) dense_rate: f64,
-    pub(crate) common: f64,
-    pub(crate) decay: f64,
-    pub(crate) steps: u32,
-}
-
-impl Default for NetSettings {
-    fn default() -> NetSettings {
-        NetSettings { width: 32, hidden: 16, rate: 0.3, dense_rate: 0.002, common: 0.0002, decay: 0.005, steps: 32 }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct PruningSettings {
-    pub(crate) positions: usize,
-    pub(crate) depth: u32,
-    pub(crate) exact: u32,
-}
-
-impl Default for PruningSettings {
-    fn default() -> PruningSettings {
-        PruningSettings { positions: 800, depth: 8, exact: 18 }
-    }
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RecipeInput {
+pub(super) struct RecipeInput {
     path: PathBuf,
     format: Option<String>,
     weight: Option<f64>,
@@ -153,10 +78,7 @@ impl Recipe {
         // A later version's keys would be reported as mistakes, so the version is looked at first.
         let version = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer());
         if let Some(version) = version.filter(|&version| version != i64::from(VERSION)) {
-            return Err(Error::at(
-                name.display(),
-                format!("the recipe has version {version}, and this evalsmith reads version {VERSION}"),
-            ));
+            return Err(other_version(version).context(name.display()));
         }
         let mut recipe: Recipe = toml::from_str(text).map_err(|error| {
             let line =
@@ -164,28 +86,31 @@ impl Recipe {
             Error::at(format!("{}:{line}", name.display()), with_suggestion(error.message()))
         })?;
         recipe.name = name.to_path_buf();
-        recipe.check().map_err(|error| Error::at(name.display(), error))?;
+        recipe.check().map_err(|error| error.context(name.display()))?;
         Ok(recipe)
     }
 
-    fn check(&self) -> Result<(), Error> {
-        let Recipe { fit, tables, net, pruning, .. } = self;
+    /// Checks all that needs no game, and spells the layers out in full.
+    pub(super) fn check(&mut self) -> Result<(), Error> {
+        let Recipe { fit, tables, net, pruning, .. } = &*self;
         let mut ranges = vec![
             ("fit.epochs", fit.epochs.into(), 1.0, 1e6),
             ("fit.patience", fit.patience.into(), 1.0, 1e6),
             ("fit.clip", fit.clip, 0.01, f64::INFINITY),
-            ("fit.hindsight", fit.hindsight, 0.0, 1.0),
+            ("fit.td_lambda (hindsight)", fit.td_lambda, 0.0, 1.0),
             ("fit.validation", fit.validation, 0.0, 0.5),
-            ("tables.rate", tables.rate, 1e-9, f64::MAX),
+            ("tables.learning_rate (rate)", tables.learning_rate, 1e-9, f64::MAX),
             ("tables.rare", tables.rare, 1.0, 1e9),
             ("tables.smoothing", tables.smoothing, 0.0, 1e6),
             ("tables.shrinkage", tables.shrinkage, 0.0, 1e6),
             ("tables.thrift", tables.thrift, 0.0, 1e6),
-            ("net.rate", net.rate, 1e-9, f64::MAX),
-            ("net.dense_rate", net.dense_rate, 1e-9, f64::MAX),
+            ("net.learning_rate (rate)", net.learning_rate, 1e-9, f64::MAX),
+            ("net.dense_learning_rate (dense_rate)", net.dense_learning_rate, 1e-9, f64::MAX),
             ("net.common", net.common, 1e-9, 1.0),
-            ("net.decay", net.decay, 0.0, 1.0),
-            ("net.steps", net.steps.into(), 1.0, 1024.0),
+            ("net.weight_decay (decay)", net.weight_decay, 0.0, 1.0),
+            ("net.quantisation_scale (steps)", net.quantisation_scale.into(), 1.0, 1024.0),
+            ("net.beta2", net.beta2, 0.5, 0.99999),
+            ("net.policy_weight", net.policy_weight, 0.001, 100.0),
             ("pruning.positions", pruning.positions as f64, 0.0, 1e6),
             ("pruning.depth", pruning.depth.into(), 4.0, 20.0),
             ("pruning.exact", pruning.exact.into(), 0.0, 30.0),
@@ -197,10 +122,41 @@ impl Recipe {
             let range = if high >= f64::MAX { format!("at least {low}") } else { format!("from {low} to {high}") };
             return Err(Error::new(format!("{key} is {value}; it must be {range}")));
         }
-        if !tables.steps.is_power_of_two() || tables.steps > 128 {
-            return Err(Error::new(format!("tables.steps is {}; it must be a power of two up to 128", tables.steps)));
+        let scale = tables.quantisation_scale;
+        if !scale.is_power_of_two() || scale > 128 {
+            let key = "tables.quantisation_scale (steps)";
+            return Err(Error::new(format!("{key} is {scale}; it must be a power of two up to 128")));
         }
-        Net::check_sizes(net.width, net.hidden)
+        if self.version != VERSION {
+            return Err(other_version(self.version.into()));
+        }
+        // The game checks the stages, and whether it has what a policy head needs.
+        let any_game = Dimensions { rows: 1, move_rows: 1, stages: self.stages.clamp(1, 1024), plies: 1, max_score: 1 };
+        let architecture = self.architecture()?;
+        architecture.plan(any_game).map_err(in_layers)?;
+        if !architecture.is_classic() {
+            self.net.layers = architecture.layers.iter().map(ToString::to_string).collect();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn architecture(&self) -> Result<Architecture, Error> {
+        let NetSettings { width, hidden, quantisation_scale, ref layers, .. } = self.net;
+        if layers.is_empty() {
+            return Architecture::classic(width, hidden, quantisation_scale);
+        }
+        Ok(Architecture::new(Layer::parse_all(layers).map_err(in_layers)?, quantisation_scale))
+    }
+
+    /// The same features and kind.
+    pub(super) fn with_default_settings(&self) -> Recipe {
+        let (fit, tables, net, pruning) = Default::default();
+        Recipe { fit, tables, net, pruning, ..self.clone() }
+    }
+
+    /// How much of a label comes from how the game went on.
+    pub(crate) fn td_lambda(&self) -> f32 {
+        self.fit.td_lambda as f32
     }
 
     /// Tables or net.
@@ -220,21 +176,48 @@ impl Recipe {
 
     /// Labels positions by how the games went on, whatever scores they carry.
     pub fn ignore_search_scores(&mut self) {
-        self.fit.hindsight = 1.0;
+        self.fit.td_lambda = 1.0;
     }
 
     /// The features, unless the recipe is for another game or they are malformed.
     pub fn features<G: Game>(&self, game: &G) -> Result<G::Features, Error> {
-        let other_game = || Error::new(format!("the recipe is for the game {:?}, not {}", self.game, game.name()));
-        let features = if self.game == game.name() { game.features(&self.shape()) } else { Err(other_game()) };
-        let features = features.map_err(|error| Error::at(self.name.display(), error))?;
-        let weights = features.rows() * if self.kind == Kind::Net { self.net.width } else { self.stages };
+        let checked = || {
+            if self.game != game.name() {
+                return Err(Error::new(format!("the recipe is for the game {:?}, not {}", self.game, game.name())));
+            }
+            let features = game.features(&self.shape())?;
+            self.check_size(self.dimensions(game, &features))?;
+            Ok(features)
+        };
+        checked().map_err(|error| error.context(self.name.display()))
+    }
+
+    pub(crate) fn dimensions<G: Game>(&self, game: &G, features: &G::Features) -> Dimensions {
+        Dimensions {
+            rows: features.rows(),
+            move_rows: features.move_rows(),
+            stages: self.stages,
+            plies: game.max_ply() + 1,
+            max_score: game.max_score(),
+        }
+    }
+
+    fn check_size(&self, dimensions: Dimensions) -> Result<(), Error> {
+        let mut weights = dimensions.rows * dimensions.stages;
+        if self.kind == Kind::Net {
+            let architecture = self.architecture()?;
+            let plan = architecture.plan(dimensions).map_err(in_layers)?;
+            // The few weights above a `Net`'s embeddings have never counted.
+            let counted = if architecture.is_classic() { &plan.tensors[..1] } else { &plan.tensors };
+            weights = counted.iter().map(|spec| plan.size_of(spec)).sum();
+        }
         if weights > MAX_WEIGHTS {
             let cause = format!("it has {weights} weights, and a model may have {MAX_WEIGHTS}");
-            let advice = "take fewer or shorter patterns, fewer stages or a narrower net";
-            return Err(Error::at(self.name.display(), format!("{cause}; {advice}")));
+            return Err(Error::new(format!(
+                "{cause}; take fewer or shorter patterns, fewer stages or phases, or a narrower net"
+            )));
         }
-        Ok(features)
+        Ok(())
     }
 
     /// The file of a model with these features that knows nothing: every score is 0.
@@ -248,7 +231,11 @@ impl Recipe {
     pub fn continues(&self, weights: &Weights) -> bool {
         let same_kind = match &weights.values {
             Values::Tables(_) => self.kind == Kind::Tables,
-            Values::Net(net) => self.kind == Kind::Net && (net.width, net.hidden) == (self.net.width, self.net.hidden),
+            _ if self.kind != Kind::Net => false,
+            Values::Net(net) => {
+                self.net.layers.is_empty() && (net.width, net.hidden) == (self.net.width, self.net.hidden)
+            }
+            Values::Network(network) => network.layers() == self.net.layers,
             _ => false,
         };
         same_kind && weights.shape == self.shape()
@@ -274,22 +261,18 @@ impl Recipe {
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a recipe holds only what TOML can")
     }
+}
 
-    /// Every setting, by its dotted key.
-    pub(crate) fn settings(&self) -> Vec<(String, String)> {
-        let table = toml::Table::try_from(self).expect("a recipe holds only what TOML can");
-        let flatten = |(key, value): (String, toml::Value)| match value {
-            toml::Value::Table(inner) => {
-                inner.iter().map(|(name, value)| (format!("{key}.{name}"), value.to_string())).collect()
-            }
-            value => vec![(key, value.to_string())],
-        };
-        table.into_iter().flat_map(flatten).collect()
-    }
+fn other_version(version: i64) -> Error {
+    Error::new(format!("the recipe has version {version}, and this evalsmith reads version {VERSION}"))
+}
+
+fn in_layers(error: Error) -> Error {
+    error.context("net.layers")
 }
 
 /// Case means nothing in a recipe, except after the key `path`.
-fn lower_case_but_paths(line: &str) -> String {
+pub(super) fn lower_case_but_paths(line: &str) -> String {
     let lower = line.to_ascii_lowercase();
     let end = lower.find("path").map_or(line.len(), |start| start + "path".len());
     format!("{}{}", &lower[..end], &line[end..])
@@ -297,6 +280,9 @@ fn lower_case_but_paths(line: &str) -> String {
 
 /// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a hint at the nearest key.
 fn with_suggestion(message: &str) -> String {
+    if message.starts_with("duplicate field") {
+        return format!("{message}: the key is given under both of its names");
+    }
     let mut quoted = message.split('`').skip(1).step_by(2);
     let Some(unknown) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
         return message.to_string();

@@ -1,4 +1,4 @@
-//! The net's sparse layer: a vector for each row, summed over a position's features.
+//! One table of embeddings: a vector for each row, summed over a position's features into the accumulator.
 //!
 //! Its speed is that of the memory, so the vectors are 16-bit numbers. A step that is smaller than
 //! their last place is rounded at random, and so is right on average.
@@ -12,15 +12,15 @@ const LINE: usize = 32;
 /// Places of a stored number for each place of the engine's.
 const FINENESS: f32 = 128.0;
 
-pub(super) struct Rows {
-    pub(super) width: usize,
+pub(super) struct Embeddings {
+    width: usize,
     /// The rows start at `start`, on a cache line.
     numbers: Vec<i16>,
     start: usize,
     /// The stored number that stands for 1.
     one: f32,
-    /// Each row's share of the rate.
-    steps: Vec<f32>,
+    /// Each row's share of the learning rate.
+    rates: Vec<f32>,
     /// The number of rows that each thread owns, so that all have the same work.
     shares: Vec<usize>,
 }
@@ -41,7 +41,7 @@ fn shares(frequencies: &[f32], threads: usize) -> Vec<usize> {
 struct Owned<'a> {
     first: u32,
     numbers: &'a mut [i16],
-    steps: &'a [f32],
+    rates: &'a [f32],
 }
 
 /// Calls a kernel that is compiled for the width, and so keeps a row in registers.
@@ -57,28 +57,34 @@ macro_rules! with_width {
     };
 }
 
-impl Rows {
+impl Embeddings {
     /// `frequencies` has the mean square of each row's value in a sample. A row more frequent than `common`
     /// takes smaller steps, as under Adagrad, since it takes many at once.
-    pub(super) fn new(width: usize, steps: f32, frequencies: &[f32], common: f32, random: &mut Random) -> Rows {
+    pub(super) fn new(
+        width: usize,
+        quantisation_scale: f32,
+        frequencies: &[f32],
+        common: f32,
+        random: &mut Random,
+    ) -> Embeddings {
         let share = |&frequency: &f32| (common / (common + frequency)).sqrt() / frequency.max(1.0).sqrt();
         let mut numbers: Vec<i16> = Vec::with_capacity(frequencies.len() * width + LINE);
         evalsmith_engine::prefer_huge_pages(&mut numbers);
         let start = numbers.as_ptr().align_offset(2 * LINE).min(LINE);
         numbers.resize(start + frequencies.len() * width, 0);
-        let mut rows = Rows {
+        let mut embeddings = Embeddings {
             width,
             numbers,
             start,
-            one: steps * FINENESS,
-            steps: frequencies.iter().map(share).collect(),
+            one: quantisation_scale * FINENESS,
+            rates: frequencies.iter().map(share).collect(),
             shares: shares(frequencies, rayon::current_num_threads()),
         };
         // A rare row starts near zero, since few samples will come to wash the noise out.
         let spread = |&frequency: &f32| 0.2 * frequency / (frequency + 0.01) / frequency.max(1.0).sqrt();
         let spreads = frequencies.iter().flat_map(|frequency| std::iter::repeat_n(spread(frequency), width));
-        rows.set_values(spreads.map(|spread| spread * (random.unit() as f32 - 0.5)));
-        rows
+        embeddings.set_values(spreads.map(|spread| spread * (random.unit() as f32 - 0.5)));
+        embeddings
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f32> {
@@ -90,29 +96,32 @@ impl Rows {
         places.zip(values).for_each(|(place, value)| *place = (value * self.one).round() as i16);
     }
 
-    /// Writes each sample's sum of rows.
+    /// Writes each sample's accumulator.
     pub(super) fn sum(&self, features: &Extracted, sums: &mut [f32]) {
         with_width!(self.width, sum_rows(&self.numbers[self.start..], features, 1.0 / self.one, sums));
     }
 
-    /// Moves every touched row along the gradient of its sample's sum. `salt` varies the rounding.
-    pub(super) fn update(&mut self, pulls: &[(&Extracted, &[f32])], rate: f32, salt: u64) {
-        let (width, rate) = (self.width, rate * self.one);
+    /// Moves every touched row along the gradient of its sample's accumulator. `salt` varies the rounding.
+    pub(super) fn update(&mut self, chunks: &[(&Extracted, &[f32])], learning_rate: f32, salt: u64) {
+        if chunks.is_empty() {
+            return;
+        }
+        let (width, rate) = (self.width, learning_rate * self.one);
         let (mut rest, mut first) = (&mut self.numbers[self.start..], 0);
         let mut own = |&count: &usize| {
             first += count;
             let numbers = rest.split_off_mut(..count * width).expect("the shares add up to the rows");
-            Owned { first: (first - count) as u32, numbers, steps: &self.steps[first - count..first] }
+            Owned { first: (first - count) as u32, numbers, rates: &self.rates[first - count..first] }
         };
         let owners: Vec<Owned> = self.shares.iter().map(&mut own).collect();
         owners.into_par_iter().with_max_len(1).for_each(|mut owned| {
-            for (&(features, gradients), chunk) in pulls.iter().zip(0..) {
+            for (&(features, gradients), chunk) in chunks.iter().zip(0..) {
                 with_width!(width, add_gradients(&mut owned, features, gradients, rate, Random::new(salt, chunk)));
             }
         });
     }
 
-    /// Shrinks all rows, and keeps them within what the engine's integers hold.
+    /// Weight decay: shrinks all embeddings, and keeps them within what the engine's integers hold.
     pub(super) fn decay(&mut self, kept: f32) {
         let limit = f32::from(i8::MAX) * FINENESS;
         let decay = |number: i16| nearest((f32::from(number) * kept).clamp(-limit, limit));
@@ -167,8 +176,8 @@ fn add_gradients<const N: usize>(
     mut random: Random,
 ) {
     let (table, samples) = (owned.numbers.as_chunks_mut::<N>().0, features.positions);
-    let (first, steps) = (owned.first, &owned.steps[..table.len()]);
-    let is_own = |&row: &u32| (row.wrapping_sub(first) as usize) < steps.len();
+    let (first, rates) = (owned.first, &owned.rates[..table.len()]);
+    let is_own = |&row: &u32| (row.wrapping_sub(first) as usize) < rates.len();
     let columns = features.rows.chunks_exact(samples).zip((0..).step_by(samples));
     let columns: Vec<(&[u32], usize)> = columns.filter(|column| column.0.iter().any(is_own)).collect();
     for (sample, gradient) in gradients.as_chunks::<N>().0.iter().enumerate() {
@@ -180,7 +189,7 @@ fn add_gradients<const N: usize>(
                 prefetch_row(later);
             }
             let Some(target) = table.get_mut(row) else { continue };
-            let step = rate * steps[row] * features.values.get(start + sample).copied().unwrap_or(1.0);
+            let step = rate * rates[row] * features.values.get(start + sample).copied().unwrap_or(1.0);
             for (number, slope) in target.iter_mut().zip(&gradient) {
                 *number = number.saturating_add(nearest(step * slope + dither));
             }

@@ -1,0 +1,114 @@
+//! The part of a fit that is compiled for each game: reading its records, and unpacking its positions.
+
+use super::extractor::{Choice, Engine, Extractor, Facts, Packed, Search};
+use super::report::Trained;
+use super::run::{self, Sink};
+use super::samples::{Label, labelled_positions};
+use super::training::Training;
+use crate::dataset::inputs::{Entry, read_entries};
+use crate::{Files, Reporter};
+use evalsmith_data::Archived;
+use evalsmith_engine::{Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights};
+
+/// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
+pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
+    let recipe = &training.recipe;
+    let features = recipe.features(game)?;
+    training.from.as_ref().map(|model| model.evaluator(game)).transpose()?;
+    let facts = Facts {
+        variant: game.variant(),
+        packed_len: game.packed_len(),
+        scale: game.scale(),
+        dimensions: recipe.dimensions(game, &features),
+        stage_by_ply: (0..=game.max_ply()).map(|ply| features.stage(ply)).collect(),
+    };
+    let glue = Glue { game, features, facts };
+    let read = |sink: Sink| {
+        let mut take = |entry: Entry<G>| glue.unroll(&entry, training, sink);
+        read_entries(game, &training.inputs, &training.read, recipe.fit.validation, report, &mut take)
+    };
+    run::run(&glue, training, &|files: &Files| files.check_for(game), &read, report)
+}
+
+struct Glue<'a, G: Game> {
+    game: &'a G,
+    features: G::Features,
+    facts: Facts,
+}
+
+#[inline]
+fn unpack<G: Game>(game: &G, bytes: &[u8]) -> G::Position {
+    game.unpack(&bytes[..game.packed_len()]).expect("a packed position unpacks")
+}
+
+impl<G: Game> Glue<'_, G> {
+    /// Gives `sink` the labelled positions of a record, and returns their number.
+    fn unroll(&self, entry: &Entry<G>, training: &Training, sink: Sink) -> Result<u64, Error> {
+        training.cancel.check()?;
+        let (game, line) = (self.game, &entry.record.line);
+        let (mut packed, mut count) = (Vec::new(), 0);
+        for (position, label) in labelled_positions(game, &entry.record, training.recipe.td_lambda()) {
+            let ply = game.ply(position);
+            // A move from a random opening, or in a lost position, is no example to follow.
+            let is_example = self.facts.dimensions.move_rows > 0
+                && ply >= entry.record.trusted_from
+                && label.score > -0.99 * self.facts.max_score();
+            let index = is_example.then(|| line.positions().iter().position(|earlier| earlier == position)).flatten();
+            let played = index.and_then(|index| line.moves().get(index)).map(|&played| game.move_code(played));
+            packed.clear();
+            game.pack(position, &mut packed);
+            let (weight, validation) = (entry.weight, entry.validation);
+            sink(ply, &packed, &Label { score: label.score, weight, kind: label.kind, validation, played })?;
+            count += 1;
+        }
+        Ok(count)
+    }
+}
+
+impl<G: Game> Extractor for Glue<'_, G> {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn key(&self, position: &[u8]) -> u64 {
+        self.game.key(&unpack(self.game, position))
+    }
+
+    fn extract(&self, positions: Packed, out: &mut Extracted) {
+        self.features.extract(&positions.map(|position| unpack(self.game, position)).collect::<Vec<_>>(), out);
+    }
+
+    fn choices(&self, position: &[u8]) -> Vec<Choice> {
+        let choices = self.features.choices(&unpack(self.game, position));
+        choices.into_iter().map(|(played, rows)| Choice { code: self.game.move_code(played), rows }).collect()
+    }
+
+    fn engine(&self, weights: &Weights) -> Result<Box<dyn Engine + '_>, Error> {
+        Ok(Box::new(GluedEngine { game: self.game, evaluator: self.game.evaluator(weights)? }))
+    }
+}
+
+struct GluedEngine<'a, G: Game> {
+    game: &'a G,
+    evaluator: G::Evaluator,
+}
+
+impl<G: Game> Engine for GluedEngine<'_, G> {
+    fn evaluate(&self, position: &[u8]) -> f32 {
+        self.evaluator.evaluate(&unpack(self.game, position))
+    }
+
+    fn policy(&self, position: &[u8]) -> Vec<(u32, f32)> {
+        let policy = self.evaluator.policy(&unpack(self.game, position));
+        policy.into_iter().map(|(played, logit)| (self.game.move_code(played), logit)).collect()
+    }
+
+    fn search(&self, options: &SearchOptions) -> Result<Search<'_>, Error> {
+        let mut searcher = self.game.searcher(&self.evaluator, options)?;
+        Ok(Box::new(move |position, depths| {
+            let position = unpack(self.game, position);
+            searcher.forget();
+            depths.iter().map(|&depth| searcher.search(&position, &Limits::depth(depth)).score).collect()
+        }))
+    }
+}

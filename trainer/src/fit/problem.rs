@@ -1,0 +1,101 @@
+//! What tables and nets are fitted to: the data by stage, and the loss.
+
+use super::extractor::{Extractor, Facts};
+use super::loss::Loss;
+use super::recipe::Recipe;
+use super::samples::{Block, Samples, Stream, count};
+use super::training::Training;
+use evalsmith_engine::{CancelToken, Error, Extracted, Random, mix};
+use rayon::prelude::*;
+
+/// Blocks of a stage that are read at a time, so that its plies are mixed.
+const INTERLEAVED: usize = 32;
+
+pub(super) struct Problem<'a> {
+    pub(super) game: &'a dyn Extractor,
+    pub(super) facts: &'a Facts,
+    pub(super) samples: &'a Samples,
+    pub(super) recipe: &'a Recipe,
+    pub(super) loss: Loss,
+    pub(super) seed: u64,
+    pub(super) cancel: &'a CancelToken,
+    /// The training blocks of each stage.
+    pub(super) stages: Vec<Vec<&'a Block>>,
+    /// For each stage, the summed weight of the samples that have each row, times the square of its value.
+    pub(super) occurrences: Vec<Vec<f32>>,
+}
+
+impl<'a> Problem<'a> {
+    pub(super) fn new(game: &'a dyn Extractor, samples: &'a Samples, training: &'a Training) -> Result<Self, Error> {
+        let (facts, Training { recipe, seed, cancel, .. }) = (game.facts(), training);
+        let mut stages = vec![Vec::new(); facts.dimensions.stages];
+        for (blocks, &stage) in samples.plies.iter().zip(&facts.stage_by_ply) {
+            stages[stage].extend(&blocks.training);
+        }
+        if stages.iter().all(Vec::is_empty) {
+            return Err(Error::new(
+                "there is no position to train on: the games are unfinished, end before the move from which they \
+                 are trusted, or are so few that all fell to validation",
+            ));
+        }
+        let loss = Loss { scale: facts.scale, max_score: facts.max_score(), clip: recipe.fit.clip as f32 };
+        let problem =
+            Problem { game, facts, samples, recipe, loss, seed: *seed, cancel, stages, occurrences: Vec::new() };
+        Ok(Problem { occurrences: problem.count_rows()?, ..problem })
+    }
+
+    pub(super) fn positions_in(&self, stage: usize) -> u64 {
+        count(self.stages[stage].iter().copied())
+    }
+
+    /// The summed weight of a stage's samples.
+    pub(super) fn weight_in(&self, stage: usize) -> f64 {
+        self.facts.plies(stage).map(|ply| self.samples.plies[ply].weight).sum()
+    }
+
+    pub(super) fn positions(&self) -> u64 {
+        (0..self.stages.len()).map(|stage| self.positions_in(stage)).sum()
+    }
+
+    /// The stage itself if it has samples, and otherwise the nearest that has.
+    pub(super) fn nearest_trained(&self, stage: usize) -> usize {
+        (0..self.stages.len())
+            .filter(|&other| !self.stages[other].is_empty())
+            .min_by_key(|other| other.abs_diff(stage))
+            .unwrap_or(stage)
+    }
+
+    /// One shuffled pass over a stage.
+    pub(super) fn stream(&self, stage: usize, epoch: u32) -> Stream<'a> {
+        Stream::new(self.samples, self.stages[stage].clone(), INTERLEAVED, &mut self.shuffler(epoch, stage))
+    }
+
+    /// One shuffled pass over a ply. Each of its blocks is a random draw already.
+    pub(super) fn stream_of_ply(&self, ply: usize, epoch: u32) -> Stream<'a> {
+        Stream::new(self.samples, self.samples.plies[ply].training.iter().collect(), 1, &mut self.shuffler(epoch, ply))
+    }
+
+    fn shuffler(&self, epoch: u32, stream: usize) -> Random {
+        Random::new(mix(self.seed, epoch.into()), stream as u64)
+    }
+
+    fn count_rows(&self) -> Result<Vec<Vec<f32>>, Error> {
+        let count_stage = |blocks: &Vec<&Block>| {
+            // In f32 the sums would stall at 16 million.
+            let mut sums = vec![0.0f64; self.facts.dimensions.rows];
+            let mut batch = self.samples.batch();
+            for block in blocks {
+                self.cancel.check()?;
+                self.samples.read(block, &mut batch)?;
+                batch.extract(self.game);
+                let Extracted { rows, values, .. } = &batch.features;
+                for (place, (&row, label)) in rows.iter().zip(batch.labels.iter().cycle()).enumerate() {
+                    sums[row as usize] +=
+                        f64::from(label.weight * values.get(place).map_or(1.0, |value| value * value));
+                }
+            }
+            Ok(sums.into_iter().map(|sum| sum as f32).collect())
+        };
+        self.stages.par_iter().with_max_len(1).map(count_stage).collect()
+    }
+}
