@@ -51,7 +51,7 @@ impl FileKind {
 
     /// The latest format version, which is read along with all earlier ones.
     fn latest_version(self) -> u32 {
-        if matches!(self, FileKind::Model | FileKind::Checkpoint) { 2 } else { 1 }
+        if matches!(self, FileKind::Model | FileKind::Dataset | FileKind::Checkpoint) { 2 } else { 1 }
     }
 
     /// The kind as a word.

@@ -1,12 +1,11 @@
 use crate::console::{Console, usage};
-use crate::flags::VariantArgs;
+use crate::flags::{VariantArgs, check_plain_files};
 use anyhow::{Context, Result};
 use evalsmith_models::{Model, Output};
 use evalsmith_toolkit::export::{c, edax, npz, table};
 use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_toolkit::with_game;
-use evalsmith_trainer::{Kind, Recipe, dataset_info};
+use evalsmith_trainer::{Files, Kind, Recipe, dataset_info};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -54,22 +53,22 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     if (args.weights_file && args.format != Format::C) || (args.recipe.is_some() && args.format != Format::Csv) {
         return Err(usage("--weights-file is for --format c, and --recipe for --format csv"));
     }
+    check_plain_files(Files::default().uses([&args.source]).uses(&args.recipe).writes([&args.out]))?;
     if args.format == Format::Csv {
-        return with_game!(AnyGame::of_variant(&dataset_info(&args.source)?.game), game => positions(game, args, console));
+        return positions(&AnyGame::named(&dataset_info(&args.source)?.game)?, args, console);
     }
     let model = Model::open(&args.source)?;
-    with_game!(args.variant.applied_to(&model.provenance.game), game => weights(game, &model, args, console))
+    weights(&args.variant.applied_to(&model.provenance.game)?, &model, args, console)
 }
 
-fn positions<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+fn positions(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let recipe = Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
     let rows = table::write(game, &args.source, &recipe, &args.out)?;
     console.result(json!({ "positions": rows }), format!("wrote {} ({} positions)", quoted(&args.out), count(rows)))
 }
 
-fn weights<G: Descriptor>(game: &G, model: &Model, args: &Args, console: &Console) -> Result<()> {
+fn weights(game: &AnyGame, model: &Model, args: &Args, console: &Console) -> Result<()> {
     model.evaluator(game)?;
-    Output::check(&args.out)?;
     let mut beside = None;
     let bytes = match args.format {
         Format::Edax => edax::eval_dat(model)?,

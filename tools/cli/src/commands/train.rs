@@ -1,13 +1,13 @@
-use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{ReadArgs, Threads};
+use crate::console::{Console, usage};
+use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
 use anyhow::{Result, bail};
-use evalsmith_engine::Scale;
-use evalsmith_models::{Model, Output, default_model};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_data::Archived;
+use evalsmith_engine::{ErrorKind, Game, Scale};
+use evalsmith_models::{Model, default_model};
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_trainer::{Kind, Recipe, StageReport, Trained, Training, train};
-use serde_json::json;
+use evalsmith_trainer::{Files, Kind, Progress, Recipe, StageReport, Trained, Training};
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -20,7 +20,8 @@ pub enum KindArg {
 /// Fit a model from archives or datasets
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  evalsmith train reversi\n  evalsmith train reversi games/ logbook.gam.gz --recipe buro --out buro.esm"
+    after_help = "Examples:\n  evalsmith train reversi\n  evalsmith train reversi games/ logbook.gam.gz --recipe buro --out buro.esm\n  \
+    evalsmith train reversi --kind net --set net.width=32 --set stages=6"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -65,9 +66,17 @@ pub struct RecipeArgs {
     /// The most passes over the data [default: the recipe's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     epochs: Option<u32>,
+    /// Give any key of the recipe another value, such as net.width=64; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
 }
 
 impl RecipeArgs {
+    /// The names that may be files.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.recipe.iter().chain(&self.from)
+    }
+
     /// The recipe, and the model to start from.
     pub fn open<G: Descriptor>(&self, game: &G) -> Result<(Recipe, Option<Model>)> {
         let kind = self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables });
@@ -81,17 +90,37 @@ impl RecipeArgs {
             (None, Some(recipe)) if kind.is_none_or(|kind| kind == recipe.kind()) => recipe,
             _ => Recipe::open(game.default_recipe(kind.unwrap_or_default()))?,
         };
-        kind.inspect(|&kind| recipe.set_kind(kind));
-        self.epochs.inspect(|&epochs| recipe.set_epochs(epochs));
+        let apply_flags = |mut recipe: Recipe| {
+            kind.inspect(|&kind| recipe.set_kind(kind));
+            self.epochs.inspect(|&epochs| recipe.set_epochs(epochs));
+            recipe
+        };
+        recipe = apply_flags(recipe);
+        recipe.set(&self.set).map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
+        if let Some(difference) = recipe.first_difference(&apply_flags(recipe.clone())) {
+            return Err(usage(format!("--set and another flag give {} different values", difference.key)));
+        }
         Ok((recipe, from))
     }
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+#[derive(Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    trained: &'a Trained,
+    seconds: f64,
+    seed: u64,
+    out: &'a str,
+}
+
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let (recipe, from) = args.recipe.open(game)?;
     let listed = recipe.inputs();
+    if !listed.is_empty() && !args.inputs.is_empty() {
+        console.progress(Progress::Warning("the recipe's inputs are not read, since the command line gives some"));
+    }
     let inputs = args.read.inputs(
         &args.inputs,
         if listed.is_empty() { Vec::from_iter(game.starter()) } else { listed },
@@ -102,10 +131,14 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     }
     let out = args.out.clone().unwrap_or_else(|| format!("{}.esm", game.variant()).into());
     let mut training = Training::new(recipe, inputs, out.clone());
-    (training.read, training.seed, training.from) = (args.read.options(), args.seed, from);
-    (training.resume, training.memory_megabytes) = (args.resume, args.memory);
-    args.report.as_deref().map(Output::check).transpose()?;
-    let trained = train(game, &training, &|progress| console.progress(progress))?;
+    training.read = args.read.options();
+    training.seed = args.seed;
+    training.from = from;
+    training.resume = args.resume;
+    training.memory_megabytes = args.memory;
+    let files = Files::default().reads(&training.inputs).uses(args.recipe.paths());
+    check_files(game, files.writes([&out, &training.checkpoint()]).writes(&args.report))?;
+    let trained = game.train(&training, &|progress| console.progress(progress))?;
 
     if let Some(path) = &args.report {
         let mut model = trained.model.clone();
@@ -113,9 +146,8 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
         evalsmith_toolkit::report::training(game, &trained, &model)?.save(path)?;
     }
     let seconds = started.elapsed().as_secs_f64();
-    let mut result = json!(trained);
-    (result["seconds"], result["seed"], result["out"]) =
-        (json!(seconds), json!(args.seed), json!(out.to_string_lossy()));
+    let result =
+        serde_json::to_value(Outcome { trained: &trained, seconds, seed: args.seed, out: &out.to_string_lossy() })?;
     let (name, hand, path) = (game.arguments(), game.name(), quoted(&out));
     let shipped = default_model(game).unwrap_or_default();
     let player = quoted(Path::new(&format!("model={}", out.display())));
@@ -131,7 +163,7 @@ pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()
     console.result(result, text)
 }
 
-fn summary<G: Descriptor>(game: &G, trained: &Trained) -> String {
+fn summary(game: &AnyGame, trained: &Trained) -> String {
     let row = |stage: &StageReport| {
         [
             stage.stage.to_string(),
@@ -141,10 +173,16 @@ fn summary<G: Descriptor>(game: &G, trained: &Trained) -> String {
             decimal(stage.validation_error, 2),
         ]
     };
-    let measure =
-        if game.scale() == Scale::Margin { format!("{} (mean absolute,", G::UNIT) } else { "(log loss,".to_string() };
-    let order = |share| format!("\nthe move order puts the played move first in {}", percent(Some(share)));
-    let order = trained.move_agreement.map(order).unwrap_or_default();
+    let measure = if game.scale() == Scale::Margin {
+        format!("{} (mean absolute,", game.about().unit)
+    } else {
+        "(log loss,".to_string()
+    };
+    let agreement = |(name, share): (&str, Option<f64>)| {
+        share.map(|_| format!("\nthe {name} puts the played move first in {}", percent(share)))
+    };
+    let agreements = [("move order", trained.move_agreement), ("policy head", trained.policy_agreement)];
+    let order: String = agreements.into_iter().filter_map(agreement).collect();
     format!(
         "\n{}\n\n{}\n\nvalidation error {} {measure} after epoch {}, on {} positions that training never saw){order}",
         inputs_table(&trained.inputs),

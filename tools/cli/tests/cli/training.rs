@@ -213,7 +213,7 @@ fn a_damaged_or_foreign_model_is_refused_by_name() {
         (bytes[..bytes.len() - 1].to_vec(), "cut off"),
         ([&bytes[..], &[0]].concat(), "extra bytes"),
         ([&bytes[..50], &[!bytes[50]], &bytes[51..]].concat(), "checksum"),
-        ([&bytes[..8], &[2], &bytes[9..]].concat(), "version 2"),
+        ([&bytes[..8], &[3], &bytes[9..]].concat(), "version 3"),
         (Model::encode(&model.provenance, &model.weights).unwrap(), "for the game \"gomoku\""),
     ] {
         sandbox.write("bad.esm", changed);

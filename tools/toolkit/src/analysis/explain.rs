@@ -1,71 +1,108 @@
 //! `eval --explain`: the board, the value of each move, and the parts of the score.
 
-use crate::analysis::moves::{MOST_MOVES, move_values};
-use crate::analysis::parts::{parts, seen};
+use super::moves::{MOST_MOVES, move_values};
+use super::parts::{Worths, seen};
 use crate::games::Descriptor;
 use crate::text::table;
-use anyhow::Result;
-use evalsmith_engine::{Evaluator, Limits, Values};
+use evalsmith_engine::{Error, Evaluator, Features, Limits, Values};
 use evalsmith_models::Model;
-use serde_json::{Value, json};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Explanation {
+    /// Best first.
+    pub moves: Vec<MoveValue>,
+    pub parts: Vec<Part>,
+    pub static_score: f64,
+    /// Those of tables do. Each of a net's is what the score would lose without it.
+    pub parts_add_up: bool,
+}
+
+#[derive(Serialize)]
+pub struct MoveValue {
+    #[serde(rename = "move")]
+    pub played: String,
+    pub score: f32,
+}
+
+#[derive(Serialize)]
+pub struct Part {
+    pub name: String,
+    pub value: f64,
+}
+
+impl Explanation {
+    pub fn new<G: Descriptor>(
+        game: &G,
+        position: &G::Position,
+        model: &Model,
+        searcher: &mut G::Searcher,
+        limits: &Limits,
+    ) -> Result<Explanation, Error> {
+        let (evaluator, features) = (model.evaluator(game)?, game.features(&model.weights.shape)?);
+        let moves = move_values(game, position, &evaluator, searcher, limits).into_iter();
+        let moves = moves.map(|(played, score)| MoveValue { played: game.move_text(played), score }).collect();
+        let static_score = f64::from(evaluator.evaluate(position));
+        if game.result(position).is_some() {
+            let parts = vec![Part { name: "the result".to_string(), value: static_score }];
+            return Ok(Explanation { moves, parts, static_score, parts_add_up: true });
+        }
+        let kinds = Worths::new(&model.weights.values)?
+            .of_kinds(&seen(game, &features, position), &|row| features.describe(row));
+        let mut parts: Vec<Part> = kinds.into_iter().map(|(name, value)| Part { name, value }).collect();
+        let rest = static_score - parts.iter().map(|part| part.value).sum::<f64>();
+        let parts_add_up = matches!(model.weights.values, Values::Tables(_));
+        if parts_add_up && rest.abs() > 1e-9 {
+            parts.push(Part { name: "rounding, and the limit on an estimate".to_string(), value: rest });
+        }
+        Ok(Explanation { moves, parts, static_score, parts_add_up })
+    }
+
+    pub fn text<G: Descriptor>(&self, game: &G, position: &G::Position) -> String {
+        let (mut sections, unit) = (vec![diagram(game, position)], game.about().unit);
+        if !self.moves.is_empty() {
+            let shown =
+                self.moves.iter().take(MOST_MOVES).map(|own| [own.played.clone(), format!("{:+.2}", own.score)]);
+            let others = game.count_moves(position).saturating_sub(MOST_MOVES);
+            let more = if others > 0 { format!("\nand {others} more") } else { String::new() };
+            sections.push(table(&["move", unit], shown) + &more);
+        }
+        let parts = self.parts.iter().map(|part| (part.name.as_str(), part.value));
+        let rows = parts
+            .chain([("static score", self.static_score)])
+            .map(|(name, value)| [name.to_string(), format!("{value:+.2}")]);
+        let caveat = "\nA net's parts do not add up: each is what the score would lose without it.";
+        sections.push(table(&["part", unit], rows) + if self.parts_add_up { "" } else { caveat });
+        sections.join("\n\n")
+    }
+}
 
 fn diagram<G: Descriptor>(game: &G, position: &G::Position) -> String {
     let (size, cells) = (game.size(), game.board_text(position).replace('-', "."));
-    let row = |y: usize| {
-        format!(
-            "{:>2} {}",
-            game.row_number(y),
-            cells[y * size..][..size].chars().flat_map(|cell| [' ', cell]).collect::<String>()
-        )
-    };
-    let columns: String = ('a'..='z').take(size).flat_map(|letter| [' ', letter]).collect();
+    let spaced = |letters: &str| letters.chars().flat_map(|letter| [' ', letter]).collect::<String>();
+    let rows: String =
+        (0..size).map(|y| format!("{:>2} {}\n", game.row_number(y), spaced(&cells[y * size..][..size]))).collect();
     format!(
-        "   {columns}\n{}\nX is Black and O is White; {} is to move",
-        (0..size).map(row).collect::<Vec<_>>().join("\n"),
+        "   {}\n{rows}X is Black and O is White; {} is to move",
+        spaced(game.column_letters()),
         game.to_move(position)
     )
 }
 
-/// Adds the explanation to `result`, and returns it as text.
+/// Adds the explanation's keys to `result`, and returns it as text.
 pub fn explain<G: Descriptor>(
     game: &G,
     position: &G::Position,
     model: &Model,
     searcher: &mut G::Searcher,
     limits: &Limits,
-    result: &mut Value,
-) -> Result<String> {
-    let (evaluator, features) = (model.evaluator(game)?, game.features(&model.weights.shape)?);
-    let moves = move_values(game, position, &evaluator, searcher, limits);
-    let score = f64::from(evaluator.evaluate(position));
-    let is_over = game.result(position).is_some();
-    let mut parts = if is_over {
-        Vec::new()
-    } else {
-        parts::<G>(&features, &model.weights.values, &seen(game, &features, position))
-    };
-    let rest = score - parts.iter().map(|part| part.1).sum::<f64>();
-    let adds_up = is_over || matches!(model.weights.values, Values::Tables(_));
-    if is_over || (adds_up && rest.abs() > 1e-9) {
-        parts.push((if is_over { "the result" } else { "rounding, and the limit on an estimate" }.to_string(), rest));
+    result: &mut serde_json::Value,
+) -> Result<String, Error> {
+    let explanation = Explanation::new(game, position, model, searcher, limits)?;
+    if let (Ok(serde_json::Value::Object(keys)), Some(result)) =
+        (serde_json::to_value(&explanation), result.as_object_mut())
+    {
+        result.extend(keys);
     }
-    result["moves"] =
-        moves.iter().map(|&(played, score)| json!({ "move": game.move_text(played), "score": score })).collect();
-    result["parts"] = parts.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
-    (result["static_score"], result["parts_add_up"]) = (json!(score), json!(adds_up));
-
-    let mut sections = vec![diagram(game, position)];
-    let shown = moves.iter().take(MOST_MOVES).map(|&(played, score)| [game.move_text(played), format!("{score:+.2}")]);
-    let others = game.count_moves(position).saturating_sub(MOST_MOVES);
-    let more = if others > 0 { format!("\nand {others} more") } else { String::new() };
-    sections.extend((!is_over).then(|| table(&["move", G::UNIT], shown) + &more));
-    let rows = parts
-        .iter()
-        .cloned()
-        .chain([("static score".to_string(), score)])
-        .map(|(name, value)| [name, format!("{value:+.2}")]);
-    let caveat =
-        if adds_up { "" } else { "\nA net's parts do not add up: each is what the score would lose without it." };
-    sections.push(table(&["part", G::UNIT], rows) + caveat);
-    Ok(sections.join("\n\n"))
+    Ok(explanation.text(game, position))
 }

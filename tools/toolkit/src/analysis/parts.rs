@@ -1,86 +1,82 @@
 //! What each feature adds to a score, for `eval --explain` and the reports.
 
-use evalsmith_engine::{Extracted, Features, Game, Net, Values};
+use evalsmith_engine::network::Moment;
+use evalsmith_engine::{Error, Extracted, Features, Game, Tables, Values};
+use evalsmith_trainer::FloatNetwork;
 
-/// A position's stage, and the row and value of each of its features.
-pub type Seen = (usize, Vec<(u32, f32)>);
+/// What a model sees of a position.
+pub struct Seen {
+    pub moment: Moment,
+    /// The row and the value of each feature.
+    pub features: Vec<(u32, f32)>,
+}
 
 pub fn seen<G: Game>(game: &G, features: &G::Features, position: &G::Position) -> Seen {
-    let mut extracted = Extracted::default();
+    let (mut extracted, ply) = (Extracted::default(), game.ply(position));
     features.extract(&[*position], &mut extracted);
-    (features.stage(game.ply(position)), extracted.of(0).collect())
+    Seen { moment: Moment { stage: features.stage(ply), ply }, features: extracted.of(0).collect() }
 }
 
-/// The score, and its slope in each number of a row. Tables have rows of one number.
-fn score_and_slopes(values: &Values, (stage, features): &Seen) -> (f64, Vec<f64>) {
-    let net = match values {
-        Values::Net(net) => net,
-        Values::Tables(tables) => {
-            let sum: f64 = features
-                .iter()
-                .map(|&(row, value)| f64::from(tables.stages[*stage][row as usize]) * f64::from(value))
-                .sum();
-            return (sum / f64::from(tables.steps), vec![1.0 / f64::from(tables.steps)]);
+/// A model in floating point, in which a small change to the features is not lost to rounding.
+pub enum Worths<'a> {
+    Tables(&'a Tables),
+    Net(FloatNetwork<'a>),
+}
+
+impl<'a> Worths<'a> {
+    pub fn new(values: &'a Values) -> Result<Worths<'a>, Error> {
+        match values {
+            Values::Tables(tables) => Ok(Worths::Tables(tables)),
+            net => Ok(Worths::Net(FloatNetwork::new(net.network()?))),
         }
-        _ => unreachable!("the engine has two kinds of model"),
-    };
-    let layers = &net.stages[*stage];
-    let sum = |lane: usize| {
-        let rows = features
-            .iter()
-            .map(|&(row, value)| f64::from(net.rows[row as usize * net.width + lane]) * f64::from(value));
-        (f64::from(layers.sum_bias[lane]) + rows.sum::<f64>()).max(0.0)
-    };
-    let inputs: Vec<f64> = (0..net.width).map(sum).collect();
-    let (mut score, mut slopes) = (f64::from(layers.output_bias) / f64::from(Net::OUTPUT_STEPS), vec![0.0; net.width]);
-    for unit in 0..net.hidden {
-        let weight =
-            |lane: usize| f64::from(layers.hidden_weights[lane * net.hidden + unit]) * f64::from(inputs[lane] > 0.0);
-        let hidden =
-            f64::from(layers.hidden_bias[unit]) + (0..net.width).map(|lane| inputs[lane] * weight(lane)).sum::<f64>();
-        let shift = f64::from(1 << (Net::HIDDEN_SHIFT + Net::OUTPUT_SHIFT)) * f64::from(Net::OUTPUT_STEPS);
-        let output = f64::from(hidden > 0.0) * f64::from(layers.output_weights[unit]) / shift;
-        score += hidden * output;
-        slopes.iter_mut().enumerate().for_each(|(lane, slope)| *slope += weight(lane) * output);
     }
-    (score, slopes)
-}
 
-/// What each row adds in these positions, which are of one stage. For a net that is its mean slope there.
-pub fn row_worths(values: &Values, positions: &[Seen]) -> Vec<f64> {
-    let slopes = positions.iter().map(|seen| score_and_slopes(values, seen).1);
-    let slopes = slopes
-        .reduce(|sums, slopes| sums.iter().zip(slopes).map(|(sum, slope)| sum + slope).collect())
-        .unwrap_or_default();
-    let worth = |numbers: &mut dyn Iterator<Item = f64>| {
-        numbers.zip(&slopes).map(|(number, slope)| number * slope).sum::<f64>() / positions.len() as f64
-    };
-    match values {
-        Values::Tables(tables) => {
-            tables.stages[positions[0].0].iter().map(|&weight| worth(&mut [f64::from(weight)].into_iter())).collect()
+    fn score(&self, moment: Moment, features: &[(u32, f32)]) -> f64 {
+        match self {
+            Worths::Tables(tables) => {
+                let term = |&(row, value): &(u32, f32)| {
+                    f64::from(tables.stages[moment.stage][row as usize]) * f64::from(value)
+                };
+                features.iter().map(term).sum::<f64>() / f64::from(tables.steps)
+            }
+            Worths::Net(net) => net.score_and_slopes(moment, features).0.into(),
         }
-        Values::Net(net) => {
-            net.rows.chunks(net.width).map(|row| worth(&mut row.iter().map(|&number| number.into()))).collect()
-        }
-        _ => unreachable!("the engine has two kinds of model"),
     }
-}
 
-/// The position's features by kind, each with what the score would lose without it.
-pub fn parts<G: Game>(features: &G::Features, values: &Values, seen: &Seen) -> Vec<(String, f64)> {
-    let kinds: Vec<String> = seen
-        .1
-        .iter()
-        .map(|&(row, _)| features.describe(row as usize).split(':').next().unwrap_or_default().to_string())
-        .collect();
-    let without = |kind: &String| {
-        let others = seen.1.iter().zip(&kinds).filter(|pair| pair.1 != kind).map(|pair| *pair.0).collect();
-        (kind.clone(), score_and_slopes(values, seen).0 - score_and_slopes(values, &(seen.0, others)).0)
-    };
-    kinds
-        .iter()
-        .enumerate()
-        .filter(|(index, kind)| !kinds[..*index].contains(kind))
-        .map(|(_, kind)| without(kind))
-        .collect()
+    /// What each row adds in these positions, which are of one stage. For a net that is its mean slope there.
+    pub fn of_rows(&self, positions: &[Seen]) -> Vec<f64> {
+        let stage = positions[0].moment.stage;
+        match self {
+            Worths::Tables(tables) => {
+                tables.stages[stage].iter().map(|&weight| f64::from(weight) / f64::from(tables.steps)).collect()
+            }
+            Worths::Net(net) => {
+                let slopes = positions.iter().map(|seen| net.score_and_slopes(seen.moment, &seen.features).1);
+                let add = |sums: Vec<f32>, slopes: Vec<f32>| {
+                    sums.iter().zip(slopes).map(|(sum, slope)| sum + slope).collect()
+                };
+                let (slopes, network) = (slopes.reduce(add).unwrap_or_default(), net.network());
+                let worth = |row: usize| {
+                    let terms =
+                        network.embedding(stage, row).zip(&slopes).map(|(number, slope)| f32::from(number) * slope);
+                    f64::from(terms.sum::<f32>()) / positions.len() as f64
+                };
+                (0..network.plan().dimensions.rows).map(worth).collect()
+            }
+        }
+    }
+
+    /// The position's features by kind, each with what the score would lose without it.
+    pub fn of_kinds(&self, seen: &Seen, describe: &dyn Fn(usize) -> String) -> Vec<(String, f64)> {
+        let kind = |&(row, _): &(u32, f32)| describe(row as usize).split(':').next().unwrap_or_default().to_string();
+        let kinds: Vec<String> = seen.features.iter().map(kind).collect();
+        let whole = self.score(seen.moment, &seen.features);
+        let without = |kind: &String| {
+            let others: Vec<_> =
+                seen.features.iter().zip(&kinds).filter(|pair| pair.1 != kind).map(|pair| *pair.0).collect();
+            (kind.clone(), whole - self.score(seen.moment, &others))
+        };
+        let distinct = kinds.iter().enumerate().filter(|(index, kind)| !kinds[..*index].contains(kind));
+        distinct.map(|(_, kind)| without(kind)).collect()
+    }
 }

@@ -1,8 +1,7 @@
 //! Tables as Edax's `eval.dat`.
 
-use anyhow::{Context, Result, bail};
 use evalsmith_engine::reversi::{Reversi, Square};
-use evalsmith_engine::{Features, Game, Values};
+use evalsmith_engine::{Error, Features, Game, Values};
 use evalsmith_models::Model;
 
 /// Edax's patterns in the order of its file, each from its most significant square.
@@ -21,7 +20,7 @@ const PATTERNS: [&str; 12] = [
     "d1 c2 b3 a4",
 ];
 /// Edax's weights are in 128ths of a disc.
-const STEPS: i32 = 128;
+const EDAX_SCALE: i32 = 128;
 
 fn squares(pattern: &str) -> Vec<Square> {
     pattern.split([' ', ',']).filter_map(Square::parse).collect()
@@ -36,16 +35,16 @@ fn rows_in_order(length: u32, rows: &[u32]) -> Vec<u32> {
     (0..rows.len()).map(|theirs| rows[ours(theirs)]).filter(|&row| seen.insert(row)).collect()
 }
 
-pub fn eval_dat(model: &Model) -> Result<Vec<u8>> {
+pub fn eval_dat(model: &Model) -> Result<Vec<u8>, Error> {
     model.evaluator(&Reversi)?;
     let shape = &model.weights.shape;
     let same_patterns = shape.patterns.iter().map(|pattern| squares(pattern)).eq(PATTERNS.map(squares));
     let tables = match &model.weights.values {
         Values::Tables(tables) if same_patterns && shape.terms.iter().all(|term| term == "parity") => tables,
-        _ => bail!(
-            "{}: Edax reads only tables of its own patterns, with no term but parity; train with --recipe edax",
-            model.name
-        ),
+        _ => {
+            let cause = "Edax reads only tables of its own patterns, with no term but parity; train with --recipe edax";
+            return Err(Error::at(&model.name, cause));
+        }
     };
     let features = Reversi.features(shape)?;
     let pattern_rows =
@@ -60,8 +59,10 @@ pub fn eval_dat(model: &Model) -> Result<Vec<u8>> {
         // Edax has a constant for each ply, which can stand for our parity term. Its rows follow the patterns'.
         let constant = weights.get(rows.len() + ply % 2).copied().unwrap_or(0);
         for weight in rows.iter().map(|&row| weights[row as usize]).chain([constant]) {
-            let scaled = i16::try_from(i32::from(weight) * STEPS / tables.steps as i32);
-            bytes.extend(scaled.context("a weight does not fit Edax's 16 bits")?.to_le_bytes());
+            let scaled = i16::try_from(i32::from(weight) * EDAX_SCALE / tables.steps as i32);
+            bytes.extend(
+                scaled.map_err(|_| Error::at(&model.name, "a weight does not fit Edax's 16 bits"))?.to_le_bytes(),
+            );
         }
     }
     Ok(bytes)

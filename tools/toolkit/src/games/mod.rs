@@ -18,8 +18,10 @@ macro_rules! with_list {
 mod dispatch;
 mod any;
 mod descriptor;
+mod exported;
 #[cfg(test)]
 mod tests;
+mod training;
 mod traits;
 
 with_list!(define_any_game,);

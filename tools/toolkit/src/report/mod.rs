@@ -1,11 +1,11 @@
 //! The pages of `--report`.
 
 mod accuracy;
-mod boards;
-mod chart;
+pub(crate) mod boards;
+pub(crate) mod chart;
 mod contest;
-mod learned;
-mod page;
+pub(crate) mod learned;
+pub(crate) mod page;
 mod training;
 
 pub use accuracy::accuracy;

@@ -1,12 +1,11 @@
 //! The page of `train`.
 
 use super::chart::Chart;
-use super::learned;
 use super::page::Page;
+use crate::export::Exported;
 use crate::games::Descriptor;
 use crate::text::{INPUT_HEADER, count, decimal, input_row};
-use anyhow::Result;
-use evalsmith_engine::Scale;
+use evalsmith_engine::{Error, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
 
@@ -41,9 +40,13 @@ fn advice(trained: &Trained) -> Vec<String> {
     advice
 }
 
-pub fn training<G: Descriptor>(game: &G, trained: &Trained, model: &Model) -> Result<Page> {
+pub fn training<G: Descriptor + Exported>(game: &G, trained: &Trained, model: &Model) -> Result<Page, Error> {
     let mut page = Page::new(&format!("Training {}", model.name));
-    let error = if game.scale() == Scale::Odds { "log loss".to_string() } else { format!("mean error ({})", G::UNIT) };
+    let error = if game.scale() == Scale::Odds {
+        "log loss".to_string()
+    } else {
+        format!("mean error ({})", game.about().unit)
+    };
     page.figures(&[
         (&format!("validation {error}"), decimal(trained.validation_error, 3)),
         ("games", count(trained.games)),
@@ -77,7 +80,7 @@ pub fn training<G: Descriptor>(game: &G, trained: &Trained, model: &Model) -> Re
     }
     page.section("How the fit went").gallery("charts", charts);
     page.section("The inputs").table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
-    learned::add(game, model, &trained.occurrences, page.section("What was learned"))?;
+    game.learned(model, &trained.occurrences, page.section("What was learned"))?;
 
     let rare = format!("seen under {} times", StageReport::RARE);
     let row = |stage: &StageReport| {

@@ -1,26 +1,41 @@
-/* Each feature adds a row of numbers, and a hidden layer turns their sums into the score. */
+/* Each feature adds its embedding to an accumulator, and these layers turn that into the score:
+ * @LAYERS@. */
 typedef struct {
-    int stage;
+    int stage, ply;
     int32_t sum[EVALSMITH_WIDTH];
 } evalsmith_sums;
 
 static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
-    const evalsmith_weight *weights = evalsmith_weights + (long)row * EVALSMITH_WIDTH;
-    for (int i = 0; i < EVALSMITH_WIDTH; i++) sums->sum[i] += weights[i] * value;
+    const evalsmith_weight *embedding;
+@ADD@
+}
+
+static inline int32_t evalsmith_clamp(int32_t number, int32_t low, int32_t high) {
+    return number < low ? low : number > high ? high : number;
+}
+
+static inline int32_t evalsmith_embed(int32_t sum, int32_t bias, int shift) {
+    sum = ((sum + (1 << EVALSMITH_VALUE_BITS) / 2) >> EVALSMITH_VALUE_BITS) + bias;
+    return evalsmith_clamp(sum, -32768 >> shift, 32767 >> shift) * (1 << shift);
+}
+
+static inline int32_t evalsmith_multiply(int32_t one, int32_t other, int shift) {
+    return evalsmith_clamp((one * other + (1 << shift) / 2) >> shift, -32768, 32767);
+}
+
+static inline void evalsmith_dense(int32_t *x, int inputs, int units, const int16_t *weights, const int32_t *bias, int shift, int32_t most) {
+    int32_t sums[EVALSMITH_WIDEST];
+    for (int unit = 0; unit < units; unit++) sums[unit] = bias[unit];
+    for (int i = 0; i < inputs; i++) {
+        if (!x[i]) continue;
+        for (int unit = 0; unit < units; unit++) sums[unit] += x[i] * weights[i * units + unit];
+    }
+    for (int unit = 0; unit < units; unit++) x[unit] = evalsmith_clamp(sums[unit] >> shift, -most - 1, most);
 }
 
 /* In 128ths of a point. */
 static inline int64_t evalsmith_output(const evalsmith_sums *sums) {
-    int32_t hidden[EVALSMITH_HIDDEN];
-    int64_t output = 0;
-    memcpy(hidden, evalsmith_hidden_bias + sums->stage * EVALSMITH_HIDDEN, sizeof hidden);
-    for (int i = 0; i < EVALSMITH_WIDTH; i++) {
-        int input = sums->stage * EVALSMITH_WIDTH + i;
-        int32_t sum = ((sums->sum[i] + (1 << EVALSMITH_VALUE_BITS) / 2) >> EVALSMITH_VALUE_BITS) + evalsmith_sum_bias[input];
-        if (sum <= 0) continue;
-        for (int unit = 0; unit < EVALSMITH_HIDDEN; unit++) hidden[unit] += sum * evalsmith_hidden_weights[input * EVALSMITH_HIDDEN + unit];
-    }
-    for (int unit = 0; unit < EVALSMITH_HIDDEN; unit++)
-        if (hidden[unit] > 0) output += (int64_t)(hidden[unit] >> 8) * evalsmith_output_weights[sums->stage * EVALSMITH_HIDDEN + unit];
-    return (output >> 16) + evalsmith_output_bias[sums->stage];
+    int32_t x[EVALSMITH_WIDEST];
+    int64_t total = 0;
+@OUTPUT@
 }

@@ -1,6 +1,6 @@
 /* The score is a sum of weights, each times its feature's value. */
 typedef struct {
-    int stage;
+    int stage, ply;
     int64_t sum;
 } evalsmith_sums;
 

@@ -1,5 +1,8 @@
 //! The descriptor of Amazons.
 
+mod c;
+mod learned;
+
 use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Game};

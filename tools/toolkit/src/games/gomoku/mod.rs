@@ -1,5 +1,8 @@
 //! Gomoku's descriptor.
 
+mod c;
+mod learned;
+
 use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::{Error, Game};

@@ -1,5 +1,9 @@
 //! Reversi's descriptor.
 
+mod c;
+mod learned;
+mod patterns;
+
 use super::{About, BoardStyle, Depths, Listed, Matches};
 use evalsmith_engine::Error;
 use evalsmith_engine::reversi::Reversi;

@@ -139,8 +139,7 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
     empties = evalsmith_count(~(own | other)), lead = 2 * evalsmith_count(own) + empties - 64;
     if (!own_moves && !other_moves) return (float)(lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0);
 
-    memset(&sums, 0, sizeof sums);
-    sums.stage = evalsmith_stage_by_ply[empties > 60 ? 0 : 60 - empties];
+    evalsmith_begin(&sums, 60 - empties);
     for (const evalsmith_image *image = evalsmith_images; image < evalsmith_images + evalsmith_image_count; image++) {
         int filling = 0;
         for (int i = image->length - 1; i >= 0; i--) filling = 3 * filling + 1 + board[image->squares[i]] * mover;

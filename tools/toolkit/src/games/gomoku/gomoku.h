@@ -62,10 +62,9 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
     int64_t score;
     evalsmith_sums sums;
     if (!is_ready) evalsmith_load(), is_ready = 1;
-    memset(&sums, 0, sizeof sums);
-    sums.stage = evalsmith_stage_by_ply[0];
+    for (int point = 0; point < EVALSMITH_SIZE * EVALSMITH_SIZE; point++) empties += !board[point];
+    evalsmith_begin(&sums, EVALSMITH_SIZE * EVALSMITH_SIZE - empties);
     for (int point = 0; point < EVALSMITH_SIZE * EVALSMITH_SIZE; point++) {
-        empties += !board[point];
         for (int side = 0; side < 2; side++) {
             int color = side ? -mover : mover, s[4], code;
             if (board[point] == -color) continue;

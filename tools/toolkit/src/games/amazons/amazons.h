@@ -90,8 +90,7 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
     }
     if (!can_move) return -100;
 
-    memset(&sums, 0, sizeof sums);
-    sums.stage = evalsmith_stage_by_ply[evalsmith_least(arrows, EVALSMITH_CELLS - 8)];
+    evalsmith_begin(&sums, arrows);
     for (int side = 0; side < 2; side++) evalsmith_add_amazons(&sums, board, side ? -mover : mover, side, queen[!side], totals[side]);
     values[4] /= 6, values[5] = (totals[0][0] - totals[1][0]) / 4, values[8] = totals[1][1] - totals[0][1];
     for (int row = 0; row < 30; row++)

@@ -1,0 +1,117 @@
+//! The C code from features to a score. A net's is written out operation by operation.
+
+use super::features::{array, define};
+use evalsmith_engine::network::{ACTIVATION_BITS, Affine, By, Op, Plan, SCORE_SHIFT, WEIGHT_BITS};
+use evalsmith_engine::{Network, Tables};
+
+pub(super) struct Scorer {
+    /// The contents of `evalsmith_weights`, which are packed or go into a file.
+    pub(super) weights: Vec<i16>,
+    /// The bytes of each.
+    pub(super) width: usize,
+    /// A weight is like the one so many places before it.
+    pub(super) stride: usize,
+    pub(super) constants: String,
+    pub(super) code: String,
+}
+
+/// `order` has the model's row for each of the header's.
+pub(super) fn of_tables(tables: &Tables, order: &[usize]) -> Scorer {
+    Scorer {
+        weights: tables.stages.iter().flat_map(|stage| order.iter().map(|&row| stage[row])).collect(),
+        width: 2,
+        stride: order.len(),
+        constants: define("STEPS", tables.steps),
+        code: include_str!("tables.h").to_string(),
+    }
+}
+
+pub(super) fn of_network(network: &Network, order: &[usize]) -> Scorer {
+    let plan = network.plan();
+    let mut writer = Writer { network, constants: String::new(), width: 0, embedded: 0 };
+    let (mut output, mut widest) = (String::new(), 0);
+    for &op in &plan.ops {
+        output.extend(writer.operation(op).lines().map(|line| format!("    {line}\n")));
+        writer.width = plan.width_after(op, writer.width);
+        widest = widest.max(writer.width);
+    }
+    let (mut weights, mut add, mut first) = (Vec::new(), String::new(), 0);
+    for tensor in plan.embeddings() {
+        let (spec, numbers) = (&plan.tensors[tensor], &network.tensors()[tensor]);
+        let (width, row) = (spec.width(), format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by)));
+        add += &format!("    embedding = evalsmith_weights + {} + ({row}) * {width};\n", weights.len());
+        add += &format!("    for (int i = 0; i < {width}; i++) sums->sum[{first} + i] += embedding[i] * value;\n");
+        for start in (0..plan.size_of(spec)).step_by(spec.size()) {
+            let places = order.iter().flat_map(|&row| start + row * width..start + (row + 1) * width);
+            weights.extend(places.map(|place| numbers.get(place) as i16));
+        }
+        first += width;
+    }
+    let code = include_str!("net.h").replace("@LAYERS@", &network.layers().join(", "));
+    let constants = define("WIDTH", first) + &define("WIDEST", widest) + &writer.constants;
+    let code = code.replace("@ADD@\n", &add).replace("@OUTPUT@\n", &output);
+    Scorer { stride: weights.len(), weights, width: 1, constants, code }
+}
+
+/// An expression for the number of a tensor's copy.
+fn copy(plan: &Plan, by: By) -> String {
+    match by {
+        By::Shared => "0".to_string(),
+        By::Phase(phases) => format!("(sums->stage * {phases} / {})", plan.dimensions.stages),
+        By::Stage => "sums->stage".to_string(),
+        By::Ply => format!("evalsmith_clamp(sums->ply, 0, {})", plan.dimensions.plies - 1),
+    }
+}
+
+struct Writer<'a> {
+    network: &'a Network,
+    constants: String,
+    /// The length of the vector so far.
+    width: usize,
+    /// How much of the accumulator has been read.
+    embedded: usize,
+}
+
+impl Writer<'_> {
+    /// Adds a tensor to the constants, and returns an expression for its copy that applies.
+    fn tensor(&mut self, tensor: usize) -> String {
+        let plan = self.network.plan();
+        let spec = &plan.tensors[tensor];
+        self.constants += &array(&format!("int{}_t", spec.bits), &spec.name, self.network.tensors()[tensor].iter());
+        match spec.by {
+            By::Shared => format!("evalsmith_{}", spec.name),
+            by => format!("(evalsmith_{} + {} * {})", spec.name, copy(plan, by), spec.size()),
+        }
+    }
+
+    fn operation(&mut self, op: Op) -> String {
+        let (before, after) = (self.width, self.network.plan().width_after(op, self.width));
+        let each = |count: usize, statement: String| format!("for (int i = 0; i < {count}; i++) {statement};");
+        match op {
+            Op::Embed { bias, shift, .. } => {
+                let sum = format!("sums->sum[{} + i]", self.embedded);
+                self.embedded += after - before;
+                each(
+                    after - before,
+                    format!("x[{before} + i] = evalsmith_embed({sum}, {}[i], {shift})", self.tensor(bias)),
+                )
+            }
+            Op::Clamp { low, high } => each(after, format!("x[i] = evalsmith_clamp(x[i], {low}, {high})")),
+            Op::Scale { factors } => {
+                each(after, format!("x[i] = evalsmith_multiply(x[i], {}[i], {WEIGHT_BITS})", self.tensor(factors)))
+            }
+            Op::Product { offset } => {
+                each(after, format!("x[i] = evalsmith_multiply(x[i], x[i + {offset}], {ACTIVATION_BITS})"))
+            }
+            Op::Dense(Affine { weights, bias, shift, most }) => {
+                let (weights, bias) = (self.tensor(weights), self.tensor(bias));
+                format!("evalsmith_dense(x, {before}, {after}, {weights}, {bias}, {shift}, {most});")
+            }
+            Op::Tap { weights } => each(after, format!("total += (int64_t)x[i] * {}[i]", self.tensor(weights))),
+            Op::Policy { .. } => "/* The policy head plays no part in the score. */".to_string(),
+            Op::Score { bias, factor } => {
+                format!("return (total * {factor} >> {SCORE_SHIFT}) + *{};", self.tensor(bias))
+            }
+        }
+    }
+}

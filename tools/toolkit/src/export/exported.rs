@@ -1,0 +1,25 @@
+//! What the exports and the training report ask of a game.
+
+use super::arrays::Array;
+use super::c::features::CFeatures;
+use crate::report::{learned, page::Page};
+use evalsmith_engine::{Error, Features, Game, Shape};
+use evalsmith_models::Model;
+
+/// A game's part in the exports. Only its C code has no default.
+pub trait Exported: Game {
+    /// The C code that finds the features of this shape, and its constants.
+    fn c_features(&self, shape: &Shape) -> Result<CFeatures, Error>;
+
+    /// The arrays of an `.npz` that say what the rows are.
+    fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
+        let features = self.features(shape)?;
+        let names: Vec<String> = (0..features.rows()).map(|row| features.describe(row)).collect();
+        Ok(vec![Array::texts("row_names", &[names.len()], &names)])
+    }
+
+    /// Adds what a model has learned to its training report. `occurrences` says how often each row was seen.
+    fn learned(&self, model: &Model, occurrences: &[f32], page: &mut Page) -> Result<(), Error> {
+        learned::best_and_worst_rows(self, model, occurrences, page)
+    }
+}
