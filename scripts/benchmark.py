@@ -178,13 +178,37 @@ def amazons(args: argparse.Namespace, work: Path) -> None:
         show(f"evaluations a second after {plies} moves, ours over the bot's", rate(one) / rate(theirs), one, theirs)
 
 
-def other_build(args: argparse.Namespace, _: Path) -> None:
-    def bench(program: object) -> Timing:
-        result = json.loads(run(program, "bench", "--json"))
-        return result["seconds"], result["nodes"]
+def other_build(args: argparse.Namespace, work: Path) -> None:
+    def result(program: object, *words: object) -> dict[str, Any]:
+        found: dict[str, Any] = json.loads(run(program, *words, "--json"))
+        return found
 
-    other, own = in_turns(args.rounds, lambda: bench(args.program), lambda: bench(args.evalsmith))
-    show("bench, its nodes a second over the checkout's", rate(other) / rate(own), other, own)
+    def bench(words: str, program: object) -> Timing:
+        found = result(program, "bench", *words.split())
+        return found["seconds"], found["nodes"]
+
+    def fit(recipe: str, program: object) -> Timing:
+        path = work / "recipe.toml"
+        path.write_text(run(args.program, "recipe", recipe) + "[pruning]\npositions = 0\n")
+        words = ("train", recipe.split("-")[0], "--recipe", path, "--epochs", 2, "--threads", 1)
+        found = result(program, *words, "--out", work / "model.esm")
+        positions = found["positions"] * len(found["epochs"])
+        return positions / found["positions_per_second"], positions
+
+    def read(program: object) -> Timing:
+        started = time.monotonic()
+        found = result(program, "import", "reversi", *args.games, "--out", work / "games.esd")
+        return time.monotonic() - started, found["positions"]
+
+    benches = ("reversi", "reversi --model reversi-tables", "gomoku", "amazons")
+    recipes = ("reversi-tables", "reversi-net", "gomoku-tables", "amazons-tables")
+    rows: dict[str, Callable[[object], Timing]] = {f"bench {words}": partial(bench, words) for words in benches}
+    rows |= {f"train {recipe}": partial(fit, recipe) for recipe in recipes}
+    rows |= {"import": read} if args.games else {}
+    for name, measure in rows.items():
+        if re.search(args.only, name):
+            own, other = in_turns(args.rounds, partial(measure, args.evalsmith), partial(measure, args.program))
+            show(f"{name}, the checkout's rate over the other's", rate(own) / rate(other), own, other)
 
 
 def main() -> None:
@@ -209,8 +233,10 @@ def main() -> None:
     command = commands.add_parser("amazons", help="evaluations in a search, on the five classic terms")
     command.add_argument("bot", type=Path, help="a binary of the AVX2 bot in RizzoHou/amazing-amazons")
     command.set_defaults(measure=amazons)
-    command = commands.add_parser("build", help="another build of evalsmith, such as an installed one")
+    command = commands.add_parser("build", help="another build of evalsmith, such as a release")
     command.add_argument("program", type=Path)
+    command.add_argument("games", type=Path, nargs="*", help="Reversi archives, to time `import` on")
+    command.add_argument("--only", default="", help="a regular expression for the rows to measure")
     command.set_defaults(measure=other_build)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:

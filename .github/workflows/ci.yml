@@ -16,13 +16,16 @@ jobs:
     container: rust:1-bookworm
     steps:
       - uses: actions/checkout@v4
+        with:
+          # `semver` compares with the first release.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 20
       - run: apt-get update && apt-get install -y python3-venv && rustup component add clippy rustfmt
       - run: git config --global --add safe.directory '*'
       # All steps but `real_data` and `slurm`, which need files that are not in the repository.
-      - run: .ci/run tools lint sizes tests readme pages emulation installs
+      - run: .ci/run tools lint sizes tests extras semver readme pages emulation installs
 
   binaries:
     strategy:
