@@ -220,6 +220,7 @@ impl Improvement {
         let own = recent.flat_map(|round| [Step::Play, Step::Label].map(|step| Input::new(self.whole(round, step))));
         let inputs = own.chain(self.recipe.inputs()).map(|input| self.cancellable(input)).collect();
         let mut training = Training::new(self.recipe.clone(), inputs, self.whole(round, Step::Fit));
+        training.cancel = self.cancel.clone();
         let fitted = !best.provenance.recipe.is_empty();
         if !fitted {
             // The scores of a blank or hand-set model are not on the game's scale.

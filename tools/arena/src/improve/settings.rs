@@ -4,7 +4,7 @@ use super::{Improvement, Step, WINDOW, make_folder};
 use evalsmith_data::{Archived, Input};
 use evalsmith_engine::{Error, ErrorKind, Game};
 use evalsmith_models::{InputRecord, Model, Output};
-use evalsmith_trainer::{Files, Recipe, Reporter, read_records};
+use evalsmith_trainer::{Difference, Files, InputReport, Recipe, Reporter, read_records};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::Path;
@@ -89,9 +89,10 @@ impl Improvement {
         }
         // As parsed, since a later version may spell a recipe otherwise, or give it more keys.
         let earlier = Recipe::parse(path, &lines.collect::<Vec<_>>().join("\n"))?;
-        let (was, is) = (earlier.to_toml(), self.recipe.to_toml());
-        match was.lines().zip(is.lines()).find(|(was, is)| was != is) {
-            Some((was, is)) => Err(changed(path, was, is)),
+        match earlier.first_difference(&self.recipe) {
+            Some(Difference { key, was, is, .. }) => {
+                Err(changed(path, &format!("{key} = {was}"), &format!("{key} = {is}")))
+            }
             None => Ok(()),
         }
     }
@@ -104,7 +105,7 @@ impl Improvement {
         }
         Files::default().reads(&inputs).check()?;
         let reports = read_records(game, &inputs, &Default::default(), report, &mut |_| Ok(()))?;
-        let record = |(input, report): (&Input, evalsmith_trainer::InputReport)| {
+        let record = |(input, report): (&Input, InputReport)| {
             let mut record = InputRecord::default();
             record.name = report.name;
             record.sha256 = report.sha256;

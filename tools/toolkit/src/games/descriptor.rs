@@ -1,5 +1,6 @@
 //! What the tools need to know about a game, beyond its rules and features.
 
+use crate::export::Exported;
 use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
 use evalsmith_data::Archived;
 use evalsmith_engine::botzone::BotzoneGame;
@@ -98,7 +99,7 @@ impl Matches {
 }
 
 /// What each game of the list supplies.
-pub trait Listed: Archived + BotzoneGame + Copy {
+pub trait Listed: Archived + BotzoneGame + Exported + Copy {
     const ABOUT: &'static About;
 
     /// The game with this size and rule, where `None` is the usual one. The rule is one of [`About::rules`].
@@ -117,12 +118,6 @@ pub trait Listed: Archived + BotzoneGame + Copy {
 
 /// What the commands ask of a game.
 pub trait Descriptor: Archived + Playable {
-    const UNIT: &str = "";
-    const DEPTHS: Depths = Depths { improve: 0, selfplay: 0, oracle: 0, bench: 0 };
-    const ONE_FILE_MODEL: Option<&str> = None;
-    const BOT_MEGABYTES: u16 = 32;
-    const SOLVES_FOR_WINS: bool = false;
-
     fn about(&self) -> &'static About;
 
     /// The game as an expression in a bundled bot.
@@ -153,12 +148,6 @@ pub trait Descriptor: Archived + Playable {
 }
 
 impl<G: Listed + Playable> Descriptor for G {
-    const UNIT: &str = G::ABOUT.unit;
-    const DEPTHS: Depths = Depths { ..G::ABOUT.depths };
-    const ONE_FILE_MODEL: Option<&str> = G::ABOUT.one_file_model;
-    const BOT_MEGABYTES: u16 = G::ABOUT.bot_megabytes;
-    const SOLVES_FOR_WINS: bool = G::ABOUT.solves_for_wins;
-
     fn about(&self) -> &'static About {
         G::ABOUT
     }

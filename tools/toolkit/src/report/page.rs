@@ -1,6 +1,6 @@
 //! One self-contained page. Whatever comes in as text stays text.
 
-use anyhow::Result;
+use evalsmith_engine::Error;
 use evalsmith_models::Output;
 use std::path::Path;
 
@@ -85,7 +85,7 @@ impl Page {
         self
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
         let Page { title, body } = self;
         let html = format!(
             "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n\
@@ -95,6 +95,6 @@ impl Page {
             include_str!("report.css"),
             env!("CARGO_PKG_VERSION")
         );
-        Ok(Output::save(path, html.as_bytes())?)
+        Output::save(path, html.as_bytes())
     }
 }
