@@ -17,32 +17,27 @@
 //! ```
 
 mod catalogue;
-mod container;
+mod containers;
 mod formats;
 mod games;
-mod input;
-mod lines;
-mod reader;
-mod record;
-mod skip;
-mod sniff;
-mod spreadsheet;
+mod reading;
+mod records;
+mod replay;
+mod starter;
+mod text;
 
 pub use catalogue::{Archive, catalogue};
-pub use formats::Format;
-pub use formats::transcript::{archive_header, archive_line, parse_archive_line};
-pub use games::Archived;
-pub use input::Input;
-pub use reader::{Event, ReadOptions, Summary, read};
-pub use record::{Label, LabelKind, Record};
+pub use formats::{Format, archive_header, archive_line, parse_archive_line};
+pub use games::{Archived, read};
+pub use reading::{ReadOptions, Summary};
+pub use records::{Event, Input, Label, LabelKind, Record};
 
 // For evalsmith's other crates alone.
 #[doc(hidden)]
 pub use {
-    container::is_scratch,
-    formats::MAX_RECORD,
-    formats::transcript::{archive_origin, split_note},
-    lines::{open_text, read_text},
-    sniff::survey,
-    spreadsheet::CsvWriter,
+    containers::is_scratch,
+    formats::{archive_origin, split_note},
+    games::survey,
+    records::{Sorting, Wanted},
+    text::{CsvWriter, Lines, MAX_RECORD, Row, Rows, TextLine, check_encoding, read_text},
 };

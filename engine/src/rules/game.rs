@@ -1,5 +1,6 @@
 //! What the trainer and the arena need to know about a game: its rules, its evaluator and its search.
 
+use super::notation::split_after_board;
 use crate::{
     Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights,
 };
@@ -104,15 +105,19 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn parse_board(&self, text: &str) -> Option<Result<Self::Position, Error>>;
     /// Why `played` is illegal here, as words that follow the move.
     fn objection(&self, position: &Self::Position, played: Self::Move) -> String;
-    /// Reads a board, or a list of moves from the start. A forced pass after the last move is made.
+    /// Reads a board, a list of moves from the start, or a board and then moves. A forced pass after the last move is made.
     fn parse_position(&self, text: &str) -> Result<Self::Position, Error> {
-        if let Some(board) = self.parse_board(text) {
-            return board;
-        }
+        let (mut position, moves) = match self.parse_board(text) {
+            None => (self.start(), text),
+            Some(Ok(board)) => return Ok(board),
+            Some(Err(error)) => {
+                let (board, moves) = split_after_board(text);
+                (self.parse_board(board).and_then(Result::ok).ok_or(error)?, moves)
+            }
+        };
         let after_forced_pass =
             |position: Self::Position| self.pass().and_then(|pass| self.play(&position, pass)).unwrap_or(position);
-        let mut position = self.start();
-        for (index, played) in self.parse_moves(text)?.into_iter().enumerate() {
+        for (index, played) in self.parse_moves(moves)?.into_iter().enumerate() {
             if Some(played) != self.pass() {
                 position = after_forced_pass(position);
             }

@@ -2,7 +2,10 @@
 
 use crate::{Color, Error};
 
-/// The length of the space, comma or move number that `text` opens with, if it does.
+/// What people put between moves. None stands for a move of its own, as `?` and `--` may.
+const MARKS: &str = "-\u{2013}\u{2014}>\u{2192}/|_.:!\"'\u{2018}\u{2019}\u{201c}\u{201d}\u{3001}\u{b7}";
+
+/// The length of the space, mark or move number that `text` opens with, if it does.
 pub(crate) fn gap(text: &str) -> Option<usize> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     match text[digits..].chars().next()? {
@@ -10,8 +13,26 @@ pub(crate) fn gap(text: &str) -> Option<usize> {
             Some(digits + letter.len_utf8())
         }
         '.' | ')' | ':' if digits > 0 => Some(digits + 1),
+        _ if text.starts_with("-->") => Some(3),
+        _ if ["--", "..", "//"].iter().any(|pair| text.starts_with(pair)) => None,
+        mark if digits == 0 && MARKS.contains(mark) => Some(mark.len_utf8()),
         _ => None,
     }
+}
+
+/// Parts a board and its side to move from what follows them.
+pub(crate) fn split_after_board(text: &str) -> (&str, &str) {
+    let cells = text.find(|letter: char| cell(letter).is_none() && !letter.is_whitespace()).unwrap_or(text.len());
+    let letters = text[cells..].bytes().take_while(u8::is_ascii_alphabetic).count();
+    let is_move = text[cells + letters..].starts_with(|letter: char| letter.is_ascii_digit());
+    // A side may be a word, and a move may open with a letter of the board.
+    let end = match letters {
+        0 if is_move && text[..cells].ends_with(|letter: char| letter.is_ascii_alphabetic()) => cells - 1,
+        _ if is_move => cells,
+        _ if text[..cells].trim_end().ends_with(['X', 'x', 'O', 'o']) && text[cells..].starts_with(['p', 'P']) => cells,
+        _ => cells + letters,
+    };
+    text.split_at(end)
 }
 
 /// The complaint about a move list that goes on with `rest` after so many moves.

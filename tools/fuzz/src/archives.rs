@@ -1,6 +1,6 @@
 //! Containers, encodings and every format of games.
 
-use evalsmith_data::{Archived, Event, Input, ReadOptions, archive_line, parse_archive_line, read, survey};
+use evalsmith_data::{Archived, Event, Input, ReadOptions, Wanted, archive_line, parse_archive_line, read, survey};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
@@ -24,7 +24,7 @@ fn reads<G: Archived>(game: &G, input: &Input) -> bool {
 pub fn run(bytes: &[u8]) -> bool {
     let (_folder, path) = crate::file("games", bytes);
     let input = Input::new(path);
-    drop(survey(&input));
+    drop(survey(&input, &Wanted::default()));
     let amazons = [8, 10].map(|size| Amazons::new(size).is_ok_and(|game| reads(&game, &input)));
     reads(&Reversi, &input) | reads(&Gomoku::default(), &input) | amazons.contains(&true)
 }

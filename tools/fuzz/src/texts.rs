@@ -6,7 +6,7 @@ use evalsmith_engine::gomoku::{self, Gomoku, Rule};
 use evalsmith_engine::reversi::{self, Reversi};
 use evalsmith_engine::{Game, Limits, SearchOptions, Searcher, Weights};
 use evalsmith_models::shipped_recipes;
-use evalsmith_trainer::{Recipe, Shard};
+use evalsmith_trainer::{Recipe, Shard, Sheet, SheetOptions};
 use std::path::Path;
 use std::time::Duration;
 
@@ -50,7 +50,7 @@ thread_local! {
 
 pub fn run(bytes: &[u8]) -> bool {
     let (_folder, path) = crate::file("text", bytes);
-    let is_table = evalsmith_toolkit::regression::sheet::read(&path, None).is_ok_and(|sheet| {
+    let is_table = Sheet::open(&path, &SheetOptions::default()).is_ok_and(|sheet| {
         assert!(sheet.rows.iter().all(|row| row.values.len() == sheet.features.len()), "{:?}", sheet.loss);
         true
     });

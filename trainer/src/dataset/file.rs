@@ -2,6 +2,7 @@
 
 use crate::dataset::inputs::{Entry, Sink, read_entries};
 use crate::fit::samples::labelled_positions;
+use crate::jobs::Files;
 use crate::{InputReport, Recipe, Reporter};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions, Record};
 use evalsmith_engine::{Error, Game, Line};
@@ -11,19 +12,41 @@ use sha2::{Digest, Sha256};
 use std::path::Path;
 
 const GAMES_PER_FRAME: usize = 4096;
+/// Version 1 has the same layout, but only the first two kinds of label.
+const VERSION: u32 = 2;
+const LABEL_KINDS: [LabelKind; 3] = [LabelKind::Search, LabelKind::Exact, LabelKind::Result];
 
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
     /// Empty for the usual start.
     start: Vec<u8>,
     moves: Vec<u32>,
-    /// Whether it is exact, and the score.
-    labels: Vec<Option<(bool, f32)>>,
+    labels: Vec<Option<StoredLabel>>,
     move_scores: Vec<(u32, f32)>,
     trusted_from: usize,
     group: Option<u64>,
     weight: f32,
     validation: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct StoredLabel {
+    /// Its place in [`LABEL_KINDS`].
+    kind: u8,
+    score: f32,
+}
+
+impl StoredLabel {
+    fn of(label: Label) -> StoredLabel {
+        StoredLabel {
+            kind: LABEL_KINDS.iter().position(|&kind| kind == label.kind).unwrap_or(0) as u8,
+            score: label.score,
+        }
+    }
+
+    fn label(self) -> Option<Label> {
+        Some(Label { kind: *LABEL_KINDS.get(usize::from(self.kind))?, score: self.score })
+    }
 }
 
 /// What a dataset holds.
@@ -50,11 +73,7 @@ fn store<G: Game>(game: &G, Entry { record, weight, validation, .. }: Entry<G>) 
     StoredGame {
         start,
         moves: record.line.moves().iter().map(|&played| game.move_code(played)).collect(),
-        labels: record
-            .labels
-            .iter()
-            .map(|label| label.map(|label| (label.kind == LabelKind::Exact, label.score)))
-            .collect(),
+        labels: record.labels.iter().map(|label| label.map(StoredLabel::of)).collect(),
         move_scores: record.move_scores.iter().map(|&(played, score)| (game.move_code(played), score)).collect(),
         trusted_from: record.trusted_from,
         group: record.group,
@@ -67,20 +86,22 @@ fn restore<G: Game>(game: &G, stored: &StoredGame) -> Option<Record<G>> {
     let start = if stored.start.is_empty() { game.start() } else { game.unpack(&stored.start)? };
     let moves: Vec<G::Move> = stored.moves.iter().map(|&code| game.move_from_code(code)).collect::<Option<_>>()?;
     let mut record = Record::new(Line::replay(game, start, &moves).ok()?);
-    let kind = |exact: bool| if exact { LabelKind::Exact } else { LabelKind::Search };
-    record.labels =
-        stored.labels.iter().map(|label| label.map(|(exact, score)| Label { kind: kind(exact), score })).collect();
+    let label = |stored: &Option<StoredLabel>| stored.map_or(Some(None), |stored| stored.label().map(Some));
+    record.labels = stored.labels.iter().map(label).collect::<Option<_>>()?;
     record.move_scores = stored
         .move_scores
         .iter()
         .map(|&(code, score)| Some((game.move_from_code(code)?, score)))
         .collect::<Option<_>>()?;
-    (record.trusted_from, record.group) = (stored.trusted_from, stored.group);
+    record.trusted_from = stored.trusted_from;
+    record.group = stored.group;
     let in_range = record.labels.iter().flatten().all(|label| label.score.abs() <= game.max_score() as f32);
     (in_range && stored.weight > 0.0 && record.labels.len() <= record.line.positions().len()).then_some(record)
 }
 
 /// Writes the distinct records of the inputs as a dataset, with `validation_share` of them set aside.
+///
+/// It is an error if no position has a label. Nothing is written then, nor if an input is [cancelled](Input::cancel).
 pub fn import<G: Archived>(
     game: &G,
     inputs: &[Input],
@@ -89,8 +110,9 @@ pub fn import<G: Archived>(
     out: &Path,
     report: Reporter,
 ) -> Result<(DatasetInfo, Vec<InputReport>), Error> {
+    Files::default().reads(inputs).writes([out]).check_for(game)?;
     let failed = |error| Output::failure(out, &error);
-    let mut writer = FrameWriter::new(Output::create(out)?, FileKind::Dataset).map_err(failed)?;
+    let mut writer = FrameWriter::with_version(Output::create(out)?, FileKind::Dataset, VERSION).map_err(failed)?;
     let mut info = DatasetInfo { game: game.variant(), ..DatasetInfo::default() };
     writer.value(&info.game).map_err(failed)?;
     let mut frame = Vec::new();
@@ -105,6 +127,13 @@ pub fn import<G: Archived>(
         }
         Ok(positions)
     })?;
+    if info.positions == 0 {
+        return Err(Error::new(format!(
+            "none of the {} records gives a position to train on: each lacks scores, and is unfinished or ends within \
+            its untrusted opening; `evalsmith label` adds scores",
+            info.games
+        )));
+    }
     info.inputs = reports.iter().zip(inputs).map(|(found, input)| found.record(input)).collect();
     // A frame that is not full, even an empty one, is the last.
     writer.value(&frame).and_then(|()| writer.value(&info)).map_err(failed)?;
@@ -161,6 +190,7 @@ pub fn dataset_positions<G: Game>(
 pub(crate) fn read<G: Game>(game: &G, input: &Input, sink: Sink<G>) -> Result<String, Error> {
     let path = &input.path;
     scan(path, Some(&game.variant()), &mut |stored| {
+        input.cancel.check()?;
         let mut record = restore(game, stored)
             .ok_or_else(|| Error::at(path.display(), "the dataset is damaged: a game does not replay"))?;
         record.trusted_from = input.trust_from.unwrap_or(record.trusted_from);

@@ -97,6 +97,17 @@ fn read_one<G: Archived>(
     Ok(found)
 }
 
+/// Streams every record of one archive or dataset, duplicates included.
+pub fn read_input<G: Archived>(
+    game: &G,
+    input: &Input,
+    options: &ReadOptions,
+    report: Reporter,
+    sink: &mut dyn FnMut(Record<G>) -> Result<(), Error>,
+) -> Result<InputReport, Error> {
+    read_one(game, input, options, report, &mut |record, _| sink(record))
+}
+
 fn require_games(reports: Vec<InputReport>) -> Result<Vec<InputReport>, Error> {
     if reports.iter().all(|input| input.games == 0) { Err(Error::new("the inputs hold no games")) } else { Ok(reports) }
 }
@@ -109,7 +120,7 @@ pub fn read_records<G: Archived>(
     report: Reporter,
     sink: &mut dyn FnMut(Record<G>) -> Result<(), Error>,
 ) -> Result<Vec<InputReport>, Error> {
-    let reports = inputs.iter().map(|input| read_one(game, input, options, report, &mut |record, _| sink(record)));
+    let reports = inputs.iter().map(|input| read_input(game, input, options, report, sink));
     require_games(reports.collect::<Result<_, _>>()?)
 }
 
@@ -138,7 +149,7 @@ pub(crate) fn read_entries<G: Archived>(
                 return Ok(());
             }
             let drawn = (mix(record.group.unwrap_or(key), 0) as f64) < validation_share * u64::MAX as f64;
-            let (weight, validation) = stored.unwrap_or((1.0, drawn));
+            let (weight, validation) = stored.unwrap_or((1.0, record.validation.unwrap_or(drawn)));
             positions += sink(Entry { record, weight: weight * input.weight, validation, is_repeat })?;
             Ok(())
         })?;

@@ -5,3 +5,6 @@ pub(crate) mod inputs;
 
 pub use file::{DatasetInfo, dataset_info, dataset_positions, import};
 pub use inputs::{InputReport, read_records};
+
+#[doc(hidden)]
+pub use inputs::read_input;

@@ -20,7 +20,7 @@ mod training;
 mod validation;
 
 pub use glue::train;
-pub(crate) use loss::gradient as pull;
+pub(crate) use loss::gradient;
 #[doc(hidden)]
 pub use net::FloatNetwork;
 pub use recipe::{Difference, Kind, Recipe};

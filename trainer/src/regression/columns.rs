@@ -3,7 +3,7 @@
 //! Such features are few, dense and alike, which would make plain gradient descent crawl.
 //! So each step is scaled by the inverse of the curvature.
 
-use crate::fit::pull;
+use crate::fit::gradient;
 use crate::fit::recipe::Fit;
 use crate::regression::algebra::inverse;
 use evalsmith_engine::{Error, Scale};
@@ -15,7 +15,7 @@ use std::ops::Range;
 const MOST_STEPS: usize = 60;
 /// A stage is drawn towards the fit over all stages as if by this many rows.
 const SMOOTHING: f64 = 2.0;
-/// Just enough of a pull towards 0 to keep weights finite where the data would part perfectly.
+/// Just enough of an L2 penalty to keep weights finite where the data would part perfectly.
 const RIDGE: f64 = 1e-3;
 /// The rows of the fit over all stages.
 const POOLED_ROWS: usize = 100_000;
@@ -82,10 +82,10 @@ impl Data {
         Data { loss, values, labels: rows.iter().map(|row| row.label).collect(), groups: groups.collect() }
     }
 
-    /// The summed error, and each row's pull and curvature.
+    /// The summed error, and each row's negative gradient and curvature.
     fn judge(&self, weights: &Array1<f64>) -> (f64, Array1<f64>, Array1<f64>) {
         let sums = self.values.dot(weights);
-        let (mut error, mut pulls, mut curvatures) = (0.0, Array1::zeros(sums.len()), Array1::zeros(sums.len()));
+        let (mut error, mut gradients, mut curvatures) = (0.0, Array1::zeros(sums.len()), Array1::zeros(sums.len()));
         for rows in &self.groups {
             let best = rows.clone().map(|row| sums[row]).fold(f64::MIN, f64::max);
             let total: f64 =
@@ -93,10 +93,10 @@ impl Data {
             let labels: f64 = self.labels[rows.clone()].iter().map(|&label| f64::from(label)).sum();
             for row in rows.clone() {
                 let (sum, label) = (sums[row] as f32, self.labels[row]);
-                let (own_error, own_pull, curvature) = match self.loss {
+                let (own_error, own_gradient, curvature) = match self.loss {
                     Loss::Margin => {
                         let (clip, error) = (Fit::default().clip as f32, Scale::Margin.error(sum, label));
-                        (error, pull(Scale::Margin, sum, label, clip), clip / error.max(clip))
+                        (error, gradient(Scale::Margin, sum, label, clip), clip / error.max(clip))
                     }
                     Loss::Odds => {
                         let (score, truth) = (sum * Scale::POINTS_PER_LOGIT, Scale::Odds.score(label));
@@ -108,18 +108,18 @@ impl Data {
                         (-share * logarithm, share - logarithm.exp(), logarithm.exp())
                     }
                 };
-                (error, pulls[row], curvatures[row]) =
-                    (error + f64::from(own_error), own_pull.into(), curvature.into());
+                (error, gradients[row], curvatures[row]) =
+                    (error + f64::from(own_error), own_gradient.into(), curvature.into());
             }
         }
-        (error, pulls, curvatures)
+        (error, gradients, curvatures)
     }
 
-    /// The best weights under a pull of `strength` towards `prior`, and the inverse of the curvature there.
+    /// The best weights under an L2 penalty of `strength` towards `prior`, and the inverse of the curvature there.
     fn fit(&self, prior: &Array1<f64>, strength: f64) -> (Array1<f64>, Array2<f64>) {
         let (mut weights, mut spread) = (prior.clone(), Array2::eye(prior.len()));
         for _ in 0..MOST_STEPS {
-            let (_, pulls, curvatures) = self.judge(&weights);
+            let (_, gradients, curvatures) = self.judge(&weights);
             let mut centred = self.values.clone();
             for rows in self.groups.iter().filter(|_| self.loss == Loss::Softmax) {
                 let mut choices = centred.slice_mut(ndarray::s![rows.clone(), ..]);
@@ -127,7 +127,7 @@ impl Data {
             }
             centred *= &curvatures.mapv(f64::sqrt).insert_axis(Axis(1));
             spread = inverse(&(centred.t().dot(&centred) + strength * Array2::eye(prior.len())));
-            let step = spread.dot(&(self.values.t().dot(&pulls) - strength * (&weights - prior)));
+            let step = spread.dot(&(self.values.t().dot(&gradients) - strength * (&weights - prior)));
             // Odds level off, so a long step on their curvature would overshoot.
             let reach = self.values.dot(&step).mapv(|change| change * change).mean().unwrap_or(0.0).sqrt();
             weights.scaled_add(if self.loss == Loss::Margin { 1.0 } else { 1.0 / reach.max(1.0) }, &step);

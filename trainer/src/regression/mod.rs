@@ -2,6 +2,16 @@
 
 pub(crate) mod algebra;
 mod columns;
+mod numbers;
+mod sheet;
+mod table;
+#[cfg(test)]
+mod tests;
 
 #[doc(hidden)]
-pub use columns::{Columns, Loss, Row, fit_columns};
+pub use {
+    columns::{Columns, Loss, Row, fit_columns},
+    numbers::DecimalMark,
+    sheet::{EXPORTED_COLUMNS, Sheet, SheetOptions},
+    table::{TableFit, fit_table},
+};

@@ -17,7 +17,7 @@ pub(super) fn parse_moves(text: &str) -> Result<Vec<Move>, Error> {
         let length = if let Some(square) = square.filter(|_| digits(2) == 0) {
             moves.push(Move::Place(square));
             2
-        } else if let Some(word) = PASSES.iter().find(|word| starts_with(word)) {
+        } else if let Some(word) = PASSES.iter().find(|word| starts_with(word) && !starts_with("-->")) {
             moves.push(Move::Pass);
             word.len()
         } else {

@@ -1,11 +1,10 @@
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::flags::{ReadArgs, Threads, parse_share};
+use crate::flags::{GameArgs, ReadArgs, Threads, check_files, parse_share};
 use anyhow::Result;
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_toolkit::dataset::import;
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, inputs_table, quoted};
-use evalsmith_trainer::import;
-use serde_json::json;
+use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
 /// Build a dataset: replayed, deduplicated and split
@@ -30,23 +29,19 @@ pub struct Args {
     read: ReadArgs,
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let inputs = args.read.inputs(&args.inputs, None, console)?;
-    let (info, reports) = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
+    check_files(game, Files::default().reads(&inputs).writes([&args.out]))?;
+    let imported = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
         console.progress(progress)
     })?;
-    let result = json!({
-        "games": reports.iter().map(|input| input.games).sum::<u64>(),
-        "rejected": reports.iter().map(|input| input.rejected).sum::<u64>(),
-        "distinct": info.games, "positions": info.positions, "validation_games": info.validation_games, "inputs": reports,
-    });
     let text = format!(
         "{}\n\nwrote {}: {} distinct games, {} of them for validation, with {} positions",
-        inputs_table(&reports),
+        inputs_table(&imported.inputs),
         quoted(&args.out),
-        count(info.games),
-        count(info.validation_games),
-        count(info.positions)
+        count(imported.distinct),
+        count(imported.validation_games),
+        count(imported.positions)
     );
-    console.result(result, text)
+    console.result(serde_json::to_value(imported)?, text)
 }

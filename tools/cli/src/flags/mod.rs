@@ -4,7 +4,7 @@ mod game;
 mod reading;
 
 pub use game::{GameArgs, GameName, VariantArgs, by_game};
-pub use reading::ReadArgs;
+pub use reading::{EncodingArg, ReadArgs};
 
 use crate::console::Console;
 use crate::interrupt::clean_up_after;

@@ -1,28 +1,25 @@
 //! A dataset's positions as CSV.
 
-use anyhow::Result;
-use evalsmith_engine::{Features, Game};
+use evalsmith_data::CsvWriter;
+use evalsmith_engine::{Error, Features, Game};
 use evalsmith_models::Output;
-use evalsmith_trainer::{Recipe, dataset_positions};
-use std::io::Write;
+use evalsmith_trainer::{EXPORTED_COLUMNS, Recipe, dataset_positions};
 use std::path::Path;
 
-/// The columns that `fit` does not take for features.
-pub const COLUMNS: [&str; 5] = ["position", "to_move", "stage", "label", "split"];
-
 /// Writes a row for each labelled position, and returns their number. No cell needs quotes.
-pub fn write<G: Game>(game: &G, dataset: &Path, recipe: &Recipe, out: &Path) -> Result<u64> {
+pub fn write<G: Game>(game: &G, dataset: &Path, recipe: &Recipe, out: &Path) -> Result<u64, Error> {
+    let failed = |error| Output::failure(out, &error);
     let features = recipe.features(game)?;
-    let (mut output, mut rows) = (Output::create(out)?, 0);
-    writeln!(output, "{}", COLUMNS.join(",")).map_err(|error| Output::failure(out, &error))?;
+    let mut writer = CsvWriter::new(Output::create(out)?);
+    let mut rows = 0;
+    writer.row(EXPORTED_COLUMNS).map_err(failed)?;
     dataset_positions(game, dataset, recipe, &mut |position, score, is_validation| {
-        let (board, mover, stage) =
-            (game.board_text(position), game.to_move(position).name(), features.stage(game.ply(position)));
-        let label = (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0;
+        let stage = features.stage(game.ply(position)).to_string();
+        let label = ((game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0).to_string();
+        let split = if is_validation { "validation" } else { "training" };
         rows += 1;
-        writeln!(output, "{board},{mover},{stage},{label},{}", if is_validation { "validation" } else { "training" })
-            .map_err(|error| Output::failure(out, &error))
+        writer.row([&game.board_text(position), game.to_move(position).name(), &stage, &label, split]).map_err(failed)
     })?;
-    output.finish()?;
+    writer.finish().map_err(failed)?.finish()?;
     Ok(rows)
 }

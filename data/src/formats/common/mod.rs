@@ -1,0 +1,13 @@
+//! The formats that any game can have.
+
+pub(super) mod archive;
+pub(super) mod boards;
+pub(super) mod botzone;
+mod columns;
+pub(super) mod json;
+mod moves;
+pub(super) mod pgn;
+pub(super) mod properties;
+pub(super) mod sgf;
+pub(super) mod table;
+pub(super) mod transcript;

@@ -1,0 +1,9 @@
+//! The readers, through the crate's own interface.
+
+mod cases;
+mod containers;
+mod decoration;
+mod harness;
+mod real_files;
+mod round_trips;
+mod writers;

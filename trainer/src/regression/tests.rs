@@ -1,0 +1,113 @@
+use super::{DecimalMark, Sheet, SheetOptions, TableFit, fit_table};
+use evalsmith_engine::Random;
+
+fn read_with(bytes: impl AsRef<[u8]>, options: &SheetOptions) -> Result<Sheet, String> {
+    Sheet::read("t.csv", &mut bytes.as_ref(), options).map_err(|error| error.to_string())
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Sheet, String> {
+    read_with(bytes, &SheetOptions::default())
+}
+
+fn fit(text: &str) -> TableFit {
+    fit_table(read(text).unwrap()).unwrap()
+}
+
+/// The first feature of each row.
+fn column(text: &str) -> Result<Vec<f32>, String> {
+    Ok(read(text)?.rows.iter().map(|row| row.values[0]).collect())
+}
+
+#[test]
+fn thousands_and_an_index_leave_the_weights_as_they_are() {
+    let tables = [
+        include_str!("../../tests/tables/plain.csv"),
+        include_str!("../../tests/tables/thousands.csv"),
+        include_str!("../../tests/tables/pandas.csv"),
+    ];
+    for fitted in tables.map(fit) {
+        assert_eq!(fitted.features, ["nodes", "corners"]);
+        assert!((fitted.weights[0][0] - 0.01).abs() < 1e-5 && (fitted.weights[0][1] - 3.0).abs() < 1e-3, "{fitted:?}");
+    }
+}
+
+#[test]
+fn names_are_kept_as_they_are() {
+    assert_eq!(
+        fit(include_str!("../../tests/tables/formula.csv")).features,
+        ["=1+1", "@SUM(A1)", "a*/b\\", "x\ny", "+/-"]
+    );
+}
+
+#[test]
+fn a_mark_is_read_as_the_other_cells_prove_or_is_refused() {
+    assert_eq!(column("label,a\n2.5,\"1,031\"\n3,2\n"), Ok(vec![1031.0, 2.0]));
+    assert_eq!(column("label;a\n2,5;1.031\n3;2\n"), Ok(vec![1031.0, 2.0]));
+    assert_eq!(column("label;a\n2.5;1,031\n3;0,5\n"), Ok(vec![1.031, 0.5]));
+    assert_eq!(column("label;a\n2;1.031\n3;1.234.567\n"), Ok(vec![1031.0, 1_234_567.0]));
+    assert_eq!(column("label,a\n2,1.031\n3,2\n"), Ok(vec![1.031, 2.0]));
+    assert_eq!(column("label;a\n2;−1\u{a0}234,5\n3;TRUE\n"), Ok(vec![-1234.5, 1.0]));
+    for text in ["label,a\n2,\"1,031\"\n", "label;a\n2;1.031\n", "label;a\n2;1,031\n2;0.5\n2;0,5\n"] {
+        let error = column(text).unwrap_err();
+        assert!(error.contains("t.csv:2: row 2, column 2 (a)") && error.contains("--decimal"), "{error}");
+    }
+    let options = SheetOptions { decimal: Some(DecimalMark::Point), ..SheetOptions::default() };
+    assert_eq!(read_with("label;a\n2;1,031\n", &options).unwrap().rows[0].values, [1031.0]);
+    assert!(read_with("label;a\n2;1,5\n", &options).unwrap_err().contains("holds \"1,5\""));
+    for cell in ["1,23,4", "1.2.3", "12 34", "(5)", "5-", "NaN", "1e99", ""] {
+        assert!(column(&format!("label;a\n2;1\n2;{cell}\n")).unwrap_err().contains("row 3, column 2"), "{cell}");
+    }
+}
+
+#[test]
+fn numbers_survive_every_locale_and_decoration() {
+    let mut random = Random::new(1, 0);
+    for trial in 0..60 {
+        let (delimiter, decimal, thousands) =
+            [(",", ".", ""), (",", ".", ","), (";", ",", "."), ("\t", ",", "\u{a0}"), (";", ".", "'")][trial % 5];
+        let hundredths: Vec<usize> = (0..20).map(|_| random.below(1_000_000)).collect();
+        let grouped = |whole: usize| match whole {
+            0..1000 => whole.to_string(),
+            _ => format!("{}{thousands}{:03}", whole / 1000, whole % 1000),
+        };
+        let index = if trial % 2 == 0 { "" } else { "Index" };
+        let header = format!("{index}{delimiter}Label{delimiter} a{delimiter}who\r\n");
+        let mut text = format!("\u{feff}My table\n\n{header}");
+        for (row, value) in hundredths.iter().enumerate() {
+            let (label, whole) = (format!("{}{decimal}{:02}", grouped(value / 100), value % 100), grouped(value / 100));
+            text += &format!("{row}{delimiter}\"{label}\"{delimiter}\"{whole}\"{delimiter}Ann{delimiter}\n");
+            text += [&header, "# a comment\n", &delimiter.repeat(3), "", "", ""][random.below(6)];
+            text += "\n";
+        }
+        let sheet = read(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let found: Vec<_> =
+            sheet.rows.iter().map(|row| ((row.label * 100.0).round() as usize, row.values.clone())).collect();
+        assert_eq!(
+            found,
+            Vec::from_iter(hundredths.iter().map(|&value| (value, vec![(value / 100) as f32]))),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn no_row_is_lost_unseen() {
+    for (text, cause) in [
+        ("1,2\nlabel,a\n3,4\n", "no header"),
+        ("label,a\n1,\"2\n3,4\n", "t.csv:2: row 2 has a quote"),
+        ("label,a\n1,n/a\n3,4\n", "t.csv:2: row 2, column 2 (a) holds \"n/a\""),
+        ("label,a\n#1,2\n", "holds \"#1\""),
+        ("label,a\n1,2\na,label\n3,4\n", "t.csv:3"),
+        ("label,a,Label\n1,2,3\n", "two columns"),
+    ] {
+        assert!(read(text).is_err_and(|error| error.contains(cause)), "{text}: {:?}", read(text));
+    }
+}
+
+#[test]
+fn a_header_that_cannot_be_decoded_names_the_flag() {
+    let gbk = b"label,\xbd\xc7\n1,2\n";
+    assert!(read(gbk).unwrap_err().contains("--encoding"));
+    let options = SheetOptions { encoding: Some("gbk".to_string()), ..SheetOptions::default() };
+    assert_eq!(read_with(gbk, &options).unwrap().features, ["角"]);
+}
