@@ -2,7 +2,7 @@
 
 use crate::jobs::Pool;
 use crate::{AnalystFactory, Progress, Reporter, read_records};
-use evalsmith_data::{Archived, Input, Label, ReadOptions};
+use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, Error, Game, Scale, mix};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -107,7 +107,8 @@ pub fn collect_cases<G: Archived>(
                     move_scores: if complete { record.move_scores.clone() } else { Vec::new() },
                 }
             };
-            match record.label(index).filter(|_| !filter.searched) {
+            // How a game ended is no verdict on its positions.
+            match record.label(index).filter(|label| !filter.searched && label.kind != LabelKind::Result) {
                 // A file of scored positions is taken line by line, as published figures take it.
                 Some(label) => scored.offer(mix(filter.seed, order), order, left, || case(Some(label))),
                 None => any.offer(mix(filter.seed, game.key(position)), order, left, || case(None)),

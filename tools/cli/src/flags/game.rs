@@ -11,12 +11,6 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy)]
 pub struct GameName(pub &'static About);
 
-#[allow(non_upper_case_globals)]
-impl GameName {
-    pub const Gomoku: GameName =
-        GameName(<evalsmith_engine::gomoku::Gomoku as evalsmith_toolkit::games::Listed>::ABOUT);
-}
-
 impl ValueEnum for GameName {
     fn value_variants<'a>() -> &'a [GameName] {
         static NAMES: LazyLock<Vec<GameName>> = LazyLock::new(|| AnyGame::list().map(GameName).collect());

@@ -138,8 +138,7 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
             case.truth = Some(Label { kind, score: answer.score });
         }
     }
-    let all_are = |kind: LabelKind| cases.iter().all(|case| case.truth.is_some_and(|truth| truth.kind == kind));
-    let exact = all_are(LabelKind::Exact);
+    let exact = cases.iter().all(|case| case.truth.is_some_and(|truth| truth.kind == LabelKind::Exact));
     let reference = match &oracle {
         Some(oracle) => oracle.description(),
         None if plan.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
@@ -147,7 +146,6 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
             "the deep searches of the built-in set, made with the shipped model or its forerunner".to_string()
         }
         None if exact => "the exact scores in the file".to_string(),
-        None if all_are(LabelKind::Result) => "the scores in the file, which are how its games ended".to_string(),
         None => "the scores in the file, which are estimates of whichever engine made them".to_string(),
     };
     let oracle_model = oracle.as_ref().and_then(Entrant::model_hash).filter(|_| !exact);

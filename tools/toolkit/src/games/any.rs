@@ -37,10 +37,6 @@ impl AnyGame {
         AnyGame::of_variant_with(variant, None, None)
     }
 
-    pub fn of_variant(variant: &str) -> anyhow::Result<AnyGame> {
-        Ok(AnyGame::named(variant)?)
-    }
-
     /// The same, with any size or rule that the user gave in place of its own.
     pub fn of_variant_with(variant: &str, size: Option<usize>, rule: Option<&str>) -> Result<AnyGame, Error> {
         let variant: Variant = variant.parse()?;

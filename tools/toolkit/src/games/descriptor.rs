@@ -146,13 +146,3 @@ pub trait Descriptor: Archived + Playable {
         format!("{}{size}{rule}", variant.name)
     }
 }
-
-impl<G: Listed + Playable> Descriptor for G {
-    fn about(&self) -> &'static About {
-        G::ABOUT
-    }
-
-    fn in_bundle(&self) -> String {
-        self.expression()
-    }
-}

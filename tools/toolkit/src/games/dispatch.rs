@@ -97,11 +97,3 @@ macro_rules! dispatch {
         $crate::with_list!(match_game, AnyGame, $any, ($game) => $body)
     };
 }
-
-/// The same for a `Result` of `AnyGame`.
-#[macro_export]
-macro_rules! with_game {
-    ($chosen:expr, $game:ident => $body:expr) => {
-        $chosen.and_then(|chosen| $crate::dispatch!(&chosen, $game => $body))
-    };
-}
