@@ -69,6 +69,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut texts =
         vec![board(&Reversi, "f5d6"), board(&Gomoku::default(), "h8 i9"), "XO-X-\n-----\n-OOX-\n-----\n----- X".into()];
     texts.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| board(&game, "")));
+    texts.push(board(&Reversi, "f5") + "; d6 c3");
     let typed = [
         "1. f5 d6, C3 d3",
         "h8 i9 h9 i10",
@@ -78,6 +79,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "c=0.3:0.01:1",
         "-5,20",
         "1/4",
+        "f5-d6 -> c3",
+        "My table\n,label,a,who\n0,2.5,\"1,031\",Ann\n,label,a,who\n1,−3,1 234.5,Bo\n",
         "stage;label;split;group;\"a\"\n0;1;training;1;0,5\n0;0;training;1;2\n",
         "game='reversi'\nstages=2\npatterns=['a1 b2']\nterms=['mobility']\n[[input]]\npath='a'\nweight=2",
     ];

@@ -116,6 +116,13 @@ fn games_in(input: &Input, wanted: &Wanted) -> Result<Vec<AnyGame>, Error> {
     Ok(variants.iter().filter_map(|variant| AnyGame::named(variant).ok()).filter(is_wanted).collect())
 }
 
+/// The games that an input is of, as `inspect` decides it: by what its files say, or else by their moves.
+/// There is at least one, since the first of the list is assumed where nothing tells.
+pub fn games_of(input: &Input) -> Result<Vec<AnyGame>, Error> {
+    let games = games_in(input, &Wanted::default())?;
+    if games.is_empty() { Ok(vec![assumed_game(&Wanted::default())?]) } else { Ok(games) }
+}
+
 /// Counts all the games of the inputs. What `wanted` leaves open, each file decides.
 pub fn count_archives(
     inputs: &[Input],
