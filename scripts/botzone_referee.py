@@ -22,6 +22,8 @@ class Bot:
     megabytes: float = 0.0
     faults: int = 0
     points: int = 0
+    data: Any = None
+    globaldata: Any = None
 
     def stop(self) -> None:
         if self.process is not None:
@@ -34,7 +36,8 @@ class Bot:
     def turn(self, requests: list[Any], responses: list[Any], limit: float, keep_running: bool) -> dict[str, Any]:
         """The turn lasts from the start of the process, or the request, to its exit or its wish to stay."""
         started = time.monotonic()
-        message = requests[-1] if self.process else {"requests": requests, "responses": responses}
+        stored = {key: value for key, value in (("data", self.data), ("globaldata", self.globaldata)) if value}
+        message = requests[-1] if self.process else {"requests": requests, "responses": responses, **stored}
         process = self.process or subprocess.Popen(
             shlex.split(self.command), stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -54,9 +57,15 @@ class Bot:
             output += more
         self.slowest = max(self.slowest, time.monotonic() - started)
         try:
-            return {"verdict": "OK", "response": json.loads(output.splitlines()[0])["response"]}
-        except (ValueError, LookupError):
+            answer = json.loads(output.removesuffix(KEEP_RUNNING))
+        except ValueError:
             return {"verdict": "NJ"}
+        # As in the platform's runner, a move may be bare, and a turn that gives no `data` clears it.
+        if not (isinstance(answer, dict) and "response" in answer):
+            answer = {"response": answer}
+        self.data = answer.get("data")
+        self.globaldata = answer.get("globaldata") or self.globaldata
+        return {"verdict": "OK", "response": answer["response"]}
 
 
 def play(judge: str, bots: list[Bot], limit: float, keep_running: bool) -> None:
@@ -78,6 +87,7 @@ def play(judge: str, bots: list[Bot], limit: float, keep_running: bool) -> None:
         log.append({side: answer})
     for number, bot in enumerate(bots):
         bot.stop()
+        bot.data = None
         bot.points += output["content"][str(number)]
         bot.faults += output["content"][str(number)] == 0 and not {"err", "error"}.isdisjoint(output["display"])
 

@@ -45,7 +45,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let seeds = [
         "g1 boardsize 8\nclear_board\nkomi 0\ntime_settings 60 5 1\ntime_left b 9 0\nplay b f5\ngenmove w\nundo\nshowboard\nquit\n",
         "nnboard 2\nset depth 2\nset game (;GM[Othello]TI[1:00/2/3]BO[8 ---------------------------O*------*O--------------------------- *]B[F5//1];)\nmove d6/1/2\ngo\nhint 2\nanalyze\nping 1\n",
-        "cSTART 15\nINFO timeout_turn 5\nINFO timeout_match 900\nINFO time_left 900\nINFO rule 1\nINFO max_memory 99999999\nTURN 1,1\nTAKEBACK 1,1\nABOUT\n",
+        "cSTART 15\nINFO timeout_turn 5\nINFO timeout_match 900\nINFO time_left 900\nINFO rule 1\nINFO max_memory 99999999\nINFO max_depth 1\rINFO max_node 99\rINFO thread_num 2\rTURN 1,1\nTAKEBACK 1,1\nABOUT\n",
         "cRECTSTART 5,5\nBEGIN\nRESTART\nBOARD\n1,1,1\n2,2,2\nDONE\n",
         r#"R{"requests":[{"x":-1,"y":-1},"{\"x\":3,\"y\":5}"],"responses":[{"x":5,"y":4}],"data":[null,true,"\u00e9",1e3]}"#,
         "R2\n-1 -1\n5 4\n3 5\n",

@@ -22,7 +22,12 @@ fn face<G: Playable>(game: &G, opening: &str, protocol: &str, output: &[u8]) -> 
     }
     let mut plan = Match::new(1);
     (plan.openings, plan.out) = (vec![line], Some(folder.path().join("games.txt")));
-    play_match(game, [&outside, &own], &plan, &|_| {}).expect("a bad answer only loses a game").faults == 0
+    match play_match(game, [&outside, &own], &plan, &|_| {}) {
+        Ok(result) => result.faults == 0,
+        // A bot that is kept running and always says the same does not read its history.
+        Err(error) if error.to_string().contains("--openings none") => false,
+        Err(error) => panic!("a bad answer only loses a game: {error}"),
+    }
 }
 
 pub fn run(bytes: &[u8]) -> bool {
@@ -43,6 +48,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "nset myname cat\npong 1\nsearch C5 +64.0 0 1\n=== C5/64.00/0:01.5\npong 2\n",
         "e|Level|Depth|Move|Score|Time|\n|1|52@100%|c5|+64|000:00:00.001|1|1|\n",
         "j{\"response\":{\"x\":2,\"y\":4},\"data\":\"kept\",\"globaldata\":[1]}\n>>>BOTZONE_REQUEST_KEEP_RUNNING<<<\n",
+        "j{\n  \"x\": 2,\n  \"y\": 4\n}\n",
+        "ec5 64\n",
+        "cOK\rname=\"Rapfi\"\rERROR Unknown command\rSUGGEST 4,0\r4,0\r",
         "s2 4\ndebug\ndata\nglobal\ndata\n",
         "cMESSAGE hello\r\nOK\r\nDEBUG thinking\r\n4,0\r\n",
     ];

@@ -145,6 +145,7 @@ impl<'a, G: Playable> Contest<'a, G> {
         if plan.out.is_some() || plan.resume {
             contest.open_journal()?;
         }
+        contest.warn_of_settings();
         contest.warnings.add(plan.too_few_openings());
         Ok(contest)
     }
@@ -231,7 +232,7 @@ impl<'a, G: Playable> Contest<'a, G> {
         Ok(if self.tally.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    /// What an outside program takes of its settings is only known once it has played.
+    /// An outside program shows only in play that it does not take some settings, so this is done after each pair too.
     fn warn_of_settings(&mut self) {
         for (entrant, name) in self.entrants.iter().zip(&self.tally.names) {
             self.warnings.add(entrant.warnings_for(name));
@@ -265,9 +266,6 @@ impl<'a, G: Playable> Contest<'a, G> {
     }
 
     fn result(mut self, interrupted: bool) -> MatchResult {
-        if self.tally.usage.iter().any(|usage| usage.turns > 0) {
-            self.warn_of_settings();
-        }
         self.warnings.add(warnings::of_games(&self.tally));
         for (engine, entrant) in self.entrants.iter().enumerate() {
             let (name, usage) = (&self.tally.names[engine], &self.tally.usage[engine]);

@@ -116,6 +116,10 @@ impl Settings {
         let mut settings = Settings::sort(spec, &objection);
         // The threads may be taken although the engine is not known to.
         settings.threads = spec.options.threads.max(1);
+        // What it takes is not known until it has said who it is.
+        if protocol == Protocol::Gomocup && !observed.was_greeted {
+            settings.doubts.clear();
+        }
         if spec.clock.is_some() && (protocol.is_botzone() || observed.refuses_time) {
             settings.doubts.push("it cannot be told its clock, and loses if it overruns it".into());
         }

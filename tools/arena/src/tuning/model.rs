@@ -93,7 +93,7 @@ pub fn tune_model<G: Playable>(
     }
     // Both sides have the settings that the tuning has warned of.
     let known: Vec<String> = sides.iter().flat_map(Entrant::warnings).collect();
-    let is_new = |warning: &str| tuned.warnings.is_empty() || !known.iter().any(|known| known == warning);
+    let is_new = |warning: &str| !known.iter().any(|known| known == warning);
     let mut last_match = play_match(game, sides.each_ref(), &contest, &|progress| match progress {
         Progress::Warning(warning) if !is_new(warning) => {}
         progress => report(progress),

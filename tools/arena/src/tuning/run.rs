@@ -155,6 +155,7 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
     let mut recall = |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
     let earlier = plan.resume.then_some(&mut recall as _);
     let mut journal = tuner.header().open(game, &plan.games, earlier, report, &mut warnings)?;
+    warnings.add(entrant.warnings());
     let snapshot = entrant.snapshot();
     report(Progress::Task("tuning", Some((2 * plan.pairs).saturating_sub(journal.games()))));
 
@@ -162,10 +163,8 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
     for first in (0..plan.pairs).step_by(BATCH as usize) {
         let end = plan.pairs.min(first + BATCH);
         let played = tuner.play(outcomes.len() as u64..2 * end, report)?;
-        if !played.is_empty() {
-            warnings.add(entrant.warnings());
-            warnings.add_changes(&entrant.name(), &snapshot);
-        }
+        warnings.add(entrant.warnings());
+        warnings.add_changes(&entrant.name(), &snapshot);
         let (records, new): (Vec<_>, Vec<_>) = played.into_iter().map(|played| (played.record, played.outcome)).unzip();
         journal.append(&records)?;
         outcomes.extend(new);

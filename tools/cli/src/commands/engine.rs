@@ -2,8 +2,8 @@ use crate::flags::{BookArg, GameArgs, SearchArgs, Threads};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use evalsmith_arena::{Protocol, Served, Setup, parse_time, serve};
-use evalsmith_engine::{Limits, Random};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::{Game, Limits, Random};
+use evalsmith_toolkit::games::AnyGame;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
@@ -65,7 +65,7 @@ pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args) -> Result<()> {
     let started = Instant::now();
     let threads = if args.protocol == Protocol::Botzone || args.depth.is_some() {
         args.threads.or(1)

@@ -3,8 +3,8 @@ use crate::flags::{GameArgs, Threads, check_files, read_openings};
 use crate::interrupt::cancel_token;
 use anyhow::{Result, bail};
 use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time, play_match};
-use evalsmith_engine::{Clock, Limits, Line};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::{Clock, Game, Limits, Line};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::contest;
 use evalsmith_toolkit::text::{decimal, percent};
 use evalsmith_trainer::{Files, Progress, Reporter, Shard};
@@ -94,7 +94,7 @@ impl OpeningsArg {
         self.openings.as_deref().filter(|path| *path != Path::new("none") || path.is_file())
     }
 
-    pub fn read<G: Descriptor>(&self, game: &G, report: Reporter) -> Result<Vec<Line<G>>> {
+    pub fn read(&self, game: &AnyGame, report: Reporter) -> Result<Vec<Line<AnyGame>>> {
         let Some(path) = self.path() else {
             return Ok(self.openings.iter().map(|_| Line::new(game.start())).collect());
         };
@@ -106,7 +106,7 @@ impl OpeningsArg {
     }
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
     let mut files = Files::default().reads_paths(args.openings.path()).writes(&args.report);
     if let Some(out) = &args.out {

@@ -4,7 +4,8 @@ use crate::flags::{GameArgs, Threads, check_files, start_pool};
 use crate::interrupt::cancel_token;
 use anyhow::Result;
 use evalsmith_arena::{Entrant, Knob, ModelTuning, Spec, tune_model};
-use evalsmith_toolkit::games::Descriptor;
+use evalsmith_engine::Game;
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::tuning;
 use evalsmith_toolkit::text::{quoted, table};
 use evalsmith_trainer::{Files, Progress};
@@ -51,7 +52,7 @@ pub struct Args {
     threads: Threads,
 }
 
-pub fn run<G: Descriptor>(game: &G, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let out = args.out.clone().unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
     let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
     check_files(game, plan.files().reads_paths(args.openings.path()).writes(&args.report))?;

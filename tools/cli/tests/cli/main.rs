@@ -13,6 +13,8 @@ mod games;
 #[cfg(unix)]
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod matches;
 mod measuring;
 mod other_games;
 mod pages;

@@ -226,3 +226,17 @@ fn a_match_against_grhino_is_won_without_a_fault() {
         .json(&format!("match reversi --engine depth=6 --engine {rhino} --games 20 --openings '{openings}'"));
     assert!(result["faults"] == 0 && number(&result["elo_low"]) > 0.0, "{result}");
 }
+
+#[test]
+#[ignore = "reads real data, and needs python3"]
+fn a_bot_that_is_kept_running_is_recognised_and_a_slow_one_is_waited_for() {
+    let sandbox = Sandbox::new();
+    let against = |bot: &str| {
+        let bot = data(&format!("../cases/bots/{bot}.py"));
+        format!("match gomoku --engine depth=2 --engine 'protocol=botzone,cmd=python3 \"{bot}\"' --games 2")
+    };
+    sandbox.fails(&against("keep_running_bot"), &["--openings none"]);
+    for command in [against("keep_running_bot") + " --openings none", against("slow_python_bot")] {
+        assert_eq!(sandbox.json(&command)["faults"], 0, "{command}");
+    }
+}

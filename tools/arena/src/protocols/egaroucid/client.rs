@@ -53,11 +53,16 @@ impl<G: Game> Player<G> for Client<G> {
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
         let (game, position) = (&self.game, line.end());
         let time = game_time(limits, moves_left(game, position)).filter(|_| !self.session.program.keeps_own_limits);
-        let process = self.session.turn(limits)?;
+        // It may spend nine tenths of what it is told on one solve.
+        let process = self.session.turn(limits, time.unwrap_or_default())?;
+        // A real clock must not be rounded up.
+        let least_seconds = u64::from(limits.clock.is_none());
         // This winds its clock back to the start, so the time has to follow it.
         process.send(&format!("setboard {}", game.board_text(position).replace(' ', "")));
         process.send(&match time {
-            Some(time) => format!("settime {} {}\ngo", letter(game.to_move(position)), time.as_secs().max(1)),
+            Some(time) => {
+                format!("settime {} {}\ngo", letter(game.to_move(position)), time.as_secs().max(least_seconds))
+            }
             None => "hint 1".to_string(),
         });
         loop {

@@ -76,6 +76,7 @@ impl<G: Playable> Client<G> {
             process.put_back(other);
         }
         let mut observed = self.session.program.observed();
+        observed.was_greeted = true;
         observed.ignores_about |= answer.is_none() && !observed.takes_extensions;
         observed.takes_extensions |= name.is_some_and(|name| EXTENDED.iter().any(|known| name.starts_with(known)));
         Ok(())
@@ -143,9 +144,7 @@ impl<G: Playable> Player<G> for Client<G> {
         }
         let request = self.request(line).join("\r\n");
         let left = limits.clock.map_or(NO_LIMIT.into(), |clock| clock.remaining.as_millis());
-        // With a game clock alone, a manager lets one move take all of it.
-        let allowed = limits.move_time.or(limits.clock.map(|clock| clock.remaining)).unwrap_or(DEFAULT_TIME);
-        let process = self.session.request(self.session.program.patience(limits, allowed + TOLERANCE))?;
+        let process = self.session.turn(limits, limits.move_time.unwrap_or(DEFAULT_TIME) + TOLERANCE)?;
         send(process, &format!("INFO time_left {left}\r\n{request}"));
         // Engines complain of settings that they do not know, and then play.
         let mut complaint = None;

@@ -5,6 +5,7 @@ use crate::protocols::player::{Player, Reply, excerpt, fault};
 use crate::protocols::program::{Process, Program, Session};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{Error, Limits, Line};
+use std::time::Duration;
 
 pub(crate) struct Client<G> {
     game: G,
@@ -102,7 +103,7 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         if let Some(left) = left.filter(|_| self.is_timed) {
             ask(process, &format!("time_left {color} {left}"))?;
         }
-        let process = self.session.turn(limits)?;
+        let process = self.session.turn(limits, Duration::ZERO)?;
         let reply = require(process, &format!("genmove {color}"))?;
         match dialect.read(game, &reply) {
             None if !reply.eq_ignore_ascii_case("resign") => {

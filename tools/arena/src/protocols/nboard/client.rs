@@ -65,8 +65,9 @@ impl<G: Game> Player<G> for Client<G> {
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
         let game = &self.game;
         let moves_left = moves_left(game, line.end());
-        let process = self.session.turn(limits)?;
-        process.send(&format!("set game {}\ngo", ggf::write(game, line.end(), game_time(limits, moves_left))));
+        let time = game_time(limits, moves_left);
+        let process = self.session.turn(limits, time.unwrap_or_default())?;
+        process.send(&format!("set game {}\ngo", ggf::write(game, line.end(), time)));
         let mut stop_at = budget(limits, moves_left);
         let mut last_thought = None;
         let reply = loop {

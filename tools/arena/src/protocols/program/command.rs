@@ -34,6 +34,8 @@ pub(crate) struct Program {
 pub(crate) struct Observed {
     /// A GTP engine did not understand `time_settings`.
     pub(crate) refuses_time: bool,
+    /// A Gomocup engine has been asked who it is.
+    pub(crate) was_greeted: bool,
     /// A Gomocup engine is one that is known to take a depth, a node limit and threads.
     pub(crate) takes_extensions: bool,
     /// A Gomocup engine gave no answer to `ABOUT`.
@@ -63,10 +65,11 @@ impl Program {
         self.timeout.unwrap_or(PATIENCE)
     }
 
-    /// How long to wait for a move before the program counts as hung. Its platform would wait for `allowed`.
+    /// How long to wait for a move before the program counts as hung. Its platform, or what it was told, allows it
+    /// `allowed`. With a game clock alone, one move may take all of that.
     pub(crate) fn patience(&self, limits: &Limits, allowed: Duration) -> Duration {
         let remaining = limits.clock.map(|clock| clock.remaining);
-        let usual = limits.move_time.map_or(PATIENCE.max(remaining.unwrap_or_default() / 4), |time| 2 * time + MARGIN);
+        let usual = limits.move_time.map(|time| 2 * time + MARGIN).or(remaining).unwrap_or(PATIENCE);
         self.timeout.unwrap_or(usual.max(allowed + MARGIN)).min(remaining.unwrap_or(Duration::MAX))
     }
 }

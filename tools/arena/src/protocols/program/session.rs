@@ -31,9 +31,9 @@ impl Session {
         self.request(self.program.start_up_patience())
     }
 
-    /// Begins a request for a move.
-    pub(crate) fn turn(&mut self, limits: &Limits) -> Result<&mut Process, Error> {
-        self.request(self.program.patience(limits, Duration::ZERO))
+    /// Begins a request for a move, which may take at least `allowed`.
+    pub(crate) fn turn(&mut self, limits: &Limits, allowed: Duration) -> Result<&mut Process, Error> {
+        self.request(self.program.patience(limits, allowed))
     }
 
     pub(crate) fn end(&mut self) {
