@@ -21,6 +21,20 @@ Model = dict[str, Any]
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 WAYS = LINES + [(-dx, -dy) for dx, dy in LINES]
 ONE = 1024
+MOST = 2**31 - 1
+# What the first release's files leave unsaid, since it had only one net.
+FIRST_NET: Model = {
+    "tensor_names": ["rows", "sum_bias", "hidden_weights", "hidden_bias", "output_weights", "output_bias"],
+    "tensor_sharing": ["shared"] + ["stage"] * 5,
+    "operations": [
+        "embed rows sum_bias 0",
+        f"clamp 0 {MOST}",
+        f"dense hidden_weights hidden_bias 8 {MOST}",
+        f"clamp 0 {MOST}",
+        "tap output_weights",
+        "score output_bias 1",
+    ],
+}
 
 
 def run(board: Board, start: Square, way: Square, content: int) -> Iterator[Square]:
@@ -168,6 +182,42 @@ def amazons(model: Model, board: Board) -> tuple[int, Features]:
     return list(board.values()).count(2), used
 
 
+def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any) -> int:
+    """The score in 128ths of a point, by the model's own list of operations."""
+    sharing = dict(zip(model["tensor_names"], model["tensor_sharing"], strict=True))
+
+    def argument(word: str) -> Any:
+        if word not in sharing:
+            return int(word)
+        copies = len(model[word]) if model[word].ndim else 1
+        phase = stage * copies // int(model["stages"])
+        return model[word][{"shared": (), "phase": phase, "stage": stage, "ply": min(ply, copies - 1)}[sharing[word]]]
+
+    x, total = np.zeros(0, dtype=np.int64), 0
+    for name, *words in map(str.split, model["operations"]):
+        match name, *map(argument, words):
+            case "embed", embeddings, bias, shift:
+                accumulator = ((values @ embeddings[rows] + 512) >> 10) + bias
+                x = np.concatenate([x, np.clip(accumulator, -32768 >> shift, 32767 >> shift) << shift])
+            case "clamp", low, high:
+                x = np.clip(x, low, high)
+            case "scale", factors:
+                x = np.clip((x * factors + 2048) >> 12, -32768, 32767)
+            case "product", offset:
+                x = np.clip((x[: len(x) - offset] * x[offset:] + 256) >> 9, -32768, 32767)
+            case "dense", weights, bias, shift, most:
+                x = np.clip((x @ weights + bias) >> shift, -most - 1, most)
+            case "tap", weights:
+                total += int(x @ weights)
+            case "score", bias, factor:
+                total = (total * factor >> 16) + int(bias)
+            case "policy", *_:
+                pass
+            case _:
+                sys.exit(f"error: the operation {name} is unknown to this script")
+    return total
+
+
 def evaluate(model: Model, cells: str, mover: str) -> float:
     """The score of an unfinished game for the side to move."""
     size, game = int(model["size"]), str(model["game"]).split("-")[0]
@@ -178,14 +228,13 @@ def evaluate(model: Model, cells: str, mover: str) -> float:
     if model["kind"] == "tables":
         score = int(values @ model["weights"][stage, rows] * 128 // model["steps"] / ONE)
     else:
-        inputs = np.maximum(((values @ model["rows"][rows] + 512) >> 10) + model["sum_bias"][stage], 0)
-        hidden = np.maximum(inputs @ model["hidden_weights"][stage] + model["hidden_bias"][stage], 0) >> 8
-        score = int((hidden @ model["output_weights"][stage] >> 16) + model["output_bias"][stage])
+        score = run_net(model, int(stage), ply, rows, values)
     most = 8191 if game == "reversi" else 99 * 128
     return max(-most, min(most, score)) / 128
 
 
 if __name__ == "__main__":
     arrays = dict(np.load(sys.argv[1]))
+    arrays = FIRST_NET | {"stages": arrays["stage_by_ply"][-1] + 1} | arrays
     for text in sys.stdin:
         print(evaluate(arrays, *text.split()))

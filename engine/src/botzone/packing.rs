@@ -9,6 +9,8 @@ const TOTAL: u32 = 1 << PRECISION;
 /// The coder's state stays from this up to 256 times this.
 const FLOOR: u32 = 1 << 23;
 const CONTEXTS: usize = 24;
+/// A section shorter than the table of frequencies is stored as it is.
+const LEAST_CODED: usize = 256 * CONTEXTS;
 
 /// Large weights come in runs, so a byte is coded by the size of the three before it.
 #[inline]
@@ -35,6 +37,10 @@ fn starts(frequencies: &[u32; 256]) -> [u32; 256] {
 }
 
 fn encode(bytes: &[u8], out: &mut Vec<u8>) {
+    put(out, bytes.len() as i32);
+    if bytes.len() < LEAST_CODED {
+        return put_bytes(out, bytes);
+    }
     let mut counts = [[0; 256]; CONTEXTS];
     for (index, &byte) in bytes.iter().enumerate() {
         counts[context(&bytes[..index])][usize::from(byte)] += 1;
@@ -53,13 +59,15 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
     }
     coded.extend_from_slice(&state.to_le_bytes());
     coded.reverse();
-    put(out, bytes.len() as i32);
     frequencies.iter().flatten().for_each(|&frequency| put(out, frequency as i32));
     put_bytes(out, &coded);
 }
 
 fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     let length: usize = reader.number()?;
+    if length < LEAST_CODED {
+        return reader.bytes().map(<[u8]>::to_vec);
+    }
     let mut models = Vec::new();
     for _ in 0..CONTEXTS {
         let (mut frequencies, mut byte_at) = ([0; 256], Vec::new());

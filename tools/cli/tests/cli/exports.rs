@@ -100,6 +100,20 @@ fn own_recipes_and_other_variants_export_too() {
 }
 
 #[test]
+#[ignore = "needs gcc, g++ and NumPy"]
+fn nets_of_layers_export_for_every_game() {
+    let sandbox = Sandbox::for_training(300);
+    let layered = crate::training::LAYERED;
+    sandbox.json(&format!("train reversi games.txt --recipe small.toml {layered} --epochs 3 --out own.esm"));
+    check_exports(&Reversi, &sandbox, "own.esm", "");
+    sandbox.json(&format!("train amazons {layered} --epochs 1 --out own.esm"));
+    check_exports(&Amazons::new(8).unwrap(), &sandbox, "own.esm", "--weights-file");
+    let layers = "embeddings 32, multiplier, squared, policy 16, value by ply";
+    sandbox.json(&format!("train gomoku --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"));
+    check_exports(&Gomoku::new(20, Rule::Standard).unwrap(), &sandbox, "own.esm", "--size 20 --rule standard");
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn the_example_bot_gains_by_each_step() {
     let sandbox = Sandbox::new();

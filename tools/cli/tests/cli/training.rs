@@ -2,10 +2,16 @@
 
 use crate::sandbox::*;
 use evalsmith_engine::reversi::Reversi;
-use evalsmith_engine::{Game, Line};
+use evalsmith_engine::{ErrorKind, Game, Line};
 use evalsmith_models::Model;
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_trainer::{Progress, Recipe, Training};
 
 const TRAIN: &str = "train reversi games.txt --recipe small.toml";
+/// A net with every kind of layer that Reversi can have, and every way to share one.
+pub const LAYERED: &str = "--kind net --set 'net.layers=embeddings 64, multiplier, paired, embeddings 32 in 2 phases, \
+    clipped, skip by ply, dense 32 shared, squared, dense 16, relu, value'";
+const KINDS: [&str; 3] = ["--kind tables", "--kind net", LAYERED];
 
 #[test]
 fn the_starter_archive_gives_a_model_that_beats_the_hand_weights() {
@@ -23,8 +29,8 @@ fn the_starter_archive_gives_a_model_that_beats_the_hand_weights() {
 fn threads_memory_and_datasets_change_no_weight() {
     let sandbox = Sandbox::for_training(9000);
     sandbox.json("import reversi games.txt --out games.esd");
-    for kind in ["tables", "net"] {
-        let flags = format!("--recipe small.toml --epochs 1 --kind {kind}");
+    for kind in KINDS {
+        let flags = format!("--recipe small.toml --epochs 1 {kind}");
         let trained = sandbox.json(&format!("train reversi games.txt {flags} --threads 1 --out a.esm"));
         assert!(number(&trained["leaked_positions"]) > 0.0 && trained["by_stage"][0]["validation_positions"] != 0);
         sandbox.json(&format!("train reversi games.txt {flags} --threads 3 --memory 0 --out b.esm"));
@@ -38,10 +44,10 @@ fn threads_memory_and_datasets_change_no_weight() {
 
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes_and_a_changed_one_refuses() {
-    for kind in ["tables", "net"] {
+    for kind in KINDS {
         let sandbox = Sandbox::for_training(600);
         sandbox.write("small.toml", format!("{SMALL_RECIPE}epochs = 60\npatience = 60\n"));
-        let train = format!("{TRAIN} --kind {kind}");
+        let train = format!("{TRAIN} {kind}");
         sandbox.json(&format!("{train} --out whole.esm"));
         sandbox.kill_midway(&train, "reversi.esm.checkpoint", 1);
         sandbox.fails(
@@ -136,8 +142,8 @@ fn an_overfitting_run_stops_and_keeps_its_best_epoch() {
 #[test]
 fn a_run_from_a_model_starts_where_that_left_off() {
     let sandbox = Sandbox::for_training(1500);
-    for kind in ["tables", "net"] {
-        let first = sandbox.json(&format!("{TRAIN} --kind {kind} --epochs 3 --out first.esm"));
+    for kind in KINDS {
+        let first = sandbox.json(&format!("{TRAIN} {kind} --epochs 3 --out first.esm"));
         let second = sandbox.json("train reversi games.txt --from first.esm --epochs 1");
         assert!(
             number(&second["epochs"][0]["training_error"]) < number(&first["epochs"][0]["training_error"]) - 0.1,
@@ -176,6 +182,8 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
         ("b2 c3 d4", "b2 c3 i9", "\"i9\" is not a square"),
         ("b2 c3 d4", "h8 g8 f8 e8 g7", "image of an earlier pattern"),
         ("b2 c3 d4", "a1 a2 a3 a4 a5 a6 a7 a8 b1 b2 b3", "1 to 10"),
+        ("[fit]", "net.layers = ['embeddings 32', 'dense 20', 'value']", "layer 2 (\"dense 20\"): dense takes a width"),
+        ("[fit]", "[fit]\nhindsight = 0\ntd_lambda = 1", "both of its names"),
         ("'reversi'", "'gomoku'", "for the game \"gomoku\""),
     ] {
         sandbox.write("small.toml", SMALL_RECIPE.replace(from, to));
@@ -274,4 +282,63 @@ fn case_matters_only_in_a_recipes_paths() {
     sandbox.json("train reversi --recipe upper.toml --out upper.esm");
     sandbox.json("train reversi Some/Games.txt --recipe small.toml --out lower.esm");
     assert!(sandbox.read("upper.esm") == sandbox.read("lower.esm"));
+}
+
+fn files(sandbox: &Sandbox) -> Vec<String> {
+    let names = sandbox.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+#[test]
+fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
+    let sandbox = Sandbox::for_training(100);
+    let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
+    let training = Training::new(Recipe::open(sandbox.path("small.toml")).unwrap(), inputs, sandbox.path("reversi.esm"));
+    let cancelled = AnyGame::Reversi(Reversi).train(&training, &|progress| {
+        if matches!(progress, Progress::Epoch(_)) {
+            sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
+            training.cancel.cancel();
+        }
+    });
+    assert_eq!(cancelled.unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(files(&sandbox), ["games.txt", "reversi.esm.checkpoint", "small.toml"]);
+    let checkpoint = sandbox.read("reversi.esm.checkpoint");
+    assert!(sandbox.run(TRAIN).1.contains("is kept as reversi.esm.checkpoint.1"));
+    assert_eq!(files(&sandbox), ["games.txt", "reversi.esm", "reversi.esm.checkpoint.1", "small.toml"]);
+    assert!(sandbox.read("reversi.esm.checkpoint.1") == checkpoint);
+}
+
+#[test]
+fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
+    let sandbox = Sandbox::for_training(100);
+    let (trained, warnings) = sandbox.run(&format!("{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"));
+    assert_eq!([&trained["by_stage"], &trained["epochs"]].map(|list| list.as_array().unwrap().len()), [3, 2]);
+    assert!(warnings.contains("net.width is not applied, since the kind is tables"), "{warnings}");
+    assert!(sandbox.run("train reversi games.txt --from a.esm").1.contains("tables.thrift is not applied"));
+    sandbox.exits(2, &format!("{TRAIN} --set epochs=2"), &["--set: epochs=2", "did you mean `fit.epochs`?"]);
+    sandbox.exits(2, &format!("{TRAIN} --set fit.epochs=2 --epochs 3"), &["fit.epochs different values"]);
+}
+
+#[test]
+fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
+    let sandbox = Sandbox::for_training(3000);
+    let trained = sandbox.json(&format!("{TRAIN} {LAYERED} --epochs 4 --report report.html"));
+    let tables = sandbox.json(&format!("{TRAIN} --epochs 4 --out tables.esm"));
+    assert!(number(&trained["validation_error"]) < 1.03 * number(&tables["validation_error"]), "{trained}");
+    assert!(number(&trained["rounding_cost"]).abs() < 0.05, "{trained}");
+    let explained = sandbox.json("eval reversi f5d6c3d3c4 --model reversi.esm --explain --depth 4");
+    assert!(explained["parts"].as_array().unwrap().iter().any(|part| part["name"] == "mobility" && part["value"] != 0.0));
+    assert!(explained["depth"] == 4 && text(&sandbox.read("report.html")).contains("Square values"));
+}
+
+#[test]
+fn a_policy_head_learns_the_moves_that_were_played() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay gomoku --size 11 --games 150 --depth 1 --out games.txt");
+    let train = "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
+    let untrained = sandbox.json(&format!("{train} --epochs 1 --set net.dense_learning_rate=1e-9"));
+    let trained = sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 1 --out a.esm"));
+    assert!(number(&trained["policy_agreement"]) > 0.2 + number(&untrained["policy_agreement"]), "{trained}");
+    sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 3 --memory 0 --out b.esm"));
+    assert!(sandbox.read("a.esm") == sandbox.read("b.esm"));
 }

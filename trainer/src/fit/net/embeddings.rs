@@ -3,8 +3,8 @@
 //! Its speed is that of the memory, so the vectors are 16-bit numbers. A step that is smaller than
 //! their last place is rounded at random, and so is right on average.
 
+use super::cpu::up_to_avx512;
 use evalsmith_engine::{Extracted, Random, prefetch};
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 /// Numbers in a cache line.
@@ -51,7 +51,7 @@ macro_rules! with_width {
     };
     ($width:expr, $kernel:ident $arguments:tt, $($count:literal)*) => {
         match $width {
-            $($count => $kernel::<$count> $arguments,)*
+            $($count => up_to_avx512(#[inline(always)] || $kernel::<$count> $arguments),)*
             _ => unreachable!("a width is checked with the recipe"),
         }
     };
@@ -142,7 +142,7 @@ fn prefetch_row<const N: usize>(row: &[i16; N]) {
     row.as_chunks::<LINE>().0.iter().for_each(prefetch);
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+#[inline(always)]
 fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sums: &mut [f32]) {
     let (table, samples) = (table.as_chunks::<N>().0, features.positions);
     for (sample, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
@@ -167,7 +167,7 @@ fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sum
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+#[inline(always)]
 fn add_gradients<const N: usize>(
     owned: &mut Owned,
     features: &Extracted,

@@ -1,8 +1,8 @@
 //! The forward and the backward pass of each operation, in floating point. A matrix has a line for each sample.
 
+use super::cpu::up_to_avx2;
 use super::parameters::Places;
 use evalsmith_engine::network::{ACTIVATION_BITS, Affine, Op, Plan};
-use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, aview1};
 use std::slice::{ChunksExact, ChunksExactMut};
@@ -133,8 +133,15 @@ fn affine_forward(input: &Activations, weights: &[f32], bias: &[f32], out: &mut 
 }
 
 /// From the accumulators to the output and the context.
-#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn forward(plan: &Plan, places: &Places, pass: &mut Pass) {
+    up_to_avx2(
+        #[inline(always)]
+        || forward_inline(plan, places, pass),
+    );
+}
+
+#[inline(always)]
+fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
     let Pass { parameters, accumulators, vectors, context, output, .. } = pass;
     let tensor = |tensor: usize| &parameters[places.tensors[tensor].clone()];
     let (mut accumulators, mut current) = (accumulators.iter(), 0);
@@ -212,8 +219,15 @@ impl Tensors<'_> {
 
 /// Carries the gradients of the output and the context back to every parameter and to the accumulators.
 /// The operation that changes a vector sets that vector's gradients, and those that only read it add to them.
-#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn backward(plan: &Plan, places: &Places, pass: &mut Pass) {
+    up_to_avx2(
+        #[inline(always)]
+        || backward_inline(plan, places, pass),
+    );
+}
+
+#[inline(always)]
+fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
     let Pass { parameters, gradient, accumulators, vectors, context, output } = pass;
     gradient.fill(0.0);
     let mut tensors = Tensors { places, values: parameters, gradient };
