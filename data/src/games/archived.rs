@@ -6,6 +6,7 @@ use crate::records::{Event, Input};
 use crate::starter;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::Gomoku;
+use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Game};
 
@@ -59,6 +60,7 @@ fn candidate<G: Archived>(game: &G) -> Candidate {
 pub(super) fn known() -> Vec<Candidate> {
     let mut known = vec![candidate(&Reversi), candidate(&Gomoku::default())];
     known.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| candidate(&game)));
+    known.push(candidate(&NoGo));
     known
 }
 
@@ -81,5 +83,11 @@ impl Archived for Gomoku {
 impl Archived for Amazons {
     fn formats(&self) -> Vec<Format<Amazons>> {
         formats::amazons::formats()
+    }
+}
+
+impl Archived for NoGo {
+    fn formats(&self) -> Vec<Format<NoGo>> {
+        [Format::sgf(1), Format::botzone()].into_iter().chain(Format::common()).collect()
     }
 }

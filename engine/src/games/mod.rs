@@ -3,6 +3,7 @@
 pub mod amazons;
 pub mod gomoku;
 mod grid_game;
+pub mod nogo;
 pub mod reversi;
 
 pub use self::grid_game::GridGame;

@@ -118,16 +118,19 @@ impl Grid {
     }
 
     /// The number of columns.
+    #[inline]
     pub const fn width(&self) -> usize {
         self.width
     }
 
     /// The shift of one step down.
+    #[inline]
     pub const fn stride(&self) -> usize {
         self.width + 1
     }
 
     /// The bitboard of all points.
+    #[inline]
     pub const fn points(&self) -> u128 {
         self.points
     }
@@ -173,6 +176,7 @@ impl Grid {
     }
 
     /// The length of packed stones.
+    #[inline]
     pub const fn packed_len(&self) -> usize {
         2 * (self.stride() * self.height).div_ceil(8) + 1
     }

@@ -48,6 +48,9 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
     progress: &mut Progress<G>,
 ) -> Analysis<G> {
     let mut last = first;
+    if last.depth > 0 {
+        progress.report(|| analysis(root, &last, limits));
+    }
     let mut ranked: Vec<RootMove<M>> = Vec::new();
     'deepening: while !last.moves.iter().all(|known| known.exact) && (last.depth == 0 || !root.is_late()) {
         let Some(depth) = root.next_depth(&last) else { break };

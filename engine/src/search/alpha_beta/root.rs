@@ -4,7 +4,7 @@ use super::node::{MAX_DEPTH, Node, Search};
 use crate::search::deepening::{Iteration, Outcome, Root, RootMove, deepen};
 use crate::search::progress::Progress;
 use crate::search::transposition::Bound;
-use crate::{Analysis, Game, Limits, Variation};
+use crate::{Analysis, Game, Limits, Variation, mix};
 
 /// With one move to choose from, a search on a budget goes only so deep, for the sake of a score.
 const FORCED_DEPTH: u32 = 4;
@@ -26,13 +26,19 @@ pub(super) fn think<'a, G: Game>(
     let scoring = search.scoring;
     let mut listed = Vec::new();
     scoring.game.search_moves(position, &mut listed);
-    let mut guess =
-        |&played: &G::Move| RootMove { played, score: -search.evaluate(&scoring.play(position, played)), exact: false };
-    let mut moves: Vec<_> = listed.iter().map(&mut guess).collect();
-    moves.sort_by_key(|guess| -guess.score);
+    let left = scoring.plies_left(position).min(MAX_DEPTH);
+    // The static values of the moves are the first iteration, unless a pass is among them, which uses no depth.
+    let first_depth = u32::from(!listed.iter().any(|&played| Some(played) == scoring.game.pass()));
+    let mut judge = |&played: &G::Move| {
+        let score = -search.evaluate(&scoring.play(position, played));
+        RootMove { played, score, exact: score.abs() == scoring.won || first_depth == left }
+    };
+    let mut moves: Vec<_> = listed.iter().map(&mut judge).collect();
+    // Ties go by lot, so that a model that knows nothing plays all over the board, and its games teach something.
+    let hash = scoring.game.hash(position);
+    moves.sort_by_cached_key(|known| (-known.score, mix(hash, scoring.game.move_code(known.played).into())));
     moves.truncate(limits.root_moves());
 
-    let left = scoring.plies_left(position).min(MAX_DEPTH);
     let is_solved = scoring.is_solved(position, limits);
     let max_depth = match limits.depth {
         _ if is_solved => left,
@@ -41,7 +47,12 @@ pub(super) fn think<'a, G: Game>(
     };
     // Before a solve, shallow iterations only serve to order the moves.
     let last_step = if is_solved && !limits.is_budgeted() { (left / 3).max(1) } else { max_depth };
-    deepen(&mut AnyRoot { search, position, max_depth, last_step }, Iteration { depth: 0, moves }, limits, progress)
+    deepen(
+        &mut AnyRoot { search, position, max_depth, last_step },
+        Iteration { depth: first_depth, moves },
+        limits,
+        progress,
+    )
 }
 
 impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {

@@ -2,14 +2,12 @@ use crate::console::Console;
 use crate::flags::{BookArg, GameArgs, ModelArg, by_game, check_plain_files};
 use anyhow::Result;
 use clap::value_parser;
-use evalsmith_arena::{DEFAULT_TIME, parse_time};
-use evalsmith_engine::Game;
-use evalsmith_models::Output;
-use evalsmith_toolkit::bundle::{Plan, write_launcher};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_arena::parse_time;
+use evalsmith_models::Model;
+use evalsmith_toolkit::bundle::{self, Bundle, MAX_MEGABYTES};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Files, Progress};
-use serde_json::json;
+use evalsmith_trainer::Files;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -45,7 +43,7 @@ pub struct Args {
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    #[arg(long, value_name = "MB", help = by_game("Memory for the search, in MiB, of Botzone's 256", |about| about.bot_megabytes), value_parser = value_parser!(u16).range(1..=200))]
+    #[arg(long, value_name = "MB", help = by_game("Memory for the search, in MiB, of Botzone's 256", |about| about.bot_megabytes), value_parser = value_parser!(u16).range(1..=i64::from(MAX_MEGABYTES)))]
     hash: Option<u16>,
     /// Exit after every turn, and never ask to be kept running
     #[arg(long)]
@@ -55,42 +53,28 @@ pub struct Args {
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let files = Files::default().uses(args.model.path()).uses(args.book.path());
     check_plain_files(files.writes(matches!(args.route, Route::File).then_some(&args.out)))?;
-    let model = match args.route {
-        Route::File => args.model.open_or(game, game.about().one_file_model)?,
-        Route::Launcher => args.model.open(game)?,
-    };
-    game.searcher(&model.evaluator(game)?, &Default::default())?;
-    let time = args.time.or(args.depth.is_none().then_some(DEFAULT_TIME));
-    let plan = Plan {
-        model,
-        book: args.book.open(game)?.unwrap_or_default(),
+    let request = Bundle {
+        route: if matches!(args.route, Route::File) { bundle::Route::File } else { bundle::Route::Launcher },
+        model: args.model.path().map(Model::open).transpose()?,
+        book: args.book.open(game)?,
+        time: args.time,
         depth: args.depth,
-        time,
-        megabytes: args.hash.unwrap_or(game.about().bot_megabytes),
+        megabytes: args.hash,
         keep_running: !args.restart,
+        out: args.out.clone(),
     };
-    let (bytes, upload) = match args.route {
-        Route::File => {
-            let source = plan.one_file(game)?;
-            Output::save(&args.out, source.as_bytes())?;
-            (source.len(), "Submit it as a Rust bot. If Botzone does not offer Rust, use --route launcher.".to_string())
-        }
-        Route::Launcher => {
-            console.progress(Progress::Note("building the library"));
-            let ([script, library], bytes) = write_launcher(game, &plan, &args.out)?;
-            (
-                bytes,
-                format!(
-                    "Upload {} under Manage Storage, and submit {} as a Python 3 bot.",
-                    quoted(&library),
-                    quoted(&script)
-                ),
-            )
-        }
+    let bundled = bundle::bundle(game, &request, &|progress| console.progress(progress))?;
+    let upload = match &bundled.library {
+        None => "Submit it as a Rust bot. If Botzone does not offer Rust, use --route launcher.".to_string(),
+        Some(library) => format!(
+            "Upload {} under Manage Storage, and submit {} as a Python 3 bot.",
+            quoted(library),
+            quoted(&bundled.source)
+        ),
     };
     let setting = if args.restart { "" } else { "\nAllow the bot to keep running in its settings." };
     console.result(
-        json!({ "bytes": bytes }),
-        format!("wrote {} ({} bytes)\n{upload}{setting}", quoted(&args.out), count(bytes)),
+        serde_json::to_value(&bundled)?,
+        format!("wrote {} ({} bytes)\n{upload}{setting}", quoted(&args.out), count(bundled.bytes)),
     )
 }

@@ -3,10 +3,12 @@ use crate::flags::{GameArgs, SearchArgs, Threads};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use evalsmith_arena::parse_time;
-use evalsmith_engine::{Game, Limits, Searcher, Variation};
-use evalsmith_toolkit::games::{AnyGame, AnyMove};
+use evalsmith_engine::{Analysis, Game, Limits, Searcher, Variation};
+use evalsmith_toolkit::analysis::SearchResult;
+use evalsmith_toolkit::analysis::explain::Explanation;
+use evalsmith_toolkit::games::{AnyGame, AnyMove, AnyPosition};
 use evalsmith_toolkit::text::{count, score_text};
-use serde_json::json;
+use serde::Serialize;
 use std::time::{Duration, Instant};
 
 /// Longer lists of legal moves are only counted, but for `--json`.
@@ -58,10 +60,6 @@ impl Args {
     }
 }
 
-fn move_texts(game: &AnyGame, moves: &[AnyMove]) -> Vec<String> {
-    moves.iter().map(|&played| game.move_text(played)).collect()
-}
-
 /// A row for each of the best moves.
 fn ranking(game: &AnyGame, variations: &[Variation<AnyMove>]) -> String {
     let width = variations.iter().map(|variation| game.move_text(variation.played).len()).fold(4, usize::max);
@@ -73,6 +71,47 @@ fn ranking(game: &AnyGame, variations: &[Variation<AnyMove>]) -> String {
     format!("{:<width$}    score        line", "move") + &variations.iter().map(row).collect::<String>()
 }
 
+fn summary(
+    game: &AnyGame,
+    position: &AnyPosition,
+    limits: &Limits,
+    analysis: &Analysis<AnyMove>,
+    result: &SearchResult,
+) -> String {
+    let effort = format!("{} nodes in {:.3} s", count(result.nodes), result.seconds);
+    let method = match result.depth {
+        _ if result.best.is_none() => "the game is over".to_string(),
+        _ if result.exact => format!("exact; {effort}"),
+        0 if limits.depth == Some(0) => "static".to_string(),
+        0 => format!("static, as no depth was finished; {effort}"),
+        depth => format!("depth {depth}; {effort}"),
+    };
+    let mut text = format!("score  {} for {} ({method})", score_text(game, result.score), game.to_move(position));
+    let Some(best) = &result.best else { return text };
+    text += &format!("\nmove   {best}");
+    if analysis.pv.len() > 1 && analysis.line.is_empty() {
+        text += &format!("\nline   {}", game.moves_text(&analysis.pv));
+    }
+    let legal = &result.legal_moves;
+    let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
+    text += &format!("\nlegal  {legal}");
+    if !analysis.line.is_empty() {
+        text += &format!("\nwin    {}", game.moves_text(&analysis.line));
+    }
+    if result.variations.is_some() {
+        text += &format!("\n\n{}", ranking(game, &analysis.variations));
+    }
+    text
+}
+
+#[derive(Serialize)]
+struct Explained {
+    #[serde(flatten)]
+    result: SearchResult,
+    #[serde(flatten)]
+    explanation: Option<Explanation>,
+}
+
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let position = game.parse_position(&args.position.join(" ")).context("the position")?;
     let limits = args.limits();
@@ -80,51 +119,16 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         args.search.searcher(game, if args.time.is_some() { args.threads.count() } else { args.threads.or(1) })?;
     let started = Instant::now();
     let analysis = searcher.search(&position, &limits);
-    let seconds = started.elapsed().as_secs_f64();
-
-    let mut legal: Vec<String> = game.legal_moves(&position).into_iter().map(|played| game.move_text(played)).collect();
-    legal.sort();
-    let (best, mover) = (analysis.best.map(|best| game.move_text(best)), game.to_move(&position));
-    let mut result = json!({
-        "score": analysis.score, "move": best, "legal_moves": legal, "to_move": mover.name(), "board": game.board_text(&position),
-        "depth": analysis.depth, "exact": analysis.exact, "nodes": analysis.nodes, "seconds": seconds,
-        "line": move_texts(game, &analysis.pv),
-    });
-    let effort = format!("{} nodes in {seconds:.3} s", count(analysis.nodes));
-    let method = match analysis.depth {
-        _ if best.is_none() => "the game is over".to_string(),
-        _ if analysis.exact => format!("exact; {effort}"),
-        0 if limits.depth == Some(0) => "static".to_string(),
-        0 => format!("static, as no depth was finished; {effort}"),
-        depth => format!("depth {depth}; {effort}"),
-    };
-    let mut text = format!("score  {} for {mover} ({method})", score_text(game, analysis.score));
-    let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
-    let has_line = analysis.pv.len() > 1 && analysis.line.is_empty();
-    let line = if has_line { format!("\nline   {}", game.moves_text(&analysis.pv)) } else { String::new() };
-    text.extend(best.map(|best| format!("\nmove   {best}{line}\nlegal  {legal}")));
-    text.extend((!analysis.line.is_empty()).then(|| format!("\nwin    {}", game.moves_text(&analysis.line))));
+    let mut result = SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
     if args.multi_pv.is_some() {
-        let entry = |variation: &Variation<AnyMove>| {
-            let (played, line) = (game.move_text(variation.played), move_texts(game, &variation.pv));
-            json!({ "move": played, "score": variation.score, "exact": variation.exact, "line": line })
-        };
-        result["variations"] = analysis.variations.iter().map(entry).collect();
-        text.extend((!analysis.variations.is_empty()).then(|| format!("\n\n{}", ranking(game, &analysis.variations))));
+        result = result.with_variations(game, &analysis);
     }
+    let mut text = summary(game, &position, &limits, &analysis, &result);
+    let mut explanation = None;
     if args.explain {
         let model = args.search.model.open(game)?;
-        text = format!(
-            "{}\n\n{text}",
-            evalsmith_toolkit::analysis::explain::explain(
-                game,
-                &position,
-                &model,
-                &mut searcher,
-                &limits,
-                &mut result
-            )?
-        );
+        let explanation = explanation.insert(Explanation::new(game, &position, &model, &mut searcher, &limits)?);
+        text = format!("{}\n\n{text}", explanation.text(game, &position));
     }
-    console.result(result, text)
+    console.result(serde_json::to_value(Explained { result, explanation })?, text)
 }

@@ -1,12 +1,12 @@
 use crate::console::Console;
 use crate::flags::{GameArgs, ReadArgs, SearchArgs, Threads, parse_range};
 use anyhow::{Context, Result};
-use evalsmith_data::{LabelKind, Record};
-use evalsmith_engine::{Analysis, Game, Limits, Line, Searcher};
-use evalsmith_toolkit::games::{AnyGame, AnyMove, Descriptor};
+use evalsmith_data::Record;
+use evalsmith_engine::{Game, Limits, Line, Searcher};
+use evalsmith_toolkit::analysis::{Solution, Solutions};
+use evalsmith_toolkit::games::{AnyGame, Descriptor};
 use evalsmith_toolkit::text::count;
 use evalsmith_trainer::read_records;
-use serde_json::json;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -58,13 +58,6 @@ fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record
     Ok(records)
 }
 
-/// Whether the score and the move are those of the file, if it gives an exact score.
-fn agrees(record: &Record<AnyGame>, analysis: &Analysis<AnyMove>) -> Option<bool> {
-    let expected = record.label(record.line.moves().len()).filter(|label| label.kind == LabelKind::Exact)?.score;
-    let listed = record.move_scores.iter().find(|scored| Some(scored.0) == analysis.best);
-    Some(analysis.score == expected && listed.is_none_or(|scored| scored.1 == expected))
-}
-
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
@@ -72,7 +65,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let mut limits = Limits::default();
     limits.solve = true;
     limits.nodes = args.nodes;
-    let (mut results, mut nodes, mut seconds, mut disagreements) = (Vec::new(), 0, 0.0, 0);
+    let mut solutions = Solutions::default();
     console.say("    #  empties       move  score            nodes    seconds")?;
     for (record, number) in problems.iter().zip(1..) {
         let position = record.line.end();
@@ -88,44 +81,26 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         let started = Instant::now();
         searcher.forget();
         let analysis = searcher.search(position, &limits);
-        let time = started.elapsed().as_secs_f64();
-        // A search for a win that finds none has no move or score to give.
-        let found = Some(&analysis).filter(|analysis| analysis.exact);
-        let (best, score) = (
-            found.and_then(|found| found.best).map(|best| game.move_text(best)),
-            found.map(|found| found.score as i32),
-        );
-        let agrees = found.and_then(|found| agrees(record, found));
-        let remark = match agrees {
+        let solution = Solution::new(game, record, &analysis, started.elapsed().as_secs_f64());
+        let remark = match solution.agrees {
             Some(false) => "differs from the file".to_string(),
-            _ if found.is_none() && solves_for_wins => "no forced win found".to_string(),
-            _ if found.is_none() => "not solved within the nodes".to_string(),
+            _ if !solution.solved && solves_for_wins => "no forced win found".to_string(),
+            _ if !solution.solved => "not solved within the nodes".to_string(),
             _ if !analysis.line.is_empty() => format!("forced win: {}", game.moves_text(&analysis.line)),
             _ => String::new(),
         };
-        let (shown, points) =
-            (best.as_deref().unwrap_or("-"), score.map_or("-".to_string(), |score| format!("{score:+}")));
-        let row = format!(
-            "{number:>5}  {left:>7}  {shown:>9}  {points:>5}  {:>15}  {time:>9.3}  {remark}",
-            count(analysis.nodes)
-        );
+        let best = solution.best.as_deref().unwrap_or("-");
+        let score = solution.score.map_or("-".to_string(), |score| format!("{score:+}"));
+        let (nodes, seconds) = (count(solution.nodes), solution.seconds);
+        let row = format!("{number:>5}  {left:>7}  {best:>9}  {score:>5}  {nodes:>15}  {seconds:>9.3}  {remark}");
         console.say(row.trim_end())?;
-        let line: Vec<String> = analysis.line.iter().map(|&played| game.move_text(played)).collect();
-        results.push(json!({
-            "move": best, "score": score, "nodes": analysis.nodes, "seconds": time, "empties": left, "agrees": agrees,
-            "solved": analysis.exact, "line": line,
-        }));
-        (nodes, seconds, disagreements) =
-            (nodes + analysis.nodes, seconds + time, disagreements + u64::from(agrees == Some(false)));
+        solutions.push(solution);
     }
+    let Solutions { nodes, seconds, disagreements, .. } = solutions;
     if disagreements > 0 {
         console.note(format!("warning: {disagreements} results differ from the file's"));
     }
-    let text = format!(
-        "total {} nodes in {seconds:.3} s ({:.1} M nodes/s)",
-        count(nodes),
-        nodes as f64 / seconds.max(1e-9) / 1e6
-    );
-    console
-        .result(json!({ "results": results, "nodes": nodes, "seconds": seconds, "disagreements": disagreements }), text)
+    let speed = nodes as f64 / seconds.max(1e-9) / 1e6;
+    let text = format!("total {} nodes in {seconds:.3} s ({speed:.1} M nodes/s)", count(nodes));
+    console.result(serde_json::to_value(&solutions)?, text)
 }

@@ -37,6 +37,19 @@ fn the_bot_builds_under_every_edition_and_searches_as_the_engine_does() {
 }
 
 #[test]
+fn a_bot_carries_only_its_own_game() {
+    let sandbox = Sandbox::new();
+    for game in ["gomoku", "amazons"] {
+        sandbox.json(&format!("bundle {game} --out bot.rs"));
+        let source = text(&sandbox.read("bot.rs"));
+        let carried =
+            ["reversi", "gomoku", "amazons"].into_iter().filter(|name| source.contains(&format!("mod {name} {{")));
+        assert_eq!(carried.collect::<Vec<_>>(), [game]);
+        rustc(&sandbox, &["--edition", "2024", "--emit", "metadata"]);
+    }
+}
+
+#[test]
 fn a_bot_plays_from_its_book() {
     let sandbox = Sandbox::new();
     // Three entries, whose bytes need padding to become text.
@@ -53,11 +66,14 @@ fn a_bot_has_the_memory_that_it_is_given() {
     let sandbox = Sandbox::new();
     sandbox.json("bundle amazons --depth 11 --hash 1 --out bot.rs");
     rustc(&sandbox, &[]);
-    let nodes = |hash: u32| sandbox.json(&format!("eval amazons --depth 11 --hash {hash}"))["nodes"].clone();
-    assert_ne!(nodes(1), nodes(32), "the small tree has to fill");
+    let summary = |hash: u32| {
+        let found = sandbox.json(&format!("eval amazons --depth 11 --hash {hash}"));
+        format!("score {:+.2} depth {} nodes {} ", number(&found["score"]), found["depth"], found["nodes"])
+    };
+    assert_ne!(summary(1), summary(32), "the small tree has to be pruned");
     let request = br#"{"requests":[{"x0":-1,"y0":-1,"x1":-1,"y1":-1,"x2":-1,"y2":-1}],"responses":[]}"#;
     let output = feed(&mut Command::new(sandbox.path("bot")), request);
-    assert!(text(&output.stdout).contains(&format!("nodes {} ", nodes(1))), "{output:?}");
+    assert!(text(&output.stdout).contains(&summary(1)), "{output:?}");
 }
 
 #[test]

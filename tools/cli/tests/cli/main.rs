@@ -16,12 +16,14 @@ mod manual;
 #[cfg(unix)]
 mod matches;
 mod measuring;
+mod nogo;
 mod other_games;
 mod pages;
 mod protocols;
 mod real_data;
 mod release;
 mod sandbox;
+mod searching;
 mod shards;
 #[cfg(unix)]
 mod slurm;

@@ -88,21 +88,3 @@ fn diagram<G: Descriptor>(game: &G, position: &G::Position) -> String {
         game.to_move(position)
     )
 }
-
-/// Adds the explanation's keys to `result`, and returns it as text.
-pub fn explain<G: Descriptor>(
-    game: &G,
-    position: &G::Position,
-    model: &Model,
-    searcher: &mut G::Searcher,
-    limits: &Limits,
-    result: &mut serde_json::Value,
-) -> Result<String, Error> {
-    let explanation = Explanation::new(game, position, model, searcher, limits)?;
-    if let (Ok(serde_json::Value::Object(keys)), Some(result)) =
-        (serde_json::to_value(&explanation), result.as_object_mut())
-    {
-        result.extend(keys);
-    }
-    Ok(explanation.text(game, position))
-}

@@ -2,6 +2,6 @@
 
 mod launcher;
 mod plan;
+mod writing;
 
-pub use launcher::write_launcher;
-pub use plan::Plan;
+pub use writing::{Bundle, Bundled, MAX_MEGABYTES, Route, bundle};

@@ -2,15 +2,16 @@
 
 mod amazons;
 mod gomoku;
+mod nogo;
 mod reversi;
 
-use evalsmith_engine::{amazons::Amazons, gomoku::Gomoku, reversi::Reversi};
+use evalsmith_engine::{amazons::Amazons, gomoku::Gomoku, nogo::NoGo, reversi::Reversi};
 
 /// Calls a macro with the list of games. The first is the one that is assumed where nothing names a game.
 #[macro_export]
 macro_rules! with_list {
     ($callback:ident, $($arguments:tt)*) => {
-        $crate::$callback! { [Reversi Gomoku Amazons] $($arguments)* }
+        $crate::$callback! { [Reversi Gomoku Amazons NoGo] $($arguments)* }
     };
 }
 

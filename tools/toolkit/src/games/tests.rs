@@ -25,11 +25,12 @@ fn every_game_has_its_models_and_recipes() {
 
 #[test]
 fn the_hand_set_files_hold_the_engines_weights() {
-    use evalsmith_engine::{amazons, gomoku, reversi};
+    use evalsmith_engine::{amazons, gomoku, nogo, reversi};
     let all = [
         ("reversi", reversi::hand_weights()),
         ("gomoku", gomoku::hand_weights()),
         ("amazons", amazons::hand_weights()),
+        ("nogo", nogo::hand_weights()),
     ];
     for (name, weights) in all {
         assert!(Model::open(format!("{name}-hand")).unwrap().weights == weights, "{name}");

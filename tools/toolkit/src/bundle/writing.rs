@@ -1,0 +1,95 @@
+//! From a request for a bot to its files.
+
+use super::launcher::write_launcher;
+use super::plan::Plan;
+use crate::games::{AnyGame, Descriptor};
+use evalsmith_arena::DEFAULT_TIME;
+use evalsmith_engine::{Book, Error, Game};
+use evalsmith_models::{Model, Output, default_model};
+use evalsmith_trainer::{Files, Progress, Reporter};
+use serde::Serialize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The most memory for a search, in MiB, that leaves the rest of a bot room within Botzone's 256.
+pub const MAX_MEGABYTES: u16 = 200;
+
+/// How a bot gets onto the platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// One Rust file with the weights inside.
+    File,
+    /// A folder with a Python script and its library.
+    Launcher,
+}
+
+/// The bot to make.
+pub struct Bundle {
+    pub route: Route,
+    /// By default the game's strongest that fits the route.
+    pub model: Option<Model>,
+    pub book: Option<Book>,
+    /// By default [`DEFAULT_TIME`], or no limit with a depth.
+    pub time: Option<Duration>,
+    pub depth: Option<u32>,
+    /// By default the game's.
+    pub megabytes: Option<u16>,
+    pub keep_running: bool,
+    /// The file or, for the launcher, the folder to write.
+    pub out: PathBuf,
+}
+
+/// What was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bundled {
+    /// Of all files together.
+    pub bytes: usize,
+    /// The file to submit as the bot.
+    #[serde(skip)]
+    pub source: PathBuf,
+    /// The file to upload to the platform's storage, for the launcher.
+    #[serde(skip)]
+    pub library: Option<PathBuf>,
+}
+
+impl Bundle {
+    fn plan(&self, game: &AnyGame) -> Result<Plan, Error> {
+        let shipped = game.about().one_file_model.filter(|_| self.route == Route::File).or(default_model(game));
+        let model = match &self.model {
+            Some(model) => model.clone(),
+            None => Model::open(shipped.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?)?,
+        };
+        // A bot that would fail as it starts is better refused here.
+        game.searcher(&model.evaluator(game)?, &Default::default())?;
+        let megabytes = self.megabytes.unwrap_or(game.about().bot_megabytes);
+        if !(1..=MAX_MEGABYTES).contains(&megabytes) {
+            return Err(Error::usage(format!("a bot's search takes 1 to {MAX_MEGABYTES} MiB, not {megabytes}")));
+        }
+        Ok(Plan {
+            model,
+            book: self.book.clone().unwrap_or_default(),
+            depth: self.depth,
+            time: self.time.or(self.depth.is_none().then_some(DEFAULT_TIME)),
+            megabytes,
+            keep_running: self.keep_running,
+        })
+    }
+}
+
+/// Writes a Botzone bot.
+pub fn bundle(game: &AnyGame, request: &Bundle, report: Reporter) -> Result<Bundled, Error> {
+    let plan = request.plan(game)?;
+    match request.route {
+        Route::File => {
+            Files::default().writes([&request.out]).check()?;
+            let source = plan.one_file(game)?;
+            Output::save(&request.out, source.as_bytes())?;
+            Ok(Bundled { bytes: source.len(), source: request.out.clone(), library: None })
+        }
+        Route::Launcher => {
+            report(Progress::Note("building the library"));
+            let ([source, library], bytes) = write_launcher(game, &plan, &request.out)?;
+            Ok(Bundled { bytes, source, library: Some(library) })
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! NoGo's descriptor.
+
+mod c;
+
+use super::{About, BoardStyle, Depths, Listed, Matches};
+use evalsmith_arena::{GtpDialect, OpeningSource};
+use evalsmith_engine::Error;
+use evalsmith_engine::nogo::{NoGo, hand_weights};
+
+impl Listed for NoGo {
+    const ABOUT: &'static About = &About {
+        name: "nogo",
+        aliases: &[],
+        title: "NoGo",
+        sizes: None,
+        rules: &[],
+        variants: &["nogo"],
+        unit: "points",
+        depths: Depths { improve: 1, selfplay: 3, oracle: 8, bench: 8 },
+        games_a_round: 15_000,
+        one_file_model: None,
+        bot_megabytes: 32,
+        solves_for_wins: false,
+        board: BoardStyle { columns: "abcdefghj", rows_from_bottom: true, ..BoardStyle::PLAIN },
+    };
+
+    fn with(_size: Option<usize>, _rule: Option<&str>) -> Result<NoGo, Error> {
+        Ok(NoGo)
+    }
+
+    fn expression(&self) -> String {
+        "nogo::NoGo".to_string()
+    }
+
+    fn matches(&self) -> Matches {
+        let openings = OpeningSource { list: "", judge: Some(hand_weights) };
+        Matches { gtp_dialect: Some(GtpDialect::go("NoGo")), openings, ..Matches::PLAIN }
+    }
+}
