@@ -4,9 +4,11 @@ use super::analysis::Analysis;
 use super::limits::Limits;
 use crate::{Evaluator, Game};
 
+type Listener<'a, M> = &'a mut dyn FnMut(&Analysis<M>);
+
 /// Whoever is told of a search's results as it deepens.
 pub(crate) struct Progress<'a, M> {
-    listener: Option<&'a mut dyn FnMut(&Analysis<M>)>,
+    listener: Option<Listener<'a, M>>,
     has_reported: bool,
 }
 

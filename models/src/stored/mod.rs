@@ -3,6 +3,7 @@
 mod book;
 pub(crate) mod envelope;
 mod model;
+mod npz;
 
 pub use book::{BookInfo, open_book};
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The model file: weights in named sections, and where they came from.
 
+use super::npz;
 use crate::{FileKind, FrameReader, FrameWriter, shipped};
 use evalsmith_engine::{Error, Game, Values, Weights};
 use serde::{Deserialize, Serialize};
@@ -86,8 +87,12 @@ impl Model {
         Model::from_bytes(&name, &bytes)
     }
 
-    /// Reads the contents of a model file.
+    /// Reads the contents of a model file, or of an `.npz` as `evalsmith export` writes it.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Model, Error> {
+        if bytes.starts_with(npz::MAGIC) {
+            let (game, weights) = npz::read(bytes).map_err(|error| error.context(name))?;
+            return Ok(Model::of(name, bytes, Provenance::new(game), weights));
+        }
         let mut reader = FrameReader::new(bytes, FileKind::Model, name)?;
         let provenance = reader.value()?;
         let weights = reader.weights()?;

@@ -1,12 +1,10 @@
 //! Results go to stdout; progress, warnings and errors to stderr.
 
 use evalsmith_engine::{Error, ErrorKind};
-use evalsmith_toolkit::text::decimal;
 use evalsmith_trainer::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 pub struct Console {
     json: bool,
@@ -68,30 +66,25 @@ impl Console {
             Progress::Status(status) => self.bar.set_message(printable(status)),
             Progress::Note(note) => self.note(note),
             Progress::Warning(warning) => self.note(format!("warning: {warning}")),
-            Progress::Epoch(epoch) => {
-                let validation = decimal(epoch.validation_error, 3);
-                self.note(format!(
-                    "epoch {:>2}: training error {:.3}, validation error {validation}",
-                    epoch.number, epoch.training_error
-                ));
-            }
+            Progress::Epoch(epoch) => self.note(epoch),
             _ => {}
         }
     }
 
-    pub fn conclude(&self, outcome: anyhow::Result<()>) -> ExitCode {
+    /// Returns the exit status.
+    pub fn conclude(&self, outcome: anyhow::Result<()>) -> u8 {
         self.bar.finish_and_clear();
         match outcome {
-            Ok(()) => ExitCode::SUCCESS,
+            Ok(()) => 0,
             Err(error)
                 if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {
-                ExitCode::SUCCESS
+                0
             }
             Err(error) => {
                 self.note(format!("error: {error:#}"));
                 let is_usage = error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Usage);
-                ExitCode::from(if is_usage { 2 } else { 1 })
+                if is_usage { 2 } else { 1 }
             }
         }
     }

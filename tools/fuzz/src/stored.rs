@@ -1,4 +1,4 @@
-//! Models, datasets, checkpoints, books and shards. A checksum would stop nearly every change, so an input is
+//! Models, `.npz` files, datasets, checkpoints, books and shards. A checksum would stop nearly every change, so an input is
 //! a letter for the kind of file and its unpacked frames, and the envelope is made here. Other inputs are whole files.
 
 use evalsmith_arena::MatchResult;
@@ -9,11 +9,15 @@ use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Game, Limits, SearchOptions, Searcher};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Model, open_book};
 use evalsmith_trainer::{Recipe, Training, dataset_info, dataset_positions, merge, train};
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 const KINDS: [(u8, FileKind); 4] =
     [(b'm', FileKind::Model), (b'd', FileKind::Dataset), (b'c', FileKind::Checkpoint), (b'b', FileKind::Book)];
 const BETWEEN_FRAMES: &[u8; 4] = b"\xfe\n-\n";
+const LAYERS_NPZ: &[u8] = include_bytes!("../../cli/tests/fixtures/2/layers.npz");
 
 macro_rules! fixture {
     ($name:literal) => {
@@ -66,7 +70,39 @@ fn opens(kind: FileKind, path: &Path) -> bool {
     }
 }
 
+/// The fixture's `.npz` with one array replaced: a byte that chooses which, and then its contents.
+fn npz_with(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (&chosen, contents) = bytes.split_first()?;
+    let mut fixture = ZipArchive::new(Cursor::new(LAYERS_NPZ)).ok()?;
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..fixture.len() {
+        let is_chosen = index == usize::from(chosen) % fixture.len();
+        let member = fixture.by_index(index).ok()?;
+        if is_chosen {
+            zip.start_file(member.name(), SimpleFileOptions::default()).ok()?;
+            zip.write_all(contents).ok()?;
+        } else {
+            zip.raw_copy_file(member).ok()?;
+        }
+    }
+    Some(zip.finish().ok()?.into_inner())
+}
+
+fn npz_seeds() -> Vec<Vec<u8>> {
+    let mut fixture = ZipArchive::new(Cursor::new(LAYERS_NPZ)).expect("the fixture is sound");
+    let count = fixture.len();
+    let seed = |index: usize| {
+        let mut seed = vec![b'n', index as u8];
+        fixture.by_index(index).expect("it is there").read_to_end(&mut seed).expect("it is sound");
+        seed
+    };
+    (0..count).map(seed).collect()
+}
+
 pub fn run(bytes: &[u8]) -> bool {
+    if let Some(npz) = bytes.strip_prefix(b"n").and_then(npz_with) {
+        return Model::from_bytes("model.npz", &npz).is_ok_and(|model| plays(&Reversi, &model));
+    }
     let kind = KINDS.iter().find(|kind| bytes.first() == Some(&kind.0)).map(|kind| kind.1);
     let sealed = kind.map(|kind| seal(kind, &bytes[1..]).expect("it is in memory"));
     let (_folder, path) = crate::file("model.checkpoint", sealed.as_deref().unwrap_or(bytes));
@@ -85,6 +121,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         fixture!("dataset.esd"),
         fixture!("resumed.esm.checkpoint"),
         fixture!("book.esb"),
+        include_bytes!("../../cli/tests/fixtures/2/layers.esm"),
     ];
     let unseal = |file: &&[u8]| {
         let open = |&(letter, kind): &(u8, FileKind)| Some((letter, FrameReader::new(*file, kind, "seed").ok()?));
@@ -93,5 +130,5 @@ pub fn seeds() -> Vec<Vec<u8>> {
         [letter].into_iter().chain(frames.flatten()).collect()
     };
     let shard = b"# evalsmith games 1 reversi by=match; seed=1; shard=0/1\nf5 | note {\"black\":0,\"winner\":1}\n";
-    files.iter().map(unseal).chain([files[0], files[6], shard].map(<[u8]>::to_vec)).collect()
+    files.iter().map(unseal).chain([files[0], files[6], shard].map(<[u8]>::to_vec)).chain(npz_seeds()).collect()
 }

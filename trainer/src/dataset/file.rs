@@ -1,9 +1,9 @@
 //! Datasets: replayed games, deduplicated and split. A move takes about a byte, where a position would take 20.
 
+use super::labels::labelled_positions;
 use crate::dataset::inputs::{Entry, Sink, read_entries};
-use crate::fit::samples::labelled_positions;
 use crate::jobs::Files;
-use crate::{InputReport, Recipe, Reporter};
+use crate::{InputReport, Reporter};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions, Record};
 use evalsmith_engine::{Error, Game, Line};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, InputRecord, Output};
@@ -164,26 +164,6 @@ fn scan(
 /// Checks a whole dataset, and says what it holds.
 pub fn dataset_info(path: &Path) -> Result<DatasetInfo, Error> {
     scan(path, None, &mut |_| Ok(()))
-}
-
-/// Takes a position, its label, and whether it is for validation.
-type PositionSink<'a, P> = &'a mut dyn FnMut(&P, f32, bool) -> Result<(), Error>;
-
-/// Streams a dataset's positions, with the labels that a fit by `recipe` would give them.
-pub fn dataset_positions<G: Game>(
-    game: &G,
-    path: &Path,
-    recipe: &Recipe,
-    sink: PositionSink<G::Position>,
-) -> Result<(), Error> {
-    let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
-        let positions: Vec<_> = labelled_positions(game, &record, recipe.td_lambda()).collect();
-        positions
-            .iter()
-            .rev()
-            .try_for_each(|(position, label)| sink(position, label.score, stored.is_some_and(|stored| stored.1)))
-    };
-    read(game, &Input::new(path), &mut take).map(drop)
 }
 
 /// Streams a dataset's records, and returns the file's hash.

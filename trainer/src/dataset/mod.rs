@@ -1,9 +1,10 @@
 //! Archives and datasets, as one stream of distinct records.
 
-mod file;
+pub(crate) mod file;
 pub(crate) mod inputs;
+pub(crate) mod labels;
 
-pub use file::{DatasetInfo, dataset_info, dataset_positions, import};
+pub use file::{DatasetInfo, dataset_info, import};
 pub use inputs::{InputReport, read_records};
 
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! A run's progress, and its checkpoint file.
 
 use super::recipe::{Difference, Recipe};
-use super::report::Epoch;
+use crate::Epoch;
 use evalsmith_engine::{Error, ErrorKind, Weights};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Output, Provenance};
 use std::collections::BTreeMap;

@@ -42,8 +42,9 @@ pub(crate) struct Choice {
 }
 
 /// A position may have other bytes after it.
-pub(crate) trait Extractor: Sync {
+pub(crate) trait Extractor: Send + Sync {
     fn facts(&self) -> &Facts;
+    fn ply(&self, position: &[u8]) -> usize;
     /// A hash that all images of the position share.
     fn key(&self, position: &[u8]) -> u64;
     fn extract(&self, positions: Packed, out: &mut Extracted);

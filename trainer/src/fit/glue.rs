@@ -3,35 +3,31 @@
 use super::extractor::{Choice, Engine, Extractor, Facts, Packed, Search};
 use super::report::Trained;
 use super::run::{self, Sink};
-use super::samples::{Label, labelled_positions};
+use super::samples::Label;
 use super::training::Training;
+use super::training_set::TrainingSet;
 use crate::dataset::inputs::{Entry, read_entries};
-use crate::{Files, Reporter};
+use crate::dataset::labels::labelled_positions;
+use crate::{Files, InputReport, Reporter};
 use evalsmith_data::Archived;
 use evalsmith_engine::{Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights};
 
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
-    let recipe = &training.recipe;
-    let features = recipe.features(game)?;
+    let glue = Glue::new(game, training)?;
     training.from.as_ref().map(|model| model.evaluator(game)).transpose()?;
-    let facts = Facts {
-        variant: game.variant(),
-        packed_len: game.packed_len(),
-        scale: game.scale(),
-        dimensions: recipe.dimensions(game, &features),
-        stage_by_ply: (0..=game.max_ply()).map(|ply| features.stage(ply)).collect(),
-    };
-    let glue = Glue { game, features, facts };
-    let read = |sink: Sink| {
-        let mut take = |entry: Entry<G>| glue.unroll(&entry, training, sink);
-        read_entries(game, &training.inputs, &training.read, recipe.fit.validation, report, &mut take)
-    };
-    run::run(&glue, training, &|files: &Files| files.check_for(game), &read, report)
+    run::run(&glue, training, &|files: &Files| files.check_for(game), &|sink| glue.read(training, report, sink), report)
 }
 
-struct Glue<'a, G: Game> {
-    game: &'a G,
+/// Reads the samples that `training` would fit.
+pub fn training_set<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<TrainingSet, Error> {
+    let glue = Glue::new(game, training)?;
+    let samples = run::collect(&glue, training, false, &|sink| glue.read(training, report, sink), report)?.samples;
+    Ok(TrainingSet::new(Box::new(glue), samples, training.seed))
+}
+
+struct Glue<G: Game> {
+    game: G,
     features: G::Features,
     facts: Facts,
 }
@@ -41,11 +37,29 @@ fn unpack<G: Game>(game: &G, bytes: &[u8]) -> G::Position {
     game.unpack(&bytes[..game.packed_len()]).expect("a packed position unpacks")
 }
 
-impl<G: Game> Glue<'_, G> {
+impl<G: Archived> Glue<G> {
+    fn new(game: &G, training: &Training) -> Result<Glue<G>, Error> {
+        let features = training.recipe.features(game)?;
+        let facts = Facts {
+            variant: game.variant(),
+            packed_len: game.packed_len(),
+            scale: game.scale(),
+            dimensions: training.recipe.dimensions(game, &features),
+            stage_by_ply: (0..=game.max_ply()).map(|ply| features.stage(ply)).collect(),
+        };
+        Ok(Glue { game: game.clone(), features, facts })
+    }
+
+    /// Gives `sink` the labelled positions of the inputs.
+    fn read(&self, training: &Training, report: Reporter, sink: Sink) -> Result<Vec<InputReport>, Error> {
+        let mut take = |entry: Entry<G>| self.unroll(&entry, training, sink);
+        read_entries(&self.game, &training.inputs, &training.read, training.recipe.fit.validation, report, &mut take)
+    }
+
     /// Gives `sink` the labelled positions of a record, and returns their number.
     fn unroll(&self, entry: &Entry<G>, training: &Training, sink: Sink) -> Result<u64, Error> {
         training.cancel.check()?;
-        let (game, line) = (self.game, &entry.record.line);
+        let (game, line) = (&self.game, &entry.record.line);
         let (mut packed, mut count) = (Vec::new(), 0);
         for (position, label) in labelled_positions(game, &entry.record, training.recipe.td_lambda()) {
             let ply = game.ply(position);
@@ -65,26 +79,30 @@ impl<G: Game> Glue<'_, G> {
     }
 }
 
-impl<G: Game> Extractor for Glue<'_, G> {
+impl<G: Game> Extractor for Glue<G> {
     fn facts(&self) -> &Facts {
         &self.facts
     }
 
+    fn ply(&self, position: &[u8]) -> usize {
+        self.game.ply(&unpack(&self.game, position))
+    }
+
     fn key(&self, position: &[u8]) -> u64 {
-        self.game.key(&unpack(self.game, position))
+        self.game.key(&unpack(&self.game, position))
     }
 
     fn extract(&self, positions: Packed, out: &mut Extracted) {
-        self.features.extract(&positions.map(|position| unpack(self.game, position)).collect::<Vec<_>>(), out);
+        self.features.extract(&positions.map(|position| unpack(&self.game, position)).collect::<Vec<_>>(), out);
     }
 
     fn choices(&self, position: &[u8]) -> Vec<Choice> {
-        let choices = self.features.choices(&unpack(self.game, position));
+        let choices = self.features.choices(&unpack(&self.game, position));
         choices.into_iter().map(|(played, rows)| Choice { code: self.game.move_code(played), rows }).collect()
     }
 
     fn engine(&self, weights: &Weights) -> Result<Box<dyn Engine + '_>, Error> {
-        Ok(Box::new(GluedEngine { game: self.game, evaluator: self.game.evaluator(weights)? }))
+        Ok(Box::new(GluedEngine { game: &self.game, evaluator: self.game.evaluator(weights)? }))
     }
 }
 

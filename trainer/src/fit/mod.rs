@@ -2,6 +2,7 @@
 //!
 //! Only `glue` is compiled for each game. The rest sees packed positions through an `Extractor`.
 
+pub(crate) mod algebra;
 mod checkpoint;
 mod extractor;
 mod glue;
@@ -9,20 +10,28 @@ mod learner;
 mod loss;
 mod net;
 mod ordering;
+mod positions;
 mod problem;
 mod pruning;
 pub(crate) mod recipe;
 mod report;
 mod run;
-pub(crate) mod samples;
+mod samples;
 mod tables;
 mod training;
+mod training_set;
 mod validation;
 
 pub use glue::train;
 pub(crate) use loss::gradient;
 #[doc(hidden)]
 pub use net::FloatNetwork;
+pub use positions::dataset_positions;
 pub use recipe::{Difference, Kind, Recipe};
-pub use report::{Epoch, StageReport, Trained};
+pub use report::{StageReport, Trained};
 pub use training::Training;
+#[doc(hidden)]
+pub use {
+    glue::training_set,
+    training_set::{FeatureBatch, TrainingSet},
+};

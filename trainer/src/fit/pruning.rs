@@ -1,10 +1,10 @@
 //! Fits the error model of Multi-ProbCut, from searches with the new weights themselves.
 
+use super::algebra::inverse;
 use super::extractor::{Engine, Search};
 use super::problem::Problem;
 use super::recipe::PruningSettings;
 use crate::jobs::Pool;
-use crate::regression::algebra::inverse;
 use crate::{Progress, Reporter};
 use evalsmith_engine::{Error, ErrorModel, Scale, SearchOptions};
 use ndarray::{Array1, Array2};

@@ -2,25 +2,13 @@
 
 use super::problem::Problem;
 use super::validation::Tally;
-use crate::InputReport;
+use crate::{Epoch, InputReport};
 use evalsmith_engine::Scale;
 use evalsmith_models::Model;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Labels whose root mean square is below this share of the best score are too narrow to learn from.
 const NARROW: f64 = 0.14;
-
-/// One pass over the data. Errors are mean absolute ones for margins, and log losses for odds.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Epoch {
-    /// From 1.
-    pub number: u32,
-    /// The error met during the pass.
-    pub training_error: f64,
-    /// The error after it, of the rounded weights in the engine.
-    pub validation_error: Option<f64>,
-}
 
 /// One stage of a trained model.
 #[derive(Clone, Debug, Serialize)]

@@ -8,12 +8,12 @@ use super::ordering::Examples;
 use super::problem::Problem;
 use super::pruning;
 use super::recipe::{Circumstances, Kind};
-use super::report::{self, Epoch, Trained};
+use super::report::{self, Trained};
 use super::samples::{Collector, Label, Samples};
 use super::tables::TableLearner;
 use super::training::Training;
 use super::validation::{self, Tally};
-use crate::{Files, InputReport, Progress, Reporter};
+use crate::{Epoch, Files, InputReport, Progress, Reporter};
 use evalsmith_engine::Error;
 use evalsmith_models::{Lock, Model, Output, Provenance};
 use std::path::Path;
@@ -25,11 +25,11 @@ const RUNAWAY_ERROR: f64 = 128.0;
 /// Takes a position's ply, its packed form and its label.
 pub(super) type Sink<'a, 'b> = &'a mut (dyn FnMut(usize, &[u8], &Label) -> Result<(), Error> + 'b);
 /// Gives the sink every labelled position of the inputs.
-type Read<'a> = &'a dyn Fn(Sink) -> Result<Vec<InputReport>, Error>;
+pub(super) type Read<'a> = &'a dyn Fn(Sink) -> Result<Vec<InputReport>, Error>;
 
 /// What the inputs gave.
-struct Collected {
-    samples: Samples,
+pub(super) struct Collected {
+    pub(super) samples: Samples,
     examples: Examples,
     inputs: Vec<InputReport>,
 }
@@ -112,7 +112,7 @@ pub(super) fn run(
     })
 }
 
-fn collect(
+pub(super) fn collect(
     game: &dyn Extractor,
     training: &Training,
     has_policy: bool,

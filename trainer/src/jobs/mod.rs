@@ -13,7 +13,7 @@ pub use analyst::{Analyst, AnalystFactory};
 pub(crate) use files::is_read_by;
 pub use merge::{Merged, merge};
 pub(crate) use pool::Pool;
-pub use progress::{Progress, Reporter};
+pub use progress::{Epoch, Progress, Reporter};
 pub use shards::Shard;
 #[doc(hidden)]
 pub use {

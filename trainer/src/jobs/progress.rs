@@ -1,4 +1,5 @@
-use crate::Epoch;
+use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// News from long work. The libraries print nothing themselves.
 #[derive(Clone, Copy, Debug)]
@@ -20,3 +21,22 @@ pub enum Progress<'a> {
 
 /// Takes the news, from any thread.
 pub type Reporter<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// One pass over the data. Errors are mean absolute ones for margins, and log losses for odds.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// From 1.
+    pub number: u32,
+    /// The error met during the pass.
+    pub training_error: f64,
+    /// The error after it, of the rounded weights in the engine.
+    pub validation_error: Option<f64>,
+}
+
+impl fmt::Display for Epoch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let validation = self.validation_error.map_or("-".to_string(), |error| format!("{error:.3}"));
+        write!(f, "epoch {:>2}: training error {:.3}, validation error {validation}", self.number, self.training_error)
+    }
+}

@@ -3,9 +3,9 @@
 //! Such features are few, dense and alike, which would make plain gradient descent crawl.
 //! So each step is scaled by the inverse of the curvature.
 
+use crate::fit::algebra::inverse;
 use crate::fit::gradient;
 use crate::fit::recipe::Fit;
-use crate::regression::algebra::inverse;
 use evalsmith_engine::{Error, Scale};
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;

@@ -1,6 +1,5 @@
 //! Weights for features that the user computed.
 
-pub(crate) mod algebra;
 mod columns;
 mod numbers;
 mod sheet;

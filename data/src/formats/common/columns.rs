@@ -173,7 +173,7 @@ impl Columns {
         let body: Vec<&Row> = of_width(width).collect();
         // Commas may as well part the moves of a list.
         let lists = body.iter().filter(|row| count_moves(rules, &row.line().text) > 0).count();
-        if width < 2 || width > 1000 || (2 * lists > body.len() && !is_forced) {
+        if !(2..=1000).contains(&width) || (2 * lists > body.len() && !is_forced) {
             return None;
         }
         let contents: Vec<Content> = (0..width).map(|column| content(rules, &body, column)).collect();

@@ -5,7 +5,7 @@ use crate::{AlphaBeta, Analysis, Error, GridPoint, Limits, ModelEvaluator, Param
 
 /// Described in docs/nogo.md.
 pub(super) const PARAMETERS: [Parameter; 2] =
-    [Parameter::new("reduction", 0.8, 0.0, 3.0), Parameter::new("futility", 3.0, 0.0, 100.0)];
+    [Parameter::new("reduction", 0.8, 0.0, 3.0), Parameter::new("futility", 6.0, 0.0, 100.0)];
 
 /// NoGo's search: the generic [`AlphaBeta`].
 pub struct NoGoSearcher(AlphaBeta<NoGo>);

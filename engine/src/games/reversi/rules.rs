@@ -5,7 +5,7 @@ use super::board::Board;
 use crate::Color;
 
 /// The game of Reversi.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reversi;
 
 /// A Reversi move.

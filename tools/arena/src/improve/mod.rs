@@ -17,12 +17,12 @@ use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A fit reads the games of so many rounds. Older ones were scored by weaker models.
+/// The usual [`Improvement::window`].
 const WINDOW: u32 = 4;
 /// The share of a round's positions that get a deeper search.
 const RELABELLED: f64 = 0.02;
-/// How much deeper that is, and how much earlier it is exact.
-const DEEPER: u32 = 4;
+/// How much earlier that is exact.
+const EARLIER: u32 = 4;
 /// With so many plies left, self-play and matches are exact.
 const EXACT: u32 = 12;
 
@@ -42,6 +42,10 @@ pub struct Improvement {
     pub games: u64,
     /// The depth of self-play and matches.
     pub depth: u32,
+    /// How many plies deeper the searches are that label a share of the positions again.
+    pub deeper: u32,
+    /// A fit reads the games of so many rounds. Older ones were scored by weaker models.
+    pub window: u32,
     /// Pairs of games in each match.
     pub pairs: u64,
     /// Games of a match at a time.
@@ -83,6 +87,8 @@ impl Improvement {
             from: None,
             games: 20_000,
             depth: 4,
+            deeper: 4,
+            window: WINDOW,
             pairs: 200,
             threads: 1,
             seed: 1,
@@ -174,7 +180,7 @@ impl Improvement {
             }
             Step::Gather => self.gather(round, Step::Play, shard.count()),
             Step::Label => {
-                let oracle = self.entrant(game, &best, self.depth + DEEPER, EXACT + DEEPER)?;
+                let oracle = self.entrant(game, &best, self.depth + self.deeper, EXACT + EARLIER)?;
                 let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
                 (run.share, run.seed, run.shard, run.resume) = (RELABELLED, seed, shard, true);
                 label(game, &run, &|| oracle.analyst(), quietly).map(drop)
@@ -216,7 +222,7 @@ impl Improvement {
     }
 
     fn training(&self, round: u32, best: Model, seed: u64) -> Training {
-        let recent = round.saturating_sub(WINDOW) + 1..=round;
+        let recent = round.saturating_sub(self.window.max(1)) + 1..=round;
         let own = recent.flat_map(|round| [Step::Play, Step::Label].map(|step| Input::new(self.whole(round, step))));
         let inputs = own.chain(self.recipe.inputs()).map(|input| self.cancellable(input)).collect();
         let mut training = Training::new(self.recipe.clone(), inputs, self.whole(round, Step::Fit));

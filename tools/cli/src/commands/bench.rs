@@ -1,8 +1,9 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, SearchArgs, Threads, by_game, read_openings};
+use crate::flags::{EncodingArg, GameArgs, SearchArgs, Threads, by_game};
 use anyhow::Result;
 use evalsmith_engine::{Game, Limits, Random, Searcher};
-use evalsmith_toolkit::games::{AnyGame, AnyPosition, Descriptor};
+use evalsmith_toolkit::games::{AnyGame, AnyPosition};
+use evalsmith_toolkit::inputs::read_openings;
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -29,6 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
     #[command(flatten)]
+    text: EncodingArg,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     threads: Threads,
@@ -49,7 +52,9 @@ fn built_in(game: &AnyGame) -> Vec<AnyPosition> {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let listed = read_openings(game, args.positions.as_deref(), &|progress| console.progress(progress))?;
+    let listed = read_openings(game, args.positions.as_deref(), args.text.encoding.as_deref(), &|progress| {
+        console.progress(progress)
+    })?;
     let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
     let mut limits = Limits::default();

@@ -6,9 +6,9 @@ use clap::value_parser;
 use evalsmith_arena::Spec;
 use evalsmith_engine::Game;
 use evalsmith_toolkit::accuracy::oracle;
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{BookPlan, Files, Progress, build_book};
+use evalsmith_trainer::{BookPlan, Files, Progress};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -52,7 +52,7 @@ pub struct Args {
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
-    let mut plan = BookPlan::new(args.read.inputs(&args.inputs, None, console)?);
+    let mut plan = BookPlan::new(args.read.inputs(&args.inputs, console)?);
     let files = Files::default().reads(&plan.inputs).uses(args.oracle.iter().flat_map(Spec::paths));
     check_files(game, files.writes([&args.out]))?;
     let cancel = cancel_token();
@@ -62,7 +62,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     plan.least_games = args.min_games;
     plan.most_positions = args.positions as usize;
     let oracle = oracle(game, args.oracle.as_ref(), args.depth, args.nodes, &cancel, report)?;
-    let (mut info, book) = build_book(game, &plan, &|| oracle.analyst(), report)?;
+    let (mut info, book) = game.build_book(&plan, &oracle, report)?;
     info.oracle = oracle.identity();
     info.save(&book, &args.out)?;
 

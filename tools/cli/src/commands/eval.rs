@@ -7,7 +7,7 @@ use evalsmith_engine::{Analysis, Game, Limits, Searcher, Variation};
 use evalsmith_toolkit::analysis::SearchResult;
 use evalsmith_toolkit::analysis::explain::Explanation;
 use evalsmith_toolkit::games::{AnyGame, AnyMove, AnyPosition};
-use evalsmith_toolkit::text::{count, score_text};
+use evalsmith_toolkit::text::count;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
@@ -86,7 +86,7 @@ fn summary(
         0 => format!("static, as no depth was finished; {effort}"),
         depth => format!("depth {depth}; {effort}"),
     };
-    let mut text = format!("score  {} for {} ({method})", score_text(game, result.score), game.to_move(position));
+    let mut text = format!("score  {} for {} ({method})", game.score_text(result.score), game.to_move(position));
     let Some(best) = &result.best else { return text };
     text += &format!("\nmove   {best}");
     if analysis.pv.len() > 1 && analysis.line.is_empty() {

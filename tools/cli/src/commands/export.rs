@@ -1,9 +1,9 @@
 use crate::console::{Console, usage};
 use crate::flags::{VariantArgs, check_plain_files};
-use anyhow::{Context, Result};
-use evalsmith_models::{Model, Output};
-use evalsmith_toolkit::export::{c, edax, npz, table};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use anyhow::Result;
+use evalsmith_models::Model;
+use evalsmith_toolkit::export::{self, table, write_weights};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{Files, Kind, Recipe, dataset_info};
 use serde_json::json;
@@ -68,29 +68,16 @@ fn positions(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
 }
 
 fn weights(game: &AnyGame, model: &Model, args: &Args, console: &Console) -> Result<()> {
-    model.evaluator(game)?;
-    let mut beside = None;
-    let bytes = match args.format {
-        Format::Edax => edax::eval_dat(model)?,
-        Format::C => {
-            let header = c::header(game, model, args.weights_file)?;
-            if let Some((name, bytes)) = header.weights {
-                let folder = args.out.with_file_name("data");
-                std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
-                Output::save(beside.insert(args.out.with_file_name(name)), &bytes)?;
-            }
-            header.text.into_bytes()
-        }
-        _ => npz::file(game, &model.weights)?,
+    let format = match args.format {
+        Format::Edax => export::Format::Edax,
+        Format::C => export::Format::C { weights_file: args.weights_file },
+        _ => export::Format::Npz,
     };
-    Output::save(&args.out, &bytes)?;
-    let mut text = format!("wrote {} ({} bytes)", quoted(&args.out), count(bytes.len()));
-    let advice = |path: &PathBuf| {
-        format!("\nIt loads its weights from {}. For Botzone, upload that under Manage Storage.", quoted(path))
-    };
-    text.extend(beside.as_ref().map(advice));
-    console.result(
-        json!({ "bytes": bytes.len(), "weights_file": beside.map(|path| path.to_string_lossy().into_owned()) }),
-        text,
-    )
+    let written = write_weights(game, model, format, &args.out)?;
+    let mut text = format!("wrote {} ({} bytes)", quoted(&args.out), count(written.bytes));
+    if let Some(path) = &written.weights_file {
+        let path = quoted(path.as_ref());
+        text += &format!("\nIt loads its weights from {path}. For Botzone, upload that under Manage Storage.");
+    }
+    console.result(json!(written), text)
 }

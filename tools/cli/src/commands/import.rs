@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let inputs = args.read.inputs(&args.inputs, None, console)?;
+    let inputs = args.read.inputs(&args.inputs, console)?;
     check_files(game, Files::default().reads(&inputs).writes([&args.out]))?;
     let imported = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
         console.progress(progress)

@@ -4,13 +4,14 @@ use crate::flags::{GameArgs, Threads, by_game, start_pool};
 use crate::interrupt::cancel_token;
 use anyhow::{Context, Result};
 use clap::value_parser;
-use evalsmith_arena::{Improvement, Round, Step, improve};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_arena::{Improvement, Round, Step};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::improve::{Job, Submission, log_folder, submit};
 use evalsmith_toolkit::text::{percent, quoted, table};
 use evalsmith_trainer::{Progress, Shard};
 use serde_json::json;
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// Play, label, fit and match, round after round, and keep each model that wins
@@ -29,7 +30,7 @@ pub struct Args {
     rounds: u32,
     #[command(flatten)]
     recipe: RecipeArgs,
-    #[arg(long, value_name = "N", help = by_game("Self-play games a round", |about| about.games_a_round), value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", help = by_game("Self-play games a round", |about| about.rounds.games), value_parser = value_parser!(u64).range(1..))]
     games: Option<u64>,
     #[arg(long, value_name = "N", help = by_game("The depth of self-play and matches", |about| about.depths.improve), value_parser = value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
@@ -75,11 +76,11 @@ struct SlurmArgs {
 }
 
 impl SlurmArgs {
-    fn submission(&self) -> Result<Submission> {
+    fn submission(&self, command: Vec<OsString>) -> Result<Submission> {
         let partition = self.partition.iter().map(|partition| format!("--partition={partition}"));
         let time_limit = self.time_limit.iter().map(|limit| format!("--time={limit}"));
         Ok(Submission {
-            command: [env::current_exe()?.into()].into_iter().chain(env::args_os().skip(1)).collect(),
+            command,
             working_folder: env::current_dir()?,
             shards: self.shards,
             at_once: self.at_once,
@@ -97,14 +98,17 @@ fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
     task().context("expected ROUND:STEP:SHARD")
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+/// `command` is the command line that a job script runs again.
+pub fn run(game: &AnyGame, args: &Args, command: Vec<OsString>, console: &Console) -> Result<()> {
     let threads = if args.cluster.slurm { args.threads.or(1) } else { args.threads.count() };
     start_pool(threads)?;
-    let (recipe, from) = args.recipe.open(game)?;
+    let (recipe, from) = args.recipe.choice().open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
     plan.from = from;
-    plan.games = args.games.unwrap_or(game.about().games_a_round);
+    plan.games = args.games.unwrap_or(game.about().rounds.games);
     plan.depth = args.depth.unwrap_or(game.about().depths.improve);
+    plan.deeper = game.about().rounds.deeper;
+    plan.window = game.about().rounds.window;
     plan.pairs = args.match_games.div_ceil(2).into();
     plan.threads = threads;
     plan.seed = args.seed;
@@ -112,16 +116,15 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     if let Some((round, step, index)) = args.task {
         let shard = Shard::all(args.cluster.shards).nth(index).context("there is no such shard")?;
         plan.cancel = cancel_token();
-        plan.check_folder(game, step == Step::Fit, report)?;
-        return Ok(plan.take_step(game, round, step, shard, report)?);
+        return Ok(game.improve_step(&plan, (round, step, shard), report)?);
     }
     let (rounds, jobs) = if args.cluster.slurm {
         plan.begin(game, report)?;
-        let jobs = submit(&plan, &args.cluster.submission()?, report)?;
+        let jobs = submit(&plan, &args.cluster.submission(command)?, report)?;
         (plan.finished_rounds()?, jobs)
     } else {
         plan.cancel = cancel_token();
-        (improve(game, &plan, report)?, Vec::new())
+        (game.improve(&plan, report)?, Vec::new())
     };
     show(args, &rounds, &jobs, console)
 }

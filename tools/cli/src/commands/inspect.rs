@@ -1,19 +1,19 @@
 use crate::console::Console;
-use crate::flags::{GameName, ReadArgs, VariantArgs, check_plain_files};
+use crate::flags::{GameName, ReadArgs, VariantArgs};
 use anyhow::Result;
 use evalsmith_data::Wanted;
 use evalsmith_engine::Error;
 use evalsmith_models::{BookInfo, InputRecord};
 use evalsmith_toolkit::inspect::{ArchiveCounts, Inspection, ModelFacts, count_archives, inspect_stored, is_model};
 use evalsmith_toolkit::text::{count, span};
-use evalsmith_trainer::{DatasetInfo, Files};
+use evalsmith_trainer::DatasetInfo;
 use std::path::PathBuf;
 
 /// Say what files are: archives (summed), a dataset, a model or a book
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  evalsmith inspect logbook.gam.gz\n  evalsmith inspect reversi-tables")]
 pub struct Args {
-    /// Files, folders or -; or one dataset, book, model file or shipped model
+    /// folders or -; or one dataset, book, model file or shipped model
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// The game of the archives [default: what each file says or its moves show]
@@ -42,8 +42,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 }
 
 fn count_inputs(args: &Args, console: &Console) -> Result<ArchiveCounts> {
-    let inputs = args.read.inputs(&args.inputs, None, console)?;
-    check_plain_files(Files::default().reads(&inputs))?;
+    let inputs = args.read.inputs(&args.inputs, console)?;
     let game = args.game.map(|game| game.0.name.to_string());
     let wanted = Wanted { game, size: args.variant.size, rule: args.variant.rule.clone() };
     Ok(count_archives(&inputs, &wanted, &args.read.options(), &|progress| console.progress(progress))?)

@@ -6,7 +6,7 @@ use evalsmith_arena::Spec;
 use evalsmith_toolkit::accuracy::oracle;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Files, Labelling, Progress, Shard, label};
+use evalsmith_trainer::{Files, Labelling, Progress, Shard};
 use serde_json::json;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -58,7 +58,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
-    let mut inputs = args.read.inputs(&args.inputs, None, console)?;
+    let mut inputs = args.read.inputs(&args.inputs, console)?;
     let files = Files::default().reads(&inputs).uses(args.oracle.iter().flat_map(Spec::paths));
     check_files(game, files.rewrites_journal(&args.out))?;
     let cancel = cancel_token();
@@ -72,7 +72,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     run.seed = args.seed;
     run.shard = args.shard;
     run.resume = args.resume;
-    let (games, positions) = label(game, &run, &|| oracle.analyst(), report).map_err(resumable)?;
+    let (games, positions) = game.label(&run, &oracle, report).map_err(resumable)?;
     let seconds = started.elapsed().as_secs_f64();
     let (out, by) = (quoted(&args.out), oracle.description());
     let text = format!(

@@ -1,14 +1,14 @@
 use crate::console::{Console, usage};
-use crate::flags::{GameArgs, Threads, check_files, read_openings};
+use crate::flags::{GameArgs, OpeningsArg, Threads, check_files};
 use crate::interrupt::cancel_token;
 use anyhow::{Result, bail};
-use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time, play_match};
-use evalsmith_engine::{Clock, Game, Limits, Line};
+use evalsmith_arena::{Entrant, Match, MatchResult, Spec, Sprt, Verdict, parse_clock, parse_time};
+use evalsmith_engine::{Clock, Limits};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::contest;
 use evalsmith_toolkit::text::{decimal, percent};
-use evalsmith_trainer::{Files, Progress, Reporter, Shard};
-use std::path::{Path, PathBuf};
+use evalsmith_trainer::{Files, Progress, Shard};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Play pairs of games with colours swapped, and report Elo for the first engine
@@ -81,31 +81,6 @@ impl LimitArgs {
     }
 }
 
-#[derive(clap::Args)]
-pub struct OpeningsArg {
-    /// Start from these lines, or with `none` from the usual start [default: balanced random ones]
-    #[arg(long, value_name = "FILE|none")]
-    openings: Option<PathBuf>,
-}
-
-impl OpeningsArg {
-    /// The file, if one is meant. One that is really called `none` is read.
-    pub fn path(&self) -> Option<&Path> {
-        self.openings.as_deref().filter(|path| *path != Path::new("none") || path.is_file())
-    }
-
-    pub fn read(&self, game: &AnyGame, report: Reporter) -> Result<Vec<Line<AnyGame>>> {
-        let Some(path) = self.path() else {
-            return Ok(self.openings.iter().map(|_| Line::new(game.start())).collect());
-        };
-        let openings = read_openings(game, Some(path), report)?;
-        if openings.is_empty() {
-            bail!("{}: it has no openings; --openings none plays from the usual start", path.display());
-        }
-        Ok(openings)
-    }
-}
-
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
     let mut files = Files::default().reads_paths(args.openings.path()).writes(&args.report);
@@ -126,7 +101,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     plan.shard = args.shard.unwrap_or(Shard::WHOLE);
     plan.threads = args.threads.count() / entrants[0].threads().max(entrants[1].threads());
     plan.seed = args.seed;
-    let result = play_match(game, entrants, &plan, report)?;
+    let result = game.play_match(entrants, &plan, report)?;
 
     // The result comes first, since with no --out it is all that is left of the games.
     console.result(serde_json::to_value(&result)?, summary(&result))?;

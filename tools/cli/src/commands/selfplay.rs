@@ -1,11 +1,12 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, ModelArg, Threads, by_game, check_files, read_openings};
+use crate::flags::{EncodingArg, GameArgs, ModelArg, Threads, by_game, check_files};
 use crate::interrupt::{cancel_token, resumable};
 use anyhow::Result;
 use evalsmith_engine::Game;
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::inputs::read_openings;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Files, Progress, SelfPlay, Shard, selfplay};
+use evalsmith_trainer::{Files, Progress, SelfPlay, Shard};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -38,6 +39,8 @@ pub struct Args {
     /// Start from these lines, and vary them further
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArg,
     /// Play only part I, from 0, of N parts of the games
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
@@ -60,17 +63,16 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         report(Progress::Warning(&format!("--exact {exact} is not applied, since {} has no such solver", game.name())));
     }
     let mut run = SelfPlay::new(args.games, args.out.clone());
-    run.depth =
-        args.depth.unwrap_or(if args.nodes.is_some() { game.max_ply() as u32 } else { game.about().depths.selfplay });
+    run.depth = game.selfplay_depth(args.depth, args.nodes);
     run.nodes = args.nodes;
     run.exact_within = args.exact.unwrap_or(run.exact_within);
     run.until = args.until;
     run.seed = args.seed;
     run.shard = args.shard;
     run.resume = args.resume;
-    run.openings = read_openings(game, args.openings.as_deref(), report)?;
+    run.openings = read_openings(game, args.openings.as_deref(), args.text.encoding.as_deref(), report)?;
     run.cancel = cancel_token();
-    let games = selfplay(game, &args.model.open(game)?, &run, report).map_err(resumable)?;
+    let games = game.selfplay(&args.model.open(game)?, &run, report).map_err(resumable)?;
     let seconds = started.elapsed().as_secs_f64();
     let text =
         format!("wrote {}: {} games in {seconds:.1} s, with seed {}", quoted(&args.out), count(games), args.seed);

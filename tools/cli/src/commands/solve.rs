@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use evalsmith_data::Record;
 use evalsmith_engine::{Game, Limits, Line, Searcher};
 use evalsmith_toolkit::analysis::{Solution, Solutions};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::count;
 use evalsmith_trainer::read_records;
 use std::ops::RangeInclusive;
@@ -50,7 +50,7 @@ fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record
         ))]);
     }
     let mut records = Vec::new();
-    let inputs = args.read.inputs(&args.inputs, None, console)?;
+    let inputs = args.read.inputs(&args.inputs, console)?;
     read_records(game, &inputs, &args.read.options(), &|progress| console.progress(progress), &mut |record| {
         records.push(record);
         Ok(())

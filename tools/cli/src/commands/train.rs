@@ -1,12 +1,12 @@
-use crate::console::{Console, usage};
+use crate::console::Console;
 use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
-use anyhow::{Result, bail};
-use evalsmith_data::Archived;
-use evalsmith_engine::{ErrorKind, Game, Scale};
-use evalsmith_models::{Model, default_model};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use anyhow::Result;
+use evalsmith_engine::{Game, Scale};
+use evalsmith_models::default_model;
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_trainer::{Files, Kind, Progress, Recipe, StageReport, Trained, Training};
+use evalsmith_toolkit::training::RecipeChoice;
+use evalsmith_trainer::{Files, Kind, Progress, StageReport, Trained};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -72,35 +72,14 @@ pub struct RecipeArgs {
 }
 
 impl RecipeArgs {
-    /// The names that may be files.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.recipe.iter().chain(&self.from)
-    }
-
-    /// The recipe, and the model to start from.
-    pub fn open<G: Descriptor>(&self, game: &G) -> Result<(Recipe, Option<Model>)> {
-        let kind = self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables });
-        let from = self.from.as_ref().map(Model::open).transpose()?;
-        let inherited = from.as_ref().filter(|model| !model.provenance.recipe.is_empty());
-        let inherited = inherited
-            .map(|model| Recipe::parse(Path::new(&format!("of {}", model.name)), &model.provenance.recipe))
-            .transpose()?;
-        let mut recipe = match (&self.recipe, inherited) {
-            (Some(name), _) => Recipe::open(name)?,
-            (None, Some(recipe)) if kind.is_none_or(|kind| kind == recipe.kind()) => recipe,
-            _ => Recipe::open(game.default_recipe(kind.unwrap_or_default()))?,
-        };
-        let apply_flags = |mut recipe: Recipe| {
-            kind.inspect(|&kind| recipe.set_kind(kind));
-            self.epochs.inspect(|&epochs| recipe.set_epochs(epochs));
-            recipe
-        };
-        recipe = apply_flags(recipe);
-        recipe.set(&self.set).map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
-        if let Some(difference) = recipe.first_difference(&apply_flags(recipe.clone())) {
-            return Err(usage(format!("--set and another flag give {} different values", difference.key)));
+    pub fn choice(&self) -> RecipeChoice {
+        RecipeChoice {
+            recipe: self.recipe.clone(),
+            kind: self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables }),
+            from: self.from.clone(),
+            epochs: self.epochs,
+            set: self.set.clone(),
         }
-        Ok((recipe, from))
     }
 }
 
@@ -116,29 +95,16 @@ struct Outcome<'a> {
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
-    let (recipe, from) = args.recipe.open(game)?;
-    let listed = recipe.inputs();
-    if !listed.is_empty() && !args.inputs.is_empty() {
-        console.progress(Progress::Warning("the recipe's inputs are not read, since the command line gives some"));
-    }
-    let inputs = args.read.inputs(
-        &args.inputs,
-        if listed.is_empty() { Vec::from_iter(game.starter()) } else { listed },
-        console,
-    )?;
-    if inputs.is_empty() {
-        bail!("there is no starter archive for {}; give games, such as those of `selfplay`", game.variant());
-    }
+    let report = &|progress: Progress| console.progress(progress);
     let out = args.out.clone().unwrap_or_else(|| format!("{}.esm", game.variant()).into());
-    let mut training = Training::new(recipe, inputs, out.clone());
-    training.read = args.read.options();
+    let choice = args.recipe.choice();
+    let mut training = choice.training(game, &args.read.source(&args.inputs), out.clone(), report)?;
     training.seed = args.seed;
-    training.from = from;
     training.resume = args.resume;
     training.memory_megabytes = args.memory;
-    let files = Files::default().reads(&training.inputs).uses(args.recipe.paths());
+    let files = Files::default().reads(&training.inputs).uses(choice.paths());
     check_files(game, files.writes([&out, &training.checkpoint()]).writes(&args.report))?;
-    let trained = game.train(&training, &|progress| console.progress(progress))?;
+    let trained = game.train(&training, report)?;
 
     if let Some(path) = &args.report {
         let mut model = trained.model.clone();

@@ -1,5 +1,6 @@
-use super::matches::{LimitArgs, OpeningsArg, summary};
+use super::matches::{LimitArgs, summary};
 use crate::console::Console;
+use crate::flags::OpeningsArg;
 use crate::flags::{GameArgs, Threads, check_files, start_pool};
 use crate::interrupt::cancel_token;
 use anyhow::Result;

@@ -4,15 +4,15 @@ mod game;
 mod reading;
 
 pub use game::{GameArgs, GameName, VariantArgs, by_game};
-pub use reading::{EncodingArg, ReadArgs};
+pub use reading::{EncodingArg, OpeningsArg, ReadArgs};
 
-use crate::console::Console;
 use crate::interrupt::clean_up_after;
-use anyhow::{Context, Result, anyhow, bail};
-use evalsmith_data::{Archived, Input, ReadOptions};
-use evalsmith_engine::{Book, Game, Line, SearchOptions};
-use evalsmith_models::{Model, default_model, open_book};
-use evalsmith_trainer::{Files, Reporter, read_records};
+use anyhow::{Context, Result, anyhow};
+use evalsmith_data::Archived;
+use evalsmith_engine::{Book, Game, SearchOptions};
+use evalsmith_models::{Model, open_book};
+use evalsmith_toolkit::games::{AnyGame, AnySearcher};
+use evalsmith_trainer::Files;
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -39,11 +39,6 @@ pub fn check_files<G: Archived>(game: &G, files: Files) -> Result<()> {
 pub fn check_plain_files(files: Files) -> Result<()> {
     clean_up_after(files.outputs());
     Ok(files.check()?)
-}
-
-/// The files that an input names. A public archive is fetched first.
-fn locate(path: &Path, console: &Console) -> Result<Vec<PathBuf>> {
-    Ok(evalsmith_toolkit::download::locate(path, &|progress| console.progress(progress))?)
 }
 
 pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
@@ -89,14 +84,8 @@ impl ModelArg {
         self.model.as_deref()
     }
 
-    pub fn open<G: Game>(&self, game: &G) -> Result<Model> {
-        self.open_or(game, None)
-    }
-
-    /// With `fallback` in place of the game's strongest.
-    pub fn open_or<G: Game>(&self, game: &G, fallback: Option<&str>) -> Result<Model> {
-        let name = self.model.as_deref().or(fallback.or(default_model(game)).map(Path::new));
-        Ok(Model::open(name.context("this game has no shipped model; give --model")?)?)
+    pub fn open(&self, game: &AnyGame) -> Result<Model> {
+        Ok(game.model(self.path())?)
     }
 }
 
@@ -136,7 +125,7 @@ impl SearchArgs {
         options
     }
 
-    pub fn searcher<G: Game>(&self, game: &G, threads: usize) -> Result<G::Searcher> {
+    pub fn searcher(&self, game: &AnyGame, threads: usize) -> Result<AnySearcher> {
         Ok(game.searcher(&self.model.open(game)?.evaluator(game)?, &self.options(threads))?)
     }
 }
@@ -158,20 +147,4 @@ pub fn parse_share(text: &str) -> Result<f64> {
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or_else(|| anyhow!("expected a number from 0 to 1"))
-}
-
-/// The unfinished lines in a file of openings. A bad line is an error: skipping it would change the test.
-pub fn read_openings<G: Archived>(game: &G, path: Option<&Path>, report: Reporter) -> Result<Vec<Line<G>>> {
-    let Some(path) = path else { return Ok(Vec::new()) };
-    let mut options = ReadOptions::default();
-    options.strict = true;
-    let mut openings = Vec::new();
-    read_records(game, &[Input::new(path)], &options, report, &mut |record| {
-        openings.push(record.line);
-        Ok(())
-    })?;
-    if let Some(number) = openings.iter().position(|line| game.result(line.end()).is_some()) {
-        bail!("{}: opening {} is a finished game", path.display(), number + 1);
-    }
-    Ok(openings)
 }

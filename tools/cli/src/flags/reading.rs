@@ -1,10 +1,13 @@
-//! The flags of commands that read archives.
+//! The flags of commands that read archives or openings.
 
-use super::locate;
 use crate::console::Console;
 use anyhow::Result;
 use evalsmith_data::{Input, ReadOptions, check_encoding};
-use std::path::PathBuf;
+use evalsmith_engine::Line;
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::inputs::{Openings, Source};
+use evalsmith_trainer::Reporter;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct EncodingArg {
@@ -33,35 +36,44 @@ pub struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.strict = self.strict;
-        options.keep_going = self.keep_going;
-        options
+    pub fn source(&self, paths: &[PathBuf]) -> Source {
+        Source {
+            paths: paths.to_vec(),
+            format: self.format.clone(),
+            encoding: self.text.encoding.clone(),
+            trust_from: self.trust_from,
+            strict: self.strict,
+            keep_going: self.keep_going,
+            ..Source::default()
+        }
     }
 
-    /// The inputs at `paths`, or else `defaults`, with the flags applied.
-    pub fn inputs(
-        &self,
-        paths: &[PathBuf],
-        defaults: impl IntoIterator<Item = Input>,
-        console: &Console,
-    ) -> Result<Vec<Input>> {
-        let mut inputs = if paths.is_empty() {
-            defaults.into_iter().collect()
-        } else {
-            paths.iter().map(Input::new).collect::<Vec<_>>()
-        };
-        for input in std::mem::take(&mut inputs) {
-            for path in locate(&input.path, console)? {
-                let mut input = input.clone();
-                input.path = path;
-                input.format = self.format.clone().or(input.format);
-                input.encoding = self.text.encoding.clone().or(input.encoding);
-                input.trust_from = self.trust_from.or(input.trust_from);
-                inputs.push(input);
-            }
-        }
-        Ok(inputs)
+    pub fn options(&self) -> ReadOptions {
+        self.source(&[]).options()
+    }
+
+    /// The inputs at `paths`, with the flags applied.
+    pub fn inputs(&self, paths: &[PathBuf], console: &Console) -> Result<Vec<Input>> {
+        Ok(self.source(paths).inputs(Vec::new(), &|progress| console.progress(progress))?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OpeningsArg {
+    /// Start from these lines, or with `none` from the usual start [default: balanced random ones]
+    #[arg(long, value_name = "FILE|none")]
+    openings: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArg,
+}
+
+impl OpeningsArg {
+    /// The file, if one is meant.
+    pub fn path(&self) -> Option<&Path> {
+        Openings::named(self.openings.as_deref()).path()
+    }
+
+    pub fn read(&self, game: &AnyGame, report: Reporter) -> Result<Vec<Line<AnyGame>>> {
+        Ok(Openings::named(self.openings.as_deref()).read(game, self.text.encoding.as_deref(), report)?)
     }
 }

@@ -75,6 +75,8 @@ fn every_container_and_spelling_gives_the_same_games() {
     ];
     for (index, form) in forms.iter().enumerate() {
         sandbox.write("form", form);
+        // The zip has a list of players, and the folder a README.
+        expected["other_files"] = json!(u8::from(index == 1));
         assert_eq!(sandbox.json("inspect form"), expected, "form {index}");
         assert_eq!(
             text(&feed(&mut sandbox.command("inspect - --json"), form).stdout).trim(),
@@ -82,8 +84,10 @@ fn every_container_and_spelling_gives_the_same_games() {
             "form {index}"
         );
     }
-    assert_eq!(sandbox.json("inspect folder"), expected);
     assert_eq!(sandbox.json("inspect pla*"), expected);
+    let mut with_readme = expected.clone();
+    with_readme["other_files"] = json!(1);
+    assert_eq!(sandbox.json("inspect folder"), with_readme);
     sandbox.write("book", games.iter().map(logistello).collect::<String>());
     expected["formats"] = json!(["logistello"]);
     assert_eq!(sandbox.json("inspect book"), expected);

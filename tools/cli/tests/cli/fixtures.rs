@@ -44,3 +44,29 @@ fn the_book_of_version_1_is_played_from() {
     );
     assert!(text(&output.stdout).contains("score -1.12 depth 0"), "{}", text(&output.stdout));
 }
+
+#[test]
+fn the_model_checkpoint_and_dataset_of_version_2_open() {
+    let sandbox = version(2);
+    assert_eq!(sandbox.json("eval reversi f5d6c3d3 --model layers.esm")["score"], -1.3984375);
+    sandbox.write("games.txt", include_bytes!("../fixtures/1/games.txt"));
+    let (resumed, notes) = sandbox.run("train reversi games.txt --recipe recipe.toml --out resumed.esm --resume");
+    assert!(notes.contains("going on after epoch"), "{notes}");
+    assert!((number(&resumed["validation_error"]) - 7.157).abs() < 0.3, "{resumed}");
+    assert_eq!(sandbox.json("export results.esd --format csv --out rows.csv")["positions"], 7);
+}
+
+#[test]
+fn an_npz_of_each_version_is_the_model_that_it_was_exported_from() {
+    for (number, name) in [(1, "tables"), (1, "net"), (2, "layers")] {
+        let sandbox = version(number);
+        let [stored, exported] = ["esm", "npz"].map(|kind| {
+            let found = sandbox.json(&format!("eval reversi f5d6 --depth 4 --model {name}.{kind}"));
+            ["score", "line", "nodes"].map(|key| found[key].clone())
+        });
+        assert_eq!(stored, exported, "{name}");
+        let whole = sandbox.read(&format!("{name}.npz"));
+        sandbox.write("cut.npz", &whole[..whole.len() / 2]);
+        sandbox.fails("inspect cut.npz", &["cut.npz", "damaged"]);
+    }
+}

@@ -63,7 +63,7 @@ fn nboard_follows_its_specification() {
         "status error",
         "=== F4/64.00/",
         "=== F4/64.00/",
-        "search F4 64.00 0 100%",
+        "search F4 64.00 0 2",
         "search ",
         "status",
         "learned",

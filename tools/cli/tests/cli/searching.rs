@@ -56,7 +56,8 @@ fn solve_gives_no_score_once_its_nodes_are_spent() {
 #[test]
 fn bench_takes_a_node_limit_for_each_position() {
     let result = Sandbox::new().json("bench amazons --nodes 1000");
-    assert!((1000.0..1200.0).contains(&(number(&result["nodes"]) / number(&result["positions"]))), "{result}");
+    // The late positions are proven in fewer.
+    assert!((500.0..1100.0).contains(&(number(&result["nodes"]) / number(&result["positions"]))), "{result}");
 }
 
 #[test]

@@ -293,7 +293,8 @@ fn files(sandbox: &Sandbox) -> Vec<String> {
 fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
     let sandbox = Sandbox::for_training(100);
     let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
-    let training = Training::new(Recipe::open(sandbox.path("small.toml")).unwrap(), inputs, sandbox.path("reversi.esm"));
+    let training =
+        Training::new(Recipe::open(sandbox.path("small.toml")).unwrap(), inputs, sandbox.path("reversi.esm"));
     let cancelled = AnyGame::Reversi(Reversi).train(&training, &|progress| {
         if matches!(progress, Progress::Epoch(_)) {
             sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
@@ -311,7 +312,8 @@ fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_r
 #[test]
 fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
     let sandbox = Sandbox::for_training(100);
-    let (trained, warnings) = sandbox.run(&format!("{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"));
+    let (trained, warnings) =
+        sandbox.run(&format!("{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"));
     assert_eq!([&trained["by_stage"], &trained["epochs"]].map(|list| list.as_array().unwrap().len()), [3, 2]);
     assert!(warnings.contains("net.width is not applied, since the kind is tables"), "{warnings}");
     assert!(sandbox.run("train reversi games.txt --from a.esm").1.contains("tables.thrift is not applied"));
@@ -327,7 +329,9 @@ fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
     assert!(number(&trained["validation_error"]) < 1.03 * number(&tables["validation_error"]), "{trained}");
     assert!(number(&trained["rounding_cost"]).abs() < 0.05, "{trained}");
     let explained = sandbox.json("eval reversi f5d6c3d3c4 --model reversi.esm --explain --depth 4");
-    assert!(explained["parts"].as_array().unwrap().iter().any(|part| part["name"] == "mobility" && part["value"] != 0.0));
+    assert!(
+        explained["parts"].as_array().unwrap().iter().any(|part| part["name"] == "mobility" && part["value"] != 0.0)
+    );
     assert!(explained["depth"] == 4 && text(&sandbox.read("report.html")).contains("Square values"));
 }
 
@@ -335,7 +339,8 @@ fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
 fn a_policy_head_learns_the_moves_that_were_played() {
     let sandbox = Sandbox::new();
     sandbox.json("selfplay gomoku --size 11 --games 150 --depth 1 --out games.txt");
-    let train = "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
+    let train =
+        "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
     let untrained = sandbox.json(&format!("{train} --epochs 1 --set net.dense_learning_rate=1e-9"));
     let trained = sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 1 --out a.esm"));
     assert!(number(&trained["policy_agreement"]) > 0.2 + number(&untrained["policy_agreement"]), "{trained}");

@@ -1,11 +1,11 @@
 //! Collects the positions, finds their reference scores, and asks each player.
 
 use super::oracle;
-use crate::games::{AnyGame, AnyMove, Descriptor};
+use crate::games::{AnyGame, AnyMove};
 use evalsmith_arena::{Entrant, Spec};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, CancelToken, Error, Game};
-use evalsmith_trainer::{Case, CaseFilter, Progress, Reporter, analyse_cases, collect_cases, measure};
+use evalsmith_trainer::{Case, CaseFilter, Files, Progress, Reporter, analyse_cases, collect_cases, measure};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
@@ -33,6 +33,13 @@ pub struct AccuracyPlan {
     pub by_depth: bool,
     pub seed: u64,
     pub cancel: CancelToken,
+}
+
+impl AccuracyPlan {
+    /// The files that it reads.
+    pub fn files(&self) -> Files {
+        Files::default().reads(&self.inputs).uses(self.players.iter().chain(&self.oracle).flat_map(Spec::paths))
+    }
 }
 
 /// One player's answers.

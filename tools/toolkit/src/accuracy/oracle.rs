@@ -1,4 +1,4 @@
-use crate::games::{AnyGame, Descriptor};
+use crate::games::AnyGame;
 use evalsmith_arena::{Entrant, Spec};
 use evalsmith_engine::{CancelToken, Error};
 use evalsmith_trainer::{Progress, Reporter};

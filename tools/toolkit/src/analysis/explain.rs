@@ -1,10 +1,10 @@
 //! `eval --explain`: the board, the value of each move, and the parts of the score.
 
 use super::moves::{MOST_MOVES, move_values};
-use super::parts::{Worths, seen};
-use crate::games::Descriptor;
+use crate::games::{AnyGame, AnyPosition, AnySearcher};
+use crate::learned::parts::{Worths, seen};
 use crate::text::table;
-use evalsmith_engine::{Error, Evaluator, Features, Limits, Values};
+use evalsmith_engine::{Error, Evaluator, Features, Game, Limits, Values};
 use evalsmith_models::Model;
 use serde::Serialize;
 
@@ -32,11 +32,11 @@ pub struct Part {
 }
 
 impl Explanation {
-    pub fn new<G: Descriptor>(
-        game: &G,
-        position: &G::Position,
+    pub fn new(
+        game: &AnyGame,
+        position: &AnyPosition,
         model: &Model,
-        searcher: &mut G::Searcher,
+        searcher: &mut AnySearcher,
         limits: &Limits,
     ) -> Result<Explanation, Error> {
         let (evaluator, features) = (model.evaluator(game)?, game.features(&model.weights.shape)?);
@@ -58,7 +58,7 @@ impl Explanation {
         Ok(Explanation { moves, parts, static_score, parts_add_up })
     }
 
-    pub fn text<G: Descriptor>(&self, game: &G, position: &G::Position) -> String {
+    pub fn text(&self, game: &AnyGame, position: &AnyPosition) -> String {
         let (mut sections, unit) = (vec![diagram(game, position)], game.about().unit);
         if !self.moves.is_empty() {
             let shown =
@@ -77,7 +77,8 @@ impl Explanation {
     }
 }
 
-fn diagram<G: Descriptor>(game: &G, position: &G::Position) -> String {
+/// A position as lines of text.
+pub fn diagram(game: &AnyGame, position: &AnyPosition) -> String {
     let (size, cells) = (game.size(), game.board_text(position).replace('-', "."));
     let spaced = |letters: &str| letters.chars().flat_map(|letter| [' ', letter]).collect::<String>();
     let rows: String =

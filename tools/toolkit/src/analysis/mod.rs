@@ -2,7 +2,6 @@
 
 pub mod explain;
 pub mod moves;
-pub mod parts;
 mod searched;
 
 pub use searched::{RankedMove, SearchResult, Solution, Solutions};

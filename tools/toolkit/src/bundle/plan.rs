@@ -1,6 +1,6 @@
 //! What goes into a bot, and its source.
 
-use crate::games::{AnyGame, Descriptor};
+use crate::games::AnyGame;
 use crate::text::count;
 use evalsmith_engine::botzone::{pack, to_text};
 use evalsmith_engine::{Book, Error, Game, bundle_source};
@@ -43,7 +43,7 @@ impl Plan {
             book = to_text(&self.book.to_bytes()),
             hash = self.model.sha256,
             milliseconds = self.time.map(|time| time.as_millis()),
-            game = game.in_bundle(),
+            game = game.expression(),
         )
     }
 

@@ -2,7 +2,7 @@
 
 use super::launcher::write_launcher;
 use super::plan::Plan;
-use crate::games::{AnyGame, Descriptor};
+use crate::games::AnyGame;
 use evalsmith_arena::DEFAULT_TIME;
 use evalsmith_engine::{Book, Error, Game};
 use evalsmith_models::{Model, Output, default_model};

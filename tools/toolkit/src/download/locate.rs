@@ -2,14 +2,18 @@
 
 use super::{DEFAULT_TIMEOUT, Fetcher, cache};
 use evalsmith_data::{catalogue, is_scratch};
-use evalsmith_engine::Error;
+use evalsmith_engine::{CancelToken, Error};
 use evalsmith_trainer::Reporter;
 use std::path::{Path, PathBuf};
 
 /// The files or folders behind a path, a wildcard or the name of a public archive, which is fetched first.
-pub fn locate(path: &Path, report: Reporter) -> Result<Vec<PathBuf>, Error> {
+pub fn locate(path: &Path, cancel: &CancelToken, report: Reporter) -> Result<Vec<PathBuf>, Error> {
     match catalogue().iter().find(|archive| path == Path::new(archive.name) && !path.exists()) {
-        Some(archive) => Ok(vec![Fetcher::new(None, DEFAULT_TIMEOUT, report).fetch(archive, &cache()?)?]),
+        Some(archive) => {
+            let mut fetcher = Fetcher::new(None, DEFAULT_TIMEOUT, report);
+            fetcher.cancel = cancel.clone();
+            Ok(vec![fetcher.fetch(archive, &cache()?)?])
+        }
         None => expand(path),
     }
 }

@@ -27,9 +27,9 @@ impl Array {
     }
 
     /// A list of numbers in floating point.
-    pub fn floats(name: &str, numbers: &[f32]) -> Array {
-        let bytes = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-        Array { name: name.to_string(), kind: "<f4".to_string(), shape: vec![numbers.len()], bytes }
+    pub fn floats(name: &str, numbers: impl IntoIterator<Item = f64>) -> Array {
+        let bytes: Vec<u8> = numbers.into_iter().flat_map(f64::to_le_bytes).collect();
+        Array { name: name.to_string(), kind: "<f8".to_string(), shape: vec![bytes.len() / 8], bytes }
     }
 
     pub fn texts(name: &str, shape: &[usize], texts: &[String]) -> Array {

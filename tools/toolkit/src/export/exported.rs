@@ -2,7 +2,8 @@
 
 use super::arrays::Array;
 use super::c::features::CFeatures;
-use crate::report::{learned, page::Page};
+use crate::html::page::Page;
+use crate::learned;
 use evalsmith_engine::{Error, Features, Game, Shape};
 use evalsmith_models::Model;
 

@@ -14,6 +14,7 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
         Array::texts("game", &[], &[game.variant()]),
         Array::texts("kind", &[], &[weights.kind().to_string()]),
         Array::integer("size", game.size()),
+        Array::integer("max_score", game.max_score() as usize),
         Array::texts("patterns", &[shape.patterns.len()], &shape.patterns),
         Array::texts("terms", &[shape.terms.len()], &shape.terms),
         Array::integer("stages", shape.stages),
@@ -28,7 +29,21 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
         }
         net => arrays.extend(of_network(&*net.network()?)),
     }
+    arrays.extend(for_search(weights));
     zipped(&arrays).map_err(|error| Error::io("the arrays cannot be stored", error))
+}
+
+/// What a search needs beside the evaluation, so that the model comes back whole.
+fn for_search(weights: &Weights) -> Vec<Array> {
+    let ordering = |list: &Vec<i16>| Array::integers("ordering", &[list.len()], 16, list.iter().map(|&own| own.into()));
+    let mut arrays = Vec::from_iter(weights.ordering.as_ref().map(ordering));
+    arrays.extend(weights.pruning.as_ref().map(|model| Array::floats("pruning", model.coefficients.map(f64::from))));
+    if !weights.parameters.is_empty() {
+        let (names, values): (Vec<String>, Vec<f64>) = weights.parameters.iter().cloned().unzip();
+        arrays.push(Array::texts("parameter_names", &[names.len()], &names));
+        arrays.push(Array::floats("parameter_values", values));
+    }
+    arrays
 }
 
 fn of_network(network: &Network) -> Vec<Array> {
@@ -45,7 +60,7 @@ fn of_network(network: &Network) -> Vec<Array> {
         list("operations", plan.ops.iter().map(|&op| operation(plan, op)).collect()),
         list("tensor_names", plan.tensors.iter().map(|spec| spec.name.clone()).collect()),
         list("tensor_sharing", plan.tensors.iter().map(|spec| sharing(spec.by).to_string()).collect()),
-        Array::floats("tensor_scales", &plan.tensors.iter().map(|spec| spec.scale).collect::<Vec<_>>()),
+        Array::floats("tensor_scales", plan.tensors.iter().map(|spec| spec.scale.into())),
     ];
     for (spec, numbers) in plan.tensors.iter().zip(network.tensors()) {
         let copies = (spec.by != By::Shared).then(|| plan.dimensions.copies(spec.by));

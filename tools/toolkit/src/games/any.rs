@@ -1,7 +1,7 @@
 //! Finding a game in the list by its name, size and rule.
 
 use super::dispatch::Member;
-use super::{About, AnyGame, Descriptor, GAMES, Listed};
+use super::{About, AnyGame, Descriptor, GAMES};
 use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
 use evalsmith_engine::{Error, ErrorKind, Game, Variant};
 
@@ -44,13 +44,6 @@ impl AnyGame {
         // A file's fault is no mistake in the command line.
         AnyGame::new(&variant.name, size.or(variant.size), rule).map_err(|error| error.with_kind(ErrorKind::Input))
     }
-
-    /// The game with its size, and its rule if that is not the usual one, such as `Gomoku 15×15, exactly five`.
-    pub fn title(&self) -> String {
-        let (about, rule) = (self.about(), Variant::of(self).rule);
-        let meaning = about.rules.iter().find(|own| Some(own.0) == rule.as_deref()).map(|own| format!(", {}", own.1));
-        format!("{} {1}×{1}{2}", about.title, self.size(), meaning.unwrap_or_default())
-    }
 }
 
 fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
@@ -64,19 +57,6 @@ fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
         names => format!("{rule} is not supported; the rules are {}", names.join(" and ")),
     };
     names.iter().copied().find(|name| name.eq_ignore_ascii_case(rule)).ok_or_else(|| Error::usage(refusal()))
-}
-
-impl Descriptor for AnyGame {
-    fn about(&self) -> &'static About {
-        fn of<G: Listed>(_: &G) -> &'static About {
-            G::ABOUT
-        }
-        dispatch!(self, game => of(game))
-    }
-
-    fn in_bundle(&self) -> String {
-        dispatch!(self, game => game.expression())
-    }
 }
 
 impl Playable for AnyGame {

@@ -3,9 +3,8 @@
 use crate::export::Exported;
 use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
 use evalsmith_data::Archived;
+use evalsmith_engine::Error;
 use evalsmith_engine::botzone::BotzoneGame;
-use evalsmith_engine::{Error, Variant};
-use evalsmith_trainer::Kind;
 use serde::Serialize;
 
 /// The facts about a game that hold for every size and rule.
@@ -26,8 +25,7 @@ pub struct About {
     /// What a point of score is called.
     pub unit: &'static str,
     pub depths: Depths,
-    /// The default for the games of a round of `improve`.
-    pub games_a_round: u64,
+    pub rounds: Rounds,
     /// The default model of a one-file bot, where the strongest is too large for that.
     pub one_file_model: Option<&'static str>,
     /// The default memory of a bot's search.
@@ -44,6 +42,20 @@ pub struct Depths {
     pub selfplay: u32,
     pub oracle: u32,
     pub bench: u32,
+}
+
+/// The defaults for a round of `improve`, as [`Improvement`](evalsmith_arena::Improvement) has them.
+#[derive(Debug)]
+pub struct Rounds {
+    pub games: u64,
+    pub deeper: u32,
+    pub window: u32,
+}
+
+impl Rounds {
+    pub const fn of(games: u64) -> Rounds {
+        Rounds { games, deeper: 4, window: 4 }
+    }
 }
 
 /// How a board is labelled and shown.
@@ -99,7 +111,7 @@ impl Matches {
 }
 
 /// What each game of the list supplies.
-pub trait Listed: Archived + BotzoneGame + Exported + Copy {
+pub trait Descriptor: Archived + BotzoneGame + Exported + Copy {
     const ABOUT: &'static About;
 
     /// The game with this size and rule, where `None` is the usual one. The rule is one of [`About::rules`].
@@ -113,36 +125,5 @@ pub trait Listed: Archived + BotzoneGame + Exported + Copy {
     /// The game at the size and under the rule that a Gomocup manager asks for, if it speaks that protocol.
     fn for_gomocup(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
         Err(Error::new(format!("{} has no other size or rule", self.name())))
-    }
-}
-
-/// What the commands ask of a game.
-pub trait Descriptor: Archived + Playable {
-    fn about(&self) -> &'static About;
-
-    /// The game as an expression in a bundled bot.
-    fn in_bundle(&self) -> String;
-
-    /// The number that row `y`, from 0 at the top, has in a move.
-    fn row_number(&self, y: usize) -> usize {
-        if self.about().board.rows_from_bottom { self.size() - y } else { y + 1 }
-    }
-
-    /// The letters of the columns, from the left.
-    fn column_letters(&self) -> &'static str {
-        &self.about().board.columns[..self.size()]
-    }
-
-    /// The name of the shipped recipe that training uses when it is given none.
-    fn default_recipe(&self, kind: Kind) -> String {
-        format!("{}-{}", self.name(), if kind == Kind::Net { "net" } else { "tables" })
-    }
-
-    /// The words that name this game in a command.
-    fn arguments(&self) -> String {
-        let variant = Variant::of(self);
-        let size = variant.size.map(|size| format!(" --size {size}")).unwrap_or_default();
-        let rule = variant.rule.map(|rule| format!(" --rule {rule}")).unwrap_or_default();
-        format!("{}{size}{rule}", variant.name)
     }
 }

@@ -21,7 +21,7 @@ pub trait Member: Game {
 macro_rules! define_any_game {
     ([$($game:ident)*]) => {
         /// A game of the list, with its size and rule.
-        #[derive(Clone, Copy, Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum AnyGame {
             $($game($game),)*
         }

@@ -2,7 +2,7 @@
 
 use super::AnyGame;
 use crate::export::{Array, CFeatures, Exported};
-use crate::report::page::Page;
+use crate::html::page::Page;
 use evalsmith_engine::{Error, Shape};
 use evalsmith_models::Model;
 

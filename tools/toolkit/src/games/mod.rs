@@ -20,12 +20,13 @@ mod dispatch;
 mod any;
 mod descriptor;
 mod exported;
+mod facts;
+mod jobs;
 #[cfg(test)]
 mod tests;
-mod training;
 mod traits;
 
 with_list!(define_any_game,);
 
-pub use descriptor::{About, BoardStyle, Depths, Descriptor, Listed, Matches};
+pub use descriptor::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 pub use traits::{AnyFeatures, AnySearcher};

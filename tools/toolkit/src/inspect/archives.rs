@@ -116,35 +116,35 @@ fn games_in(input: &Input, wanted: &Wanted) -> Result<Vec<AnyGame>, Error> {
     Ok(variants.iter().filter_map(|variant| AnyGame::named(variant).ok()).filter(is_wanted).collect())
 }
 
-/// The games that an input is of, as `inspect` decides it: by what its files say, or else by their moves.
-/// There is at least one, since the first of the list is assumed where nothing tells.
-pub fn games_of(input: &Input) -> Result<Vec<AnyGame>, Error> {
-    let games = games_in(input, &Wanted::default())?;
-    if games.is_empty() { Ok(vec![assumed_game(&Wanted::default())?]) } else { Ok(games) }
+/// Each game that the inputs hold, with an input that gives its records. What `wanted` leaves open, each file decides.
+pub fn by_game(inputs: &[Input], wanted: &Wanted) -> Result<Vec<(AnyGame, Input)>, Error> {
+    let assumed = assumed_game(wanted)?;
+    let is_named = wanted.game.is_some() || wanted.size.is_some() || wanted.rule.is_some();
+    let rule = wanted.rule.as_deref().map(str::to_lowercase);
+    let wanted = Wanted { game: is_named.then(|| assumed.name().to_string()), size: wanted.size, rule };
+    let mut sorted = Vec::new();
+    for input in inputs {
+        let mut games = games_in(input, &wanted)?;
+        games.extend(games.is_empty().then_some(assumed));
+        let mut input = input.clone();
+        let variants = games.iter().map(AnyGame::variant).collect();
+        input.sorting = (games.len() > 1).then(|| Sorting { wanted: wanted.clone(), variants });
+        sorted.extend(games.into_iter().map(|game| (game, input.clone())));
+    }
+    Ok(sorted)
 }
 
-/// Counts all the games of the inputs. What `wanted` leaves open, each file decides.
+/// Counts all the games of the inputs.
 pub fn count_archives(
     inputs: &[Input],
     wanted: &Wanted,
     options: &ReadOptions,
     report: Reporter,
 ) -> Result<ArchiveCounts, Error> {
-    let assumed = assumed_game(wanted)?;
-    let is_named = wanted.game.is_some() || wanted.size.is_some() || wanted.rule.is_some();
-    let rule = wanted.rule.as_deref().map(str::to_lowercase);
-    let wanted = Wanted { game: is_named.then(|| assumed.name().to_string()), size: wanted.size, rule };
     let mut counter = Counter::default();
-    for input in inputs {
-        let mut games = games_in(input, &wanted)?;
-        games.extend(games.is_empty().then(|| assumed.clone()));
-        let mut input = input.clone();
-        let variants = games.iter().map(AnyGame::variant).collect();
-        input.sorting = (games.len() > 1).then(|| Sorting { wanted: wanted.clone(), variants });
-        for any in &games {
-            let found = dispatch!(any, game => counter.read(game, &input, options, report))?;
-            counter.add_report(any.variant(), found);
-        }
+    for (any, input) in by_game(inputs, wanted)? {
+        let found = dispatch!(&any, game => counter.read(game, &input, options, report))?;
+        counter.add_report(any.variant(), found);
     }
     if counter.counts.games == 0 {
         return Err(Error::new("the inputs hold no games"));

@@ -3,5 +3,5 @@
 mod archives;
 mod inspection;
 
-pub use archives::{ArchiveCounts, count_archives, games_of};
+pub use archives::{ArchiveCounts, by_game, count_archives};
 pub use inspection::{Inspection, ModelFacts, inspect_stored, is_model};

@@ -1,7 +1,7 @@
 //! What the page asks. Each request has the whole game, and the engine supplies all rules.
 
 use crate::analysis::moves::move_values;
-use crate::games::{AnyGame, AnyMove, AnyPosition, Descriptor};
+use crate::games::{AnyGame, AnyMove, AnyPosition};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{Error, Evaluator, Game, Limits, Line, SearchOptions, Searcher};
 use evalsmith_models::{Model, default_model, shipped_models};

@@ -1,10 +1,10 @@
 //! The page of `accuracy`.
 
-use super::boards::board;
-use super::chart::Chart;
-use super::page::Page;
+use super::board::board;
 use crate::accuracy::{Judged, Judgement};
-use crate::games::{AnyGame, AnyMove, Descriptor};
+use crate::games::{AnyGame, AnyMove};
+use crate::html::chart::Chart;
+use crate::html::page::Page;
 use crate::text::{count, decimal, percent, quoted};
 use evalsmith_engine::{Analysis, Game, Scale};
 use evalsmith_trainer::{Case, measure};

@@ -1,7 +1,7 @@
 //! The pages of `match` and `tune`.
 
-use super::chart::Chart;
-use super::page::Page;
+use crate::html::chart::Chart;
+use crate::html::page::Page;
 use crate::text::{count, decimal, percent};
 use evalsmith_arena::{Knob, MatchResult, Sprt, TuneResult};
 

@@ -1,11 +1,11 @@
 //! The page of `train`.
 
-use super::chart::Chart;
-use super::page::Page;
 use crate::export::Exported;
-use crate::games::Descriptor;
+use crate::games::AnyGame;
+use crate::html::chart::Chart;
+use crate::html::page::Page;
 use crate::text::{INPUT_HEADER, count, decimal, input_row};
-use evalsmith_engine::{Error, Scale};
+use evalsmith_engine::{Error, Game, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
 
@@ -40,7 +40,7 @@ fn advice(trained: &Trained) -> Vec<String> {
     advice
 }
 
-pub fn training<G: Descriptor + Exported>(game: &G, trained: &Trained, model: &Model) -> Result<Page, Error> {
+pub fn training(game: &AnyGame, trained: &Trained, model: &Model) -> Result<Page, Error> {
     let mut page = Page::new(&format!("Training {}", model.name));
     let error = if game.scale() == Scale::Odds {
         "log loss".to_string()

@@ -1,7 +1,5 @@
 //! Figures laid out for people.
 
-use crate::games::Descriptor;
-use evalsmith_engine::Scale;
 use evalsmith_trainer::InputReport;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -36,12 +34,6 @@ pub fn decimal(number: Option<f64>, places: usize) -> String {
 
 pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_string(), |share| format!("{:.1}%", 100.0 * share))
-}
-
-/// A score with its unit, and on the scale of odds its chance of winning.
-pub fn score_text<G: Descriptor>(game: &G, score: f32) -> String {
-    let chance = format!(", a {:.0}% chance", 100.0 * game.scale().expectation(score));
-    format!("{score:+.2} {}{}", game.about().unit, if game.scale() == Scale::Odds { &chance } else { "" })
 }
 
 pub fn span((first, last): (usize, usize)) -> String {

@@ -2,7 +2,6 @@
 
 mod batch;
 mod collector;
-mod labels;
 mod layout;
 mod merge;
 mod store;
@@ -10,7 +9,6 @@ mod stream;
 
 pub(super) use batch::Batch;
 pub(super) use collector::{Collector, Samples};
-pub(crate) use labels::labelled_positions;
 pub(super) use layout::Label;
 pub(super) use store::{Block, count};
 pub(super) use stream::Stream;

@@ -8,7 +8,6 @@ use evalsmith_arena::Spec;
 use evalsmith_toolkit::accuracy::{AccuracyPlan, judge};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report;
-use evalsmith_trainer::Files;
 use serde_json::json;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -67,7 +66,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         spec
     };
     let plan = AccuracyPlan {
-        inputs: args.read.inputs(&args.inputs, None, console)?,
+        inputs: args.read.inputs(&args.inputs, console)?,
         read: args.read.options(),
         players: args.models.iter().map(of_model).chain(args.engines.iter().cloned()).collect(),
         depth: args.depth,
@@ -79,9 +78,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         seed: args.seed,
         cancel: cancel_token(),
     };
-    let files =
-        Files::default().reads(&plan.inputs).uses(plan.players.iter().chain(&plan.oracle).flat_map(Spec::paths));
-    check_files(game, files.writes(args.csv.iter().chain(&args.report)))?;
+    check_files(game, plan.files().writes(args.csv.iter().chain(&args.report)))?;
     let judgement = judge(game, &plan, &|progress| console.progress(progress))?;
     if let Some(path) = &args.csv {
         judgement.save_csv(path)?;

@@ -2,7 +2,7 @@
 
 use evalsmith_engine::{Game, Scale};
 use evalsmith_toolkit::accuracy::{Accuracy, ModelAccuracy};
-use evalsmith_toolkit::games::{AnyGame, Descriptor};
+use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, percent, span, table};
 use evalsmith_trainer::Interval;
 

@@ -1,9 +1,9 @@
 //! What an Amazons model has learned: the classic terms' weights through the game.
 
-use crate::analysis::parts::{Worths, seen};
-use crate::report::chart::Chart;
-use crate::report::learned::positions;
-use crate::report::page::Page;
+use crate::html::chart::Chart;
+use crate::html::page::Page;
+use crate::learned::parts::{Worths, seen};
+use crate::learned::positions;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Features, Game};
 use evalsmith_models::Model;

@@ -3,11 +3,11 @@
 mod c;
 mod learned;
 
-use super::{About, BoardStyle, Depths, Listed, Matches};
+use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Game};
 
-impl Listed for Amazons {
+impl Descriptor for Amazons {
     const ABOUT: &'static About = &About {
         name: "amazons",
         aliases: &[],
@@ -17,7 +17,7 @@ impl Listed for Amazons {
         variants: &["amazons", "amazons-10"],
         unit: "points",
         depths: Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 },
-        games_a_round: 4000,
+        rounds: Rounds::of(4000),
         one_file_model: None,
         // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,

@@ -2,7 +2,7 @@
 
 use super::learned;
 use crate::export::{CFeatures, Exported};
-use crate::report::page::Page;
+use crate::html::page::Page;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::{Error, Shape};
 use evalsmith_models::Model;

@@ -1,6 +1,6 @@
 //! What a Gomoku model has learned: the worth of each shape.
 
-use crate::report::page::Page;
+use crate::html::page::Page;
 use evalsmith_engine::gomoku::{Gomoku, Point};
 use evalsmith_engine::{Color, Error, Evaluator};
 use evalsmith_models::Model;

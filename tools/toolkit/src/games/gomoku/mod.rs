@@ -3,11 +3,11 @@
 mod c;
 mod learned;
 
-use super::{About, BoardStyle, Depths, Listed, Matches};
+use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::{Error, Game};
 
-impl Listed for Gomoku {
+impl Descriptor for Gomoku {
     const ABOUT: &'static About = &About {
         name: "gomoku",
         aliases: &[],
@@ -17,7 +17,7 @@ impl Listed for Gomoku {
         variants: &["gomoku", "gomoku-standard", "gomoku-20"],
         unit: "points",
         depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
-        games_a_round: 4000,
+        rounds: Rounds::of(4000),
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: true,

@@ -2,12 +2,12 @@
 
 mod c;
 
-use super::{About, BoardStyle, Depths, Listed, Matches};
+use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 use evalsmith_arena::{GtpDialect, OpeningSource};
 use evalsmith_engine::Error;
 use evalsmith_engine::nogo::{NoGo, hand_weights};
 
-impl Listed for NoGo {
+impl Descriptor for NoGo {
     const ABOUT: &'static About = &About {
         name: "nogo",
         aliases: &[],
@@ -17,7 +17,8 @@ impl Listed for NoGo {
         variants: &["nogo"],
         unit: "points",
         depths: Depths { improve: 1, selfplay: 3, oracle: 8, bench: 8 },
-        games_a_round: 15_000,
+        // A ply has some fifty moves, and each round's model is far better than the last.
+        rounds: Rounds { games: 15_000, deeper: 2, window: 2 },
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: false,

@@ -3,7 +3,7 @@
 use super::learned;
 use super::patterns::{images, squares};
 use crate::export::{Array, CFeatures, Exported};
-use crate::report::page::Page;
+use crate::html::page::Page;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Features, Game, Shape};
 use evalsmith_models::Model;

@@ -1,10 +1,10 @@
 //! What a Reversi model has learned: the values of the squares, and the best and worst configurations.
 
 use super::patterns::squares;
-use crate::analysis::parts::{Seen, Worths, seen};
-use crate::report::boards::{heat_map, pattern};
-use crate::report::learned::{OFTEN, positions};
-use crate::report::page::Page;
+use crate::html::boards::{heat_map, pattern};
+use crate::html::page::Page;
+use crate::learned::parts::{Seen, Worths, seen};
+use crate::learned::{OFTEN, positions};
 use evalsmith_engine::network::Moment;
 use evalsmith_engine::reversi::{Position, Reversi};
 use evalsmith_engine::{Color, Error, Evaluator, Features, Game};

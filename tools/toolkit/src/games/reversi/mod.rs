@@ -4,11 +4,11 @@ mod c;
 mod learned;
 mod patterns;
 
-use super::{About, BoardStyle, Depths, Listed, Matches};
+use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 use evalsmith_engine::Error;
 use evalsmith_engine::reversi::Reversi;
 
-impl Listed for Reversi {
+impl Descriptor for Reversi {
     const ABOUT: &'static About = &About {
         name: "reversi",
         aliases: &["othello"],
@@ -18,7 +18,7 @@ impl Listed for Reversi {
         variants: &["reversi"],
         unit: "discs",
         depths: Depths { improve: 4, selfplay: 6, oracle: 10, bench: 12 },
-        games_a_round: 20_000,
+        rounds: Rounds::of(20_000),
         one_file_model: Some("reversi-tables"),
         bot_megabytes: 32,
         solves_for_wins: false,

@@ -9,7 +9,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Markup that is safe to put in a page.
-pub struct Html(pub(super) String);
+pub struct Html(pub(crate) String);
 
 impl Html {
     pub fn captioned(self, caption: &str) -> Html {

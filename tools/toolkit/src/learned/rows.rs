@@ -1,7 +1,7 @@
-//! What a model has learned, for any game. A game may show more, in its own terms.
+//! The rows that are worth the most and the least. A game may show more, in its own terms.
 
-use super::page::Page;
-use crate::analysis::parts::{Worths, seen};
+use super::parts::{Worths, seen};
+use crate::html::page::Page;
 use crate::text::count;
 use evalsmith_engine::{Error, Evaluator, Features, Game, Random};
 use evalsmith_models::Model;

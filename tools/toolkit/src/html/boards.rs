@@ -1,23 +1,22 @@
 //! Boards as small pictures.
 
 use super::page::Html;
-use crate::games::Descriptor;
 
 /// A board's squares, each drawn in a box of 10 by 10, with the columns and rows named unless `rows` is empty.
 fn grid(size: usize, rows: &[usize], columns: &str, square: impl Fn(usize) -> String) -> Html {
     let (margin, side) = (if rows.is_empty() { 0 } else { size }, 10 * size);
     let mut svg = format!(
-        "<svg role=img viewBox=\"-{margin} -{margin} {0} {0}\" text-anchor=middle dominant-baseline=central>",
+        "<svg role='img' viewBox=\"-{margin} -{margin} {0} {0}\" text-anchor='middle' dominant-baseline='central'>",
         side + margin
     );
     for (index, (row, column)) in rows.iter().zip(columns.chars()).enumerate() {
         let (along, out, font) = (10 * index + 5, margin / 2, (size as f64 * 0.55).min(7.5));
         svg += &format!(
-            "<g font-size={font:.1} fill=#4a5565><text x={along} y=-{out}>{column}</text><text x=-{out} y={along}>{row}</text></g>"
+            "<g font-size='{font:.1}' fill='#4a5565'><text x='{along}' y='-{out}'>{column}</text><text x='-{out}' y='{along}'>{row}</text></g>"
         );
     }
     svg.extend((0..size * size).map(|index| {
-        format!("<g transform=translate({},{})>{}</g>", index % size * 10, index / size * 10, square(index))
+        format!("<g transform='translate({},{})'>{}</g>", index % size * 10, index / size * 10, square(index))
     }));
     Html(svg + "</svg>")
 }
@@ -26,17 +25,17 @@ fn grid(size: usize, rows: &[usize], columns: &str, square: impl Fn(usize) -> St
 fn cell(letter: u8) -> String {
     let ground = if b"XO#-".contains(&letter) { "#d9b877" } else { "#f1f3f6" };
     let piece = match letter {
-        b'X' => "<circle cx=5 cy=5 r=4 fill=#14181f />",
-        b'O' => "<circle cx=5 cy=5 r=3.8 fill=#fff stroke=#14181f stroke-width=.5 />",
-        b'#' => "<path d=M2,2L8,8M8,2L2,8 stroke=#6b3410 stroke-width=1.6 />",
+        b'X' => "<circle cx='5' cy='5' r='4' fill='#14181f' />",
+        b'O' => "<circle cx='5' cy='5' r='3.8' fill='#fff' stroke='#14181f' stroke-width='.5' />",
+        b'#' => "<path d='M2,2L8,8M8,2L2,8' stroke='#6b3410' stroke-width='1.6' />",
         _ => "",
     };
-    format!("<path d=M0,0H10V10H0Z fill={ground} stroke=#8d8573 stroke-width=.3 />{piece}")
+    format!("<path d='M0,0H10V10H0Z' fill='{ground}' stroke='#8d8573' stroke-width='.3' />{piece}")
 }
 
-pub fn board<G: Descriptor>(game: &G, position: &G::Position) -> Html {
-    let (cells, rows) = (game.board_text(position), Vec::from_iter((0..game.size()).map(|y| game.row_number(y))));
-    grid(game.size(), &rows, game.column_letters(), |index| cell(cells.as_bytes()[index]))
+/// A board in text, with its rows and columns named.
+pub fn board(cells: &str, rows: &[usize], columns: &str) -> Html {
+    grid(rows.len(), rows, columns, |index| cell(cells.as_bytes()[index]))
 }
 
 /// One way to fill a Reversi pattern, as a number in base 3, with the mover as Black.
@@ -54,7 +53,7 @@ pub fn heat_map(values: &[f64], most: f64) -> Html {
         );
         let number = (values[index] * 10.0).round() / 10.0 + 0.0;
         format!(
-            "<path d=M0,0H10V10H0Z fill={color} fill-opacity={strength:.2} stroke=#fff stroke-width=.4 /><text x=5 y=5 font-size=4>{number:.1}</text>"
+            "<path d='M0,0H10V10H0Z' fill='{color}' fill-opacity='{strength:.2}' stroke='#fff' stroke-width='.4' /><text x='5' y='5' font-size='4'>{number:.1}</text>"
         )
     })
 }

@@ -1,0 +1,46 @@
+//! A model's weights, written in any of the formats.
+
+use super::{Exported, c, edax, npz};
+use evalsmith_engine::Error;
+use evalsmith_models::{Model, Output};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    Edax,
+    /// With `weights_file`, the weights go into a file of their own even if they would fit in the header.
+    C {
+        weights_file: bool,
+    },
+    Npz,
+}
+
+/// What was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Written {
+    /// Of the file that was asked for.
+    pub bytes: usize,
+    /// The file that a C header loads its weights from.
+    pub weights_file: Option<String>,
+}
+
+pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: &Path) -> Result<Written, Error> {
+    model.evaluator(game)?;
+    let mut beside: Option<PathBuf> = None;
+    let bytes = match format {
+        Format::Edax => edax::eval_dat(model)?,
+        Format::C { weights_file } => {
+            let header = c::header(game, model, weights_file)?;
+            if let Some((name, bytes)) = header.weights {
+                let folder = out.with_file_name("data");
+                std::fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
+                Output::save(beside.insert(out.with_file_name(name)), &bytes)?;
+            }
+            header.text.into_bytes()
+        }
+        Format::Npz => npz::file(game, &model.weights)?,
+    };
+    Output::save(out, &bytes)?;
+    Ok(Written { bytes: bytes.len(), weights_file: beside.map(|path| path.to_string_lossy().into_owned()) })
+}

@@ -1,0 +1,68 @@
+//! What the commands ask of a game, answered from its descriptor.
+
+use super::{About, AnyGame, Descriptor};
+use evalsmith_engine::{Error, Game, Scale, Variant};
+use evalsmith_models::{Model, default_model};
+use evalsmith_trainer::Kind;
+use std::path::Path;
+
+impl AnyGame {
+    pub fn about(&self) -> &'static About {
+        fn of<G: Descriptor>(_: &G) -> &'static About {
+            G::ABOUT
+        }
+        dispatch!(self, game => of(game))
+    }
+
+    /// The game as an expression in a bundled bot.
+    pub fn expression(&self) -> String {
+        dispatch!(self, game => game.expression())
+    }
+
+    /// The game with its size, and its rule if that is not the usual one, such as `Gomoku 15×15, exactly five`.
+    pub fn title(&self) -> String {
+        let (about, rule) = (self.about(), Variant::of(self).rule);
+        let meaning = about.rules.iter().find(|own| Some(own.0) == rule.as_deref()).map(|own| format!(", {}", own.1));
+        format!("{} {1}×{1}{2}", about.title, self.size(), meaning.unwrap_or_default())
+    }
+
+    /// The number that row `y`, from 0 at the top, has in a move.
+    pub fn row_number(&self, y: usize) -> usize {
+        if self.about().board.rows_from_bottom { self.size() - y } else { y + 1 }
+    }
+
+    /// The letters of the columns, from the left.
+    pub fn column_letters(&self) -> &'static str {
+        &self.about().board.columns[..self.size()]
+    }
+
+    /// The name of the shipped recipe that training uses when it is given none.
+    pub fn default_recipe(&self, kind: Kind) -> String {
+        format!("{}-{}", self.name(), if kind == Kind::Net { "net" } else { "tables" })
+    }
+
+    /// The words that name this game in a command.
+    pub fn arguments(&self) -> String {
+        let variant = Variant::of(self);
+        let size = variant.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+        let rule = variant.rule.map(|rule| format!(" --rule {rule}")).unwrap_or_default();
+        format!("{}{size}{rule}", variant.name)
+    }
+
+    /// The model of this name, or else the strongest that is shipped.
+    pub fn model(&self, name: Option<&Path>) -> Result<Model, Error> {
+        let name = name.or(default_model(self).map(Path::new));
+        Model::open(name.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?)
+    }
+
+    /// The depth of self-play. A limit of nodes alone leaves it open.
+    pub fn selfplay_depth(&self, depth: Option<u32>, nodes: Option<u64>) -> u32 {
+        depth.unwrap_or(if nodes.is_some() { self.max_ply() as u32 } else { self.about().depths.selfplay })
+    }
+
+    /// A score with its unit, and on the scale of odds its chance of winning.
+    pub fn score_text(&self, score: f32) -> String {
+        let chance = format!(", a {:.0}% chance", 100.0 * self.scale().expectation(score));
+        format!("{score:+.2} {}{}", self.about().unit, if self.scale() == Scale::Odds { &chance } else { "" })
+    }
+}
