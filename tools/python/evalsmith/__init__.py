@@ -1,0 +1,56 @@
+"""Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
+
+>>> import evalsmith
+>>> evalsmith.Model("reversi-hand").search("d3c3b3d2e1d6d7e3", depth=2).move
+'f4'
+"""
+
+from ._native import VERSION, Game, Position, Record, shipped_models
+from .archive import Archive, read
+from .errors import (
+    ConflictError,
+    Error,
+    EvalsmithWarning,
+    FileError,
+    InputError,
+    ProgramError,
+    ResourceError,
+    UsageError,
+)
+from .model import Model, TrainedModel
+from .pipeline import accuracy, label, match, selfplay, train
+from .results import Accuracy, MatchResult, SearchResult, Training, Written
+from .samples import Batch, Samples
+
+__version__: str = VERSION
+
+__all__ = [
+    "Accuracy",
+    "Archive",
+    "Batch",
+    "ConflictError",
+    "Error",
+    "EvalsmithWarning",
+    "FileError",
+    "Game",
+    "InputError",
+    "MatchResult",
+    "Model",
+    "Position",
+    "ProgramError",
+    "Record",
+    "ResourceError",
+    "Samples",
+    "SearchResult",
+    "TrainedModel",
+    "Training",
+    "UsageError",
+    "Written",
+    "accuracy",
+    "label",
+    "match",
+    "read",
+    "selfplay",
+    "shipped_models",
+    "train",
+]

@@ -1,0 +1,35 @@
+//! `evalsmith._native`: the toolkit, as the Python package calls it. Its types are in `evalsmith/_native.pyi`.
+
+mod archive;
+mod errors;
+mod game;
+mod job;
+mod model;
+mod pipeline;
+mod producer;
+mod samples;
+
+use pyo3::prelude::*;
+use std::ffi::OsString;
+
+/// Runs the command line, and returns its exit status. `program` is how a job script starts it again.
+#[pyfunction]
+fn main(py: Python<'_>, program: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| evalsmith::main(&program, arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        archive::{Record, Records, check_source},
+        game::{Game, Position},
+        main,
+        model::{Model, shipped_models},
+        pipeline::{accuracy, label, play_match, selfplay, train},
+        samples::{Batches, Samples},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

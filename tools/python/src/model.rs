@@ -1,0 +1,166 @@
+//! A model, ready to evaluate and to search.
+
+use crate::errors::{Result, move_time, nodes, within};
+use crate::game::{Game, Given};
+use crate::job::{self, json, thread_count};
+use evalsmith_engine::{Error, Evaluator, Game as _, Limits, SearchOptions, Searcher};
+use evalsmith_models::{Output, open_book};
+use evalsmith_toolkit::analysis::SearchResult;
+use evalsmith_toolkit::bundle::{Bundle, Route, bundle};
+use evalsmith_toolkit::export::{Format, write_weights};
+use evalsmith_toolkit::games::{AnyEvaluator, AnyGame};
+use evalsmith_trainer::Files;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// The positions that are evaluated between two looks at Ctrl-C. So many are still in the cache when their turn comes.
+const CHUNK: usize = 2048;
+
+#[pyfunction]
+pub fn shipped_models() -> Vec<&'static str> {
+    evalsmith_models::shipped_models()
+}
+
+#[pyclass(frozen)]
+pub struct Model {
+    pub model: evalsmith_models::Model,
+    #[pyo3(get)]
+    game: Game,
+    evaluator: AnyEvaluator,
+}
+
+/// When a search ends, and how it is set up.
+#[derive(FromPyObject)]
+struct Search {
+    depth: Option<u32>,
+    time: Option<f64>,
+    nodes: Option<u64>,
+    solve: bool,
+    multi_pv: usize,
+    threads: Option<usize>,
+    hash: usize,
+}
+
+#[derive(FromPyObject)]
+struct Bot {
+    path: PathBuf,
+    route: String,
+    time: Option<f64>,
+    depth: Option<u32>,
+    book: Option<PathBuf>,
+}
+
+impl Model {
+    pub fn of(model: evalsmith_models::Model, game: Option<Game>) -> std::result::Result<Model, Error> {
+        let game = game.map_or_else(|| AnyGame::named(&model.provenance.game).map(Game), Ok)?;
+        Ok(Model { evaluator: model.evaluator(&game.0)?, model, game })
+    }
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(py: Python<'_>, name: PathBuf, game: Option<Game>) -> Result<Model> {
+        Ok(py.detach(|| Model::of(evalsmith_models::Model::open(name)?, game))?)
+    }
+
+    #[getter]
+    fn kind(&self) -> &'static str {
+        self.model.weights.kind()
+    }
+
+    #[getter]
+    fn sha256(&self) -> &str {
+        &self.model.sha256
+    }
+
+    #[getter]
+    fn recipe(&self) -> &str {
+        &self.model.provenance.recipe
+    }
+
+    /// The scores, as the bytes of an array of float32.
+    fn evaluate<'py>(&self, py: Python<'py>, positions: &Bound<'py, PyAny>) -> Result<Bound<'py, PyByteArray>> {
+        let mut positions = positions.try_iter()?;
+        let mut scores: Vec<u8> = Vec::new();
+        loop {
+            let chunk: Vec<Given> =
+                positions.by_ref().take(CHUNK).map(|item| item?.extract()).collect::<PyResult<_>>()?;
+            if chunk.is_empty() {
+                return Ok(PyByteArray::new(py, &scores));
+            }
+            py.detach(|| {
+                chunk.iter().try_for_each(|given| {
+                    let score = given.with(&self.game.0, |position| self.evaluator.evaluate(position));
+                    let index = scores.len() / size_of::<f32>();
+                    scores.extend(score.map_err(|error| error.context(format!("position {index}")))?.to_ne_bytes());
+                    Ok::<(), Error>(())
+                })
+            })?;
+            py.check_signals()?;
+        }
+    }
+
+    fn search(&self, py: Python<'_>, position: Given, search: Search) -> Result<String> {
+        let game = &self.game.0;
+        let position = position.with(game, |&position| position).map_err(|error| error.context("the position"))?;
+        let mut options = SearchOptions::default();
+        options.threads = thread_count(search.threads)?;
+        options.table_megabytes = search.hash;
+        let mut limits = Limits::default();
+        limits.depth = search.depth;
+        limits.move_time = move_time(search.time)?;
+        limits.nodes = nodes(search.nodes)?;
+        limits.solve = search.solve;
+        limits.multi_pv = within("multi_pv", search.multi_pv, 1..=255)?;
+        job::run(py, 1, None, |cancel, _| {
+            let mut searcher = game.searcher(&self.evaluator, &options)?;
+            limits.stop = Some(cancel.flag().clone());
+            let started = Instant::now();
+            let analysis = searcher.search(&position, &limits);
+            let result = SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
+            Ok(json(&result.with_variations(game, &analysis)))
+        })
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        let evalsmith_models::Model { provenance, weights, .. } = &self.model;
+        Files::default().writes([&path]).check()?;
+        Ok(py.detach(|| Output::save(&path, &evalsmith_models::Model::encode(provenance, weights)?))?)
+    }
+
+    fn export(&self, py: Python<'_>, path: PathBuf, format: &str) -> Result<()> {
+        let format = match format {
+            "npz" => Format::Npz,
+            "c" => Format::C { weights_file: false },
+            "edax" => Format::Edax,
+            _ => return Err(Error::usage(format!("format is {format:?}; it must be npz, c or edax")).into()),
+        };
+        Files::default().uses([&self.model.name]).writes([&path]).check()?;
+        Ok(py.detach(|| write_weights(&self.game.0, &self.model, format, &path)).map(drop)?)
+    }
+
+    fn bundle(&self, py: Python<'_>, bot: Bot) -> Result<()> {
+        let game = &self.game.0;
+        let route = match bot.route.as_str() {
+            "file" => Route::File,
+            "launcher" => Route::Launcher,
+            route => return Err(Error::usage(format!("route is {route:?}; it must be file or launcher")).into()),
+        };
+        let files = Files::default().uses([&self.model.name]).uses(&bot.book);
+        files.writes((route == Route::File).then_some(&bot.path)).check()?;
+        let request = Bundle {
+            route,
+            model: Some(self.model.clone()),
+            book: bot.book.map(|path| open_book(game, &path)).transpose()?,
+            time: move_time(bot.time)?,
+            depth: bot.depth,
+            megabytes: None,
+            keep_running: true,
+            out: bot.path,
+        };
+        job::run(py, 1, None, |_, report| bundle(game, &request, report).map(drop))
+    }
+}
