@@ -33,6 +33,11 @@ pub trait Archived: Game {
         starter::accuracy_set(&self.variant())
     }
 
+    /// The search-labelled positions that fill the first plies of every fit. The default is as for the starter.
+    fn opening_set(&self) -> Option<Input> {
+        starter::opening_set(&self.variant())
+    }
+
     /// What [`read`](crate::read) does. A game that stands for several others hands it to the one in play.
     #[doc(hidden)]
     fn read_input(

@@ -1,4 +1,4 @@
-//! The archives that are part of the program: `VARIANT.txt.gz` and `VARIANT-accuracy.txt.gz` in the crate's `starter/`.
+//! The archives that are part of the program: `VARIANT.txt.gz`, and the same with `-accuracy` and `-opening`, in the crate's `starter/`.
 
 use crate::records::Input;
 
@@ -14,4 +14,8 @@ pub(crate) fn games(variant: &str) -> Option<Input> {
 
 pub(crate) fn accuracy_set(variant: &str) -> Option<Input> {
     find(&format!("{variant}-accuracy"), "built-in accuracy set")
+}
+
+pub(crate) fn opening_set(variant: &str) -> Option<Input> {
+    find(&format!("{variant}-opening"), "built-in opening")
 }

@@ -1,6 +1,7 @@
 //! The part of a fit that is compiled for each game: reading its records, and unpacking its positions.
 
 use super::extractor::{Choice, Engine, Extractor, Facts, Packed, Search};
+use super::opening;
 use super::report::Trained;
 use super::run::{self, Sink};
 use super::samples::Label;
@@ -9,14 +10,22 @@ use super::training_set::TrainingSet;
 use crate::dataset::inputs::{Entry, read_entries};
 use crate::dataset::labels::labelled_positions;
 use crate::{Files, InputReport, Reporter};
-use evalsmith_data::Archived;
+use evalsmith_data::{Archived, ReadOptions};
 use evalsmith_engine::{Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights};
 
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
     let glue = Glue::new(game, training)?;
     training.from.as_ref().map(|model| model.evaluator(game)).transpose()?;
-    run::run(&glue, training, &|files: &Files| files.check_for(game), &|sink| glue.read(training, report, sink), report)
+    let read = |sink: Sink| {
+        let mut samples = vec![0; game.max_ply() + 1];
+        let inputs = glue.read(training, report, &mut |ply, position, label| {
+            samples[ply] += u64::from(!label.validation);
+            sink(ply, position, label)
+        })?;
+        glue.read_opening(training, opening::quotas(&samples), sink).map(|()| inputs)
+    };
+    run::run(&glue, training, &|files: &Files| files.check_for(game), &read, report)
 }
 
 /// Reads the samples that `training` would fit.
@@ -56,6 +65,20 @@ impl<G: Archived> Glue<G> {
         read_entries(&self.game, &training.inputs, &training.read, training.recipe.fit.validation, report, &mut take)
     }
 
+    /// Gives `sink` the positions of the built-in opening, up to each ply's quota.
+    fn read_opening(&self, training: &Training, mut quotas: Vec<u64>, sink: Sink) -> Result<(), Error> {
+        let Some(input) = self.game.opening_set().filter(|_| training.recipe.fit.built_in_opening) else {
+            return Ok(());
+        };
+        let mut within_quota = |ply: usize, position: &[u8], label: &Label| {
+            let Some(left) = quotas[ply].checked_sub(1) else { return Ok(()) };
+            quotas[ply] = left;
+            sink(ply, position, &Label { built_in: true, played: None, ..*label })
+        };
+        let mut take = |entry: Entry<G>| self.unroll(&entry, training, &mut within_quota);
+        read_entries(&self.game, &[input], &ReadOptions::default(), 0.0, &|_| {}, &mut take).map(drop)
+    }
+
     /// Gives `sink` the labelled positions of a record, and returns their number.
     fn unroll(&self, entry: &Entry<G>, training: &Training, sink: Sink) -> Result<u64, Error> {
         training.cancel.check()?;
@@ -72,7 +95,11 @@ impl<G: Archived> Glue<G> {
             packed.clear();
             game.pack(position, &mut packed);
             let (weight, validation) = (entry.weight, entry.validation);
-            sink(ply, &packed, &Label { score: label.score, weight, kind: label.kind, validation, played })?;
+            sink(
+                ply,
+                &packed,
+                &Label { score: label.score, weight, kind: label.kind, validation, built_in: false, played },
+            )?;
             count += 1;
         }
         Ok(count)

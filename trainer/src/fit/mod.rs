@@ -9,6 +9,7 @@ mod glue;
 mod learner;
 mod loss;
 mod net;
+mod opening;
 mod ordering;
 mod positions;
 mod problem;

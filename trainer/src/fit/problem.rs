@@ -2,6 +2,7 @@
 
 use super::extractor::{Extractor, Facts};
 use super::loss::Loss;
+use super::opening;
 use super::recipe::Recipe;
 use super::samples::{Block, Samples, Stream, count};
 use super::training::Training;
@@ -19,18 +20,25 @@ pub(super) struct Problem<'a> {
     pub(super) loss: Loss,
     pub(super) seed: u64,
     pub(super) cancel: &'a CancelToken,
-    /// The training blocks of each stage.
+    /// For each ply, how often an epoch takes its samples.
+    repeats: Vec<usize>,
+    /// The training blocks of each stage, as often as an epoch takes them.
     pub(super) stages: Vec<Vec<&'a Block>>,
     /// For each stage, the summed weight of the samples that have each row, times the square of its value.
     pub(super) occurrences: Vec<Vec<f32>>,
+}
+
+fn repeated<'a>(samples: &'a Samples, repeats: &[usize], ply: usize) -> impl Iterator<Item = &'a Block> + use<'a> {
+    std::iter::repeat_n(&samples.plies[ply].training, repeats[ply]).flatten()
 }
 
 impl<'a> Problem<'a> {
     pub(super) fn new(game: &'a dyn Extractor, samples: &'a Samples, training: &'a Training) -> Result<Self, Error> {
         let (facts, Training { recipe, seed, cancel, .. }) = (game.facts(), training);
         let mut stages = vec![Vec::new(); facts.dimensions.stages];
-        for (blocks, &stage) in samples.plies.iter().zip(&facts.stage_by_ply) {
-            stages[stage].extend(&blocks.training);
+        let repeats = opening::repeats(&samples.plies, recipe.fit.opening_share);
+        for (ply, &stage) in facts.stage_by_ply.iter().enumerate() {
+            stages[stage].extend(repeated(samples, &repeats, ply));
         }
         if stages.iter().all(Vec::is_empty) {
             return Err(Error::new(
@@ -39,18 +47,35 @@ impl<'a> Problem<'a> {
             ));
         }
         let loss = Loss { scale: facts.scale, max_score: facts.max_score(), clip: recipe.fit.clip as f32 };
-        let problem =
-            Problem { game, facts, samples, recipe, loss, seed: *seed, cancel, stages, occurrences: Vec::new() };
+        let problem = Problem {
+            game,
+            facts,
+            samples,
+            recipe,
+            loss,
+            seed: *seed,
+            cancel,
+            repeats,
+            stages,
+            occurrences: Vec::new(),
+        };
         Ok(Problem { occurrences: problem.count_rows()?, ..problem })
     }
 
+    /// The distinct training positions that the inputs give a stage.
     pub(super) fn positions_in(&self, stage: usize) -> u64 {
-        count(self.stages[stage].iter().copied())
+        let plies = self.facts.plies(stage).map(|ply| &self.samples.plies[ply]);
+        plies.map(|ply| count(&ply.training) - ply.built_in).sum()
+    }
+
+    /// The samples of an epoch, with the opening's.
+    pub(super) fn epoch_samples(&self) -> u64 {
+        count(self.stages.iter().flatten().copied())
     }
 
     /// The summed weight of a stage's samples.
     pub(super) fn weight_in(&self, stage: usize) -> f64 {
-        self.facts.plies(stage).map(|ply| self.samples.plies[ply].weight).sum()
+        self.facts.plies(stage).map(|ply| self.samples.plies[ply].weight * self.repeats[ply] as f64).sum()
     }
 
     pub(super) fn positions(&self) -> u64 {
@@ -72,7 +97,12 @@ impl<'a> Problem<'a> {
 
     /// One shuffled pass over a ply. Each of its blocks is a random draw already.
     pub(super) fn stream_of_ply(&self, ply: usize, epoch: u32) -> Stream<'a> {
-        Stream::new(self.samples, self.samples.plies[ply].training.iter().collect(), 1, &mut self.shuffler(epoch, ply))
+        Stream::new(
+            self.samples,
+            repeated(self.samples, &self.repeats, ply).collect(),
+            1,
+            &mut self.shuffler(epoch, ply),
+        )
     }
 
     fn shuffler(&self, epoch: u32, stream: usize) -> Random {

@@ -45,6 +45,8 @@ pub struct Trained {
     pub rejected: u64,
     /// Distinct training positions.
     pub positions: u64,
+    /// Further training positions, which the built-in opening gave.
+    pub opening_positions: u64,
     /// Positions behind `validation_error`.
     pub validation_positions: u64,
     /// Validation positions that were left out because training has them too.

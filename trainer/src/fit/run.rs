@@ -94,6 +94,7 @@ pub(super) fn run(
         games: inputs.iter().map(|input| input.games).sum(),
         rejected: inputs.iter().map(|input| input.rejected).sum(),
         positions: problem.positions(),
+        opening_positions: samples.plies.iter().map(|ply| ply.built_in).sum(),
         validation_positions: Tally::total(&errors).count,
         leaked_positions: samples.plies.iter().map(|ply| ply.leaked).sum(),
         validation_error: Tally::total(&errors).mean(),
@@ -178,7 +179,7 @@ fn fit(
     let settings = &problem.recipe.fit;
     let done = checkpoint.epochs.len() as u32;
     let (mut positions, mut seconds) = (0, 0.0);
-    report(Progress::Task("fitting", Some(u64::from(settings.epochs.saturating_sub(done)) * problem.positions())));
+    report(Progress::Task("fitting", Some(u64::from(settings.epochs.saturating_sub(done)) * problem.epoch_samples())));
     for number in done + 1..=settings.epochs {
         let best = checkpoint.best_epoch();
         if number - best > settings.patience {
@@ -191,9 +192,9 @@ fn fit(
             Error::new(format!("epoch {number}: {cause}; lower the recipe's learning rate{kept}"))
         };
         let started = Instant::now();
-        let training_error = learner.epoch(number - 1, report)? / problem.positions() as f64;
+        let training_error = learner.epoch(number - 1, report)? / problem.epoch_samples() as f64;
         seconds += started.elapsed().as_secs_f64();
-        positions += problem.positions();
+        positions += problem.epoch_samples();
         if !training_error.is_finite() {
             return Err(failed(Error::new("the loss is NaN or infinite")));
         }

@@ -2,8 +2,11 @@
 
 mod book;
 mod label;
+mod off_path;
+mod opening;
 mod selfplay;
 
 pub use book::{BookPlan, build_book};
 pub use label::{Labelling, label};
+pub use opening::{OpeningPlan, label_opening};
 pub use selfplay::{SelfPlay, selfplay};

@@ -5,6 +5,7 @@ use crate::{Journal, JournalPlan, Progress, Reporter, Shard, fingerprint};
 use evalsmith_data::{LabelKind, Record};
 use evalsmith_engine::{CancelToken, Error, Evaluator, Game, Limits, Line, Random, Scale, SearchOptions, Searcher};
 use evalsmith_models::Model;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// An opening goes on until it is one of this many equally likely ones, so that games do not repeat.
@@ -42,6 +43,8 @@ pub struct SelfPlay<G: Game> {
     pub until: Option<usize>,
     /// Lines to start from, which are then varied further.
     pub openings: Vec<Line<G>>,
+    /// Each game opens with a number of wholly random moves that is drawn from this range. They get no labels.
+    pub random_moves: Option<RangeInclusive<usize>>,
     /// The score of a search is rounded to a multiple of this, which keeps the archive small.
     pub precision: f32,
     /// With a game's number, it decides the game.
@@ -65,6 +68,7 @@ impl<G: Game> SelfPlay<G> {
             exact_within: 14,
             until: None,
             openings: Vec::new(),
+            random_moves: None,
             precision: 0.5,
             seed: 1,
             shard: Shard::WHOLE,
@@ -91,6 +95,9 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
     ];
     if let Some(nodes) = run.nodes {
         settings.insert(settings.len() - 1, ("nodes", nodes.to_string()));
+    }
+    if let Some(moves) = &run.random_moves {
+        settings.insert(settings.len() - 1, ("random", format!("{}-{}", moves.start(), moves.end())));
     }
     // A game depends only on its number, so a shorter run is the start of this one.
     let is_shorter = |name: &str, was: &str| name == "games" && was.parse().is_ok_and(|games: u64| games < run.games);
@@ -175,7 +182,7 @@ fn play<G: Game>(
     Some(record)
 }
 
-/// A listed opening or the start, varied further, and the number of its moves that were listed.
+/// A listed opening or the start, varied further, and the number of its moves that were listed or wholly random.
 fn draw_opening<G: Game>(
     game: &G,
     evaluator: &G::Evaluator,
@@ -184,7 +191,20 @@ fn draw_opening<G: Game>(
     random: &mut Random,
 ) -> (Line<G>, usize) {
     let mut line = random.pick(&run.openings).cloned().unwrap_or_else(|| Line::new(game.start()));
-    let (listed, mut variety) = (line.moves().len(), run.openings.len().max(1) as u64);
+    let mut variety = run.openings.len().max(1) as u64;
+    if let Some(range) = &run.random_moves {
+        let (least, most) = (*range.start().min(&game.max_ply()), *range.end().min(&game.max_ply()));
+        for _ in 0..least + random.below(most.saturating_sub(least) + 1) {
+            let mut moves = game.opening_moves(line.end());
+            // A game has to be left to play.
+            moves.retain(|&played| game.play(line.end(), played).is_some_and(|next| game.result(&next).is_none()));
+            match random.pick(&moves) {
+                Some(&played) if line.push(game, played) => variety = variety.saturating_mul(moves.len() as u64),
+                _ => break,
+            }
+        }
+    }
+    let listed = line.moves().len();
     while variety < VARIETY && line.moves().len() < listed + LONGEST_OPENING {
         match draw_move(game, evaluator, line.end(), slack, random) {
             Some((played, choices)) if line.push(game, played) => variety = variety.saturating_mul(choices),

@@ -29,7 +29,7 @@ pub(crate) const OBF: Grammar = Grammar::new(
 const DUMMY: &str = "--:-127";
 
 fn is_separator(letter: char) -> bool {
-    letter.is_whitespace() || ",;:|\"'，；".contains(letter)
+    letter.is_whitespace() || matches!(letter, ',' | ';' | ':' | '|' | '"' | '\'' | '，' | '；')
 }
 
 /// The first word, and what follows it.

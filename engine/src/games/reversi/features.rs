@@ -83,18 +83,23 @@ impl ReversiFeatures {
         if let Some(first) = self.terms[Term::Parity as usize] {
             visit(first + board.empties() as usize % 2);
         }
-        let mut count = |first: usize, (mover, opponent): (u64, u64)| {
+        #[inline(always)]
+        fn count<F: FnMut(usize)>(visit: &mut F, first: usize, (mover, opponent): (u64, u64)) {
             visit(first + mover.count_ones() as usize);
             visit(first + COUNTS + opponent.count_ones() as usize);
-        };
+        }
         if let Some(first) = self.terms[Term::Mobility as usize] {
-            count(first, (kernel.moves(board), kernel.moves(board.passed())));
+            count(&mut visit, first, (kernel.moves(board), kernel.moves(board.passed())));
         }
         if let Some(first) = self.terms[Term::Frontier as usize] {
-            count(first, (spread(board.mover) & board.empty_squares(), spread(board.opponent) & board.empty_squares()));
+            count(
+                &mut visit,
+                first,
+                (spread(board.mover) & board.empty_squares(), spread(board.opponent) & board.empty_squares()),
+            );
         }
         if let Some(first) = self.terms[Term::Stability as usize] {
-            count(first, stable_discs(board));
+            count(&mut visit, first, stable_discs(board));
         }
     }
 

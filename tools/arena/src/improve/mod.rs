@@ -46,6 +46,8 @@ pub struct Improvement {
     pub deeper: u32,
     /// A fit reads the games of so many rounds. Older ones were scored by weaker models.
     pub window: u32,
+    /// Positions off each game's path that are searched as deep as the games, and fitted with them.
+    pub off_path: u32,
     /// Pairs of games in each match.
     pub pairs: u64,
     /// Games of a match at a time.
@@ -89,6 +91,7 @@ impl Improvement {
             depth: 4,
             deeper: 4,
             window: WINDOW,
+            off_path: 0,
             pairs: 200,
             threads: 1,
             seed: 1,
@@ -102,6 +105,12 @@ impl Improvement {
             return folder.join(step.file_name());
         }
         folder.join(format!("{}-of-{}.{}", shard.index(), shard.count(), step.file_name()))
+    }
+
+    fn off_path_file(&self, round: u32, shard: Shard) -> PathBuf {
+        let prefix =
+            if shard == Shard::WHOLE { String::new() } else { format!("{}-of-{}.", shard.index(), shard.count()) };
+        self.folder.join(format!("round-{round}/{prefix}off-path.txt.gz"))
     }
 
     fn whole(&self, round: u32, step: Step) -> PathBuf {
@@ -180,12 +189,18 @@ impl Improvement {
             }
             Step::Gather => self.gather(round, Step::Play, shard.count()),
             Step::Label => {
+                self.label_off_path(game, &best, (round, shard), quietly)?;
                 let oracle = self.entrant(game, &best, self.depth + self.deeper, EXACT + EARLIER)?;
                 let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
                 (run.share, run.seed, run.shard, run.resume) = (RELABELLED, seed, shard, true);
                 label(game, &run, &|| oracle.analyst(), quietly).map(drop)
             }
             Step::Fit => {
+                let parts: Vec<PathBuf> =
+                    Shard::all(shard.count()).map(|part| self.off_path_file(round, part)).collect();
+                if parts.iter().all(|part| part.exists()) {
+                    gather(&parts, &self.off_path_file(round, Shard::WHOLE))?;
+                }
                 self.gather(round, Step::Label, shard.count())?;
                 train(game, &self.training(round, Model::open(best)?, seed), quietly).map(drop)
             }
@@ -208,29 +223,48 @@ impl Improvement {
         }
     }
 
-    /// Merges the shards of a step, and removes them.
-    fn gather(&self, round: u32, step: Step, shards: u64) -> Result<(), Error> {
-        let whole = self.whole(round, step);
-        if whole.exists() {
+    /// Labels positions off the paths of a round's games, once a fitted model is there to score them.
+    fn label_off_path<G: Playable + Archived>(
+        &self,
+        game: &G,
+        best: &Path,
+        (round, shard): (u32, Shard),
+        report: Reporter,
+    ) -> Result<(), Error> {
+        let out = self.off_path_file(round, shard);
+        if self.off_path == 0 || out.exists() || Model::open(best)?.provenance.recipe.is_empty() {
             return Ok(());
         }
+        let oracle = self.entrant(game, best, self.depth, EXACT)?;
+        let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
+        (run.off_path, run.seed, run.shard, run.resume) = (self.off_path, mix(self.seed, round.into()), shard, true);
+        label(game, &run, &|| oracle.analyst(), report).map(drop)
+    }
+
+    fn gather(&self, round: u32, step: Step, shards: u64) -> Result<(), Error> {
         let parts: Vec<PathBuf> = Shard::all(shards).map(|shard| self.file(round, step, shard)).collect();
-        merge(&parts, &whole)?;
-        // A shard that stays only takes room.
-        parts.iter().for_each(|part| drop(fs::remove_file(part)));
-        Ok(())
+        gather(&parts, &self.whole(round, step))
     }
 
     fn training(&self, round: u32, best: Model, seed: u64) -> Training {
         let recent = round.saturating_sub(self.window.max(1)) + 1..=round;
-        let own = recent.flat_map(|round| [Step::Play, Step::Label].map(|step| Input::new(self.whole(round, step))));
-        let inputs = own.chain(self.recipe.inputs()).map(|input| self.cancellable(input)).collect();
+        let own = recent.clone().flat_map(|round| [Step::Play, Step::Label].map(|step| self.whole(round, step)));
+        let off_path = recent.map(|round| self.off_path_file(round, Shard::WHOLE)).filter(|path| path.exists());
+        let inputs = own
+            .chain(off_path)
+            .map(Input::new)
+            .chain(self.recipe.inputs())
+            .map(|input| self.cancellable(input))
+            .collect();
         let mut training = Training::new(self.recipe.clone(), inputs, self.whole(round, Step::Fit));
         training.cancel = self.cancel.clone();
         let fitted = !best.provenance.recipe.is_empty();
         if !fitted {
             // The scores of a blank or hand-set model are not on the game's scale.
             training.recipe.ignore_search_scores();
+        }
+        if self.from.is_none() {
+            training.recipe.leave_out_built_in_opening();
         }
         (training.from, training.seed, training.resume) =
             (Some(best).filter(|best| fitted && self.recipe.continues(&best.weights)), seed, true);
@@ -247,6 +281,17 @@ impl Improvement {
         let spec = Spec { model: Some(model.to_string()), depth: Some(depth), exact: Some(exact), ..Spec::default() };
         Entrant::new(game, &spec, self.cancel.flag())
     }
+}
+
+/// Merges shards, unless that has been done, and removes them.
+fn gather(parts: &[PathBuf], whole: &Path) -> Result<(), Error> {
+    if whole.exists() {
+        return Ok(());
+    }
+    merge(parts, whole)?;
+    // A shard that stays only takes room.
+    parts.iter().for_each(|part| drop(fs::remove_file(part)));
+    Ok(())
 }
 
 fn make_folder(path: &Path) -> Result<(), Error> {

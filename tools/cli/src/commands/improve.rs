@@ -34,6 +34,8 @@ pub struct Args {
     games: Option<u64>,
     #[arg(long, value_name = "N", help = by_game("The depth of self-play and matches", |about| about.depths.improve), value_parser = value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
+    #[arg(long, value_name = "N", help = by_game("Positions to label off each game's path", |about| about.rounds.off_path), value_parser = value_parser!(u32).range(..=10_000))]
+    off_path: Option<u32>,
     /// Games in each round's match
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..))]
     match_games: u32,
@@ -109,6 +111,7 @@ pub fn run(game: &AnyGame, args: &Args, command: Vec<OsString>, console: &Consol
     plan.depth = args.depth.unwrap_or(game.about().depths.improve);
     plan.deeper = game.about().rounds.deeper;
     plan.window = game.about().rounds.window;
+    plan.off_path = args.off_path.unwrap_or(game.about().rounds.off_path);
     plan.pairs = args.match_games.div_ceil(2).into();
     plan.threads = threads;
     plan.seed = args.seed;

@@ -1,5 +1,5 @@
 use crate::console::Console;
-use crate::flags::{EncodingArg, GameArgs, ModelArg, Threads, by_game, check_files};
+use crate::flags::{EncodingArg, GameArgs, ModelArg, Threads, by_game, check_files, parse_range};
 use crate::interrupt::{cancel_token, resumable};
 use anyhow::Result;
 use evalsmith_engine::Game;
@@ -8,6 +8,7 @@ use evalsmith_toolkit::inputs::read_openings;
 use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::{Files, Progress, SelfPlay, Shard};
 use serde_json::json;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -39,6 +40,9 @@ pub struct Args {
     /// Start from these lines, and vary them further
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Open each game with so many wholly random moves, such as 8-50, to see what a search sees after bad moves
+    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
+    random: Option<RangeInclusive<usize>>,
     #[command(flatten)]
     text: EncodingArg,
     /// Play only part I, from 0, of N parts of the games
@@ -67,6 +71,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     run.nodes = args.nodes;
     run.exact_within = args.exact.unwrap_or(run.exact_within);
     run.until = args.until;
+    run.random_moves = args.random.clone();
     run.seed = args.seed;
     run.shard = args.shard;
     run.resume = args.resume;

@@ -148,7 +148,13 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
         share.map(|_| format!("\nthe {name} puts the played move first in {}", percent(share)))
     };
     let agreements = [("move order", trained.move_agreement), ("policy head", trained.policy_agreement)];
-    let order: String = agreements.into_iter().filter_map(agreement).collect();
+    let mut order: String = agreements.into_iter().filter_map(agreement).collect();
+    if trained.opening_positions > 0 {
+        order += &format!(
+            "\n{} built-in, search-labelled positions filled the opening (--set fit.built_in_opening=false leaves them out)",
+            count(trained.opening_positions)
+        );
+    }
     format!(
         "\n{}\n\n{}\n\nvalidation error {} {measure} after epoch {}, on {} positions that training never saw){order}",
         inputs_table(&trained.inputs),

@@ -50,11 +50,12 @@ pub struct Rounds {
     pub games: u64,
     pub deeper: u32,
     pub window: u32,
+    pub off_path: u32,
 }
 
 impl Rounds {
     pub const fn of(games: u64) -> Rounds {
-        Rounds { games, deeper: 4, window: 4 }
+        Rounds { games, deeper: 4, window: 4, off_path: 10 }
     }
 }
 

@@ -4,7 +4,9 @@ use super::AnyGame;
 use evalsmith_arena::{Entrant, Improvement, Match, MatchResult, Round, Step};
 use evalsmith_engine::{Book, Error};
 use evalsmith_models::{BookInfo, Model};
-use evalsmith_trainer::{BookPlan, Labelling, Progress, Reporter, SelfPlay, Shard, Trained, Training, TrainingSet};
+use evalsmith_trainer::{
+    BookPlan, Labelling, OpeningPlan, Progress, Reporter, SelfPlay, Shard, Trained, Training, TrainingSet,
+};
 
 impl AnyGame {
     /// A fit unpacks positions in its inner loop, and so goes on in the game's own code.
@@ -28,6 +30,11 @@ impl AnyGame {
         let warnings = oracle.warnings().into_iter().filter(|warning| !earlier.contains(warning));
         warnings.for_each(|warning| report(Progress::Warning(&warning)));
         Ok(counts)
+    }
+
+    /// Returns the number of positions.
+    pub fn label_opening(&self, plan: &OpeningPlan, oracle: &Entrant<AnyGame>, report: Reporter) -> Result<u64, Error> {
+        evalsmith_trainer::label_opening(self, plan, &|| oracle.analyst(), report)
     }
 
     pub fn build_book(

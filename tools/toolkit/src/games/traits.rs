@@ -178,6 +178,7 @@ impl Archived for AnyGame {
     forward! {
         fn starter() -> Option<Input>;
         fn accuracy_set() -> Option<Input>;
+        fn opening_set() -> Option<Input>;
     }
 
     fn read_input(

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 const LINE: usize = 32;
 /// Places of a stored number for each place of the engine's.
 const FINENESS: f32 = 128.0;
+/// Bits that a stored number loses when it is summed, so that a sum fits 16 bits. Two more than the engine's are left.
+const SUM_SHIFT: u32 = 5;
 
 pub(super) struct Embeddings {
     width: usize,
@@ -19,8 +21,8 @@ pub(super) struct Embeddings {
     start: usize,
     /// The stored number that stands for 1.
     one: f32,
-    /// Each row's share of the learning rate.
-    rates: Vec<f32>,
+    /// Each row's share of the learning rate, in `i16::MAX`ths.
+    rates: Vec<i16>,
     /// The number of rows that each thread owns, so that all have the same work.
     shares: Vec<usize>,
 }
@@ -41,7 +43,7 @@ fn shares(frequencies: &[f32], threads: usize) -> Vec<usize> {
 struct Owned<'a> {
     first: u32,
     numbers: &'a mut [i16],
-    rates: &'a [f32],
+    rates: &'a [i16],
 }
 
 /// Calls a kernel that is compiled for the width, and so keeps a row in registers.
@@ -77,7 +79,7 @@ impl Embeddings {
             numbers,
             start,
             one: quantisation_scale * FINENESS,
-            rates: frequencies.iter().map(share).collect(),
+            rates: frequencies.iter().map(|frequency| (share(frequency) * f32::from(i16::MAX)).ceil() as i16).collect(),
             shares: shares(frequencies, rayon::current_num_threads()),
         };
         // A rare row starts near zero, since few samples will come to wash the noise out.
@@ -147,15 +149,15 @@ fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sum
     let (table, samples) = (table.as_chunks::<N>().0, features.positions);
     for (sample, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
         if features.values.is_empty() {
-            let (mut whole, next) = ([0i32; N], (sample + 1).min(samples - 1));
+            let (mut whole, next) = ([0i16; N], (sample + 1).min(samples - 1));
             for column in features.rows.chunks_exact(samples) {
                 prefetch_row(&table[column[next] as usize]);
-                whole
-                    .iter_mut()
-                    .zip(&table[column[sample] as usize])
-                    .for_each(|(sum, &number)| *sum += i32::from(number));
+                for (sum, number) in whole.iter_mut().zip(&table[column[sample] as usize]) {
+                    *sum = sum.saturating_add(number.saturating_add(1 << (SUM_SHIFT - 1)) >> SUM_SHIFT);
+                }
             }
-            sums.iter_mut().zip(&whole).for_each(|(sum, &whole)| *sum = whole as f32 * scale);
+            let scale = scale * (1 << SUM_SHIFT) as f32;
+            sums.iter_mut().zip(&whole).for_each(|(sum, &whole)| *sum = f32::from(whole) * scale);
         } else {
             let mut valued = [0.0; N];
             for (row, value) in features.of(sample) {
@@ -181,18 +183,85 @@ fn add_gradients<const N: usize>(
     let columns = features.rows.chunks_exact(samples).zip((0..).step_by(samples));
     let columns: Vec<(&[u32], usize)> = columns.filter(|column| column.0.iter().any(is_own)).collect();
     for (sample, gradient) in gradients.as_chunks::<N>().0.iter().enumerate() {
-        let (gradient, next) = (*gradient, (sample + 1).min(samples - 1));
-        let dither = 0.998 * (random.unit() as f32 - 0.5);
-        for &(column, start) in &columns {
-            let [row, later] = [column[sample], column[next]].map(|row| row.wrapping_sub(first) as usize);
-            if let Some(later) = table.get(later) {
-                prefetch_row(later);
+        let next = (sample + 1).min(samples - 1);
+        if features.values.is_empty() {
+            let step = Step::new(gradient, rate, &mut random);
+            for &(column, _) in &columns {
+                let [row, later] = [column[sample], column[next]].map(|row| row.wrapping_sub(first) as usize);
+                if let Some(later) = table.get(later) {
+                    prefetch_row(later);
+                }
+                if let Some(target) = table.get_mut(row) {
+                    step.add_to(target, rates[row]);
+                }
             }
+            continue;
+        }
+        let (gradient, dither) = (*gradient, 0.998 * (random.unit() as f32 - 0.5));
+        for &(column, start) in &columns {
+            let row = column[sample].wrapping_sub(first) as usize;
             let Some(target) = table.get_mut(row) else { continue };
-            let step = rate * rates[row] * features.values.get(start + sample).copied().unwrap_or(1.0);
+            let step = rate * f32::from(rates[row]) / f32::from(i16::MAX) * features.values[start + sample];
             for (number, slope) in target.iter_mut().zip(&gradient) {
                 *number = number.saturating_add(nearest(step * slope + dither));
             }
+        }
+    }
+}
+
+/// One sample's change to each of its rows, in 16 bits with a shared exponent, which is twice as quick as floats.
+struct Step<const N: usize> {
+    changes: [i16; N],
+    /// The bits of a change that lie below a stored number's last place.
+    shift: u32,
+    /// Rounds those at random. It is never 0, which makes up for the product's rounding down.
+    dither: i16,
+}
+
+impl<const N: usize> Step<N> {
+    #[inline(always)]
+    fn new(gradient: &[f32; N], rate: f32, random: &mut Random) -> Step<N> {
+        // Without their signs, floats sort as their bits do.
+        let largest = f32::from_bits(gradient.iter().map(|slope| slope.abs().to_bits()).fold(0, u32::max)) * rate;
+        let exponent = (largest.to_bits() >> 23) as i32 - 127;
+        let shift = (13 - exponent).clamp(2, 14) as u32;
+        let (scale, most) = (rate * (2 << shift) as f32, f32::from(i16::MAX));
+        let mut changes = [0; N];
+        for (change, slope) in changes.iter_mut().zip(gradient) {
+            *change = nearest((slope * scale).clamp(-most, most));
+        }
+        Step { changes, shift, dither: 1 + random.below((1 << shift) - 1) as i16 }
+    }
+
+    #[inline(always)]
+    fn add_to(&self, row: &mut [i16; N], rate: i16) {
+        let mut numbers = *row;
+        for (number, &change) in numbers.iter_mut().zip(&self.changes) {
+            let change = ((i32::from(change) * i32::from(rate)) >> 16) as i16;
+            *number = number.saturating_add(change.wrapping_add(self.dither) >> (self.shift & 15));
+        }
+        *row = numbers;
+    }
+}
+
+#[test]
+fn steps_are_right_on_average_whatever_their_size() {
+    let mut random = Random::new(1, 0);
+    for size in [0.003f32, 0.4, 7.0, 300.0] {
+        let gradient = [size, -size, size / 3.0, 0.0];
+        let mut total = [0.0; 4];
+        const STEPS: usize = 400_000;
+        for _ in 0..STEPS {
+            let mut row = [0; 4];
+            Step::new(&gradient, 1.0, &mut random).add_to(&mut row, i16::MAX / 2);
+            total.iter_mut().zip(row).for_each(|(total, number)| *total += f64::from(number) / STEPS as f64);
+        }
+        for (mean, slope) in total.into_iter().zip(gradient) {
+            let wanted = f64::from(slope) / 2.0;
+            assert!(
+                (mean - wanted).abs() <= 0.02 * wanted.abs() + if slope == 0.0 { 0.0 } else { 3e-4 },
+                "{mean} for {wanted}"
+            );
         }
     }
 }

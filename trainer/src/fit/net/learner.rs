@@ -66,7 +66,7 @@ impl Phases {
         let (spec, dimensions) = (&plan.tensors[tensor], plan.dimensions);
         let by_stage: Vec<usize> =
             (0..dimensions.stages).map(|stage| dimensions.copy(spec.by, in_stage(stage))).collect();
-        let positions = problem.positions() as f32;
+        let positions = problem.epoch_samples() as f32;
         let copy = |copy: usize| {
             let stages = problem.occurrences.iter().zip(&by_stage).filter(|stage| *stage.1 == copy);
             let frequency = |row: usize| stages.clone().map(|stage| stage.0[row]).sum::<f32>() / positions;

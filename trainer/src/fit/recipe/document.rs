@@ -99,6 +99,7 @@ impl Recipe {
             ("fit.clip", fit.clip, 0.01, f64::INFINITY),
             ("fit.td_lambda (hindsight)", fit.td_lambda, 0.0, 1.0),
             ("fit.validation", fit.validation, 0.0, 0.5),
+            ("fit.opening_share", fit.opening_share, 0.0, 1.0),
             ("tables.learning_rate (rate)", tables.learning_rate, 1e-9, f64::MAX),
             ("tables.rare", tables.rare, 1.0, 1e9),
             ("tables.smoothing", tables.smoothing, 0.0, 1e6),
@@ -177,6 +178,11 @@ impl Recipe {
     /// Labels positions by how the games went on, whatever scores they carry.
     pub fn ignore_search_scores(&mut self) {
         self.fit.td_lambda = 1.0;
+    }
+
+    /// Leaves the built-in opening out, so that the model knows only what its inputs teach.
+    pub fn leave_out_built_in_opening(&mut self) {
+        self.fit.built_in_opening = false;
     }
 
     /// The features, unless the recipe is for another game or they are malformed.

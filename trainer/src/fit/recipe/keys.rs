@@ -122,6 +122,8 @@ impl Recipe {
         let NetSettings { layers, schedule, beta2, policy_weight, .. } = &self.net;
         let PruningSettings { thorough, .. } = self.pruning;
         let written_only_if_set = [
+            ("fit.opening_share", self.fit.opening_share.into()),
+            ("fit.built_in_opening", self.fit.built_in_opening.into()),
             ("net.layers", layers.clone().into()),
             ("net.schedule", Value::try_from(schedule).expect("a schedule is a word")),
             ("net.beta2", (*beta2).into()),

@@ -30,11 +30,27 @@ pub(crate) struct Fit {
     #[serde(rename = "hindsight", alias = "td_lambda")]
     pub(crate) td_lambda: f64,
     pub(crate) validation: f64,
+    #[serde(skip_serializing_if = "is_default_opening_share")]
+    pub(crate) opening_share: f64,
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub(crate) built_in_opening: bool,
+}
+
+fn is_default_opening_share(value: &f64) -> bool {
+    *value == Fit::default().opening_share
 }
 
 impl Default for Fit {
     fn default() -> Fit {
-        Fit { epochs: 8, patience: 4, clip: 8.0, td_lambda: 0.6, validation: 0.05 }
+        Fit {
+            epochs: 8,
+            patience: 4,
+            clip: 8.0,
+            td_lambda: 0.6,
+            validation: 0.05,
+            opening_share: 0.125,
+            built_in_opening: true,
+        }
     }
 }
 

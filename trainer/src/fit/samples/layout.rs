@@ -16,6 +16,8 @@ pub(crate) struct Label {
     pub(crate) weight: f32,
     pub(crate) kind: LabelKind,
     pub(crate) validation: bool,
+    /// Whether it is from the built-in opening, and not from the user's inputs.
+    pub(crate) built_in: bool,
     /// The code of the move that was played, if that is one to learn from.
     pub(crate) played: Option<u32>,
 }
@@ -40,7 +42,8 @@ impl Layout {
         let weight = ((label.weight * WEIGHT_SCALE + 0.5) as u16).max(1);
         let ([a, b], [c, d]) = (score.to_le_bytes(), weight.to_le_bytes());
         out.extend_from_slice(&position[..self.packed_len]);
-        out.extend_from_slice(&[a, b, c, d, 2 * label.kind as u8 + u8::from(label.validation)]);
+        let flags = 4 * label.kind as u8 + 2 * u8::from(label.built_in) + u8::from(label.validation);
+        out.extend_from_slice(&[a, b, c, d, flags]);
         if self.has_moves {
             out.extend_from_slice(&label.played.unwrap_or(NO_MOVE).to_le_bytes());
         }
@@ -53,7 +56,8 @@ impl Layout {
         Label {
             score: (f32::from(u16::from_le_bytes([a, b])) / SCORE_SCALE - 1.0) * self.max_score,
             weight: f32::from(u16::from_le_bytes([c, d])) / WEIGHT_SCALE,
-            kind: [LabelKind::Result, LabelKind::Search, LabelKind::Exact][usize::from(flags / 2)],
+            kind: [LabelKind::Result, LabelKind::Search, LabelKind::Exact][usize::from(flags / 4)],
+            built_in: flags & 2 != 0,
             validation: flags % 2 == 1,
             played: played.first_chunk().map(|&code| u32::from_le_bytes(code)).filter(|&code| code != NO_MOVE),
         }

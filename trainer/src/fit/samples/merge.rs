@@ -4,6 +4,7 @@
 use super::layout::{Label, Layout};
 use super::store::{BLOCK, Block, Pile, Store, count};
 use crate::fit::extractor::Extractor;
+use evalsmith_data::LabelKind;
 use evalsmith_engine::{Error, Scale, mix};
 
 /// A pile that is too large to sort is dealt into 16 by the next bits of the hash.
@@ -18,8 +19,14 @@ pub(crate) struct Ply {
     pub(crate) leaked: u64,
     /// The summed weight of the training samples.
     pub(crate) weight: f64,
-    /// The sum of the squares of the training labels.
+    /// The sum of the squares of the labels of the inputs' training positions.
     pub(crate) squared_scores: f64,
+    /// Training positions that only the built-in opening has.
+    pub(crate) built_in: u64,
+    /// Training positions whose label is better than a game's result.
+    pub(crate) searched: u64,
+    /// Training samples before their duplicates were merged.
+    pub(crate) occurrences: u64,
 }
 
 pub(super) fn merge(
@@ -51,11 +58,13 @@ pub(super) fn merge(
 /// The samples of one position so far.
 struct Twins {
     key: u64,
-    /// Training outranks validation, and a better kind of label a worse. Only the top rank is averaged.
+    /// Training outranks validation, a better kind of label a worse, and the user's a built-in one.
+    /// Only the top rank is averaged.
     best: Label,
     weighted_scores: f64,
     weights: f64,
     in_validation: bool,
+    in_inputs: bool,
 }
 
 struct Merger<'a> {
@@ -125,14 +134,18 @@ impl Merger<'_> {
             self.flush()?;
         }
         let label = self.layout.label(sample);
-        let rank = |label: &Label| (!label.validation, label.kind);
+        let rank = |label: &Label| (!label.validation, label.kind, !label.built_in);
+        self.ply.occurrences += u64::from(!label.validation);
+        let in_inputs =
+            !(label.validation || label.built_in) || self.twins.as_ref().is_some_and(|twins| twins.in_inputs);
         let in_validation = label.validation || self.twins.as_ref().is_some_and(|twins| twins.in_validation);
         self.twins.take_if(|twins| rank(&label) > rank(&twins.best));
         let twins = self.twins.get_or_insert_with(|| {
             self.position.copy_from_slice(sample);
-            Twins { key, best: label, weighted_scores: 0.0, weights: 0.0, in_validation }
+            Twins { key, best: label, weighted_scores: 0.0, weights: 0.0, in_validation, in_inputs }
         });
         twins.in_validation = in_validation;
+        twins.in_inputs = in_inputs;
         if rank(&label) == rank(&twins.best) {
             twins.weighted_scores += f64::from(label.weight) * f64::from(self.scale.expectation(label.score));
             twins.weights += f64::from(label.weight);
@@ -152,7 +165,12 @@ impl Merger<'_> {
         if !label.validation {
             self.ply.leaked += u64::from(twins.in_validation);
             self.ply.weight += f64::from(label.weight);
-            self.ply.squared_scores += f64::from(label.score).powi(2);
+            self.ply.searched += u64::from(label.kind != LabelKind::Result);
+            if twins.in_inputs {
+                self.ply.squared_scores += f64::from(label.score).powi(2);
+            } else {
+                self.ply.built_in += 1;
+            }
         }
         self.piles[usize::from(label.validation)]
             .push(self.store, |out| self.layout.encode(&self.position, &label, out))

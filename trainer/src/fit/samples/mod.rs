@@ -10,5 +10,6 @@ mod stream;
 pub(super) use batch::Batch;
 pub(super) use collector::{Collector, Samples};
 pub(super) use layout::Label;
+pub(super) use merge::Ply;
 pub(super) use store::{Block, count};
 pub(super) use stream::Stream;

@@ -101,13 +101,18 @@ impl<'a, K: Kernel> Worker<'a, K> {
         limits: &Limits,
         progress: &mut Progress<Move>,
     ) -> Analysis<Move> {
-        self.enter(board);
         self.level = UNPRUNED;
-        let mut ranked = MoveList::new();
-        self.rank(Node { board, depth: 1, alpha: -INFINITY, beta: INFINITY }, self.kernel.moves(board), &mut ranked);
+        let (kernel, mut ranked) = (self.kernel, MoveList::new());
+        let score = kernel.run(
+            #[inline(always)]
+            || {
+                self.enter(board);
+                self.rank(Node { board, depth: 1, alpha: -INFINITY, beta: INFINITY }, kernel.moves(board), &mut ranked);
+                self.evaluate(board)
+            },
+        );
         let mut order = Vec::with_capacity(ranked.len());
         order.extend(std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0));
-        let score = self.evaluate(board);
         let guesses = order.iter().take(limits.root_moves()).map(|&played| RootMove { played, score, exact: false });
         let first = Iteration { depth: 0, moves: guesses.collect() };
         let steps = schedule(depth, board.empties(), limits.is_budgeted(), self.shared.margins.prune()).into_iter();

@@ -67,8 +67,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn place(&self, board: Board) -> Place<'_> {
-        let mover = folded_product(board.mover ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
-        let opponent = folded_product(board.opponent ^ 0x1319_8a2e_0370_7344, 0xd6e8_feb8_6659_fd93);
+        let [mover, opponent] = side_hashes(board);
         let index = (u128::from(mover.wrapping_sub(opponent)) * self.buckets.len() as u128) >> 64;
         Place { bucket: &self.buckets[index as usize], check: mover.wrapping_add(opponent.rotate_left(29)) }
     }
@@ -123,4 +122,13 @@ impl Table {
         victim[0].store(place.check ^ entry.0, Relaxed);
         victim[1].store(entry.0, Relaxed);
     }
+}
+
+/// A hash of each side's discs.
+#[inline(always)]
+pub(super) fn side_hashes(board: Board) -> [u64; 2] {
+    [
+        folded_product(board.mover ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15),
+        folded_product(board.opponent ^ 0x1319_8a2e_0370_7344, 0xd6e8_feb8_6659_fd93),
+    ]
 }

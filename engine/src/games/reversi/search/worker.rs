@@ -1,5 +1,6 @@
 //! One thread's state in a search: its pattern indices, its node count, and when it has to stop.
 
+use super::cache::EvaluationCache;
 use super::endgame::Solver;
 use super::probcut::Margins;
 use super::split::{Pool, Split};
@@ -37,11 +38,18 @@ pub(super) struct Memory {
     /// By number of empties, the move that last refuted a node just above the leaves.
     pub(super) killers: [u64; 65],
     slots: Slots,
+    cache: EvaluationCache,
 }
 
 impl Memory {
     pub(super) fn new() -> Memory {
-        Memory { solver: Solver::new(), indices: Box::new([[Lanes::ZERO; 2]; 65]), killers: [0; 65], slots: NO_SLOTS }
+        Memory {
+            solver: Solver::new(),
+            indices: Box::new([[Lanes::ZERO; 2]; 65]),
+            killers: [0; 65],
+            slots: NO_SLOTS,
+            cache: EvaluationCache::new(),
+        }
     }
 
     pub(super) fn forget(&mut self) {
@@ -137,7 +145,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, board: Board) -> i32 {
         self.count_node();
-        let memory = &mut *self.memory;
-        self.shared.evaluator.score(self.kernel, board, &memory.indices[board.empties() as usize], &mut memory.slots)
+        let (evaluator, kernel) = (self.shared.evaluator, self.kernel);
+        let Memory { ref indices, ref mut slots, ref mut cache, .. } = *self.memory;
+        let indices = &indices[board.empties() as usize];
+        if !evaluator.is_net() {
+            return evaluator.score(kernel, board, indices, slots);
+        }
+        cache.get_or(
+            board,
+            #[inline(always)]
+            || evaluator.score(kernel, board, indices, slots),
+        )
     }
 }

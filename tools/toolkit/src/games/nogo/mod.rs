@@ -18,7 +18,7 @@ impl Descriptor for NoGo {
         unit: "points",
         depths: Depths { improve: 1, selfplay: 3, oracle: 8, bench: 8 },
         // A ply has some fifty moves, and each round's model is far better than the last.
-        rounds: Rounds { games: 15_000, deeper: 2, window: 2 },
+        rounds: Rounds { games: 15_000, deeper: 2, window: 2, off_path: 0 },
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: false,
