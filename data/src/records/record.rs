@@ -48,6 +48,8 @@ pub struct Record<G: Game> {
     pub forfeit: Option<G::Move>,
     /// Free text, such as who played.
     pub note: String,
+    /// The names of Black and White, where the file gives them.
+    pub players: [String; 2],
     /// Whether it is for validation, if its file has been split already.
     pub validation: Option<bool>,
 }
@@ -63,6 +65,7 @@ impl<G: Game> Record<G> {
             group: None,
             forfeit: None,
             note: String::new(),
+            players: Default::default(),
             validation: None,
         }
     }
@@ -78,6 +81,7 @@ impl<G: Game> Record<G> {
             group: self.group,
             forfeit: self.forfeit.map(played),
             note: self.note,
+            players: self.players,
             validation: self.validation,
         }
     }

@@ -21,6 +21,7 @@ pub(crate) struct Entry {
     pub(crate) group: Option<u64>,
     pub(crate) forfeit: Option<Code>,
     pub(crate) note: String,
+    pub(crate) players: [String; 2],
     pub(crate) validation: Option<bool>,
 }
 
@@ -34,6 +35,7 @@ impl Entry {
             group: None,
             forfeit: None,
             note: String::new(),
+            players: Default::default(),
             validation: None,
         }
     }
@@ -60,6 +62,11 @@ impl Entry {
             entry.forfeit = Some(last);
         }
         Ok(entry)
+    }
+
+    /// Names Black and White.
+    pub(crate) fn played_by(self, names: [Option<&str>; 2]) -> Entry {
+        Entry { players: names.map(|name| name.unwrap_or_default().trim().to_string()), ..self }
     }
 
     pub(crate) fn set_label(&mut self, index: usize, kind: LabelKind, score: f32) {
@@ -94,6 +101,7 @@ impl Entry {
             group: self.group,
             forfeit: self.forfeit.and_then(|code| game.move_from_code(code)),
             note: self.note,
+            players: self.players,
             validation: self.validation,
         }
     }

@@ -12,10 +12,12 @@
 
 mod games;
 mod improve;
+mod merge;
 mod play;
 mod players;
 mod protocols;
 mod statistics;
+mod tournament;
 mod tuning;
 
 pub use games::{GtpDialect, Playable, Protocol};
@@ -23,14 +25,16 @@ pub use improve::{Improvement, Round, improve};
 pub use play::{Estimate, Match, MatchResult, Standing, play_match};
 pub use players::{Entrant, Spec};
 pub use statistics::{Sprt, Verdict};
+pub use tournament::{Meeting, Rated, Tournament, TournamentResult, play_tournament};
 pub use tuning::{Knob, Tuned, Tuning, tune};
 
 // For evalsmith's own crates alone.
 #[doc(hidden)]
 pub use {
-    games::OpeningSource,
+    games::{OpeningSource, Rung},
     improve::Step,
-    play::{MergeResult, merge_shards},
+    merge::{MergeResult, merge_shards},
+    play::GameNote,
     players::{parse_clock, parse_time},
     protocols::{DEFAULT_TIME, Served, Setup, serve},
     tuning::{ModelTuning, TuneResult, tune_model},

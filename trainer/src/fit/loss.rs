@@ -5,7 +5,7 @@ use evalsmith_engine::Scale;
 /// The gradient of the Huber loss of a margin, or of the log loss of odds.
 /// In a close game both are the difference of the scores, so that the same learning rates serve.
 #[inline]
-pub(crate) fn gradient(scale: Scale, prediction: f32, truth: f32, clip: f32) -> f32 {
+fn gradient(scale: Scale, prediction: f32, truth: f32, clip: f32) -> f32 {
     match scale {
         Scale::Odds => 4.0 * Scale::POINTS_PER_LOGIT * (scale.expectation(truth) - scale.expectation(prediction)),
         _ => (truth - prediction).clamp(-clip, clip),

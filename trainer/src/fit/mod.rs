@@ -23,8 +23,9 @@ mod training;
 mod training_set;
 mod validation;
 
+#[doc(hidden)]
+pub use algebra::inverse;
 pub use glue::train;
-pub(crate) use loss::gradient;
 #[doc(hidden)]
 pub use net::FloatNetwork;
 pub use positions::dataset_positions;

@@ -138,6 +138,8 @@ pub struct Merged {
     pub games: u64,
     /// Whether they are those of a match.
     pub is_match: bool,
+    /// Whether they are those of a tournament.
+    pub is_tournament: bool,
 }
 
 /// Joins the archives of all shards of a self-play, labelling or match, given in any order.
@@ -151,14 +153,15 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     check(&parts)?;
     let fullest = parts.iter().find(|part| part.programs.is_some()).unwrap_or(&parts[0]);
     let header = format!("{}; shard={}\n", fullest.header, Shard::WHOLE);
-    let mut merged =
-        Merged { games: 0, is_match: archive_origin(&header).is_some_and(|origin| origin.starts_with("by=match;")) };
+    let is_by =
+        |command: &str| archive_origin(&header).is_some_and(|origin| origin.starts_with(&format!("by={command};")));
+    let mut merged = Merged { games: 0, is_match: is_by("match"), is_tournament: is_by("tournament") };
     let interleave = || {
         let mut spool = spool.into_inner()?;
         let mut whole = BufWriter::new(tempfile::tempfile_in(Output::scratch_folder(out))?);
         whole.write_all(header.as_bytes())?;
         // A match shares out pairs of games.
-        let together = 1 + usize::from(merged.is_match);
+        let together = 1 + usize::from(merged.is_match || merged.is_tournament);
         for turn in (0..parts.len() * together).cycle() {
             let game = parts[turn / together].next_game(&mut spool)?;
             if game.is_empty() {

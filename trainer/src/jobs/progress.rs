@@ -40,3 +40,14 @@ impl fmt::Display for Epoch {
         write!(f, "epoch {:>2}: training error {:.3}, validation error {validation}", self.number, self.training_error)
     }
 }
+
+/// A time that is still to come, in round figures.
+#[doc(hidden)]
+pub fn duration_text(seconds: f64) -> String {
+    match seconds / 60.0 {
+        minutes if minutes < 100.0 => format!("{:.0} minutes", minutes.max(2.0)),
+        minutes if minutes < 600.0 => format!("{:.1} hours", minutes / 60.0),
+        minutes if minutes < 6000.0 => format!("{:.0} hours", minutes / 60.0),
+        minutes => format!("{:.0} days", minutes / 1440.0),
+    }
+}

@@ -1,52 +1,23 @@
-//! Weights for features that the user computed, by the trainer's own losses.
-//!
-//! Such features are few, dense and alike, which would make plain gradient descent crawl.
-//! So each step is scaled by the inverse of the curvature.
+//! Weights for features that the user computed, and what each feature is worth.
 
-use crate::fit::algebra::inverse;
-use crate::fit::gradient;
-use crate::fit::recipe::Fit;
-use evalsmith_engine::{Error, Scale};
-use ndarray::{Array1, Array2, Axis};
+use super::categories::Categories;
+use super::data::{Data, Example, Judged};
+use super::rows::{Loss, Row};
+use super::solver::{Solver, Weights, judge};
+use evalsmith_engine::Error;
+use ndarray::{Array1, Array2, s};
 use rayon::prelude::*;
-use serde::Serialize;
-use std::ops::Range;
 
-const MOST_STEPS: usize = 60;
-/// A stage is drawn towards the fit over all stages as if by this many rows.
-const SMOOTHING: f64 = 2.0;
-/// Just enough of an L2 penalty to keep weights finite where the data would part perfectly.
-const RIDGE: f64 = 1e-3;
-/// The rows of the fit over all stages.
-const POOLED_ROWS: usize = 100_000;
-
-/// What a weighted sum should predict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Loss {
-    /// The label itself, by the Huber loss.
-    Margin,
-    /// The log-odds of the label, a chance from 0 to 1, by the log loss.
-    Odds,
-    /// The log of the label's share among the rows of its group, by the softmax loss.
-    Softmax,
-}
-
-/// One row of a table.
-#[derive(Clone, Debug)]
-pub struct Row {
-    /// The value of each feature.
-    pub values: Vec<f32>,
-    /// What to predict.
-    pub label: f32,
-    /// Each stage has weights of its own.
-    pub stage: usize,
-    /// Under [`Loss::Softmax`], neighbouring rows that share this are the choices in one position.
-    pub group: u64,
-    /// Whether the row is set aside.
-    pub is_validation: bool,
-}
+/// The ties between stages that are tried, as shares of a stage's rows.
+const SMOOTHINGS: [f64; 6] = [1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0];
+/// The tie that is always there, in rows, so that a stage with a handful stays near its neighbours.
+const LEAST_SMOOTHING: f64 = 0.01;
+/// A feature is collinear if the others explain this share of its variance: a variance inflation factor of 10.
+const COLLINEAR: f64 = 0.9;
+/// The most weights, in all stages together.
+const MOST_WEIGHTS: usize = 10_000_000;
+/// The multiplications that may go into the features' gains. Beyond that, they are from a sample of the rows.
+const GAIN_WORK: usize = 4_000_000_000;
 
 /// The outcome of [`fit_columns`]. Errors are mean absolute ones for margins, and otherwise log losses.
 #[derive(Clone, Debug)]
@@ -62,125 +33,181 @@ pub struct Columns {
     pub blank_error: f64,
     /// For each feature, how much that error rises if the others have to do without it.
     pub gains: Vec<f64>,
+    /// By stage, the weight of each entry of the categorical columns.
+    pub(super) entries: Vec<Vec<f64>>,
+    /// The gain of each of their tables.
+    pub(super) table_gains: Vec<f64>,
+    /// The tie between neighbouring stages, as a share of a stage's rows.
+    pub(super) smoothing: f64,
+    pub(super) collinear: Vec<Collinear>,
 }
 
-/// Rows as a matrix, with each feature scaled to a root mean square of 1.
-struct Data {
-    loss: Loss,
-    values: Array2<f64>,
-    labels: Vec<f32>,
-    groups: Vec<Range<usize>>,
-}
-
-impl Data {
-    fn new(loss: Loss, rows: &[&Row], scales: &Array1<f64>) -> Data {
-        let values = Array2::from_shape_fn((rows.len(), scales.len()), |(row, column)| {
-            f64::from(rows[row].values[column]) / scales[column]
-        });
-        let runs = rows.chunk_by(|one, other| loss == Loss::Softmax && one.group == other.group);
-        let groups = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end));
-        Data { loss, values, labels: rows.iter().map(|row| row.label).collect(), groups: groups.collect() }
-    }
-
-    /// The summed error, and each row's negative gradient and curvature.
-    fn judge(&self, weights: &Array1<f64>) -> (f64, Array1<f64>, Array1<f64>) {
-        let sums = self.values.dot(weights);
-        let (mut error, mut gradients, mut curvatures) = (0.0, Array1::zeros(sums.len()), Array1::zeros(sums.len()));
-        for rows in &self.groups {
-            let best = rows.clone().map(|row| sums[row]).fold(f64::MIN, f64::max);
-            let total: f64 =
-                if self.loss == Loss::Softmax { rows.clone().map(|row| (sums[row] - best).exp()).sum() } else { 1.0 };
-            let labels: f64 = self.labels[rows.clone()].iter().map(|&label| f64::from(label)).sum();
-            for row in rows.clone() {
-                let (sum, label) = (sums[row] as f32, self.labels[row]);
-                let (own_error, own_gradient, curvature) = match self.loss {
-                    Loss::Margin => {
-                        let (clip, error) = (Fit::default().clip as f32, Scale::Margin.error(sum, label));
-                        (error, gradient(Scale::Margin, sum, label, clip), clip / error.max(clip))
-                    }
-                    Loss::Odds => {
-                        let (score, truth) = (sum * Scale::POINTS_PER_LOGIT, Scale::Odds.score(label));
-                        let chance = Scale::Odds.expectation(score);
-                        (Scale::Odds.error(score, truth), label - chance, chance * (1.0 - chance) + 1e-4)
-                    }
-                    Loss::Softmax => {
-                        let (logarithm, share) = ((sums[row] - best - total.ln()) as f32, label / labels as f32);
-                        (-share * logarithm, share - logarithm.exp(), logarithm.exp())
-                    }
-                };
-                (error, gradients[row], curvatures[row]) =
-                    (error + f64::from(own_error), own_gradient.into(), curvature.into());
-            }
-        }
-        (error, gradients, curvatures)
-    }
-
-    /// The best weights under an L2 penalty of `strength` towards `prior`, and the inverse of the curvature there.
-    fn fit(&self, prior: &Array1<f64>, strength: f64) -> (Array1<f64>, Array2<f64>) {
-        let (mut weights, mut spread) = (prior.clone(), Array2::eye(prior.len()));
-        for _ in 0..MOST_STEPS {
-            let (_, gradients, curvatures) = self.judge(&weights);
-            let mut centred = self.values.clone();
-            for rows in self.groups.iter().filter(|_| self.loss == Loss::Softmax) {
-                let mut choices = centred.slice_mut(ndarray::s![rows.clone(), ..]);
-                choices -= &curvatures.slice(ndarray::s![rows.clone()]).dot(&choices);
-            }
-            centred *= &curvatures.mapv(f64::sqrt).insert_axis(Axis(1));
-            spread = inverse(&(centred.t().dot(&centred) + strength * Array2::eye(prior.len())));
-            let step = spread.dot(&(self.values.t().dot(&gradients) - strength * (&weights - prior)));
-            // Odds level off, so a long step on their curvature would overshoot.
-            let reach = self.values.dot(&step).mapv(|change| change * change).mean().unwrap_or(0.0).sqrt();
-            weights.scaled_add(if self.loss == Loss::Margin { 1.0 } else { 1.0 / reach.max(1.0) }, &step);
-            if reach < 1e-5 {
-                break;
-            }
-        }
-        (weights, spread)
-    }
+/// A feature that the others nearly make up.
+#[derive(Clone, Debug)]
+pub(super) struct Collinear {
+    pub(super) feature: usize,
+    /// The one that does the most for that.
+    pub(super) partner: usize,
+    /// The share of its variance that they explain, in the stage where that is greatest.
+    pub(super) explained: f64,
 }
 
 /// Fits a weight for each feature and stage, on the current rayon pool.
 pub fn fit_columns(rows: &[Row], loss: Loss) -> Result<Columns, Error> {
+    fit_with(rows, &Categories::default(), loss, None)
+}
+
+/// The same with categorical columns, and with a given smoothing in place of one that suits the rows.
+pub(super) fn fit_with(
+    rows: &[Row],
+    categories: &Categories,
+    loss: Loss,
+    smoothing: Option<f64>,
+) -> Result<Columns, Error> {
     let training: Vec<&Row> = rows.iter().filter(|row| !row.is_validation).collect();
     let features = training.first().ok_or_else(|| Error::new("there is no row to train on"))?.values.len();
-    let scale = |column: usize| {
-        (training.iter().map(|row| f64::from(row.values[column]).powi(2)).sum::<f64>() / training.len() as f64).sqrt()
-    };
-    let scales =
-        Array1::from_shape_fn(features, |column| Some(scale(column)).filter(|&scale| scale > 0.0).unwrap_or(1.0));
-    let groups = training.chunk_by(|one, other| loss == Loss::Softmax && one.group == other.group);
-    let pooled: Vec<&Row> = groups.step_by(training.len().div_ceil(POOLED_ROWS) | 1).flatten().copied().collect();
-    let prior = Data::new(loss, &pooled, &scales).fit(&Array1::zeros(features), RIDGE).0;
+    let mut scales = Array1::<f64>::zeros(features);
+    training
+        .iter()
+        .for_each(|row| scales.iter_mut().zip(&row.values).for_each(|(sum, &value)| *sum += f64::from(value).powi(2)));
+    let active = scales.iter().filter(|&&sum| sum > 0.0).count();
+    scales.mapv_inplace(|sum| if sum > 0.0 { (sum / training.len() as f64).sqrt() } else { 1.0 });
 
-    let mut stages = vec![[Vec::new(), Vec::new()]; rows.iter().map(|row| row.stage + 1).max().unwrap_or(1)];
-    rows.iter().for_each(|row| stages[row.stage][usize::from(row.is_validation)].push(row));
-    let has_validation = training.len() < rows.len();
-    let fit_stage = |sides: &[Vec<&Row>; 2]| {
-        let sides = sides.each_ref().map(|rows| Data::new(loss, rows, &scales));
-        let (weights, spread) =
-            sides[0].fit(&prior, if sides[0].labels.len() < 50 * features { SMOOTHING } else { RIDGE });
-        let error = |weights: &Array1<f64>| sides[usize::from(has_validation)].judge(weights).0;
-        // At the optimum, the curvature says how the others would make up for a feature.
-        let without =
-            |column: usize| error(&(&weights - &spread.column(column) * (weights[column] / spread[[column, column]])));
-        let errors = [sides[0].judge(&weights).0, error(&weights), error(&Array1::zeros(features))];
-        let errors: Array1<f64> = errors.into_iter().chain((0..features).map(without)).collect();
-        ((weights / &scales).to_vec(), errors, sides.map(|side| side.groups.len() as f64))
-    };
-    let fitted: Vec<_> = stages.par_iter().with_max_len(1).map(fit_stage).collect();
-    let errors = fitted.iter().fold(Array1::<f64>::zeros(3 + features), |sum, stage| sum + &stage.1);
-    let count = |side: bool| fitted.iter().map(|stage| stage.2[usize::from(side)]).sum::<f64>();
-    let nearest = |stage: usize| {
-        (0..stages.len()).filter(|&other| !stages[other][0].is_empty()).min_by_key(|other| other.abs_diff(stage))
-    };
-    if !errors.iter().all(|error| error.is_finite()) {
-        return Err(Error::new("the fit is not finite; the numbers are too large"));
+    let mut is_trained = vec![false; rows.iter().map(|row| row.stage + 1).max().unwrap_or(1)];
+    training.iter().for_each(|row| is_trained[row.stage] = true);
+    let trained: Vec<usize> = (0..is_trained.len()).filter(|&stage| is_trained[stage]).collect();
+    let nearest = |stage: usize| (0..trained.len()).min_by_key(|&own| trained[own].abs_diff(stage)).unwrap_or(0);
+    let sources: Vec<usize> = (0..is_trained.len()).map(nearest).collect();
+    let width = features + categories.seen.len();
+    if trained.len() * width > MOST_WEIGHTS {
+        let count = trained.len() * width;
+        return Err(Error::new(format!(
+            "there are {count} weights, and a fit may have {MOST_WEIGHTS}; take fewer stages or smaller tables"
+        )));
     }
-    Ok(Columns {
-        weights: (0..stages.len()).filter_map(nearest).map(|stage| fitted[stage].0.clone()).collect(),
-        training_error: errors[0] / count(false),
-        validation_error: has_validation.then(|| errors[1] / count(true)),
-        blank_error: errors[2] / count(has_validation),
-        gains: (0..features).map(|column| (errors[3 + column] - errors[1]) / count(has_validation)).collect(),
-    })
+    let side = |is_validation: bool| -> Vec<Data> {
+        let mut stages: Vec<Vec<Example>> = vec![Vec::new(); trained.len()];
+        for (index, row) in rows.iter().enumerate().filter(|row| row.1.is_validation == is_validation) {
+            stages[sources[row.stage]].push((row, categories.of_row(index)));
+        }
+        stages.par_iter().map(|rows| Data::new(loss, rows, &scales)).collect()
+    };
+    let has_validation = training.len() < rows.len();
+    let (fitted, set_aside) = (side(false), has_validation.then(|| side(true)));
+    let judges = set_aside.as_ref().unwrap_or(&fitted);
+
+    let mut weights = Weights::zeros((trained.len(), width));
+    let mut solver = Solver::new(&fitted, &weights);
+    let rows_in_stage = groups(&fitted) / trained.len() as f64;
+    let tie = |share: f64| (share * rows_in_stage).max(LEAST_SMOOTHING);
+    // With few rows for each weight, the stages cannot be told apart.
+    let is_sparse = groups(&fitted) < (3 * active * trained.len()) as f64;
+    let first = smoothing.unwrap_or(if is_sparse && trained.len() > 1 && active > 20 { 1.0 } else { 0.0 });
+    solver.solve(&mut weights, tie(first), 0..0);
+    if active <= 200 {
+        solver = Solver::new(&fitted, &weights);
+        solver.solve(&mut weights, tie(first), 0..0);
+    }
+    let mut chosen = first;
+    if smoothing.is_none() && first == 0.0 && trained.len() > 1 {
+        let most = tolerable_loss(&judge(&fitted, &weights), loss, active * (trained.len() - 1));
+        for share in SMOOTHINGS {
+            let mut smoother = weights.clone();
+            solver.solve(&mut smoother, tie(share), 0..0);
+            if judge(&fitted, &smoother).iter().map(|judged| judged.loss).sum::<f64>() > most {
+                break;
+            }
+            weights = smoother;
+            chosen = share;
+        }
+    }
+
+    let error = mean_error(judges, &weights);
+    let inverses = solver.inverses(0.0);
+    let without_table = |entries: std::ops::Range<usize>| {
+        let (frozen, mut weights) = (features + entries.start..features + entries.end, weights.clone());
+        weights.slice_mut(s![.., frozen.clone()]).fill(0.0);
+        solver.solve(&mut weights, tie(chosen), frozen);
+        mean_error(judges, &weights) - error
+    };
+    let columns = Columns {
+        weights: sources.iter().map(|&own| (&weights.slice(s![own, ..features]) / &scales).to_vec()).collect(),
+        entries: sources.iter().map(|&own| weights.slice(s![own, features..]).to_vec()).collect(),
+        training_error: mean_error(&fitted, &weights),
+        validation_error: has_validation.then_some(error),
+        blank_error: mean_error(judges, &Weights::zeros(weights.dim())),
+        gains: gains(judges, &weights, &inverses),
+        table_gains: categories.tables.iter().map(|table| without_table(table.entries.clone())).collect(),
+        smoothing: chosen,
+        collinear: collinear(&fitted, &inverses),
+    };
+    let is_finite =
+        columns.gains.iter().chain(&weights).chain([&error, &columns.blank_error]).all(|number| number.is_finite());
+    is_finite.then_some(columns).ok_or_else(|| Error::new("the fit is not finite; the numbers are too large"))
+}
+
+fn groups(stages: &[Data]) -> f64 {
+    stages.iter().map(|data| data.groups.len() as f64).sum()
+}
+
+fn mean_error(stages: &[Data], weights: &Weights) -> f64 {
+    judge(stages, weights).iter().map(|judged| judged.error).sum::<f64>() / groups(stages)
+}
+
+/// Morozov's discrepancy principle: smoothing may cost as much loss as so many free differences gain by chance.
+fn tolerable_loss(unsmoothed: &[Judged], loss: Loss, differences: usize) -> f64 {
+    let total = |figure: fn(&Judged) -> f64| unsmoothed.iter().map(figure).sum::<f64>();
+    let noise = total(|judged| judged.gradients.dot(&judged.gradients)) / total(|judged| judged.curvatures.sum());
+    total(|judged| judged.loss)
+        + differences.saturating_sub(2) as f64 / 2.0 * if loss == Loss::Softmax { 1.0 } else { noise }
+}
+
+/// The inverse of a Hessian, and that Hessian.
+type Inverse<'a> = (Array2<f64>, &'a Array2<f64>);
+
+/// For each feature, how much the error rises without it. The curvature says how the others would make up for it.
+fn gains(stages: &[Data], weights: &Weights, inverses: &[Inverse]) -> Vec<f64> {
+    let features = stages[0].values.ncols();
+    let share = GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * features.max(1)) as f64;
+    let of_stage = |(stage, data): (usize, &Data)| {
+        let data = data.first_groups((data.groups.len() as f64 * share).ceil() as usize);
+        let (inverse, sums) = (&inverses[stage % inverses.len()].0, data.sums(weights.row(stage)));
+        let (shifts, error) = (inverse.dot(&data.values.t()), data.judge(&sums).error);
+        let without = |column: usize| {
+            let factor = weights[[stage, column]] / inverse[[column, column]];
+            data.judge(&(&sums - &shifts.row(column) * factor)).error - error
+        };
+        (Array1::from_shape_fn(features, without), data.groups.len() as f64)
+    };
+    let all: Vec<(Array1<f64>, f64)> = stages.par_iter().enumerate().map(of_stage).collect();
+    let sum = all.iter().fold(Array1::<f64>::zeros(features), |sum, own| sum + &own.0);
+    (sum / all.iter().map(|own| own.1).sum::<f64>()).to_vec()
+}
+
+fn collinear(stages: &[Data], inverses: &[Inverse]) -> Vec<Collinear> {
+    let features = stages[0].values.ncols();
+    let first = stages[0].values.row(0);
+    let is_constant = |&column: &usize| {
+        stages.iter().all(|data| data.values.column(column).iter().all(|&value| value == first[column]))
+    };
+    let bias = (0..features).filter(is_constant).find(|&column| first[column] != 0.0);
+    let rows = |stage: usize| if inverses.len() == 1 { groups(stages) } else { stages[stage].groups.len() as f64 };
+    let in_stage = |feature: usize, (inverse, hessian): &Inverse| {
+        // What a bias explains is only the feature's mean.
+        let mean = bias.map_or(0.0, |bias| hessian[[feature, bias]].powi(2) / hessian[[bias, bias]].max(1e-12));
+        let variance = hessian[[feature, feature]] - mean;
+        let likeness = |other: &usize| inverse[[feature, *other]].abs() / inverse[[*other, *other]].sqrt();
+        let others = (0..features).filter(|&other| other != feature && Some(other) != bias);
+        let partner = others.max_by(|one, other| likeness(one).total_cmp(&likeness(other)))?;
+        let explained = 1.0 - 1.0 / (variance * inverse[[feature, feature]]);
+        (variance > 1.0 && explained >= COLLINEAR).then_some(Collinear { feature, partner, explained })
+    };
+    let worst = |feature: usize| {
+        // In a handful of rows anything explains anything.
+        let telling = inverses.iter().enumerate().filter(|own| rows(own.0) >= 4.0 * features as f64);
+        telling
+            .filter_map(|own| in_stage(feature, own.1))
+            .max_by(|one, other| one.explained.total_cmp(&other.explained))
+    };
+    (0..features).filter_map(worst).collect()
 }

@@ -1,16 +1,25 @@
 //! Weights for features that the user computed.
 
+mod baseline;
+mod categories;
 mod columns;
+mod data;
+mod lbfgs;
 mod numbers;
+mod plies;
+mod rows;
 mod sheet;
+mod solver;
 mod table;
 #[cfg(test)]
 mod tests;
 
 #[doc(hidden)]
 pub use {
-    columns::{Columns, Loss, Row, fit_columns},
+    baseline::Baseline,
+    columns::{Columns, fit_columns},
     numbers::DecimalMark,
+    rows::{Loss, Row},
     sheet::{EXPORTED_COLUMNS, Sheet, SheetOptions},
-    table::{TableFit, fit_table},
+    table::{FitOptions, FittedTable, TableFit, fit_table},
 };

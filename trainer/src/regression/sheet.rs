@@ -1,7 +1,8 @@
 //! The user's CSV, as a spreadsheet or their own program may have saved it.
 
-use super::columns::{Loss, Row};
 use super::numbers::{DecimalMark, Evidence, Number};
+use super::plies::Plies;
+use super::rows::{Loss, Row};
 use evalsmith_data::{Lines, Row as Cells, Rows, TextLine};
 use evalsmith_engine::{CancelToken, Error, mix};
 use std::fs::File;
@@ -45,9 +46,21 @@ pub struct Sheet {
     pub loss: Loss,
     /// What was left out.
     pub remarks: Vec<String>,
+    /// The stage of each ply, if the rows show that.
+    pub stage_by_ply: Option<Vec<usize>>,
 }
 
 impl Sheet {
+    /// Makes these columns no features.
+    pub(super) fn remove_columns(&mut self, columns: &[usize]) {
+        fn remove<T>(list: &mut Vec<T>, columns: &[usize]) {
+            let mut numbers = 0..;
+            list.retain(|_| numbers.next().is_some_and(|column| !columns.contains(&column)));
+        }
+        remove(&mut self.features, columns);
+        self.rows.iter_mut().filter(|_| !columns.is_empty()).for_each(|row| remove(&mut row.values, columns));
+    }
+
     /// Reads the file at `path`, or standard input for `-`.
     pub fn open(path: &Path, options: &SheetOptions) -> Result<Sheet, Error> {
         if path == Path::new("-") {
@@ -129,6 +142,9 @@ struct Reader<'a> {
     stage: Option<usize>,
     split: Option<usize>,
     group: Option<usize>,
+    position: Option<usize>,
+    ply: Option<usize>,
+    plies: Plies,
     /// The features, and then the label.
     columns: Vec<Column>,
     /// Their values are those of `columns`.
@@ -165,11 +181,24 @@ impl<'a> Reader<'a> {
         {
             return Err(Error::new(format!("two columns are called {:?}", names[column])));
         }
-        let [label, stage, split, group] = ["label", "stage", "split", "group"]
+        let [label, stage, split, group, position, ply] = ["label", "stage", "split", "group", "position", "ply"]
             .map(|role| names.iter().position(|name| name.eq_ignore_ascii_case(role)));
         let label = label.ok_or_else(|| Error::new("a quote in the header is not closed"))?;
         let columns = features.into_iter().chain([label]).map(|index| Column { index, ..Column::default() }).collect();
-        Ok(Reader { name, options, names, stage, split, group, columns, rows: Vec::new(), remarks: Vec::new() })
+        Ok(Reader {
+            name,
+            options,
+            names,
+            stage,
+            split,
+            group,
+            position,
+            ply,
+            plies: Plies::default(),
+            columns,
+            rows: Vec::new(),
+            remarks: Vec::new(),
+        })
     }
 
     fn fault(&self, cells: &Cells, column: usize, complaint: &str) -> Error {
@@ -212,6 +241,8 @@ impl<'a> Reader<'a> {
                 .filter(|stage| stage.fract() == 0.0 && (0.0..MOST_STAGES).contains(stage))
                 .ok_or_else(|| self.fault(cells, column, "expected a stage from 0 to 999"))
         })?;
+        self.position.inspect(|&column| self.plies.add_board(cells.cell(column), stage as usize));
+        self.ply.inspect(|&column| self.plies.add_ply(cells.cell(column), stage as usize));
         let group = self.group.map(|column| cells.cell(column).bytes().fold(0, |hash, byte| mix(hash, byte.into())));
         let is_validation = match self.split.map(|column| (column, cells.cell(column).to_lowercase())) {
             None => {
@@ -329,7 +360,7 @@ impl<'a> Reader<'a> {
         }
         let loss = choose_loss(&self.rows, self.options.loss, self.group.is_some())
             .map_err(|error| error.context(self.name))?;
-        Ok(Sheet { features, rows: self.rows, loss, remarks: self.remarks })
+        Ok(Sheet { features, rows: self.rows, loss, remarks: self.remarks, stage_by_ply: self.plies.stages() })
     }
 }
 

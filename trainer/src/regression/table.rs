@@ -1,10 +1,45 @@
 //! From a table to its weights.
 
-use super::columns::{Loss, fit_columns};
+use super::baseline::Baseline;
+use super::categories::{Categories, Table};
+use super::columns::{Collinear, Columns, fit_with};
+use super::rows::Loss;
 use super::sheet::Sheet;
 use evalsmith_engine::Error;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::collections::BTreeMap;
+
+/// The collinear features that are named. The rest are only counted.
+const MOST_NAMED: usize = 5;
+/// The most entries of all tables in all stages, seen or not.
+const MOST_ENTRIES: usize = 50_000_000;
+
+/// How to fit a table.
+#[derive(Clone, Debug, Default)]
+pub struct FitOptions {
+    /// Tables of weights, each as `[NAME[:SIZE]=]COLUMN,...`. A column's name may end in `*`.
+    pub categorical: Vec<String>,
+    /// The present evaluation: a column of its scores, or `NAME=WEIGHT,...`.
+    pub baseline: Option<String>,
+    /// The tie between neighbouring stages, as a share of a stage's rows. By default it is as strong as the rows allow.
+    pub smoothing: Option<f64>,
+}
+
+/// The weights that some categorical columns index.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct FittedTable {
+    /// Its name.
+    pub name: String,
+    /// The columns that share it.
+    pub columns: Vec<String>,
+    /// How many of its entries occur. The others are 0.
+    pub seen: usize,
+    /// How much the error rises if the rest has to do without it.
+    pub gain: f64,
+    /// By stage and index, to four decimals.
+    pub weights: Vec<Vec<f64>>,
+}
 
 /// The outcome of [`fit_table`]. Errors are mean absolute ones for margins, and otherwise log losses.
 #[derive(Clone, Debug)]
@@ -28,6 +63,14 @@ pub struct TableFit {
     pub rows: usize,
     /// What the user should know of some columns.
     pub remarks: Vec<String>,
+    /// The tables of the categorical columns.
+    pub tables: Vec<FittedTable>,
+    /// How the present evaluation does, if it was given.
+    pub baseline: Option<Baseline>,
+    /// The tie between neighbouring stages, as a share of a stage's rows.
+    pub smoothing: f64,
+    /// The stage of each ply, if the rows show that.
+    pub stage_by_ply: Option<Vec<usize>>,
 }
 
 /// Weights and gains are given by the features' names.
@@ -43,6 +86,11 @@ impl Serialize for TableFit {
         map.serialize_entry("loss", &self.loss)?;
         map.serialize_entry("rows", &self.rows)?;
         map.serialize_entry("remarks", &self.remarks)?;
+        map.serialize_entry("warnings", &self.remarks)?;
+        map.serialize_entry("tables", &self.tables)?;
+        map.serialize_entry("baseline", &self.baseline)?;
+        map.serialize_entry("smoothing", &self.smoothing)?;
+        map.serialize_entry("stage_by_ply", &self.stage_by_ply)?;
         map.end()
     }
 }
@@ -72,11 +120,66 @@ fn to_six_digits(numbers: Vec<f64>) -> Vec<f64> {
     numbers.into_iter().map(|number| format!("{number:.5e}").parse().unwrap_or(number) + 0.0).collect()
 }
 
+fn collinearity_remarks(features: &[String], collinear: &[Collinear]) -> Vec<String> {
+    // Two features that explain each other are one finding.
+    let is_mirrored = |own: &Collinear| {
+        own.partner < own.feature
+            && collinear.iter().any(|other| (other.feature, other.partner) == (own.partner, own.feature))
+    };
+    let mut found: Vec<&Collinear> = collinear.iter().filter(|own| !is_mirrored(own)).collect();
+    found.sort_by(|one, other| other.explained.total_cmp(&one.explained));
+    let remark = |own: &&Collinear| {
+        format!(
+            "the columns {:?} and {:?} are collinear: the others explain up to {:.1}% of the first. Their weights can swing, \
+             and mean little one by one; try without one of them",
+            features[own.feature],
+            features[own.partner],
+            (1000.0 * own.explained).floor() / 10.0
+        )
+    };
+    let rest = (found.len() > MOST_NAMED).then(|| format!("{} more columns are collinear", found.len() - MOST_NAMED));
+    found.iter().take(MOST_NAMED).map(remark).chain(rest).collect()
+}
+
+fn fitted_tables(categories: &Categories, fitted: &Columns) -> Vec<FittedTable> {
+    let table = |(table, &gain): (&Table, &f64)| {
+        let stage = |entries: &Vec<f64>| {
+            let mut weights = vec![0.0; table.size];
+            table.entries.clone().for_each(|entry| {
+                weights[categories.seen[entry] as usize] = (entries[entry] * 1e4).round() / 1e4 + 0.0
+            });
+            weights
+        };
+        let weights = fitted.entries.iter().map(stage).collect();
+        FittedTable {
+            name: table.name.clone(),
+            columns: table.columns.clone(),
+            seen: table.entries.len(),
+            gain,
+            weights,
+        }
+    };
+    categories.tables.iter().zip(&fitted.table_gains).map(table).collect()
+}
+
 /// Fits a weight for each feature and stage of a table, on the current rayon pool.
-pub fn fit_table(mut sheet: Sheet) -> Result<TableFit, Error> {
+pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Error> {
+    let baseline = options.baseline.as_ref().map(|text| Baseline::take(&mut sheet, text)).transpose()?;
+    let categories = Categories::take(&mut sheet, &options.categorical)?;
+    let stages = sheet.rows.iter().map(|row| row.stage + 1).max().unwrap_or(1);
+    let entries = stages * categories.tables.iter().map(|table| table.size).sum::<usize>();
+    if sheet.features.is_empty() && entries == 0 {
+        return Err(Error::new("there are no features beside the baseline"));
+    } else if entries > MOST_ENTRIES {
+        return Err(Error::new(format!(
+            "the tables have {entries} entries in all stages, and may have {MOST_ENTRIES}"
+        )));
+    }
     blank_useless_columns(&mut sheet);
-    let fitted = fit_columns(&sheet.rows, sheet.loss)?;
+    let fitted = fit_with(&sheet.rows, &categories, sheet.loss, options.smoothing)?;
+    sheet.remarks.extend(collinearity_remarks(&sheet.features, &fitted.collinear));
     Ok(TableFit {
+        tables: fitted_tables(&categories, &fitted),
         features: sheet.features,
         weights: fitted.weights.into_iter().map(to_six_digits).collect(),
         gains: to_six_digits(fitted.gains),
@@ -86,5 +189,8 @@ pub fn fit_table(mut sheet: Sheet) -> Result<TableFit, Error> {
         loss: sheet.loss,
         rows: sheet.rows.len(),
         remarks: sheet.remarks,
+        baseline,
+        smoothing: fitted.smoothing,
+        stage_by_ply: sheet.stage_by_ply.filter(|_| stages > 1),
     })
 }

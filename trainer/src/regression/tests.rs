@@ -1,4 +1,4 @@
-use super::{DecimalMark, Sheet, SheetOptions, TableFit, fit_table};
+use super::{DecimalMark, FitOptions, Sheet, SheetOptions, TableFit, fit_table};
 use evalsmith_engine::Random;
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &SheetOptions) -> Result<Sheet, String> {
@@ -10,7 +10,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Sheet, String> {
 }
 
 fn fit(text: &str) -> TableFit {
-    fit_table(read(text).unwrap()).unwrap()
+    fit_table(read(text).unwrap(), &FitOptions::default()).unwrap()
 }
 
 /// The first feature of each row.
@@ -110,4 +110,74 @@ fn a_header_that_cannot_be_decoded_names_the_flag() {
     assert!(read(gbk).unwrap_err().contains("--encoding"));
     let options = SheetOptions { encoding: Some("gbk".to_string()), ..SheetOptions::default() };
     assert_eq!(read_with(gbk, &options).unwrap().features, ["角"]);
+}
+
+/// A table whose rows come from `row`, which is given a source of numbers around 0 and the row's number.
+fn made(header: &str, rows: usize, mut row: impl FnMut(&mut dyn FnMut() -> f64, usize) -> String) -> Sheet {
+    let mut random = Random::new(1, 0);
+    read(format!(
+        "{header}\n{}",
+        (0..rows).map(|number| row(&mut || random.unit() - 0.5, number) + "\n").collect::<String>()
+    ))
+    .unwrap()
+}
+
+#[test]
+fn columns_that_share_a_table_give_its_entries_back() {
+    let truth = |index: usize| (index as f64 - 3.0).powi(2) - 4.0;
+    let sheet = || {
+        made("label,edge_1,edge_2,a,stage", 20_000, |noise, number| {
+            let ([one, other], a) = ([noise(), noise()].map(|share| (7.0 * (share + 0.5)) as usize), noise());
+            format!("{},{one},{other},{a},{}", truth(one) + truth(other) + 3.0 * a + noise(), number % 2)
+        })
+    };
+    let options = |table: &str| FitOptions { categorical: vec![table.to_string()], ..FitOptions::default() };
+    let fitted = fit_table(sheet(), &options("edge*")).unwrap();
+    let table = &fitted.tables[0];
+    assert_eq!((&fitted.features[..], &table.name[..], table.seen), (&["a".to_string()][..], "edge", 7));
+    for stage in &table.weights {
+        assert_eq!(stage[7..], [0.0; 2]);
+        assert!((0..7).all(|index| (stage[index] - truth(index)).abs() < 0.05), "{stage:?}");
+    }
+    assert!(table.gain > 3.0 && (fitted.weights[1][0] - 3.0).abs() < 0.05, "{fitted:?}");
+    for (table, cause) in
+        [("a", "whole number"), ("b", "no column"), ("edge:5=edge_1", "from 0 to 4"), ("e=edge*,edge_1", "twice")]
+    {
+        assert!(fit_table(sheet(), &options(table)).unwrap_err().to_string().contains(cause), "{table}");
+    }
+}
+
+#[test]
+fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
+    let sheet = || {
+        made("label,queen,king,other,bias,stage", 6000, |noise, number| {
+            let (queen, other) = (noise(), 100.0 + noise());
+            let king = queen + 0.05 * noise();
+            format!("{},{queen},{king},{other},1,{}", 2.0 * queen + 2.0 * king + 6.0 * noise(), number % 20)
+        })
+    };
+    let swing =
+        |fitted: &TableFit| fitted.weights.windows(2).map(|pair| (pair[0][0] - pair[1][0]).abs()).fold(0.0, f64::max);
+    let smoothed = fit_table(sheet(), &FitOptions::default()).unwrap();
+    let free = fit_table(sheet(), &FitOptions { smoothing: Some(0.0), ..FitOptions::default() }).unwrap();
+    assert!(swing(&free) > 10.0 && swing(&smoothed) < 0.5, "{} and {}", swing(&free), swing(&smoothed));
+    assert!(smoothed.validation_error <= free.validation_error);
+    let remarks: Vec<_> = smoothed.remarks.iter().filter(|remark| remark.contains("collinear")).collect();
+    assert!(remarks.len() == 1 && remarks[0].contains("\"queen\" and \"king\""), "{remarks:?}");
+}
+
+#[test]
+fn a_baseline_is_scored_as_it_is_and_at_its_best_scale() {
+    for baseline in ["a=200, b=0", "own"] {
+        let sheet = made("label,a,b,own", 5000, |noise, _| {
+            let (a, b) = (4.0 * noise(), 4.0 * noise());
+            format!("{},{a},{b},{}", 2.0 * a + b, 200.0 * a)
+        });
+        let fitted =
+            fit_table(sheet, &FitOptions { baseline: Some(baseline.to_string()), ..FitOptions::default() }).unwrap();
+        let found = fitted.baseline.unwrap();
+        // What is left is b, whose mean size is 1.
+        assert!((found.scale - 0.01).abs() < 3e-4 && (found.scaled_error - 1.0).abs() < 0.1, "{found:?}");
+        assert!((found.error - 198.0).abs() < 20.0 && fitted.validation_error.unwrap() < 1e-3, "{found:?}");
+    }
 }

@@ -27,7 +27,10 @@ fn interpret(context: &Context, json: &Value) -> Parsed {
         return Err(Cause::OtherVariant.because(format!("Botzone plays {}, not {}", rules.name, rules.variant())));
     }
     match (json.get("log").or(json.get("logs")).unwrap_or(json), json.get("requests")) {
-        (Value::Array(log), _) => replay_log(rules, log),
+        (Value::Array(log), _) => {
+            let name = |seat: usize| ["name", "bot"].iter().find_map(|key| json["players"][seat][key].as_str());
+            Ok(replay_log(rules, log)?.played_by([name(0), name(1)]))
+        }
         (_, Some(Value::Array(requests))) => {
             replay_turn(rules, requests, json.get("responses").and_then(Value::as_array).map_or(&[], Vec::as_slice))
         }

@@ -230,7 +230,7 @@ impl Open {
             let cause = format!("the file's result is {black}-{white}, but the moves give {result:+}");
             return Err(Skip { began_legally: true, ..Cause::WrongScore.because(cause) });
         }
-        Ok(entry)
+        Ok(entry.played_by([self.field("black"), self.field("white")]))
     }
 }
 

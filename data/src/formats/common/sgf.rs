@@ -159,7 +159,9 @@ fn interpret(context: &Context, properties: &[Property]) -> Parsed {
         entry.trusted_from = opening;
         entry.group_by_opening(opening);
     }
-    check_winner(&entry, value(properties, "RE").unwrap_or_default(), &color).map(|()| entry)
+    let mut players = ["PB", "PW"].map(|key| value(properties, key));
+    players.rotate_left(usize::from(black != Color::Black));
+    check_winner(&entry, value(properties, "RE").unwrap_or_default(), &color).map(|()| entry.played_by(players))
 }
 
 /// Only a margin claims that the board decided; `B+R` and `B+T` do not.

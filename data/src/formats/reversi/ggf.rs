@@ -72,5 +72,5 @@ fn interpret(rules: &Rules, properties: &[Property]) -> Parsed {
     let date = kind.starts_with('s').then(|| field("DT").bytes().map(u64::from).fold(0, mix));
     let is_usual = entry.line.board_text(0) == rules.start().line.board_text(0);
     entry.group = if is_usual { date } else { Some(entry.line.key(0)) };
-    Ok(entry)
+    Ok(entry.played_by(["PB", "PW"].map(|key| value(properties, key))))
 }

@@ -43,5 +43,5 @@ fn interpret(rules: &Rules, json: &Value) -> Parsed {
     }
     let mut entry = rules.start().after(&moves)?;
     entry.trusted_from = opening;
-    Ok(entry)
+    Ok(entry.played_by([0, 1].map(|seat| json["players"][seat]["name"].as_str())))
 }

@@ -6,5 +6,5 @@ mod playable;
 mod protocol;
 
 pub use dialect::GtpDialect;
-pub use playable::{OpeningSource, Playable};
+pub use playable::{OpeningSource, Playable, Rung};
 pub use protocol::Protocol;

@@ -32,6 +32,18 @@ pub trait Playable: BotzoneGame {
     fn opening_source(&self) -> OpeningSource {
         OpeningSource::RANDOM
     }
+
+    /// The fixed opponents, from the weakest.
+    #[doc(hidden)]
+    fn ladder(&self) -> &'static [Rung] {
+        &[]
+    }
+
+    /// About how many moves the players make in a game.
+    #[doc(hidden)]
+    fn usual_plies(&self) -> u32 {
+        self.max_ply().clamp(1, 1000) as u32
+    }
 }
 
 /// Where a game's own openings come from. No fitted model has a say, so that a new one does not change them.
@@ -51,5 +63,26 @@ impl OpeningSource {
 impl Protocol {
     pub(crate) fn is_spoken_in<G: Playable>(self, game: &G) -> bool {
         self.is_botzone() || game.protocols().contains(&self) || (self == Protocol::Gtp && game.gtp_dialect().is_some())
+    }
+}
+
+/// A level of the ladder. It is limited by nodes, and so is the same on every machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Rung {
+    /// A shipped model; `None` is the game's strongest.
+    pub model: Option<&'static str>,
+    /// Its nodes a move.
+    pub nodes: u64,
+}
+
+impl Rung {
+    /// A level with this model.
+    pub const fn of(model: &'static str, nodes: u64) -> Rung {
+        Rung { model: Some(model), nodes }
+    }
+
+    /// A level with the strongest model.
+    pub const fn best(nodes: u64) -> Rung {
+        Rung { model: None, nodes }
     }
 }

@@ -34,6 +34,8 @@ impl Header {
         let mut settings = vec![("by", command.to_string())];
         settings.extend((!hashes.is_empty()).then(|| (PROGRAMS, hashes.join(" and "))));
         settings.extend(entrants.iter().map(|(name, entrant)| (*name, entrant.older_identity())));
+        let is_limited = entrants.iter().any(|(_, entrant)| entrant.spec.botzone_limits);
+        settings.extend(is_limited.then(|| ("limits", "botzone".to_string())));
         settings.extend_from_slice(rest);
         Header { settings, outside }
     }

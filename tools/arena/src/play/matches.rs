@@ -1,5 +1,6 @@
 //! A match: pairs of games from the same opening, with the colours swapped.
 
+use super::forecast::announce;
 use super::header::Header;
 use super::openings::Openings;
 use super::outcome::{Outcome, opening_length};
@@ -185,6 +186,7 @@ impl<'a, G: Playable> Contest<'a, G> {
         if done >= plan.games() || self.tally.is_decided() {
             return Ok(());
         }
+        announce(game, &entrants.map(|entrant| (entrant, plan.games() - done)), plan.threads, report);
         report(Progress::Task("playing", Some(plan.games() - done)));
         let openings = Openings::new(game, &plan.openings, plan.seed)?;
         // Another version may have drawn other random openings.
@@ -268,8 +270,7 @@ impl<'a, G: Playable> Contest<'a, G> {
     fn result(mut self, interrupted: bool) -> MatchResult {
         self.warnings.add(warnings::of_games(&self.tally));
         for (engine, entrant) in self.entrants.iter().enumerate() {
-            let (name, usage) = (&self.tally.names[engine], &self.tally.usage[engine]);
-            self.warnings.add(warnings::of_time(name, &entrant.spec, entrant.expected_time(), usage));
+            self.warnings.add_usage(&self.tally.names[engine], entrant, &self.tally.usage[engine]);
         }
         let labels = labels(&self.entrants);
         MatchResult {

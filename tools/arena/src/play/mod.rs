@@ -1,21 +1,25 @@
 //! Games and matches: where they start, how they are refereed and saved, and how they are counted.
 
+mod forecast;
 mod header;
 mod matches;
-mod merge;
 mod openings;
 mod outcome;
 mod pool;
 mod referee;
 mod result;
+pub(crate) mod saved;
 mod tally;
 mod warnings;
 
+pub(crate) use forecast::announce;
 pub(crate) use header::Header;
 pub use matches::{Match, play_match};
-pub use merge::{MergeResult, merge_shards};
 pub(crate) use openings::Openings;
-pub(crate) use outcome::Outcome;
+pub use outcome::GameNote;
+pub(crate) use outcome::{Outcome, Usage};
+pub(crate) use pool::{Worker, run_in_order};
 pub(crate) use referee::{Played, Seat, play_game};
 pub use result::{Estimate, MatchResult, Standing};
+pub(crate) use tally::{BROKEN, Tally};
 pub(crate) use warnings::Warnings;

@@ -16,42 +16,63 @@ pub(crate) struct Outcome {
     /// What the loser did wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fault: Option<String>,
+    /// The engines' names. The first release wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) players: Option<[String; 2]>,
+    /// In a tournament, the hashes by which they are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ids: Option<[String; 2]>,
     /// By engine. Stored files hold no times.
     #[serde(skip)]
     pub(crate) usage: [Usage; 2],
 }
 
 /// What an engine's turns took, in one game or in many.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Usage {
     pub(crate) games: u64,
     pub(crate) turns: u64,
     pub(crate) time: Duration,
     pub(crate) slowest: Duration,
     pub(crate) peak_kilobytes: Option<u64>,
+    /// The turns that Botzone would have failed for their time, and the slowest of them with its cause.
+    pub(crate) late_turns: u64,
+    pub(crate) latest: Option<(Duration, String)>,
 }
 
 impl Usage {
-    pub(super) fn add_turn(&mut self, cost: Cost) {
+    pub(super) fn add_turn(&mut self, cost: Cost, too_slow: Option<String>) {
         self.add(&Usage {
             games: 0,
             turns: 1,
             time: cost.time,
             slowest: cost.time,
             peak_kilobytes: cost.peak_kilobytes,
+            late_turns: too_slow.is_some().into(),
+            latest: too_slow.map(|cause| (cost.time, cause)),
         });
         self.games = 1;
     }
 
-    pub(super) fn add(&mut self, other: &Usage) {
+    pub(crate) fn add(&mut self, other: &Usage) {
         self.games += other.games;
         self.turns += other.turns;
         self.time += other.time;
         self.slowest = self.slowest.max(other.slowest);
         self.peak_kilobytes = self.peak_kilobytes.max(other.peak_kilobytes);
+        self.late_turns += other.late_turns;
+        self.latest = self.latest.take().max(other.latest.clone());
     }
 
-    pub(super) fn milliseconds_a_turn(&self) -> Option<f64> {
+    pub(crate) fn slowest_milliseconds(&self) -> Option<f64> {
+        (self.turns > 0).then_some(1e3 * self.slowest.as_secs_f64())
+    }
+
+    pub(crate) fn peak_megabytes(&self) -> Option<f64> {
+        self.peak_kilobytes.map(|kilobytes| kilobytes as f64 / 1024.0)
+    }
+
+    pub(crate) fn milliseconds_a_turn(&self) -> Option<f64> {
         (self.turns > 0).then(|| 1e3 * self.time.as_secs_f64() / self.turns as f64)
     }
 }
@@ -62,6 +83,10 @@ impl Outcome {
         let outcome = serde_json::from_str::<Outcome>(note).ok();
         let outcome = outcome.filter(|outcome| outcome.black < 2 && outcome.winner < Some(2));
         outcome.ok_or_else(|| Error::new("the game has no outcome"))
+    }
+
+    pub(crate) fn to_note(&self) -> String {
+        serde_json::to_string(self).expect("an outcome is plain data")
     }
 
     /// The first engine's points, times 2.
@@ -80,7 +105,7 @@ impl Outcome {
 
     /// A hash that two games share if the same engines made the same moves from the same position, to the same end.
     /// It sees through a symmetry of the board, and through another way to the opening's last position.
-    pub(super) fn key<G: Game>(&self, game: &G, record: &Record<G>) -> u64 {
+    pub(crate) fn key<G: Game>(&self, game: &G, record: &Record<G>) -> u64 {
         let opening = opening_length(game, record);
         let start = record.line.positions()[opening];
         let mut own = Line::new(start);
@@ -96,4 +121,26 @@ impl Outcome {
 pub(super) fn opening_length<G: Game>(game: &G, record: &Record<G>) -> usize {
     let is_over = |position| game.ply(position) >= record.trusted_from;
     record.line.positions().iter().position(is_over).unwrap_or(record.line.moves().len())
+}
+
+/// What the note of a game from a match or a tournament says.
+#[derive(Clone, Debug)]
+pub struct GameNote {
+    /// The names of Black and White.
+    pub players: [String; 2],
+    /// Who won, if anyone did.
+    pub winner: Option<Color>,
+    /// What the loser did wrong, if it forfeited.
+    pub fault: Option<String>,
+}
+
+impl GameNote {
+    /// `None` for any other note.
+    pub fn of(note: &str) -> Option<GameNote> {
+        let Outcome { black, winner, fault, players, .. } = Outcome::of(note).ok()?;
+        let mut players = players.unwrap_or(["first", "second"].map(String::from));
+        players.rotate_left(black);
+        let winner = winner.map(|winner| if winner == black { Color::Black } else { Color::White });
+        Some(GameNote { players, winner, fault })
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc;
 
 /// Does the job with a number. It may give up once the closure says that the job is no longer wanted.
-pub(super) type Worker<'a, T> = Box<dyn FnMut(u64, &dyn Fn() -> bool) -> Result<T, Error> + 'a>;
+pub(crate) type Worker<'a, T> = Box<dyn FnMut(u64, &dyn Fn() -> bool) -> Result<T, Error> + 'a>;
 
 /// Stops the workers when the results are no longer taken, whatever the reason.
 struct StopGuard<'a>(&'a AtomicBool);
@@ -19,7 +19,7 @@ impl Drop for StopGuard<'_> {
 }
 
 /// Does the jobs with one worker from `spawn` on each thread, until they end, one fails, or `take` breaks off.
-pub(super) fn run_in_order<'a, T: Send>(
+pub(crate) fn run_in_order<'a, T: Send>(
     jobs: Range<u64>,
     threads: usize,
     spawn: &(dyn Fn() -> Worker<'a, T> + Sync),

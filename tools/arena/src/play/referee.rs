@@ -3,7 +3,7 @@
 use super::outcome::{Outcome, Usage};
 use crate::games::Playable;
 use crate::players::Entrant;
-use crate::protocols::{Cost, Player, fault, is_fault};
+use crate::protocols::{Cost, Language, Player, fault, is_fault, too_large};
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, Limits, Line};
 use std::time::Instant;
@@ -20,11 +20,14 @@ pub(crate) struct Seat<'a, G: Playable> {
     name: &'a str,
     player: Option<Box<dyn Player<G>>>,
     limits: Limits,
+    /// Its language, if Botzone's limits are a matter of concern.
+    language: Option<Language>,
 }
 
 impl<'a, G: Playable> Seat<'a, G> {
     pub(crate) fn new(entrant: &'a Entrant<G>, name: &'a str) -> Seat<'a, G> {
-        Seat { entrant, name, player: None, limits: entrant.limits() }
+        let language = entrant.is_for_botzone().then(|| entrant.language());
+        Seat { entrant, name, player: None, limits: entrant.limits(), language }
     }
 
     fn sit_down(&mut self) -> Result<(), Error> {
@@ -45,10 +48,18 @@ impl<'a, G: Playable> Seat<'a, G> {
         self.entrant.cancel.check()?;
         let cost = match &reply {
             Ok(reply) => reply.cost,
-            Err(error) if is_fault(error) => Cost { time: started.elapsed(), peak_kilobytes: None },
+            Err(error) if is_fault(error) => {
+                Cost { peak_kilobytes: player.peak_kilobytes(), ..Cost::of(started.elapsed()) }
+            }
             Err(error) => return Err(error.clone()),
         };
-        usage.add_turn(cost);
+        // The time of a turn that failed includes our own tests of the bot.
+        let too_slow =
+            self.language.filter(|_| reply.is_ok()).and_then(|language| language.too_slow(cost, usage.turns == 0));
+        usage.add_turn(cost, too_slow.clone());
+        if let Some(cause) = too_large(cost.peak_kilobytes).or(too_slow).filter(|_| self.entrant.spec.botzone_limits) {
+            return Err(fault(cause));
+        }
         if let Some(clock) = &mut self.limits.clock {
             let left = clock.remaining.checked_sub(cost.time).ok_or_else(|| fault("lost on time"))?;
             clock.remaining = left + clock.increment;
@@ -84,7 +95,8 @@ pub(crate) fn play_game<G: Playable>(
     opening: &Line<G>,
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<Played<G>, Error> {
-    let mut outcome = Outcome { black, ..Outcome::default() };
+    let players = Some(seats.each_ref().map(|seat| seat.entrant.stored_name()));
+    let mut outcome = Outcome { black, players, ..Outcome::default() };
     let mut line = opening.clone();
     let [first, second] = seats.each_mut().map(|seat| {
         let ready = seat.sit_down();
@@ -124,6 +136,6 @@ pub(crate) fn play_game<G: Playable>(
     let mut record = Record::new(line);
     record.trusted_from = game.ply(opening.end());
     record.group = Some(game.key(opening.end()));
-    record.note = serde_json::to_string(&outcome).expect("an outcome is plain data");
+    record.note = outcome.to_note();
     Ok(Played { record, outcome })
 }

@@ -8,7 +8,7 @@ use evalsmith_engine::Error;
 use std::collections::HashSet;
 
 /// With a fault in so many games in a row, something is broken, and playing on would measure nothing.
-const BROKEN: usize = 6;
+pub(crate) const BROKEN: usize = 6;
 
 /// What a game adds to its pair.
 #[derive(Clone, Copy)]
@@ -19,21 +19,21 @@ struct Half {
 }
 
 /// Counts games. It knows no game's rules.
-pub(super) struct Tally {
-    pub(super) names: [String; 2],
-    pub(super) result: MatchResult,
-    pub(super) usage: [Usage; 2],
+pub(crate) struct Tally {
+    pub(crate) names: [String; 2],
+    pub(crate) result: MatchResult,
+    pub(crate) usage: [Usage; 2],
     seen: HashSet<u64>,
     /// The first game of a pair whose second has not come.
     open_pair: Option<Half>,
     /// The distinct pairs with no forfeit.
-    sound_pairs: Pentanomial,
+    pub(crate) sound_pairs: Pentanomial,
     /// The engine at fault in each game since the last that had no fault.
     culprits: Vec<usize>,
 }
 
 impl Tally {
-    pub(super) fn new(names: [String; 2], sprt: Option<Sprt>) -> Tally {
+    pub(crate) fn new(names: [String; 2], sprt: Option<Sprt>) -> Tally {
         let mut tally = Tally {
             result: MatchResult { engines: names.clone(), sprt, ..MatchResult::default() },
             names,
@@ -48,7 +48,7 @@ impl Tally {
     }
 
     /// Adds the next game. One with the `key` of an earlier game repeats it.
-    pub(super) fn add(&mut self, outcome: &Outcome, key: u64) {
+    pub(crate) fn add(&mut self, outcome: &Outcome, key: u64) {
         let result = &mut self.result;
         let half = Half {
             half_points: outcome.half_points(),
@@ -70,8 +70,8 @@ impl Tally {
         for (engine, usage) in self.usage.iter_mut().enumerate() {
             usage.add(&outcome.usage[engine]);
             result.milliseconds_a_move[engine] = usage.milliseconds_a_turn();
-            result.slowest_milliseconds[engine] = (usage.turns > 0).then_some(1e3 * usage.slowest.as_secs_f64());
-            result.peak_megabytes[engine] = usage.peak_kilobytes.map(|kilobytes| kilobytes as f64 / 1024.0);
+            result.slowest_milliseconds[engine] = usage.slowest_milliseconds();
+            result.peak_megabytes[engine] = usage.peak_megabytes();
         }
         match self.open_pair.take() {
             Some(first) => self.add_pair([first, half]),
@@ -114,19 +114,19 @@ impl Tally {
         });
     }
 
-    pub(super) fn is_decided(&self) -> bool {
+    pub(crate) fn is_decided(&self) -> bool {
         self.result.verdict.is_some_and(|verdict| verdict != Verdict::Undecided)
     }
 
     /// Fails if the last games were all forfeited.
-    pub(super) fn check_run_of_faults(&self) -> Result<(), Error> {
+    pub(crate) fn check_run_of_faults(&self) -> Result<(), Error> {
         let Some(last) = self.culprits.last_chunk::<BROKEN>() else { return Ok(()) };
         let who = if last.iter().all(|&engine| engine == last[0]) { "one engine is" } else { "the engines are" };
         Err(fault(format!("{who} at fault in {BROKEN} games in a row; {}", self.last_reasons())))
     }
 
     /// Fails if each engine has forfeited and no game was played out, since the figures would then mean nothing.
-    pub(super) fn check_some_game_was_played(&self) -> Result<(), Error> {
+    pub(crate) fn check_some_game_was_played(&self) -> Result<(), Error> {
         if self.result.faults < self.result.games || self.result.faults_by_engine.contains(&0) {
             return Ok(());
         }

@@ -2,8 +2,9 @@
 
 use super::outcome::Usage;
 use super::tally::Tally;
-use crate::players::Spec;
-use crate::protocols::Snapshot;
+use crate::games::Playable;
+use crate::players::{Entrant, Spec};
+use crate::protocols::{Snapshot, too_large};
 use evalsmith_trainer::{Progress, Reporter};
 use std::time::Duration;
 
@@ -31,6 +32,20 @@ impl<'a> Warnings<'a> {
                 self.all.push(warning);
             }
         }
+    }
+
+    /// Warns of a side whose use of time was far from what it was given, or that Botzone would have failed.
+    pub(crate) fn add_usage<G: Playable>(&mut self, name: &str, entrant: &Entrant<G>, usage: &Usage) {
+        self.add(of_time(name, &entrant.spec, entrant.expected_time(), usage));
+        if !entrant.is_for_botzone() {
+            return;
+        }
+        let Usage { late_turns, turns, .. } = usage;
+        self.add(too_large(usage.peak_kilobytes).map(|cause| format!("{name} would fail on Botzone: it {cause}")));
+        let late = |(_, cause): &(Duration, String)| {
+            format!("{name} would fail on Botzone in {late_turns} of its {turns} turns: it {cause}")
+        };
+        self.add(usage.latest.as_ref().map(late));
     }
 
     /// Warns of a program that was rebuilt or edited while it played.
@@ -61,7 +76,7 @@ pub(super) fn of_games(tally: &Tally) -> Vec<String> {
 }
 
 /// Whether a side's use of time was far from what it was given. `time` is its time a move.
-pub(super) fn of_time(name: &str, spec: &Spec, time: Option<Duration>, usage: &Usage) -> Option<String> {
+fn of_time(name: &str, spec: &Spec, time: Option<Duration>, usage: &Usage) -> Option<String> {
     let mean = usage.milliseconds_a_turn()?;
     let milliseconds = |time: Duration| 1e3 * time.as_secs_f64();
     let by_move = time.map(milliseconds);

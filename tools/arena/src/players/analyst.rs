@@ -9,10 +9,31 @@ use evalsmith_trainer::Analyst;
 impl<G: Playable> Entrant<G> {
     /// A scorer of positions. At depth 0 our own gives the static value, and the move that one ply prefers.
     pub fn analyst(&self) -> Result<Box<dyn Analyst<G>>, Error> {
-        if !self.takes_set_ups() {
+        if !self.reports_scores() {
             return Err(Error::at(self.name(), "its protocol reports no scores; use nboard or egaroucid"));
         }
         Ok(Box::new(Oracle { entrant: self.clone(), player: self.player()? }))
+    }
+
+    /// Its move at the end of a game that it is shown afresh. This is all that a player with no scores can be asked.
+    #[doc(hidden)]
+    pub fn choose(&self, line: &Line<G>) -> Result<G::Move, Error> {
+        let (game, limits) = (&self.game, self.limits());
+        let ask = || {
+            let mut player = self.player()?;
+            if let Some(pass) = game.pass().filter(|&pass| game.play(line.end(), pass).is_some()) {
+                return Ok(pass);
+            }
+            player.new_game(&limits)?;
+            let played = player.choose(line, &limits)?.played.filter(|&played| game.play(line.end(), played).is_some());
+            played.ok_or_else(|| fault("resigned, or played an illegal move"))
+        };
+        let played = ask();
+        self.cancel.check()?;
+        played.map_err(|error: Error| {
+            let moves = game.moves_text(&line.placements(game));
+            Error::new(format!("{} {error}, after the moves {moves:?}", self.name())).with_kind(error.kind())
+        })
     }
 }
 

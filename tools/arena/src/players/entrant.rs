@@ -4,9 +4,10 @@ use super::own::Own;
 use super::settings::{self, Settings};
 use super::spec::Spec;
 use crate::games::{Playable, Protocol};
-use crate::protocols::{Player, Program, Snapshot, client};
+use crate::protocols::{Language, Player, Program, Snapshot, client, find_interaction};
 use evalsmith_engine::{CancelToken, Error, Limits, Line};
 use evalsmith_models::{Model, default_model};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -31,18 +32,24 @@ impl<G: Playable> Entrant<G> {
     /// the [flag](CancelToken::flag) of a cancel token.
     pub fn new(game: &G, spec: &Spec, interrupt: &Arc<AtomicBool>) -> Result<Entrant<G>, Error> {
         let cancel = CancelToken::from(Arc::clone(interrupt));
-        let source = match &spec.command {
+        let mut spec = spec.on_ladder(game)?;
+        let source = match &mut spec.command {
             Some((_, words)) if words.is_empty() => return Err(Error::new("cmd is empty")),
-            Some((protocol, words)) => Source::Outside(Program {
-                protocol: *protocol,
-                words: words.clone(),
-                dir: spec.dir.clone(),
-                timeout: spec.timeout,
-                keeps_own_limits: spec.is_time_default,
-                threads: spec.options.threads.max(1),
-                cancel: cancel.clone(),
-                observed: Arc::default(),
-            }),
+            Some((protocol, words)) => {
+                let mut program = Program::new(*protocol, words.clone(), cancel.clone());
+                program.dir = spec.dir.clone();
+                program.timeout = spec.timeout;
+                program.keeps_own_limits = spec.is_time_default;
+                program.threads = spec.options.threads.max(1);
+                program.has_memory_limit = spec.botzone_limits;
+                program.check_dir()?;
+                program.build()?;
+                if spec.is_interaction_unknown {
+                    program.protocol = find_interaction(game, &program)?;
+                    *protocol = program.protocol;
+                }
+                Source::Outside(program)
+            }
             None => {
                 let name = spec.model.as_deref().or(default_model(game));
                 let model =
@@ -50,7 +57,7 @@ impl<G: Playable> Entrant<G> {
                 Source::Own { evaluator: model.evaluator(game)?, name: model.name, sha256: model.sha256 }
             }
         };
-        let entrant = Entrant { game: game.clone(), spec: spec.clone(), source, cancel };
+        let entrant = Entrant { game: game.clone(), spec, source, cancel };
         entrant.player()?;
         entrant.program().map(Program::check).transpose()?;
         Ok(entrant)
@@ -107,6 +114,27 @@ impl<G: Playable> Entrant<G> {
         self.settings().threads
     }
 
+    /// The language that decides its time on Botzone.
+    pub(crate) fn language(&self) -> Language {
+        self.spec.language.or_else(|| self.program()?.language()).unwrap_or_default()
+    }
+
+    /// Whether Botzone's limits are a matter of concern for it.
+    pub(crate) fn is_for_botzone(&self) -> bool {
+        self.spec.botzone_limits || self.program().is_some_and(|program| program.protocol.is_botzone())
+    }
+
+    /// Its name in a saved game, which has no path in it.
+    pub(crate) fn stored_name(&self) -> String {
+        let name = self.name();
+        let file = Path::new(&name).file_name().filter(|_| self.spec.name.is_none());
+        file.map_or(name.clone(), |file| file.display().to_string())
+    }
+
+    pub(crate) fn told_time(&self) -> Option<Duration> {
+        self.settings().told_time
+    }
+
     /// The time a move that it is told, or else that the user meant it to have.
     pub(crate) fn expected_time(&self) -> Option<Duration> {
         self.settings().told_time.or(self.spec.time.filter(|_| !self.spec.is_time_default))
@@ -137,23 +165,28 @@ impl<G: Playable> Entrant<G> {
         self.program().map(Program::snapshot).unwrap_or_default()
     }
 
-    /// The same player with these search parameters or, if it is an outside program, with each in its `{name}`.
+    /// The same player with these search parameters. An outside program gets each in its `{name}`, or else in the
+    /// `#define` of that name in its source.
     pub fn with_values(&self, values: &[(String, f64)]) -> Result<Entrant<G>, Error> {
         let mut entrant = self.clone();
+        if let Source::Outside(program) = &mut entrant.source {
+            return program.set(values).map(|()| entrant);
+        }
         for (name, value) in values {
-            let Source::Outside(Program { words, .. }) = &mut entrant.source else {
-                let parameters = &mut entrant.spec.options.parameters;
-                parameters.retain(|given| self.parameter_name(&given.0) != self.parameter_name(name));
-                parameters.push((name.clone(), *value));
-                continue;
-            };
-            let place = format!("{{{name}}}");
-            if !words.iter().any(|word| word.contains(&place)) {
-                return Err(Error::new(format!("cmd has no {place} to put the parameter in")));
-            }
-            words.iter_mut().for_each(|word| *word = word.replace(&place, &value.to_string()));
+            let parameters = &mut entrant.spec.options.parameters;
+            parameters.retain(|given| self.parameter_name(&given.0) != self.parameter_name(name));
+            parameters.push((name.clone(), *value));
         }
         Ok(entrant)
+    }
+
+    /// The same player, ready to take many values of these parameters, each a whole number or not.
+    pub(crate) fn prepared_for_tuning(&self, names: &[(&str, bool)]) -> Entrant<G> {
+        let mut entrant = self.clone();
+        if let Source::Outside(program) = &mut entrant.source {
+            program.prepare_for_tuning(names);
+        }
+        entrant
     }
 
     /// The name under which a model stores a parameter, which may have others.
@@ -178,13 +211,14 @@ impl<G: Playable> Entrant<G> {
         if let Source::Own { sha256, .. } = &self.source { Some(sha256) } else { None }
     }
 
-    /// Whether it can play from a position that is not reached by moves from the start.
-    pub(super) fn takes_set_ups(&self) -> bool {
+    /// Whether it reports scores. Just those that do can also play from a board that is set up.
+    #[doc(hidden)]
+    pub fn reports_scores(&self) -> bool {
         self.program().is_none_or(|program| matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid))
     }
 
     pub(crate) fn check_openings(&self, openings: &[Line<G>]) -> Result<(), Error> {
-        if self.takes_set_ups() || openings.iter().all(|line| *line.start() == self.game.start()) {
+        if self.reports_scores() || openings.iter().all(|line| *line.start() == self.game.start()) {
             return Ok(());
         }
         Err(Error::at(self.name(), "its protocol cannot set up a board, so the openings have to be lists of moves"))

@@ -2,11 +2,12 @@
 
 mod analyst;
 mod entrant;
+mod ladder;
 mod names;
 mod own;
 mod settings;
 mod spec;
 
 pub use entrant::Entrant;
-pub(crate) use names::labels;
+pub(crate) use names::{Label, labels};
 pub use spec::{Spec, parse_clock, parse_time};

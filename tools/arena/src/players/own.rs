@@ -14,7 +14,7 @@ impl<G: Game> Player<G> for Own<G> {
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
         let started = Instant::now();
         let analysis = self.0.search(line.end(), limits);
-        let cost = Cost { time: started.elapsed(), peak_kilobytes: None };
+        let cost = Cost::of(started.elapsed());
         Ok(Reply { played: analysis.best, score: Some(analysis.score), exact: analysis.exact, cost })
     }
 }

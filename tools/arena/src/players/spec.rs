@@ -1,6 +1,7 @@
 //! A player in words: `model=new.esm,time=100` or `protocol=gtp,cmd=gtp-rhino -m 6`.
 
 use crate::games::Protocol;
+use crate::protocols::{Language, is_source};
 use evalsmith_engine::{Clock, Error, Limits, SearchOptions};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -39,14 +40,26 @@ pub struct Spec {
     pub timeout: Option<Duration>,
     /// Threads, table memory and search parameters of our search.
     pub options: SearchOptions,
+    /// A level of the game's ladder, which gives the model and the limit.
+    pub level: Option<u32>,
+    /// Whether it forfeits a game in which it takes more time or memory than Botzone allows.
+    pub botzone_limits: bool,
+    /// The language whose limits apply, where the command does not show it.
+    pub(crate) language: Option<Language>,
+    /// Whether it is a Botzone bot whose interaction has to be found out.
+    pub(crate) is_interaction_unknown: bool,
     /// Whether `time` stands in for a limit that the user did not give.
     pub(crate) is_time_default: bool,
 }
 
 impl Spec {
-    /// Whether any of depth, nodes, time and clock is set.
+    /// Whether any of depth, nodes, time, clock and level is set.
     pub fn is_limited(&self) -> bool {
-        self.depth.is_some() || self.nodes.is_some() || self.time.is_some() || self.clock.is_some()
+        self.depth.is_some()
+            || self.nodes.is_some()
+            || self.time.is_some()
+            || self.clock.is_some()
+            || self.level.is_some()
     }
 
     /// The limits of a search at the start of a game.
@@ -175,6 +188,8 @@ impl FromStr for Spec {
                     let wrong = || Error::new(format!("nodes must be a whole number above 0, not {value:?}"));
                     spec.nodes = Some(value.parse().ok().filter(|&nodes| nodes > 0).ok_or_else(wrong)?);
                 }
+                "level" => spec.level = Some(whole()?),
+                "language" => spec.language = Some(value.parse().map_err(named)?),
                 "depth" => spec.depth = Some(whole()?),
                 "exact" => spec.exact = Some(whole()?),
                 "time" => spec.time = Some(parse_time(value).map_err(named)?),
@@ -189,10 +204,15 @@ impl FromStr for Spec {
             }
         }
         let for_outside = |key: &str| match key {
-            "name" | "protocol" | "dir" | "depth" | "nodes" | "time" | "clock" | "timeout" => true,
+            "name" | "protocol" | "language" | "dir" | "depth" | "nodes" | "time" | "clock" | "timeout" => true,
             _ => key == "threads" && protocol == Some(Protocol::Gomocup),
         };
-        match (protocol, words) {
+        if let Some(key) = keys.iter().find(|key| spec.level.is_some() && !["level", "name"].contains(key)) {
+            return Err(Error::new(format!("a level is a fixed player, so it takes no {key}")));
+        }
+        spec.is_interaction_unknown = protocol.is_none() && words.as_ref().is_some_and(|words| is_source(&words[0]));
+        match (protocol.or(spec.is_interaction_unknown.then_some(Protocol::Botzone)), words) {
+            (None, None) if spec.language.is_some() => return Err(Error::new("language needs cmd, the bot to start")),
             (None, None) if spec.dir.is_some() => return Err(Error::new("dir needs cmd, the program to start in it")),
             (None, None) => {}
             (Some(protocol), Some(words)) => match keys.into_iter().find(|key| !for_outside(key)) {

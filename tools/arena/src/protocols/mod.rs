@@ -11,9 +11,10 @@ mod player;
 mod program;
 mod served;
 
+pub(crate) use botzone::find_interaction;
 pub(crate) use gomocup::DEFAULT_TIME as GOMOCUP_TIME;
 pub(crate) use player::{Cost, Player, Reply, fault, is_fault};
-pub(crate) use program::{Program, Snapshot};
+pub(crate) use program::{Language, Program, Snapshot, is_source, too_large};
 pub use served::{DEFAULT_TIME, Served, Setup};
 
 use crate::games::{Playable, Protocol};

@@ -13,6 +13,10 @@ pub(crate) trait Player<G: Game>: Send {
     fn answers_passes(&self) -> bool {
         false
     }
+    /// The most memory that its program was seen to hold, after a turn that failed.
+    fn peak_kilobytes(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// What a player says on its turn.
@@ -37,6 +41,14 @@ pub(crate) struct Cost {
     pub(crate) time: Duration,
     /// The most memory that the program was seen to hold.
     pub(crate) peak_kilobytes: Option<u64>,
+    /// Whether a Botzone bot had been kept running since its last turn.
+    pub(crate) was_running: bool,
+}
+
+impl Cost {
+    pub(crate) fn of(time: Duration) -> Cost {
+        Cost { time, peak_kilobytes: None, was_running: false }
+    }
 }
 
 /// An error for which a player forfeits its game. One of any other kind is ours, and ends the match.

@@ -2,8 +2,10 @@
 
 mod gsprt;
 mod pentanomial;
+mod ratings;
 #[cfg(test)]
 mod tests;
 
 pub use gsprt::{Sprt, Verdict};
 pub(crate) use pentanomial::Pentanomial;
+pub(crate) use ratings::Ratings;

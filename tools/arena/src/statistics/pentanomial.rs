@@ -1,7 +1,7 @@
 //! The pentanomial model of a match, and the Elo that follows from it.
 
 /// The normal quantile of a 95% interval.
-const Z: f64 = 1.959_964;
+pub(super) const Z: f64 = 1.959_964;
 
 /// How many pairs gave the first engine 0, 0.5, 1, 1.5 and 2 points.
 /// The two games of a pair share an opening, so they are not independent, and the pair is the unit.

@@ -10,7 +10,7 @@ const WIDE: f64 = 20.0;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Knob {
-    /// A search parameter, or a `{name}` in an outside program's command.
+    /// A search parameter, a `{name}` in an outside program's command, or a `#define` in its source.
     pub name: String,
     /// The first value.
     pub start: f64,

@@ -86,7 +86,8 @@ pub fn tune_model<G: Playable>(
     contest.threads = rayon::current_num_threads();
     contest.seed = tuning.seed;
     let first_values = tuning.named(tuning.knobs.iter().map(|knob| knob.start));
-    let mut sides = [entrant.with_values(&values)?, entrant.with_values(&first_values)?];
+    let prepared = tuning.prepare(entrant);
+    let mut sides = [prepared.with_values(&values)?, prepared.with_values(&first_values)?];
     let names = ["the tuned values", "the first values"].map(String::from);
     for (side, name) in sides.iter_mut().zip(&names) {
         side.spec.name = Some(name.clone());

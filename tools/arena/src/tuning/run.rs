@@ -3,8 +3,8 @@
 use super::knob::Knob;
 use super::spsa::Spsa;
 use crate::games::Playable;
-use crate::play::{Header, Openings, Outcome, Played, Seat, Warnings, play_game};
-use crate::players::Entrant;
+use crate::play::{Header, Openings, Outcome, Played, Seat, Warnings, announce, play_game};
+use crate::players::{Entrant, Spec};
 use crate::protocols::fault;
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
@@ -28,6 +28,8 @@ pub struct Tuning<G: Playable> {
     pub games: PathBuf,
     /// Where the pairs start; if empty, balanced random openings.
     pub openings: Vec<Line<G>>,
+    /// If there is one, both settings of a pair play this player, and not each other.
+    pub opponent: Option<Spec>,
     /// Whether to go on from an unfinished run.
     pub resume: bool,
     /// Decides the openings and the perturbations.
@@ -37,7 +39,13 @@ pub struct Tuning<G: Playable> {
 impl<G: Playable> Tuning<G> {
     /// A run with the default settings.
     pub fn new(knobs: Vec<Knob>, pairs: u64, games: PathBuf) -> Tuning<G> {
-        Tuning { knobs, pairs, games, openings: Vec::new(), resume: false, seed: 1 }
+        Tuning { knobs, pairs, games, openings: Vec::new(), opponent: None, resume: false, seed: 1 }
+    }
+
+    /// The entrant, ready to take the knobs' values.
+    pub(super) fn prepare(&self, entrant: &Entrant<G>) -> Entrant<G> {
+        entrant
+            .prepared_for_tuning(&self.knobs.iter().map(|knob| (knob.name.as_str(), knob.is_whole)).collect::<Vec<_>>())
     }
 
     /// The knobs' names with these values.
@@ -67,6 +75,7 @@ pub(super) fn interrupted() -> Error {
 struct Tuner<'a, G: Playable> {
     game: &'a G,
     entrant: &'a Entrant<G>,
+    opponent: Option<Entrant<G>>,
     plan: &'a Tuning<G>,
     openings: Openings<G>,
     spsa: Spsa,
@@ -94,7 +103,9 @@ impl<G: Playable> Tuner<'_, G> {
             self.entrant_at(std::iter::repeat(end))?.player()?;
         }
         self.entrant.check_openings(&self.plan.openings)?;
-        Files::default().uses(self.entrant.spec.paths()).writes_journal(&self.plan.games).check()
+        self.opponent.iter().try_for_each(|opponent| opponent.check_openings(&self.plan.openings))?;
+        let opponents = self.opponent.iter().flat_map(|opponent| opponent.spec.paths());
+        Files::default().uses(self.entrant.spec.paths()).uses(opponents).writes_journal(&self.plan.games).check()
     }
 
     fn header(&self) -> Header {
@@ -105,7 +116,8 @@ impl<G: Playable> Tuner<'_, G> {
             ("openings", fingerprint(self.game, &self.plan.openings)),
             ("seed", self.plan.seed.to_string()),
         ];
-        Header::new("tune", &[("engine", self.entrant)], &run)
+        let opponent = self.opponent.iter().map(|opponent| ("opponent", opponent));
+        Header::new("tune", &Vec::from_iter([("engine", self.entrant)].into_iter().chain(opponent)), &run)
     }
 
     /// Plays the games with these numbers, around the present setting.
@@ -114,31 +126,41 @@ impl<G: Playable> Tuner<'_, G> {
             return Ok(Vec::new());
         }
         let first_pair = games.start / 2;
-        let openings: Vec<Line<G>> = (first_pair..games.end / 2)
-            .into_par_iter()
-            .map(|pair| self.openings.get(pair))
-            .collect::<Result<_, _>>()?;
-        let name = self.entrant.name();
-        let play = |number: u64| {
-            let pair = number / 2;
+        let prepare = |pair: u64| {
             let [one, other] = [1.0, -1.0].map(|side| self.entrant_at(self.spsa.perturbed(pair, side)));
-            let sides = [one?, other?];
+            Ok((self.openings.get(pair)?, [one?, other?]))
+        };
+        let pairs: Vec<_> = (first_pair..games.end / 2).into_par_iter().map(prepare).collect::<Result<_, Error>>()?;
+        let (name, opponent_name) =
+            (self.entrant.name(), self.opponent.as_ref().map(Entrant::name).unwrap_or_default());
+        let play = |number: u64| {
+            let (opening, sides) = &pairs[(number / 2 - first_pair) as usize];
             let mut seats = sides.each_ref().map(|side| Seat::new(side, &name));
-            let opening = &openings[(pair - first_pair) as usize];
-            let played = play_game(self.game, &mut seats, number as usize % 2, opening, &|| true)?;
+            let (own, mut black) = (number as usize % 2, number as usize % 2);
+            // The opponent takes each setting's place in turn, so that the first seat's points still speak for the
+            // first setting. Both settings have the same colour.
+            if let Some(opponent) = &self.opponent {
+                seats[1 - own] = Seat::new(opponent, &opponent_name);
+                black = (own + number as usize / 2) % 2;
+            }
+            let played = play_game(self.game, &mut seats, black, opening, &|| true)?;
             report(Progress::Steps(1));
             Ok(played)
         };
         let played = games.into_par_iter().map(play).collect::<Result<Vec<_>, Error>>();
         self.entrant.cancel.check().map_err(|_| interrupted())?;
         let played = played?;
-        let faults: Vec<&String> = played.iter().filter_map(|played| played.outcome.fault.as_ref()).collect();
+        let fault_of = |played: &Played<G>| {
+            let (side, cause) = played.outcome.forfeit()?;
+            Some(format!("{} {cause}", played.outcome.players.as_ref()?[side]))
+        };
+        let faults: Vec<String> = played.iter().filter_map(fault_of).collect();
         match faults.first() {
             // One game, as the rest of a batch can be, shows nothing.
             Some(first) if faults.len() == played.len() && played.len() > 1 => {
-                return Err(fault(format!("{name} {first}, in every game")));
+                return Err(fault(format!("{first}, in every game")));
             }
-            Some(first) => report(Progress::Warning(&format!("a setting lost because it {first}"))),
+            Some(first) => report(Progress::Warning(&format!("a game was lost because {first}"))),
             None => {}
         }
         Ok(played)
@@ -148,7 +170,9 @@ impl<G: Playable> Tuner<'_, G> {
 /// Tunes the entrant's knobs by SPSA, on the current rayon pool.
 pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, report: Reporter) -> Result<Tuned, Error> {
     let spsa = Spsa { places: plan.knobs.iter().map(Knob::first_place).collect(), pairs: plan.pairs, seed: plan.seed };
-    let mut tuner = Tuner { game, entrant, plan, openings: Openings::new(game, &plan.openings, !plan.seed)?, spsa };
+    let opponent = plan.opponent.as_ref().map(|spec| Entrant::new(game, spec, entrant.cancel.flag())).transpose()?;
+    let (entrant, openings) = (&plan.prepare(entrant), Openings::new(game, &plan.openings, !plan.seed)?);
+    let mut tuner = Tuner { game, entrant, opponent, plan, openings, spsa };
     tuner.check()?;
     let mut warnings = Warnings::new(report);
     let mut outcomes = Vec::new();
@@ -157,7 +181,12 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
     let mut journal = tuner.header().open(game, &plan.games, earlier, report, &mut warnings)?;
     warnings.add(entrant.warnings());
     let snapshot = entrant.snapshot();
-    report(Progress::Task("tuning", Some((2 * plan.pairs).saturating_sub(journal.games()))));
+    let (games, first) =
+        ((2 * plan.pairs).saturating_sub(journal.games()), tuner.entrant_at(tuner.spsa.places.clone())?);
+    let shares =
+        tuner.opponent.as_ref().map_or(vec![(&first, 2 * games)], |other| vec![(&first, games), (other, games)]);
+    announce(game, &shares, rayon::current_num_threads(), report);
+    report(Progress::Task("tuning", Some(games)));
 
     let mut path = vec![(0, tuner.spsa.places.clone())];
     for first in (0..plan.pairs).step_by(BATCH as usize) {

@@ -3,31 +3,76 @@
 use evalsmith_data::CsvWriter;
 use evalsmith_engine::Error;
 use evalsmith_models::Output;
-use evalsmith_trainer::TableFit;
+use evalsmith_trainer::{FittedTable, TableFit};
 use std::io;
 use std::path::Path;
 
-/// The weights as an array in C, by stage and feature.
-pub fn c_array(fit: &TableFit) -> String {
-    // Nothing in a name may end the comment, or join or start a line.
+/// Nothing in a name may end a comment, or join or start a line.
+fn plain(names: &[String]) -> String {
     let plain = |name: &String| name.replace(|letter: char| !letter.is_alphanumeric() && !"_-. ".contains(letter), "_");
-    let stage = |weights: &Vec<f64>| {
-        format!("    {{{}}},\n", weights.iter().map(|weight| format!("{weight:?}")).collect::<Vec<_>>().join(", "))
+    names.iter().map(plain).collect::<Vec<_>>().join(", ")
+}
+
+fn c_lines(stages: &[Vec<f64>], separator: &str) -> String {
+    let number =
+        |weight: &f64| if *weight == 0.0 && separator.len() == 1 { "0".to_string() } else { format!("{weight:?}") };
+    stages
+        .iter()
+        .map(|stage| format!("    {{{}}},\n", stage.iter().map(number).collect::<Vec<_>>().join(separator)))
+        .collect()
+}
+
+/// The weights of the features as an array in C, by stage and feature, and the function that gives a ply its stage.
+pub fn c_array(fit: &TableFit) -> String {
+    let (stages, features) = (fit.weights.len(), fit.features.len());
+    let mut text = String::new();
+    if features > 0 {
+        let (names, lines) = (plain(&fit.features), c_lines(&fit.weights, ", "));
+        text +=
+            &format!("/* By stage: {names} */\nstatic const double weights[{stages}][{features}] = {{\n{lines}}};\n");
+    }
+    if let Some(stages) = &fit.stage_by_ply {
+        let (last, list) = (stages.len() - 1, stages.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
+        text += &format!(
+            "/* The stage after so many moves, not counting passes. */\nstatic inline int weights_stage(int ply) {{\n    \
+             static const short stages[] = {{{list}}};\n    return stages[ply < 0 ? 0 : ply > {last} ? {last} : ply];\n}}\n"
+        );
+    }
+    text
+}
+
+/// The name of each table's array in C. A table whose own name will not do goes by its number.
+pub fn c_names(fit: &TableFit) -> Vec<String> {
+    let is_plain = |name: &str| {
+        name != "stage"
+            && name.starts_with(char::is_alphabetic)
+            && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_')
     };
-    format!(
-        "/* By stage: {} */\nstatic const double weights[{}][{}] = {{\n{}}};\n",
-        fit.features.iter().map(plain).collect::<Vec<_>>().join(", "),
-        fit.weights.len(),
-        fit.features.len(),
-        fit.weights.iter().map(stage).collect::<String>()
-    )
+    let name = |(number, table): (usize, &FittedTable)| {
+        if is_plain(&table.name) { format!("weights_{}", table.name) } else { format!("weights_{}", number + 1) }
+    };
+    fit.tables.iter().enumerate().map(name).collect()
+}
+
+fn c_header(fit: &TableFit) -> String {
+    let table = |(table, name): (&FittedTable, String)| {
+        let (columns, stages, size) = (plain(&table.columns), table.weights.len(), table.weights[0].len());
+        let lines = c_lines(&table.weights, ",");
+        format!(
+            "/* By stage, and the index in: {columns} */\nstatic const float {name}[{stages}][{size}] = {{\n{lines}}};\n"
+        )
+    };
+    c_array(fit) + &fit.tables.iter().zip(c_names(fit)).map(table).collect::<String>()
 }
 
 fn csv(fit: &TableFit) -> io::Result<Vec<u8>> {
     let mut writer = CsvWriter::new(Vec::new());
-    writer.row(["stage"].into_iter().chain(fit.features.iter().map(String::as_str)))?;
+    let entries =
+        fit.tables.iter().flat_map(|table| (0..table.weights[0].len()).map(|index| format!("{}[{index}]", table.name)));
+    writer.row(["stage".to_string()].into_iter().chain(fit.features.iter().cloned()).chain(entries))?;
     for (stage, weights) in fit.weights.iter().enumerate() {
-        writer.row([stage.to_string()].into_iter().chain(weights.iter().map(f64::to_string)))?;
+        let weights = weights.iter().chain(fit.tables.iter().flat_map(|table| &table.weights[stage]));
+        writer.row([stage.to_string()].into_iter().chain(weights.map(f64::to_string)))?;
     }
     writer.finish()
 }
@@ -39,7 +84,7 @@ pub fn save(fit: &TableFit, out: &Path) -> Result<(), Error> {
             serde_json::to_string_pretty(fit).map(|json| (json + "\n").into_bytes()).map_err(io::Error::from)
         }
         Some("csv") => csv(fit),
-        _ => Ok(c_array(fit).into_bytes()),
+        _ => Ok(c_header(fit).into_bytes()),
     };
     Output::save(out, &bytes.map_err(|error| Output::failure(out, &error))?)
 }

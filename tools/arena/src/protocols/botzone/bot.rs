@@ -50,7 +50,8 @@ impl Bot {
     /// Plays a turn. `history` has each request and response in turn, and ends with the new request.
     pub(super) fn take_turn(&mut self, history: &[String], limits: &Limits) -> Result<Answer, Error> {
         let patience = self.session.program.patience(limits, if self.has_moved { TURN } else { 2 * TURN });
-        let mut answer = if self.session.is_running() {
+        let was_running = self.session.is_running();
+        let mut answer = if was_running {
             let process = self.session.request(patience)?;
             process.send(&history[history.len() - 1]);
             read_answer(process, self.interaction, LONG_GRACE)?
@@ -61,6 +62,7 @@ impl Bot {
             self.session.end();
         }
         self.has_moved = true;
+        answer.cost.was_running = was_running;
         // The platform forgets `data` after a turn that gives none, and keeps `globaldata`.
         self.data = answer.data.take().unwrap_or_else(|| "".into());
         self.global_data = answer.global_data.take().unwrap_or_else(|| self.global_data.take());
@@ -95,8 +97,9 @@ impl Bot {
             observed.bot_input = BotInput::Closed;
         }
         drop(observed);
-        if is_closed && answer.keeps_running {
-            // It was only slow, and may not be able to take up a game in the middle, so it has the turn again.
+        if is_closed && (answer.keeps_running || needs == BotInput::Unknown) {
+            // It has the turn again. If it was only slow, its time is not known, and one that is kept running may not
+            // be able to take up a game in the middle.
             self.session.end();
             return self.start_afresh(input, limits, patience);
         }

@@ -2,6 +2,7 @@
 
 use super::bot::{Answer, Bot};
 use super::history;
+use crate::games::Protocol;
 use crate::protocols::player::{Player, Reply, fault, is_fault};
 use crate::protocols::program::Program;
 use evalsmith_engine::botzone::{BotzoneGame, Interaction};
@@ -18,7 +19,61 @@ pub(crate) struct Client<G> {
     joined_late: bool,
 }
 
+fn protocol_of(interaction: Interaction) -> Protocol {
+    if interaction == Interaction::Json { Protocol::Botzone } else { Protocol::BotzoneSimple }
+}
+
+/// Has a copy of the bot play Black's first turn, which fails with a fault unless it makes a legal move.
+fn try_first_turn<G: BotzoneGame>(game: &G, interaction: Interaction, program: &Program) -> Result<(), Error> {
+    // What it does with input that it cannot read says nothing of it.
+    let mut program = program.clone();
+    program.observed = Default::default();
+    program.has_memory_limit = false;
+    let mut copy = Client::new(game, interaction, &program);
+    let answer = copy.ask(&Line::new(game.start()), &Limits::default())?;
+    let is_legal = game.play(&game.start(), copy.read(&answer)?).is_some();
+    is_legal.then_some(()).ok_or_else(|| fault(format!("answered {}, which is no legal move", answer.excerpt)))
+}
+
+/// The interaction in which a bot makes a legal first move.
+pub(crate) fn find_interaction<G: BotzoneGame>(game: &G, program: &Program) -> Result<Protocol, Error> {
+    let mut order = [Interaction::Json, Interaction::Simple];
+    order.rotate_left(usize::from(!program.mentions_json()));
+    let mut faults = Vec::new();
+    for interaction in order {
+        match try_first_turn(game, interaction, program) {
+            Ok(()) => return Ok(protocol_of(interaction)),
+            Err(error) if is_fault(&error) => {
+                faults.push(format!("as protocol={} it {error}", protocol_of(interaction).name()))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let cause = format!("it makes no legal first move in {}: {}", game.name(), faults.join("; "));
+    Err(Error::at(&program.words[0], cause))
+}
+
 impl<G: BotzoneGame> Client<G> {
+    /// Turns the fault of a bot that has never moved into an error, if it speaks the other interaction.
+    fn test_interaction(&self, fault: Error) -> Error {
+        let program = &self.bot.session.program;
+        let (other, name) = match self.interaction {
+            Interaction::Json => (Interaction::Simple, "simple"),
+            Interaction::Simple => (Interaction::Json, "JSON"),
+        };
+        let speaks = |interaction| try_first_turn(&self.game, interaction, program).is_ok();
+        if !is_fault(&fault) || program.observed().interaction_tested {
+            return fault;
+        } else if speaks(other) && !speaks(self.interaction) {
+            let protocol = protocol_of(other).name();
+            return Error::new(format!(
+                "it {fault}. It speaks Botzone's {name} interaction, so give it protocol={protocol}"
+            ));
+        }
+        program.observed().interaction_tested = true;
+        fault
+    }
+
     pub(crate) fn new(game: &G, interaction: Interaction, program: &Program) -> Client<G> {
         Client { game: game.clone(), interaction, bot: Bot::new(interaction, program), joined_late: false }
     }
@@ -69,13 +124,16 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         if !self.bot.session.is_running() {
             self.joined_late = line.moves().len() > 1;
         }
-        let answer = self.ask(line, limits)?;
+        let answer = self.ask(line, limits).map_err(|error| self.test_interaction(error))?;
         let is_suspect = self.joined_late && answer.keeps_running;
         let is_tested = self.bot.session.program.observed().history_tested;
         if is_suspect && !is_tested {
             self.test_history(line.moves()[0], limits)?;
         }
-        let played = self.read(&answer)?;
+        let played = self.read(&answer).map_err(|error| self.test_interaction(error))?;
+        if self.game.play(line.end(), played).is_some() {
+            self.bot.session.program.observed().interaction_tested = true;
+        }
         // A bot that plays at random may have passed the test by luck.
         if is_suspect && self.game.play(line.end(), played).is_none() {
             self.test_history(line.moves()[0], limits)?;
@@ -85,5 +143,9 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
 
     fn answers_passes(&self) -> bool {
         true
+    }
+
+    fn peak_kilobytes(&self) -> Option<u64> {
+        self.bot.session.peak_kilobytes()
     }
 }

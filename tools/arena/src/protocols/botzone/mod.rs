@@ -5,5 +5,5 @@ mod client;
 mod history;
 mod server;
 
-pub(super) use client::Client;
+pub(crate) use client::{Client, find_interaction};
 pub(super) use server::serve;

@@ -1,5 +1,6 @@
 //! A program's command line, and how long it is waited for.
 
+use super::source::{Build, Source};
 use crate::games::Protocol;
 use evalsmith_engine::{CancelToken, Limits};
 use std::path::PathBuf;
@@ -25,6 +26,15 @@ pub(crate) struct Program {
     pub(crate) keeps_own_limits: bool,
     /// For a protocol that can pass this on.
     pub(crate) threads: usize,
+    /// Whether it is stopped once it holds more memory than Botzone allows.
+    pub(crate) has_memory_limit: bool,
+    /// If its path is that of a source file, that file and what is run in its place.
+    pub(super) source: Option<Arc<Source>>,
+    pub(super) build: Option<Arc<Build>>,
+    /// The macros that a build for tuning reads when it starts, in order.
+    pub(super) macros: Vec<(String, f64)>,
+    /// The macros that are tuned, and are not whole numbers.
+    pub(super) fractions: Vec<String>,
     pub(crate) cancel: CancelToken,
     pub(crate) observed: Arc<Mutex<Observed>>,
 }
@@ -43,6 +53,8 @@ pub(crate) struct Observed {
     pub(crate) bot_input: BotInput,
     /// A Botzone bot that is kept running has been tested for whether it reads the history.
     pub(crate) history_tested: bool,
+    /// A Botzone bot has made a legal move in its interaction, or has been tried in the other.
+    pub(crate) interaction_tested: bool,
 }
 
 /// What a Botzone bot needs of its input.
@@ -57,6 +69,24 @@ pub(crate) enum BotInput {
 }
 
 impl Program {
+    pub(crate) fn new(protocol: Protocol, words: Vec<String>, cancel: CancelToken) -> Program {
+        Program {
+            protocol,
+            words,
+            dir: None,
+            timeout: None,
+            keeps_own_limits: false,
+            threads: 1,
+            has_memory_limit: false,
+            source: None,
+            build: None,
+            macros: Vec::new(),
+            fractions: Vec::new(),
+            cancel,
+            observed: Arc::default(),
+        }
+    }
+
     pub(crate) fn observed(&self) -> MutexGuard<'_, Observed> {
         self.observed.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -1,11 +1,13 @@
 //! The files that a program is made of: itself, and those among its arguments.
 
 use super::command::Program;
+use super::limits::Language;
+use super::source::is_source;
 use evalsmith_engine::Error;
 use sha2::{Digest, Sha256};
 use std::env;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,7 +22,12 @@ fn file_name(word: &str) -> String {
     Path::new(word).file_name().map_or(word.to_string(), |name| name.to_string_lossy().into_owned())
 }
 
-fn hash(path: &Path) -> Result<String, Error> {
+/// A program's name without its version.
+fn stem(word: &str) -> String {
+    file_name(word).trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_string()
+}
+
+pub(super) fn hash(path: &Path) -> Result<String, Error> {
     let mut hasher = Sha256::new();
     match File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)) {
         Ok(_) => Ok(format!("sha256:{:.12}", format!("{:x}", hasher.finalize()))),
@@ -29,14 +36,14 @@ fn hash(path: &Path) -> Result<String, Error> {
 }
 
 impl Program {
-    fn in_dir(&self, path: &str) -> PathBuf {
+    pub(super) fn in_dir(&self, path: &str) -> PathBuf {
         self.dir.as_deref().unwrap_or(Path::new(".")).join(path)
     }
 
     /// The file that is run. A relative path is looked for in the program's folder, and then in ours.
     pub(super) fn executable(&self) -> Option<PathBuf> {
         let word = &self.words[0];
-        let places: Vec<PathBuf> = if Path::new(word).components().nth(1).is_some() {
+        let places: Vec<PathBuf> = if Path::new(word).components().nth(1).is_some() || is_source(word) {
             vec![self.in_dir(word), word.into()]
         } else {
             env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(word)).collect()
@@ -62,7 +69,8 @@ impl Program {
             let hashed = self.file(index).and_then(|(before, path)| Some(format!("{before}{}", hash(&path).ok()?)));
             hashed.unwrap_or_else(|| file_name(&self.words[index]))
         };
-        let words: Vec<String> = (0..self.words.len()).map(word).collect();
+        let headers = self.build.iter().flat_map(|build| build.headers.clone());
+        let words: Vec<String> = (0..self.words.len()).map(word).chain(headers).collect();
         let dir = self.dir.as_ref().and_then(|dir| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
         let dir = dir.map(|name| format!(" in {}", name.display())).unwrap_or_default();
         format!("{} {}{dir}", self.protocol.name(), words.join(" "))
@@ -76,14 +84,24 @@ impl Program {
 
     /// What it could be called, from the shortest to the fullest. An interpreter goes by its script.
     pub(crate) fn names(&self) -> [String; 4] {
-        let program = file_name(&self.words[0]);
-        let stem = program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let stem = stem(&self.words[0]);
         let script = (1..self.words.len()).find(|&index| self.file(index).is_some_and(|file| file.0.is_empty()));
-        let index = script.filter(|_| INTERPRETERS.contains(&stem)).unwrap_or(0);
+        let index = script.filter(|_| INTERPRETERS.contains(&stem.as_str())).unwrap_or(0);
         let path = self.words[index].trim_start_matches("./");
         let path = self.dir.as_ref().map_or(path.to_string(), |dir| dir.join(path).display().to_string());
         let with_arguments = [file_name(&self.words[index])].into_iter().chain(self.words[index + 1..].iter().cloned());
         [file_name(&self.words[index]), path, with_arguments.collect::<Vec<_>>().join(" "), self.words.join(" ")]
+    }
+
+    /// What it is written in, by its interpreter, its extension or its `#!` line.
+    pub(crate) fn language(&self) -> Option<Language> {
+        let word = &self.words[0];
+        let mut start = Vec::new();
+        self.executable().and_then(|path| File::open(path).ok()?.take(200).read_to_end(&mut start).ok());
+        let first_line = String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_string();
+        let interpreter = first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().map(stem);
+        let extension = Path::new(word).extension().map(|extension| extension.display().to_string());
+        extension.into_iter().chain([stem(word)]).chain(interpreter).find_map(|name| name.parse().ok())
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
@@ -91,7 +109,8 @@ impl Program {
             let (_, path) = self.file(index)?;
             Some(Stamped { word: self.words[index].clone(), stamp: stamp(&path), path })
         };
-        Snapshot((0..self.words.len()).filter_map(file).collect())
+        // A source may be edited once it has been built.
+        Snapshot((usize::from(self.build.is_some())..self.words.len()).filter_map(file).collect())
     }
 }
 

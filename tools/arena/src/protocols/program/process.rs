@@ -1,7 +1,9 @@
 //! A running program that is not trusted to answer, to stay quiet, to read its input or to exit.
 
 use super::command::Program;
+use super::limits::too_large;
 use super::memory;
+use super::source::VALUES_VARIABLE;
 use crate::games::Protocol;
 use crate::protocols::line_ends::CrAsLf;
 use crate::protocols::player::{Cost, excerpt, fault};
@@ -17,6 +19,7 @@ use std::time::{Duration, Instant};
 const MAX_OUTPUT: usize = 1 << 20;
 /// How often a wait looks for Ctrl-C, and at the program's memory.
 const POLL: Duration = Duration::from_millis(20);
+const FIRST_POLL: Duration = Duration::from_millis(1);
 /// How long after its output closes a program's status and last words may arrive.
 const LAST_WORDS: Duration = Duration::from_millis(500);
 /// The threads that tend the pipes need next to no stack, and there are three for each program.
@@ -37,6 +40,7 @@ pub(crate) struct Process {
     received: usize,
     has_closed: bool,
     peak_kilobytes: Option<u64>,
+    has_memory_limit: bool,
 }
 
 struct KillGuard(Child);
@@ -70,9 +74,13 @@ fn spawn_thread(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<(
 impl Program {
     /// Checks that the program can be started.
     pub(crate) fn check(&self) -> Result<(), Error> {
+        self.spawn().map(drop)
+    }
+
+    pub(crate) fn check_dir(&self) -> Result<(), Error> {
         match &self.dir {
             Some(dir) if !dir.is_dir() => Err(Error::at(format!("dir={}", dir.display()), "there is no such folder")),
-            _ => self.spawn().map(drop),
+            _ => Ok(()),
         }
     }
 
@@ -89,16 +97,17 @@ impl Program {
     }
 
     fn try_spawn(&self) -> io::Result<Process> {
-        let mut command = match &self.dir {
-            // Systems differ on whether a relative path counts from the old folder or the new.
-            Some(dir) => {
-                let mut command = Command::new(self.executable().unwrap_or_else(|| self.words[0].clone().into()));
-                command.current_dir(dir);
-                command
-            }
-            None => Command::new(&self.words[0]),
-        };
-        command.args(&self.words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let built = self.build.as_ref().map(|build| build.executable());
+        // Systems differ on whether a relative path counts from the old folder or the new.
+        let path = built.or_else(|| self.dir.as_ref().and_then(|_| self.executable()));
+        let mut command = Command::new(path.unwrap_or_else(|| self.words[0].clone().into()));
+        if let Some(dir) = &self.dir {
+            command.current_dir(dir);
+        }
+        if !self.macros.is_empty() {
+            command.env(VALUES_VARIABLE, self.macros.iter().map(|own| format!("{} ", own.1)).collect::<String>());
+        }
+        command.args(self.arguments()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = KillGuard(command.spawn()?);
@@ -134,6 +143,7 @@ impl Program {
             received: 0,
             has_closed: false,
             peak_kilobytes: None,
+            has_memory_limit: self.has_memory_limit,
         })
     }
 }
@@ -155,7 +165,12 @@ impl Process {
     pub(crate) fn cost(&mut self) -> Cost {
         let time = self.elapsed();
         self.sample_memory();
-        Cost { time, peak_kilobytes: self.peak_kilobytes }
+        Cost { peak_kilobytes: self.peak_kilobytes, ..Cost::of(time) }
+    }
+
+    /// The most memory that it has been seen to hold.
+    pub(super) fn peak_kilobytes(&self) -> Option<u64> {
+        self.peak_kilobytes
     }
 
     fn sample_memory(&mut self) {
@@ -192,7 +207,9 @@ impl Process {
                 let seconds = self.patience.as_secs_f64();
                 fault(format!("gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"))
             })?;
-            match self.output.recv_timeout(wait.min(patience).min(POLL)) {
+            // A program that is over in a moment has to be looked at early.
+            let poll = POLL.min(FIRST_POLL.max(self.elapsed() / 2));
+            match self.output.recv_timeout(wait.min(patience).min(poll)) {
                 Ok(line) if self.received + line.len() > MAX_OUTPUT => {
                     return Err(fault("flooded its output: over 1 MiB with no answer"));
                 }
@@ -201,7 +218,12 @@ impl Process {
                     self.unread = Some(String::from_utf8_lossy(&line).trim().to_string());
                 }
                 Err(RecvTimeoutError::Disconnected) => self.has_closed = true,
-                Err(RecvTimeoutError::Timeout) => self.sample_memory(),
+                Err(RecvTimeoutError::Timeout) => {
+                    self.sample_memory();
+                    if let Some(cause) = too_large(self.peak_kilobytes).filter(|_| self.has_memory_limit) {
+                        return Err(fault(cause));
+                    }
+                }
             }
         }
         Ok(self.unread.take())

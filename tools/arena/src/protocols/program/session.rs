@@ -36,6 +36,10 @@ impl Session {
         self.request(self.program.patience(limits, allowed))
     }
 
+    pub(crate) fn peak_kilobytes(&self) -> Option<u64> {
+        self.process.as_ref()?.peak_kilobytes()
+    }
+
     pub(crate) fn end(&mut self) {
         self.process = None;
     }
