@@ -27,7 +27,7 @@ pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, E
             allowance: Rc::new(Cell::new(FREE_BYTES)),
         }
     };
-    if let Some(bytes) = input.bytes {
+    if let Some(bytes) = input.bytes.as_deref() {
         open(&origin(&input.path, false), bytes, &input.cancel, &mut hash, visitor)?;
     } else if input.path == Path::new("-") {
         let origin = Origin { name: "standard input".to_string(), ..origin(&input.path, false) };

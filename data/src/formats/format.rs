@@ -1,6 +1,6 @@
 //! A format as a game lists it.
 
-use super::common::{boards, botzone, pgn, sgf, table};
+use super::common::{boards, botzone, botzone_simple, pgn, sgf, table};
 use super::grammar::{Grammar, SgfGame};
 use crate::replay::Coordinates;
 use evalsmith_engine::Game;
@@ -36,6 +36,11 @@ impl<G: BotzoneGame> Format<G> {
     /// Botzone's match packs, single matches and turns.
     pub fn botzone() -> Format<G> {
         Format::of(botzone::GRAMMAR)
+    }
+
+    /// A turn's input in Botzone's simple interaction.
+    pub fn botzone_simple() -> Format<G> {
+        Format::of(botzone_simple::GRAMMAR)
     }
 
     /// The Smart Game Format, in which the game's `GM` is `number`. A game that has no number of its own takes Go's, 1.

@@ -93,6 +93,6 @@ impl Archived for Amazons {
 
 impl Archived for NoGo {
     fn formats(&self) -> Vec<Format<NoGo>> {
-        [Format::sgf(1), Format::botzone()].into_iter().chain(Format::common()).collect()
+        [Format::sgf(1), Format::botzone(), Format::botzone_simple()].into_iter().chain(Format::common()).collect()
     }
 }

@@ -1,4 +1,5 @@
 use evalsmith_engine::CancelToken;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 /// Something to read, and how far to trust it.
@@ -20,7 +21,7 @@ pub struct Input {
     /// Set if it is read once for each of several variants.
     #[doc(hidden)]
     pub sorting: Option<Sorting>,
-    pub(crate) bytes: Option<&'static [u8]>,
+    pub(crate) bytes: Option<Cow<'static, [u8]>>,
 }
 
 /// What the user has said of the games in an input. The files say the rest.
@@ -60,7 +61,12 @@ impl Input {
 
     /// An archive that is part of the program.
     pub fn built_in(name: &str, bytes: &'static [u8]) -> Input {
-        Input { bytes: Some(bytes), ..Input::new(name) }
+        Input { bytes: Some(bytes.into()), ..Input::new(name) }
+    }
+
+    /// Games that are at hand as text.
+    pub fn text(name: &str, text: String) -> Input {
+        Input { bytes: Some(text.into_bytes().into()), ..Input::new(name) }
     }
 
     /// Whether it is part of the program, and so no file.

@@ -96,7 +96,8 @@ pub fn train(
         files.writes([&training.out, &training.checkpoint()]).writes(&page).check_for(&game.0)?;
         let trained = game.0.train(&training, report)?;
         if let Some(page) = &page {
-            report::training(&game.0, &trained, &trained.model)?.save(page)?;
+            let benchmark = evalsmith_toolkit::accuracy::benchmark(&game.0, &trained.model)?;
+            report::training(&game.0, &trained, &trained.model, benchmark.as_ref())?.save(page)?;
         }
         Ok((Model::of(trained.model.clone(), Some(game))?, json(&trained)))
     })

@@ -21,5 +21,6 @@ pub mod learned;
 pub mod play;
 pub mod regression;
 pub mod report;
+pub mod review;
 pub mod text;
 pub mod training;

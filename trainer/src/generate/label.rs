@@ -38,6 +38,8 @@ pub struct Labelling {
     pub seed: u64,
     /// If it is above 0, the archive gets so many positions off each game's path, and not the game.
     pub off_path: u32,
+    /// Whether those come with the moves that lead to them, and not as boards.
+    pub keep_moves: bool,
     /// A model, and a number of candidates. Each position off the path is the one that the model seems most wrong about.
     pub candidates: Option<(Model, usize)>,
     /// The part of the games to label.
@@ -60,6 +62,7 @@ impl Labelling {
             share: 1.0,
             seed: 1,
             off_path: 0,
+            keep_moves: false,
             candidates: None,
             shard: Shard::WHOLE,
             resume: false,
@@ -99,11 +102,12 @@ pub fn label<G: Archived>(
         ("seed", run.seed.to_string()),
     ];
     settings.extend((run.off_path > 0).then(|| ("off-path", run.off_path.to_string())));
+    settings.extend(run.keep_moves.then(|| ("moves", "kept".to_string())));
     let candidates = run.candidates.as_ref().filter(|candidates| run.off_path > 0 && candidates.1 > 1);
     settings.extend(candidates.map(|(model, count)| ("candidates", format!("{count} by {:.12}", model.sha256))));
     settings.push(("shard", run.shard.to_string()));
     let judge = candidates.map(|(model, count)| Ok::<_, Error>((model.evaluator(game)?, *count))).transpose()?;
-    let off_path = OffPath { game, left: run.left.clone(), seed: run.seed, judge };
+    let off_path = OffPath { game, left: run.left.clone(), seed: run.seed, keeps_moves: run.keep_moves, judge };
     let count_labels = |record: &Record<G>| record.labels.iter().flatten().count() as u64;
     let (mut labels, mut earlier) = (0, Vec::new());
     let mut take_earlier = |record: Record<G>| {

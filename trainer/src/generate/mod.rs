@@ -8,5 +8,6 @@ mod selfplay;
 
 pub use book::{BookPlan, build_book};
 pub use label::{Labelling, label};
+pub(crate) use off_path::OFF_PATH_NOTE;
 pub use opening::{OpeningPlan, label_opening};
 pub use selfplay::{SelfPlay, selfplay};

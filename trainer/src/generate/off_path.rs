@@ -10,6 +10,9 @@ const MOST_MOVES: usize = 3;
 /// Of more moves than this, only a sample is looked at for a position's surprise.
 const LOOKED_AT: usize = 64;
 
+/// The note of a position off the path that comes with its moves.
+pub(crate) const OFF_PATH_NOTE: &str = "off the path";
+
 /// A game to leave.
 pub(super) struct Source<G: Game> {
     pub(super) record: Record<G>,
@@ -31,6 +34,8 @@ pub(super) struct OffPath<'a, G: Game> {
     /// The plies that a position may have left.
     pub(super) left: RangeInclusive<usize>,
     pub(super) seed: u64,
+    /// Whether a record has all the moves that lead to its position. A board alone is several times quicker to read.
+    pub(super) keeps_moves: bool,
     /// If there is one, the position is the one of so many candidates that this model seems most wrong about.
     pub(super) judge: Option<(G::Evaluator, usize)>,
 }
@@ -57,42 +62,50 @@ impl<G: Game> OffPath<'_, G> {
         let (game, line) = (self.game, &source.record.line);
         let mut random = Random::new(mix(self.seed, number), source.key);
         let fork = *random.pick(&source.forks).expect("the caller has looked for forks");
-        let position = match &self.judge {
+        let (left_at, moves, position) = match &self.judge {
             None => self.draw(line, fork, &mut random),
             Some((evaluator, candidates)) => {
-                let mut candidate = |_| {
-                    let position = self.draw(line, fork, &mut random);
-                    (surprise(game, evaluator, &position, &mut random), position)
+                let candidate = |_| {
+                    let drawn = self.draw(line, fork, &mut random);
+                    (surprise(game, evaluator, &drawn.2, &mut random), drawn)
                 };
-                let best = (0..*candidates).map(&mut candidate).max_by(|one, other| one.0.total_cmp(&other.0));
+                let best = (0..*candidates).map(candidate).max_by(|one, other| one.0.total_cmp(&other.0));
                 best.expect("there is at least one candidate").1
             }
         };
         let mut record = Record::new(Line::new(position));
+        if self.keeps_moves {
+            record.line = Line::replay(game, *line.start(), &[&line.moves()[..left_at], &moves].concat())?;
+            record.trusted_from = game.ply(&position);
+            record.note = OFF_PATH_NOTE.to_string();
+        }
         record.group = Some(source.group());
         if game.result(&position).is_none() {
             let analysis = analyst.analyse(&position)?;
-            record.set_label(0, if analysis.exact { LabelKind::Exact } else { LabelKind::Search }, analysis.score);
+            let kind = if analysis.exact { LabelKind::Exact } else { LabelKind::Search };
+            record.set_label(record.line.moves().len(), kind, analysis.score);
             let _ = analysis.best.is_some_and(|best| record.line.push(game, best));
         }
         Ok(record)
     }
 
-    /// A position that is one ply after the fork, and left the game there or up to two moves sooner.
-    fn draw(&self, line: &Line<G>, fork: usize, random: &mut Random) -> G::Position {
+    /// Where it leaves the game, the moves, and the position that they reach. That is one ply after the fork, and has
+    /// left the game there or up to two moves sooner.
+    fn draw(&self, line: &Line<G>, fork: usize, random: &mut Random) -> (usize, Vec<G::Move>, G::Position) {
         let game = self.game;
         let start = fork.saturating_sub(random.below(MOST_MOVES));
         let (mut position, ply) = (line.positions()[start], game.ply(&line.positions()[fork]) + 1);
-        let mut shunned = line.moves().get(start).copied();
+        let mut drawn = Vec::new();
         while game.ply(&position) < ply {
             let mut moves = game.opening_moves(&position);
-            if moves.len() > 1 {
-                moves.retain(|&played| Some(played) != shunned);
+            if moves.len() > 1 && drawn.is_empty() {
+                moves.retain(|played| Some(played) != line.moves().get(start));
             }
-            let Some(next) = random.pick(&moves).and_then(|&played| game.play(&position, played)) else { break };
-            (position, shunned) = (next, None);
+            let Some(&played) = random.pick(&moves) else { break };
+            position = game.play(&position, played).expect("an opening move is legal");
+            drawn.push(played);
         }
-        position
+        (start, drawn, position)
     }
 }
 

@@ -1,6 +1,7 @@
 //! How far an evaluation or a search is from a reference, and whether one is nearer than another.
 
 use crate::Case;
+use evalsmith_data::LabelKind;
 use evalsmith_engine::{Analysis, Game, Scale};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +30,7 @@ fn interval(values: impl Iterator<Item = (u64, f64)>) -> Option<Interval> {
     let mean = records.values().map(|record| record.1).sum::<f64>() / count;
     let scatter: f64 = records.values().map(|(count, sum)| (sum - count * mean).powi(2)).sum();
     let margin = (groups > 1.0).then(|| 1.96 * (scatter * groups / (groups - 1.0)).sqrt() / count);
-    (groups > 0.0).then_some(Interval { mean, margin })
+    (groups > 0.0 && !mean.is_nan()).then_some(Interval { mean, margin })
 }
 
 /// The error in one part of the game.
@@ -44,9 +45,23 @@ pub struct StageFigures {
     pub mae: f64,
     /// Root mean square error.
     pub rmse: f64,
+    /// The positions whose reference is exact. That of the others is a search.
+    pub exact: usize,
 }
 
-/// How one model did.
+/// The error on the games' paths, or off them.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PathFigures {
+    /// Positions judged on.
+    pub positions: usize,
+    /// Mean absolute error.
+    pub mae: f64,
+    /// Mean of the estimate less the reference.
+    pub bias: f64,
+}
+
+/// How one model did. For a player that reports no scores, its errors are NaN.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -78,6 +93,10 @@ pub struct Figures {
     pub discs_lost: Option<f64>,
     /// The error by stage, from the opening on.
     pub by_stage: Vec<StageFigures>,
+    /// The error on positions of play, if there are others too.
+    pub on_path: Option<PathFigures>,
+    /// The error a few random moves away from those, where most leaves of a search lie.
+    pub off_path: Option<PathFigures>,
 }
 
 impl<G: Game> Case<G> {
@@ -125,11 +144,17 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
         positions: errors.len(),
         mae: mean(errors.iter().map(|error| error.1.abs())).unwrap_or(0.0),
         rmse: mean(errors.iter().map(|error| error.1.powi(2))).unwrap_or(0.0).sqrt(),
+        exact: errors.iter().filter(|error| error.0.truth.is_some_and(|truth| truth.kind == LabelKind::Exact)).count(),
     };
+    let [on_path, off_path] = [false, true].map(|is_off_path| {
+        let own = errors.iter().filter(move |error| error.0.is_off_path == is_off_path).map(|error| error.1);
+        Some(PathFigures { positions: own.clone().count(), mae: mean(own.clone().map(f64::abs))?, bias: mean(own)? })
+    });
     let mut stages: BTreeMap<usize, Vec<(&Case<G>, f64)>> = BTreeMap::new();
     errors.iter().for_each(|&error| stages.entry(left(error.0).div_ceil(width)).or_default().push(error));
     let decided =
         pairs().filter_map(|(case, answer)| Some(case.truth.filter(|truth| truth.score != 0.0)?.score * answer.score));
+    let decided = decided.filter(|product| !product.is_nan());
     let StageFigures { positions, mae, rmse, .. } = summary(&errors);
     let margins = pairs().filter(|(case, _)| case.scale == Scale::Margin);
     let margins = margins.filter_map(|(case, answer)| Some((f64::from(answer.score), f64::from(case.truth?.score))));
@@ -143,13 +168,15 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
         bias: mean(errors.iter().map(|error| error.1)).unwrap_or(0.0),
         scale: rescaled.map(|rescaled| rescaled.0),
         scaled_mae: rescaled.map(|rescaled| rescaled.1),
-        log_loss: mean(pairs().filter_map(|(case, answer)| case.log_loss(answer))),
+        log_loss: mean(pairs().filter_map(|(case, answer)| case.log_loss(answer))).filter(|loss| !loss.is_nan()),
         move_agreement: mean(pairs().filter_map(|(case, answer)| Some(f64::from(Some(case.chosen?) == answer.best)))),
         sign_agreement: mean(decided.map(|product| f64::from(product > 0.0))),
         move_positions: losses.len(),
         best_move_rate: mean(losses.iter().map(|&loss| f64::from(loss == 0.0))),
         discs_lost: mean(losses.iter().copied()),
         by_stage: stages.values().rev().map(|errors| summary(errors)).collect(),
+        on_path: off_path.and(on_path),
+        off_path,
     }
 }
 

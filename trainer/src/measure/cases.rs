@@ -1,11 +1,12 @@
 //! The positions that an evaluation is judged on.
 
 use crate::jobs::Pool;
-use crate::{AnalystFactory, Progress, Reporter, read_records};
+use crate::{AnalystFactory, OFF_PATH_NOTE, Progress, Reporter, read_records};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
-use evalsmith_engine::{Analysis, Error, Game, Scale, mix};
+use evalsmith_engine::{Analysis, Error, Game, Line, Scale, mix};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// A position to be judged on.
 #[derive(Clone, Debug)]
@@ -21,7 +22,19 @@ pub struct Case<G: Game> {
     pub move_scores: Vec<(G::Move, f32)>,
     /// The move that the reference chose, if that is known.
     pub chosen: Option<G::Move>,
+    /// Whether random moves have led here from a game.
+    pub is_off_path: bool,
+    /// The moves of its record, and how many of them lead here, if they begin at the start.
+    history: Option<(Arc<[G::Move]>, usize)>,
     pub(crate) scale: Scale,
+}
+
+impl<G: Game> Case<G> {
+    /// The game so far, for a player that cannot be given a board. `None` if the record has only a board.
+    pub fn line(&self, game: &G) -> Option<Line<G>> {
+        let (moves, count) = self.history.as_ref()?;
+        Line::replay(game, game.start(), &moves[..*count]).ok()
+    }
 }
 
 /// Which positions to judge on.
@@ -36,13 +49,22 @@ pub struct CaseFilter {
     pub most_searched: usize,
     /// Whether the scores in the files are to be ignored.
     pub searched: bool,
+    /// Whether only positions that are given by moves from the start will do.
+    pub with_moves: bool,
     /// Decides the sample.
     pub seed: u64,
 }
 
 impl Default for CaseFilter {
     fn default() -> CaseFilter {
-        CaseFilter { left: 0..=usize::MAX, most_scored: 200_000, most_searched: 1000, searched: false, seed: 1 }
+        CaseFilter {
+            left: 0..=usize::MAX,
+            most_scored: 200_000,
+            most_searched: 1000,
+            searched: false,
+            with_moves: false,
+            seed: 1,
+        }
     }
 }
 
@@ -86,6 +108,10 @@ pub fn collect_cases<G: Archived>(
     let (mut records, mut order) = (0, 0);
     read_records(game, inputs, options, report, &mut |record| {
         records += 1;
+        let moves: Option<Arc<[G::Move]>> = (*record.line.start() == game.start()).then(|| record.line.moves().into());
+        if filter.with_moves && moves.is_none() {
+            return Ok(());
+        }
         for (index, position) in record.line.positions().iter().enumerate() {
             let over = index == record.line.moves().len() && game.result(position).is_some();
             let left = game.max_ply() - game.ply(position);
@@ -103,6 +129,8 @@ pub fn collect_cases<G: Archived>(
                         .and(record.line.moves().get(index))
                         .copied()
                         .filter(|_| game.ply(position) >= record.trusted_from),
+                    is_off_path: record.note == OFF_PATH_NOTE,
+                    history: moves.clone().map(|moves| (moves, index)),
                     scale: game.scale(),
                     move_scores: if complete { record.move_scores.clone() } else { Vec::new() },
                 }
@@ -131,7 +159,11 @@ pub fn collect_cases<G: Archived>(
     }
     let mut cases: Vec<(u64, Case<G>)> = chosen.kept.into_values().collect();
     cases.sort_by_key(|case| case.0);
-    if cases.is_empty() {
+    if cases.is_empty() && filter.with_moves {
+        return Err(Error::new(
+            "no position is left to judge on. A player that reports no scores cannot be given a board, so give games, or no input",
+        ));
+    } else if cases.is_empty() {
         return Err(Error::new("no position is left to judge on"));
     }
     Ok(cases.into_iter().map(|case| case.1).collect())

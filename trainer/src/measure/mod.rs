@@ -3,5 +3,5 @@
 mod accuracy;
 mod cases;
 
-pub use accuracy::{Comparison, Figures, Interval, StageFigures, compare, measure};
+pub use accuracy::{Comparison, Figures, Interval, PathFigures, StageFigures, compare, measure};
 pub use cases::{Case, CaseFilter, analyse_cases, collect_cases};

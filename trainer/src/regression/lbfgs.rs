@@ -35,7 +35,7 @@ pub(super) fn minimise(
         let mut direction = precondition(&direction) * scale;
         for ((step, change, product), share) in history.iter().zip(shares.iter().rev()) {
             let correction = share - dot(change, &direction) / product;
- direction.scaled_add(correction, step);
+            direction.scaled_add(correction, step);
         }
         let slope = dot(&direction, &gradient);
         let attempt = |halvings: usize| {

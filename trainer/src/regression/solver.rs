@@ -129,7 +129,8 @@ impl<'a> Solver<'a> {
             let mut features = scaled.slice_mut(s![.., ..self.features]);
             match &inverses[..] {
                 [(shared, _)] => features.assign(&own.dot(shared)),
-                _ => (0..inverses.len()).for_each(|stage| features.row_mut(stage).assign(&inverses[stage].0.dot(&own.row(stage)))),
+                _ => (0..inverses.len())
+                    .for_each(|stage| features.row_mut(stage).assign(&inverses[stage].0.dot(&own.row(stage)))),
             }
             if is_tied {
                 features += &self.pooled.dot(&own.sum_axis(Axis(0)));

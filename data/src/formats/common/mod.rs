@@ -3,6 +3,7 @@
 pub(super) mod archive;
 pub(super) mod boards;
 pub(super) mod botzone;
+pub(super) mod botzone_simple;
 mod columns;
 pub(super) mod json;
 mod moves;

@@ -26,7 +26,7 @@ fn sgf_rule(text: &str) -> Option<&'static str> {
 
 pub(crate) fn formats() -> Vec<Format<Gomoku>> {
     let mut formats = Vec::from([psq::GRAMMAR, renjunet::GRAMMAR, championship::GRAMMAR].map(Format::of));
-    formats.extend([Format::sgf_of(SGF), Format::botzone()]);
+    formats.extend([Format::sgf_of(SGF), Format::botzone(), Format::botzone_simple()]);
     formats.extend([samples::GRAMMAR, offsets::GRAMMAR].map(Format::of));
     formats.extend(Format::common());
     formats

@@ -16,7 +16,7 @@ const SGF: SgfGame = SgfGame { number: 2, usual_size: Some(8), sizes: None, rule
 
 pub(crate) fn formats() -> Vec<Format<Reversi>> {
     let mut formats = Vec::from([wthor::GRAMMAR, ggf::GRAMMAR, quest::GRAMMAR].map(Format::of));
-    formats.extend([Format::sgf_of(SGF), Format::botzone(), Format::of(logistello::GRAMMAR)]);
+    formats.extend([Format::sgf_of(SGF), Format::botzone(), Format::botzone_simple(), Format::of(logistello::GRAMMAR)]);
     formats.extend(Format::common());
     formats.push(Format::of(egaroucid::GRAMMAR));
     formats

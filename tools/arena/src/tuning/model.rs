@@ -4,7 +4,7 @@ use super::Knob;
 use super::run::{Tuned, Tuning, interrupted, tune};
 use crate::games::Playable;
 use crate::play::{Match, MatchResult, play_match};
-use crate::players::Entrant;
+use crate::players::{Entrant, Spec};
 use evalsmith_engine::Error;
 use evalsmith_models::{Model, Output};
 use evalsmith_trainer::{Files, Progress, Reporter};
@@ -73,7 +73,7 @@ pub fn tune_model<G: Playable>(
     let tuning = &plan.tuning;
     // The model that is tuned may be the one to replace, since its weights stay.
     let used = entrant.spec.paths().into_iter().filter(|_| entrant.program().is_some());
-    plan.files().uses(used).check()?;
+    plan.files().uses(used).uses(tuning.opponent.iter().flat_map(Spec::paths)).check()?;
     // It is read now, since its file may be another model by the end.
     let model = entrant.model_name().map(Model::open).transpose()?;
     let tuned = tune(game, entrant, tuning, report)?;

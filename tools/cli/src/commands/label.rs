@@ -44,6 +44,9 @@ pub struct Args {
     /// In place of each game, label N positions that are one to three random moves away from it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     off_path: Option<u32>,
+    /// Write those with the moves that lead to them, and not as boards, so that any bot can be shown them
+    #[arg(long, requires = "off_path")]
+    keep_moves: bool,
     /// Draw N candidates for each of those, and label the one that --model seems most wrong about
     #[arg(long, value_name = "N", requires = "off_path", value_parser = clap::value_parser!(u16).range(1..=1000))]
     candidates: Option<u16>,
@@ -92,6 +95,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
             run.share = args.share;
             run.seed = args.seed;
             run.off_path = args.off_path.unwrap_or(0);
+            run.keep_moves = args.keep_moves;
             if let Some(candidates) = args.candidates {
                 run.candidates = Some((game.model(args.model.as_deref())?, candidates.into()));
             }

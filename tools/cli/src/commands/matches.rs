@@ -15,8 +15,10 @@ use std::time::Duration;
 #[derive(clap::Args)]
 #[command(
     after_help = "A SPEC is comma-separated key=value pairs: name, depth, nodes, time, clock; for our engine model, \
-    exact, threads, hash or a search parameter; for an outside program protocol, dir, timeout and, last, cmd.\n\nExamples:\n  \
+    exact, threads, hash or a search parameter; or level, for a fixed opponent; for an outside program protocol, dir, timeout, language and, last, cmd, \
+    which may be a .c or .cpp file.\n\nExamples:\n  \
     evalsmith match reversi --engine model=new.esm --engine model=old.esm --time 20 --games 2000 --sprt 0,20\n  \
+    evalsmith match amazons --engine cmd=new.cpp --engine cmd=old.cpp --games 100 --limits botzone\n  \
     evalsmith match reversi --engine time=100 --engine 'protocol=gtp,cmd=gtp-rhino -b 0 -m 6' --games 100"
 )]
 pub struct Args {
@@ -28,30 +30,53 @@ pub struct Args {
     /// The most games to play, rounded up to whole pairs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    #[command(flatten)]
-    limits: LimitArgs,
-    #[command(flatten)]
-    openings: OpeningsArg,
     /// Stop once the difference is shown to be nearer one of these, with 5% error each way
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     sprt: Option<Sprt>,
-    /// Save the games, as an archive that `train` reads
+    #[command(flatten)]
+    contest: ContestArgs,
+}
+
+/// What a match and a tournament share.
+#[derive(clap::Args)]
+pub struct ContestArgs {
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    #[command(flatten)]
+    pub openings: OpeningsArg,
+    /// Save the games, as an archive that `review` and `train` read
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Write a page with the Elo and the test as the games add up
+    pub out: Option<PathBuf>,
+    /// Write a page with the result
     #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Play only part I, from 0, of N parts of the pairs
-    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "sprt")]
-    shard: Option<Shard>,
-    /// Go on from an interrupted match, or extend a saved one
+    #[arg(long, value_name = "I/N", requires = "out")]
+    pub shard: Option<Shard>,
+    /// Go on from an interrupted run, or extend a saved one
     #[arg(long)]
-    resume: bool,
+    pub resume: bool,
     /// Decides the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    pub seed: u64,
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
+}
+
+impl ContestArgs {
+    pub fn check_files(&self, game: &AnyGame, engines: &[Spec]) -> Result<()> {
+        let mut files = Files::default().reads_paths(self.openings.path()).writes(&self.report);
+        if let Some(out) = &self.out {
+            files = files.writes_journal(out);
+        }
+        check_files(game, files.uses(engines.iter().flat_map(Spec::paths)))
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Platform {
+    /// 256 MB, and by language 1 to 6 s a turn; twice that for the first
+    Botzone,
 }
 
 #[derive(clap::Args)]
@@ -68,6 +93,9 @@ pub struct LimitArgs {
     /// Its milliseconds for a game, and an increment
     #[arg(long, value_name = "MS[+MS]", value_parser = parse_clock)]
     clock: Option<Clock>,
+    /// A player forfeits a game in which it takes more time or memory than this platform allows
+    #[arg(long = "limits", value_name = "PLATFORM")]
+    platform: Option<Platform>,
 }
 
 impl LimitArgs {
@@ -77,35 +105,34 @@ impl LimitArgs {
         limits.nodes = self.nodes;
         limits.move_time = self.time;
         limits.clock = self.clock;
-        spec.or_limits(&limits)
+        let mut spec = spec.or_limits(&limits);
+        spec.botzone_limits = self.platform.is_some();
+        spec
     }
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
-    let mut files = Files::default().reads_paths(args.openings.path()).writes(&args.report);
-    if let Some(out) = &args.out {
-        files = files.writes_journal(out);
-    }
-    check_files(game, files.uses(args.engines.iter().flat_map(Spec::paths)))?;
+    args.contest.check_files(game, &args.engines)?;
 
     let report = &|progress: Progress| console.progress(progress);
     let mut plan = Match::new(args.games.div_ceil(2).into());
-    plan.openings = args.openings.read(game, report)?;
+    plan.openings = args.contest.openings.read(game, report)?;
     let cancel = cancel_token();
-    let [first, second] = [first, second].map(|spec| Entrant::new(game, &args.limits.applied_to(spec), cancel.flag()));
+    let [first, second] =
+        [first, second].map(|spec| Entrant::new(game, &args.contest.limits.applied_to(spec), cancel.flag()));
     let entrants = [&first?, &second?];
     plan.sprt = args.sprt;
-    plan.out = args.out.clone();
-    plan.resume = args.resume;
-    plan.shard = args.shard.unwrap_or(Shard::WHOLE);
-    plan.threads = args.threads.count() / entrants[0].threads().max(entrants[1].threads());
-    plan.seed = args.seed;
+    plan.out = args.contest.out.clone();
+    plan.resume = args.contest.resume;
+    plan.shard = args.contest.shard.unwrap_or(Shard::WHOLE);
+    plan.threads = args.contest.threads.count() / entrants[0].threads().max(entrants[1].threads());
+    plan.seed = args.contest.seed;
     let result = game.play_match(entrants, &plan, report)?;
 
     // The result comes first, since with no --out it is all that is left of the games.
     console.result(serde_json::to_value(&result)?, summary(&result))?;
-    if let Some(path) = &args.report {
+    if let Some(path) = &args.contest.report {
         contest(&result).save(path)?;
     }
     if result.interrupted {

@@ -8,7 +8,7 @@ use evalsmith_toolkit::text::{count, quoted};
 use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
-/// Join the shards of one selfplay, label or match into what a single run would have written
+/// Join the shards of one selfplay, label, match or tournament into what a single run would have written
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evalsmith merge games-*.txt.gz --out games.txt.gz")]
 pub struct Args {
@@ -25,8 +25,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     check_plain_files(Files::default().reads_paths(&shards).writes([&args.out]))?;
     let game_of = |variant: &str| AnyGame::named(variant).ok();
     let merged = merge_shards(&shards, &args.out, &game_of, &|progress| console.progress(progress))?;
-    let games = merged.result.as_ref().map_or(merged.games.unwrap_or(0), |result| result.games);
+    let of_contest =
+        merged.result.as_ref().map(|result| result.games).or(merged.tournament.as_ref().map(|result| result.games));
+    let games = of_contest.or(merged.games).unwrap_or(0);
     let mut text = format!("wrote {}: {} games from {} shards", quoted(&args.out), count(games), merged.shards);
     text.extend(merged.result.as_ref().map(|result| format!("\n{}", standing(result))));
+    text.extend(merged.tournament.as_ref().map(|result| format!("\n\n{}", super::tournament::summary(result))));
     console.result(serde_json::to_value(&merged)?, text)
 }

@@ -5,10 +5,11 @@ use evalsmith_data::Record;
 use evalsmith_engine::{Game, Limits, Line, Searcher};
 use evalsmith_toolkit::analysis::{Solution, Solutions};
 use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::inputs::pasted_text;
 use evalsmith_toolkit::text::count;
 use evalsmith_trainer::read_records;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 /// With more plies left than this, a solve takes hours or far longer.
@@ -40,11 +41,7 @@ pub struct Args {
 }
 
 fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record<AnyGame>>> {
-    let text = args.inputs.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let first = &args.inputs[0];
-    let like_a_path =
-        game.parse_board(&text).is_none() && game.parse_moves(&text).is_err() && text.contains(['.', '/', '\\', '*']);
-    if !(first.exists() || first == Path::new("-") || like_a_path) {
+    if let Some(text) = pasted_text(game, &args.inputs) {
         return Ok(vec![Record::new(Line::new(
             game.parse_position(&text).context("this is neither a file nor a position")?,
         ))]);

@@ -3,6 +3,7 @@ use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
 use anyhow::Result;
 use evalsmith_engine::{Game, Scale};
 use evalsmith_models::default_model;
+use evalsmith_toolkit::accuracy::{Benchmark, benchmark};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
 use evalsmith_toolkit::training::RecipeChoice;
@@ -90,6 +91,7 @@ struct Outcome<'a> {
     seconds: f64,
     seed: u64,
     out: &'a str,
+    benchmark: &'a Option<Benchmark>,
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
@@ -106,25 +108,35 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     check_files(game, files.writes([&out, &training.checkpoint()]).writes(&args.report))?;
     let trained = game.train(&training, report)?;
 
+    let mut model = trained.model.clone();
+    model.name = out.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let benchmark = benchmark(game, &model)?;
     if let Some(path) = &args.report {
-        let mut model = trained.model.clone();
-        model.name = out.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        evalsmith_toolkit::report::training(game, &trained, &model)?.save(path)?;
+        evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?.save(path)?;
     }
-    let seconds = started.elapsed().as_secs_f64();
-    let result =
-        serde_json::to_value(Outcome { trained: &trained, seconds, seed: args.seed, out: &out.to_string_lossy() })?;
+    let (seconds, seed) = (started.elapsed().as_secs_f64(), args.seed);
+    let result = serde_json::to_value(Outcome {
+        trained: &trained,
+        seconds,
+        seed,
+        out: &out.to_string_lossy(),
+        benchmark: &benchmark,
+    })?;
+    let comparison = benchmark.map(|benchmark| {
+        let rows = table(&Benchmark::HEADER, benchmark.rows(game));
+        format!("\n\n{}:\n{rows}\n{}", benchmark.caption(game), benchmark.verdict())
+    });
     let (name, hand, path) = (game.arguments(), game.name(), quoted(&out));
     let shipped = default_model(game).unwrap_or_default();
     let player = quoted(Path::new(&format!("model={}", out.display())));
     let text = format!(
-        "{}\nwrote {path} ({} bytes) in {seconds:.1} s, with seed {}\n\nTry next:\n  \
+        "{}\nwrote {path} ({} bytes) in {seconds:.1} s, with seed {seed}{}\n\nTry next:\n  \
          evalsmith accuracy {name} --model {path} --model {hand}-hand --model {shipped}\n  \
          evalsmith match {name} --engine {player} --engine model={hand}-hand --depth 4 --games 100\n  \
          evalsmith bundle {name} --model {path} --out bot.rs",
         summary(game, &trained),
         count(trained.bytes),
-        args.seed,
+        comparison.unwrap_or_default(),
     );
     console.result(result, text)
 }

@@ -16,17 +16,21 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evalsmith tune amazons --engine time=20 --param exploration=0.3:0.01:1 --games 2000\n  \
-    evalsmith tune reversi --engine 'protocol=botzone,cmd=./bot {c}' --param c=0.3:0.01:1 --games 1000"
+    evalsmith tune reversi --engine 'protocol=botzone,cmd=./bot {c}' --param c=0.3:0.01:1 --games 1000\n  \
+    evalsmith tune amazons --engine cmd=bot.cpp --param MOBILITY=0.3:0.01:1 --opponent level=3 --games 1000"
 )]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// The player, as for `match`. In an outside program's cmd, {NAME} stands for a parameter
+    /// The player, as for `match`. A bot gets a parameter through {NAME} in its cmd, or a #define NAME in its source
     #[arg(long, value_name = "SPEC", default_value = "")]
     engine: Spec,
     /// A number to tune, with its first value and its range
     #[arg(long = "param", value_name = "NAME=START:LOW:HIGH", required = true, num_args = 1..)]
     knobs: Vec<Knob>,
+    /// Play each setting against this player, such as level=4 [default: settings play each other]
+    #[arg(long, value_name = "SPEC")]
+    opponent: Option<Spec>,
     /// Games to tune by, rounded up to whole pairs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
@@ -58,13 +62,17 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
     check_files(game, plan.files().reads_paths(args.openings.path()).writes(&args.report))?;
     // The tuned model may replace the player's own, and the report may not.
-    check_files(game, Files::default().uses(args.engine.paths()).writes(&args.report))?;
+    check_files(
+        game,
+        Files::default().uses(args.opponent.iter().chain([&args.engine]).flat_map(Spec::paths)).writes(&args.report),
+    )?;
 
     let report = &|progress: Progress| console.progress(progress);
     let entrant = Entrant::new(game, &args.limits.applied_to(&args.engine), cancel_token().flag())?;
     start_pool((args.threads.count() / entrant.threads()).max(1))?;
     plan.match_pairs = args.match_games.unwrap_or(args.games / 4).div_ceil(2).max(1).into();
     plan.tuning.openings = args.openings.read(game, report)?;
+    plan.tuning.opponent = args.opponent.as_ref().map(|spec| args.limits.applied_to(spec));
     plan.tuning.resume = args.resume;
     plan.tuning.seed = args.seed;
     let result = tune_model(game, &entrant, &plan, report)?;

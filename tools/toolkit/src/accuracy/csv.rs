@@ -19,7 +19,9 @@ impl Judgement {
             .iter()
             .flat_map(|one| ["score", "error", "move", "lost"].map(|column| format!("{column}:{}", one.name)));
         writer.row(["position", "empties", "reference"].map(String::from).into_iter().chain(columns))?;
-        let cell = |number: Option<f64>| number.map(|number| (number as f32).to_string()).unwrap_or_default();
+        let cell = |number: Option<f64>| {
+            number.filter(|number| !number.is_nan()).map(|number| (number as f32).to_string()).unwrap_or_default()
+        };
         for (index, case) in cases.iter().enumerate() {
             let left = game.max_ply() - game.ply(&case.position);
             let mut row = vec![
@@ -29,7 +31,7 @@ impl Judgement {
             ];
             for answer in judged.iter().map(|one| &one.answers[index]) {
                 let best = answer.best.map(|best| game.move_text(best)).unwrap_or_default();
-                row.extend([answer.score.to_string(), cell(case.error(answer)), best, cell(case.loss(answer))]);
+                row.extend([cell(Some(answer.score.into())), cell(case.error(answer)), best, cell(case.loss(answer))]);
             }
             writer.row(row)?;
         }

@@ -1,16 +1,18 @@
 //! Collects the positions, finds their reference scores, and asks each player.
 
-use super::oracle;
+use super::{moves, oracle};
 use crate::games::{AnyGame, AnyMove};
-use evalsmith_arena::{Entrant, Spec};
+use evalsmith_arena::{Entrant, Protocol, Spec};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
-use evalsmith_engine::{Analysis, CancelToken, Error, Game};
+use evalsmith_engine::{Analysis, CancelToken, Error, Game, Limits};
 use evalsmith_trainer::{Case, CaseFilter, Files, Progress, Reporter, analyse_cases, collect_cases, measure};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
 /// The positions behind the errors by depth.
 const DEPTH_SAMPLE: usize = 300;
+/// The positions that a player with no scores is asked about. A bot takes a second for each.
+const MOVE_SAMPLE: usize = 200;
 
 /// What to judge, and on what.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +69,12 @@ pub struct Judgement {
 
 fn entrants(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Vec<Entrant<AnyGame>>, Error> {
     let enter = |mut spec: Spec| {
-        if !spec.is_limited() {
+        // A program that reports no scores is a bot with limits of its own.
+        let is_bot =
+            spec.command.as_ref().is_some_and(|command| !matches!(command.0, Protocol::Nboard | Protocol::Egaroucid));
+        if is_bot && plan.depth == 0 && plan.nodes.is_none() {
+            spec = spec.or_limits(&Limits::default());
+        } else if !spec.is_limited() {
             // Outside engines have no static value to give.
             let depth = plan.depth.max(spec.command.is_some().into());
             spec.depth = Some(depth).filter(|_| plan.depth > 0 || plan.nodes.is_none());
@@ -80,13 +87,15 @@ fn entrants(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Vec
     plan.players.iter().cloned().chain(plan.players.is_empty().then(Spec::default)).map(enter).collect()
 }
 
-fn cases(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Vec<Case<AnyGame>>, Error> {
+fn cases(game: &AnyGame, plan: &AccuracyPlan, with_moves: bool, report: Reporter) -> Result<Vec<Case<AnyGame>>, Error> {
     let mut filter = CaseFilter::default();
     filter.searched = plan.oracle.is_some();
     filter.seed = plan.seed;
     filter.left = plan.empties.clone().unwrap_or(filter.left);
-    filter.most_scored = plan.positions.unwrap_or(filter.most_scored);
-    filter.most_searched = plan.positions.unwrap_or(filter.most_searched);
+    filter.with_moves = with_moves;
+    let most = plan.positions.or(with_moves.then_some(MOVE_SAMPLE));
+    filter.most_scored = most.unwrap_or(filter.most_scored);
+    filter.most_searched = most.unwrap_or(filter.most_searched);
     let mut inputs = if plan.inputs.is_empty() { Vec::from_iter(game.accuracy_set()) } else { plan.inputs.clone() };
     if inputs.is_empty() {
         let variant = game.variant();
@@ -131,12 +140,15 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
         report(progress);
     };
     let entrants = entrants(game, plan, report)?;
-    // A player that cannot be judged is noticed before the oracle's long searches.
-    entrants.iter().try_for_each(|entrant| entrant.analyst().map(drop))?;
-    let mut cases = cases(game, plan, report)?;
+    let has_bot = entrants.iter().any(|entrant| !entrant.reports_scores());
+    let mut cases = cases(game, plan, has_bot, report)?;
     let needs_oracle = cases.iter().any(|case| case.truth.is_none());
-    let oracle =
-        needs_oracle.then(|| oracle(game, plan.oracle.as_ref(), None, None, &plan.cancel, report)).transpose()?;
+    let searcher = (needs_oracle || has_bot)
+        .then(|| oracle(game, plan.oracle.as_ref(), None, None, &plan.cancel, report))
+        .transpose()?;
+    // An oracle that cannot serve is noticed before the players' long searches.
+    searcher.as_ref().map(Entrant::analyst).transpose()?;
+    let oracle = searcher.as_ref().filter(|_| needs_oracle);
     if let Some(oracle) = &oracle {
         let answers = analyse_cases(&cases, &oracle.name(), &|| oracle.analyst(), report)?;
         for (case, answer) in cases.iter_mut().zip(answers) {
@@ -146,16 +158,16 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
         }
     }
     let exact = cases.iter().all(|case| case.truth.is_some_and(|truth| truth.kind == LabelKind::Exact));
-    let reference = match &oracle {
+    let mut reference = match &oracle {
         Some(oracle) => oracle.description(),
         None if plan.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
         None if plan.inputs.is_empty() => {
-            "the deep searches of the built-in set, made with the shipped model or its forerunner".to_string()
+            "the built-in set: exact scores late in the game, and elsewhere deep searches by the shipped model or its forerunner".to_string()
         }
         None if exact => "the exact scores in the file".to_string(),
         None => "the scores in the file, which are estimates of whichever engine made them".to_string(),
     };
-    let oracle_model = oracle.as_ref().and_then(Entrant::model_hash).filter(|_| !exact);
+    let oracle_model = oracle.and_then(Entrant::model_hash).filter(|_| !exact);
     let mut judged: Vec<Judged> = Vec::new();
     for entrant in &entrants {
         let mut name = entrant.name();
@@ -165,7 +177,10 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
         let model = entrant.model_name().map(str::to_string);
         let deepest = plan.depth.max(game.about().depths.selfplay);
         judged.push(Judged {
-            answers: analyse_cases(&cases, &name, &|| entrant.analyst(), report)?,
+            answers: match entrant.reports_scores() {
+                true => analyse_cases(&cases, &name, &|| entrant.analyst(), report)?,
+                false => moves::ask(game, &cases, entrant, report)?,
+            },
             by_depth: match model {
                 Some(_) if plan.by_depth => errors_by_depth(game, &cases, entrant, deepest, report)?,
                 _ => Vec::new(),
@@ -175,6 +190,10 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
             model,
             by_own_search: oracle_model.is_some() && entrant.model_hash() == oracle_model,
         });
+    }
+    if let Some(searcher) = searcher.as_ref().filter(|_| has_bot) {
+        moves::score(game, &mut cases, &judged, searcher, report)?;
+        reference += &format!("; for what moves lose, {}", searcher.description());
     }
     let warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
     Ok(Judgement { game: *game, cases, reference, judged, warnings })

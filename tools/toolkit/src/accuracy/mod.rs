@@ -1,10 +1,13 @@
 //! Judging models and players against exact scores or deep searches.
 
+mod benchmark;
 mod csv;
 mod judge;
+mod moves;
 mod oracle;
 mod result;
 
+pub use benchmark::{Benchmark, Benchmarked, benchmark};
 pub use judge::{AccuracyPlan, Judged, Judgement, judge};
 pub use oracle::oracle;
 pub use result::{Accuracy, ModelAccuracy};

@@ -2,7 +2,7 @@
 
 use super::dispatch::Member;
 use super::{About, AnyGame, Descriptor, GAMES};
-use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
+use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol, Rung};
 use evalsmith_engine::{Error, ErrorKind, Game, Variant};
 
 /// The rule in the name of weights that hold on every size, which are set by hand.
@@ -78,5 +78,13 @@ impl Playable for AnyGame {
 
     fn opening_source(&self) -> OpeningSource {
         dispatch!(self, game => game.matches().openings)
+    }
+
+    fn ladder(&self) -> &'static [Rung] {
+        self.about().ladder
+    }
+
+    fn usual_plies(&self) -> u32 {
+        self.about().usual_plies
     }
 }

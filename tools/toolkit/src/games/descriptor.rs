@@ -1,7 +1,7 @@
 //! What the tools need to know about a game, beyond its rules and features.
 
 use crate::export::Exported;
-use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol};
+use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol, Rung};
 use evalsmith_data::Archived;
 use evalsmith_engine::Error;
 use evalsmith_engine::botzone::BotzoneGame;
@@ -26,6 +26,10 @@ pub struct About {
     pub unit: &'static str,
     pub depths: Depths,
     pub rounds: Rounds,
+    /// The fixed opponents, from the weakest.
+    pub ladder: &'static [Rung],
+    /// About how many moves the players of a match make in a game on the usual board.
+    pub usual_plies: u32,
     /// The default model of a one-file bot, where the strongest is too large for that.
     pub one_file_model: Option<&'static str>,
     /// The default memory of a bot's search.

@@ -1,7 +1,7 @@
 //! The long jobs. They are generic, and are compiled here because the crates above are not optimised.
 
 use super::AnyGame;
-use evalsmith_arena::{Entrant, Improvement, Match, MatchResult, Round, Step};
+use evalsmith_arena::{Entrant, Improvement, Match, MatchResult, Round, Step, Tournament, TournamentResult};
 use evalsmith_engine::{Book, Error};
 use evalsmith_models::{BookInfo, Model};
 use evalsmith_trainer::{
@@ -53,6 +53,15 @@ impl AnyGame {
         report: Reporter,
     ) -> Result<MatchResult, Error> {
         evalsmith_arena::play_match(self, entrants, plan, report)
+    }
+
+    pub fn play_tournament(
+        &self,
+        entrants: &[Entrant<AnyGame>],
+        plan: &Tournament<AnyGame>,
+        report: Reporter,
+    ) -> Result<TournamentResult, Error> {
+        evalsmith_arena::play_tournament(self, entrants, plan, report)
     }
 
     pub fn improve(&self, plan: &Improvement, report: Reporter) -> Result<Vec<Round>, Error> {

@@ -1,6 +1,7 @@
 //! Boards as small pictures.
 
-use super::page::Html;
+use super::page::{Html, escape};
+use serde_json::{Value, json};
 
 /// A board's squares, each drawn in a box of 10 by 10, with the columns and rows named unless `rows` is empty.
 fn grid(size: usize, rows: &[usize], columns: &str, square: impl Fn(usize) -> String) -> Html {
@@ -36,6 +37,22 @@ fn cell(letter: u8) -> String {
 /// A board in text, with its rows and columns named.
 pub fn board(cells: &str, rows: &[usize], columns: &str) -> Html {
     grid(rows.len(), rows, columns, |index| cell(cells.as_bytes()[index]))
+}
+
+impl Html {
+    /// A board with buttons that step through a game, from step number `first`. The page needs the script for that.
+    pub fn stepping(self, steps: &Value, first: usize) -> Html {
+        let pieces = json!({ "X": cell(b'X'), "O": cell(b'O'), "#": cell(b'#'), "-": cell(b'-') });
+        let [steps, pieces] = [steps, &pieces].map(|value| escape(&value.to_string()));
+        let buttons = ["Start", "Back", "Forward", "End", "Next blunder"]
+            .map(|name| format!("<button type=button>{name}</button>"));
+        Html(format!(
+            "<div class=stepper tabindex=0 data-steps=\"{steps}\" data-pieces=\"{pieces}\" data-first={first}>{}\
+             <div>{}</div><p aria-live=polite></p><code hidden></code></div>",
+            self.0,
+            buttons.join(" ")
+        ))
+    }
 }
 
 /// One way to fill a Reversi pattern, as a number in base 3, with the mover as Black.

@@ -24,6 +24,8 @@ type Points = Vec<(f64, f64)>;
 enum Style {
     Line,
     Dots,
+    /// Rings that point something out.
+    Marks,
     /// A thin grey line with no name.
     Guide,
     /// An outline to fill.
@@ -60,6 +62,10 @@ impl Chart {
 
     pub fn dots(self, points: impl IntoIterator<Item = (f64, f64)>) -> Chart {
         self.add("", Style::Dots, points)
+    }
+
+    pub fn marks(self, points: impl IntoIterator<Item = (f64, f64)>) -> Chart {
+        self.add("", Style::Marks, points)
     }
 
     pub fn guide(self, points: [(f64, f64); 2]) -> Chart {
@@ -112,6 +118,9 @@ impl Chart {
             match style {
                 Style::Dots => {
                     chart.draw_series(points.clone().map(|point| Circle::new(point, 2, color.mix(0.35).filled())))?
+                }
+                Style::Marks => {
+                    chart.draw_series(points.clone().map(|point| Circle::new(point, 6, COLORS[1].stroke_width(2))))?
                 }
                 Style::Guide => chart.draw_series(LineSeries::new(points.clone(), GREY))?,
                 Style::Band => {

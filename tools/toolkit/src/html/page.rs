@@ -25,11 +25,13 @@ impl Html {
 pub struct Page {
     title: String,
     body: String,
+    /// Our own code, which runs once the page is there.
+    script: Option<&'static str>,
 }
 
 impl Page {
     pub fn new(title: &str) -> Page {
-        Page { title: escape(title), body: String::new() }
+        Page { title: escape(title), body: String::new(), script: None }
     }
 
     fn add(&mut self, tag: &str, text: &str) -> &mut Page {
@@ -51,6 +53,23 @@ impl Page {
 
     pub fn advice(&mut self, text: &str) -> &mut Page {
         self.add("aside", text)
+    }
+
+    /// The page's finding, in one sentence.
+    pub fn verdict(&mut self, text: &str) -> &mut Page {
+        self.body += &format!("<p class=verdict>{}</p>\n", escape(text));
+        self
+    }
+
+    /// What to do next, with a command to copy.
+    pub fn next(&mut self, text: &str, command: &str) -> &mut Page {
+        self.body += &format!("<div class=next><p>{}</p><code>{}</code></div>\n", escape(text), escape(command));
+        self
+    }
+
+    pub fn script(&mut self, code: &'static str) -> &mut Page {
+        self.script = Some(code);
+        self
     }
 
     /// The headline figures, each with its name.
@@ -86,12 +105,14 @@ impl Page {
     }
 
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        let Page { title, body } = self;
+        let Page { title, body, script } = self;
+        let scripts = if script.is_some() { "; script-src 'unsafe-inline'" } else { "" };
+        let script = script.map(|code| format!("<script>\n{code}</script>")).unwrap_or_default();
         let html = format!(
             "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n\
-             <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
+             <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:{scripts}\">\n\
              <link rel=icon href=data:,><title>{title}</title><style>{}</style>\n<main><h1>{title}</h1>\n{body}\
-             <footer>Made by evalsmith {}</footer></main></html>\n",
+             <footer>Made by evalsmith {}</footer></main>{script}</html>\n",
             include_str!("report.css"),
             env!("CARGO_PKG_VERSION")
         );

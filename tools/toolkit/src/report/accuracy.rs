@@ -7,7 +7,7 @@ use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{count, decimal, percent, quoted};
 use evalsmith_engine::{Analysis, Game, Scale};
-use evalsmith_trainer::{Case, measure};
+use evalsmith_trainer::{Case, Figures, compare, measure};
 use std::path::Path;
 
 const WORST: usize = 8;
@@ -18,11 +18,40 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
     let (unit, places) = if game.scale() == Scale::Odds { ("chance of winning", 3) } else { (game.about().unit, 2) };
     let figures: Vec<_> = subjects.iter().map(|subject| measure(game, cases, &subject.answers)).collect();
     let mut page = Page::new(&format!("Accuracy in {}", game.variant()));
+    let mut ranked: Vec<(&Judged, &Figures)> =
+        subjects.iter().zip(&figures).filter(|own| !own.1.mae.is_nan()).collect();
+    ranked.sort_by(|one, other| one.1.mae.total_cmp(&other.1.mae));
+    let is_clear = |best: &Judged, next: &Judged| {
+        compare(cases, &next.answers, &best.answers)
+            .mae
+            .is_some_and(|lead| lead.margin.is_some_and(|margin| lead.mean > margin))
+    };
+    page.verdict(&match ranked[..] {
+        [] => format!(
+            "{} plays a best move in {} of the positions.",
+            subjects[0].name,
+            percent(figures[0].best_move_rate)
+        ),
+        [(only, own)] => format!("{} is off by {:.places$} on average, in {unit}.", only.name, own.mae),
+        [(best, own), (next, other), ..] if is_clear(best, next) => {
+            format!(
+                "{} is the most accurate: it is off by {:.places$}, and {} by {:.places$}.",
+                best.name, own.mae, next.name, other.mae
+            )
+        }
+        [(best, _), (next, _), ..] => format!("These positions do not tell {} and {} apart.", best.name, next.name),
+    });
+    let truths = cases
+        .iter()
+        .filter_map(|case| case.truth)
+        .map(|truth| game.scale().expectation(truth.score) - game.scale().expectation(0.0));
+    let blank = truths.map(|error| f64::from(error.abs())).sum::<f64>() / cases.len() as f64;
+    page.text(&format!("As a yardstick, calling every position level would be off by {blank:.places$}."));
     page.text(&format!("{} positions, judged by {reference}. Errors are in {unit}.", count(cases.len())));
     warnings.iter().for_each(|warning| _ = page.text(&format!("Warning: {warning}.")));
     let rows = subjects.iter().zip(&figures).map(|(subject, figures)| {
-        let error = format!("{:.places$} ± {}", figures.mae, decimal(figures.mae_margin, places));
-        let (rmse, bias) = (format!("{:.places$}", figures.rmse), format!("{:+.places$}", figures.bias));
+        let error = format!("{} ± {}", decimal(Some(figures.mae), places), decimal(figures.mae_margin, places));
+        let (rmse, bias) = (decimal(Some(figures.rmse), places), decimal(Some(figures.bias), places));
         [
             subject.name.to_string(),
             error,
@@ -33,6 +62,24 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
         ]
     });
     page.table(&["judged", "mean error (95%)", "root mean square", "bias", "right winner", "right move"], rows);
+    page.text("The root mean square counts large errors more. A bias above 0 means that the side to move is thought too well of.");
+    let players = subjects.iter().filter_map(|subject| subject.model.as_ref()).take(2);
+    let players: Vec<String> = players
+        .map(|model| quoted(Path::new(&format!("model={model}"))))
+        .chain(["level=3", "level=5"].map(String::from))
+        .collect();
+    let command = format!(
+        "evalsmith match {} --engine {} --engine {} --time 20 --games 200",
+        game.arguments(),
+        players[0],
+        players[1]
+    );
+    page.next("Accuracy is not yet strength. A match tells that:", &command);
+    let (subjects, figures): (Vec<&Judged>, Vec<&Figures>) =
+        subjects.iter().zip(&figures).filter(|own| !own.1.mae.is_nan()).unzip();
+    if subjects.is_empty() {
+        return page;
+    }
 
     let label = format!("mean error ({unit})");
     let (mut by_stage, mut by_depth) =
@@ -62,7 +109,7 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
             .guide([(low, low), (high, high)])
             .draw(&format!("{}. A perfect evaluation would lie on the line.", subject.name))
     };
-    page.section("Predicted against true").gallery("charts", subjects.iter().take(MOST_PLOTS).map(scatter));
+    page.section("Predicted against true").gallery("charts", subjects.iter().copied().take(MOST_PLOTS).map(scatter));
 
     let first = &subjects[0];
     let mut worst: Vec<_> = cases

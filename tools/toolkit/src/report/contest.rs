@@ -8,6 +8,21 @@ use evalsmith_arena::{Knob, MatchResult, Sprt, TuneResult};
 /// The faults that are listed; the rest are only counted.
 const LISTED_FAULTS: usize = 20;
 
+/// Who is stronger, in one sentence.
+fn verdict(result: &MatchResult) -> String {
+    let [first, second] = &result.engines;
+    let caveat = if result.faults > 0 { ", counting forfeits" } else { "" };
+    match () {
+        () if result.elo_low > 0.0 => {
+            format!("{first} is stronger than {second}, by about {:.0} Elo{caveat}.", result.elo)
+        }
+        () if result.elo_high < 0.0 => {
+            format!("{second} is stronger than {first}, by about {:.0} Elo{caveat}.", -result.elo)
+        }
+        () => format!("These games do not show which of {first} and {second} is stronger."),
+    }
+}
+
 fn add_figures(page: &mut Page, result: &MatchResult) {
     let mut figures = vec![
         ("Elo", format!("{:+.0}", result.elo)),
@@ -24,7 +39,12 @@ fn add_figures(page: &mut Page, result: &MatchResult) {
         figures.push(("Elo without forfeits", sound));
     }
     let [first, second] = &result.engines;
-    page.text(&format!("The figures are for {first}, against {second}.")).figures(&figures);
+    page.verdict(&verdict(result));
+    page.text(&format!(
+        "The figures are for {first}, against {second}. A lead of 100 Elo wins 64% of the points, and one of 200 wins 76%. \
+         Of 100 such intervals, about 95 hold the true lead."
+    ));
+    page.figures(&figures);
 }
 
 fn add_tables(page: &mut Page, result: &MatchResult) {
@@ -53,9 +73,12 @@ fn add_match(page: &mut Page, result: &MatchResult) {
         page.advice(warning);
     }
     if result.elo_low < 0.0 && result.elo_high > 0.0 {
-        page.advice(
-            "The interval holds 0, so this match does not show which is stronger. \
-             Four times the distinct games would halve it.",
+        let more = format!("--games {} --resume", 4 * result.games);
+        page.next("The interval holds 0. Four times the distinct games would halve it, so if they were saved with --out, run it again with:", &more);
+    } else {
+        page.next(
+            "To see where the games were lost, save them with --out, and then:",
+            "evalsmith review GAME FILE --report review.html",
         );
     }
     // The first few intervals are so wide that they would flatten the rest.

@@ -1,13 +1,15 @@
 //! The page of `train`.
 
+use crate::accuracy::Benchmark;
 use crate::export::Exported;
 use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{INPUT_HEADER, count, decimal, input_row};
+use crate::text::{INPUT_HEADER, count, decimal, input_row, quoted};
 use evalsmith_engine::{Error, Game, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
+use std::path::Path;
 
 /// Validation may be this much worse than training before that counts as overfitting.
 const OVERFIT: f64 = 1.15;
@@ -40,19 +42,33 @@ fn advice(trained: &Trained) -> Vec<String> {
     advice
 }
 
-pub fn training(game: &AnyGame, trained: &Trained, model: &Model) -> Result<Page, Error> {
+pub fn training(
+    game: &AnyGame,
+    trained: &Trained,
+    model: &Model,
+    benchmark: Option<&Benchmark>,
+) -> Result<Page, Error> {
     let mut page = Page::new(&format!("Training {}", model.name));
     let error = if game.scale() == Scale::Odds {
         "log loss".to_string()
     } else {
         format!("mean error ({})", game.about().unit)
     };
-    page.figures(&[
-        (&format!("validation {error}"), decimal(trained.validation_error, 3)),
-        ("games", count(trained.games)),
-        ("positions", count(trained.positions)),
-        ("model", format!("{} for {}", model.weights.kind(), game.variant())),
-    ]);
+    match benchmark {
+        Some(benchmark) => {
+            page.verdict(&benchmark.verdict()).text(&format!("{}.", benchmark.caption(game)));
+            page.table(&Benchmark::HEADER, benchmark.rows(game));
+            page.text("Positions off the path lie a few random moves from a game, as most of those in a search do.")
+        }
+        None => page.verdict("The model is fitted, but this board has no built-in set to judge it on, so only a match can tell how good it is."),
+    };
+    let player = quoted(Path::new(&format!("model={}", model.name)));
+    let command = format!(
+        "evalsmith match {} --engine {player} --engine model={}-hand --depth 4 --games 100",
+        game.arguments(),
+        game.name()
+    );
+    page.next("Accuracy is not yet strength. See how it plays:", &command);
     for advice in advice(trained) {
         page.advice(&(advice[..1].to_uppercase() + advice[1..].trim_end_matches('.') + "."));
     }
@@ -78,7 +94,22 @@ pub fn training(game: &AnyGame, trained: &Trained, model: &Model) -> Result<Page
                 .draw("The error by stage"),
         );
     }
-    page.section("How the fit went").gallery("charts", charts);
+    page.section("How the fit went");
+    page.figures(&[
+        (&format!("validation {error}"), decimal(trained.validation_error, 3)),
+        ("games", count(trained.games)),
+        ("positions", count(trained.positions)),
+        ("model", format!("{} for {}", model.weights.kind(), game.variant())),
+    ]);
+    let meaning = if game.scale() == Scale::Odds {
+        " A log loss of 0.693 is that of always guessing 50%, and less is better."
+    } else {
+        ""
+    };
+    page.text(&format!(
+        "The validation error is on games like those of the inputs, so it compares only fits on the same games.{meaning}"
+    ));
+    page.gallery("charts", charts);
     page.section("The inputs").table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
     game.learned(model, &trained.occurrences, page.section("What was learned"))?;
 

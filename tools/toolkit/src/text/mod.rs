@@ -29,7 +29,12 @@ pub fn count(number: impl TryInto<u64>) -> String {
 }
 
 pub fn decimal(number: Option<f64>, places: usize) -> String {
-    number.map_or("-".to_string(), |number| format!("{number:.places$}"))
+    number.filter(|number| !number.is_nan()).map_or("-".to_string(), |number| format!("{number:.places$}"))
+}
+
+/// A whole number with its sign, which is never -0.
+pub fn signed(number: f64) -> String {
+    format!("{:+}", number.round() + 0.0)
 }
 
 pub fn percent(share: Option<f64>) -> String {

@@ -25,7 +25,7 @@ pub struct Args {
     /// A model to judge; give several to compare them [default: the game's strongest]
     #[arg(long = "model", value_name = "MODEL")]
     models: Vec<String>,
-    /// A player to judge, such as an outside engine that reports scores
+    /// A player to judge, such as an outside engine, or a bot that reports only its moves
     #[arg(long = "engine", value_name = "SPEC")]
     engines: Vec<Spec>,
     /// Judge searches of this depth in place of static values

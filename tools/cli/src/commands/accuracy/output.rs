@@ -4,7 +4,7 @@ use evalsmith_engine::{Game, Scale};
 use evalsmith_toolkit::accuracy::{Accuracy, ModelAccuracy};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, percent, span, table};
-use evalsmith_trainer::Interval;
+use evalsmith_trainer::{Figures, Interval, PathFigures};
 
 /// Beyond this difference in scale, the error says more about the scales than about the evaluation.
 const SCALE_GAP: f64 = 0.15;
@@ -14,7 +14,10 @@ pub fn text(game: &AnyGame, Accuracy { first, reference, models, .. }: &Accuracy
         if game.scale() == Scale::Odds { ("the chance of winning", 3) } else { (game.about().unit, 2) };
     let heading =
         format!("{} positions; errors in {unit}, with 95% intervals\nreference: {reference}", count(first.positions));
-    let mut parts = vec![heading, overall(models, places), by_stage(models, places)];
+    let mut parts = vec![heading, overall(game, models, places)];
+    if models.iter().any(|one| !one.figures.mae.is_nan()) {
+        parts.push(by_stage(models, places));
+    }
     if models.len() > 1 {
         parts.push(differences(models, places));
     }
@@ -43,16 +46,18 @@ fn filled_table(header: &[&str], rows: Vec<Vec<Option<String>>>) -> String {
     table(&columns.iter().map(|&column| header[column]).collect::<Vec<_>>(), rows.iter().map(cells))
 }
 
-fn overall(models: &[ModelAccuracy], places: usize) -> String {
-    let header = ["judged", "log loss", "mae", "rmse", "bias", "right sign", "same move", "best move", "discs lost"];
+fn overall(game: &AnyGame, models: &[ModelAccuracy], places: usize) -> String {
+    let lost = format!("{} lost", game.about().unit);
+    let header = ["judged", "log loss", "mae", "rmse", "bias", "right sign", "same move", "best move", &lost];
     let row = |ModelAccuracy { description, figures, .. }: &ModelAccuracy| {
         let (number, share) = (|number| decimal(Some(number), places), |share| percent(Some(share)));
+        let has_scores = !figures.mae.is_nan();
         vec![
             Some(description.clone()),
             figures.log_loss.map(number),
-            Some(format!("{} +/- {}", number(figures.mae), decimal(figures.mae_margin, places))),
-            Some(number(figures.rmse)),
-            Some(format!("{:+.places$}", figures.bias)),
+            has_scores.then(|| format!("{} +/- {}", number(figures.mae), decimal(figures.mae_margin, places))),
+            has_scores.then(|| number(figures.rmse)),
+            has_scores.then(|| format!("{:+.places$}", figures.bias)),
             figures.sign_agreement.map(share),
             figures.move_agreement.map(share),
             figures.best_move_rate.map(share),
@@ -63,13 +68,25 @@ fn overall(models: &[ModelAccuracy], places: usize) -> String {
 }
 
 fn by_stage(models: &[ModelAccuracy], places: usize) -> String {
+    let first = &models[0].figures;
     let header: Vec<&str> =
-        ["empties", "positions"].into_iter().chain(models.iter().map(|one| one.name.as_str())).collect();
-    let rows = models[0].figures.by_stage.iter().enumerate().map(|(index, stage)| {
-        let errors = models.iter().map(|one| format!("{:.places$}", one.figures.by_stage[index].mae));
-        [span(stage.empties), count(stage.positions)].into_iter().chain(errors).collect::<Vec<_>>()
+        ["empties", "positions", "reference"].into_iter().chain(models.iter().map(|one| one.name.as_str())).collect();
+    let row = |start: [String; 3], error: &dyn Fn(&Figures) -> Option<f64>| -> Vec<String> {
+        start.into_iter().chain(models.iter().map(|one| decimal(error(&one.figures), places))).collect()
+    };
+    let stages = first.by_stage.iter().enumerate().map(|(index, stage)| {
+        let reference = match stage.exact {
+            0 => "search".to_string(),
+            exact if exact == stage.positions => "exact".to_string(),
+            exact => format!("{}% exact", 100 * exact / stage.positions),
+        };
+        row([span(stage.empties), count(stage.positions), reference], &|figures| Some(figures.by_stage[index].mae))
     });
-    table(&header, rows)
+    let path = |name: &str, part: fn(&Figures) -> Option<PathFigures>| {
+        Some(row([name.to_string(), count(part(first)?.positions), String::new()], &|figures| Some(part(figures)?.mae)))
+    };
+    let paths = [path("on the path", |figures| figures.on_path), path("off the path", |figures| figures.off_path)];
+    table(&header, stages.chain(paths.into_iter().flatten()))
 }
 
 fn differences(models: &[ModelAccuracy], places: usize) -> String {

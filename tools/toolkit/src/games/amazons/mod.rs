@@ -4,6 +4,7 @@ mod c;
 mod learned;
 
 use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
+use evalsmith_arena::Rung;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Game};
 
@@ -18,6 +19,17 @@ impl Descriptor for Amazons {
         unit: "points",
         depths: Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 },
         rounds: Rounds::of(4000),
+        ladder: &[
+            Rung::of("amazons-hand", 10),
+            Rung::of("amazons-hand", 300),
+            Rung::of("amazons-hand", 3_000),
+            Rung::best(3_000),
+            Rung::best(15_000),
+            Rung::best(60_000),
+            Rung::best(250_000),
+            Rung::best(1_000_000),
+        ],
+        usual_plies: 50,
         one_file_model: None,
         // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,

@@ -4,6 +4,7 @@ mod c;
 mod learned;
 
 use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
+use evalsmith_arena::Rung;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::{Error, Game};
 
@@ -18,6 +19,17 @@ impl Descriptor for Gomoku {
         unit: "points",
         depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
         rounds: Rounds::of(4000),
+        ladder: &[
+            Rung::of("gomoku-hand", 1),
+            Rung::of("gomoku-hand", 100),
+            Rung::of("gomoku-hand", 1_000),
+            Rung::best(300),
+            Rung::best(1_500),
+            Rung::best(8_000),
+            Rung::best(40_000),
+            Rung::best(200_000),
+        ],
+        usual_plies: 40,
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: true,

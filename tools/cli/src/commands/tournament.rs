@@ -1,0 +1,76 @@
+use super::matches::ContestArgs;
+use crate::console::Console;
+use crate::flags::GameArgs;
+use crate::interrupt::cancel_token;
+use anyhow::{Result, bail};
+use evalsmith_arena::{Entrant, Playable, Spec, Tournament, TournamentResult};
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::report::tournament::{Cells, cross_table, standings, tournament, verdict};
+use evalsmith_toolkit::text::{count, table};
+use evalsmith_trainer::{Progress, Shard};
+
+/// Rank several players by their games against each other
+#[derive(clap::Args)]
+#[command(
+    after_help = "A SPEC is as for `match`. With --out and --resume, a player can be added later.\n\nExamples:\n  \
+    evalsmith tournament amazons --engine cmd=v1.cpp --engine cmd=v2.cpp --engine cmd=v3.cpp --games 20 --out games.txt\n  \
+    evalsmith tournament reversi --engine cmd=bot.cpp --ladder --games 10"
+)]
+pub struct Args {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// A player; give as many as there are
+    #[arg(long = "engine", value_name = "SPEC", num_args = 1.., required_unless_present = "ladder")]
+    engines: Vec<Spec>,
+    /// Games for each pairing, rounded up to whole pairs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    /// Play only the first player against each of the others
+    #[arg(long)]
+    gauntlet: bool,
+    /// Add the ladder: fixed opponents from beginner to our best
+    #[arg(long)]
+    ladder: bool,
+    #[command(flatten)]
+    contest: ContestArgs,
+}
+
+pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+    let contest = &args.contest;
+    contest.check_files(game, &args.engines)?;
+    let report = &|progress: Progress| console.progress(progress);
+    let mut plan = Tournament::new(args.games.div_ceil(2).into());
+    plan.openings = contest.openings.read(game, report)?;
+    plan.ladder = if args.ladder { game.ladder().len() } else { 0 };
+    let rung = |level: u32| {
+        let mut spec = Spec::default();
+        spec.level = Some(level);
+        spec
+    };
+    let (specs, cancel) = (args.engines.iter().cloned().chain((1..=plan.ladder as u32).map(rung)), cancel_token());
+    let entrants = specs.map(|spec| Entrant::new(game, &contest.limits.applied_to(&spec), cancel.flag()));
+    let entrants: Vec<_> = entrants.collect::<Result<_, _>>()?;
+    plan.gauntlet = args.gauntlet;
+    plan.out = contest.out.clone();
+    plan.resume = contest.resume;
+    plan.shard = contest.shard.unwrap_or(Shard::WHOLE);
+    plan.threads = contest.threads.count() / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
+    plan.seed = contest.seed;
+    let result = game.play_tournament(&entrants, &plan, report)?;
+
+    console.result(serde_json::to_value(&result)?, summary(&result))?;
+    if let Some(path) = &contest.report {
+        tournament(&result).save(path)?;
+    }
+    if result.interrupted {
+        bail!("interrupted; the same command with --resume goes on from here");
+    }
+    Ok(())
+}
+
+pub fn summary(result: &TournamentResult) -> String {
+    let text = |(header, rows): Cells| table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows);
+    let seed = result.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let facts = format!("{} games{seed}; the mean rating is 0", count(result.games));
+    [text(standings(result)), text(cross_table(result)), format!("{facts}\n{}", verdict(result))].join("\n\n")
+}

@@ -1,0 +1,219 @@
+//! Reviews games, move by move.
+
+use super::judge::Judge;
+use super::result::{Blunder, BotzoneInput, Review, ReviewedGame, ReviewedMove};
+use crate::accuracy::oracle;
+use crate::games::AnyGame;
+use evalsmith_arena::{Entrant, GameNote, Spec};
+use evalsmith_data::{Input, ReadOptions, Record};
+use evalsmith_engine::botzone::Interaction;
+use evalsmith_engine::{CancelToken, Color, Error, Game, Line, Scale};
+use evalsmith_trainer::{Progress, Reporter, read_records};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+
+/// A blunder loses this share of the best margin, which in Reversi is 6 discs, or this much of the chance of winning.
+const BLUNDER_MARGIN: f32 = 6.0 / 64.0;
+const BLUNDER_CHANCE: f32 = 0.12;
+/// A lead of this share of the best margin is about one logit, while the game is unsolved.
+const MARGIN_PER_LOGIT: f32 = 4.0 / 64.0;
+const BETTER_LINE_PLIES: usize = 6;
+/// The players' names that a refusal lists.
+const LISTED_NAMES: usize = 10;
+
+/// What to review.
+#[derive(Clone, Debug, Default)]
+pub struct ReviewPlan {
+    pub inputs: Vec<Input>,
+    pub read: ReadOptions,
+    /// Whose moves: a name, or a colour. By default everyone's.
+    pub player: Option<String>,
+    pub oracle: Option<Spec>,
+    /// The oracle's limits, unless its spec has some.
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// The most games, from the first on.
+    pub games: Option<usize>,
+    pub cancel: CancelToken,
+}
+
+/// A game, and the sides of it to review.
+struct Chosen {
+    number: u64,
+    record: Record<AnyGame>,
+    note: Option<GameNote>,
+    sides: Vec<Color>,
+}
+
+fn sides(player: Option<&str>, names: &[String; 2]) -> Vec<Color> {
+    let is_meant = |&(color, name): &(Color, &String)| {
+        player.is_none_or(|player| [name, color.name()].iter().any(|own| own.to_lowercase() == player.to_lowercase()))
+    };
+    [Color::Black, Color::White].into_iter().zip(names).filter(is_meant).map(|side| side.0).collect()
+}
+
+fn choose(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Vec<Chosen>, Error> {
+    let (mut chosen, mut names, mut number, mut passed_over) = (Vec::new(), BTreeSet::new(), 0, 0);
+    read_records(game, &plan.inputs, &plan.read, report, &mut |mut record| {
+        number += 1;
+        let note = GameNote::of(&record.note);
+        if let Some(note) = &note {
+            record.players = note.players.clone();
+        }
+        names.extend(
+            record
+                .players
+                .iter()
+                .filter(|name| !name.is_empty())
+                .take(LISTED_NAMES.saturating_sub(names.len()))
+                .cloned(),
+        );
+        let sides = sides(plan.player.as_deref(), &record.players);
+        if plan.games.is_some_and(|most| chosen.len() == most) {
+            passed_over += usize::from(!sides.is_empty());
+        } else if !sides.is_empty() && !record.line.moves().is_empty() {
+            chosen.push(Chosen { number, record, note, sides });
+        }
+        plan.cancel.check()
+    })?;
+    if passed_over > 0 {
+        report(Progress::Note(&format!("reviewing the first {} games, and not {passed_over} more", chosen.len())));
+    }
+    match &plan.player {
+        _ if !chosen.is_empty() => Ok(chosen),
+        Some(player) if names.is_empty() => {
+            Err(Error::new(format!("no game names its players, so {player:?} is not found; give black or white")))
+        }
+        Some(player) => Err(Error::new(format!(
+            "no game has a player {player:?}; give black, white, or a name such as {}",
+            Vec::from_iter(names).join(", ")
+        ))),
+        None => Err(Error::new("there are no moves to review; give a game, or the moves of one")),
+    }
+}
+
+/// The input of the turn on which move number `index` was made.
+fn botzone_input(game: &AnyGame, line: &Line<AnyGame>, index: usize) -> Option<BotzoneInput> {
+    let history = |interaction: Interaction| -> Vec<String> {
+        let black_begins = index.is_multiple_of(2).then_some(None);
+        let moves = black_begins.into_iter().chain(line.moves()[..index].iter().copied().map(Some));
+        moves.map(|played| interaction.write(game, played)).collect()
+    };
+    let every_other =
+        |first: usize| history(Interaction::Json).into_iter().skip(first).step_by(2).collect::<Vec<_>>().join(",");
+    (*line.start() == game.start()).then(|| BotzoneInput {
+        json: format!(r#"{{"requests":[{}],"responses":[{}]}}"#, every_other(0), every_other(1)),
+        simple: format!("{}\n{}", index / 2 + 1, history(Interaction::Simple).join("\n")),
+    })
+}
+
+/// Who won, and how.
+fn ending(game: &AnyGame, chosen: &Chosen) -> (Option<Option<Color>>, String) {
+    let Chosen { record, note, .. } = chosen;
+    let last_mover = game.to_move(record.line.end());
+    let by_play =
+        record.result(game).map(|score| (score != 0).then_some(if score > 0 { Color::Black } else { Color::White }));
+    let by_forfeit = record.forfeit.map(|_| Some(!last_mover));
+    let winner = by_play.or(note.as_ref().map(|note| note.winner)).or(by_forfeit);
+    let illegal = record.forfeit.map(|played| format!("played the illegal move {}", game.move_text(played)));
+    let fault = note.as_ref().and_then(|note| note.fault.clone()).or(illegal);
+    let text = match (winner, fault, record.result(game)) {
+        (None, ..) => "unfinished".to_string(),
+        (Some(None), ..) => "a draw".to_string(),
+        (Some(Some(winner)), Some(fault), _) => format!("{winner} won, since {} {fault}", !winner),
+        (Some(Some(winner)), None, Some(score)) if game.scale() == Scale::Margin => {
+            format!("{winner} won by {}", score.abs())
+        }
+        (Some(Some(winner)), ..) => format!("{winner} won"),
+    };
+    (winner, text)
+}
+
+/// The loser's move that cost the most of its chance, of those from which it never recovered.
+fn decisive(game: &AnyGame, moves: &[ReviewedMove], loser: Color) -> Option<usize> {
+    let chance = |score: f32| match game.scale() {
+        Scale::Margin => 1.0 / (1.0 + (-score / (MARGIN_PER_LOGIT * game.max_score() as f32)).exp()),
+        scale => scale.expectation(score),
+    };
+    let own: Vec<(usize, &ReviewedMove)> = moves.iter().enumerate().filter(|own| own.1.side == loser.name()).collect();
+    // A side that is still ahead at its last move has lost by something else.
+    own.last().filter(|last| last.1.score < 0.0)?;
+    let is_final = |&place: &usize| {
+        let was = own[place].1;
+        was.loss > 0.0 && own[place + 1..].iter().all(|later| later.1.best_score < was.best_score.max(0.0))
+    };
+    let cost = |place: &usize| chance(own[*place].1.best_score) - chance(own[*place].1.score);
+    (0..own.len()).filter(is_final).max_by(|one, other| cost(one).total_cmp(&cost(other))).map(|place| own[place].0)
+}
+
+fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Result<ReviewedGame, Error> {
+    let (mut judge, line) = (Judge::new(game, oracle)?, &chosen.record.line);
+    // The opening of a match was not the players' choice.
+    let first_ply = if chosen.note.is_some() { chosen.record.trusted_from } else { 0 };
+    let (mut moves, mut bests) = (Vec::new(), Vec::new());
+    for (index, (position, &played)) in line.positions().iter().zip(line.moves()).enumerate() {
+        let (side, ply) = (game.to_move(position), game.ply(position));
+        if Some(played) == game.pass() || ply < first_ply || !chosen.sides.contains(&side) {
+            continue;
+        }
+        let [(best, best_score), (_, score)] = judge.compare(position, played)?;
+        let chance_lost =
+            (game.scale() == Scale::Odds).then(|| Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score));
+        let loss = best_score - score;
+        let is_blunder =
+            chance_lost.map_or(loss >= BLUNDER_MARGIN * game.max_score() as f32, |lost| lost >= BLUNDER_CHANCE);
+        bests.push(best);
+        let [played, best] = [played, best].map(|own| game.move_text(own));
+        moves.push(ReviewedMove {
+            ply: ply + 1,
+            side: side.name(),
+            played,
+            best,
+            score,
+            best_score,
+            loss,
+            chance_lost,
+            is_blunder,
+            blunder: None,
+            index,
+        });
+    }
+    let (winner, ending) = ending(game, chosen);
+    let losers =
+        [Color::Black, Color::White].into_iter().filter(|&side| winner.is_none_or(|winner| winner == Some(!side)));
+    let decisive = losers.filter_map(|loser| decisive(game, &moves, loser)).max();
+    for (place, own) in moves.iter_mut().enumerate().filter(|(place, own)| own.is_blunder || Some(*place) == decisive) {
+        let position = &line.positions()[own.index];
+        own.blunder = Some(Blunder {
+            line: judge
+                .line(position, bests[place], BETTER_LINE_PLIES)?
+                .into_iter()
+                .map(|played| game.move_text(played))
+                .collect(),
+            position: game.board_text(position),
+            botzone: botzone_input(game, line, own.index),
+        });
+    }
+    let [black, white] = chosen.record.players.clone();
+    Ok(ReviewedGame {
+        number: chosen.number,
+        black,
+        white,
+        winner: winner.map(|winner| winner.map_or("draw", Color::name)),
+        ending,
+        decisive_ply: decisive.map(|place| moves[place].ply),
+        moves,
+        line: line.clone(),
+    })
+}
+
+/// Reviews the games of `plan`, on the threads of the current pool.
+pub fn review(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Review, Error> {
+    let oracle = oracle(game, plan.oracle.as_ref(), plan.depth, plan.nodes, &plan.cancel, report)?;
+    oracle.analyst()?;
+    let chosen = choose(game, plan, report)?;
+    report(Progress::Task("reviewing", Some(chosen.len() as u64)));
+    let one = |chosen: &Chosen| review_game(game, &oracle, chosen).inspect(|_| report(Progress::Steps(1)));
+    let games = chosen.par_iter().with_max_len(1).map(one).collect::<Result<_, _>>()?;
+    Ok(Review::of(games, oracle.description(), plan.oracle.iter().flat_map(|_| oracle.warnings()).collect()))
+}

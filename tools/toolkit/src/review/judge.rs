@@ -1,0 +1,60 @@
+//! What a move loses, by an oracle's searches.
+
+use crate::games::{AnyGame, AnyMove, AnyPosition};
+use evalsmith_arena::Entrant;
+use evalsmith_engine::{Analysis, Error, Game};
+use evalsmith_trainer::Analyst;
+use std::collections::HashMap;
+
+/// An oracle that searches each position once.
+pub struct Judge {
+    game: AnyGame,
+    analyst: Box<dyn Analyst<AnyGame>>,
+    known: HashMap<u64, Analysis<AnyMove>>,
+}
+
+impl Judge {
+    pub fn new(game: &AnyGame, oracle: &Entrant<AnyGame>) -> Result<Judge, Error> {
+        Ok(Judge { game: *game, analyst: oracle.analyst()?, known: HashMap::new() })
+    }
+
+    pub fn analyse(&mut self, position: &AnyPosition) -> Result<Analysis<AnyMove>, Error> {
+        let hash = self.game.hash(position);
+        if let Some(known) = self.known.get(&hash) {
+            return Ok(known.clone());
+        }
+        let analysis = self.analyst.analyse(position)?;
+        Ok(self.known.entry(hash).or_insert(analysis).clone())
+    }
+
+    /// The mover's score after a legal move.
+    pub fn score_after(&mut self, position: &AnyPosition, played: AnyMove) -> Result<f32, Error> {
+        let next = self.game.play(position, played).expect("the move is legal");
+        Ok(0.0 - self.analyse(&next)?.score)
+    }
+
+    /// The best move and the played one, each with its score. Both are searched equally far, so that the horizon does
+    /// not pass for a loss. If the played one then proves better than the oracle's first choice, it is the best.
+    pub fn compare(&mut self, position: &AnyPosition, played: AnyMove) -> Result<[(AnyMove, f32); 2], Error> {
+        let (first, own) = (self.analyse(position)?, (played, self.score_after(position, played)?));
+        let best = match first.best {
+            Some(best) if first.exact => (best, first.score),
+            Some(best) => (best, self.score_after(position, best)?),
+            None => own,
+        };
+        Ok([if best.0 == played || best.1 <= own.1 { own } else { best }, own])
+    }
+
+    /// `first`, and then the oracle's moves for both sides.
+    pub fn line(&mut self, position: &AnyPosition, first: AnyMove, plies: usize) -> Result<Vec<AnyMove>, Error> {
+        let (mut line, mut position, mut next) = (Vec::new(), *position, Some(first));
+        while let Some(played) = next.take() {
+            line.push(played);
+            position = self.game.play(&position, played).expect("an oracle's move is legal");
+            if line.len() < plies {
+                next = self.analyse(&position)?.best;
+            }
+        }
+        Ok(line)
+    }
+}
