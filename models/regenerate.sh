@@ -1,87 +1,150 @@
 #!/usr/bin/env bash
-# Makes the shipped weights and the built-in archives again, from Egaroucid 6.3.0's, Logistello's and Gomocup's games.
-# Usage: models/regenerate.sh EGAROUCID_FOLDER LOGBOOK GOMOCUP_2024_FREESTYLE15_ZIP [WORK_FOLDER]
-# Finished steps are kept in the work folder, so an interrupted run goes on where it was.
+# Makes a shipped model again, with the built-in archives that come from it, and puts them in the checkout.
+#
+#   models/regenerate.sh NAME [WORK_FOLDER]   make one; an interrupted run goes on where it was
+#   models/regenerate.sh --list               the names, and what each costs
+#   models/regenerate.sh --recipe NAME        the last fit's recipe, with its inputs, which the model must record
+#   models/regenerate.sh EGAROUCID LOGBOOK GOMOCUP [WORK_FOLDER]   make all
+#
+# The public archives are given by variables:
+#   EGAROUCID  the folder 0000_egaroucid_6_3_0_lv11   (Reversi)
+#   LOGBOOK    Logistello's logbook.gam.gz            (Reversi)
+#   GOMOCUP    gomocup2024-freestyle15.zip            (Gomoku)
+# EVALSMITH names a program to use in place of a new build, and THREADS limits its threads.
 set -euo pipefail
-
 root=$(cd "$(dirname "$0")/.." && pwd)
-egaroucid=$(cd "${1:?give the folder 0000_egaroucid_6_3_0_lv11}" && pwd)
-logbook=$(cd "$(dirname "${2:?give the file logbook.gam.gz}")" && pwd)/$(basename "$2")
-gomocup=$(cd "$(dirname "${3:?give the freestyle 15x15 games of Gomocup 2024}")" && pwd)/$(basename "$3")
-mkdir -p "${4:-$root/target/regenerate}"
-cd "${4:-$root/target/regenerate}"
+
+# In minutes of one core. The Reversi models share their data, which is 60 of each one's minutes.
+costs="reversi-net 90
+reversi-small 70
+reversi-tables 65
+reversi-tiny 65
+gomoku 10
+amazons 10
+amazons-10 10
+nogo 15"
+
+fail() { echo "$1" >&2 && exit 1; }
+run() { [ -n "$dry" ] || "$EVALSMITH" "$1" "${game[@]}" "${@:2}" ${THREADS:+--threads "$THREADS"}; }
+
+# step FILE COMMAND ARGUMENT...
+step() { [ -e "$1" ] || run "${@:2}" --out "$1" --resume; }
+
+# archive NAME VARIABLE: links a public archive into the work folder.
+archive() {
+    [ -n "$dry" ] || [ -e "$1" ] && return
+    [ -e "${!2:-}" ] || fail "set $2 to the full path of its archive; the top of $0 says which that is"
+    ln -s "$(realpath "${!2}")" "$1"
+}
+
+# from_history FILE COMMIT MODEL SHA256
+from_history() {
+    [ -n "$dry" ] || [ -e "$1" ] && return
+    git -C "$root" show "$2:models/weights/$3.esm" >"$1.tmp"
+    [ "$(shasum -a 256 <"$1.tmp")" = "$4  -" ] || fail "$3 of $2 is not $4"
+    mv "$1.tmp" "$1"
+}
+
+# fit FILE RECIPE "INPUT WEIGHT ..." ARGUMENT...
+fit() {
+    local out=$1 recipe=$2 inputs settings=() arguments=("${@:4}") index
+    read -r -d '' -a inputs <<<"$3" || true
+    for index in "${!arguments[@]}"; do
+        [ "${arguments[index]}" != --set ] || settings+=(--set "${arguments[index + 1]}")
+    done
+    last_recipe=$("$EVALSMITH" recipe "$recipe" "${settings[@]}" --set fit.built_in_opening=false)
+    last_recipe+=$(printf '\n[[input]]\npath = "%s"\nweight = %s\n' "${inputs[@]}")
+    [ -n "$dry" ] || echo "$last_recipe" >"${out%.esm}.toml"
+    step "$out" train --recipe "${out%.esm}.toml" --memory 4000 "${@:4}"
+}
+
+# opening FILE MODEL PLY DEPTH UNTIL GAMES GAME_DEPTH: every position to a ply, and the starts of well-played games.
+opening() {
+    step "tree-$1" label --opening "$3" --oracle "model=$2,depth=$4"
+    step "lines-$1" selfplay --model "$2" --until "$5" --games "$6" --depth "$7" --seed 70
+    [ -n "$dry" ] || cat "tree-$1" "lines-$1" >"$1"
+}
+
+# accuracy_set FILE MODEL GAMES SHARE OFF_PATH GAME_DEPTH ORACLE: games of a seed that no fit sees, on and off their paths.
+accuracy_set() {
+    step "games-$1.txt" selfplay --model "$2" --games "$3" --depth "$6" --seed 13
+    # Only the moves, since `label` would keep the scores of self-play.
+    [ -n "$dry" ] || sed '1d; s/ |.*//' "games-$1.txt" >"moves-$1.txt"
+    step "on-$1" label "moves-$1.txt" --share "$4" --oracle "model=$2,$7"
+    step "off-$1" label "moves-$1.txt" --off-path "$5" --keep-moves --oracle "model=$2,$7"
+    [ -n "$dry" ] || cat "on-$1" "off-$1" >"$1"
+}
+
+# ship FILE...: models, and built-in archives.
+ship() {
+    local file
+    for file in "$@"; do
+        [ -n "$dry" ] || cp "$file" "$root/$([[ $file = *.esm ]] && echo models/weights || echo data/starter)/"
+    done
+}
+
+# off_path ROUND MODEL SEED: what a search meets. Weak games open with up to 46 random moves.
+off_path() {
+    local oracle=model=$2,depth=3,exact=9,hash=1
+    step "weak-$1.txt.gz" selfplay --model "$2" --games 500000 --depth 3 --exact 11 --random 2-46 --seed "${3}1"
+    step "off-strong-$1.txt.gz" label egaroucid --off-path 5 --empties 6-41 --oracle "$oracle" --seed "${3}2"
+    step "off-weak-$1.txt.gz" label "weak-$1.txt.gz" --off-path 14 --empties 8-54 --candidates 2 --model "$2" \
+        --oracle "$oracle" --seed "${3}3"
+}
+
+# The released net labels a first round of data. A net that has learned from that labels a second.
+reversi_data() {
+    game=(reversi)
+    archive egaroucid EGAROUCID
+    archive logbook.gam.gz LOGBOOK
+    from_history released-net.esm 6e1ec29 reversi-net dff5df21ef6318e56bf2f3fcae58bf6d20de16197e983bd119dc79e085709c87
+    off_path 1 released-net.esm 6
+    opening opening-1.txt.gz released-net.esm 6 8 20 1500 6
+    data="weak-1.txt.gz 1 off-strong-1.txt.gz 1 off-weak-1.txt.gz 1 logbook.gam.gz 1"
+    fit first.esm reversi-net "egaroucid 1 $data opening-1.txt.gz 2" --from released-net.esm --epochs 2
+    off_path 2 first.esm 7
+    opening reversi-opening.txt.gz first.esm 6 14 20 1500 9
+    data+=" weak-2.txt.gz 1 off-strong-2.txt.gz 1 off-weak-2.txt.gz 1 reversi-opening.txt.gz 4"
+}
+
+make_reversi_net() {
+    reversi_data
+}
+
+make_nogo() {
+    game=(nogo)
+    run improve --dir nogo --rounds 16
+    last_recipe=$("$EVALSMITH" recipe nogo-net --set fit.built_in_opening=false)
+    [ -n "$dry" ] || cp nogo/best.esm nogo.esm
+    step nogo.txt.gz selfplay --model nogo.esm --games 5000 --depth 2 --seed 81
+    opening nogo-opening.txt.gz nogo.esm 2 3 10 500 3
+    accuracy_set nogo-accuracy.txt.gz nogo.esm 100 0.08 5 2 nodes=300000
+    ship nogo.esm nogo{,-opening,-accuracy}.txt.gz
+}
+
+dry='' names=${1:-} work=${2:-}
+case $names in
+--list) awk '{ printf "%-16s%3d minutes of one core\n", $1, $2 }' <<<"$costs" && exit ;;
+--recipe) dry=yes names=${2:-} work= ;;
+*) [ $# -lt 3 ] || export EGAROUCID=$1 LOGBOOK=$2 GOMOCUP=$3 names=all work=${4:-} ;;
+esac
+[ "$names" != all ] || names=$(cut -d ' ' -f 1 <<<"$costs")
+for name in ${names:-none}; do
+    grep -q "^$name " <<<"$costs" || fail "give one of: $(cut -d ' ' -f 1 <<<"$costs" | xargs)"
+done
+for variable in EGAROUCID LOGBOOK GOMOCUP; do
+    [ ! -e "${!variable:-}" ] || printf -v "$variable" %s "$(realpath "${!variable}")"
+done
 if [ -z "${EVALSMITH:-}" ]; then
     cargo build --release --manifest-path "$root/Cargo.toml"
     EVALSMITH=$root/target/release/evalsmith
 fi
-
-step() {
-    local out=$1 command=$2
-    shift 2
-    [ -e "$out" ] || "$EVALSMITH" "$command" "${game[@]}" "$@" --out "$out" --resume
-}
-
-# A shipped recipe with inputs, each followed by its weight.
-mixed() {
-    "$EVALSMITH" recipe "$1"
-    printf '[[input]]\npath = "%s"\nweight = %s\n' "${@:2}"
-}
-
-game=(reversi)
-# The archive is random before move 19. Searches carry its knowledge back into the opening.
-step late.esm train "$egaroucid"/00000[0-3]?.txt --epochs 2
-step openings.txt selfplay --model late.esm --games 40000 --until 22 --depth 5 --seed 11
-step whole.esm train "$egaroucid"/00000[0-3]?.txt openings.txt --epochs 2
-step first-games.txt.gz selfplay --model whole.esm --games 25000 --depth 4 --exact 12 --seed 12
-
-# Egaroucid's games open at random. Logistello's and ours add the close positions of real play.
-ln -sfn "$egaroucid" egaroucid
-ln -sfn "$logbook" logbook.gam.gz
-mixed reversi-tables egaroucid 1 openings.txt 4 first-games.txt.gz 4 logbook.gam.gz 2 >first-tables.toml
-step first-tables.esm train --recipe first-tables.toml --epochs 3
-
-# Games of another seed, which no model here is trained on.
-step held-out.txt selfplay --model whole.esm --games 1000 --depth 4 --exact 0 --seed 13
-# Only the moves, since `label` keeps the exact scores that self-play has of the last few.
-sed '1d; s/ |.*//' held-out.txt >held-out-moves.txt
-step accuracy.txt.gz label held-out-moves.txt --oracle model=whole.esm,depth=20 --empties 10-20 --share 0.12
-
-# A first net labels the openings that the shipped one learns from.
-step middle.txt.gz selfplay --model first-tables.esm --games 150000 --depth 4 --exact 14 --seed 21
-step first-net.esm train egaroucid middle.txt.gz --recipe reversi-net --epochs 1
-step net-openings.txt selfplay --model first-net.esm --games 97000 --until 26 --depth 4 --seed 22
-mixed reversi-net egaroucid 1 middle.txt.gz 1 net-openings.txt 2 logbook.gam.gz 1 >net.toml
-step reversi-net.esm train --recipe net.toml --from first-net.esm --epochs 3 --seed 2
-
-# The tables learn from the net's games in turn.
-step starter.txt.gz selfplay --model reversi-net.esm --games 25000 --depth 4 --exact 12 --seed 12
-mixed reversi-tables egaroucid 1 middle.txt.gz 1 net-openings.txt 4 starter.txt.gz 4 logbook.gam.gz 2 >tables.toml
-step reversi-tables.esm train --recipe tables.toml --epochs 3
-
-game=(gomoku)
-step gomoku-0.txt selfplay --model gomoku-hand --games 2000 --depth 4 --seed 30
-step gomoku-1.esm train gomoku-0.txt "$gomocup"
-step gomoku.txt.gz selfplay --model gomoku-1.esm --games 4000 --depth 5 --seed 31
-step gomoku-2.esm train gomoku.txt.gz "$gomocup"
-step gomoku-2.txt selfplay --model gomoku-2.esm --games 7000 --depth 5 --seed 32
-step gomoku.esm train gomoku.txt.gz gomoku-2.txt "$gomocup"
-step gomoku-accuracy.txt.gz selfplay --model gomoku.esm --games 24 --depth 10 --seed 33
-
-game=(amazons)
-step amazons-0.txt selfplay --model amazons-hand --games 2000 --depth 2 --seed 41
-step amazons-1.esm train amazons-0.txt
-step amazons.txt.gz selfplay --model amazons-1.esm --games 3000 --depth 3 --seed 42
-step amazons-1.txt selfplay --model amazons-1.esm --games 5200 --depth 3 --seed 42
-step amazons.esm train amazons-0.txt amazons-1.txt
-step amazons-net.esm train amazons-0.txt amazons-1.txt --kind net
-step amazons-accuracy.txt.gz selfplay --model amazons-net.esm --games 24 --depth 7 --seed 43
-
-game=(amazons --size 10)
-step amazons-10.txt.gz selfplay --model amazons-hand --games 700 --depth 1 --seed 51
-step amazons-10.esm train amazons-10.txt.gz
-step amazons-10-accuracy.txt.gz selfplay --model amazons-10.esm --games 6 --depth 6 --seed 53
-
-cp reversi-{tables,net}.esm gomoku.esm amazons{,-10}.esm "$root/models/weights/"
-cp {gomoku,amazons,amazons-10}{,-accuracy}.txt.gz "$root/data/starter/"
-cp starter.txt.gz "$root/data/starter/reversi.txt.gz"
-cp accuracy.txt.gz "$root/data/starter/reversi-accuracy.txt.gz"
+if [ -z "$dry" ]; then
+    mkdir -p "${work:=$root/target/regenerate}"
+    cd "$work"
+fi
+for name in $names; do
+    [ -n "$dry" ] || echo "$name takes about $(sed -n "s/^$name //p" <<<"$costs") minutes of one core, from nothing" >&2
+    "make_${name//-/_}"
+done
+[ -z "$dry" ] || echo "$last_recipe"

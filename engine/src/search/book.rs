@@ -27,6 +27,12 @@ impl Book {
         Book { entries: Arc::new(entries) }
     }
 
+    /// In order: each key, its score in 128ths, and whether the position's moves are in the book too.
+    #[doc(hidden)]
+    pub fn entries(&self) -> impl Iterator<Item = (u64, i16, bool)> + '_ {
+        self.entries.iter().copied()
+    }
+
     /// The stored form; see docs/formats.md.
     #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {

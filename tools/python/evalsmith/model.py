@@ -94,7 +94,7 @@ class Model:
         self._model.save(path)
         return Path(path)
 
-    def export(self, path: FilePath, format: Literal["npz", "c", "edax"] = "npz") -> Path:
+    def export(self, path: FilePath, format: Literal["npz", "c", "js", "edax"] = "npz") -> Path:
         """Writes the weights for another program. An `.npz` comes back as `Model(path)`."""
         self._model.export(path, format)
         return Path(path)

@@ -134,9 +134,10 @@ impl Model {
     fn export(&self, py: Python<'_>, path: PathBuf, format: &str) -> Result<()> {
         let format = match format {
             "npz" => Format::Npz,
-            "c" => Format::C { weights_file: false },
+            "c" => Format::C { weights_file: false, book: None },
+            "js" => Format::Js,
             "edax" => Format::Edax,
-            _ => return Err(Error::usage(format!("format is {format:?}; it must be npz, c or edax")).into()),
+            _ => return Err(Error::usage(format!("format is {format:?}; it must be npz, c, js or edax")).into()),
         };
         Files::default().uses([&self.model.name]).writes([&path]).check()?;
         Ok(py.detach(|| write_weights(&self.game.0, &self.model, format, &path)).map(drop)?)

@@ -28,7 +28,7 @@ pub use algebra::inverse;
 pub use glue::train;
 #[doc(hidden)]
 pub use net::FloatNetwork;
-pub use positions::dataset_positions;
+pub use positions::{dataset_positions, split_positions};
 pub use recipe::{Difference, Kind, Recipe};
 pub use report::{StageReport, Trained};
 pub use training::Training;

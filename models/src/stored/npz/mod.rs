@@ -25,7 +25,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<(String, Weights), Error> {
     if version > VERSION {
         return Err(Error::new(format!("it has format version {version}, and this evalsmith reads up to {VERSION}")));
     }
-    let shape = Shape::new(&arrays.texts("patterns")?, &arrays.texts("terms")?, arrays.count("stages")?);
+    // The first release did not export the number, but a dimension of the weights tells it.
+    let stages = match ["weights", "output_bias"].into_iter().find(|name| arrays.has(name)) {
+        Some(name) if !arrays.has("stages") => arrays.numbers(name)?.length_from_end(usize::from(name == "weights")),
+        _ => arrays.count("stages")?,
+    };
+    let shape = Shape::new(&arrays.texts("patterns")?, &arrays.texts("terms")?, stages);
     let values = match arrays.text("kind")?.as_str() {
         "tables" => Values::Tables(tables(arrays, shape.stages)?),
         "net" => Values::of_network(network(arrays, shape.stages, version == 1)?),

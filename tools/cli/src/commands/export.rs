@@ -1,11 +1,16 @@
 use crate::console::{Console, usage};
-use crate::flags::{VariantArgs, check_plain_files};
+use crate::flags::{EncodingArg, GameName, VariantArgs, check_plain_files};
 use anyhow::Result;
-use evalsmith_models::Model;
-use evalsmith_toolkit::export::{self, table, write_weights};
+use clap::ValueEnum;
+use evalsmith_data::{Archived, Input};
+use evalsmith_engine::Game;
+use evalsmith_models::{Model, open_book};
+use evalsmith_toolkit::export::positions::Positions;
+use evalsmith_toolkit::export::{self, write_weights};
 use evalsmith_toolkit::games::AnyGame;
+use evalsmith_toolkit::inputs::Source;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Files, Kind, Recipe, dataset_info};
+use evalsmith_trainer::{Files, Kind, Progress, Recipe, dataset_info};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -15,24 +20,30 @@ enum Format {
     Edax,
     /// A header for C99 and C++11, with the weights and an evaluator
     C,
-    /// Arrays for NumPy
+    /// A JavaScript module, likewise
+    Js,
+    /// Arrays for NumPy: a model's weights, or positions and labels
     Npz,
-    /// A dataset's positions and labels, to add features to for `fit`
+    /// Positions and labels, to add features to for `fit`
     Csv,
 }
 
-/// Write a model's weights, or a dataset's positions, for another program
+/// Write a model's weights, or labelled positions, for another program
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evalsmith export reversi-tables --format c --out evalsmith.h\n  \
-    evalsmith export games.esd --format csv --out positions.csv",
+    evalsmith export reversi --format csv --out positions.csv\n  \
+    evalsmith export amazons games.txt --format csv --out positions.csv",
     mut_arg("size", |arg| arg.help("The size of the board [default: the model's]")),
     mut_arg("rule", |arg| arg.help("What wins in gomoku [default: the model's]"))
 )]
 pub struct Args {
-    /// A model file or a shipped model's name; for csv, a dataset
-    #[arg(value_name = "MODEL|DATASET")]
+    /// A model file or a shipped model's name; for positions, a dataset or a game
+    #[arg(value_name = "MODEL|DATASET|GAME")]
     source: PathBuf,
+    /// After a game: the archives to take positions from [default: the built-in games]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
     /// What to write
     #[arg(long)]
     format: Format,
@@ -42,38 +53,72 @@ pub struct Args {
     /// For c: put the weights in a file in data/ beside the header, even if they would fit in it
     #[arg(long)]
     weights_file: bool,
-    /// For csv: the recipe whose stages and labels to use [default: the game's tables]
+    /// For c, in Reversi: add this opening book
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// For positions: the recipe whose stages and labels to use [default: the game's tables]
     #[arg(long, value_name = "RECIPE")]
     recipe: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArg,
     #[command(flatten)]
     variant: VariantArgs,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    if (args.weights_file && args.format != Format::C) || (args.recipe.is_some() && args.format != Format::Csv) {
-        return Err(usage("--weights-file is for --format c, and --recipe for --format csv"));
+    if (args.weights_file || args.book.is_some()) && args.format != Format::C {
+        return Err(usage("--weights-file and --book are for --format c"));
     }
-    check_plain_files(Files::default().uses([&args.source]).uses(&args.recipe).writes([&args.out]))?;
-    if args.format == Format::Csv {
-        return positions(&AnyGame::named(&dataset_info(&args.source)?.game)?, args, console);
+    check_plain_files(Files::default().uses([&args.source]).uses(&args.recipe).uses(&args.book).writes([&args.out]))?;
+    let name =
+        args.source.to_str().and_then(|name| GameName::from_str(name, true).ok()).filter(|_| !args.source.is_file());
+    let has_inputs = !args.inputs.is_empty();
+    // Some models are called as their games, so for an .npz a game's name alone means the model.
+    match (args.format, name) {
+        (Format::Csv, Some(name)) => of_archives(&args.variant.choose(name)?, args, console),
+        (Format::Npz, Some(name)) if has_inputs => of_archives(&args.variant.choose(name)?, args, console),
+        _ if has_inputs => Err(usage("inputs follow a game, as in `export reversi games.txt --format csv`")),
+        (Format::Csv | Format::Npz, None) => match dataset_info(&args.source) {
+            Ok(info) => positions(&AnyGame::named(&info.game)?, &[Input::new(&args.source)], args, console),
+            Err(_) if args.format == Format::Npz => weights(args, console),
+            Err(error) => Err(anyhow::anyhow!("{error}; for an archive, give its game first: `export GAME FILE`")),
+        },
+        _ => weights(args, console),
     }
-    let model = Model::open(&args.source)?;
-    weights(&args.variant.applied_to(&model.provenance.game)?, &model, args, console)
 }
 
-fn positions(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let recipe = Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
-    let rows = table::write(game, &args.source, &recipe, &args.out)?;
+fn of_archives(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+    let source = Source { paths: args.inputs.clone(), encoding: args.text.encoding.clone(), ..Source::default() };
+    let inputs = source.inputs(Vec::from_iter(game.starter()), &|progress| console.progress(progress))?;
+    if inputs.is_empty() {
+        return Err(usage(format!("there are no built-in games of {}; give an archive", game.variant())));
+    }
+    check_plain_files(Files::default().reads(&inputs).writes([&args.out]))?;
+    positions(game, &inputs, args, console)
+}
+
+fn positions(game: &AnyGame, inputs: &[Input], args: &Args, console: &Console) -> Result<()> {
+    let recipe = &Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
+    let positions = Positions { game, inputs, recipe, report: &|progress: Progress| console.progress(progress) };
+    let rows =
+        if args.format == Format::Csv { positions.write_csv(&args.out) } else { positions.write_npz(&args.out) }?;
     console.result(json!({ "positions": rows }), format!("wrote {} ({} positions)", quoted(&args.out), count(rows)))
 }
 
-fn weights(game: &AnyGame, model: &Model, args: &Args, console: &Console) -> Result<()> {
+fn weights(args: &Args, console: &Console) -> Result<()> {
+    if args.recipe.is_some() {
+        return Err(usage("--recipe is for positions, as with --format csv"));
+    }
+    let model = Model::open(&args.source)?;
+    let game = &args.variant.applied_to(&model.provenance.game)?;
+    let book = args.book.as_ref().map(|path| open_book(game, path)).transpose()?;
     let format = match args.format {
         Format::Edax => export::Format::Edax,
-        Format::C => export::Format::C { weights_file: args.weights_file },
-        _ => export::Format::Npz,
+        Format::C => export::Format::C { weights_file: args.weights_file, book },
+        Format::Js => export::Format::Js,
+        Format::Npz | Format::Csv => export::Format::Npz,
     };
-    let written = write_weights(game, model, format, &args.out)?;
+    let written = write_weights(game, &model, format, &args.out)?;
     let mut text = format!("wrote {} ({} bytes)", quoted(&args.out), count(written.bytes));
     if let Some(path) = &written.weights_file {
         let path = quoted(path.as_ref());

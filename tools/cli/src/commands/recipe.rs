@@ -1,6 +1,8 @@
 use crate::console::Console;
 use anyhow::{Result, bail};
+use evalsmith_engine::ErrorKind;
 use evalsmith_models::shipped_recipes;
+use evalsmith_trainer::Recipe;
 use serde_json::json;
 
 /// List the shipped recipes, or print one to edit
@@ -9,6 +11,9 @@ use serde_json::json;
 pub struct Args {
     /// The recipe to print
     name: Option<String>,
+    /// Print it with another value for a key, and with every default filled in; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", requires = "name")]
+    set: Vec<String>,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
@@ -21,6 +26,12 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
             .result(json!({ "recipes": names }), shipped_recipes().iter().map(line).collect::<Vec<_>>().join("\n"));
     };
     match shipped_recipes().iter().find(|recipe| recipe.0 == name) {
+        Some(_) if !args.set.is_empty() => {
+            let mut recipe = Recipe::open(name)?;
+            recipe.set(&args.set).map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
+            let text = recipe.to_toml();
+            console.result(json!({ "name": name, "text": text }), text.trim_end())
+        }
         Some((_, text)) => console.result(json!({ "name": name, "text": text }), text.trim_end()),
         None => bail!("{name}: there is no such recipe; the shipped ones are {}", names.join(", ")),
     }

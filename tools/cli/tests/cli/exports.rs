@@ -1,14 +1,15 @@
-//! Exports, `fit`, and the example bot.
+//! Models as C, JavaScript and NumPy's arrays.
 
 use crate::sandbox::*;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
+use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
-use evalsmith_engine::{Evaluator, Game, Random};
-use evalsmith_models::{Model, shipped_models};
+use evalsmith_engine::{Evaluator, Game};
+use evalsmith_models::{Model, open_book, shipped_models};
 use std::process::Command;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// Prints the value of each board on its input.
 const DRIVER: &str = r#"#include "model.h"
@@ -23,7 +24,34 @@ int main(void) {
 }
 "#;
 
-fn compile(sandbox: &Sandbox, line: &str) {
+const JS_DRIVER: &str = r#"import { readFileSync } from "node:fs";
+import { evaluate } from "./model.mjs";
+for (const line of readFileSync(0, "utf8").trim().split("\n")) {
+    const [cells, side] = line.split(" ");
+    console.log(evaluate([...cells].map((cell) => ({ X: 1, O: -1, '#': 2 })[cell] ?? 0), side === "X" ? 1 : -1));
+}
+"#;
+
+/// Plays the games on its input by the bitboard functions. Before each move it prints the score and the book's move.
+const BITBOARD_DRIVER: &str = r#"#include "model.h"
+int main(void) {
+    char game[200];
+    printf("%f\n", evalsmith_deviation(30, 2, 8));
+    while (scanf("%199s", game) == 1) {
+        evalsmith_position at;
+        evalsmith_set(&at, 0x810000000, 0x1008000000);
+        for (const char *move = game; *move; move += 2) {
+            int square = move[0] - 'a' + 8 * (move[1] - '1');
+            if (!evalsmith_moves(at.own, at.other)) evalsmith_pass(&at, &at);
+            printf("%d %d\n", evalsmith_score(&at), evalsmith_book_move(at.own, at.other));
+            evalsmith_play(&at, &at, square, evalsmith_flips(at.own, at.other, square));
+        }
+    }
+    return 0;
+}
+"#;
+
+pub fn compile(sandbox: &Sandbox, line: &str) {
     let mut words = line.split(' ');
     let output = Command::new(words.next().unwrap())
         .args(words)
@@ -58,18 +86,23 @@ fn check_exports<G: Game>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) 
     compile(sandbox, "g++ -std=c++11 -O2 -x c++ -c main.c");
     compile(sandbox, "gcc -std=c99 -O2 main.c -o main");
     compare(&mut Command::new(sandbox.path("main")), positions.iter().collect());
-    sandbox.json(&format!("export {name} {} --format npz --out model.npz", flags.replace("--weights-file", "")));
+    let flags = flags.replace("--weights-file", "");
+    sandbox.json(&format!("export {name} {flags} --format js --out model.mjs"));
+    sandbox.write("main.mjs", JS_DRIVER);
+    compare(Command::new("node").arg("main.mjs"), positions.iter().step_by(3).collect());
+    sandbox.json(&format!("export {name} {flags} --format npz --out model.npz"));
     let unfinished = positions.iter().filter(|position| game.result(position).is_none()).step_by(67).collect();
     compare(Command::new("python3").arg(format!("{ROOT}/examples/evaluate_npz.py")).arg("model.npz"), unfinished);
 }
 
 #[test]
-#[ignore = "needs gcc, g++ and NumPy"]
-fn every_shipped_model_has_the_same_values_in_c_and_in_numpy() {
+#[ignore = "needs gcc, g++, Node and NumPy"]
+fn every_shipped_model_has_the_same_values_in_every_export() {
     for name in shipped_models() {
         match name.split('-').next().unwrap() {
             "reversi" => check_exports(&Reversi, &Sandbox::new(), name, ""),
             "gomoku" => check_exports(&Gomoku::default(), &Sandbox::new(), name, ""),
+            "nogo" => check_exports(&NoGo::default(), &Sandbox::new(), name, ""),
             _ => check_exports(
                 &Amazons::new(if name == "amazons-10" { 10 } else { 8 }).unwrap(),
                 &Sandbox::new(),
@@ -81,7 +114,7 @@ fn every_shipped_model_has_the_same_values_in_c_and_in_numpy() {
 }
 
 #[test]
-#[ignore = "needs gcc, g++ and NumPy"]
+#[ignore = "needs gcc, g++, Node and NumPy"]
 fn own_recipes_and_other_variants_export_too() {
     let sandbox = Sandbox::for_training(300);
     sandbox.write(
@@ -96,11 +129,13 @@ fn own_recipes_and_other_variants_export_too() {
         sandbox.json(&format!("train gomoku --kind {kind} --epochs 1 --out own.esm"));
         check_exports(&Gomoku::new(20, Rule::Standard).unwrap(), &sandbox, "own.esm", "--size 20 --rule standard");
     }
+    sandbox.json("train nogo --kind tables --epochs 1 --out own.esm");
+    check_exports(&NoGo::default(), &sandbox, "own.esm", "");
     check_exports(&Amazons::new(10).unwrap(), &sandbox, "amazons-hand", "--size 10");
 }
 
 #[test]
-#[ignore = "needs gcc, g++ and NumPy"]
+#[ignore = "needs gcc, g++, Node and NumPy"]
 fn nets_of_layers_export_for_every_game() {
     let sandbox = Sandbox::for_training(300);
     let layered = crate::training::LAYERED;
@@ -114,90 +149,37 @@ fn nets_of_layers_export_for_every_game() {
 }
 
 #[test]
-#[ignore = "needs g++"]
-fn the_example_bot_gains_by_each_step() {
-    let sandbox = Sandbox::new();
-    sandbox.write("bot.cpp", std::fs::read(format!("{ROOT}/examples/bot/bot.cpp")).unwrap());
-    compile(&sandbox, "g++ -std=c++11 -O2 bot.cpp -o hand");
-    sandbox.json("selfplay reversi --model reversi-tables --games 1500 --depth 2 --exact 8 --out games.txt");
-    sandbox.json("import reversi games.txt --out games.esd");
-    sandbox.json("export games.esd --format csv --out positions.csv");
-    let positions = std::fs::File::open(sandbox.path("positions.csv")).unwrap();
-    sandbox.write(
-        "features.csv",
-        Command::new(sandbox.path("hand")).arg("features").stdin(positions).output().unwrap().stdout,
-    );
-    sandbox.json("fit features.csv --out weights.h");
-    sandbox.json("export reversi-tables --format c --out evalsmith.h");
-    compile(&sandbox, "g++ -std=c++11 -O2 -DFITTED bot.cpp -o fitted");
-    compile(&sandbox, "g++ -std=c++11 -O2 -DEXPORTED bot.cpp -o exported");
-    let bot = |command: &str| format!("--engine 'protocol=botzone,timeout=20000,cmd=./{command}'");
-    for (new, old) in [("fitted 2", "hand 2"), ("exported 2", "fitted 2")] {
-        let result = sandbox.json(&format!("match reversi {} {} --games 1000 --sprt 0,50", bot(new), bot(old)));
-        assert!(result["verdict"] == "h1" && result["faults"] == 0, "{new}: {result}");
-    }
-    let tuned = sandbox.json(&format!("tune reversi {} --param m=-1.5:-2:3 --games 300", bot("hand 2 {m}")));
-    assert!(number(&tuned["values"]["m"]) > 0.0 && number(&tuned["match"]["elo_low"]) > 0.0, "{tuned}");
-}
-
-#[test]
-fn fit_recovers_known_weights_in_each_loss() {
-    let (sandbox, mut random, truth) = (Sandbox::new(), Random::new(1, 0), [[2.0, -0.01], [-1.0, 0.03]]);
-    for loss in ["margin", "odds", "softmax"] {
-        let mut table = format!("near;stage;far;label;{}twin;zero\n", if loss == "softmax" { "group;" } else { "" });
-        for group in 0..12_000 {
-            let stage = group % 2;
-            // The two features are alike, and of very different sizes.
-            let rows =
-                [0; 3].map(|_| random.unit() - 0.5).map(|near| [near, 50.0 * near + 100.0 * (random.unit() - 0.5)]);
-            let sums = rows.map(|row| row[0] * truth[stage][0] + row[1] * truth[stage][1]);
-            let noisy = sums.map(|sum| sum - (-random.unit().ln()).ln());
-            for (index, [near, far]) in rows.into_iter().enumerate() {
-                let label = match loss {
-                    "margin" => format!("{}", sums[index] + random.unit() - 0.5),
-                    "odds" => format!("{}", u8::from(random.unit() < 1.0 / (1.0 + (-sums[index]).exp()))),
-                    _ => format!("{};{group}", u8::from(noisy.iter().all(|&other| other <= noisy[index]))),
-                };
-                table += &format!("{near};{stage};{far};{label};{far};0\n").replace('.', ",");
-            }
+#[ignore = "needs gcc"]
+fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins() {
+    let sandbox = Sandbox::for_training(300);
+    sandbox.json("book reversi games.txt --depth 2 --out own.book");
+    sandbox.json("export reversi-tables --format c --book own.book --out model.h");
+    sandbox.fails("export gomoku --format c --book own.book --out other.h", &["own.book", "reversi"]);
+    sandbox.write("main.c", BITBOARD_DRIVER);
+    compile(&sandbox, "gcc -std=c99 -O2 main.c -o main");
+    let lines = random_lines(&Reversi, 12, 200);
+    let squares: Vec<Vec<_>> =
+        lines.iter().map(|line| line.moves().iter().map(|&played| Reversi.move_text(played)).collect()).collect();
+    sandbox.write("games", squares.iter().map(|game| game.concat().replace("pass", "") + "\n").collect::<String>());
+    let games = std::fs::File::open(sandbox.path("games")).unwrap();
+    let output = text(&Command::new(sandbox.path("main")).stdin(games).output().unwrap().stdout);
+    let mut printed = output.split_whitespace().map(|word| word.parse::<f64>().unwrap());
+    let (model, book) =
+        (Model::open("reversi-tables").unwrap(), open_book(&Reversi, &sandbox.path("own.book")).unwrap());
+    let terms = evalsmith_engine::ErrorModel::terms(30, 60, 2, 8);
+    let coefficients = model.weights.pruning.as_ref().unwrap().coefficients;
+    let logarithm: f64 = terms.iter().zip(coefficients).map(|(term, factor)| term * f64::from(factor)).sum();
+    assert!((printed.next().unwrap() - logarithm.exp()).abs() < 0.01);
+    let (evaluator, mut booked) = (model.evaluator(&Reversi).unwrap(), 0);
+    for (line, squares) in lines.iter().zip(&squares) {
+        for (position, _) in line.positions().iter().zip(squares).filter(|(_, square)| *square != "pass") {
+            assert_eq!(printed.next().unwrap(), f64::from(128.0 * evaluator.evaluate(position)));
+            let (square, moves) = (printed.next().unwrap() as i32, book.moves(&Reversi, position));
+            let name = format!("{}{}", (b'a' + square as u8 % 8) as char, square / 8 + 1);
+            let is_best = moves.iter().any(|own| own.1 == moves[0].1 && Reversi.move_text(own.0) == name);
+            assert!(if moves.is_empty() { square == -1 } else { is_best }, "{}", Reversi.board_text(position));
+            booked += usize::from(is_best);
         }
-        sandbox.write("table.csv", table);
-        let (fitted, warnings) = sandbox.run("fit table.csv --out weights.h");
-        assert!(
-            fitted["loss"] == loss
-                && warnings.contains("\"twin\" is a duplicate of \"far\"")
-                && warnings.contains("\"zero\" is constant"),
-            "{warnings}"
-        );
-        for (stage, truth) in truth.iter().enumerate() {
-            let [near, far, twin] = ["near", "far", "twin"].map(|name| number(&fitted["weights"][stage][name]));
-            assert!(
-                (near - truth[0]).abs() < 0.25 && (far - truth[1]).abs() < 0.002 && twin == 0.0,
-                "{loss}: {fitted}"
-            );
-        }
-        assert!(number(&fitted["gains"]["far"]) > 0.01 && fitted["gains"]["zero"] == 0.0, "{fitted}");
     }
-}
-
-#[test]
-fn a_bad_cell_is_placed_and_a_name_stays_a_comment() {
-    let sandbox = Sandbox::new();
-    for (rows, cause) in [
-        ("label,a\n1,2\n3,\n", "t.csv:3: row 3, column 2 (a) is empty"),
-        ("label,a\r\n1,2\r\n3,4\r\nx,4\r\n", "row 4, column 1 (label) holds \"x\""),
-        ("label,a\n1,inf\n", "row 2, column 2"),
-        ("label,a\n1,2,5\n", "row 2 has 3 cells"),
-        ("label,a,a\n1,2,5\n", "two columns are called \"a\""),
-        ("score,a\n1,2\n", "no header with a column called label"),
-        ("label,a,stage\n1,2,-1\n", "a stage from 0"),
-    ] {
-        sandbox.write("t.csv", rows);
-        sandbox.fails("fit t.csv --out w.h", &[cause]);
-    }
-    sandbox.write("t.csv", "label,\"a*/ evil(); /*\\\",\n2,1,\n4,2\n");
-    sandbox.json("fit t.csv --out w.h");
-    assert!(
-        text(&sandbox.read("w.h")).starts_with("/* By stage: a__ evil___ ___ */\nstatic const double weights[1][1]")
-    );
+    assert!(booked > 400, "{booked}");
 }

@@ -56,9 +56,9 @@ fn the_same_engine_scores_exactly_half_over_every_protocol() {
         ("botzone", "botzone --restart"),
     ] {
         let outside = format!(
-            "protocol={protocol},cmd=\"{PROGRAM}\" engine reversi --model reversi-hand --depth 1 --hash 1 --protocol {flags}"
+            "name=other,protocol={protocol},cmd=\"{PROGRAM}\" engine reversi --model reversi-hand --depth 1 --hash 1 --protocol {flags}"
         );
-        let second = if protocol.is_empty() { "model=reversi-hand" } else { &outside };
+        let second = if protocol.is_empty() { "name=other,model=reversi-hand" } else { &outside };
         let result = sandbox.json(&format!(
             "match reversi --engine model=reversi-hand --engine '{second}' --depth 1 --games 12 --out games.txt"
         ));

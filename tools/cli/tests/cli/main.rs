@@ -18,6 +18,7 @@ mod matches;
 mod measuring;
 mod nogo;
 mod other_games;
+mod own_bot;
 mod pages;
 mod protocols;
 mod real_data;

@@ -1,16 +1,16 @@
 //! What the exports and the training report ask of a game.
 
 use super::arrays::Array;
-use super::c::features::CFeatures;
+use super::source::features::FeatureCode;
 use crate::html::page::Page;
 use crate::learned;
 use evalsmith_engine::{Error, Features, Game, Shape};
 use evalsmith_models::Model;
 
-/// A game's part in the exports. Only its C code has no default.
+/// A game's part in the exports. Only its source code has no default.
 pub trait Exported: Game {
-    /// The C code that finds the features of this shape, and its constants.
-    fn c_features(&self, shape: &Shape) -> Result<CFeatures, Error>;
+    /// The code that finds the features of this shape, and its constants.
+    fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error>;
 
     /// The arrays of an `.npz` that say what the rows are.
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {

@@ -1,14 +1,16 @@
 //! Weights and positions in other programs' formats.
 
 mod arrays;
-pub mod c;
-pub mod edax;
+mod c;
+mod edax;
 mod exported;
-pub mod npz;
-pub mod table;
+mod js;
+mod npz;
+pub mod positions;
+mod source;
 mod weights;
 
 pub use arrays::Array;
-pub use c::features::CFeatures;
 pub use exported::Exported;
+pub use source::features::FeatureCode;
 pub use weights::{Format, Written, write_weights};

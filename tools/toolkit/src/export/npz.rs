@@ -71,7 +71,7 @@ fn of_network(network: &Network) -> Vec<Array> {
 }
 
 /// Its name, and then its tensors and integers.
-fn operation(plan: &Plan, op: Op) -> String {
+pub(super) fn operation(plan: &Plan, op: Op) -> String {
     let name = |tensor: usize| &plan.tensors[tensor].name;
     let affine = |Affine { weights, bias, shift, most }| format!("{} {} {shift} {most}", name(weights), name(bias));
     match op {

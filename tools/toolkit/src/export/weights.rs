@@ -1,18 +1,20 @@
 //! A model's weights, written in any of the formats.
 
-use super::{Exported, c, edax, npz};
-use evalsmith_engine::Error;
+use super::{Exported, c, edax, js, npz};
+use evalsmith_engine::{Book, Error};
 use evalsmith_models::{Model, Output};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Format {
     Edax,
     /// With `weights_file`, the weights go into a file of their own even if they would fit in the header.
     C {
         weights_file: bool,
+        book: Option<Book>,
     },
+    Js,
     Npz,
 }
 
@@ -30,8 +32,8 @@ pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: 
     let mut beside: Option<PathBuf> = None;
     let bytes = match format {
         Format::Edax => edax::eval_dat(model)?,
-        Format::C { weights_file } => {
-            let header = c::header(game, model, weights_file)?;
+        Format::C { weights_file, book } => {
+            let header = c::header(game, model, weights_file, book.as_ref())?;
             if let Some((name, bytes)) = header.weights {
                 let folder = out.with_file_name("data");
                 std::fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
@@ -39,6 +41,7 @@ pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: 
             }
             header.text.into_bytes()
         }
+        Format::Js => js::module(game, model)?.into_bytes(),
         Format::Npz => npz::file(game, &model.weights)?,
     };
     Output::save(out, &bytes)?;

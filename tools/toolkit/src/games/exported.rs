@@ -1,14 +1,14 @@
 //! `AnyGame`'s part in the exports. A game of the list that lacks its own fails to compile here.
 
 use super::AnyGame;
-use crate::export::{Array, CFeatures, Exported};
+use crate::export::{Array, Exported, FeatureCode};
 use crate::html::page::Page;
 use evalsmith_engine::{Error, Shape};
 use evalsmith_models::Model;
 
 impl Exported for AnyGame {
-    fn c_features(&self, shape: &Shape) -> Result<CFeatures, Error> {
-        dispatch!(self, game => game.c_features(shape))
+    fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
+        dispatch!(self, game => game.feature_code(shape))
     }
 
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {

@@ -1,10 +1,10 @@
 // Steps through each game of a review. The board's squares are the picture's last groups, in order.
-for (const stepper of document.querySelectorAll(".stepper")) {
+for (const stepper of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".stepper"))) {
   /** @type {{cells: string, text: string, blunder: boolean, input: string | null}[]} */
-  const steps = JSON.parse(stepper.dataset.steps);
+  const steps = JSON.parse(stepper.dataset.steps ?? "");
   const squares = [...stepper.querySelectorAll("g[transform]")];
-  const pieces = JSON.parse(stepper.dataset.pieces);
-  const [text, input] = ["p", "code"].map((tag) => stepper.querySelector(tag));
+  const pieces = JSON.parse(stepper.dataset.pieces ?? "");
+  const [text, input] = ["p", "code"].map((tag) => /** @type {HTMLElement} */ (stepper.querySelector(tag)));
   let shown = 0;
 
   /** @param {number} index */

@@ -40,7 +40,7 @@ fn every_key_can_be_set_and_is_named_when_it_differs() {
                 (2 * number).min(if key.ends_with("exact") { 20 } else { 9999 }).to_string()
             }
             (_, toml::Value::Float(number)) => (0.9 * number).to_string(),
-            (_, toml::Value::Boolean(_)) => "true".to_string(),
+            (_, toml::Value::Boolean(is)) => (!is).to_string(),
             _ => "a1 b1".to_string(),
         };
         let changed = with(&[&format!("{key}={other}")]).unwrap();

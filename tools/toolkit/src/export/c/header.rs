@@ -1,13 +1,17 @@
 //! Puts the header together from the game's part and those in this folder. No text of the user's goes into it.
 
-use super::features::{array, define};
-use super::{coder, scorer};
+use super::scorer;
+use super::syntax::{array, constant, define, strings};
 use crate::export::exported::Exported;
-use evalsmith_engine::{Error, Features, Values};
+use crate::export::source::weights::Bulk;
+use crate::export::source::{pair_coder, range_coder};
+use evalsmith_engine::{Book, Error, ErrorModel, Features, Values};
 use evalsmith_models::Model;
 
 /// With more text than this, too little of Botzone's 4 MB would be left for the bot.
-const MOST_PACKED: usize = 3_500_000;
+const MOST_TEXT: usize = 3_500_000;
+/// The range decoder takes about 30 ms for a million weights. Above this many, speed matters more than size.
+const FEW_WEIGHTS: usize = 600_000;
 /// C99 promises no longer string.
 const STRING: usize = 4000;
 
@@ -18,45 +22,74 @@ pub struct Header {
 }
 
 /// `in_file` keeps the weights out of the text even where they would fit.
-pub fn header<G: Exported>(game: &G, model: &Model, in_file: bool) -> Result<Header, Error> {
+pub fn header<G: Exported>(game: &G, model: &Model, in_file: bool, book: Option<&Book>) -> Result<Header, Error> {
     let shape = &model.weights.shape;
-    let (features, own) = (game.features(shape)?, game.c_features(shape)?);
+    let (features, own) = (game.features(shape)?, game.feature_code(shape)?);
     let order = own.row_order.unwrap_or_else(|| (0..features.rows()).collect());
-    let scorer = match &model.weights.values {
-        Values::Tables(tables) => scorer::of_tables(tables, &order),
-        net => scorer::of_network(&*net.network()?, &order),
+    let (scorer, bulk) = match &model.weights.values {
+        Values::Tables(tables) => (scorer::of_tables(tables), Bulk::of_tables(tables, &order)),
+        net => {
+            let network = net.network()?;
+            (scorer::of_network(&network), Bulk::of_network(&network, &order))
+        }
     };
-    let mut constants = [
+    let about = include_str!("about.h").replace("@GAME@", &game.variant()).replace("@HASH@", &model.sha256);
+    let start = [
+        about.replace("@VERSION@", env!("CARGO_PKG_VERSION")) + "\n",
         define("SIZE", game.size()),
         define("ROWS", features.rows()),
         define("MAX_PLY", game.max_ply()),
-        own.constants,
+        own.constants.iter().map(constant).collect(),
         "/* A feature's value has so many bits after the point. */\n".to_string(),
         define("VALUE_BITS", own.value_bits),
         array("int", "stage_by_ply", (0..=game.max_ply()).map(|ply| features.stage(ply))),
         scorer.constants,
-        format!("typedef int{}_t evalsmith_weight;\n", 8 * scorer.width),
-        define("WEIGHTS", scorer.weights.len()),
+        format!("typedef int{}_t evalsmith_weight;\n", 8 * bulk.width),
+        define("WEIGHTS", bulk.numbers.len()),
+        define("STRIDE", bulk.stride),
     ]
     .concat();
-    let packed = (!in_file).then(|| coder::pack(&scorer.weights, scorer.stride));
-    let (loader, data, weights) = match packed.filter(|packed| packed.len() + constants.len() <= MOST_PACKED) {
-        Some(packed) => {
-            let part = |start: usize| format!("\"{}\",\n", &packed[start..packed.len().min(start + STRING)]);
-            let strings: String = (0..packed.len()).step_by(STRING).map(part).collect();
-            constants += &define("STRIDE", scorer.stride);
-            let data = format!("static const char *const evalsmith_packed[] = {{\n{strings}}};\n");
-            (include_str!("packed.h"), data, None)
-        }
-        None => {
-            let name = format!("data/evalsmith_{:.8}.bin", model.sha256);
-            let bytes = scorer.weights.iter().flat_map(|number| number.to_le_bytes().into_iter().take(scorer.width));
-            let data = format!("#ifndef EVALSMITH_FILE\n#define EVALSMITH_FILE \"{name}\"\n#endif\n");
-            (include_str!("file.h"), data, Some((name, bytes.collect())))
-        }
-    };
-    let about = include_str!("about.h").replace("@GAME@", &game.variant()).replace("@HASH@", &model.sha256);
-    let about = about.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
-    let parts = [&about, &constants, &data, loader, &scorer.code, include_str!("begin.h"), own.code, "#endif\n"];
-    Ok(Header { text: parts.join("\n"), weights })
+    let mut end = vec![scorer.code, include_str!("begin.h").to_string(), own.c];
+    end.extend(model.weights.pruning.as_ref().filter(|_| own.has_probcut).map(probcut));
+    if let Some(book) = book {
+        let code = own.c_book.ok_or_else(|| Error::usage(format!("a header for {} takes no book", game.name())))?;
+        end.push(book_arrays(book) + code);
+    }
+    let end = end.join("\n") + "\n#endif\n";
+    let fits = |text: &String| start.len() + text.len() + end.len() <= MOST_TEXT;
+    let quick = || (bulk.numbers.len() > FEW_WEIGHTS).then(|| by_pairs(&bulk)).filter(fits);
+    let packed = if in_file { None } else { quick().or_else(|| Some(by_ranges(&bulk)).filter(fits)) };
+    let name = format!("data/evalsmith_{:.8}.bin", model.sha256);
+    let bytes = bulk.numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(bulk.width));
+    let weights = packed.is_none().then(|| (name.clone(), bytes.collect()));
+    let loader = packed.unwrap_or_else(|| {
+        format!("#ifndef EVALSMITH_FILE\n#define EVALSMITH_FILE \"{name}\"\n#endif\n\n{}", include_str!("file.h"))
+    });
+    Ok(Header { text: [start, loader, end].join("\n"), weights })
+}
+
+fn by_ranges(bulk: &Bulk) -> String {
+    let text = range_coder::pack(bulk);
+    let parts: Vec<&str> = (0..text.len()).step_by(STRING).map(|at| &text[at..text.len().min(at + STRING)]).collect();
+    strings("packed", &parts) + include_str!("range_decoder.h")
+}
+
+fn by_pairs(bulk: &Bulk) -> String {
+    let packed = pair_coder::pack(bulk, STRING);
+    array("int", "gaps", packed.pairs.iter().map(|pair| pair.0))
+        + &array("int", "changes", packed.pairs.iter().map(|pair| pair.1))
+        + &strings("packed", &packed.strings)
+        + include_str!("pair_decoder.h")
+}
+
+fn probcut(model: &ErrorModel) -> String {
+    array("double", "error_model", model.coefficients) + include_str!("probcut.h")
+}
+
+/// Each ends with an entry that is no position's, since C has no empty arrays.
+fn book_arrays(book: &Book) -> String {
+    let entries = || book.entries().chain([(u64::MAX, 0, false)]);
+    array("uint64_t", "book_keys", entries().map(|(key, ..)| format!("{key:#x}")))
+        + "/* Twice the score in 128ths, plus 1 if the book has the position's moves. */\n"
+        + &array("int", "book_values", entries().map(|(_, score, is_inner)| 2 * i32::from(score) + i32::from(is_inner)))
 }

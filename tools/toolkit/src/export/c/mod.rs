@@ -1,8 +1,7 @@
 //! A model as one C header.
 
-mod coder;
-pub(super) mod features;
 mod header;
 mod scorer;
+mod syntax;
 
-pub use header::{Header, header};
+pub use header::header;

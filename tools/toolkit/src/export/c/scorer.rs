@@ -1,32 +1,19 @@
 //! The C code from features to a score. A net's is written out operation by operation.
 
-use super::features::{array, define};
+use super::syntax::{array, define};
 use evalsmith_engine::network::{ACTIVATION_BITS, Affine, By, Op, Plan, SCORE_SHIFT, WEIGHT_BITS};
 use evalsmith_engine::{Network, Tables};
 
 pub(super) struct Scorer {
-    /// The contents of `evalsmith_weights`, which are packed or go into a file.
-    pub(super) weights: Vec<i16>,
-    /// The bytes of each.
-    pub(super) width: usize,
-    /// A weight is like the one so many places before it.
-    pub(super) stride: usize,
     pub(super) constants: String,
     pub(super) code: String,
 }
 
-/// `order` has the model's row for each of the header's.
-pub(super) fn of_tables(tables: &Tables, order: &[usize]) -> Scorer {
-    Scorer {
-        weights: tables.stages.iter().flat_map(|stage| order.iter().map(|&row| stage[row])).collect(),
-        width: 2,
-        stride: order.len(),
-        constants: define("STEPS", tables.steps),
-        code: include_str!("tables.h").to_string(),
-    }
+pub(super) fn of_tables(tables: &Tables) -> Scorer {
+    Scorer { constants: define("STEPS", tables.steps), code: include_str!("tables.h").to_string() }
 }
 
-pub(super) fn of_network(network: &Network, order: &[usize]) -> Scorer {
+pub(super) fn of_network(network: &Network) -> Scorer {
     let plan = network.plan();
     let mut writer = Writer { network, constants: String::new(), width: 0, embedded: 0 };
     let (mut output, mut widest) = (String::new(), 0);
@@ -35,22 +22,19 @@ pub(super) fn of_network(network: &Network, order: &[usize]) -> Scorer {
         writer.width = plan.width_after(op, writer.width);
         widest = widest.max(writer.width);
     }
-    let (mut weights, mut add, mut first) = (Vec::new(), String::new(), 0);
+    let (mut start, mut add, mut first) = (0, String::new(), 0);
     for tensor in plan.embeddings() {
-        let (spec, numbers) = (&plan.tensors[tensor], &network.tensors()[tensor]);
+        let spec = &plan.tensors[tensor];
         let (width, row) = (spec.width(), format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by)));
-        add += &format!("    embedding = evalsmith_weights + {} + ({row}) * {width};\n", weights.len());
+        add += &format!("    embedding = evalsmith_weights + {start} + ({row}) * {width};\n");
         add += &format!("    for (int i = 0; i < {width}; i++) sums->sum[{first} + i] += embedding[i] * value;\n");
-        for start in (0..plan.size_of(spec)).step_by(spec.size()) {
-            let places = order.iter().flat_map(|&row| start + row * width..start + (row + 1) * width);
-            weights.extend(places.map(|place| numbers.get(place) as i16));
-        }
+        start += plan.size_of(spec);
         first += width;
     }
     let code = include_str!("net.h").replace("@LAYERS@", &network.layers().join(", "));
     let constants = define("WIDTH", first) + &define("WIDEST", widest) + &writer.constants;
     let code = code.replace("@ADD@\n", &add).replace("@OUTPUT@\n", &output);
-    Scorer { stride: weights.len(), weights, width: 1, constants, code }
+    Scorer { constants, code }
 }
 
 /// An expression for the number of a tensor's copy.

@@ -1,6 +1,6 @@
 //! The descriptor of Amazons.
 
-mod c;
+mod exports;
 mod learned;
 
 use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};

@@ -1,6 +1,6 @@
 //! Gomoku's descriptor.
 
-mod c;
+mod exports;
 mod learned;
 
 use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};

@@ -1,6 +1,6 @@
 //! NoGo's descriptor.
 
-mod c;
+mod exports;
 
 use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
 use evalsmith_arena::{GtpDialect, OpeningSource, Rung};

@@ -4,13 +4,13 @@ enum {
     EVALSMITH_OWN, EVALSMITH_OTHER = EVALSMITH_OWN + 3
 };
 /* The board is kept with a ring of edge around it. */
-#define EVALSMITH_STRIDE (EVALSMITH_SIZE + 2)
-#define EVALSMITH_CELLS (EVALSMITH_STRIDE * EVALSMITH_STRIDE)
+#define EVALSMITH_PITCH (EVALSMITH_SIZE + 2)
+#define EVALSMITH_CELLS (EVALSMITH_PITCH * EVALSMITH_PITCH)
 /* Unordered pairs of unordered pairs of the 11 states. */
 #define EVALSMITH_FOURS 2211
 #define EVALSMITH_SHARED_CLASSES 34
 
-static const int evalsmith_beside[4] = {-1, 1, -EVALSMITH_STRIDE, EVALSMITH_STRIDE};
+static const int evalsmith_beside[4] = {-1, 1, -EVALSMITH_PITCH, EVALSMITH_PITCH};
 
 static inline int evalsmith_pair(int one, int other) {
     return one > other ? one * (one + 1) / 2 + other : other * (other + 1) / 2 + one;
@@ -64,7 +64,7 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
         is_ready = 1;
     }
     for (int cell = 0; cell < EVALSMITH_CELLS; cell++) {
-        int x = cell % EVALSMITH_STRIDE - 1, y = cell / EVALSMITH_STRIDE - 1;
+        int x = cell % EVALSMITH_PITCH - 1, y = cell / EVALSMITH_PITCH - 1;
         int is_edge = x < 0 || y < 0 || x == EVALSMITH_SIZE || y == EVALSMITH_SIZE;
         stones[cell] = is_edge ? 2 : board[y * EVALSMITH_SIZE + x] * mover;
     }
@@ -82,12 +82,12 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
     if (counts[EVALSMITH_MINE] + counts[EVALSMITH_SHARED] == 0) return -100;
 
     evalsmith_begin(&sums, ply);
-    for (int cell = EVALSMITH_STRIDE; cell < EVALSMITH_CELLS - EVALSMITH_STRIDE - 1; cell++) {
+    for (int cell = EVALSMITH_PITCH; cell < EVALSMITH_CELLS - EVALSMITH_PITCH - 1; cell++) {
         int here = states[cell], right = states[cell + 1];
-        int below = states[cell + EVALSMITH_STRIDE], across = states[cell + EVALSMITH_STRIDE + 1];
+        int below = states[cell + EVALSMITH_PITCH], across = states[cell + EVALSMITH_PITCH + 1];
         int has_live = evalsmith_is_live(here) || evalsmith_is_live(right) || evalsmith_is_live(below) || evalsmith_is_live(across);
         if (EVALSMITH_CROSSES && evalsmith_is_live(here)) {
-            int arms = evalsmith_four(states[cell - 1], right, states[cell - EVALSMITH_STRIDE], below);
+            int arms = evalsmith_four(states[cell - 1], right, states[cell - EVALSMITH_PITCH], below);
             evalsmith_add(&sums, (here - EVALSMITH_MINE) * EVALSMITH_FOURS + arms, 1);
         }
         if (EVALSMITH_BLOCKS && has_live && here != EVALSMITH_EDGE && across != EVALSMITH_EDGE)

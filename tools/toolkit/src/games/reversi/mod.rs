@@ -1,6 +1,6 @@
 //! Reversi's descriptor.
 
-mod c;
+mod exports;
 mod learned;
 mod patterns;
 

@@ -1,4 +1,6 @@
-//! The weights as text, by an adaptive binary range coder whose decoder, in `packed.h`, is a few lines of C.
+//! The weights as short text, by an adaptive binary range coder whose decoder is a few lines.
+
+use super::weights::Bulk;
 
 const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -25,12 +27,10 @@ impl Encoder {
     }
 }
 
-/// Each number is coded as its difference from the one `stride` before it.
-pub fn pack(numbers: &[i16], stride: usize) -> String {
+pub(crate) fn pack(bulk: &Bulk) -> String {
     let mut encoder = Encoder { low: 0, high: u32::MAX, bytes: Vec::new() };
     let (mut lengths, mut digits, mut last_length) = ([[1 << 15; 18]; 18], [[1 << 15; 18]; 18], 0);
-    for (index, &number) in numbers.iter().enumerate() {
-        let change = i32::from(number) - index.checked_sub(stride).map_or(0, |before| i32::from(numbers[before]));
+    for change in bulk.changes() {
         let code = 1 + ((change << 1) ^ (change >> 31)) as u32;
         let length = code.ilog2() as usize;
         (0..=length).for_each(|place| encoder.put(&mut lengths[last_length][place], place < length));

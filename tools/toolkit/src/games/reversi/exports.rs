@@ -2,7 +2,7 @@
 
 use super::learned;
 use super::patterns::{images, squares};
-use crate::export::{Array, CFeatures, Exported};
+use crate::export::{Array, Exported, FeatureCode};
 use crate::html::page::Page;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Features, Game, Shape};
@@ -16,24 +16,30 @@ fn term_rows(shape: &Shape, rows: usize) -> Vec<i32> {
 }
 
 impl Exported for Reversi {
-    fn c_features(&self, shape: &Shape) -> Result<CFeatures, Error> {
+    fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
         let features = self.features(shape)?;
         // The header numbers a pattern's rows as they first occur.
         let (mut lists, mut order, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut image_count = 0;
         for (index, pattern) in shape.patterns.iter().enumerate() {
+            image_count += images(pattern)?.len();
             let squares = squares(pattern)?;
             lists.extend([squares.len() as u32].into_iter().chain(squares));
             order.extend(features.pattern_rows(index).iter().filter(|&&row| seen.insert(row)).map(|&row| row as usize));
         }
         order.extend(order.len()..features.rows());
         let firsts = term_rows(shape, features.rows());
-        let mut own = CFeatures::new(include_str!("reversi.h")).comment("The first row of each term, or -1.");
+        let stability =
+            if shape.terms.iter().any(|term| term == "stability") { include_str!("stability.h") } else { "" };
+        let c = [include_str!("bitboards.h"), stability, include_str!("reversi.h")].join("\n");
+        let mut own = FeatureCode::new(c, include_str!("reversi.js")).for_search(include_str!("book.h"));
+        own = own.define("IMAGES", image_count as i64).comment("The first row of each term, or -1.");
         for term in ["parity", "mobility", "frontier", "stability"] {
             let first = shape.terms.iter().position(|own| own == term).map_or(-1, |index| firsts[index]);
-            own = own.define(&term.to_uppercase(), format!("({first})"));
+            own = own.define(&term.to_uppercase(), first);
         }
         let own = own.comment("Each pattern's length and squares, and last a 0.");
-        Ok(own.array("int", "patterns", lists.into_iter().chain([0])).row_order(order))
+        Ok(own.array("patterns", lists.into_iter().chain([0])).row_order(order))
     }
 
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {

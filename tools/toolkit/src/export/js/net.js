@@ -1,0 +1,65 @@
+/** @typedef {{width: number, starts: number[], numbers: number[]}} Tensor */
+
+/**
+ * Each feature adds its embedding to an accumulator, and the operations turn that into 128ths of a point.
+ * @param {{VALUE_BITS: number, operations: string[], tensors: Record<string, Tensor>}} constants
+ * @param {Int8Array} weights
+ * @returns {{begin(ply: number): void, add(row: number, value: number): void, output(): number}}
+ */
+export function scorer({ VALUE_BITS, operations, tensors }, weights) {
+  const steps = operations.map((operation) => operation.split(" "));
+  const embeddings = steps.filter(([name]) => name === "embed").map(([, name]) => tensors[name]);
+  const sums = new Int32Array(embeddings.reduce((width, tensor) => width + tensor.width, 0));
+  let ply = 0;
+  /** @type {(number: number, low: number, high: number) => number} */
+  const clamp = (number, low, high) => Math.max(low, Math.min(number, high));
+  /** @type {(one: number, other: number, shift: number) => number} */
+  const multiply = (one, other, shift) => clamp((one * other + (1 << (shift - 1))) >> shift, -32768, 32767);
+  /** @type {(name: string, index: number) => number} */
+  const at = (name, index) => tensors[name].numbers[tensors[name].starts[ply] + index];
+
+  /** @type {(x: number[], words: string[]) => number[]} */
+  function dense(x, [, matrix, bias, shift, most]) {
+    const { width, starts, numbers } = tensors[matrix];
+    const units = Array.from({ length: width }, (_, unit) => at(bias, unit));
+    for (let i = 0, start = starts[ply]; i < x.length; i++, start += width) {
+      for (let unit = 0; x[i] && unit < width; unit++) units[unit] += x[i] * numbers[start + unit];
+    }
+    return units.map((sum) => clamp(sum >> +shift, -most - 1, +most));
+  }
+
+  return {
+    begin(moves) {
+      ply = clamp(moves, 0, embeddings[0].starts.length - 1);
+      sums.fill(0);
+    },
+    add(row, value) {
+      let next = 0;
+      for (const { width, starts } of embeddings) {
+        for (let i = 0, start = starts[ply] + row * width; i < width; i++) sums[next++] += weights[start + i] * value;
+      }
+    },
+    output() {
+      /** @type {number[]} */
+      let x = [];
+      let total = 0;
+      let next = 0;
+      for (const words of steps) {
+        const [name, first, second, third] = words;
+        if (name === "embed") {
+          for (let i = 0; i < tensors[first].width; i++) {
+            const sum = ((sums[next++] + ((1 << VALUE_BITS) >> 1)) >> VALUE_BITS) + at(second, i);
+            x.push(clamp(sum, -32768 >> +third, 32767 >> +third) << +third);
+          }
+        }
+        if (name === "clamp") x = x.map((one) => clamp(one, +first, +second));
+        if (name === "scale") x = x.map((one, i) => multiply(one, at(first, i), 12));
+        if (name === "product") x = x.slice(+first).map((other, i) => multiply(x[i], other, 9));
+        if (name === "dense") x = dense(x, words);
+        if (name === "tap") total = x.reduce((sum, one, i) => sum + one * at(first, i), total);
+        if (name === "score") total = Number((BigInt(total) * BigInt(second)) >> 16n) + at(first, 0);
+      }
+      return total;
+    },
+  };
+}

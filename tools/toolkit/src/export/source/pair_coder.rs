@@ -1,0 +1,51 @@
+//! The weights as text that is quick to read. Most do not change from stage to stage, so it lists pairs of a gap and a
+//! change. The commonest pairs take one letter, the next two, and the rest are spelt out.
+
+use super::weights::Bulk;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// The letters run from `#` to `~`, without the backslash and the question mark, which mean more in a C string.
+const LETTERS: usize = 90;
+/// The pairs that take one letter. The other letters but the last begin a pair of two.
+const SHORT: usize = 72;
+const LISTED: usize = SHORT + (LETTERS - 1 - SHORT) * LETTERS;
+
+pub(crate) struct Packed {
+    /// The gap and the change of each listed pair.
+    pub(crate) pairs: Vec<(usize, i32)>,
+    /// No pair is split between two of them.
+    pub(crate) strings: Vec<String>,
+}
+
+pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
+    let letters: Vec<char> = ('#'..='~').filter(|letter| !"?\\".contains(*letter)).collect();
+    let (mut all, mut gap, mut counts) = (Vec::new(), 0, HashMap::<_, usize>::new());
+    for change in bulk.changes() {
+        if change != 0 || gap + 1 == LETTERS.pow(2) {
+            all.push((std::mem::take(&mut gap), change));
+        } else {
+            gap += 1;
+        }
+    }
+    all.iter().for_each(|&pair| *counts.entry(pair).or_default() += 1);
+    let mut pairs: Vec<_> = counts.keys().copied().collect();
+    pairs.sort_by_key(|pair| (Reverse(counts[pair]), *pair));
+    pairs.resize(LISTED, (0, 0));
+    let ranks: HashMap<_, usize> = pairs.iter().copied().zip(0..).collect();
+    let (mut strings, mut string) = (Vec::new(), String::new());
+    for pair @ (gap, change) in all {
+        let raised = (change + (1 << 16)) as usize;
+        let digits: &[usize] = match ranks.get(&pair) {
+            Some(&rank) if rank < SHORT => &[rank],
+            Some(&rank) => &[SHORT + (rank - SHORT) / LETTERS, rank - SHORT],
+            None => &[LETTERS - 1, gap / LETTERS, gap, raised / LETTERS.pow(2), raised / LETTERS, raised],
+        };
+        if string.len() + digits.len() > longest_string {
+            strings.push(std::mem::take(&mut string));
+        }
+        string.extend(digits.iter().map(|digit| letters[digit % LETTERS]));
+    }
+    strings.push(string);
+    Packed { pairs, strings }
+}

@@ -1,0 +1,71 @@
+/**
+ * @param {Record<"SIZE" | "CROSSES" | "BLOCKS" | "COUNTS", number>} constants
+ * @param {{begin(ply: number): void, add(row: number, value: number): void, output(): number}} scorer
+ * @returns {(board: ArrayLike<number>, mover: number) => number}
+ */
+export function evaluator({ SIZE, CROSSES, BLOCKS, COUNTS }, scorer) {
+  // What a point can be. A stone's state is followed by those for two liberties, and for three or more.
+  const [EDGE, DEAD, MINE, THEIRS, SHARED, OWN, OTHER] = [0, 1, 2, 3, 4, 5, 8];
+  // The board is kept with a ring of edge around it.
+  const PITCH = SIZE + 2;
+  const BESIDE = [-1, 1, -PITCH, PITCH];
+  // Unordered pairs of unordered pairs of the 11 states.
+  const FOURS = 2211;
+  const SHARED_CLASSES = 34;
+  const cells = Array.from({ length: SIZE * SIZE }, (_, at) => (Math.floor(at / SIZE) + 1) * PITCH + (at % SIZE) + 1);
+  /** @type {(one: number, other: number) => number} */
+  const pair = (one, other) => (one > other ? (one * (one + 1)) / 2 + other : (other * (other + 1)) / 2 + one);
+  /** @type {(state: number) => boolean} */
+  const isLive = (state) => state >= MINE && state <= SHARED;
+
+  return (board, mover) => {
+    // 1 for the mover, -1, 0 if empty and 2 for the edge.
+    const stones = new Int8Array(PITCH * PITCH).fill(2);
+    const states = new Int8Array(PITCH * PITCH);
+    const counts = new Int32Array(SHARED + 1);
+    for (const [point, cell] of cells.entries()) stones[cell] = board[point] * mover;
+    for (const first of cells) {
+      if (!stones[first] || states[first] !== EDGE) continue;
+      const [chain, liberties] = [new Set([first]), new Set()];
+      for (const cell of chain) {
+        for (const step of BESIDE) {
+          if (!stones[cell + step]) liberties.add(cell + step);
+          if (stones[cell + step] === stones[first]) chain.add(cell + step);
+        }
+      }
+      for (const cell of chain)
+        states[cell] = (stones[first] === 1 ? OWN : OTHER) + +(liberties.size > 1) + +(liberties.size > 2);
+    }
+    /**
+     * Whether a stone would have a liberty and capture nothing. `own` and `other` are the states with one liberty.
+     * @type {(cell: number, own: number, other: number) => boolean}
+     */
+    const isLegal = (cell, own, other) =>
+      BESIDE.every((step) => states[cell + step] !== other) &&
+      BESIDE.some((step) => !stones[cell + step] || [own + 1, own + 2].includes(states[cell + step]));
+    const empty = cells.filter((cell) => !stones[cell]);
+    for (const cell of empty) {
+      states[cell] = DEAD + +isLegal(cell, OWN, OTHER) + 2 * +isLegal(cell, OTHER, OWN);
+      counts[states[cell]]++;
+    }
+    if (counts[MINE] + counts[SHARED] === 0) return -100;
+
+    scorer.begin(cells.length - empty.length);
+    for (const cell of cells) {
+      const [here, right, below, across] = [0, 1, PITCH, PITCH + 1].map((step) => states[cell + step]);
+      if (CROSSES && isLive(here)) {
+        scorer.add((here - MINE) * FOURS + pair(pair(states[cell - 1], right), pair(states[cell - PITCH], below)), 1);
+      }
+      if (BLOCKS && across !== EDGE && [here, right, below, across].some(isLive)) {
+        scorer.add(3 * FOURS + pair(pair(here, across), pair(right, below)), 1);
+      }
+    }
+    if (COUNTS) {
+      const lead = Math.max(-8, Math.min(counts[MINE] - counts[THEIRS], 8));
+      const shared =
+        counts[SHARED] < 16 ? counts[SHARED] : 16 + ((counts[SHARED] - 16) >> 3) * 2 + (counts[SHARED] % 2);
+      scorer.add(4 * FOURS + (lead + 8) * SHARED_CLASSES + shared, 1);
+    }
+    return Math.max(-99, Math.min(scorer.output() / 128, 99));
+  };
+}

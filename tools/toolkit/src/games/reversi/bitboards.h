@@ -1,0 +1,58 @@
+/* Bit 0 of a bitboard is a1, bit 7 is h1 and bit 63 is h8. `own` has the mover's discs. */
+
+static inline int evalsmith_count(uint64_t squares) {
+    squares -= squares >> 1 & 0x5555555555555555;
+    squares = (squares & 0x3333333333333333) + (squares >> 2 & 0x3333333333333333);
+    return (int)(((squares + (squares >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+/* The lowest square of a bitboard that is not empty. */
+static inline int evalsmith_first(uint64_t squares) {
+#ifdef __GNUC__
+    return __builtin_ctzll(squares);
+#else
+    return evalsmith_count(~squares & (squares - 1));
+#endif
+}
+
+static inline int evalsmith_turn(int square, int symmetry) {
+    return (symmetry & 4 ? square % 8 * 8 + square / 8 : square) ^ (symmetry & 1 ? 7 : 0) ^ (symmetry & 2 ? 56 : 0);
+}
+
+/* One step in one of eight directions. Direction d + 4 is the opposite of d. */
+static inline uint64_t evalsmith_step(uint64_t squares, int direction) {
+    static const int shifts[4] = {1, 7, 8, 9};
+    static const uint64_t inside[4] = {0x7f7f7f7f7f7f7f7f, 0xfefefefefefefefe, 0xffffffffffffffff, 0x7f7f7f7f7f7f7f7f};
+    int line = direction % 4;
+    return direction < 4 ? (squares & inside[line]) << shifts[line] : squares >> shifts[line] & inside[line];
+}
+
+/* The squares just beyond the runs of `other` that begin beside `own`, both ways along a line. */
+static inline uint64_t evalsmith_beyond(uint64_t own, uint64_t other, int shift) {
+    uint64_t up = other & own << shift, down = other & own >> shift, pairs = other & other << shift;
+    up |= other & up << shift, down |= other & down >> shift;
+    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
+    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
+    return up << shift | down >> shift;
+}
+
+static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) {
+    uint64_t inner = other & 0x7e7e7e7e7e7e7e7e;
+    return ~(own | other) & (evalsmith_beyond(own, inner, 1) | evalsmith_beyond(own, inner, 7) | evalsmith_beyond(own, other, 8) | evalsmith_beyond(own, inner, 9));
+}
+
+/* The discs that a move on an empty square turns. */
+static inline uint64_t evalsmith_flips(uint64_t own, uint64_t other, int square) {
+    uint64_t flips = 0;
+    for (int direction = 0; direction < 8; direction++) {
+        uint64_t run = 0, next = evalsmith_step((uint64_t)1 << square, direction);
+        for (; next & other; next = evalsmith_step(next, direction)) run |= next;
+        if (next & own) flips |= run;
+    }
+    return flips;
+}
+
+static inline uint64_t evalsmith_frontier(uint64_t own, uint64_t other) {
+    uint64_t wide = own | evalsmith_step(own, 0) | evalsmith_step(own, 4);
+    return (wide | wide << 8 | wide >> 8) & ~(own | other);
+}
