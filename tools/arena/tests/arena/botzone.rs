@@ -64,7 +64,9 @@ fn a_move_may_be_bare_or_take_several_lines() {
         let result = folder.face(&folder.bot("bot.sh", answer));
         assert_eq!(result.faults, 0, "{result:?}");
     }
-    for (answer, reason) in [("echo '{\"response\":'", "not JSON"), ("echo move $x $y", "not JSON"), ("echo {}", "\"x\"")] {
+    for (answer, reason) in
+        [("echo '{\"response\":'", "not JSON"), ("echo move $x $y", "not JSON"), ("echo {}", "\"x\"")]
+    {
         let result = folder.face(&folder.bot("bot.sh", answer));
         assert!(result.fault_reasons[0].contains(reason), "{result:?}");
     }
