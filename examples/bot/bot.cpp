@@ -82,8 +82,7 @@ double evaluate(const Board &board, int mover) {
     return evalsmith_evaluate(board.data(), mover);
 #else
 #if defined(FITTED)
-    // The stages of the exported table: one for every two moves.
-    const double *weight = weights[std::min<long>(29, (60 - std::count(board.begin(), board.end(), 0)) / 2)];
+    const double *weight = weights[weights_stage(60 - std::count(board.begin(), board.end(), 0))];
 #else
     const double weight[FEATURES] = {10, -5, -2, 1, 0.2, mobility, 0, 0};
 #endif

@@ -23,9 +23,13 @@ mod pages;
 mod protocols;
 mod real_data;
 mod release;
+mod reviews;
 mod sandbox;
 mod searching;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+#[cfg(unix)]
+mod sources;
+mod tournaments;
 mod training;
