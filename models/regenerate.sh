@@ -14,11 +14,10 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
-# In minutes of one core. The Reversi models share their data, which is 60 of each one's minutes.
+# In minutes of one core. The larger Reversi models share their data, which is 60 of each one's minutes.
 costs="reversi-net 90
-reversi-small 70
 reversi-tables 65
-reversi-tiny 65
+reversi-tiny 5
 gomoku 10
 amazons 10
 amazons-10 10
@@ -92,14 +91,18 @@ off_path() {
         --oracle "$oracle" --seed "${3}3"
 }
 
-# The released net labels a first round of data. A net that has learned from that labels a second.
-reversi_data() {
+reversi_start() {
     game=(reversi)
     archive egaroucid EGAROUCID
-    archive logbook.gam.gz LOGBOOK
     from_history released-net.esm 6e1ec29 reversi-net dff5df21ef6318e56bf2f3fcae58bf6d20de16197e983bd119dc79e085709c87
-    off_path 1 released-net.esm 6
     opening opening-1.txt.gz released-net.esm 6 8 20 1500 6
+}
+
+# The released net labels a first round of data. A net that has learned from that labels a second.
+reversi_data() {
+    reversi_start
+    archive logbook.gam.gz LOGBOOK
+    off_path 1 released-net.esm 6
     data="weak-1.txt.gz 1 off-strong-1.txt.gz 1 off-weak-1.txt.gz 1 logbook.gam.gz 1"
     fit first.esm reversi-net "egaroucid 1 $data opening-1.txt.gz 2" --from released-net.esm --epochs 2
     off_path 2 first.esm 7
@@ -109,6 +112,57 @@ reversi_data() {
 
 make_reversi_net() {
     reversi_data
+    fit reversi-net.esm reversi-net "egaroucid 1 $data" --from first.esm
+    ship reversi-net.esm
+}
+
+make_reversi_tables() {
+    reversi_data
+    fit reversi-tables.esm reversi-tables "egaroucid 1 $data" --epochs 3
+    ship reversi-tables.esm
+}
+
+# So few weights need few games.
+make_reversi_tiny() {
+    local games='egaroucid/00000[01]?.txt'
+    reversi_start
+    step weak-few.txt.gz selfplay --model released-net.esm --games 40000 --depth 2 --exact 10 --random 2-46 --seed 91
+    step off-few.txt.gz label "$games" --off-path 5 --empties 6-41 --oracle model=released-net.esm,depth=3,exact=9,hash=1
+    fit reversi-tiny.esm reversi-tiny "$games 1 weak-few.txt.gz 1 off-few.txt.gz 1 opening-1.txt.gz 8"
+    ship reversi-tiny.esm
+}
+
+make_gomoku() {
+    game=(gomoku)
+    archive gomocup.zip GOMOCUP
+    step gomoku-0.txt selfplay --model gomoku-hand --games 2000 --depth 4 --seed 30
+    fit gomoku-1.esm gomoku-tables "gomoku-0.txt 1 gomocup.zip 1"
+    step gomoku.txt.gz selfplay --model gomoku-1.esm --games 4000 --depth 5 --seed 31
+    fit gomoku-2.esm gomoku-tables "gomoku.txt.gz 1 gomocup.zip 1"
+    step gomoku-2.txt selfplay --model gomoku-2.esm --games 7000 --depth 5 --seed 32
+    fit gomoku.esm gomoku-tables "gomoku.txt.gz 1 gomoku-2.txt 1 gomocup.zip 1"
+    step gomoku-accuracy.txt.gz selfplay --model gomoku.esm --games 24 --depth 10 --seed 33
+    ship gomoku.esm gomoku{,-accuracy}.txt.gz
+}
+
+make_amazons() {
+    game=(amazons)
+    step amazons-0.txt selfplay --model amazons-hand --games 2000 --depth 2 --seed 41
+    fit amazons-1.esm amazons-tables "amazons-0.txt 1"
+    step amazons.txt.gz selfplay --model amazons-1.esm --games 3000 --depth 3 --seed 42
+    step amazons-1.txt selfplay --model amazons-1.esm --games 5200 --depth 3 --seed 42
+    fit amazons-net.esm amazons-net "amazons-0.txt 1 amazons-1.txt 1"
+    step amazons-accuracy.txt.gz selfplay --model amazons-net.esm --games 24 --depth 7 --seed 43
+    fit amazons.esm amazons-tables "amazons-0.txt 1 amazons-1.txt 1"
+    ship amazons.esm amazons{,-accuracy}.txt.gz
+}
+
+make_amazons_10() {
+    game=(amazons --size 10)
+    step amazons-10.txt.gz selfplay --model amazons-hand --games 700 --depth 1 --seed 51
+    fit amazons-10.esm amazons-tables "amazons-10.txt.gz 1"
+    step amazons-10-accuracy.txt.gz selfplay --model amazons-10.esm --games 6 --depth 6 --seed 53
+    ship amazons-10.esm amazons-10{,-accuracy}.txt.gz
 }
 
 make_nogo() {

@@ -183,3 +183,9 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
     }
     assert!(booked > 400, "{booked}");
 }
+
+#[test]
+fn the_tiny_header_leaves_room_for_a_bot_in_100_kb() {
+    let written = Sandbox::new().json("export reversi-tiny --format c --out evalsmith.h");
+    assert!(number(&written["bytes"]) <= 60_000.0, "{written}");
+}

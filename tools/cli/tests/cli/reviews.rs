@@ -30,7 +30,8 @@ fn each_late_loss_is_the_difference_of_the_exact_scores() {
 #[test]
 fn a_blunders_botzone_input_leads_back_to_its_position() {
     let sandbox = Sandbox::new();
-    for (game, limit) in [("reversi", QUICK), ("gomoku", "--depth 2"), ("amazons", "--depth 1"), ("nogo", "--depth 2")] {
+    for (game, limit) in [("reversi", QUICK), ("gomoku", "--depth 2"), ("amazons", "--depth 1"), ("nogo", "--depth 2")]
+    {
         sandbox.json(&format!("match {game} --engine level=1 --engine level=2 --games 2 --out {game}.txt"));
         let result = sandbox.json(&format!("review {game} {game}.txt {limit} --report page.html"));
         let all = result["games"].as_array().unwrap().iter().flat_map(moves);

@@ -73,10 +73,7 @@ impl Benchmark {
     /// What the table is.
     pub fn caption(&self, game: &AnyGame) -> String {
         let unit = if game.scale() == Scale::Odds { "the chance of winning" } else { game.about().unit };
-        format!(
-            "Mean error in {unit} on the built-in set, {} positions from the whole game; less is better",
-            count(self.positions)
-        )
+        format!("Mean error in {unit} on the built-in set, {} positions; less is better", count(self.positions))
     }
 
     /// How the new model compares, in one sentence.
