@@ -195,7 +195,8 @@ def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any) -> int:
 
     x, total = np.zeros(0, dtype=np.int64), 0
     for name, *words in map(str.split, model["operations"]):
-        match name, *map(argument, words):
+        operation: list[Any] = [name, *map(argument, words)]
+        match operation:
             case "embed", embeddings, bias, shift:
                 accumulator = ((values @ embeddings[rows] + 512) >> 10) + bias
                 x = np.concatenate([x, np.clip(accumulator, -32768 >> shift, 32767 >> shift) << shift])

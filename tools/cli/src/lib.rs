@@ -39,7 +39,7 @@ enum Command {
     Review(review::Args),
     Merge(merge::Args),
     Improve(improve::Args),
-    Tune(tune::Args),
+    Tune(Box<tune::Args>),
     Fit(fit::Args),
     Book(book::Args),
     Engine(engine::Args),

@@ -102,7 +102,7 @@ fn every_shipped_model_has_the_same_values_in_every_export() {
         match name.split('-').next().unwrap() {
             "reversi" => check_exports(&Reversi, &Sandbox::new(), name, ""),
             "gomoku" => check_exports(&Gomoku::default(), &Sandbox::new(), name, ""),
-            "nogo" => check_exports(&NoGo::default(), &Sandbox::new(), name, ""),
+            "nogo" => check_exports(&NoGo, &Sandbox::new(), name, ""),
             _ => check_exports(
                 &Amazons::new(if name == "amazons-10" { 10 } else { 8 }).unwrap(),
                 &Sandbox::new(),
@@ -130,7 +130,7 @@ fn own_recipes_and_other_variants_export_too() {
         check_exports(&Gomoku::new(20, Rule::Standard).unwrap(), &sandbox, "own.esm", "--size 20 --rule standard");
     }
     sandbox.json("train nogo --kind tables --epochs 1 --out own.esm");
-    check_exports(&NoGo::default(), &sandbox, "own.esm", "");
+    check_exports(&NoGo, &sandbox, "own.esm", "");
     check_exports(&Amazons::new(10).unwrap(), &sandbox, "amazons-hand", "--size 10");
 }
 

@@ -62,7 +62,8 @@ fn an_npz_of_each_version_is_the_model_that_it_was_exported_from() {
         let sandbox = version(number);
         let [stored, exported] = ["esm", "npz"].map(|kind| {
             let found = sandbox.json(&format!("eval reversi f5d6 --depth 4 --model {name}.{kind}"));
-            ["score", "line", "nodes"].map(|key| found[key].clone())
+            // The first release exported no pruning, so its searches visit other nodes.
+            ["score", "line", "nodes"].map(|key| (number > 1 || key != "nodes").then(|| found[key].clone()))
         });
         assert_eq!(stored, exported, "{name}");
         let whole = sandbox.read(&format!("{name}.npz"));

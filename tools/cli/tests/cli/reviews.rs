@@ -17,7 +17,7 @@ fn each_late_loss_is_the_difference_of_the_exact_scores() {
     let line = random_games(5, 20).into_iter().find(|line| line.moves().len() == 60).unwrap();
     let prefix = |plies: usize| Reversi.moves_text(&line.moves()[..plies]);
     let result = sandbox.json(&format!("review reversi {} {QUICK}", prefix(60)));
-    let exact = |plies| number(&sandbox.json(&format!("solve reversi {}", prefix(plies)))["score"]);
+    let exact = |plies| number(&sandbox.json(&format!("solve reversi {}", prefix(plies)))["results"][0]["score"]);
     let late = &moves(&result["games"][0])[51..59];
     for (own, plies) in late.iter().zip(51..) {
         assert_eq!((&own["ply"], number(&own["loss"])), (&json!(plies + 1), exact(plies) + exact(plies + 1)));
@@ -40,10 +40,12 @@ fn a_blunders_botzone_input_leads_back_to_its_position() {
         let expected = sandbox.json(&format!("eval {game} '{}'", blunder["position"].as_str().unwrap()));
         for interaction in ["json", "simple"] {
             let input = blunder["botzone"][interaction].as_str().unwrap();
-            assert_eq!(sandbox.json(&format!("eval {game} '{input}'"))["score"], expected["score"], "{game} {input}");
+            let pasted = sandbox.json(&format!("review {game} '{input}' --depth 1"));
+            let played: Vec<_> = moves(&pasted["games"][0]).iter().map(|own| own["move"].as_str().unwrap()).collect();
+            assert_eq!(played.len() as f64 + 1.0, number(&blunder["ply"]), "{game} {input}");
+            let found = sandbox.json(&format!("eval {game} '{}'", played.join(" ")));
+            assert_eq!(found["score"], expected["score"], "{game} {input}");
         }
-        let pasted = sandbox.json(&format!("review {game} '{}' {limit}", blunder["botzone"]["json"].as_str().unwrap()));
-        assert_eq!(number(&moves(&pasted["games"][0]).last().unwrap()["ply"]) + 1.0, number(&blunder["ply"]));
         assert!(text(&sandbox.read("page.html")).contains("Game 1"));
     }
 }

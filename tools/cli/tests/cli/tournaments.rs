@@ -61,7 +61,7 @@ fn a_late_entrant_and_shards_give_the_result_of_one_run() {
 
 #[test]
 fn one_player_is_no_tournament() {
-    Sandbox::new().exits(2, &format!("tournament reversi {WEAK} --games 2"), &["two"]);
+    Sandbox::new().exits(2, &format!("tournament reversi {WEAK} --games 2"), &["2 to 200 players"]);
 }
 
 #[test]
