@@ -178,6 +178,26 @@ def amazons(args: argparse.Namespace, work: Path) -> None:
         show(f"evaluations a second after {plies} moves, ours over the bot's", rate(one) / rate(theirs), one, theirs)
 
 
+def header(args: argparse.Namespace, work: Path) -> None:
+    moves, model = "f5d6c3d3c4f4f6f3e6e7d7g6f8f7", "reversi-tables"
+    ours(args, "export", model, "--format", "c", "--out", work / "evalsmith.h")
+    run("gcc", "-O2", "-I", work, Path(__file__).with_name("header_speed.c"), "-o", work / "speed")
+    board, firsts = ours(args, "eval", "reversi", moves)["board"], []
+
+    def exported() -> Timing:
+        first, seconds, leaves, _ = run(work / "speed", board, 7).split()
+        firsts.append(float(first))
+        return float(seconds), int(leaves)
+
+    def engine() -> Timing:
+        found = ours(args, "eval", "reversi", moves, "--model", model, "--depth", 14, "--set", "probcut=0")
+        return found["seconds"], found["nodes"]
+
+    own, other = in_turns(args.rounds, exported, engine)
+    show("the header's evaluations a second over the engine's nodes", rate(own) / rate(other), own, other)
+    print(f"the first value: {1000 * statistics.median(firsts):.0f} ms")
+
+
 def other_build(args: argparse.Namespace, work: Path) -> None:
     def result(program: object, *words: object) -> dict[str, Any]:
         found: dict[str, Any] = json.loads(run(program, *words, "--json"))
@@ -233,6 +253,8 @@ def main() -> None:
     command = commands.add_parser("amazons", help="evaluations in a search, on the five classic terms")
     command.add_argument("bot", type=Path, help="a binary of the AVX2 bot in RizzoHou/amazing-amazons")
     command.set_defaults(measure=amazons)
+    command = commands.add_parser("header", help="the C header's bitboard functions, beside the engine")
+    command.set_defaults(measure=header)
     command = commands.add_parser("build", help="another build of evalsmith, such as a release")
     command.add_argument("program", type=Path)
     command.add_argument("games", type=Path, nargs="*", help="Reversi archives, to time `import` on")

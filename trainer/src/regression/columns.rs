@@ -205,9 +205,10 @@ fn collinear(stages: &[Data], inverses: &[Inverse]) -> Vec<Collinear> {
     let worst = |feature: usize| {
         // In a handful of rows anything explains anything.
         let telling = inverses.iter().enumerate().filter(|own| rows(own.0) >= 4.0 * features as f64);
-        telling
-            .filter_map(|own| in_stage(feature, own.1))
-            .max_by(|one, other| one.explained.total_cmp(&other.explained))
+        let mut found: Vec<Collinear> = telling.clone().filter_map(|own| in_stage(feature, own.1)).collect();
+        found.sort_by(|one, other| other.explained.total_cmp(&one.explained));
+        // The first stages repeat a few positions, and are such a handful too. So over a quarter of the stages must agree.
+        found.into_iter().nth(telling.count() / 4)
     };
     (0..features).filter_map(worst).collect()
 }

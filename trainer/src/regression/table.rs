@@ -130,7 +130,7 @@ fn collinearity_remarks(features: &[String], collinear: &[Collinear]) -> Vec<Str
     found.sort_by(|one, other| other.explained.total_cmp(&one.explained));
     let remark = |own: &&Collinear| {
         format!(
-            "the columns {:?} and {:?} are collinear: the others explain up to {:.1}% of the first. Their weights can swing, \
+            "the columns {:?} and {:?} are collinear: the others explain {:.1}% of the first. Their weights can swing, \
              and mean little one by one; try without one of them",
             features[own.feature],
             features[own.partner],

@@ -167,6 +167,16 @@ fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
 }
 
 #[test]
+fn features_that_agree_only_in_the_opening_are_not_collinear() {
+    let sheet = made("label,a,b,stage", 6000, |noise, number| {
+        let (a, stage) = (noise(), number % 20);
+        let b = if stage < 2 { a + 0.01 * noise() } else { noise() };
+        format!("{},{a},{b},{stage}", 4.0 * (a + b) + noise())
+    });
+    assert_eq!(fit_table(sheet, &FitOptions::default()).unwrap().remarks, [""; 0]);
+}
+
+#[test]
 fn a_baseline_is_scored_as_it_is_and_at_its_best_scale() {
     for baseline in ["a=200, b=0", "own"] {
         let sheet = made("label,a,b,own", 5000, |noise, _| {
