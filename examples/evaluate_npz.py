@@ -130,7 +130,8 @@ def gomoku(model: Model, board: Board) -> tuple[int, Features]:
         rows += [4760 * other + code] * ("points" in model["terms"] and best > 2)
         tests = [best == 13, best == 12 or second == 11, second >= 9, best == 11, best >= 9 and second >= 4, best >= 9]
         threats |= (32 >> tests.index(True) if any(tests) else 0) << 6 * other
-    return 0, [(row, ONE) for row in rows + [9520 + threats] * ("threats" in model["terms"])]
+    rows += [9520 + threats] * ("threats" in model["terms"])
+    return sum(map(abs, board.values())), [(row, ONE) for row in rows]
 
 
 def slides(board: Board, start: Square) -> list[tuple[Square, int]]:
@@ -182,6 +183,41 @@ def amazons(model: Model, board: Board) -> tuple[int, Features]:
     return list(board.values()).count(2), used
 
 
+def pair(one: int, other: int) -> int:
+    return comb(max(one, other) + 1, 2) + min(one, other)
+
+
+def nogo(model: Model, board: Board) -> tuple[int, Features]:
+    def near(point: Square) -> list[Square]:
+        return [(point[0] + dx, point[1] + dy) for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))]
+
+    def liberties(stones: Board, point: Square) -> int:
+        chain = [point]
+        for stone in chain:
+            chain.extend(to for to in near(stone) if stones.get(to) == stones[point] and to not in chain)
+        return len({to for stone in chain for to in near(stone) if stones.get(to) == 0})
+
+    def state(point: Square) -> int:
+        if board[point]:
+            return (4 if board[point] == 1 else 7) + min(liberties(board, point), 3)
+        tries = [board | {point: side} for side in (1, -1)]
+        mine, theirs = (all(liberties(own, to) for to in [point, *near(point)] if own.get(to)) for own in tries)
+        return 1 + mine + 2 * theirs
+
+    states, rows = {point: state(point) for point in board}, []
+    for (x, y), here in states.items():
+        left, right, above, below = (states.get(to, 0) for to in near((x, y)))
+        across = states.get((x + 1, y + 1), 0)
+        if "crosses" in model["terms"] and 2 <= here <= 4:
+            rows.append(2211 * (here - 2) + pair(pair(left, right), pair(above, below)))
+        if "blocks" in model["terms"] and across and {here, right, below, across} & {2, 3, 4}:
+            rows.append(6633 + pair(pair(here, across), pair(right, below)))
+    mine, theirs, shared = (list(states.values()).count(own) for own in (2, 3, 4))
+    band = shared if shared < 16 else 12 + shared // 8 * 2 + shared % 2
+    rows += [8844 + 34 * (max(-8, min(mine - theirs, 8)) + 8) + band] * ("counts" in model["terms"])
+    return sum(map(abs, board.values())), [(row, ONE) for row in rows]
+
+
 def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any) -> int:
     """The score in 128ths of a point, by the model's own list of operations."""
     sharing = dict(zip(model["tensor_names"], model["tensor_sharing"], strict=True))
@@ -224,7 +260,7 @@ def evaluate(model: Model, cells: str, mover: str) -> float:
     size, game = int(model["size"]), str(model["game"]).split("-")[0]
     contents = {"X": -1, "O": -1, "-": 0, "#": 2, mover: 1}
     board = {(index % size, index // size): contents[cell] for index, cell in enumerate(cells)}
-    ply, features = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons}[game](model, board)
+    ply, features = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons, "nogo": nogo}[game](model, board)
     stage, (rows, values) = model["stage_by_ply"][ply], np.array(features, dtype=np.int64).reshape(-1, 2).T
     if model["kind"] == "tables":
         score = int(values @ model["weights"][stage, rows] * 128 // model["steps"] / ONE)

@@ -98,7 +98,6 @@ fn a_bot_that_reports_only_moves_is_judged_by_what_they_lose() {
     let sandbox = sandbox();
     sandbox.json("match nogo --engine level=2 --engine level=3 --games 4 --out games.txt");
     let result = sandbox.json("accuracy nogo games.txt --engine cmd=bot.cpp --engine depth=2 --oracle depth=3");
-    println!("{result}");
     let [bot, ours] = [0, 1].map(|index| &result["models"][index]);
-    assert!(bot["mae"].is_null() && number(&bot["mean_loss"]) > number(&ours["mean_loss"]), "{result}");
+    assert!(bot["mae"].is_null() && number(&bot["discs_lost"]) > number(&ours["discs_lost"]), "{result}");
 }
