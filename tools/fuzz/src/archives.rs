@@ -3,6 +3,7 @@
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Wanted, archive_line, parse_archive_line, read, survey};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
+use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
 use flate2::Compression;
 use std::io::Read;
@@ -50,7 +51,7 @@ pub fn run(bytes: &[u8]) -> bool {
     forced.encoding = bytes.len().is_multiple_of(7).then(|| "gbk".to_string());
     reads(&Reversi, &forced);
     reads(&Gomoku::default(), &forced);
-    reads(&Reversi, &input) | gomoku.contains(&true) | amazons.contains(&true)
+    reads(&Reversi, &input) | reads(&NoGo, &input) | gomoku.contains(&true) | amazons.contains(&true)
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -73,20 +74,21 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "#[AM][A][B][先手胜][2][3];\n1 d1d7(g7) a7d4(a7)\n".to_string(),
         "h8 i9 h9\n".to_string(),
         "c8-c2/f5\n".to_string(),
-"Game 1: d3-c3-b3-d2-e1-d6-d7-e3-f4 +64\n['f5', 'd6']\nF5f4\tParallel (a name)\n".to_string(),
-format!("{BOARD} X;F5D6\n2,{BOARD},white,-2\n{BOARD}X f5 +1\n"),
-format!("position,to_move,stage,label,split\n{BOARD} X,black,0,2,training\nmoves,id\nf5d6,1\n"),
-"game 1,ann,f5d6c3\n#2,\"bo\",f5f6e6\n".to_string(),
-"h8h9,i8,2\nh8h9i8,i9,0\n".to_string(),
-"(;FF[4]GM[4]RU[1]SZ[15]RE[B+1];B[hh]C[opening move];W[hi])".to_string(),
-"(;EV[null]SO[littlegolem];W[d1-h5/h4];B[g10-h10/g10])".to_string(),
-"[Event “a” ]\n[GameType \"61,15\"]\n1. h8 h9 2. i8 white 3. -- i9 1-0\n".to_string(),
-"1. h8 h9\n2. i8 i9\n".to_string(),
-"[\n {\n  \"output\": {}\n },\n {\"0\": {\"response\": {\"x\": 7, \"y\": 7}}}\n]\n".to_string(),
-r#"{"requests":[{"x":-1,"y":-1},{"x":3,"y":5}],"responses":[{"x":5,"y":4}]}"#.to_string(),
-r#"{"position":{"startPos":"f5","moves":[{"m":"d6"},{"s":"RESIGN"}]}}"#.to_string(),
-"{[C5][甲][乙][先手胜][2020][x];B(H,8);W(J,10)}\n".to_string(),
-"<database><rules><rule id=\"7\" name=\"Gomoku\"/></rules><!-- x -->\n<game rule=\"7\" bresult=\"1\">\n<move>h8 h9</move></game>".to_string(),
+        "# evalsmith games 1 nogo\nd4 f6 j9\n".to_string(),
+        "Game 1: d3-c3-b3-d2-e1-d6-d7-e3-f4 +64\n['f5', 'd6']\nF5f4\tParallel (a name)\n".to_string(),
+        format!("{BOARD} X;F5D6\n2,{BOARD},white,-2\n{BOARD}X f5 +1\n"),
+        format!("position,to_move,stage,label,split\n{BOARD} X,black,0,2,training\nmoves,id\nf5d6,1\n"),
+        "game 1,ann,f5d6c3\n#2,\"bo\",f5f6e6\n".to_string(),
+        "h8h9,i8,2\nh8h9i8,i9,0\n".to_string(),
+        "(;FF[4]GM[4]RU[1]SZ[15]RE[B+1];B[hh]C[opening move];W[hi])".to_string(),
+        "(;EV[null]SO[littlegolem];W[d1-h5/h4];B[g10-h10/g10])".to_string(),
+        "[Event “a” ]\n[GameType \"61,15\"]\n1. h8 h9 2. i8 white 3. -- i9 1-0\n".to_string(),
+        "1. h8 h9\n2. i8 i9\n".to_string(),
+        "[\n {\n  \"output\": {}\n },\n {\"0\": {\"response\": {\"x\": 7, \"y\": 7}}}\n]\n".to_string(),
+        r#"{"requests":[{"x":-1,"y":-1},{"x":3,"y":5}],"responses":[{"x":5,"y":4}]}"#.to_string(),
+        r#"{"position":{"startPos":"f5","moves":[{"m":"d6"},{"s":"RESIGN"}]}}"#.to_string(),
+        "{[C5][甲][乙][先手胜][2020][x];B(H,8);W(J,10)}\n".to_string(),
+        "<database><rules><rule id=\"7\" name=\"Gomoku\"/></rules><!-- x -->\n<game rule=\"7\" bresult=\"1\">\n<move>h8 h9</move></game>".to_string(),
     ];
     let mut wthor = vec![20, 26, 2, 24, 1, 0, 0, 0, 0, 0, 233, 7, 8, 0, 58, 0, 0, 0, 0, 0, 0, 0, 64, 40];
     wthor.extend([34, 33, 32, 24, 15, 64, 74, 35, 46]);

@@ -5,6 +5,7 @@ use evalsmith_arena::MatchResult;
 use evalsmith_data::Input;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::Gomoku;
+use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Game, Limits, SearchOptions, Searcher};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Model, open_book};
@@ -53,7 +54,10 @@ fn opens(kind: FileKind, path: &Path) -> bool {
     let recipe = || Recipe::parse(Path::new("recipe"), &String::from_utf8_lossy(fixture!("recipe.toml")));
     match kind {
         FileKind::Model => Model::open(path).is_ok_and(|model| {
-            plays(&Reversi, &model) | plays(&Gomoku::default(), &model) | plays(&Amazons::default(), &model)
+            plays(&Reversi, &model)
+                | plays(&NoGo, &model)
+                | plays(&Gomoku::default(), &model)
+                | plays(&Amazons::default(), &model)
         }),
         FileKind::Dataset => {
             let positions =
@@ -108,7 +112,10 @@ pub fn run(bytes: &[u8]) -> bool {
     let (_folder, path) = crate::file("model.checkpoint", sealed.as_deref().unwrap_or(bytes));
     match FileKind::of(&path) {
         Some(kind) => opens(kind, &path),
-        None => MatchResult::of_archive(&path).is_ok() & merge(std::slice::from_ref(&path), &path).is_ok(),
+        None => {
+            MatchResult::of_archive(&path).is_ok()
+                & merge(std::slice::from_ref(&path), &path.with_extension("txt")).is_ok()
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use evalsmith_arena::{Knob, Spec, Sprt};
 use evalsmith_engine::amazons::{self, Amazons};
 use evalsmith_engine::gomoku::{self, Gomoku, Rule};
+use evalsmith_engine::nogo::{self, NoGo};
 use evalsmith_engine::reversi::{self, Reversi};
 use evalsmith_engine::{Game, Limits, SearchOptions, Searcher, Weights};
 use evalsmith_models::shipped_recipes;
@@ -40,7 +41,7 @@ fn checks<G: Game>(game: G, weights: &Weights) -> Check {
 
 thread_local! {
     static GAMES: std::cell::RefCell<Vec<Check>> = {
-        let mut games = vec![checks(Reversi, &reversi::hand_weights())];
+        let mut games = vec![checks(Reversi, &reversi::hand_weights()), checks(NoGo, &nogo::hand_weights())];
         let boards = [Gomoku::new(15, Rule::Freestyle), Gomoku::new(5, Rule::Standard)];
         games.extend(boards.into_iter().flatten().map(|game| checks(game, &gomoku::hand_weights())));
         games.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| checks(game, &amazons::hand_weights())));
@@ -69,6 +70,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut texts =
         vec![board(&Reversi, "f5d6"), board(&Gomoku::default(), "h8 i9"), "XO-X-\n-----\n-OOX-\n-----\n----- X".into()];
     texts.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| board(&game, "")));
+    texts.push(board(&NoGo, "d4 f6"));
     texts.push(board(&Reversi, "f5") + "; d6 c3");
     let typed = [
         "1. f5 d6, C3 d3",

@@ -27,7 +27,7 @@ fn given(spec: &Spec) -> Vec<(Setting, String)> {
     let clock = clock.map(|clock| format!("clock {}+{} ms", clock.remaining.as_millis(), clock.increment.as_millis()));
     let all = [
         (Setting::Depth, depth.map(|depth| if depth == 0 { "static".into() } else { format!("depth {depth}") })),
-        (Setting::Nodes, nodes.map(|nodes| format!("{nodes} nodes"))),
+        (Setting::Nodes, nodes.map(|nodes| format!("{nodes} node{}", if nodes == 1 { "" } else { "s" }))),
         (Setting::Exact, exact.map(|exact| format!("exact from {exact}"))),
         (Setting::Time, time.map(time_text)),
         (Setting::Clock, clock),
