@@ -4,6 +4,25 @@ from typing import Literal, TypeAlias, final
 
 from typing_extensions import Self
 
+__all__ = [
+    "VERSION",
+    "Batches",
+    "Game",
+    "Model",
+    "Position",
+    "Record",
+    "Records",
+    "Samples",
+    "accuracy",
+    "check_source",
+    "label",
+    "main",
+    "play_match",
+    "selfplay",
+    "shipped_models",
+    "train",
+]
+
 _Path: TypeAlias = str | os.PathLike[str]
 
 VERSION: str
