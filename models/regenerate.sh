@@ -21,7 +21,7 @@ reversi-tiny 5
 gomoku 10
 amazons 10
 amazons-10 10
-nogo 15"
+nogo 40"
 
 fail() { echo "$1" >&2 && exit 1; }
 run() { [ -n "$dry" ] || "$EVALSMITH" "$1" "${game[@]}" "${@:2}" ${THREADS:+--threads "$THREADS"}; }
@@ -167,8 +167,8 @@ make_amazons_10() {
 
 make_nogo() {
     game=(nogo)
-    run improve --dir nogo --rounds 16
-    last_recipe=$("$EVALSMITH" recipe nogo-net --set fit.built_in_opening=false)
+    run improve --dir nogo --rounds 30
+    last_recipe=$("$EVALSMITH" recipe nogo-tables --set fit.built_in_opening=false)
     [ -n "$dry" ] || cp nogo/best.esm nogo.esm
     step nogo.txt.gz selfplay --model nogo.esm --games 5000 --depth 2 --seed 81
     opening nogo-opening.txt.gz nogo.esm 2 3 10 500 3

@@ -13,9 +13,10 @@ WIPE_OUT = "d3c3b3d2e1d6d7e3f4"
 @pytest.mark.parametrize(("variant", "moves"), VARIANTS.items())
 def test_every_game_has_positions_that_draw_and_pickle(variant, moves):
     start = evalsmith.Game(variant).position()
-    assert (len(start.legal_moves), start.to_move, start.result) == (moves, "black", None)
+    first = "white" if variant == "amazons-10" else "black"
+    assert (len(start.legal_moves), start.to_move, start.result) == (moves, first, None)
     after = start.play(start.legal_moves[0])
-    assert (after.ply, after.to_move) == (1, "white")
+    assert after.ply == 1 and {first, after.to_move} == {"black", "white"}
     assert pickle.loads(pickle.dumps(after)) == after != start
     assert ElementTree.fromstring(after._repr_svg_()).tag == "{http://www.w3.org/2000/svg}svg"
 
