@@ -34,7 +34,7 @@ impl TextLine {
 
     /// Whether it shows that the file has another encoding than it was read in.
     pub fn is_garbled(&self) -> bool {
-        self.text.contains(['\u{fffd}', '\0'])
+        self.text.contains('\u{fffd}') || self.text.contains('\0')
     }
 }
 

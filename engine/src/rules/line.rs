@@ -38,6 +38,7 @@ impl<G: Game> Line<G> {
 
     /// Plays a move if it is legal, and says whether it was.
     #[must_use]
+    #[inline(always)]
     pub fn push(&mut self, game: &G, played: G::Move) -> bool {
         let Some(next) = game.play(self.end(), played) else { return false };
         self.positions.push(next);
@@ -99,8 +100,11 @@ impl<G: Game> Line<G> {
         let image = |symmetry: usize| {
             let start = game.hash(&game.transform(self.start(), symmetry));
             let codes = self.moves.iter().map(|&played| game.move_code(game.transform_move(played, symmetry)));
-            let step =
-                |hash: u64, code: u32| (hash.rotate_left(23) ^ u64::from(code)).wrapping_mul(0x2545_f491_4f6c_dd1d);
+            // `rotate_left` stays a call in the lightly optimised crates that this is compiled in.
+            #[allow(clippy::manual_rotate)]
+            let step = |hash: u64, code: u32| {
+                (((hash << 23) | (hash >> 41)) ^ u64::from(code)).wrapping_mul(0x2545_f491_4f6c_dd1d)
+            };
             codes.fold(start, step)
         };
         // The least of several hashes leans low, so it is hashed once more.

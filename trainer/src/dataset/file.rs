@@ -116,16 +116,26 @@ pub fn import<G: Archived>(
     let mut info = DatasetInfo { game: game.variant(), ..DatasetInfo::default() };
     writer.value(&info.game).map_err(failed)?;
     let mut frame = Vec::new();
-    let reports = read_entries(game, inputs, options, validation_share, report, &mut |entry| {
-        let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
-        info.games += u64::from(!entry.is_repeat);
-        info.positions += positions;
-        info.validation_games += u64::from(entry.validation && !entry.is_repeat);
-        frame.push(store(game, entry));
-        if frame.len() == GAMES_PER_FRAME {
-            writer.value(&std::mem::take(&mut frame)).map_err(failed)?;
-        }
-        Ok(positions)
+    let reports = std::thread::scope(|scope| {
+        // Packing takes a quarter of the time, so another thread does it meanwhile.
+        let (full, frames) = std::sync::mpsc::sync_channel::<Vec<StoredGame>>(1);
+        let write = || frames.into_iter().try_for_each(|frame| writer.value(&frame));
+        let packer = std::thread::Builder::new().spawn_scoped(scope, write).map_err(failed)?;
+        let reports = read_entries(game, inputs, options, validation_share, report, &mut |entry| {
+            let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
+            info.games += u64::from(!entry.is_repeat);
+            info.positions += positions;
+            info.validation_games += u64::from(entry.validation && !entry.is_repeat);
+            frame.push(store(game, entry));
+            if frame.len() == GAMES_PER_FRAME {
+                full.send(std::mem::take(&mut frame)).map_err(|_| Error::new("the dataset cannot be written"))?;
+            }
+            Ok(positions)
+        });
+        drop(full);
+        // If writing failed, that is the cause of any other error.
+        packer.join().expect("writing does not panic").map_err(failed)?;
+        reports
     })?;
     if info.positions == 0 {
         return Err(Error::new(format!(

@@ -35,7 +35,9 @@ fn is_separator(letter: char) -> bool {
 /// The first word, and what follows it.
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(is_separator);
-    text.split_at(text.find(is_separator).unwrap_or(text.len()))
+    // Every transcript comes this way, as one long word.
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    text.split_at(text[plain..].find(is_separator).map_or(text.len(), |end| plain + end))
 }
 
 fn is_number(word: &str) -> bool {

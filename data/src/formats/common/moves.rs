@@ -12,7 +12,7 @@ const LONGEST_REMARK: usize = 300;
 const FIRST_MOVE: usize = 20;
 
 pub(super) fn without_comment(text: &str) -> &str {
-    let end = [text.find(['#', '%']), text.find("//")].into_iter().flatten().min();
+    let end = [text.find('#'), text.find('%'), text.find("//")].into_iter().flatten().min();
     text[..end.unwrap_or(text.len())].trim_end()
 }
 

@@ -52,7 +52,7 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
 pub fn review(game: &AnyGame, review: &Review) -> Page {
     let mut page = Page::new(&format!("Review of {} {} games", count(review.games.len()), game.about().title));
     page.verdict(&review.verdict());
-    let blunder = if game.scale() == Scale::Odds { "12 points of the chance of winning" } else { "6 discs" };
+    let blunder = if game.scale() == Scale::Odds { "10 points of the chance of winning" } else { "6 discs" };
     page.text(&format!(
         "A move's loss is how much better the best move would have been, as judged by {}. A blunder loses {blunder} or more. \
          Give a blunder's input to your bot in a debugger to see why it chose so.",

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 /// A blunder loses this share of the best margin, which in Reversi is 6 discs, or this much of the chance of winning.
 const BLUNDER_MARGIN: f32 = 6.0 / 64.0;
-const BLUNDER_CHANCE: f32 = 0.12;
+const BLUNDER_CHANCE: f32 = 0.1;
 /// A lead of this share of the best margin is about one logit, while the game is unsolved.
 const MARGIN_PER_LOGIT: f32 = 4.0 / 64.0;
 const BETTER_LINE_PLIES: usize = 6;

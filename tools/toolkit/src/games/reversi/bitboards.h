@@ -41,15 +41,19 @@ static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) {
     return ~(own | other) & (evalsmith_beyond(own, inner, 1) | evalsmith_beyond(own, inner, 7) | evalsmith_beyond(own, other, 8) | evalsmith_beyond(own, inner, 9));
 }
 
+/* The runs of `other` beside a move, both ways along a line, that end at a disc of `own`. */
+static inline uint64_t evalsmith_bracketed(uint64_t move, uint64_t own, uint64_t other, int shift) {
+    uint64_t up = other & move << shift, down = other & move >> shift, pairs = other & other << shift;
+    up |= other & up << shift, down |= other & down >> shift;
+    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
+    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
+    return (up & (0 - (uint64_t)((up << shift & own) != 0))) | (down & (0 - (uint64_t)((down >> shift & own) != 0)));
+}
+
 /* The discs that a move on an empty square turns. */
 static inline uint64_t evalsmith_flips(uint64_t own, uint64_t other, int square) {
-    uint64_t flips = 0;
-    for (int direction = 0; direction < 8; direction++) {
-        uint64_t run = 0, next = evalsmith_step((uint64_t)1 << square, direction);
-        for (; next & other; next = evalsmith_step(next, direction)) run |= next;
-        if (next & own) flips |= run;
-    }
-    return flips;
+    uint64_t move = (uint64_t)1 << square, inner = other & 0x7e7e7e7e7e7e7e7e;
+    return evalsmith_bracketed(move, own, inner, 1) | evalsmith_bracketed(move, own, inner, 7) | evalsmith_bracketed(move, own, other, 8) | evalsmith_bracketed(move, own, inner, 9);
 }
 
 static inline uint64_t evalsmith_frontier(uint64_t own, uint64_t other) {
