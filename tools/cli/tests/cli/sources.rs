@@ -67,6 +67,18 @@ fn a_source_is_built_and_its_interaction_is_found() {
 
 #[test]
 #[ignore = "needs g++"]
+fn a_jsoncpp_beside_the_source_is_compiled_once_whether_or_not_its_header_includes_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.cpp", format!("#include \"jsoncpp/json.h\"\nint used = library();\n{BOT}"));
+    sandbox.write("jsoncpp.cpp", "int library() { return 1; }\n");
+    for header in ["int library();\n", "#include \"../jsoncpp.cpp\"\n"] {
+        sandbox.write("jsoncpp/json.h", header);
+        assert_eq!(sandbox.json("match nogo --engine cmd=bot.cpp --engine level=1 --games 2")["faults"], 0);
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
 #[cfg(target_os = "linux")]
 fn what_botzone_would_fail_is_a_warning_or_with_its_limits_a_forfeit() {
     let sandbox = sandbox();

@@ -158,7 +158,11 @@ impl Source {
         if !contains(&self.text, "jsoncpp/json.h") {
             return Ok(Default::default());
         }
-        if own_folder.join("jsoncpp/json.h").is_file() {
+        if let Ok(header) = fs::read(own_folder.join("jsoncpp/json.h")) {
+            // The header that Botzone hands out includes the library's source.
+            if contains(&header, "jsoncpp.cpp\"") {
+                return Ok(Default::default());
+            }
             let library = ["jsoncpp.cpp", "jsoncpp/jsoncpp.cpp"].map(|name| own_folder.join(name));
             return Ok([Vec::from_iter(library.into_iter().find(|path| path.is_file()).map(Into::into)), Vec::new()]);
         }
