@@ -1,4 +1,4 @@
-//! Published archives, in the folder that `EVALSMITH_DATA` names. The counts are those of its `SOURCES.tsv` files.
+//! Published archives, in `../shared/data` or `EVALSMITH_DATA`. The counts are those of its `SOURCES.tsv` files.
 
 use crate::harness::*;
 use evalsmith_data::{Archived, Input};
@@ -9,7 +9,8 @@ use serde_json::Value;
 use std::path::PathBuf;
 
 fn path(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("EVALSMITH_DATA").expect("EVALSMITH_DATA names the data")).join(name)
+    let usual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data");
+    PathBuf::from(std::env::var_os("EVALSMITH_DATA").unwrap_or(usual.into())).join(name)
 }
 
 fn file(name: &str) -> Input {
@@ -17,7 +18,7 @@ fn file(name: &str) -> Input {
 }
 
 #[test]
-#[ignore = "needs EVALSMITH_DATA"]
+#[ignore = "needs ../shared/data"]
 fn every_reversi_file_gives_its_published_counts() {
     let sources = std::fs::read_to_string(path("reversi/SOURCES.tsv")).unwrap();
     let mut rows = sources.lines().map(|line| line.split('\t').collect::<Vec<_>>());
@@ -50,7 +51,7 @@ fn every_reversi_file_gives_its_published_counts() {
 }
 
 #[test]
-#[ignore = "needs EVALSMITH_DATA"]
+#[ignore = "needs ../shared/data"]
 fn every_gomoku_file_gives_its_published_counts() {
     let large = Gomoku::new(20, Rule::Freestyle).unwrap();
     for (name, game, games, black_wins) in [
@@ -84,7 +85,7 @@ fn check_botzone<G: Archived>(game: &G, matches: usize, wins: [usize; 3]) {
 }
 
 #[test]
-#[ignore = "needs EVALSMITH_DATA"]
+#[ignore = "needs ../shared/data"]
 fn every_botzone_file_gives_its_published_counts() {
     check_botzone(&Reversi, 5, [1, 0, 1]);
     check_botzone(&gomoku(), 5, [1, 1, 1]);
