@@ -116,7 +116,7 @@ const REPORTS = {
   "accuracy-amazons": "accuracy amazons --model amazons --model amazons-hand --positions 200",
   match: "match reversi --engine model=reversi-net --engine model=reversi-tables --depth 1 --games 300 --sprt 0,30",
   tournament: "tournament reversi --engine level=1 level=2 level=4 level=5 --games 20",
-  "review-reversi": "review reversi f5d6c3d3c4b3c2b4a3g5 --depth 4",
+  "review-reversi": "review reversi f5d6c3d3c4b3c2d2 --depth 4",
   "review-amazons": "review amazons c8-c2/f5 --depth 1",
   tuning: "tune amazons --engine depth=1 --param widening=20:0.3:30 --param minimax=0.5:0:1 --games 80",
 };
@@ -133,7 +133,7 @@ for (const name of ["training", ...Object.keys(REPORTS)]) {
 }
 
 test("a review steps through its game", async (context) => {
-  const page = await open(context, report("steps", ["review", "reversi", "f5d6c3d3c4b3c2b4a3g5", "--depth", "4"]));
+  const page = await open(context, report("steps", ["review", "reversi", "f5d6c3d3c4b3c2d2", "--depth", "4"]));
   const [buttons, text] = [page.locator(".stepper button"), page.locator(".stepper p")];
   await buttons.nth(0).click();
   const start = await page.innerHTML(".stepper svg");

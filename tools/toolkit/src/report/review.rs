@@ -50,7 +50,8 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
 }
 
 pub fn review(game: &AnyGame, review: &Review) -> Page {
-    let mut page = Page::new(&format!("Review of {} {} games", count(review.games.len()), game.about().title));
+    let noun = if review.games.len() == 1 { "game" } else { "games" };
+    let mut page = Page::new(&format!("Review of {} {} {noun}", count(review.games.len()), game.about().title));
     page.verdict(&review.verdict());
     let blunder = if game.scale() == Scale::Odds { "10 points of the chance of winning" } else { "6 discs" };
     page.text(&format!(

@@ -194,7 +194,7 @@ impl Review {
         let all: f64 = self.by_stage.iter().map(|stage| total(&stage)).sum();
         match self.by_stage.iter().max_by(|one, other| total(one).total_cmp(&total(other))).filter(|_| all > 0.0) {
             Some(worst) => format!(
-                "The most is lost in moves {}: {:.0}% of all losses, with {} of the {} blunders.",
+                "The most is lost in moves {}: {:.0}% of all losses. Blunders there: {} of {}.",
                 crate::text::span(worst.plies),
                 100.0 * total(&worst) / all,
                 worst.blunders,
