@@ -27,13 +27,24 @@ static inline uint64_t evalsmith_step(uint64_t squares, int direction) {
     return direction < 4 ? (squares & inside[line]) << shifts[line] : squares >> shifts[line] & inside[line];
 }
 
-/* The squares just beyond the runs of `other` that begin beside `own`, both ways along a line. */
-static inline uint64_t evalsmith_beyond(uint64_t own, uint64_t other, int shift) {
-    uint64_t up = other & own << shift, down = other & own >> shift, pairs = other & other << shift;
+typedef struct {
+    uint64_t up, down;
+} evalsmith_runs;
+
+/* The runs of `other` that begin beside `starts`, both ways along a line. */
+static inline evalsmith_runs evalsmith_fill(uint64_t starts, uint64_t other, int shift) {
+    uint64_t up = other & starts << shift, down = other & starts >> shift, pairs = other & other << shift;
+    evalsmith_runs runs;
     up |= other & up << shift, down |= other & down >> shift;
     up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
-    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
-    return up << shift | down >> shift;
+    runs.up = up | (pairs & up << 2 * shift), runs.down = down | (pairs >> shift & down >> 2 * shift);
+    return runs;
+}
+
+/* The squares just beyond the runs that begin beside `own`. */
+static inline uint64_t evalsmith_beyond(uint64_t own, uint64_t other, int shift) {
+    evalsmith_runs runs = evalsmith_fill(own, other, shift);
+    return runs.up << shift | runs.down >> shift;
 }
 
 static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) {
@@ -43,11 +54,8 @@ static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) {
 
 /* The runs of `other` beside a move, both ways along a line, that end at a disc of `own`. */
 static inline uint64_t evalsmith_bracketed(uint64_t move, uint64_t own, uint64_t other, int shift) {
-    uint64_t up = other & move << shift, down = other & move >> shift, pairs = other & other << shift;
-    up |= other & up << shift, down |= other & down >> shift;
-    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
-    up |= pairs & up << 2 * shift, down |= pairs >> shift & down >> 2 * shift;
-    return (up & (0 - (uint64_t)((up << shift & own) != 0))) | (down & (0 - (uint64_t)((down >> shift & own) != 0)));
+    evalsmith_runs runs = evalsmith_fill(move, other, shift);
+    return (runs.up & (0 - (uint64_t)((runs.up << shift & own) != 0))) | (runs.down & (0 - (uint64_t)((runs.down >> shift & own) != 0)));
 }
 
 /* The discs that a move on an empty square turns. */
