@@ -4,19 +4,24 @@
 /// Starts to load `place` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(place: &T) {
+    let place: *const T = place;
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has this instruction, and it reads nothing.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>((place as *const T).cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every such CPU has this instruction, and it reads nothing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) place, options(nostack, readonly, preserves_flags));
     }
     let _ = place;
 }
 
-/// Asks Linux to back the unused capacity of `vector` with huge pages. With small ones, most reads would
+/// Asks Linux to back what is still untouched of `vector` with huge pages. With small ones, most reads would
 /// also miss the TLB.
 pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
-    let spare = vector.spare_capacity_mut();
-    advise(spare.as_mut_ptr().cast(), std::mem::size_of_val(spare));
+    advise(vector.as_mut_ptr().cast(), vector.capacity() * size_of::<T>());
 }
 
 #[cfg(target_os = "linux")]

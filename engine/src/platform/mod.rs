@@ -8,8 +8,12 @@ mod cancel;
 pub(crate) mod error;
 mod memory;
 pub(crate) mod random;
+#[cfg(test)]
+mod tests;
 
 pub use self::cancel::CancelToken;
+#[doc(hidden)]
+pub use self::cpu::{instruction_set, vectorised};
 pub use self::error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use self::memory::{prefer_huge_pages, prefetch};

@@ -56,6 +56,9 @@ pub fn main(program: &[OsString], arguments: Vec<OsString>) -> u8 {
     let again: Vec<OsString> = program.iter().chain(arguments.iter().skip(1)).cloned().collect();
     let cli = Cli::parse_from(engine::as_gomocup_brain(arguments.into_iter().map(flags::protect_board).collect()));
     let console = Console::new(cli.json);
+    if let Err(error) = evalsmith_engine::instruction_set() {
+        return console.conclude(Err(error.into()));
+    }
     let outcome = match &cli.command {
         Command::Train(args) => args.game.choose().and_then(|game| train::run(&game, args, &console)),
         Command::Recipe(args) => recipe::run(args, &console),

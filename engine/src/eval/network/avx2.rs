@@ -1,7 +1,7 @@
 //! The net's inner loops in AVX2. Intrinsics need `unsafe`; the portable twins are in `kernel`.
 #![allow(unsafe_code)]
 
-use super::kernel::{GROUP, Group, LANES, Lanes, NetKernel, Tile, TwinSums, Twins};
+use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Pair, Sums, Tile, TwinSums, Twins};
 use super::plan::WEIGHT_BITS;
 use crate::platform::cpu::Avx2;
 use std::arch::x86_64::*;
@@ -10,19 +10,25 @@ impl NetKernel for Avx2 {
     #[inline(always)]
     fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
         let mut result = [TwinSums::default(); N];
-        // SAFETY: `self` proves AVX2. `Twins` is one vector, read from a checked place, and all accesses are unaligned.
+        // SAFETY: `self` proves AVX2. `Twins` is one vector, `each_row` gives `N` of them, and accesses are unaligned.
         unsafe {
             let mut sums = [[_mm256_setzero_si256(); 2]; N];
-            let last_start = rows.len().checked_sub(N).expect("there is at least one row");
-            for &slot in slots {
-                let start = slot as usize * groups;
-                assert!(start <= last_start);
-                for (group, sums) in sums.iter_mut().enumerate() {
-                    let twins = _mm256_loadu_si256(rows.as_ptr().add(start + group).cast());
-                    *sums =
-                        [_mm256_add_epi16(sums[0], twins), _mm256_add_epi16(sums[1], _mm256_srai_epi16::<8>(twins))];
-                }
-            }
+            each_row::<N, _>(
+                self,
+                rows,
+                groups,
+                slots,
+                #[inline(always)]
+                |row| {
+                    for (group, sums) in sums.iter_mut().enumerate() {
+                        let twins = _mm256_loadu_si256(row.add(group).cast());
+                        *sums = [
+                            _mm256_add_epi16(sums[0], twins),
+                            _mm256_add_epi16(sums[1], _mm256_srai_epi16::<8>(twins)),
+                        ];
+                    }
+                },
+            );
             for (half, &sum) in result.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
                 _mm256_storeu_si256(half.as_mut_ptr().cast(), sum);
             }
@@ -57,26 +63,53 @@ impl NetKernel for Avx2 {
     }
 
     #[inline(always)]
-    fn add_products(self, inputs: &Group, tiles: &[Tile; 2], units: &mut [i32; LANES]) {
-        // SAFETY: `self` proves AVX2. `units` is two vectors long, and all accesses are unaligned.
+    fn activate(self, start: &Group, sums: &TwinSums, count: usize) -> Group {
+        // SAFETY: `self` proves AVX2, and a group is two vectors.
         unsafe {
-            let units: *mut __m256i = units.as_mut_ptr().cast();
-            let mut sums = [_mm256_loadu_si256(units), _mm256_loadu_si256(units.add(1))];
-            for (inputs, tile) in inputs.as_chunks().0.iter().zip(tiles) {
-                sums = add_tile(self, sums, inputs, tile);
-            }
-            _mm256_storeu_si256(units, sums[0]);
-            _mm256_storeu_si256(units.add(1), sums[1]);
+            let start: [__m256i; 2] = std::mem::transmute(*start);
+            let (both, high) = (load(self, &sums[0]), load(self, &sums[1]));
+            let surplus = _mm256_add_epi16(_mm256_slli_epi16::<8>(high), _mm256_set1_epi16((count as i16) << 7));
+            let low = _mm256_add_epi16(start[0], _mm256_sub_epi16(both, surplus));
+            let zero = _mm256_setzero_si256();
+            std::mem::transmute([_mm256_max_epi16(low, zero), _mm256_max_epi16(_mm256_add_epi16(start[1], high), zero)])
         }
     }
 
     #[inline(always)]
-    fn affine(self, inputs: &[Lanes], tiles: &[Tile], bias: &[i32; LANES]) -> Lanes {
+    fn products<const B: usize>(self, inputs: &[Group], matrix: &Matrix<B>) -> [Sums; B] {
+        assert_eq!(inputs.len() * GROUP / 2, matrix.pairs.len());
+        // SAFETY: `self` proves AVX2. `Sums` is two vectors, and a bit of `active` stands for a pair that is in range.
+        unsafe {
+            let mut sums: [[__m256i; 2]; B] = std::mem::transmute_copy(&matrix.bias);
+            for (inputs, pairs) in inputs.chunks(4).zip(matrix.pairs.chunks(2 * GROUP)) {
+                let mut active = 0u64;
+                for (index, lanes) in inputs.as_flattened().as_chunks().0.iter().enumerate() {
+                    let positive = _mm256_cmpgt_epi32(load(self, lanes), _mm256_setzero_si256());
+                    active |= (_mm256_movemask_ps(_mm256_castsi256_ps(positive)) as u64) << (8 * index);
+                }
+                while active != 0 {
+                    let index = active.trailing_zeros() as usize;
+                    active &= active - 1;
+                    let inputs = _mm256_set1_epi32(inputs.as_ptr().cast::<i32>().add(index).read_unaligned());
+                    for (sums, pair) in sums.iter_mut().zip(pairs.get_unchecked(index)) {
+                        *sums = add_pair(self, *sums, inputs, pair);
+                    }
+                }
+            }
+            std::mem::transmute_copy(&sums)
+        }
+    }
+
+    #[inline(always)]
+    fn affine(self, inputs: &[Lanes], tiles: &[Tile], bias: &Sums) -> Lanes {
         // SAFETY: `self` proves AVX2. `bias` is two vectors long, and `Lanes` is one.
         unsafe {
             let mut sums: [__m256i; 2] = std::mem::transmute(*bias);
             for (inputs, tile) in inputs.iter().zip(tiles) {
-                sums = add_tile(self, sums, inputs, tile);
+                for (inputs, pair) in inputs.chunks_exact(2).zip(&tile.0) {
+                    let inputs = _mm256_set1_epi32(inputs.as_ptr().cast::<i32>().read_unaligned());
+                    sums = add_pair(self, sums, inputs, pair);
+                }
             }
             let low = _mm256_srai_epi32::<{ WEIGHT_BITS as i32 }>(sums[0]);
             let high = _mm256_srai_epi32::<{ WEIGHT_BITS as i32 }>(sums[1]);
@@ -120,15 +153,44 @@ fn load(_: Avx2, lanes: &Lanes) -> __m256i {
 }
 
 #[inline(always)]
-fn add_tile(_: Avx2, mut sums: [__m256i; 2], inputs: &Lanes, tile: &Tile) -> [__m256i; 2] {
-    // SAFETY: the first argument proves AVX2. A pair's weights are two vectors long, and a pair is 4 bytes.
+fn add_pair(_: Avx2, sums: [__m256i; 2], inputs: __m256i, pair: &Pair) -> [__m256i; 2] {
+    // SAFETY: the first argument proves AVX2, and a pair's weights are two vectors.
     unsafe {
-        for (pair, weights) in inputs.chunks_exact(2).zip(&tile.0) {
-            let pair = _mm256_set1_epi32(pair.as_ptr().cast::<i32>().read_unaligned());
-            let weights: *const __m256i = weights.as_ptr().cast();
-            sums[0] = _mm256_add_epi32(sums[0], _mm256_madd_epi16(pair, _mm256_loadu_si256(weights)));
-            sums[1] = _mm256_add_epi32(sums[1], _mm256_madd_epi16(pair, _mm256_loadu_si256(weights.add(1))));
+        let weights: [__m256i; 2] = std::mem::transmute(pair.0);
+        [
+            _mm256_add_epi32(sums[0], _mm256_madd_epi16(inputs, weights[0])),
+            _mm256_add_epi32(sums[1], _mm256_madd_epi16(inputs, weights[1])),
+        ]
+    }
+}
+
+/// Calls `visit` with the address of the first `N` groups of each slot's embedding. It takes eight slots at a time,
+/// and one vector both checks them and turns them into offsets, which would else take half of the instructions.
+#[inline(always)]
+pub(super) fn each_row<const N: usize, F: FnMut(*const Twins)>(
+    _: Avx2,
+    rows: &[Twins],
+    groups: usize,
+    slots: &[u32],
+    mut visit: F,
+) {
+    const WORDS: usize = size_of::<Twins>() / 8;
+    assert!(N <= rows.len() && rows.len() <= u32::MAX as usize / WORDS);
+    let (eights, rest) = slots.as_chunks::<8>();
+    // SAFETY: the first argument proves AVX2. Eight slots are one vector, and offsets are clamped to `rows`.
+    unsafe {
+        let (stride, last) =
+            (_mm256_set1_epi32((groups * WORDS) as i32), _mm256_set1_epi32(((rows.len() - N) * WORDS) as i32));
+        for &slots in eights {
+            let offsets =
+                _mm256_min_epu32(_mm256_mullo_epi32(std::mem::transmute::<[u32; 8], __m256i>(slots), stride), last);
+            // Loads from the stack are cheaper than moves out of the vector.
+            for offset in &std::mem::transmute::<__m256i, [u32; 8]>(offsets) {
+                visit(rows.as_ptr().cast::<u64>().add(std::ptr::read_volatile(offset) as usize).cast());
+            }
         }
     }
-    sums
+    for &slot in rest {
+        visit(rows[slot as usize * groups..][..N].as_ptr());
+    }
 }

@@ -40,8 +40,8 @@ impl Net {
     pub const OUTPUT_SHIFT: u32 = 16;
     /// The quantisation scale of the shifted output: so much is one point of score.
     pub const OUTPUT_STEPS: i32 = 128;
-    const MAX_WIDTH: usize = 256;
-    pub(super) const MAX_HIDDEN: usize = 64;
+    pub(super) const MAX_WIDTH: usize = 256;
+    const MAX_HIDDEN: usize = 64;
 
     /// Refuses sizes that inference does not support.
     #[doc(hidden)]

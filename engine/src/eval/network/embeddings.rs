@@ -24,16 +24,22 @@ impl Embeddings {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
     pub(super) fn new(by_row: &[i8], width: usize, row_of: &[u32]) -> Embeddings {
         const LINE: usize = 64;
-        let mut numbers: Vec<i16> = Vec::with_capacity(row_of.len() * width / 2 + LINE);
+        let mut numbers = vec![0i16; row_of.len() * width / 2 + LINE];
         crate::prefer_huge_pages(&mut numbers);
         let first = numbers.as_ptr().align_offset(LINE).min(LINE);
-        numbers.resize(first, 0);
-        let zeros = vec![0; width];
-        for &row in row_of {
-            let row = by_row.chunks_exact(width).nth(row as usize).unwrap_or(&zeros);
-            row.as_chunks().0.iter().for_each(|group| numbers.extend_from_slice(&twins(group)));
+        numbers.truncate(first + row_of.len() * width / 2);
+        let (groups, rows, zeros) = (width / GROUP, by_row.len() / width, [0; GROUP]);
+        let (by_row, by_slot) = (by_row.as_chunks().0, numbers[first..].as_chunks_mut().0);
+        let (slots, mut slot) = (row_of.len(), 0);
+        while slot < slots {
+            let (row, mut group) = (row_of[slot] as usize, 0);
+            while group < groups {
+                by_slot[slot * groups + group] = twins(if row < rows { &by_row[row * groups + group] } else { &zeros });
+                group += 1;
+            }
+            slot += 1;
         }
-        Embeddings { numbers, first, groups: width / GROUP }
+        Embeddings { numbers, first, groups }
     }
 
     #[inline(always)]

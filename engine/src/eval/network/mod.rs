@@ -6,12 +6,16 @@
 mod architecture;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod classic;
 mod embeddings;
 mod fused;
 mod inference;
 mod kernel;
 mod layers;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod plan;
 mod steps;
 mod tensors;

@@ -96,12 +96,14 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
                     inference.score(Portable, moment, &slots),
                     inference.policy(Portable, moment, &[], &slots).map_or(0, |policy| policy.logit(Portable, &rows)),
                 );
-                let fast = with_cpu!(cpu => (inference.score(cpu, moment, &slots), inference.policy(cpu, moment, &[], &slots).map_or(0, |policy| policy.logit(cpu, &rows))));
-                assert_eq!(fast, portable, "{layers:?} at {moment:?} on {slots:?}");
+                with_each_cpu!(cpu => {
+                    let logit = inference.policy(cpu, moment, &[], &slots).map_or(0, |policy| policy.logit(cpu, &rows));
+                    assert_eq!((inference.score(cpu, moment, &slots), logit), portable, "{layers:?} at {moment:?} on {slots:?}");
+                });
                 if share == 1.0 {
                     let features: Vec<(u32, f32)> = slots.iter().map(|&slot| (slot, 1.0)).collect();
                     assert_eq!(
-                        (fast.0.into(), fast.1.into()),
+                        (portable.0.into(), portable.1.into()),
                         by_definition(&network, moment, &features, &rows),
                         "{layers:?}"
                     );

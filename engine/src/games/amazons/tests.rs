@@ -95,29 +95,32 @@ fn slow_terms(game: &Amazons, position: &Position) -> Vec<i32> {
 }
 
 #[test]
-fn the_terms_equal_their_square_by_square_twins_on_both_kernels_and_all_images() {
+fn the_terms_equal_their_square_by_square_twins_on_all_kernels_and_all_images() {
     let terms = Terms([true; TERMS.len()]);
     for game in [8, 10].map(|size| Amazons::new(size).unwrap()) {
         for (position, symmetry) in random_positions(&game, 1, 8).iter().zip((0..8).cycle()) {
-            let (mut fast, mut portable) = (vec![0; FIRST_ROWS[TERMS.len()]], vec![0; FIRST_ROWS[TERMS.len()]]);
-            with_board!(game, position, board => with_cpu!(cpu => terms.each(cpu, board, |row, value| fast[row] += value)));
+            let (mut portable, slow) = (vec![0; FIRST_ROWS[TERMS.len()]], slow_terms(&game, position));
             with_board!(game, game.transform(position, symmetry), board => terms.each(Portable, board, |row, value| portable[row] += value));
-            let slow = slow_terms(&game, position);
-            assert_eq!((&fast[..slow.len()], &fast), (&slow[..], &portable), "{}", game.board_text(position));
-            assert_eq!(fast[slow.len()..].iter().sum::<i32>(), 16 * 1024);
+            assert_eq!(portable[..slow.len()], slow, "{}", game.board_text(position));
+            assert_eq!(portable[slow.len()..].iter().sum::<i32>(), 16 * 1024);
+            with_each_cpu!(cpu => {
+                let mut fast = vec![0; portable.len()];
+                with_board!(game, position, board => terms.each(cpu, board, |row, value| fast[row] += value));
+                assert_eq!(fast, portable, "{}", game.board_text(position));
+            });
         }
     }
 }
 
 #[test]
-fn evaluation_matches_the_trainers_features_on_both_kernels() {
+fn evaluation_matches_the_trainers_features_on_all_kernels() {
     let (game, shape) = (Amazons::default(), Shape::new(&[], &TERMS.map(|term| term.0), 5));
     for weights in [random_tables(&game, shape.clone(), 1), random_net(&game, shape, 64, 32)] {
         let evaluator = game.evaluator(&weights).unwrap();
         for position in random_positions(&game, 2, 3).iter().filter(|position| position.board.cast::<u64>().can_move())
         {
             let score = slow_score(&game, &weights, &evaluator.0.features, position).clamp(-99 * 128, 99 * 128) as i32;
-            assert_eq!(evaluator.0.score_with(Portable, position.board.cast::<u64>()), score);
+            with_each_cpu!(cpu => assert_eq!(evaluator.0.score_with(cpu, position.board.cast::<u64>()), score));
             assert_eq!((evaluator.evaluate(position), position.board.mover.len()), (score as f32 / 128.0, 4));
         }
     }

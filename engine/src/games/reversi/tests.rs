@@ -5,7 +5,6 @@ use super::kernel::Kernel;
 use super::square::Squares;
 use super::stability::Edges;
 use super::*;
-use crate::platform::cpu::Portable;
 use crate::*;
 
 /// Every position of `games` random games, finished ones and forced passes included.
@@ -100,9 +99,8 @@ fn check_kernel<K: Kernel>(kernel: K) {
 }
 
 #[test]
-fn both_kernels_match_the_slow_twins() {
-    check_kernel(Portable);
-    with_cpu!(cpu => check_kernel(cpu));
+fn all_kernels_match_the_slow_twins() {
+    with_each_cpu!(cpu => check_kernel(cpu));
 }
 
 #[test]
@@ -156,12 +154,12 @@ fn slow_score(weights: &Weights, features: &ReversiFeatures, position: &Position
 }
 
 #[test]
-fn evaluation_matches_the_trainers_rows_on_both_kernels_and_all_images() {
+fn evaluation_matches_the_trainers_rows_on_all_kernels_and_all_images() {
     for weights in [hand_weights(), random_tables(1), random_net(32, 16), random_net(96, 48)] {
         let (evaluator, features) = (Reversi.evaluator(&weights).unwrap(), Reversi.features(&weights.shape).unwrap());
         for position in random_positions(7, 8).iter().filter(|position| Reversi.result(position).is_none()) {
             let expected = slow_score(&weights, &features, position);
-            assert_eq!(evaluator.0.score_afresh(Portable, position.board) as f32 / 128.0, expected);
+            with_each_cpu!(cpu => assert_eq!(evaluator.0.score_afresh(cpu, position.board) as f32 / 128.0, expected));
             for symmetry in 0..8 {
                 assert_eq!(
                     evaluator.evaluate(&Reversi.transform(position, symmetry)),

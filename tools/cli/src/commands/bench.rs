@@ -68,6 +68,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         nodes += searcher.search(position, &limits).nodes;
     }
     let seconds = started.elapsed().as_secs_f64();
-    let text = format!("{nodes} nodes in {seconds:.3} s ({:.1} M nodes/s)", nodes as f64 / seconds / 1e6);
-    console.result(json!({ "nodes": nodes, "seconds": seconds, "positions": positions.len() }), text)
+    let cpu = evalsmith_engine::instruction_set()?;
+    let text = format!("{nodes} nodes in {seconds:.3} s ({:.1} M nodes/s, {cpu})", nodes as f64 / seconds / 1e6);
+    console.result(json!({ "nodes": nodes, "seconds": seconds, "positions": positions.len(), "cpu": cpu }), text)
 }

@@ -67,3 +67,16 @@ fn a_parameter_answers_to_both_of_its_names() {
     assert_eq!(nodes("razor=1"), nodes("razoring=1"));
     assert_ne!(nodes("razor=1"), nodes("razoring=50"));
 }
+
+#[test]
+fn the_instruction_set_can_be_forced_and_a_wrong_one_is_refused() {
+    let sandbox = Sandbox::new();
+    let bench =
+        |cpu| sandbox.command("bench --depth 3 --nodes 5000 --json").env("EVALSMITH_CPU", cpu).output().unwrap();
+    let [best, portable] =
+        ["", "portable"].map(|cpu| serde_json::from_slice::<serde_json::Value>(&bench(cpu).stdout).unwrap());
+    assert_eq!((&portable["nodes"], portable["cpu"].as_str()), (&best["nodes"], Some("portable")));
+    let refused = bench("mmx");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(text(&refused.stderr).contains("EVALSMITH_CPU is \"mmx\", but this machine has only portable"));
+}

@@ -1,7 +1,10 @@
-//! Queen moves from many squares at once, in portable form. `avx2` has the twin for 8x8.
+//! Queen moves from many squares at once, in portable form. `vectors` has the twin with a direction in each lane.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod vectors;
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+mod x86;
 
 use super::board::Squares;
 use crate::platform::cpu::{Cpu, Portable};

@@ -14,7 +14,7 @@ use std::mem::transmute;
 type LaneVectors = [__m256i; LANES / 16];
 
 #[inline(always)]
-fn vector(words: [u64; 4]) -> __m256i {
+pub(super) fn vector(words: [u64; 4]) -> __m256i {
     // SAFETY: both are 32 bytes, and any bits are valid.
     unsafe { transmute(words) }
 }
@@ -27,7 +27,7 @@ fn vectors(lanes: &Lanes) -> LaneVectors {
 
 impl Avx2 {
     #[inline(always)]
-    fn union(self, lanes: __m256i) -> u64 {
+    pub(super) fn union(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let halves = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
@@ -149,11 +149,5 @@ impl Kernel for Avx2 {
             }
         }
         total
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, place: &T) {
-        // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>((place as *const T).cast()) }
     }
 }

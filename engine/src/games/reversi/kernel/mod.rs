@@ -2,6 +2,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod lines;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 mod rays;
 
@@ -21,6 +27,9 @@ pub(crate) trait Kernel: NetKernel {
     fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes;
     /// The sum of `weights[centre + index]` over the first `count` lanes, rounded up to a multiple of 8.
     fn sum(self, weights: &[i16], centres: &[i32; LANES], indices: &Lanes, count: usize) -> i32;
-    /// Asks for the cache line of `place`.
-    fn prefetch<T>(self, place: &T);
+    /// The same as `flips`, where a branch waits for the result.
+    #[inline(always)]
+    fn flips_at_once(self, board: Board, square: Square) -> u64 {
+        self.flips(board, square)
+    }
 }

@@ -72,7 +72,4 @@ impl Kernel for Portable {
         let lanes = centres.iter().zip(&indices.0).take(count.next_multiple_of(8));
         lanes.map(|(&centre, &index)| i32::from(weights[(centre + i32::from(index)) as usize])).sum()
     }
-
-    #[inline(always)]
-    fn prefetch<T>(self, _: &T) {}
 }

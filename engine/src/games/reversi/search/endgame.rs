@@ -1,16 +1,16 @@
 //! The exact solver for the last ten squares: null windows, whole discs, and no evaluation.
 
 use super::last_squares::{self, NO_MOVE};
-use super::ordering::{MoveList, X_SQUARES, freedom, prefer};
+use super::ordering::{EDGES, MoveList, freedom, holes, prefer};
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, CORNERS};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::square::Squares;
 use crate::games::reversi::stability::Edges;
 
-/// Up to this many empties, parity alone orders the moves.
-const PARITY_EMPTIES: u32 = 6;
-const CACHE_BITS: u32 = 13;
+/// Up to this many empties, the squares alone order the moves.
+const PLAIN_EMPTIES: u32 = 5;
+const CACHE_BITS: u32 = 12;
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
@@ -28,6 +28,13 @@ static QUADRANT_OF: [u64; 64] = {
 #[inline(always)]
 fn odd_quadrants(board: Board) -> u64 {
     QUADRANTS.iter().map(|&quadrant| quadrant * u64::from((board.empty_squares() & quadrant).count_ones() & 1)).sum()
+}
+
+#[inline(always)]
+fn slot_of(board: Board) -> usize {
+    let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        ^ board.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
+    (hash >> (64 - CACHE_BITS)) as usize
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +58,11 @@ pub(super) struct Solver {
 impl Solver {
     pub(super) fn new() -> Solver {
         Solver { cache: Box::new([Solved::default(); 1 << CACHE_BITS]), generation: 1, edges: Edges::table(), nodes: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, board: Board) {
+        crate::prefetch(&self.cache[slot_of(board)]);
     }
 
     pub(super) fn forget(&mut self) {
@@ -91,29 +103,27 @@ impl Solver {
         match board.empties() {
             0 => board.final_margin(),
             1 => last_squares::one(kernel, board.mover, alpha, Square::lowest(board.empty_squares())),
-            2..=PARITY_EMPTIES => self.by_parity(kernel, board, kernel.moves(board), alpha, odd_quadrants(board)),
+            2..=PLAIN_EMPTIES => self.by_square(kernel, board, kernel.moves(board), alpha),
             _ => self.fastest_first(kernel, board, kernel.moves(board), alpha, odd_quadrants(board)),
         }
     }
 
     #[inline(always)]
-    fn four<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn four<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32) -> i32 {
         kernel.run(
             #[inline(always)]
             move || {
-                if let Some(upper) = self.stability_cut(board, 4, alpha) {
-                    return upper;
-                }
                 let mut nodes = 0;
-                let margin = last_squares::four(kernel, board, alpha, odd, &mut nodes);
+                let margin = last_squares::four(kernel, board, alpha, holes(board), &mut nodes);
                 self.nodes += nodes;
                 margin
             },
         )
     }
 
+    /// Tries first the holes, where there is no reply, and among equals the corners and the edges.
     #[inline(always)]
-    fn by_parity<K: Kernel>(&mut self, kernel: K, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+    fn by_square<K: Kernel>(&mut self, kernel: K, board: Board, moves: u64, alpha: i32) -> i32 {
         kernel.run(
             #[inline(always)]
             move || {
@@ -121,23 +131,22 @@ impl Solver {
                 if moves == 0 {
                     return match kernel.moves(board.passed()) {
                         0 => board.final_margin(),
-                        replies => -self.by_parity(kernel, board.passed(), replies, -alpha - 1, odd),
+                        replies => -self.by_square(kernel, board.passed(), replies, -alpha - 1),
                     };
                 }
                 let empties = board.empties();
                 if let Some(upper) = self.stability_cut(board, empties, alpha) {
                     return upper;
                 }
-                let (mut left, mut best) = (moves, NO_MOVE);
+                let (mut left, mut best, holes) = (moves, NO_MOVE, holes(board));
                 while left != 0 {
-                    let square = Square::lowest(prefer(prefer(prefer(left, odd), CORNERS), !X_SQUARES));
+                    let square = Square::lowest(prefer(prefer(prefer(left, holes), CORNERS), EDGES));
                     left ^= square.bit();
-                    let next = board.after(square, kernel.flips(board, square));
-                    let odd = odd ^ QUADRANT_OF[square.index()];
+                    let next = board.after(square, kernel.flips_at_once(board, square));
                     let margin = if empties == 5 {
-                        -self.four(kernel, next, -alpha - 1, odd)
+                        -self.four(kernel, next, -alpha - 1)
                     } else {
-                        -self.by_parity(kernel, next, kernel.moves(next), -alpha - 1, odd)
+                        -self.by_square(kernel, next, kernel.moves(next), -alpha - 1)
                     };
                     if margin > alpha {
                         return margin;
@@ -163,9 +172,7 @@ impl Solver {
                     };
                 }
                 let empties = board.empties();
-                let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                    ^ board.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
-                let slot = (hash >> (64 - CACHE_BITS)) as usize;
+                let slot = slot_of(board);
                 let mut known = self.cache[slot];
                 if known.board != board || known.generation != self.generation {
                     known = Solved { board, lower: -64, upper: 64, best: 64, generation: self.generation };
@@ -183,6 +190,7 @@ impl Solver {
                 for (index, square) in Squares(moves).enumerate() {
                     let flips = kernel.flips(board, square);
                     let next = board.after(square, flips);
+                    self.prefetch(next);
                     let replies = kernel.moves(next);
                     flips_and_replies[index & 15] = (flips, replies);
                     let mut cost = freedom(next, square, replies);
@@ -196,8 +204,8 @@ impl Solver {
                 while let Some((square, cost)) = list.take_cheapest() {
                     let (flips, replies) = flips_and_replies[cost as usize & 15];
                     let (next, odd) = (board.after(square, flips), odd ^ QUADRANT_OF[square.index()]);
-                    let margin = if empties == PARITY_EMPTIES + 1 {
-                        -self.by_parity(kernel, next, replies, -alpha - 1, odd)
+                    let margin = if empties <= PLAIN_EMPTIES + 1 {
+                        -self.by_square(kernel, next, replies, -alpha - 1)
                     } else {
                         -self.fastest_first(kernel, next, replies, -alpha - 1, odd)
                     };

@@ -24,7 +24,7 @@ fn try_square<K: Kernel>(kernel: K, board: Board, square: Square) -> Option<Boar
     if NEIGHBOURS[square.index()] & board.opponent == 0 {
         return None;
     }
-    let flips = kernel.flips(board, square);
+    let flips = kernel.flips_at_once(board, square);
     if flips == 0 { None } else { Some(board.after(square, flips)) }
 }
 

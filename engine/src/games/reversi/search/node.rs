@@ -10,6 +10,7 @@ use crate::games::reversi::board::Board;
 use crate::games::reversi::evaluator::{DISC, WIPEOUT};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::square::Squares;
+use crate::prefetch;
 
 /// Beyond any score.
 pub(super) const INFINITY: i32 = WIPEOUT + 1;
@@ -163,7 +164,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     fn refuted_in_table(&mut self, node: Node, moves: u64) -> Option<i32> {
         let (kernel, table, board) = (self.kernel, self.shared.table, node.board);
         for square in Squares(moves) {
-            kernel.prefetch(table.place(board.after(square, kernel.flips(board, square))).bucket);
+            prefetch(table.place(board.after(square, kernel.flips(board, square))).bucket);
         }
         for square in Squares(moves) {
             let known = table.probe(table.place(board.after(square, kernel.flips(board, square))));
@@ -206,7 +207,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 let to_solver = depth == board.empties() && depth <= SOLVER_EMPTIES + 1;
                 if !to_solver {
                     if depth > 2 {
-                        self.kernel.prefetch(self.shared.table.place(next).bucket);
+                        prefetch(self.shared.table.place(next).bucket);
                     }
                     self.descend(board, square, flips);
                     if depth == 1 {

@@ -1,9 +1,9 @@
 //! Which move to try first.
 
-use super::node::Node;
+use super::node::{Node, SOLVER_EMPTIES};
 use super::worker::Worker;
 use crate::games::reversi::Square;
-use crate::games::reversi::board::{Board, CORNERS, spread};
+use crate::games::reversi::board::{Board, COLUMN_A, COLUMN_H, CORNERS, spread};
 use crate::games::reversi::evaluator::{DISC, WIPEOUT};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::square::Squares;
@@ -12,8 +12,10 @@ use crate::games::reversi::square::Squares;
 pub(super) const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 /// The edge squares beside the corners.
 pub(super) const C_SQUARES: u64 = 0x4281_0000_0000_8142;
+/// The outer ring of squares.
+pub(super) const EDGES: u64 = 0xff81_8181_8181_81ff;
 /// Up to this many empties, a net's order does not repay its time in a solve. That of tables does.
-const NETLESS_EMPTIES: u32 = 13;
+const NETLESS_EMPTIES: u32 = 12;
 
 /// The `wanted` ones among `squares`, or all if there are none.
 #[inline(always)]
@@ -67,6 +69,32 @@ pub(super) fn freedom(next: Board, square: Square, replies: u64) -> i32 {
         + 4 * count(played & X_SQUARES)
 }
 
+/// The empty squares that touch no other.
+#[inline(always)]
+pub(super) fn holes(board: Board) -> u64 {
+    let empty = board.empty_squares();
+    let beside = ((empty & !COLUMN_H) << 1) | ((empty & !COLUMN_A) >> 1);
+    empty & !(beside | ((empty | beside) << 8) | ((empty | beside) >> 8))
+}
+
+/// How large a tree a move on `square` is likely to leave in a solve, whatever its score. The weights are fitted to
+/// the sizes of the trees below each move, in solves of positions from self-play.
+#[inline(always)]
+fn tree_size<K: Kernel>(kernel: K, next: Board, square: Square, flips: u64) -> i32 {
+    let count = |squares: u64| squares.count_ones() as i32;
+    let (played, replies) = (square.bit(), kernel.moves(next));
+    130 * count(replies)
+        + 200 * count(replies & CORNERS)
+        + 70 * count(replies & EDGES)
+        + 100 * count(replies & holes(next))
+        + 54 * count(spread(next.opponent) & next.empty_squares())
+        - 50 * count(kernel.moves(next.passed()) & !replies)
+        - 32 * count(flips & EDGES)
+        - 85 * count(played & CORNERS)
+        + 52 * count(played & X_SQUARES)
+        + 80 * count(played & C_SQUARES)
+}
+
 impl<'a, K: Kernel> Worker<'a, K> {
     /// Adds `moves` to `list`, ranked by a shallow search and by the freedom they leave.
     /// The constants minimise the nodes searched on positions from the training games.
@@ -81,9 +109,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         // Just above the leaves, evaluating every move costs more than a good order saves.
         let is_small_solve = depth == empties && empties <= NETLESS_EMPTIES;
         let by_freedom_alone = (depth <= 2 && !pv) || (is_small_solve && self.shared.evaluator.is_net());
-        // In a solve a small tree matters more than a good score, and the more so near the end.
-        let (shallowest, weight) =
-            if depth == empties { (14, 4 + empties.saturating_sub(10) as i32 / 2) } else { (7, 24) };
+        let shallowest = if depth == empties { 17 } else { 7 };
         let lookahead = ((depth + 2 * u32::from(pv)).saturating_sub(shallowest) / 3).min(6);
         // A move far outside the window need not be told from one further still.
         let floor = (alpha - 10 * DISC).max(-WIPEOUT);
@@ -100,7 +126,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 self.descend(board, square, flips);
                 if lookahead == 0 { self.evaluate(next) } else { self.estimate(next, lookahead, -ceiling, -floor) }
             };
-            list.push(square, weight * score + DISC * freedom(next, square, self.kernel.moves(next)));
+            let cost = if depth == empties {
+                if empties == SOLVER_EMPTIES + 1 {
+                    self.memory.solver.prefetch(next);
+                }
+                // Among the moves that are likely to suffice, a small tree matters more than a better score.
+                let doubt = if by_freedom_alone { 0 } else { (score + alpha + 10 * DISC).max(0) };
+                (50 * score + 42 * doubt) / 16 + 8 * tree_size(self.kernel, next, square, flips)
+            } else {
+                24 * score + DISC * freedom(next, square, self.kernel.moves(next))
+            };
+            list.push(square, cost);
         }
     }
 }

@@ -35,7 +35,7 @@ fn schedule(depth: u32, empties: u32, budgeted: bool, prune: bool) -> Vec<Step> 
         .collect();
     if solving {
         // A selective solve pays only if the exact one costs far more.
-        let least_empties = if budgeted { [14, 18, 20, 22] } else { [17, 27, 24, 30] };
+        let least_empties = if budgeted { [14, 18, 20, 22] } else { [17, 21, 25, 30] };
         steps.extend(
             (first_level..UNPRUNED)
                 .filter(|&level| empties as i32 >= least_empties[usize::from(level)])

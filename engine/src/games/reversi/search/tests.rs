@@ -140,7 +140,7 @@ fn searching_again_over_deeper_results_ends() {
 }
 
 #[test]
-fn both_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
+fn all_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
     for weights in [random_tables(5), random_net(64, 16)] {
         let mut used = searcher(&weights, 1, 1.0);
         for position in
@@ -148,10 +148,11 @@ fn both_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
         {
             let limits = Limits { exact_within: 15, ..Limits::depth(7) };
             used.forget();
-            assert_eq!(
-                used.search(position, &limits),
-                searcher(&weights, 1, 1.0).search_with(Portable, position.board, &limits, &mut Progress::silent())
-            );
+            let found = used.search(position, &limits);
+            with_each_cpu!(cpu => {
+                let mut fresh = searcher(&weights, 1, 1.0);
+                assert_eq!(fresh.search_with(cpu, position.board, &limits, &mut Progress::silent()), found);
+            });
         }
     }
 }
