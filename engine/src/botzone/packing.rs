@@ -1,28 +1,46 @@
 //! Weights small enough for one source file: range asymmetric numeral coding, and base 85.
 //! A bundle carries its own copy of this code, so the format may change freely.
+//!
+//! Botzone may build a bot without optimisation, and then each step of an iterator is a call. So the loops that
+//! run for each byte at a bot's start, here and wherever weights are unpacked, keep to `while` and indices.
 
 use crate::eval::sections::{Reader, put, put_bytes};
 use crate::{Error, Weights};
 
-const PRECISION: u32 = 14;
+const PRECISION: u32 = 13;
 const TOTAL: u32 = 1 << PRECISION;
-/// The coder's state stays from this up to 256 times this.
-const FLOOR: u32 = 1 << 23;
+/// A coder's state stays from this up to 65,536 times this.
+const FLOOR: u32 = 1 << 16;
 const CONTEXTS: usize = 24;
+/// Room for the contexts that needs no range check.
+const ROOM: usize = CONTEXTS.next_power_of_two();
 /// A section shorter than the table of frequencies is stored as it is.
 const LEAST_CODED: usize = 256 * CONTEXTS;
+/// A section is cut into so many parts, whose coders take turns, so that the processor need not wait for one.
+const PARTS: usize = 4;
 
-/// Large weights come in runs, so a byte is coded by the size of the three before it.
-#[inline]
-fn context(before: &[u8]) -> usize {
-    let sum: usize = before.iter().rev().take(3).map(|&byte| usize::from(byte)).sum();
-    if sum < 8 { sum } else { (7 + sum / 8).min(CONTEXTS - 1) }
+/// Large weights come in runs, so a byte is coded by a running sum of those before it.
+const CONTEXT_OF: [u8; 1024] = {
+    let (mut contexts, mut sum) = ([CONTEXTS as u8 - 1; 1024], 0);
+    while sum < 8 * (CONTEXTS - 11) {
+        contexts[sum] = if sum < 16 { sum / 2 + sum / 4 } else { 10 + sum / 8 } as u8;
+        sum += 1;
+    }
+    contexts
+};
+
+/// The running sum after one more byte. It stays below 1,024.
+macro_rules! run_on {
+    ($sum:expr, $byte:expr) => {
+        $sum * 3 / 4 + $byte as usize
+    };
 }
 
 /// Frequencies that sum to `TOTAL`, with every byte that occurs above 0.
 fn normalise(counts: &[u64; 256]) -> [u32; 256] {
     let sum = counts.iter().sum::<u64>().max(1);
-    let mut frequencies = counts.map(|count| (count * u64::from(TOTAL - 256) / sum) as u32 + u32::from(count > 0));
+    let spare = u64::from(TOTAL) - counts.iter().filter(|&&count| count > 0).count() as u64;
+    let mut frequencies = counts.map(|count| (count * spare / sum) as u32 + u32::from(count > 0));
     let commonest = (0..256).max_by_key(|&byte| counts[byte]).unwrap_or(0);
     frequencies[commonest] += TOTAL - frequencies.iter().sum::<u32>();
     frequencies
@@ -41,59 +59,93 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
     if bytes.len() < LEAST_CODED {
         return put_bytes(out, bytes);
     }
-    let mut counts = [[0; 256]; CONTEXTS];
-    for (index, &byte) in bytes.iter().enumerate() {
-        counts[context(&bytes[..index])][usize::from(byte)] += 1;
+    let length = bytes.len().div_ceil(PARTS);
+    let (mut counts, mut sums, mut in_turn) = ([[0; 256]; CONTEXTS], [0; PARTS], Vec::new());
+    for (index, part) in (0..length).flat_map(|index| (0..PARTS).map(move |part| (index, part))) {
+        let (context, byte) = (CONTEXT_OF[sums[part]], bytes.get(part * length + index).copied().unwrap_or(0));
+        counts[usize::from(context)][usize::from(byte)] += 1;
+        sums[part] = run_on!(sums[part], byte);
+        in_turn.push((context, byte));
     }
     let frequencies: Vec<[u32; 256]> = counts.iter().map(normalise).collect();
     let starts: Vec<[u32; 256]> = frequencies.iter().map(starts).collect();
-    let (mut state, mut coded) = (FLOOR, Vec::new());
-    for (index, &byte) in bytes.iter().enumerate().rev() {
-        let (context, byte) = (context(&bytes[..index]), usize::from(byte));
+    let (mut states, mut coded) = ([FLOOR; PARTS], vec![0, 0]);
+    for (index, &(context, byte)) in in_turn.iter().enumerate().rev() {
+        let (state, context, byte) = (&mut states[index % PARTS], usize::from(context), usize::from(byte));
         let frequency = frequencies[context][byte];
-        while state >= (FLOOR >> PRECISION << 8) * frequency {
-            coded.push(state as u8);
-            state >>= 8;
+        if *state >> (32 - PRECISION) >= frequency {
+            coded.extend_from_slice(&(*state as u16).to_be_bytes());
+            *state >>= 16;
         }
-        state = ((state / frequency) << PRECISION) + state % frequency + starts[context][byte];
+        *state = ((*state / frequency) << PRECISION) + *state % frequency + starts[context][byte];
     }
-    coded.extend_from_slice(&state.to_le_bytes());
     coded.reverse();
-    frequencies.iter().flatten().for_each(|&frequency| put(out, frequency as i32));
+    frequencies.iter().flatten().chain(&states).for_each(|&number| put(out, number as i32));
     put_bytes(out, &coded);
 }
 
+/// What the coders of a section share.
+struct Decoder<'a> {
+    /// By context and the low bits of a state.
+    byte_at: &'a [u8; ROOM << PRECISION],
+    /// By context and byte: its start and its frequency.
+    ranges: &'a [(u16, u16); ROOM << 8],
+    coded: &'a [u8],
+    next: usize,
+}
+
+impl<'a> Decoder<'a> {
+    #[inline(always)]
+    fn byte(&mut self, coder: &mut (u32, usize)) -> u8 {
+        let contexts = &CONTEXT_OF;
+        let (context, low) = (contexts[coder.1 & 1023] as usize & (ROOM - 1), coder.0 & (TOTAL - 1));
+        let byte = self.byte_at[context << PRECISION | low as usize];
+        let (start, frequency) = self.ranges[context << 8 | byte as usize];
+        let state = frequency as u32 * (coder.0 >> PRECISION) + (low - start as u32);
+        // Whether the state needs more bits cannot be predicted, so they are read either way.
+        let bits = (self.coded[self.next + 1] as u32) << 8 | self.coded[self.next] as u32;
+        self.next += ((state < FLOOR) as usize) << 1;
+        *coder = (if state < FLOOR { state << 16 | bits } else { state }, run_on!(coder.1, byte));
+        byte
+    }
+}
+
 fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
-    let length: usize = reader.number()?;
-    if length < LEAST_CODED {
+    let total: usize = reader.number()?;
+    if total < LEAST_CODED {
         return reader.bytes().map(<[u8]>::to_vec);
     }
-    let mut models = Vec::new();
-    for _ in 0..CONTEXTS {
-        let (mut frequencies, mut byte_at) = ([0; 256], Vec::new());
-        for (byte, frequency) in frequencies.iter_mut().enumerate() {
-            *frequency = u32::from(reader.number::<u16>()?);
-            byte_at.resize(byte_at.len() + *frequency as usize, byte as u8);
+    let (mut byte_at, mut ranges) = (Vec::new(), Vec::new());
+    for context in 0..CONTEXTS as u32 {
+        for byte in 0..=255 {
+            let (start, frequency) = ((byte_at.len() as u32 - context * TOTAL) as u16, reader.number::<u16>()?);
+            ranges.push((start, frequency));
+            byte_at.extend_from_slice(&vec![byte; frequency as usize]);
         }
-        models.push((frequencies, starts(&frequencies), byte_at));
+        (byte_at.len() as u32 == (context + 1) * TOTAL).then_some(())?;
     }
-    let mut coded = reader.bytes()?.iter();
-    let (mut state, mut bytes) = (0, Vec::with_capacity(length));
-    loop {
-        while state < FLOOR {
-            state = (state << 8) | u32::from(*coded.next()?);
-        }
-        if bytes.len() == length {
-            // The encoder began in this state, so damage shows here.
-            return (state == FLOOR).then_some(bytes);
-        }
-        let model = &models[context(&bytes)];
-        let byte = *model.2.get((state % TOTAL) as usize)?;
-        state = model.0[usize::from(byte)]
-            .wrapping_mul(state >> PRECISION)
-            .wrapping_add(state % TOTAL - model.1[usize::from(byte)]);
-        bytes.push(byte);
+    byte_at.resize(ROOM << PRECISION, 0);
+    ranges.resize(ROOM << 8, (0, 0));
+    let mut coder = || Some((reader.number::<i32>()? as u32, 0));
+    let (mut a, mut b, mut c, mut d) = (coder()?, coder()?, coder()?, coder()?);
+    // With some room after the end, the loop need look for it only once a turn.
+    let coded = [reader.bytes()?, &[0; 2 * PARTS]].concat();
+    let (end, length) = (coded.len() - 2 * PARTS, total.div_ceil(PARTS));
+    let mut decoder =
+        Decoder { byte_at: byte_at.first_chunk()?, ranges: ranges.first_chunk()?, coded: &coded, next: 0 };
+    let mut bytes = vec![0; PARTS * length];
+    crate::prefer_huge_pages(&mut bytes);
+    let (out, mut index) = (&mut bytes[..], 0);
+    while index < length && decoder.next < end {
+        out[index] = decoder.byte(&mut a);
+        out[length + index] = decoder.byte(&mut b);
+        out[2 * length + index] = decoder.byte(&mut c);
+        out[3 * length + index] = decoder.byte(&mut d);
+        index += 1;
     }
+    bytes.truncate(total);
+    // The encoder began in these states, so damage shows here.
+    (index == length && [a.0, b.0, c.0, d.0] == [FLOOR; PARTS]).then_some(bytes)
 }
 
 /// The weights, compressed.
@@ -129,10 +181,19 @@ pub fn to_text(bytes: &[u8]) -> String {
 
 /// Undoes [`to_text`].
 pub fn from_text(text: &str) -> Vec<u8> {
-    let digit = |letter: u8| u32::from((letter - u8::from(letter > b'\\')).wrapping_sub(FIRST_LETTER));
-    let word =
-        |group: &[u8]| group.iter().fold(0u32, |word, &letter| word.wrapping_mul(85).wrapping_add(digit(letter)));
-    let mut bytes: Vec<u8> = text.as_bytes().chunks(5).flat_map(|group| word(group).to_le_bytes()).collect();
-    bytes.truncate(text.len() - text.len().div_ceil(5));
+    let (letters, mut bytes) = (text.as_bytes(), vec![0; text.len().div_ceil(5) * 4]);
+    let (out, length, mut next, mut place) = (&mut bytes[..], letters.len(), 0, 0);
+    while next < length {
+        let (mut word, end) = (0u64, if next + 5 < length { next + 5 } else { length });
+        while next < end {
+            let letter = letters[next];
+            word = word * 85 + ((letter as u64 + 256 - FIRST_LETTER as u64 - (letter > b'\\') as u64) & 255);
+            next += 1;
+        }
+        (out[place], out[place + 1]) = (word as u8, (word >> 8) as u8);
+        (out[place + 2], out[place + 3]) = ((word >> 16) as u8, (word >> 24) as u8);
+        place += 4;
+    }
+    bytes.truncate(length - length.div_ceil(5));
     bytes
 }

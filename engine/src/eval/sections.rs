@@ -85,6 +85,39 @@ fn put_list<T: Copy + Into<i32>>(out: &mut Vec<u8>, numbers: &[T]) {
     numbers.iter().for_each(|&number| put(out, number.into()));
 }
 
+/// Numbers of a list that are read at once, if each takes one byte.
+const BLOCK: usize = 32;
+
+trait Integer: Copy + TryFrom<i32> {
+    fn small(number: i8) -> Self;
+
+    /// Fills in `BLOCK` numbers from as many bytes, and says whether each was a whole number.
+    #[inline(always)]
+    fn read_block(bytes: &[u8], numbers: &mut [Self]) -> bool {
+        let (bytes, numbers, mut all, mut index) = (&bytes[..BLOCK], &mut numbers[..BLOCK], 0, 0);
+        while index < BLOCK {
+            let byte = bytes[index];
+            numbers[index] = Self::small((byte >> 1) as i8 ^ ((byte << 7) as i8 >> 7));
+            all |= byte;
+            index += 1;
+        }
+        all < 0x80
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl Integer for $integer {
+            #[inline(always)]
+            fn small(number: i8) -> Self {
+                number as Self
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32);
+
 pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -118,11 +151,24 @@ impl<'a> Reader<'a> {
         String::from_utf8(self.bytes()?.to_vec()).ok()
     }
 
-    fn list<T: TryFrom<i32>>(&mut self) -> Option<Vec<T>> {
+    fn list<T: Integer>(&mut self) -> Option<Vec<T>> {
         let count = self.count()?;
-        let mut list = Vec::with_capacity(count);
-        for _ in 0..count {
-            list.push(self.number()?);
+        let mut list = vec![T::small(0); count];
+        crate::prefer_huge_pages(&mut list);
+        let (numbers, mut index) = (&mut list[..], 0);
+        while index < count {
+            // Nearly all weights take one byte.
+            let (bytes, mut run) = (self.0, 0);
+            let most = bytes.len().min(count - index);
+            while run + BLOCK <= most && T::read_block(&bytes[run..], &mut numbers[index + run..]) {
+                run += BLOCK;
+            }
+            (self.0, index) = (&bytes[run..], index + run);
+            let end = count.min(index + BLOCK);
+            while index < end {
+                numbers[index] = self.number()?;
+                index += 1;
+            }
         }
         Some(list)
     }
@@ -171,7 +217,12 @@ fn read_tables(reader: &mut Reader) -> Option<Tables> {
     let mut stages: Vec<Vec<i16>> = reader.several(Reader::list)?;
     for stage in 1..stages.len() {
         let (earlier, later) = stages.split_at_mut(stage);
-        later[0].iter_mut().zip(&earlier[stage - 1]).for_each(|(weight, &old)| *weight = weight.wrapping_add(old));
+        let (old, new) = (&earlier[stage - 1][..], &mut later[0][..]);
+        let (count, mut row) = (old.len().min(new.len()), 0);
+        while row < count {
+            new[row] = (new[row] as i32 + old[row] as i32) as i16;
+            row += 1;
+        }
     }
     Some(Tables { steps, stages })
 }

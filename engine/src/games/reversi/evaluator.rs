@@ -48,14 +48,28 @@ impl ReversiEvaluator {
 fn unfold(tables: &Tables, row_of: &[u32]) -> Result<Vec<Vec<i16>>, Error> {
     let factor = DISC / tables.steps as i32;
     let unfold_stage = |stage: &Vec<i16>| {
-        let extremes = stage.iter().fold((0, 0), |(low, high), &weight| (weight.min(low), weight.max(high)));
+        let (stage, mut extremes, mut row) = (&stage[..], (0, 0), 0);
+        let rows = stage.len();
+        while row < rows {
+            let weight = stage[row];
+            extremes.0 = if weight < extremes.0 { weight } else { extremes.0 };
+            extremes.1 = if weight > extremes.1 { weight } else { extremes.1 };
+            row += 1;
+        }
         for &weight in &[extremes.0, extremes.1] {
             if i16::try_from(i32::from(weight) * factor).is_err() {
                 let discs = i32::from(weight) / tables.steps as i32;
                 return Err(Error::new(format!("a weight of {discs} discs does not fit the engine's 16 bits")));
             }
         }
-        Ok(row_of.iter().map(|&row| stage.get(row as usize).map_or(0, |&weight| weight * factor as i16)).collect())
+        let (mut unfolded, slots) = (vec![0; row_of.len()], row_of.len());
+        let (by_slot, mut slot) = (&mut unfolded[..], 0);
+        while slot < slots {
+            let row = row_of[slot] as usize;
+            by_slot[slot] = if row < rows { stage[row] * factor as i16 } else { 0 };
+            slot += 1;
+        }
+        Ok(unfolded)
     };
     tables.stages.iter().map(unfold_stage).collect()
 }
