@@ -26,8 +26,7 @@ def as_floats(arrays):
 @pytest.mark.parametrize("game", ["reversi", "gomoku", "amazons", "nogo"])
 def test_batches_hold_each_sample_once_with_the_features_that_the_engine_sums(game):
     written = evalsmith.selfplay(game, games=100, depth=1, exact=0, out="games.txt")
-    # `train` would add the built-in opening, and leave its positions out of the validation.
-    settings = {"fit.validation": 0.2, "fit.built_in_opening": False}
+    settings = {"fit.validation": 0.2}
     samples = evalsmith.Samples(game, written, settings=settings)
     model = evalsmith.train(game, written, epochs=1, settings=settings)
     assert sum(map(len, samples.batches(1000))) == len(samples) == model.training.positions

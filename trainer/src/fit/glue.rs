@@ -17,14 +17,7 @@ use evalsmith_engine::{Error, Evaluator, Extracted, Features, Game, Limits, Sear
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
     let glue = Glue::new(game, training)?;
     training.from.as_ref().map(|model| model.evaluator(game)).transpose()?;
-    let read = |sink: Sink| {
-        let mut samples = vec![0; game.max_ply() + 1];
-        let inputs = glue.read(training, report, &mut |ply, position, label| {
-            samples[ply] += u64::from(!label.validation);
-            sink(ply, position, label)
-        })?;
-        glue.read_opening(training, opening::quotas(&samples), sink).map(|()| inputs)
-    };
+    let read = |sink: Sink| glue.read(training, report, sink);
     run::run(&glue, training, &|files: &Files| files.check_for(game), &read, report)
 }
 
@@ -59,10 +52,17 @@ impl<G: Archived> Glue<G> {
         Ok(Glue { game: game.clone(), features, facts })
     }
 
-    /// Gives `sink` the labelled positions of the inputs.
+    /// Gives `sink` the labelled positions of the inputs, and then those that the opening is short of.
     fn read(&self, training: &Training, report: Reporter, sink: Sink) -> Result<Vec<InputReport>, Error> {
-        let mut take = |entry: Entry<G>| self.unroll(&entry, training, sink);
-        read_entries(&self.game, &training.inputs, &training.read, training.recipe.fit.validation, report, &mut take)
+        let mut samples = vec![0; self.game.max_ply() + 1];
+        let mut counted = |ply: usize, position: &[u8], label: &Label| {
+            samples[ply] += u64::from(!label.validation);
+            sink(ply, position, label)
+        };
+        let mut take = |entry: Entry<G>| self.unroll(&entry, training, &mut counted);
+        let validation = training.recipe.fit.validation;
+        let inputs = read_entries(&self.game, &training.inputs, &training.read, validation, report, &mut take)?;
+        self.read_opening(training, opening::quotas(&samples), sink).map(|()| inputs)
     }
 
     /// Gives `sink` the positions of the built-in opening, up to each ply's quota.

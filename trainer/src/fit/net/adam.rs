@@ -1,6 +1,6 @@
 //! Parameters that Adam moves (Kingma and Ba).
 
-use super::cpu::up_to_avx2;
+use evalsmith_engine::vectorised;
 
 const BETA1: f32 = 0.9;
 /// Keeps a parameter within what the engine's integers hold.
@@ -29,7 +29,7 @@ impl Bank {
 
     /// Takes one step along the sum of `gradients`, if there are any.
     pub(super) fn step<'a>(&mut self, gradients: impl Iterator<Item = &'a [f32]>, settings: AdamSettings) {
-        up_to_avx2(
+        vectorised(
             #[inline(always)]
             || self.step_inline(gradients, settings),
         );

@@ -3,8 +3,7 @@
 //! Its speed is that of the memory, so the vectors are 16-bit numbers. A step that is smaller than
 //! their last place is rounded at random, and so is right on average.
 
-use super::cpu::up_to_avx512;
-use evalsmith_engine::{Extracted, Random, prefetch};
+use evalsmith_engine::{Extracted, Random, prefetch, vectorised};
 use rayon::prelude::*;
 
 /// Numbers in a cache line.
@@ -13,6 +12,8 @@ const LINE: usize = 32;
 const FINENESS: f32 = 128.0;
 /// Bits that a stored number loses when it is summed, so that a sum fits 16 bits. Two more than the engine's are left.
 const SUM_SHIFT: u32 = 5;
+/// Rows that are fetched before their turn.
+const AHEAD: usize = 96;
 
 pub(super) struct Embeddings {
     width: usize,
@@ -53,7 +54,7 @@ macro_rules! with_width {
     };
     ($width:expr, $kernel:ident $arguments:tt, $($count:literal)*) => {
         match $width {
-            $($count => up_to_avx512(#[inline(always)] || $kernel::<$count> $arguments),)*
+            $($count => vectorised(#[inline(always)] || $kernel::<$count> $arguments),)*
             _ => unreachable!("a width is checked with the recipe"),
         }
     };
@@ -146,26 +147,33 @@ fn prefetch_row<const N: usize>(row: &[i16; N]) {
 
 #[inline(always)]
 fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sums: &mut [f32]) {
-    let (table, samples) = (table.as_chunks::<N>().0, features.positions);
-    for (sample, sums) in sums.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-        if features.values.is_empty() {
-            let (mut whole, next) = ([0i16; N], (sample + 1).min(samples - 1));
-            for column in features.rows.chunks_exact(samples) {
-                prefetch_row(&table[column[next] as usize]);
-                for (sum, number) in whole.iter_mut().zip(&table[column[sample] as usize]) {
+    let (table, sums) = (table.as_chunks::<N>().0, sums.as_chunks_mut::<N>().0);
+    if features.values.is_empty() {
+        let mut wholes = vec![Aligned([0i16; N]); features.positions];
+        for (column, start) in features.rows.chunks_exact(wholes.len()).zip((0..).step_by(wholes.len())) {
+            let later = &features.rows[(start + AHEAD).min(features.rows.len() - column.len())..][..column.len()];
+            for ((whole, &row), &later) in wholes.iter_mut().zip(column).zip(later) {
+                prefetch_row(&table[later as usize]);
+                let (mut sum, numbers) = (whole.0, table[row as usize]);
+                for (sum, number) in sum.iter_mut().zip(&numbers) {
                     *sum = sum.saturating_add(number.saturating_add(1 << (SUM_SHIFT - 1)) >> SUM_SHIFT);
                 }
+                whole.0 = sum;
             }
-            let scale = scale * (1 << SUM_SHIFT) as f32;
-            sums.iter_mut().zip(&whole).for_each(|(sum, &whole)| *sum = f32::from(whole) * scale);
-        } else {
-            let mut valued = [0.0; N];
-            for (row, value) in features.of(sample) {
-                let numbers = &table[row as usize];
-                valued.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
-            }
-            *sums = valued;
         }
+        let scale = scale * (1 << SUM_SHIFT) as f32;
+        for (sums, whole) in sums.iter_mut().zip(&wholes) {
+            sums.iter_mut().zip(&whole.0).for_each(|(sum, &whole)| *sum = f32::from(whole) * scale);
+        }
+        return;
+    }
+    for (sample, sums) in sums.iter_mut().enumerate() {
+        let mut valued = [0.0; N];
+        for (row, value) in features.of(sample) {
+            let numbers = &table[row as usize];
+            valued.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
+        }
+        *sums = valued;
     }
 }
 
@@ -178,30 +186,40 @@ fn add_gradients<const N: usize>(
     mut random: Random,
 ) {
     let (table, samples) = (owned.numbers.as_chunks_mut::<N>().0, features.positions);
-    let (first, rates) = (owned.first, &owned.rates[..table.len()]);
-    let is_own = |&row: &u32| (row.wrapping_sub(first) as usize) < rates.len();
+    let (first, rates, gradients) = (owned.first, &owned.rates[..table.len()], gradients.as_chunks::<N>().0);
+    // Without an early exit, the loop is vectorised.
+    let has_own = |column: &[u32]| column.iter().fold(u32::MAX, |least, row| least.min(row.wrapping_sub(first)));
     let columns = features.rows.chunks_exact(samples).zip((0..).step_by(samples));
-    let columns: Vec<(&[u32], usize)> = columns.filter(|column| column.0.iter().any(is_own)).collect();
-    for (sample, gradient) in gradients.as_chunks::<N>().0.iter().enumerate() {
-        let next = (sample + 1).min(samples - 1);
-        if features.values.is_empty() {
-            let step = Step::new(gradient, rate, &mut random);
-            for &(column, _) in &columns {
-                let [row, later] = [column[sample], column[next]].map(|row| row.wrapping_sub(first) as usize);
-                if let Some(later) = table.get(later) {
-                    prefetch_row(later);
+    if features.values.is_empty() {
+        let (mut steps, shift) = (Vec::with_capacity(samples), shift_for(gradients.as_flattened(), rate));
+        for gradient in gradients {
+            steps.push(Step::new(gradient, rate, shift, &mut random));
+        }
+        for (column, start) in columns {
+            if has_own(column) as usize >= rates.len() {
+                continue;
+            }
+            let later = &features.rows[(start + AHEAD).min(features.rows.len() - samples)..][..samples];
+            for ((step, row), later) in steps.iter().zip(column).zip(later) {
+                let [row, later] = [row.wrapping_sub(first) as usize, later.wrapping_sub(first) as usize];
+                if let Some(target) = table.get(later) {
+                    prefetch_row(target);
+                    prefetch(&rates[later]);
                 }
                 if let Some(target) = table.get_mut(row) {
-                    step.add_to(target, rates[row]);
+                    step.add_to(target, rates[row], shift);
                 }
             }
-            continue;
         }
+        return;
+    }
+    let columns: Vec<(&[u32], usize)> = columns.filter(|column| (has_own(column.0) as usize) < rates.len()).collect();
+    for (sample, gradient) in gradients.iter().enumerate() {
         let (gradient, dither) = (*gradient, 0.998 * (random.unit() as f32 - 0.5));
         for &(column, start) in &columns {
-            let row = column[sample].wrapping_sub(first) as usize;
-            let Some(target) = table.get_mut(row) else { continue };
-            let step = rate * f32::from(rates[row]) / f32::from(i16::MAX) * features.values[start + sample];
+            let (row, value) = (column[sample].wrapping_sub(first) as usize, features.values[start + sample]);
+            let Some(target) = table.get_mut(row).filter(|_| value != 0.0) else { continue };
+            let step = rate * f32::from(rates[row]) / f32::from(i16::MAX) * value;
             for (number, slope) in target.iter_mut().zip(&gradient) {
                 *number = number.saturating_add(nearest(step * slope + dither));
             }
@@ -209,36 +227,44 @@ fn add_gradients<const N: usize>(
     }
 }
 
+#[derive(Clone)]
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// The bits of a chunk's changes that lie below a stored number's last place.
+#[inline(always)]
+fn shift_for(gradients: &[f32], rate: f32) -> u32 {
+    // Without their signs, floats sort as their bits do.
+    let largest = f32::from_bits(gradients.iter().map(|slope| slope.abs().to_bits()).fold(0, u32::max)) * rate;
+    let exponent = (largest.to_bits() >> 23) as i32 - 127;
+    (13 - exponent).clamp(2, 14) as u32
+}
+
 /// One sample's change to each of its rows, in 16 bits with a shared exponent, which is twice as quick as floats.
+#[repr(C, align(64))]
 struct Step<const N: usize> {
     changes: [i16; N],
-    /// The bits of a change that lie below a stored number's last place.
-    shift: u32,
-    /// Rounds those at random. It is never 0, which makes up for the product's rounding down.
+    /// Rounds at random. It is never 0, which makes up for the product's rounding down.
     dither: i16,
 }
 
 impl<const N: usize> Step<N> {
     #[inline(always)]
-    fn new(gradient: &[f32; N], rate: f32, random: &mut Random) -> Step<N> {
-        // Without their signs, floats sort as their bits do.
-        let largest = f32::from_bits(gradient.iter().map(|slope| slope.abs().to_bits()).fold(0, u32::max)) * rate;
-        let exponent = (largest.to_bits() >> 23) as i32 - 127;
-        let shift = (13 - exponent).clamp(2, 14) as u32;
+    fn new(gradient: &[f32; N], rate: f32, shift: u32, random: &mut Random) -> Step<N> {
         let (scale, most) = (rate * (2 << shift) as f32, f32::from(i16::MAX));
         let mut changes = [0; N];
         for (change, slope) in changes.iter_mut().zip(gradient) {
             *change = nearest((slope * scale).clamp(-most, most));
         }
-        Step { changes, shift, dither: 1 + random.below((1 << shift) - 1) as i16 }
+        Step { changes, dither: 1 + random.below((1 << shift) - 1) as i16 }
     }
 
     #[inline(always)]
-    fn add_to(&self, row: &mut [i16; N], rate: i16) {
+    fn add_to(&self, row: &mut [i16; N], rate: i16, shift: u32) {
         let mut numbers = *row;
         for (number, &change) in numbers.iter_mut().zip(&self.changes) {
             let change = ((i32::from(change) * i32::from(rate)) >> 16) as i16;
-            *number = number.saturating_add(change.wrapping_add(self.dither) >> (self.shift & 15));
+            *number = number.saturating_add(change.wrapping_add(self.dither) >> (shift & 15));
         }
         *row = numbers;
     }
@@ -253,7 +279,8 @@ fn steps_are_right_on_average_whatever_their_size() {
         const STEPS: usize = 400_000;
         for _ in 0..STEPS {
             let mut row = [0; 4];
-            Step::new(&gradient, 1.0, &mut random).add_to(&mut row, i16::MAX / 2);
+            let shift = shift_for(&gradient, 1.0);
+            Step::new(&gradient, 1.0, shift, &mut random).add_to(&mut row, i16::MAX / 2, shift);
             total.iter_mut().zip(row).for_each(|(total, number)| *total += f64::from(number) / STEPS as f64);
         }
         for (mean, slope) in total.into_iter().zip(gradient) {

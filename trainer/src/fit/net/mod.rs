@@ -1,7 +1,6 @@
 //! Training a net. It follows the operations of the engine's `Plan`, and knows no list of layers.
 
 mod adam;
-mod cpu;
 mod embeddings;
 mod float;
 mod learner;

@@ -1,7 +1,7 @@
 //! The policy head's embeddings of moves, and its loss: the cross-entropy of the move that was played.
 
 use super::adam::{AdamSettings, Bank};
-use super::pass::Activations;
+use super::pass::{Activations, add_scaled, dot};
 use crate::fit::extractor::Choice;
 use crate::fit::loss::softmax;
 
@@ -36,9 +36,13 @@ impl Moves {
         &self.bank.values[row as usize * (self.width + 1)..][..self.width + 1]
     }
 
+    #[inline(always)]
     pub(super) fn logit(&self, context: &[f32], rows: &[u32]) -> f32 {
-        let of_row = |row: &[f32]| ndarray::aview1(&row[..self.width]).dot(&ndarray::aview1(context)) + row[self.width];
-        rows.iter().map(|&row| of_row(self.row(row))).sum()
+        let mut logit = 0.0;
+        for &row in rows {
+            logit += dot(self.row(row), context) + self.row(row)[self.width];
+        }
+        logit
     }
 
     /// Adds the gradients of one sample's loss, times `weight`, to those of the context and to `out`.
@@ -61,8 +65,7 @@ impl Moves {
         for (choice, chance) in choices.iter().zip(chances) {
             let gradient = weight * (f32::from(choice.code == played) - chance);
             for row in choice.rows {
-                let sums = context.gradients[line.clone()].iter_mut();
-                sums.zip(self.row(row)).for_each(|(sum, number)| *sum += gradient * number);
+                add_scaled(&mut context.gradients[line.clone()], gradient, self.row(row));
             }
             out.push(MoveGradient { sample, rows: choice.rows, gradient });
         }
@@ -76,7 +79,7 @@ impl Moves {
                 let context = &contexts.values[sample * self.width..][..self.width];
                 for row in rows {
                     let sums = &mut sums[row as usize * (self.width + 1)..][..self.width + 1];
-                    sums.iter_mut().zip(context).for_each(|(sum, number)| *sum += gradient * number);
+                    add_scaled(sums, gradient, context);
                     sums[self.width] += gradient;
                 }
             }

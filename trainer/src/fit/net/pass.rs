@@ -1,11 +1,14 @@
 //! The forward and the backward pass of each operation, in floating point. A matrix has a line for each sample.
 
-use super::cpu::up_to_avx2;
 use super::parameters::Places;
 use evalsmith_engine::network::{ACTIVATION_BITS, Affine, Op, Plan};
+use evalsmith_engine::vectorised;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{ArrayView2, ArrayViewMut2, aview1};
+use ndarray::{ArrayView2, ArrayViewMut2};
 use std::slice::{ChunksExact, ChunksExactMut};
+
+/// Every width is a multiple of this.
+const LANES: usize = 16;
 
 /// A vector of each sample, and the gradient of the loss in it.
 #[derive(Clone, Default)]
@@ -108,9 +111,26 @@ fn combine(out: &mut [f32], one: &[f32], other: &[f32], function: impl Fn(f32, f
     }
 }
 
+/// Lines are short, so whole vectors are quicker than a loop that is ready for any length.
 #[inline(always)]
-fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
-    combine(sums, values, values, |sum, value, _| sum + factor * value);
+pub(super) fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
+    for (sums, values) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0) {
+        let (mut new, values) = (*sums, *values);
+        new.iter_mut().zip(&values).for_each(|(sum, value)| *sum += factor * value);
+        *sums = new;
+    }
+}
+
+#[inline(always)]
+pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
+    let mut sums = [0.0; LANES];
+    for (one, other) in one.as_chunks::<LANES>().0.iter().zip(other.as_chunks::<LANES>().0) {
+        combine(&mut sums, one, other, |sum, one, other| sum + one * other);
+    }
+    for half in [8, 4, 2, 1] {
+        (0..half).for_each(|lane| sums[lane] += sums[lane + half]);
+    }
+    sums[0]
 }
 
 fn real(number: i32) -> f32 {
@@ -134,7 +154,7 @@ fn affine_forward(input: &Activations, weights: &[f32], bias: &[f32], out: &mut 
 
 /// From the accumulators to the output and the context.
 pub(super) fn forward(plan: &Plan, places: &Places, pass: &mut Pass) {
-    up_to_avx2(
+    vectorised(
         #[inline(always)]
         || forward_inline(plan, places, pass),
     );
@@ -155,7 +175,9 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                 let sums = accumulators.next().expect("there is an accumulator for each tensor of embeddings");
                 for (sample, (y, sums)) in later[0].lines_mut().zip(sums.lines()).enumerate() {
                     let (kept, appended) = y.split_at_mut(x.width);
-                    kept.copy_from_slice(&x.values[sample * x.width..][..x.width]);
+                    if x.width > 0 {
+                        kept.copy_from_slice(&x.values[sample * x.width..][..x.width]);
+                    }
                     combine(appended, sums, tensor(bias), |_, sum, bias| sum + bias);
                 }
             }
@@ -177,7 +199,7 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
             Op::Dense(Affine { weights, bias, .. }) => affine_forward(x, tensor(weights), tensor(bias), &mut later[0]),
             Op::Tap { weights } => {
                 for (total, x) in output.values.iter_mut().zip(x.lines()) {
-                    *total += aview1(x).dot(&aview1(tensor(weights)));
+                    *total += dot(x, tensor(weights));
                 }
             }
             Op::Policy { context: Affine { weights, bias, .. }, .. } => {
@@ -220,7 +242,7 @@ impl Tensors<'_> {
 /// Carries the gradients of the output and the context back to every parameter and to the accumulators.
 /// The operation that changes a vector sets that vector's gradients, and those that only read it add to them.
 pub(super) fn backward(plan: &Plan, places: &Places, pass: &mut Pass) {
-    up_to_avx2(
+    vectorised(
         #[inline(always)]
         || backward_inline(plan, places, pass),
     );
@@ -240,6 +262,13 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
             Op::Embed { bias, .. } => {
                 let sums = accumulators.next_back().expect("there is an accumulator for each tensor of embeddings");
                 let to_bias = tensors.get(bias).1;
+                if x.width == 0 {
+                    std::mem::swap(&mut sums.gradients, &mut later[0].gradients);
+                    for to_sums in sums.gradient_lines() {
+                        add_scaled(to_bias, 1.0, to_sums);
+                    }
+                    continue;
+                }
                 for (sample, (to_y, (_, to_sums))) in later[0].gradient_lines().zip(sums.both()).enumerate() {
                     let (kept, appended) = to_y.split_at(x.width);
                     x.gradients[sample * x.width..][..x.width].copy_from_slice(kept);
