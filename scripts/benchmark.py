@@ -4,11 +4,12 @@
 import argparse
 import json
 import re
+import shlex
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 Timing = tuple[float, int]
 """Seconds, and nodes or positions."""
 
+MIDGAME = "f5d6c3d3c4f4f6f3e6e7d7g6f7c5c6f8e3c2d2e8g5h4f2g4g3c8"
 CLASSIC_TERMS = ["queen", "king", "queen-closeness", "king-closeness", "mobility"]
 
 
@@ -32,6 +34,10 @@ def in_turns(rounds: int, *contenders: Callable[[], Timing]) -> list[Timing]:
     """Each contender's median timing. They take turns, so that a slow spell of the machine hits them all."""
     timings = [[contender() for contender in contenders] for _ in range(rounds)]
     return [statistics.median_low(column) for column in zip(*timings, strict=True)]
+
+
+def total(timings: Sequence[Timing]) -> Timing:
+    return sum(timing[0] for timing in timings), sum(timing[1] for timing in timings)
 
 
 def rate(timing: Timing) -> float:
@@ -60,26 +66,33 @@ def search(args: argparse.Namespace, work: Path) -> None:
 
     def edax_timing(path: Path, *flags: object) -> Timing:
         """Edax's own total, which leaves out its start and the clearing of its tables."""
-        total = re.search(r"(\d+) nodes in +([\d:.]+)", edax(path, *flags))
-        if total is None:
+        said = re.search(r"(\d+) nodes in +([\d:.]+)", edax(path, *flags))
+        if said is None:
             raise SystemExit("Edax printed no total")
-        return sum(float(part) * 60**place for place, part in enumerate(total[2].split(":")[::-1])), int(total[1])
+        return sum(float(part) * 60**place for place, part in enumerate(said[2].split(":")[::-1])), int(said[1])
 
-    def our_timing(*words: object) -> Timing:
-        result = ours(args, *words, "--model", args.model)
+    def our_timing(*words: object, model: object = args.model) -> Timing:
+        result = ours(args, *words, "--model", model)
         if result.get("disagreements"):
             raise SystemExit(f"wrong results from {words}")
         return result["seconds"], result["nodes"]
 
-    def solve(path: Path, threads: int) -> Timing:
-        return our_timing("solve", "reversi", path, "--threads", threads, "--hash", 128)
+    def solve(path: Path, threads: int, model: object = args.model) -> Timing:
+        return our_timing("solve", "reversi", path, "--threads", threads, "--hash", 128, model=model)
 
-    ffo = problems("ffo.obf", lines_of("problems/fforum-40-59.obf")[:10])
-    one, peer, two = in_turns(
-        args.rounds, lambda: solve(ffo, 1), lambda: edax_timing(ffo, "-l", 60, "-h", 22), lambda: solve(ffo, 2)
-    )
+    def solve_in_turns(line: str) -> list[Timing]:
+        path = problems("ffo.obf", [line])
+        peer = partial(edax_timing, path, "-l", 60, "-h", 22)
+        contenders = partial(solve, path, 1), peer, partial(solve, path, 1, "reversi-net"), partial(solve, path, 2)
+        return in_turns(args.rounds, *contenders)
+
+    by_problem = [solve_in_turns(line) for line in lines_of("problems/fforum-40-59.obf")[:10]]
+    one, peer, default, two = map(total, zip(*by_problem, strict=True))
     show("FFO 40-49, our time over Edax's", one[0] / peer[0], one, peer)
+    show("FFO 40-49, our time with the default model over Edax's", default[0] / peer[0], default, peer)
     show("FFO 40-49, one thread's time over two's", one[0] / two[0], one, two)
+    if args.ffo_only:
+        return
 
     # Edax clears its tables for each problem, so these short ones get a small table.
     exam = problems("exam.obf", [line for line in lines_of("exam/exam.obf") if 12 <= line[:64].count("-") <= 20])
@@ -168,10 +181,10 @@ def amazons(args: argparse.Namespace, work: Path) -> None:
         history = " ".join(f"{ord(file) - ord('a')} {8 - int(rank)}" for file, rank in squares)
         request = f"{len(moves) // 2 + 1}\n{'-1 ' * 6}{history}\n"
         said = subprocess.run(args.bot, input=request, check=True, capture_output=True, text=True).stdout
-        total = re.search(r"elapse: ([\d.]+).*evaluate: (\d+)", said)
-        if total is None:
+        count = re.search(r"elapse: ([\d.]+).*evaluate: (\d+)", said)
+        if count is None:
             raise SystemExit("the bot printed no count")
-        return float(total[1]), int(total[2])
+        return float(count[1]), int(count[2])
 
     for plies in (0, 10, 20):
         one, theirs = in_turns(args.rounds, partial(own, line[:plies]), partial(peer, line[:plies]))
@@ -198,37 +211,75 @@ def header(args: argparse.Namespace, work: Path) -> None:
     print(f"the first value: {1000 * statistics.median(firsts):.0f} ms")
 
 
+def start_up(args: argparse.Namespace, work: Path) -> None:
+    def first_move(bot: Path) -> Timing:
+        started = time.monotonic()
+        said = subprocess.run(bot, input="1\n-1 -1\n", check=True, capture_output=True, text=True).stdout
+        if said.splitlines()[0] not in ("2 3", "3 2", "4 5", "5 4"):
+            raise SystemExit(f"the bot answered {said!r}")
+        return time.monotonic() - started, 1
+
+    for what, limit, flags in (
+        ("start-up with -O", ["--depth", "1"], ["-O"]),
+        ("start-up without -O", ["--depth", "1"], []),
+        ("a whole first turn without -O", [], []),
+    ):
+        ours(args, "bundle", "reversi", *limit, "--out", work / "bot.rs")
+        run("rustc", *flags, work / "bot.rs", "-o", work / "bot")
+        [timing] = in_turns(5 * args.rounds, partial(first_move, work / "bot"))
+        print(f"{what}: {1000 * timing[0]:.0f} ms", flush=True)
+
+
 def other_build(args: argparse.Namespace, work: Path) -> None:
     def result(program: object, *words: object) -> dict[str, Any]:
         found: dict[str, Any] = json.loads(run(program, *words, "--json"))
         return found
 
-    def bench(words: str, program: object) -> Timing:
-        found = result(program, "bench", *words.split())
+    def bench(words: Sequence[object], program: object) -> Timing:
+        found = result(program, "bench", *words)
         return found["seconds"], found["nodes"]
 
-    def fit(recipe: str, program: object) -> Timing:
-        path = work / "recipe.toml"
+    def fit(recipe: str, threads: int, program: object) -> Timing:
+        path, game = work / "recipe.toml", recipe.split("-")[0]
         path.write_text(run(args.program, "recipe", recipe) + "[pruning]\npositions = 0\n")
-        words = ("train", recipe.split("-")[0], "--recipe", path, "--epochs", 2, "--threads", 1)
-        found = result(program, *words, "--out", work / "model.esm")
+        words = ("train", game, *(args.games if game == "reversi" else []), "--recipe", path, "--epochs", 2)
+        found = result(program, *words, "--threads", threads, "--out", work / "model.esm")
         positions = found["positions"] * len(found["epochs"])
         return positions / found["positions_per_second"], positions
+
+    def play(program: object) -> Timing:
+        games, started = work / "played.txt", time.monotonic()
+        result(program, "selfplay", "reversi", "--model", args.net, "--games", 300, "--threads", 1, "--out", games)
+        seconds, positions = time.monotonic() - started, result(program, "inspect", games)["positions"]
+        games.unlink()
+        return seconds, positions
 
     def read(program: object) -> Timing:
         started = time.monotonic()
         found = result(program, "import", "reversi", *args.games, "--out", work / "games.esd")
         return time.monotonic() - started, found["positions"]
 
+    openings = work / "openings.txt"
+    openings.write_text("".join(f"{MIDGAME[: 2 * plies]}\n" for plies in range(10, 27)))
     benches = ("reversi", "reversi --model reversi-tables", "gomoku", "amazons")
     recipes = ("reversi-tables", "reversi-net", "gomoku-tables", "amazons-tables")
-    rows: dict[str, Callable[[object], Timing]] = {f"bench {words}": partial(bench, words) for words in benches}
-    rows |= {f"train {recipe}": partial(fit, recipe) for recipe in recipes}
+    rows: dict[str, Callable[[object], Timing]] = {f"bench {words}": partial(bench, words.split()) for words in benches}
+    if args.net:
+        rows["midgame"] = partial(bench, ("--positions", openings, "--depth", 18, "--model", args.net))
+        rows["selfplay"] = play
+    rows |= {f"train {recipe}": partial(fit, recipe, 1) for recipe in recipes}
     rows |= {"import": read} if args.games else {}
     for name, measure in rows.items():
         if re.search(args.only, name):
             own, other = in_turns(args.rounds, partial(measure, args.evalsmith), partial(measure, args.program))
             show(f"{name}, the checkout's rate over the other's", rate(own) / rate(other), own, other)
+    if re.search(args.only, "two cores"):
+        two, one = in_turns(args.rounds, *(partial(fit, "reversi-net", threads, args.evalsmith) for threads in (2, 1)))
+        show("train reversi-net, two cores over one", rate(two) / rate(one), two, one)
+    if args.match:
+        engine = f"protocol=gtp,cmd={shlex.quote(str(args.program))} engine reversi --protocol gtp --time 100"
+        words = ("--engine", "time=100", "--engine", engine, "--games", 400, "--openings", args.match)
+        print(run(args.evalsmith, "match", "reversi", *words))
 
 
 def main() -> None:
@@ -237,9 +288,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="times that each figure is measured")
     commands = parser.add_subparsers(required=True)
     command = commands.add_parser("search", help="the search, on equal weights")
-    command.add_argument("edax", type=Path, help="an Edax 4.6 binary")
+    command.add_argument("edax", type=Path, help="a binary of Edax 4.6 or Edax-AVX")
     command.add_argument("model", type=Path, help="a model of the edax recipe")
     command.add_argument("--data", type=Path, default=Path("../shared/data/reversi"), help="holds exam/ and problems/")
+    command.add_argument("--ffo-only", action="store_true", help="leave out the exam and the midgame")
     command.set_defaults(measure=search)
     command = commands.add_parser("trainer", help="the fit, on Edax's patterns")
     command.add_argument("eval_builder", type=Path, help="the binary of Edax's trainer")
@@ -255,9 +307,13 @@ def main() -> None:
     command.set_defaults(measure=amazons)
     command = commands.add_parser("header", help="the C header's bitboard functions, beside the engine")
     command.set_defaults(measure=header)
+    command = commands.add_parser("start", help="the default one-file bot's first move, built with and without -O")
+    command.set_defaults(measure=start_up)
     command = commands.add_parser("build", help="another build of evalsmith, such as a release")
     command.add_argument("program", type=Path)
-    command.add_argument("games", type=Path, nargs="*", help="Reversi archives, to time `import` on")
+    command.add_argument("games", type=Path, nargs="*", help="Reversi archives, to time `import` and `train` on")
+    command.add_argument("--net", type=Path, help="a Reversi net that both open, to time searches and self-play on")
+    command.add_argument("--match", type=Path, metavar="OPENINGS", help="also play 400 games at 100 ms a move")
     command.add_argument("--only", default="", help="a regular expression for the rows to measure")
     command.set_defaults(measure=other_build)
     args = parser.parse_args()
