@@ -16,7 +16,8 @@ import numpy as np
 Square = tuple[int, int]
 # 1 for the mover, -1 for the opponent, 0 for an empty square and 2 for an arrow.
 Board = dict[Square, int]
-Features = list[tuple[int, int]]
+# The row, the value and the region of each feature.
+Features = list[tuple[int, int, int]]
 Model = dict[str, Any]
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 WAYS = LINES + [(-dx, -dy) for dx, dy in LINES]
@@ -94,44 +95,53 @@ def reversi(model: Model, board: Board) -> tuple[int, Features]:
                 rows.append(first + offset + sum(side in map(board.get, beside(square)) for square in empty))
             elif term == "stability":
                 rows.append(first + offset + stable_discs(board, side))
-    return max(0, 60 - len(empty)), [(row, ONE) for row in rows]
+    return max(0, 60 - len(empty)), [(row, ONE, 0) for row in rows]
 
 
 @cache
-def line_shape(line: str, exactly_five: bool) -> int:
+def line_shape(line: str, exactly_five: bool, has_fouls: bool) -> int:
     """`line` has x for own stones, the middle one included, . for empty points and o for all else."""
     middle = len(line) // 2
     length = len(line) - len(line[:middle].rstrip("x")) - len(line[middle:].lstrip("x"))
     if length == 5 or (length > 5 and not exactly_five):
-        return 13
-    after = [line_shape(line[:i] + "x" + line[i + 1 :], exactly_five) for i in range(len(line)) if line[i] == "."]
+        return 14 if length > 5 and has_fouls else 13
+    lines = [line[:i] + "x" + line[i + 1 :] for i in range(len(line)) if line[i] == "."]
+    after = [shape for later in lines if (shape := line_shape(later, exactly_five, has_fouls)) <= 13]
     best = max(after, default=0)
     ways, threes = after.count(best), sum(shape >= 9 for shape in after)
+    if has_fouls and best == 13 and ways > 1 and length < 4:
+        return 15
     if best >= 11:
         return {13: 11 + (ways > 1), 12: 9 + (ways > 1), 11: 7 + (ways > 2)}[best]
     return 4 + (threes > 2) + (threes > 3) if best >= 9 else [0, 0, 0, 1, 2, 2, 2, 3, 3][best]
 
 
 def gomoku(model: Model, board: Board) -> tuple[int, Features]:
-    exactly_five, threats = str(model["game"]).endswith("-standard"), 0
-    reach, rows = range(-4 - exactly_five, 5 + exactly_five), []
+    rule, size, terms = str(model["game"]).split("-")[-1], int(model["size"]), model["terms"]
+    reach = range(-5, 6) if rule in ("standard", "renju") else range(-4, 5)
+    rows, threats = [(0, region) for region in range(9) if "regions" in terms], 0
     for (x, y), (other, side) in product(board, enumerate([1, -1])):
         if board[x, y] == -side:
             continue
-        letters = {side: "x", 0: "."}
+        letters, has_fouls = {side: "x", 0: "."}, rule == "renju" and (model["mover"] == "X") == (side == 1)
         lines = [
             [letters.get(board.get((x + n * dx, y + n * dy), 2), "o") if n else "x" for n in reach] for dx, dy in LINES
         ]
-        shapes = sorted(line_shape("".join(line), exactly_five) for line in lines)
+        found = [line_shape("".join(line), rule == "standard", has_fouls) for line in lines]
+        shapes = sorted(shape if shape <= 13 else 0 for shape in found)
         code, (second, best) = sum(comb(shape + i, i + 1) for i, shape in enumerate(shapes)), shapes[2:]
+        region = ("regions" in terms) * (3 * ((6 * y + 3) // (2 * size)) + (6 * x + 3) // (2 * size))
         if board[x, y]:
-            rows += [4760 * other + 2380 + code] * ("stones" in model["terms"])
+            rows += [(4760 * other + 2380 + code, region)] * ("stones" in terms)
             continue
-        rows += [4760 * other + code] * ("points" in model["terms"] and best > 2)
+        rows += [(4760 * other + code, region)] * ("points" in terms and best > 2)
         tests = [best == 13, best == 12 or second == 11, second >= 9, best == 11, best >= 9 and second >= 4, best >= 9]
+        if has_fouls and (max(found) > 13 or second >= 11 or shapes.count(9) + shapes.count(10) > 1):
+            tests[1:5] = False, False, best >= 11 or 15 in found, False
         threats |= (32 >> tests.index(True) if any(tests) else 0) << 6 * other
-    rows += [9520 + threats] * ("threats" in model["terms"])
-    return sum(map(abs, board.values())), [(row, ONE) for row in rows]
+    rows += [(9520 + threats, 9)] * ("threats" in terms)
+    rows += [(13616 + row, region) for row, region in rows if "white" in terms and model["mover"] == "O"]
+    return sum(map(abs, board.values())), [(row, ONE, region) for row, region in rows]
 
 
 def slides(board: Board, start: Square) -> list[tuple[Square, int]]:
@@ -179,7 +189,8 @@ def amazons(model: Model, board: Board) -> tuple[int, Features]:
             values[222 + 15 * side + high * (high + 1) // 2 + low] += ONE
         values[5] += sign * sum(round(128 / steps) for _, steps in rings)
     values[4], values[5] = int(values[4] / 6), int(values[5] / 4)
-    used = [(row, value) for row, value in enumerate(values) if model["row_names"][row].split(":")[0] in model["terms"]]
+    terms = [name.split(":")[0] for name in model["row_names"]]
+    used = [(row, value, 0) for row, value in enumerate(values) if terms[row] in model["terms"]]
     return list(board.values()).count(2), used
 
 
@@ -215,10 +226,10 @@ def nogo(model: Model, board: Board) -> tuple[int, Features]:
     mine, theirs, shared = (list(states.values()).count(own) for own in (2, 3, 4))
     band = shared if shared < 16 else 12 + shared // 8 * 2 + shared % 2
     rows += [8844 + 34 * (max(-8, min(mine - theirs, 8)) + 8) + band] * ("counts" in model["terms"])
-    return sum(map(abs, board.values())), [(row, ONE) for row in rows]
+    return sum(map(abs, board.values())), [(row, ONE, 0) for row in rows]
 
 
-def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any) -> int:
+def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any, regions: Any) -> int:
     """The score in 128ths of a point, by the model's own list of operations."""
     sharing = dict(zip(model["tensor_names"], model["tensor_sharing"], strict=True))
 
@@ -233,8 +244,11 @@ def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any) -> int:
     for name, *words in map(str.split, model["operations"]):
         operation: list[Any] = [name, *map(argument, words)]
         match operation:
-            case "embed", embeddings, bias, shift:
+            case "embed" | "pool", embeddings, bias, shift:
                 accumulator = ((values @ embeddings[rows] + 512) >> 10) + bias
+                if name == "pool":
+                    sums = (values * (regions == np.unique(regions)[:, None])) @ embeddings[rows]
+                    accumulator = np.maximum((sums + 512) >> 10, 0).sum(0) + bias
                 x = np.concatenate([x, np.clip(accumulator, -32768 >> shift, 32767 >> shift) << shift])
             case "clamp", low, high:
                 x = np.clip(x, low, high)
@@ -260,12 +274,13 @@ def evaluate(model: Model, cells: str, mover: str) -> float:
     size, game = int(model["size"]), str(model["game"]).split("-")[0]
     contents = {"X": -1, "O": -1, "-": 0, "#": 2, mover: 1}
     board = {(index % size, index // size): contents[cell] for index, cell in enumerate(cells)}
-    ply, features = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons, "nogo": nogo}[game](model, board)
-    stage, (rows, values) = model["stage_by_ply"][ply], np.array(features, dtype=np.int64).reshape(-1, 2).T
+    features_of = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons, "nogo": nogo}[game]
+    ply, features = features_of(model | {"mover": mover}, board)
+    stage, (rows, values, regions) = model["stage_by_ply"][ply], np.array(features, dtype=np.int64).reshape(-1, 3).T
     if model["kind"] == "tables":
         score = int(values @ model["weights"][stage, rows] * 128 // model["steps"] / ONE)
     else:
-        score = run_net(model, int(stage), ply, rows, values)
+        score = run_net(model, int(stage), ply, rows, values, regions)
     most = 8191 if game == "reversi" else 99 * 128
     return max(-most, min(most, score)) / 128
 

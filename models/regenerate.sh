@@ -16,9 +16,10 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 # In minutes of one core. The larger Reversi models share their data, which is 60 of each one's minutes.
 costs="reversi-net 90
+reversi-small 70
 reversi-tables 65
 reversi-tiny 5
-gomoku 10
+gomoku 30
 amazons 10
 amazons-10 10
 nogo 40"
@@ -44,15 +45,21 @@ from_history() {
     mv "$1.tmp" "$1"
 }
 
+# set_recipe RECIPE "INPUT WEIGHT ..." SETTING...
+set_recipe() {
+    local inputs
+    read -r -d '' -a inputs <<<"$2" || true
+    last_recipe=$("$EVALSMITH" recipe "$1" "${@:3}" --set fit.built_in_opening=false)
+    last_recipe+=$(printf '\n[[input]]\npath = "%s"\nweight = %s\n' "${inputs[@]}")
+}
+
 # fit FILE RECIPE "INPUT WEIGHT ..." ARGUMENT...
 fit() {
-    local out=$1 recipe=$2 inputs settings=() arguments=("${@:4}") index
-    read -r -d '' -a inputs <<<"$3" || true
+    local out=$1 recipe=$2 settings=() arguments=("${@:4}") index
     for index in "${!arguments[@]}"; do
         [ "${arguments[index]}" != --set ] || settings+=(--set "${arguments[index + 1]}")
     done
-    last_recipe=$("$EVALSMITH" recipe "$recipe" "${settings[@]}" --set fit.built_in_opening=false)
-    last_recipe+=$(printf '\n[[input]]\npath = "%s"\nweight = %s\n' "${inputs[@]}")
+    set_recipe "$recipe" "$3" "${settings[@]}"
     [ -n "$dry" ] || echo "$last_recipe" >"${out%.esm}.toml"
     step "$out" train --recipe "${out%.esm}.toml" --memory 4000 "${@:4}"
 }
@@ -74,6 +81,9 @@ accuracy_set() {
     [ -n "$dry" ] || cat "on-$1" "off-$1" >"$1"
 }
 
+# starter FILE GAMES COUNT: the first games of an archive.
+starter() { [ -n "$dry" ] || gzip -dcf "$2" | sed -n "1,$(($3 + 1))p" | gzip -9n >"$1"; }
+
 # ship FILE...: models, and built-in archives.
 ship() {
     local file
@@ -82,49 +92,70 @@ ship() {
     done
 }
 
-# off_path ROUND MODEL SEED: what a search meets. Weak games open with up to 46 random moves.
+# off_path ROUND MODEL SEED GAMES: what a search meets. Weak games open with up to 46 random moves.
 off_path() {
     local oracle=model=$2,depth=3,exact=9,hash=1
-    step "weak-$1.txt.gz" selfplay --model "$2" --games 500000 --depth 3 --exact 11 --random 2-46 --seed "${3}1"
+    step "weak-$1.txt.gz" selfplay --model "$2" --games "$4" --depth 3 --exact 11 --random 2-46 --seed "${3}1"
     step "off-strong-$1.txt.gz" label egaroucid --off-path 5 --empties 6-41 --oracle "$oracle" --seed "${3}2"
     step "off-weak-$1.txt.gz" label "weak-$1.txt.gz" --off-path 14 --empties 8-54 --candidates 2 --model "$2" \
         --oracle "$oracle" --seed "${3}3"
 }
 
 reversi_start() {
-    game=(reversi)
-    archive egaroucid EGAROUCID
     from_history released-net.esm 6e1ec29 reversi-net dff5df21ef6318e56bf2f3fcae58bf6d20de16197e983bd119dc79e085709c87
     opening opening-1.txt.gz released-net.esm 6 8 20 1500 6
 }
 
 # The released net labels a first round of data. A net that has learned from that labels a second.
-reversi_data() {
+reversi_teacher() {
     reversi_start
-    archive logbook.gam.gz LOGBOOK
-    off_path 1 released-net.esm 6
-    data="weak-1.txt.gz 1 off-strong-1.txt.gz 1 off-weak-1.txt.gz 1 logbook.gam.gz 1"
-    fit first.esm reversi-net "egaroucid 1 $data opening-1.txt.gz 2" --from released-net.esm --epochs 2
-    off_path 2 first.esm 7
-    opening reversi-opening.txt.gz first.esm 6 14 20 1500 9
+    off_path 1 released-net.esm 6 500000
+    data="egaroucid 1 weak-1.txt.gz 1 off-strong-1.txt.gz 1 off-weak-1.txt.gz 1 logbook.gam.gz 1"
+    fit first.esm reversi-net "$data opening-1.txt.gz 2" --from released-net.esm --set fit.epochs=2
+    off_path 2 first.esm 7 500000
+    opening reversi-opening.txt.gz first.esm 7 13 20 3000 9
     data+=" weak-2.txt.gz 1 off-strong-2.txt.gz 1 off-weak-2.txt.gz 1 reversi-opening.txt.gz 4"
+    fit teacher.esm reversi-net "$data" --from first.esm --set fit.epochs=10 --set fit.patience=10 --set net.weight_decay=0.002
+}
+
+# The teacher labels a third round, which the three larger models share.
+reversi_data() {
+    game=(reversi)
+    archive egaroucid EGAROUCID
+    archive logbook.gam.gz LOGBOOK
+    [ -e teacher.esm ] || reversi_teacher
+    off_path 3 teacher.esm 8 400000
+    step early.txt.gz selfplay --model teacher.esm --until 32 --games 30000 --depth 6 --seed 85
+    data="egaroucid 1 logbook.gam.gz 1 weak-3.txt.gz 1 off-strong-3.txt.gz 1 off-weak-3.txt.gz 1 early.txt.gz 2"
+    data+=" reversi-opening.txt.gz 4"
 }
 
 make_reversi_net() {
     reversi_data
-    fit reversi-net.esm reversi-net "egaroucid 1 $data" --from first.esm
-    ship reversi-net.esm
+    fit reversi-net.esm reversi-net "$data" --from teacher.esm --set fit.epochs=1 --set fit.opening_share=0.5 \
+        --set net.learning_rate=0.1 --set net.weight_decay=0.001
+    step reversi.txt.gz selfplay --model teacher.esm --games 25000 --depth 4 --exact 12 --seed 81
+    accuracy_set reversi-accuracy.txt.gz teacher.esm 150 0.1 4 4 depth=16,exact=21
+    ship reversi-net.esm reversi{,-opening,-accuracy}.txt.gz
+}
+
+make_reversi_small() {
+    reversi_data
+    fit reversi-small.esm reversi-small "$data" --set fit.opening_share=0.5
+    ship reversi-small.esm
 }
 
 make_reversi_tables() {
     reversi_data
-    fit reversi-tables.esm reversi-tables "egaroucid 1 $data" --epochs 3
+    fit reversi-tables.esm reversi-tables "$data" --set fit.epochs=3
     ship reversi-tables.esm
 }
 
 # So few weights need few games.
 make_reversi_tiny() {
     local games='egaroucid/00000[01]?.txt'
+    game=(reversi)
+    archive egaroucid EGAROUCID
     reversi_start
     step weak-few.txt.gz selfplay --model released-net.esm --games 40000 --depth 2 --exact 10 --random 2-46 --seed 91
     step off-few.txt.gz label "$games" --off-path 5 --empties 6-41 --oracle model=released-net.esm,depth=3,exact=9,hash=1
@@ -135,40 +166,42 @@ make_reversi_tiny() {
 make_gomoku() {
     game=(gomoku)
     archive gomocup.zip GOMOCUP
-    step gomoku-0.txt selfplay --model gomoku-hand --games 2000 --depth 4 --seed 30
-    fit gomoku-1.esm gomoku-tables "gomoku-0.txt 1 gomocup.zip 1"
-    step gomoku.txt.gz selfplay --model gomoku-1.esm --games 4000 --depth 5 --seed 31
-    fit gomoku-2.esm gomoku-tables "gomoku.txt.gz 1 gomocup.zip 1"
-    step gomoku-2.txt selfplay --model gomoku-2.esm --games 7000 --depth 5 --seed 32
-    fit gomoku.esm gomoku-tables "gomoku.txt.gz 1 gomoku-2.txt 1 gomocup.zip 1"
-    step gomoku-accuracy.txt.gz selfplay --model gomoku.esm --games 24 --depth 10 --seed 33
-    ship gomoku.esm gomoku{,-accuracy}.txt.gz
+    from_history released-gomoku.esm 6e1ec29 gomoku b5fb79466d8449247d8b98cb9e9047ec210fd00337466f61f473d118f6d9f322
+    step gomoku-1.txt selfplay --model released-gomoku.esm --games 30000 --depth 20 --nodes 2000 --seed 101
+    step gomoku-off-1.txt.gz label gomoku-1.txt --off-path 8 --oracle model=released-gomoku.esm,nodes=1000,hash=1
+    opening gomoku-opening.txt.gz released-gomoku.esm 2 8 10 500 8
+    fit gomoku.esm gomoku-net "gomoku-1.txt 1 gomoku-off-1.txt.gz 1 gomocup.zip 1 gomoku-opening.txt.gz 1"
+    starter gomoku.txt.gz gomoku-1.txt 4000
+    accuracy_set gomoku-accuracy.txt.gz gomoku.esm 100 0.1 4 6 nodes=100000
+    ship gomoku.esm gomoku{,-opening,-accuracy}.txt.gz
+}
+
+# amazons_rounds NAME SHA256 FIRST_GAMES SECOND_GAMES: the released tables play, and then tables with a policy.
+amazons_rounds() {
+    from_history "released-$1.esm" 6e1ec29 "$1" "$2"
+    step "$1-1.txt.gz" selfplay --model "released-$1.esm" --games "$3" --depth 2 --seed 41
+    fit "$1-1.esm" amazons-tables "$1-1.txt.gz 1"
+    step "$1.txt.gz" selfplay --model "$1-1.esm" --games "$4" --depth 3 --seed 42
+    opening "$1-opening.txt.gz" "$1-1.esm" 1 7 6 200 5
+    fit "$1.esm" amazons-tables "$1-1.txt.gz 1 $1.txt.gz 2 $1-opening.txt.gz 2"
+    accuracy_set "$1-accuracy.txt.gz" "$1.esm" 60 0.1 5 2 depth=8
+    ship "$1.esm" "$1"{,-opening,-accuracy}.txt.gz
 }
 
 make_amazons() {
     game=(amazons)
-    step amazons-0.txt selfplay --model amazons-hand --games 2000 --depth 2 --seed 41
-    fit amazons-1.esm amazons-tables "amazons-0.txt 1"
-    step amazons.txt.gz selfplay --model amazons-1.esm --games 3000 --depth 3 --seed 42
-    step amazons-1.txt selfplay --model amazons-1.esm --games 5200 --depth 3 --seed 42
-    fit amazons-net.esm amazons-net "amazons-0.txt 1 amazons-1.txt 1"
-    step amazons-accuracy.txt.gz selfplay --model amazons-net.esm --games 24 --depth 7 --seed 43
-    fit amazons.esm amazons-tables "amazons-0.txt 1 amazons-1.txt 1"
-    ship amazons.esm amazons{,-accuracy}.txt.gz
+    amazons_rounds amazons 5e13c0504b696221407070d6f73b07776bf1afa92b62867d63f234404e6d854e 12000 3000
 }
 
 make_amazons_10() {
     game=(amazons --size 10)
-    step amazons-10.txt.gz selfplay --model amazons-hand --games 700 --depth 1 --seed 51
-    fit amazons-10.esm amazons-tables "amazons-10.txt.gz 1"
-    step amazons-10-accuracy.txt.gz selfplay --model amazons-10.esm --games 6 --depth 6 --seed 53
-    ship amazons-10.esm amazons-10{,-accuracy}.txt.gz
+    amazons_rounds amazons-10 02ee87c5c6f01557f7711f7dc0253681ab1a55cd104aab59c164d8f9adccb238 3000 1000
 }
 
 make_nogo() {
     game=(nogo)
     run improve --dir nogo --rounds 30
-    last_recipe=$("$EVALSMITH" recipe nogo-tables --set fit.built_in_opening=false)
+    set_recipe nogo-tables "$(echo nogo/round-{29,30}/{games,labels}.txt.gz\ 1)"
     [ -n "$dry" ] || cp nogo/best.esm nogo.esm
     step nogo.txt.gz selfplay --model nogo.esm --games 5000 --depth 2 --seed 81
     opening nogo-opening.txt.gz nogo.esm 2 3 10 500 3

@@ -21,7 +21,9 @@ fn reversi_conforms() {
 
 #[test]
 fn gomoku_conforms() {
-    for (size, rule) in [(15, Rule::Freestyle), (20, Rule::Standard), (5, Rule::Freestyle)] {
+    for (size, rule) in
+        [(15, Rule::Freestyle), (20, Rule::Standard), (5, Rule::Freestyle), (15, Rule::Renju), (7, Rule::Renju)]
+    {
         conforms(&Gomoku::new(size, rule).unwrap(), &gomoku::hand_weights());
     }
 }

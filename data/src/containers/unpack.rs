@@ -14,6 +14,9 @@ use zip::ZipArchive;
 /// Enough for a gzip in a zip in a zip.
 const MAX_NESTING: usize = 3;
 
+/// A zip up to this size needs no temporary file, which a browser does not have.
+const ZIP_IN_MEMORY: usize = 8 << 20;
+
 /// A file may unpack to this much, and to `MAX_RATIO` times its own size more. Real archives pack by less than 20.
 pub(super) const FREE_BYTES: u64 = 256 << 20;
 pub(super) const MAX_RATIO: u64 = 200;
@@ -67,11 +70,14 @@ pub(super) fn unpack(
         return io::copy(&mut unpacked, &mut io::sink()).map(|_| held_games).map_err(failed);
     }
     // A zip's directory is at its end, so a stream has to be kept somewhere first.
-    let seekable = match file {
-        Some(file) => io::copy(&mut bytes, &mut io::sink()).map(|_| file),
-        None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut bytes, &mut copy).map(|_| copy)),
-    };
-    unzip(&inner, seekable.map_err(failed)?, visitor)
+    match file {
+        Some(file) => unzip(&inner, io::copy(&mut bytes, &mut io::sink()).map(|_| file).map_err(failed)?, visitor),
+        None => {
+            let mut copy = tempfile::spooled_tempfile(ZIP_IN_MEMORY);
+            io::copy(&mut bytes, &mut copy).map_err(failed)?;
+            unzip(&inner, copy, visitor)
+        }
+    }
 }
 
 fn unzip(origin: &Origin, file: impl Read + Seek, visitor: &mut dyn Visitor) -> Result<bool, Error> {

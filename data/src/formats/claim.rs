@@ -98,7 +98,7 @@ impl Claim {
     pub(crate) fn advice(&self) -> String {
         let size = self.size.map(|size| format!(" --size {size}")).unwrap_or_default();
         match self.rule.as_deref() {
-            Some(rule @ (RENJU | CARO)) => format!("{rule} games ({rule} is not supported)"),
+            Some(rule @ CARO) => format!("{rule} games ({rule} is not supported)"),
             Some(rule) => format!("games of `{}{size} --rule {rule}`", self.game),
             None => format!("games of `{}{size}`", self.game),
         }

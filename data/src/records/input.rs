@@ -66,7 +66,13 @@ impl Input {
 
     /// Games that are at hand as text.
     pub fn text(name: &str, text: String) -> Input {
-        Input { bytes: Some(text.into_bytes().into()), ..Input::new(name) }
+        Input::bytes(name, text.into_bytes())
+    }
+
+    /// The contents of a file that are at hand.
+    #[doc(hidden)]
+    pub fn bytes(name: &str, bytes: Vec<u8>) -> Input {
+        Input { bytes: Some(bytes.into()), ..Input::new(name) }
     }
 
     /// Whether it is part of the program, and so no file.

@@ -98,7 +98,7 @@ fn a_stated_game_size_or_rule_is_obeyed_record_by_record() {
         (found.summary.records, found.summary.skipped),
         (2, [("other game or variant", 3), ("other board size", 1)].into())
     );
-    assert!(refusal(&gomoku(), &text("(;GM[4]RU[4];B[hh])")).contains("renju is not supported"));
+    assert!(refusal(&gomoku(), &text("(;GM[4]RU[4];B[hh])")).contains("--rule renju"));
     let tags = "[Event \"?\"]\n[GameType \"61,15\"]\n";
     let passes = format!("{tags}1. h8 h9 *\n{tags}1. a1 a2 2. a3 a4 3. a5 a6 4. a7 a8 5. -- b1 *\n");
     assert_eq!(reading(&standard(), &text(passes)).counts(), [1, 2, 1]);

@@ -65,7 +65,18 @@ fn every_gomoku_file_gives_its_published_counts() {
         assert_eq!((found.records.len(), found.wins()[0], found.summary.rejected), (games, black_wins, 0), "{name}");
         assert_eq!(variants(&input), [game.variant()], "{name}");
     }
-    assert!(refusal(&gomoku(), &file("gomoku/gomocup2016-renju15.zip")).contains("renju is not supported"));
+    assert!(refusal(&gomoku(), &file("gomoku/gomocup2016-renju15.zip")).contains("--rule renju"));
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_renju_games_give_their_published_counts_and_ten_fouls() {
+    let game = Gomoku::new(15, Rule::Renju).unwrap();
+    let found = reading(&game, &file("gomoku/gomocup2016-renju15.zip"));
+    assert_eq!((found.counts(), found.wins()), ([180, 7912, 0], [90, 87, 3]));
+    let lines = found.records.iter().map(|record| &record.line);
+    let moves = lines.flat_map(|line| line.positions().iter().zip(line.moves()));
+    assert_eq!(moves.filter(|(position, played)| game.is_foul(position, **played)).count(), 10);
 }
 
 fn check_botzone<G: Archived>(game: &G, matches: usize, wins: [usize; 3]) {

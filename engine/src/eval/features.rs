@@ -22,6 +22,33 @@ pub trait Features<G: Game>: Send + Sync {
     fn choices(&self, _position: &G::Position) -> Vec<(G::Move, [u32; 3])> {
         Vec::new()
     }
+    /// What the policy learns from a move that was played. By default that is one decision, among the choices.
+    /// A game whose moves are made in steps has one for each step.
+    fn decisions(&self, position: &G::Position, played: G::Move) -> Vec<Decision> {
+        let choices = self.choices(position);
+        let chosen = choices.iter().position(|choice| choice.0 == played);
+        chosen
+            .map(|chosen| Decision::new(choices.iter().map(|choice| choice.1).collect(), chosen))
+            .into_iter()
+            .collect()
+    }
+}
+
+/// One of several alternatives that a player chose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// For each alternative, the rows whose weights add up to its rank.
+    pub rows: Vec<[u32; 3]>,
+    /// Its place among those.
+    pub chosen: usize,
+}
+
+impl Decision {
+    /// The decision for `rows[chosen]`.
+    pub fn new(rows: Vec<[u32; 3]>, chosen: usize) -> Decision {
+        Decision { rows, chosen }
+    }
 }
 
 /// The features of several positions, in columns: the first of every position, then the second, and so on.
@@ -35,6 +62,8 @@ pub struct Extracted {
     pub rows: Vec<u32>,
     /// What each row's weight is multiplied by. If it is empty, they all count once.
     pub values: Vec<f32>,
+    /// The part of the board that each feature belongs to, for a `pooled` layer. If it is empty, all are in region 0.
+    pub regions: Vec<u8>,
 }
 
 impl Extracted {
@@ -43,6 +72,7 @@ impl Extracted {
         self.positions = positions;
         self.rows.clear();
         self.values.clear();
+        self.regions.clear();
     }
 
     /// Gives position number `index` its rows and values. Short lists are padded with values of 0.
@@ -57,9 +87,29 @@ impl Extracted {
         }
     }
 
+    /// The same, with each feature's region before its row. A position's features must be in the order of their regions.
+    pub fn set_in_regions(&mut self, index: usize, features: &[(u8, u32, f32)]) {
+        self.set(index, features.iter().map(|&(_, row, value)| (row, value)));
+        self.regions.resize(self.rows.len(), 0);
+        for (column, feature) in features.iter().enumerate() {
+            self.regions[column * self.positions + index] = feature.0;
+        }
+    }
+
+    /// The regions, rows and values of position number `index`.
+    pub fn in_regions(&self, index: usize) -> impl Iterator<Item = (u8, u32, f32)> + '_ {
+        let feature = move |place: usize| {
+            (
+                self.regions.get(place).copied().unwrap_or(0),
+                self.rows[place],
+                self.values.get(place).copied().unwrap_or(1.0),
+            )
+        };
+        (index..self.rows.len()).step_by(self.positions).map(feature).filter(|feature| feature.2 != 0.0)
+    }
+
     /// The rows and values of position number `index`.
     pub fn of(&self, index: usize) -> impl Iterator<Item = (u32, f32)> + '_ {
-        let feature = move |place: usize| (self.rows[place], self.values.get(place).copied().unwrap_or(1.0));
-        (index..self.rows.len()).step_by(self.positions).map(feature).filter(|feature| feature.1 != 0.0)
+        self.in_regions(index).map(|(_, row, value)| (row, value))
     }
 }

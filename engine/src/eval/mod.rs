@@ -12,7 +12,7 @@ pub(crate) mod tests;
 pub(crate) mod weights;
 
 pub use self::evaluator::ModelEvaluator;
-pub use self::features::{Extracted, Features};
+pub use self::features::{Decision, Extracted, Features};
 pub use self::network::{Net, NetStage, Network};
 pub use self::pruning::ErrorModel;
 pub use self::weights::{Shape, Tables, Values, Weights};

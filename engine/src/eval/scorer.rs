@@ -15,7 +15,7 @@ enum ByRow {
 
 fn all_count_once(features: &Extracted) -> bool {
     // Without an early exit, the loop is vectorised.
-    features.values.iter().fold(true, |all, &value| all & (value == 1.0))
+    features.regions.is_empty() && features.values.iter().fold(true, |all, &value| all & (value == 1.0))
 }
 
 impl Scorer {
@@ -64,7 +64,7 @@ impl Scorer {
         moves: &[[u32; 3]],
     ) -> Vec<f32> {
         let ordering = self.ordering.as_deref().unwrap_or_default();
-        match self.by_row {
+        let logits: Vec<i32> = match self.by_row {
             ByRow::Net(ref net) if net.has_policy() => {
                 extract(features);
                 with_cpu!(cpu => {
@@ -77,16 +77,16 @@ impl Scorer {
                 })
             }
             _ => moves.iter().map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows)).collect(),
-        }
+        };
+        logits.iter().map(|&logit| logit as f32 / Weights::ORDERING_STEPS as f32).collect()
     }
 }
 
-/// A move's logit: by the policy head if there is one, and otherwise by the weights for ordering.
+/// A move's logit in [`Weights::ORDERING_STEPS`]: by the policy head if there is one, and otherwise by the weights for ordering.
 #[inline(always)]
-pub(crate) fn logit<K: NetKernel>(kernel: K, head: Option<&Policy>, ordering: &[i16], rows: &[u32]) -> f32 {
-    let logit = match head {
+pub(crate) fn logit<K: NetKernel>(kernel: K, head: Option<&Policy>, ordering: &[i16], rows: &[u32; 3]) -> i32 {
+    match head {
         Some(head) => head.logit(kernel, rows),
         None => rows.iter().map(|&row| i32::from(ordering[row as usize])).sum(),
-    };
-    logit as f32 / Weights::ORDERING_STEPS as f32
+    }
 }

@@ -58,7 +58,7 @@ pub(crate) fn slow_score<G: Game>(game: &G, weights: &Weights, features: &G::Fea
         }
         Values::Network(network) => {
             let moment = Moment { stage, ply: game.ply(position) };
-            by_definition(network, moment, &extracted.of(place).collect::<Vec<_>>(), &[]).0
+            by_definition(network, moment, &extracted.in_regions(place).collect::<Vec<_>>(), &[]).0
         }
     }
 }
@@ -124,6 +124,8 @@ fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
 fn the_one_evaluator_and_the_games_own_follow_the_definitions() {
     check_every_kind_of_model(&reversi::Reversi, Shape::new(&["a1 b1 b2"], &["mobility"], 6));
     check_every_kind_of_model(&gomoku::Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
+    let renju = gomoku::Gomoku::new(11, gomoku::Rule::Renju).unwrap();
+    check_every_kind_of_model(&renju, Shape::new(&[], &["points", "stones", "threats", "regions", "white"], 1));
     check_every_kind_of_model(
         &amazons::Amazons::new(8).unwrap(),
         Shape::new(&[], &["queen", "mobility", "amazons"], 4),
@@ -143,7 +145,8 @@ fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
         for position in random_positions(&game, 3, 1) {
             let mut extracted = Extracted::default();
             features.extract(&[position], &mut extracted);
-            let (moment, seen) = (Moment { stage: 0, ply: game.ply(&position) }, extracted.of(0).collect::<Vec<_>>());
+            let (moment, seen) =
+                (Moment { stage: 0, ply: game.ply(&position) }, extracted.in_regions(0).collect::<Vec<_>>());
             let logit = |rows: &[u32]| match weights.values {
                 Values::Network(ref network) => by_definition(network, moment, &seen, rows).1 as f32 / 128.0,
                 _ => rows.iter().sum::<u32>() as f32 / 128.0,

@@ -147,7 +147,7 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync {
     /// The expected score for the side to move; the true one if the game is over.
     fn evaluate(&self, position: &G::Position) -> f32;
     /// The model's policy: the game's [`Features::choices`], each with a logit whose softmax is its chance of being
-    /// played. It is empty if the model has neither a policy head nor weights for ordering.
+    /// played. A game whose moves are made in steps lists all its moves. It is empty if the model has neither a policy head nor weights for ordering.
     fn policy(&self, _position: &G::Position) -> Vec<(G::Move, f32)> {
         Vec::new()
     }

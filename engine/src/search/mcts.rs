@@ -8,13 +8,15 @@ use super::tree::{Expansion, Selection, Squash, Tree, effort};
 use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher};
 
 /// Monte Carlo tree search for any game: UCT with the evaluation in place of playouts, progressive widening, and a
-/// solver for proven wins and losses. A full tree drops its least visited branches and grows on. It uses one thread.
+/// solver for proven wins and losses. The tree is kept from move to move. A full one drops its least visited branches and grows on. It uses one thread.
 ///
 /// A depth limits the effort, not the plies: a search of depth n makes about 256 * 2^n evaluations. Exact solves are
 /// left to [`AlphaBeta`], which has an eighth of the memory. A game takes it up as it does that search.
 pub struct Mcts<G: Game> {
     scoring: Scoring<G>,
-    tree: Tree<G::Move>,
+    tree: Tree,
+    /// The position at the tree's root.
+    root: Option<G::Position>,
     /// The share of the game's plies from which alpha-beta takes over.
     switch: f64,
     alpha_beta: AlphaBeta<G>,
@@ -29,34 +31,38 @@ struct Judge<'a, G: Game> {
 
 impl<'a, G: Game> Expansion for Judge<'a, G> {
     type Board = G::Position;
-    type Step = G::Move;
     type Move = G::Move;
 
     const KEPT: &'static [usize] = &[32];
 
-    fn judge<F: FnMut(G::Move, i32)>(&mut self, position: &G::Position, _begun: Option<G::Move>, mut visit: F) {
+    fn has_policy(&self) -> bool {
+        false
+    }
+
+    fn rank<F: FnMut(u32, i32)>(&mut self, position: &G::Position, _begun: Option<u32>, mut visit: F) {
         self.listed.clear();
         self.scoring.game.search_moves(position, &mut self.listed);
-        for &played in &self.listed {
-            self.counter.count();
-            visit(played, -self.scoring.evaluate(&self.scoring.play(position, played)));
+        for index in 0..self.listed.len() {
+            let code = self.scoring.game.move_code(self.listed[index]);
+            visit(code, self.judge(position, code));
         }
     }
 
-    fn tie_break(&self, played: G::Move) -> u32 {
-        self.scoring.game.move_code(played)
+    fn judge(&mut self, position: &G::Position, code: u32) -> i32 {
+        self.counter.count();
+        -self.scoring.evaluate(&self.play(position, code))
     }
 
-    fn play(&self, position: &G::Position, played: G::Move) -> G::Position {
-        self.scoring.play(position, played)
+    fn play(&self, position: &G::Position, code: u32) -> G::Position {
+        self.scoring.play(position, self.to_move(code))
     }
 
     fn is_over(&self, position: &G::Position) -> bool {
         self.scoring.game.result(position).is_some()
     }
 
-    fn to_move(&self, played: G::Move) -> G::Move {
-        played
+    fn to_move(&self, code: u32) -> G::Move {
+        self.scoring.game.move_from_code(code).expect("`move_from_code` undoes `move_code`")
     }
 
     fn counter(&mut self) -> &mut NodeCounter {
@@ -81,8 +87,12 @@ impl<G: Game> Mcts<G> {
     pub fn new(game: &G, evaluator: &G::Evaluator, options: &SearchOptions) -> Result<Mcts<G>, Error> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
-        let selection =
-            Selection { exploration: values[0] as f32, widening: values[1] as f32, minimax: values[2] as f32 };
+        let selection = Selection {
+            exploration: values[0] as f32,
+            widening: values[1] as f32,
+            minimax: values[2] as f32,
+            judged: [0.0; 2],
+        };
         let table_megabytes = options.table_megabytes / 8;
         Ok(Mcts {
             tree: Tree::new(
@@ -90,6 +100,7 @@ impl<G: Game> Mcts<G> {
                 selection,
                 Squash::new(scoring.won, scoring.point),
             )?,
+            root: None,
             switch: values[3],
             alpha_beta: AlphaBeta::new(game, evaluator, &SearchOptions { table_megabytes, ..options.clone() })?,
             scoring,
@@ -112,7 +123,8 @@ impl<G: Game> Mcts<G> {
             return self.alpha_beta.think(position, limits, progress);
         }
         let mut judge = Judge { scoring, counter: scoring.counter(position, limits), listed: Vec::new() };
-        self.tree.grow(position, &mut judge, limits, progress)
+        let last = self.root.replace(*position);
+        self.tree.grow((position, last.as_ref()), (&mut judge, &mut []), limits, progress)
     }
 
     fn analyse(&mut self, position: &G::Position, limits: &Limits, progress: Progress<G::Move>) -> Analysis<G::Move> {
@@ -136,6 +148,7 @@ impl<G: Game> Searcher<G> for Mcts<G> {
     }
 
     fn forget(&mut self) {
+        self.root = None;
         self.alpha_beta.forget();
     }
 }

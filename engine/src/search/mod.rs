@@ -12,6 +12,7 @@ mod parameters;
 pub(crate) mod progress;
 #[cfg(test)]
 mod tests;
+pub(crate) mod threads;
 pub(crate) mod time;
 pub(crate) mod transposition;
 pub(crate) mod tree;

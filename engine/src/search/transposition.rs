@@ -1,6 +1,8 @@
-//! A transposition table for searches on one thread.
+//! A transposition table that the threads of a search share, without locks.
 
 use crate::{Error, ErrorKind};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,14 +38,41 @@ pub(crate) struct Entry {
     pub(crate) bound: Bound,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    check: u32,
-    generation: u32,
-    entry: Entry,
+impl Entry {
+    #[inline]
+    fn to_bits(self) -> u64 {
+        u64::from(self.best)
+            | u64::from(self.score as u16) << 32
+            | u64::from(self.depth) << 48
+            | (self.bound as u64) << 56
+    }
+
+    #[inline]
+    fn from_bits(bits: u64) -> Entry {
+        let bound = [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Upper][(bits >> 56) as usize & 3];
+        Entry { best: bits as u32, score: (bits >> 32) as i16, depth: (bits >> 48) as u8, bound }
+    }
 }
 
-#[derive(Clone, Copy, Default)]
+/// The generation above a check of the hash and the entry, and then the entry. One torn by two writers fails its check.
+#[derive(Default)]
+struct Slot([AtomicU64; 2]);
+
+#[inline]
+fn check(hash: u64, entry: u64) -> u32 {
+    (hash ^ entry ^ (entry >> 32)) as u32
+}
+
+impl Slot {
+    /// The generation, whether the entry is that of `hash`, and the entry.
+    #[inline]
+    fn read(&self, hash: u64) -> (u32, bool, u64) {
+        let (head, entry) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
+        ((head >> 32) as u32, head as u32 == check(hash, entry), entry)
+    }
+}
+
+#[derive(Default)]
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
@@ -63,7 +92,7 @@ impl TranspositionTable {
             Error::new(format!("there is no memory for a table of {megabytes} MiB")).with_kind(ErrorKind::Resource)
         })?;
         crate::prefer_huge_pages(&mut buckets);
-        buckets.resize(count.max(1), Bucket::default());
+        buckets.resize_with(count.max(1), Bucket::default);
         Ok(TranspositionTable { buckets, generation: 1, oldest: 1 })
     }
 
@@ -88,20 +117,21 @@ impl TranspositionTable {
 
     #[inline]
     pub(crate) fn probe(&self, hash: u64) -> Option<Entry> {
-        let mut slots = self.buckets[self.place(hash)].0.iter();
-        slots.find(|slot| slot.check == hash as u32 && slot.generation >= self.oldest).map(|slot| slot.entry)
+        let mut slots = self.buckets[self.place(hash)].0.iter().map(|slot| slot.read(hash));
+        slots.find(|&(generation, is_own, _)| is_own && generation >= self.oldest).map(|slot| Entry::from_bits(slot.2))
     }
 
     #[inline]
-    pub(crate) fn store(&mut self, hash: u64, entry: Entry) {
-        let (place, check, generation, oldest) = (self.place(hash), hash as u32, self.generation, self.oldest);
-        let worth = |slot: &&mut Slot| match slot.generation {
-            stale if stale < oldest => 1,
-            _ if slot.check == check => 0,
-            stored => 2 + 32 * u64::from(stored) + u64::from(slot.entry.depth),
+    pub(crate) fn store(&self, hash: u64, entry: Entry) {
+        let worth = |slot: &&Slot| match slot.read(hash) {
+            (stale, ..) if stale < self.oldest => 1,
+            (_, true, _) => 0,
+            (generation, _, stored) => 2 + 32 * u64::from(generation) + u64::from(Entry::from_bits(stored).depth),
         };
-        if let Some(victim) = self.buckets[place].0.iter_mut().min_by_key(worth) {
-            *victim = Slot { check, generation, entry };
+        if let Some(victim) = self.buckets[self.place(hash)].0.iter().min_by_key(worth) {
+            let entry = entry.to_bits();
+            victim.0[0].store(u64::from(self.generation) << 32 | u64::from(check(hash, entry)), Relaxed);
+            victim.0[1].store(entry, Relaxed);
         }
     }
 }

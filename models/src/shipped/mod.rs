@@ -1,6 +1,6 @@
 //! The models and recipes inside the program.
 
-use evalsmith_engine::Game;
+use evalsmith_engine::{Game, Variant};
 use std::borrow::Cow;
 
 // `MODELS` and `RECIPES`, by name in the order of the alphabet, with the hand-set models last.
@@ -11,11 +11,13 @@ pub fn shipped_models() -> Vec<&'static str> {
     MODELS.iter().map(|model| model.0).collect()
 }
 
-/// The name of a game's strongest shipped model: the one that is called as its variant, or else the game's first.
+/// The name of a game's strongest shipped model: the one that is called as its variant or its rule, or else its first.
 pub fn default_model<G: Game>(game: &G) -> Option<&'static str> {
-    let names = shipped_models();
-    let of_variant = names.iter().find(|&&name| name == game.variant());
-    of_variant.or_else(|| names.iter().find(|name| name.split('-').next() == Some(game.name()))).copied()
+    let (names, variant) = (shipped_models(), Variant::of(game));
+    let called = |wanted: String| names.iter().find(|&&name| name == wanted);
+    let of_rule = || called(Variant::new(&variant.name, None, variant.rule.as_deref()).to_string());
+    let first = || names.iter().find(|name| name.split('-').next() == Some(game.name()));
+    called(game.variant()).or_else(of_rule).or_else(first).copied()
 }
 
 pub(crate) fn model_file(name: &str) -> Option<Cow<'static, [u8]>> {

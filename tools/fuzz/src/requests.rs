@@ -17,7 +17,7 @@ pub fn run(bytes: &[u8]) -> bool {
         return SITE.position(bytes).is_ok();
     }
     let (early, late) = bytes.split_at(bytes.len() / 3);
-    answer(early.chain(late), 8064, &SITE).is_ok()
+    answer(early.chain(late), 8064, &SITE).is_some()
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -31,7 +31,24 @@ pub fn seeds() -> Vec<Vec<u8>> {
         bodies[0].len(),
         bodies[0]
     );
+    let asked = [
+        (r#"{"ask":"read","game":"reversi"}"#, "1. f5 d6"),
+        (r#"{"ask":"view","game":"gomoku-renju","moves":"h8 i9","at":1}"#, ""),
+        (r#"{"ask":"judge","game":"nogo","model":"nogo-hand","moves":"e5","at":0,"depth":1}"#, ""),
+    ];
+    let asked = asked.map(|(request, file)| {
+        let length = request.len() + 1 + file.len();
+        format!(
+            "POST /api/engine HTTP/1.1\r\nHost: localhost:8064\r\nContent-Length: {length}\r\n\r\n{request}\n{file}"
+        )
+    });
     let gets =
         ["/?game=gomoku", "/api/games"].map(|path| format!("GET {path} HTTP/1.1\r\nHost: 127.0.0.1:8064\r\n\r\n"));
-    bodies.map(Vec::from).into_iter().chain(gets.map(Vec::from)).chain([post.into()]).collect()
+    bodies
+        .map(Vec::from)
+        .into_iter()
+        .chain(gets.map(Vec::from))
+        .chain([post.into()])
+        .chain(asked.map(Vec::from))
+        .collect()
 }

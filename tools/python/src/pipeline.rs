@@ -178,7 +178,7 @@ pub fn play_match(py: Python<'_>, run: Run, options: MatchOptions) -> Result<Str
         plan.threads = threads / entrants[0].threads().max(entrants[1].threads());
         plan.seed = *seed;
         let result = game.play_match(entrants, &plan, report)?;
-        options.report.iter().try_for_each(|path| report::contest(&result).save(path))?;
+        options.report.iter().try_for_each(|path| report::contest(game, &result, options.out.as_deref()).save(path))?;
         Ok(json(&result))
     })
 }

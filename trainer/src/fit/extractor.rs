@@ -1,7 +1,7 @@
 //! All that a fit knows of a game: features and scores of packed positions, and no rules.
 
 use evalsmith_engine::network::{Dimensions, Moment};
-use evalsmith_engine::{Error, Extracted, Scale, SearchOptions, Weights};
+use evalsmith_engine::{Decision, Error, Extracted, Scale, SearchOptions, Weights};
 
 /// Records of equal length, each of which begins with a packed position.
 pub(crate) type Packed<'a> = std::slice::ChunksExact<'a, u8>;
@@ -34,13 +34,6 @@ impl Facts {
     }
 }
 
-/// A move that a search would consider.
-pub(crate) struct Choice {
-    /// Its `Game::move_code`.
-    pub(crate) code: u32,
-    pub(crate) rows: [u32; 3],
-}
-
 /// A position may have other bytes after it.
 pub(crate) trait Extractor: Send + Sync {
     fn facts(&self) -> &Facts;
@@ -48,7 +41,8 @@ pub(crate) trait Extractor: Send + Sync {
     /// A hash that all images of the position share.
     fn key(&self, position: &[u8]) -> u64;
     fn extract(&self, positions: Packed, out: &mut Extracted);
-    fn choices(&self, position: &[u8]) -> Vec<Choice>;
+    /// `played` is a `Game::move_code`.
+    fn decisions(&self, position: &[u8], played: u32) -> Vec<Decision>;
     /// The engine with these weights.
     fn engine(&self, weights: &Weights) -> Result<Box<dyn Engine + '_>, Error>;
 }

@@ -1,6 +1,6 @@
 //! The part of a fit that is compiled for each game: reading its records, and unpacking its positions.
 
-use super::extractor::{Choice, Engine, Extractor, Facts, Packed, Search};
+use super::extractor::{Engine, Extractor, Facts, Packed, Search};
 use super::opening;
 use super::report::Trained;
 use super::run::{self, Sink};
@@ -11,7 +11,9 @@ use crate::dataset::inputs::{Entry, read_entries};
 use crate::dataset::labels::labelled_positions;
 use crate::{Files, InputReport, Reporter};
 use evalsmith_data::{Archived, ReadOptions};
-use evalsmith_engine::{Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights};
+use evalsmith_engine::{
+    Decision, Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights,
+};
 
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
@@ -123,9 +125,11 @@ impl<G: Game> Extractor for Glue<G> {
         self.features.extract(&positions.map(|position| unpack(&self.game, position)).collect::<Vec<_>>(), out);
     }
 
-    fn choices(&self, position: &[u8]) -> Vec<Choice> {
-        let choices = self.features.choices(&unpack(&self.game, position));
-        choices.into_iter().map(|(played, rows)| Choice { code: self.game.move_code(played), rows }).collect()
+    fn decisions(&self, position: &[u8], played: u32) -> Vec<Decision> {
+        let (position, played) = (unpack(&self.game, position), self.game.move_from_code(played));
+        let mut decisions = played.map(|played| self.features.decisions(&position, played)).unwrap_or_default();
+        decisions.retain(|decision| decision.rows.len() > 1);
+        decisions
     }
 
     fn engine(&self, weights: &Weights) -> Result<Box<dyn Engine + '_>, Error> {

@@ -1,6 +1,5 @@
 //! Weights for ordering moves: a softmax over each position's choices, fitted to the moves that were played.
 
-use super::extractor::Choice;
 use super::learner::quantise;
 use super::loss::softmax;
 use super::problem::Problem;
@@ -67,11 +66,13 @@ impl Examples {
             self.kept.sort_by_key(|example| example.validation);
             for batch in self.kept.chunks(BATCH) {
                 problem.cancel.check()?;
-                let listed: Vec<_> = batch.par_iter().map(|example| problem.game.choices(&example.position)).collect();
-                for (choices, &Example { played, validation, .. }) in
-                    listed.iter().zip(batch).filter(|pair| pair.0.len() > 1)
+                let list = |example: &Example| problem.game.decisions(&example.position, example.played);
+                let listed: Vec<_> = batch.par_iter().map(list).collect();
+                let pairs = listed.iter().zip(batch);
+                for (decision, validation) in
+                    pairs.flat_map(|(all, example)| all.iter().map(|one| (one, example.validation)))
                 {
-                    let Some(played) = choices.iter().position(|choice| choice.code == played) else { continue };
+                    let (choices, played) = (&decision.rows, decision.chosen);
                     let chances = softmax.chances(choices);
                     if !validation {
                         softmax.step(choices, &chances, played);
@@ -95,17 +96,17 @@ struct Softmax {
 }
 
 impl Softmax {
-    fn chances(&self, choices: &[Choice]) -> Vec<f32> {
-        let logit = |choice: &Choice| choice.rows.iter().map(|&row| self.weights[row as usize]).sum::<f32>();
+    fn chances(&self, choices: &[[u32; 3]]) -> Vec<f32> {
+        let logit = |choice: &[u32; 3]| choice.iter().map(|&row| self.weights[row as usize]).sum::<f32>();
         let mut chances: Vec<f32> = choices.iter().map(logit).collect();
         softmax(&mut chances);
         chances
     }
 
-    fn step(&mut self, choices: &[Choice], chances: &[f32], played: usize) {
+    fn step(&mut self, choices: &[[u32; 3]], chances: &[f32], played: usize) {
         for (index, (choice, chance)) in choices.iter().zip(chances).enumerate() {
             let gradient = f32::from(index == played) - chance;
-            for row in choice.rows.map(|row| row as usize) {
+            for row in choice.map(|row| row as usize) {
                 self.squares[row] += gradient * gradient;
                 self.weights[row] += LEARNING_RATE * gradient / self.squares[row].sqrt();
             }
@@ -119,7 +120,7 @@ mod tests {
 
     #[test]
     fn the_chances_come_to_match_how_often_each_move_is_played() {
-        let choices = [0, 1, 2].map(|code| Choice { code, rows: [code, 3, 3] });
+        let choices = [0, 1, 2].map(|code| [code, 3, 3]);
         let mut softmax = Softmax { weights: vec![0.0; 4], squares: vec![0.1; 4] };
         for played in [0, 1, 0, 0, 2, 0, 1, 0, 0, 1].repeat(500) {
             softmax.step(&choices, &softmax.chances(&choices), played);

@@ -1,5 +1,6 @@
 //! How far an evaluation or a search is from a reference, and whether one is nearer than another.
 
+use super::calibration::{Calibration, calibration};
 use crate::Case;
 use evalsmith_data::LabelKind;
 use evalsmith_engine::{Analysis, Game, Scale};
@@ -97,6 +98,8 @@ pub struct Figures {
     pub on_path: Option<PathFigures>,
     /// The error a few random moves away from those, where most leaves of a search lie.
     pub off_path: Option<PathFigures>,
+    /// On the scale of odds, how often its stated chances come true.
+    pub calibration: Option<Calibration>,
 }
 
 impl<G: Game> Case<G> {
@@ -177,6 +180,7 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
         by_stage: stages.values().rev().map(|errors| summary(errors)).collect(),
         on_path: off_path.and(on_path),
         off_path,
+        calibration: calibration(game, cases, answers),
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Case<G: Game> {
     pub move_scores: Vec<(G::Move, f32)>,
     /// The move that the reference chose, if that is known.
     pub chosen: Option<G::Move>,
+    /// How its game ended, for the side to move, if only trusted moves followed.
+    pub result: Option<f32>,
     /// Whether random moves have led here from a game.
     pub is_off_path: bool,
     /// The moves of its record, and how many of them lead here, if they begin at the start.
@@ -112,6 +114,7 @@ pub fn collect_cases<G: Archived>(
         if filter.with_moves && moves.is_none() {
             return Ok(());
         }
+        let result = record.result(game);
         for (index, position) in record.line.positions().iter().enumerate() {
             let over = index == record.line.moves().len() && game.result(position).is_some();
             let left = game.max_ply() - game.ply(position);
@@ -129,6 +132,9 @@ pub fn collect_cases<G: Archived>(
                         .and(record.line.moves().get(index))
                         .copied()
                         .filter(|_| game.ply(position) >= record.trusted_from),
+                    result: result
+                        .filter(|_| game.ply(position) >= record.trusted_from)
+                        .map(|score| (score * game.to_move(position).sign()) as f32),
                     is_off_path: record.note == OFF_PATH_NOTE,
                     history: moves.clone().map(|moves| (moves, index)),
                     scale: game.scale(),

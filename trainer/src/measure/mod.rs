@@ -1,7 +1,9 @@
 //! How far an evaluation is from the truth.
 
 mod accuracy;
+mod calibration;
 mod cases;
 
 pub use accuracy::{Comparison, Figures, Interval, PathFigures, StageFigures, compare, measure};
+pub use calibration::{Calibration, Tenth};
 pub use cases::{Case, CaseFilter, analyse_cases, collect_cases};

@@ -1,7 +1,8 @@
 //! One table of embeddings, laid out for summing.
 
-use super::kernel::{GROUP, Group, Twins, saturate, twins};
+use super::kernel::{GROUP, Group, Twins, add, saturate, twins};
 use crate::Extracted;
+use std::ops::Range;
 
 /// A feature's value of 1, in the fixed point that weights are multiplied by.
 pub(crate) const FEATURE_ONE: i32 = 1024;
@@ -49,10 +50,10 @@ impl Embeddings {
 
     /// One group of the accumulator of a position whose features have values. Its rows count as slots.
     #[inline(always)]
-    pub(super) fn weigh(&self, group: usize, features: &Extracted) -> Group {
+    pub(super) fn weigh(&self, group: usize, features: &Extracted, places: Range<usize>) -> Group {
         let table = self.twins();
         let mut sums = [[FEATURE_ONE / 2; GROUP / 2]; 2];
-        for (&slot, &value) in features.rows.iter().zip(&features.values) {
+        for (&slot, &value) in features.rows[places.clone()].iter().zip(&features.values[places]) {
             let value = fixed_value(value);
             for (lane, &twin) in table[slot as usize * self.groups + group].iter().enumerate() {
                 sums[0][lane] = sums[0][lane].wrapping_add(i32::from((twin & 255) - 128).wrapping_mul(value));
@@ -60,5 +61,17 @@ impl Embeddings {
             }
         }
         std::array::from_fn(|lane| saturate(sums.as_flattened()[lane] >> FEATURE_ONE.ilog2()))
+    }
+
+    /// The same, with a ReLU in each region.
+    pub(super) fn pool(&self, group: usize, features: &Extracted) -> Group {
+        let (mut pooled, mut start) = (Group::default(), 0);
+        for end in 1..=features.rows.len() {
+            if end == features.rows.len() || features.regions.get(end) != features.regions.get(start) {
+                pooled = add(pooled, &self.weigh(group, features, start..end).map(|sum| sum.max(0)));
+                start = end;
+            }
+        }
+        pooled
     }
 }

@@ -34,14 +34,15 @@ pub(crate) struct Policy<'a> {
 impl Policy<'_> {
     /// The logit of the move with these rows, in 128ths.
     #[inline(always)]
-    pub(crate) fn logit<K: NetKernel>(&self, kernel: K, rows: &[u32]) -> i32 {
+    pub(crate) fn logit<K: NetKernel>(&self, kernel: K, rows: &[u32; 3]) -> i32 {
         let Moves { ref embeddings, ref bias, length } = *self.moves;
-        let (mut products, mut biases) = (0i32, 0);
-        for &row in rows {
-            products = products.wrapping_add(kernel.dot(&embeddings[row as usize * length..][..length], &self.context));
-            biases += i32::from(bias[row as usize]);
+        let [a, b, c] = [rows[0] as usize, rows[1] as usize, rows[2] as usize];
+        let mut products = 0i32;
+        for (lanes, &context) in self.context[..length].iter().enumerate() {
+            let at = |row: usize| embeddings[row * length + lanes];
+            products = products.wrapping_add(kernel.dot(&[at(a), at(b), at(c)], &[context; 3]));
         }
-        (products >> POLICY_SHIFT) + biases
+        (products >> POLICY_SHIFT) + i32::from(bias[a]) + i32::from(bias[b]) + i32::from(bias[c])
     }
 }
 
@@ -116,12 +117,16 @@ impl Inference {
         let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
         let mut places = accumulator.iter_mut();
         let (own, others) = match self.0 {
-            Layout::Fused { ref embeddings, .. } => (Some(embeddings), None),
+            Layout::Fused { ref embeddings, .. } => (Some((embeddings, false)), None),
             Layout::Steps { ref steps, .. } => (None, Some(steps.tables(stage))),
         };
-        for table in own.into_iter().chain(others.into_iter().flatten()) {
+        for (table, pooled) in own.into_iter().chain(others.into_iter().flatten()) {
             for (group, place) in (0..table.groups).zip(&mut places) {
-                *place = table.weigh(group, features);
+                *place = if pooled {
+                    table.pool(group, features)
+                } else {
+                    table.weigh(group, features, 0..features.rows.len())
+                };
             }
         }
         accumulator

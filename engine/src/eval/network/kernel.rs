@@ -1,7 +1,7 @@
 //! The net's inner loops: their layout, and their portable form. All sums wrap, so twins agree exactly.
 
 use super::plan::WEIGHT_BITS;
-use crate::platform::cpu::{Cpu, Portable};
+use crate::platform::cpu::Cpu;
 
 /// Numbers of an embedding that are handled at once.
 pub(crate) const GROUP: usize = 32;
@@ -43,7 +43,7 @@ pub(super) fn untwin(mut start: Group, sums: &TwinSums, count: usize) -> Group {
 }
 
 #[inline(always)]
-pub(super) fn add(mut one: Group, other: &Group) -> Group {
+pub(crate) fn add(mut one: Group, other: &Group) -> Group {
     one.iter_mut().zip(other).for_each(|(one, &other)| *one = one.wrapping_add(other));
     one
 }
@@ -177,4 +177,5 @@ pub(crate) trait NetKernel: Cpu {
     }
 }
 
-impl NetKernel for Portable {}
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+impl NetKernel for crate::platform::cpu::Portable {}

@@ -23,8 +23,9 @@ struct Kind {
     define: fn(&mut Builder, &Layer) -> Result<(), Error>,
 }
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 11] = [
     Kind { name: "embeddings", widths: Some((GROUP, 256)), by: Some(By::Shared), define: embeddings },
+    Kind { name: "pooled", widths: Some((GROUP, 256)), by: Some(By::Shared), define: embeddings },
     Kind { name: "multiplier", widths: None, by: Some(By::Ply), define: multiplier },
     Kind { name: "relu", widths: None, by: None, define: relu },
     Kind { name: "clipped", widths: None, by: None, define: clipped },
@@ -36,7 +37,7 @@ const KINDS: [Kind; 10] = [
     Kind { name: "value", widths: None, by: Some(By::Stage), define: value },
 ];
 
-/// Appends the sum of the features' embeddings, and a bias for each stage.
+/// Appends the sum of the features' embeddings, and a bias for each stage. `pooled` has a ReLU in each region first.
 fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     let Dimensions { rows, stages, .. } = net.plan.dimensions;
     match layer.by {
@@ -53,7 +54,7 @@ fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     let scale = net.quantisation_scale;
     let embeddings = net.tensor("weights", layer.by, &[rows, layer.width], 8, scale as f32, Initial::Sparse);
     let bias = net.tensor("bias", By::Stage, &[layer.width], 16, scale as f32, Initial::Constant(0.1));
-    net.push(Op::Embed { embeddings, bias, shift: ACTIVATION_BITS - scale.ilog2() })
+    net.push(Op::Embed { embeddings, bias, shift: ACTIVATION_BITS - scale.ilog2(), pooled: layer.name() == "pooled" })
 }
 
 /// Multiplies each number by a weight of its own.
@@ -218,7 +219,9 @@ pub(super) fn plan(layers: &[Layer], quantisation_scale: u32, dimensions: Dimens
         net.prefix = format!("{}{}", layer.name(), index + 1);
         let is_last = index + 1 == layers.len();
         let defined = match layer.name() {
-            name if index == 0 && name != "embeddings" => Err(Error::new("a net begins with `embeddings`")),
+            name if index == 0 && !["embeddings", "pooled"].contains(&name) => {
+                Err(Error::new("a net begins with `embeddings` or `pooled`"))
+            }
             name if is_last != (name == "value") => Err(Error::new("a net ends with `value`, and has only one")),
             _ => (KINDS[layer.kind].define)(&mut net, layer),
         };

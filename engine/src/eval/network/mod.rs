@@ -17,6 +17,8 @@ mod layers;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plan;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 mod steps;
 mod tensors;
 #[cfg(test)]
@@ -26,7 +28,7 @@ pub use self::architecture::Architecture;
 pub use self::classic::{Net, NetStage};
 pub(crate) use self::embeddings::{FEATURE_ONE, fixed_value};
 pub(crate) use self::inference::{Inference, Policy};
-pub(crate) use self::kernel::{GROUP, Group, NetKernel};
+pub(crate) use self::kernel::{GROUP, Group, NetKernel, add};
 pub use self::layers::Layer;
 pub(crate) use self::plan::MAX_WIDTH;
 pub use self::plan::{

@@ -21,8 +21,9 @@ pub(crate) const MAX_UNITS: usize = 128;
 #[allow(missing_docs)]
 pub enum Op {
     /// Appends `(accumulator + bias) << shift`, having limited the sum so that the result fits 16 bits. The
-    /// accumulator is `(sum of value * embedding + 512) >> 10` over the features, with values in 1024ths.
-    Embed { embeddings: usize, bias: usize, shift: u32 },
+    /// accumulator is `(sum of value * embedding + 512) >> 10` over the features, with values in 1024ths. If it is
+    /// `pooled`, each region's features have such a sum, and the accumulator adds up those that are above 0.
+    Embed { embeddings: usize, bias: usize, shift: u32, pooled: bool },
     /// Keeps each number from `low` to `high`.
     Clamp { low: i32, high: i32 },
     /// `x[i] * factors[i]`, rounded to the nearest by [`WEIGHT_BITS`] and saturated to 16 bits.
@@ -176,6 +177,11 @@ impl Plan {
     /// The tensors of embeddings, in the order in which their sums stand in the accumulator.
     pub fn embeddings(&self) -> impl Iterator<Item = usize> + '_ {
         self.ops.iter().filter_map(|op| if let Op::Embed { embeddings, .. } = *op { Some(embeddings) } else { None })
+    }
+
+    /// Whether these embeddings are pooled by region.
+    pub fn is_pooled(&self, tensor: usize) -> bool {
+        self.ops.iter().any(|op| matches!(*op, Op::Embed { embeddings, pooled: true, .. } if embeddings == tensor))
     }
 
     /// Whether it has a policy head.

@@ -17,7 +17,7 @@ pub(super) struct Input<'a> {
     pub(super) moment: Moment,
     /// The sums of some of its features already, or nothing.
     pub(super) accumulator: &'a [Group],
-    /// The other features, which count once each.
+    /// The other features, which count once each. Where embeddings are pooled, they are a region of their own.
     pub(super) slots: &'a [u32],
 }
 
@@ -79,6 +79,7 @@ struct Embed {
     tables: Vec<usize>,
     bias: Copies<Vec<Group>>,
     shift: u32,
+    pooled: bool,
     /// Its first group in the accumulator.
     first: usize,
 }
@@ -96,7 +97,7 @@ impl Steps {
         let (mut width, mut embedded) = (0, 0);
         for &op in &plan.ops {
             let step = match op {
-                Op::Embed { embeddings, bias, shift } => {
+                Op::Embed { embeddings, bias, shift, pooled } => {
                     let (spec, first_table) = (&plan.tensors[embeddings], steps.tables.len());
                     let copies = network.tensors()[embeddings].bytes().chunks_exact(spec.size());
                     steps.tables.extend(copies.map(|copy| Embeddings::new(copy, spec.width(), row_of)));
@@ -104,7 +105,7 @@ impl Steps {
                     let tables = (0..plan.dimensions.stages).map(table).collect();
                     let first = embedded / GROUP;
                     embedded += spec.width();
-                    Step::Embed(Embed { tables, bias: vectors(network, bias), shift, first })
+                    Step::Embed(Embed { tables, bias: vectors(network, bias), shift, pooled, first })
                 }
                 Op::Clamp { low, high } => Step::Clamp { low: saturate(low), high: saturate(high) },
                 Op::Scale { factors } => Step::Scale(vectors(network, factors)),
@@ -124,10 +125,10 @@ impl Steps {
         steps
     }
 
-    /// The tables whose sums make up a stage's accumulator.
-    pub(super) fn tables(&self, stage: usize) -> impl Iterator<Item = &Embeddings> {
+    /// The tables whose sums make up a stage's accumulator, and whether each is pooled.
+    pub(super) fn tables(&self, stage: usize) -> impl Iterator<Item = (&Embeddings, bool)> {
         self.steps.iter().filter_map(move |step| match *step {
-            Step::Embed(ref embed) => Some(&self.tables[embed.tables[stage]]),
+            Step::Embed(ref embed) => Some((&self.tables[embed.tables[stage]], embed.pooled)),
             _ => None,
         })
     }
@@ -242,9 +243,13 @@ impl Embed {
         let all_sums = kernel.sum_rows::<N>(&table.twins()[first..], table.groups, input.slots);
         let bias = self.bias.at(input.moment);
         for (group, sums) in (first..).zip(&all_sums) {
-            let start = input.accumulator.get(self.first + group).map_or(bias[group], |known| add(bias[group], known));
+            let mut known = input.accumulator.get(self.first + group).copied().unwrap_or_default();
+            let mut own = untwin(Group::default(), sums, input.slots.len());
+            if self.pooled {
+                (known, own) = (clamp(known, 0, i16::MAX), clamp(own, 0, i16::MAX));
+            }
             let mut numbers =
-                clamp(untwin(start, sums, input.slots.len()), i16::MIN >> self.shift, i16::MAX >> self.shift);
+                clamp(add(add(known, &own), &bias[group]), i16::MIN >> self.shift, i16::MAX >> self.shift);
             for number in &mut numbers {
                 *number = number.wrapping_mul(1 << self.shift);
             }

@@ -3,12 +3,13 @@ use crate::Random;
 use crate::platform::cpu::Portable;
 
 /// Every kind of layer and every way to share, in nets both narrow and wide.
-pub(crate) const ARCHITECTURES: [&[&str]; 5] = [
+pub(crate) const ARCHITECTURES: [&[&str]; 6] = [
     &["embeddings 32", "value shared"],
     &["embeddings 64", "multiplier", "relu", "value by ply"],
     &["embeddings 96", "squared", "dense 32 shared", "paired", "multiplier by stage", "value"],
     &["embeddings 64", "clipped", "skip shared", "dense 48 by ply", "relu", "embeddings 32", "dense 16", "value"],
     &["embeddings 224", "paired", "embeddings 32 in 2 phases", "clipped", "skip by ply", "dense 128", "relu", "value"],
+    &["embeddings 32", "relu", "pooled 64", "dense 16", "relu", "value"],
 ];
 
 /// With `share` of 1 the numbers are of a trained net's size, and with more they saturate and wrap.
@@ -28,7 +29,7 @@ pub(crate) fn random_network(layers: &[&str], dimensions: Dimensions, share: f32
 pub(crate) fn by_definition(
     network: &Network,
     moment: Moment,
-    features: &[(u32, f32)],
+    features: &[(u8, u32, f32)],
     move_rows: &[u32],
 ) -> (i64, i64) {
     let plan = network.plan();
@@ -45,13 +46,15 @@ pub(crate) fn by_definition(
     let (mut x, mut total, mut logit) = (Vec::new(), 0, 0);
     for &op in &plan.ops {
         match op {
-            Op::Embed { embeddings, bias, shift } => {
+            Op::Embed { embeddings, bias, shift, pooled } => {
                 let width = plan.tensors[bias].width();
                 for lane in 0..width {
-                    let term = |&(row, value): &(u32, f32)| {
+                    let term = |&(_, row, value): &(u8, u32, f32)| {
                         at(embeddings, row as usize * width + lane) * (value * 1024.0) as i64
                     };
-                    let sum = ((features.iter().map(term).sum::<i64>() + 512) >> 10) + at(bias, lane);
+                    let sum = |features: &[(u8, u32, f32)]| (features.iter().map(term).sum::<i64>() + 512) >> 10;
+                    let regions = features.chunk_by(|one, other| one.0 == other.0).map(|region| sum(region).max(0));
+                    let sum = if pooled { regions.sum() } else { sum(features) } + at(bias, lane);
                     x.push(sum.clamp(-32768 >> shift, 32767 >> shift) << shift);
                 }
             }
@@ -101,7 +104,7 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
                     assert_eq!((inference.score(cpu, moment, &slots), logit), portable, "{layers:?} at {moment:?} on {slots:?}");
                 });
                 if share == 1.0 {
-                    let features: Vec<(u32, f32)> = slots.iter().map(|&slot| (slot, 1.0)).collect();
+                    let features: Vec<_> = slots.iter().map(|&slot| (0, slot, 1.0)).collect();
                     assert_eq!(
                         (portable.0.into(), portable.1.into()),
                         by_definition(&network, moment, &features, &rows),

@@ -8,6 +8,7 @@ pub(super) trait Squares:
     + Copy
     + Eq
     + Send
+    + Sync
     + Into<u128>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>

@@ -1,11 +1,13 @@
 //! Static evaluation from tables or a net.
 
-use super::board::{Board, Squares};
+use super::board::{Board, Squares, Steps};
 use super::features::ROWS;
 use super::flood::Flood;
+use super::policy::{MOVE_ROWS, each_arrow, each_slide};
 use super::terms::ONE;
-use super::{Amazons, AmazonsFeatures, Position};
-use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network};
+use super::{Amazons, AmazonsFeatures, Move, Position};
+use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network, Policy};
+use crate::eval::scorer::logit;
 use crate::{Error, Evaluator, Net, Scale, Values, Weights};
 use std::sync::Arc;
 
@@ -24,6 +26,7 @@ pub struct AmazonsEvaluator(pub(super) Arc<Unpacked>);
 pub(super) struct Unpacked {
     pub(super) features: AmazonsFeatures,
     pub(super) parameters: Vec<(String, f64)>,
+    ordering: Vec<i16>,
     by_row: ByRow,
 }
 
@@ -51,6 +54,7 @@ impl AmazonsEvaluator {
     pub(super) fn new(game: &Amazons, weights: &Weights) -> Result<AmazonsEvaluator, Error> {
         let features = AmazonsFeatures::new(game, &weights.shape)?;
         weights.check(ROWS)?;
+        weights.check_moves(MOVE_ROWS)?;
         let by_row = match weights.values {
             Values::Tables(ref tables) => {
                 let scaled =
@@ -59,7 +63,8 @@ impl AmazonsEvaluator {
             }
             ref net => ByRow::Net(embeddings_by_stage(&*net.network()?), net.inference(&[0])?),
         };
-        Ok(AmazonsEvaluator(Arc::new(Unpacked { features, parameters: weights.parameters.clone(), by_row })))
+        let (parameters, ordering) = (weights.parameters.clone(), weights.ordering.clone().unwrap_or_default());
+        Ok(AmazonsEvaluator(Arc::new(Unpacked { features, parameters, ordering, by_row })))
     }
 }
 
@@ -82,46 +87,143 @@ impl Unpacked {
                 (sum / i64::from(ONE)) as i32
             }
             ByRow::Net(ref stages, ref net) => {
-                let (mut features, mut count) = ([(0, 0); MOST_FEATURES], 0);
-                self.features.terms.each(
-                    kernel,
-                    board,
-                    #[inline(always)]
-                    |row, value| {
-                        features[count] = (row as u16, value as i16);
-                        count += usize::from(value != 0);
-                    },
-                );
                 let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
-                for (sums, rows) in accumulator.iter_mut().zip(stages[stage].iter()) {
-                    *sums = kernel.weigh_rows(rows, &features[..count]);
-                }
+                self.accumulate(kernel, board, &stages[stage], &mut accumulator);
                 net.score_onto(kernel, Moment { stage, ply: board.arrows() }, &accumulator, &[])
             }
         };
         score.clamp(-MOST, MOST)
     }
+
+    #[inline(always)]
+    fn accumulate<S: Squares, K: Flood<S> + NetKernel>(
+        &self,
+        kernel: K,
+        board: Board<S>,
+        embeddings: &Embeddings,
+        out: &mut [Group],
+    ) {
+        let (mut features, mut count) = ([(0, 0); MOST_FEATURES], 0);
+        self.features.terms.each(
+            kernel,
+            board,
+            #[inline(always)]
+            |row, value| {
+                features[count] = (row as u16, value as i16);
+                count += usize::from(value != 0);
+            },
+        );
+        for (sums, rows) in out.iter_mut().zip(embeddings.iter()) {
+            *sums = kernel.weigh_rows(rows, &features[..count]);
+        }
+    }
+
+    fn has_head(&self) -> bool {
+        matches!(self.by_row, ByRow::Net(_, ref net) if net.has_policy())
+    }
+
+    pub(super) fn has_policy(&self) -> bool {
+        self.has_head() || !self.ordering.is_empty()
+    }
+
+    #[inline(always)]
+    fn head_with<S: Squares, K: Flood<S> + NetKernel>(&self, kernel: K, board: Board<S>) -> Option<Policy<'_>> {
+        let (ByRow::Net(stages, net), true) = (&self.by_row, self.has_head()) else { return None };
+        let (stage, mut accumulator) =
+            (usize::from(self.features.stages[board.arrows()]), [Group::default(); MAX_WIDTH / GROUP]);
+        self.accumulate(kernel, board, &stages[stage], &mut accumulator);
+        net.policy(kernel, Moment { stage, ply: board.arrows() }, &accumulator, &[])
+    }
+
+    #[inline(always)]
+    fn logits_with<S: Squares, K: Flood<S> + NetKernel>(
+        &self,
+        kernel: K,
+        asked: Asked<S>,
+        out: &mut Vec<(Steps, i32)>,
+    ) {
+        let (Asked { board, begun, head }, ordering) = (asked, &self.ordering[..]);
+        out.clear();
+        match begun {
+            None => each_slide(
+                kernel,
+                board,
+                #[inline(always)]
+                |from, to, rows| out.push(([from, to, from], logit(kernel, head, ordering, &rows))),
+            ),
+            Some([from, to, _]) => each_arrow(
+                kernel,
+                board,
+                (from, to),
+                #[inline(always)]
+                |arrow, rows| out.push(([from, to, arrow], logit(kernel, head, ordering, &rows))),
+            ),
+        }
+    }
+}
+
+/// The steps that a policy is asked about: the slides on a board, or the arrows after the slide that is `begun`.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a, S> {
+    pub(super) board: Board<S>,
+    pub(super) begun: Option<Steps>,
+    pub(super) head: Option<&'a Policy<'a>>,
 }
 
 /// A size of board, with the evaluation compiled for it.
 pub(super) trait Scored: Squares {
     fn score(model: &Unpacked, board: Board<Self>) -> i32;
+    /// The policy head's view of a board, if the model has one.
+    fn head(model: &Unpacked, board: Board<Self>) -> Option<Policy<'_>>;
+    /// Lists the steps with their logits, for a model that has a policy. A slide has its arrow on the square that it left.
+    fn logits(model: &Unpacked, asked: Asked<Self>, out: &mut Vec<(Steps, i32)>);
 }
 
-impl Scored for u64 {
-    fn score(model: &Unpacked, board: Board<u64>) -> i32 {
-        with_cpu!(cpu => model.score_with(cpu, board))
-    }
+macro_rules! scored {
+    ($($bits:ty)*) => {$(
+        impl Scored for $bits {
+            fn score(model: &Unpacked, board: Board<$bits>) -> i32 {
+                with_cpu!(cpu => model.score_with(cpu, board))
+            }
+
+            fn head(model: &Unpacked, board: Board<$bits>) -> Option<Policy<'_>> {
+                with_cpu!(cpu => model.head_with(cpu, board))
+            }
+
+            fn logits(model: &Unpacked, asked: Asked<$bits>, out: &mut Vec<(Steps, i32)>) {
+                with_cpu!(cpu => model.logits_with(cpu, asked, out))
+            }
+        }
+    )*};
 }
 
-impl Scored for u128 {
-    fn score(model: &Unpacked, board: Board<u128>) -> i32 {
-        with_cpu!(cpu => model.score_with(cpu, board))
-    }
+scored!(u64 u128);
+
+/// Each move with the logarithm of its chance: that of its slide, times that of its arrow after the slide.
+fn policy<S: Scored>(model: &Unpacked, board: Board<S>) -> Vec<(Move, f32)> {
+    let head = S::head(model, board);
+    let chances = |begun: Option<Steps>| {
+        let mut steps = Vec::new();
+        S::logits(model, Asked { board, begun, head: head.as_ref() }, &mut steps);
+        let best = steps.iter().map(|step| step.1).max().unwrap_or(0);
+        let logit = move |steps: i32| (steps - best) as f32 / Weights::ORDERING_STEPS as f32;
+        let total = steps.iter().map(|step| logit(step.1).exp()).sum::<f32>().ln();
+        steps.into_iter().map(move |step| (step.0, logit(step.1) - total))
+    };
+    let moves =
+        chances(None).flat_map(|(slide, own)| chances(Some(slide)).map(move |(steps, arrow)| (steps, own + arrow)));
+    moves.map(|(steps, logit)| (model.features.game.move_of(steps), logit)).collect()
 }
 
 impl Evaluator<Amazons> for AmazonsEvaluator {
     fn evaluate(&self, position: &Position) -> f32 {
         with_board!(self.0.features.game, position, board => Scored::score(&self.0, board)) as f32 / POINT as f32
+    }
+
+    fn policy(&self, position: &Position) -> Vec<(Move, f32)> {
+        if !self.0.has_policy() {
+            return Vec::new();
+        }
+        with_board!(self.0.features.game, position, board => policy(&self.0, board))
     }
 }

@@ -1,8 +1,9 @@
 //! The terms as the trainer takes them.
 
+use super::policy::{MOVE_ROWS, each_arrow, each_slide};
 use super::terms::{FIRST_ROWS, ONE, TERMS, Terms};
-use super::{Amazons, Position};
-use crate::{Error, Extracted, Features, Game, Shape};
+use super::{Amazons, Move, Position};
+use crate::{Decision, Error, Extracted, Features, Game, Shape};
 
 pub(super) const ROWS: usize = FIRST_ROWS[TERMS.len()];
 
@@ -42,6 +43,27 @@ impl Features<Amazons> for AmazonsFeatures {
             with_board!(self.game, position, board => with_cpu!(cpu => self.terms.each(cpu, board, &mut visit)));
             out.set(index, features.drain(..));
         }
+    }
+
+    fn move_rows(&self) -> usize {
+        MOVE_ROWS
+    }
+
+    /// The slide, and then its arrow.
+    fn decisions(&self, position: &Position, played: Move) -> Vec<Decision> {
+        let (mut slides, mut arrows) = (Vec::new(), Vec::new());
+        let Some([from, to, arrow]) = self.game.steps(played).filter(|_| self.game.play(position, played).is_some())
+        else {
+            return Vec::new();
+        };
+        with_board!(self.game, position, board => with_cpu!(cpu => {
+            each_slide(cpu, board, |own_from, own_to, rows| slides.push((rows, (own_from, own_to) == (from, to))));
+            each_arrow(cpu, board, (from, to), |own, rows| arrows.push((rows, own == arrow)));
+        }));
+        let decision = |all: &Vec<([u32; 3], bool)>| {
+            Some(Decision::new(all.iter().map(|one| one.0).collect(), all.iter().position(|one| one.1)?))
+        };
+        [slides, arrows].iter().filter_map(decision).collect()
     }
 
     fn describe(&self, row: usize) -> String {

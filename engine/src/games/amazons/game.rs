@@ -4,7 +4,7 @@ use super::board::{Board, Squares};
 use super::rules::first_fault;
 use super::{Amazons, AmazonsEvaluator, AmazonsFeatures, AmazonsSearcher, Move, Position};
 use crate::rules::symmetry::turn;
-use crate::{Color, Error, Game, Parameter, Scale, SearchOptions, Shape, Variant, Weights};
+use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights};
 
 impl Game for Amazons {
     type Position = Position;
@@ -178,6 +178,10 @@ impl Game for Amazons {
 
     fn parameters(&self) -> &'static [Parameter] {
         &AmazonsSearcher::PARAMETERS
+    }
+
+    fn search_abilities(&self) -> SearchAbilities {
+        SearchAbilities { threads: true, exact_within: false }
     }
 
     fn searcher(&self, evaluator: &AmazonsEvaluator, options: &SearchOptions) -> Result<AmazonsSearcher, Error> {

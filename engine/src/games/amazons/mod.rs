@@ -21,6 +21,7 @@ mod flood;
 mod game;
 mod hand;
 mod notation;
+mod policy;
 mod rules;
 mod search;
 mod terms;

@@ -1,8 +1,10 @@
 //! The search's board: what a stone on each point would make for each colour, kept up move by move.
 
-use super::shapes::{CODES, Shapes, reach, threat};
-use super::{Gomoku, Point, Position};
-use crate::mix;
+use super::fouls::is_foul;
+use super::position::Rows;
+use super::shapes::{CODES, Shapes, may_be_foul, reach, threat};
+use super::{Gomoku, Point, Position, Rule};
+use crate::{Game, mix};
 
 /// Rows are this far apart, with walls around the board, so that no line needs a range check.
 pub(super) const STRIDE: usize = 32;
@@ -44,12 +46,20 @@ pub(super) struct Cell {
     pub(super) codes: [u16; 2],
 }
 
-/// A cell as it was before a move.
+/// A cell as it was before a move, and its codes after it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Change {
     pub(super) cell: u16,
     threats: [u8; 2],
     pub(super) was: Cell,
+    pub(super) codes: [u16; 2],
+}
+
+impl Change {
+    /// What leads to these codes from none.
+    pub(super) fn from_nothing(cell: usize, codes: [u16; 2]) -> Change {
+        Change { cell: cell as u16, codes, ..Change::default() }
+    }
 }
 
 /// More cells than one move changes.
@@ -68,6 +78,8 @@ struct Undo {
 pub(super) struct Board {
     shapes: &'static Shapes,
     pub(super) size: usize,
+    max_stones: usize,
+    pub(super) is_renju: bool,
     reach: usize,
     follows_stones: bool,
     /// Two bits a cell: Black's and White's. The wall has both.
@@ -103,6 +115,8 @@ impl Board {
         let mut board = Board {
             shapes: Shapes::of(game.rule),
             size: game.size,
+            max_stones: game.max_ply(),
+            is_renju: game.rule == Rule::Renju,
             reach: reach(game.rule),
             follows_stones,
             lines: [[!0; 2 * STRIDE]; 4],
@@ -118,7 +132,6 @@ impl Board {
             changed: 0,
             undos: Vec::new(),
         };
-        let stone = |point: Point| position.stone(point.x.into(), point.y.into()).map(|color| color as usize);
         for y in 0..game.size {
             let first = cell_of(Point { x: 0, y: y as u8 });
             (first..first + game.size).for_each(|cell| board.toggle_lines(cell, 3));
@@ -126,18 +139,42 @@ impl Board {
                 Bits(rows[y].into()).for_each(|x| board.toggle(color, first + x, u64::wrapping_add));
             }
         }
-        game.points().for_each(|point| {
-            let (cell, mut lines) = (cell_of(point), [0; 2]);
-            for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
-                let both = u16::from(board.line_shapes(board.lines[direction][line], place, board.reach));
-                lines = [lines[0] | ((both & 15) << (4 * direction)), lines[1] | ((both >> 4) << (4 * direction))];
-            }
-            match stone(point) {
-                None => board.set_empty(cell, lines),
-                Some(color) => board.set_stone(cell, color, lines),
-            }
-        });
+        if board.reach == 4 {
+            board.shape_all::<4>()
+        } else {
+            board.shape_all::<5>()
+        }
         board
+    }
+
+    /// Finds the shapes of all points, which have none yet. The trainer spends much of its time here.
+    fn shape_all<const REACH: usize>(&mut self) {
+        let mut counts = [0u64; 2];
+        for y in WALL..WALL + self.size {
+            for x in WALL..WALL + self.size {
+                let (cell, mut both) = ((y * STRIDE + x) % CELLS, 0u32);
+                for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
+                    let shapes = u32::from(self.line_shapes(self.lines[direction][line % (2 * STRIDE)], place, REACH));
+                    both |= ((shapes | shapes << 12) & 0xf_000f) << (4 * direction);
+                }
+                let lines = [both as u16, (both >> 16) as u16];
+                match (self.lines[0][y] >> (2 * x)) & 3 {
+                    0 => {
+                        let points = [
+                            self.shapes.points[0][usize::from(lines[0])],
+                            self.shapes.points[1][usize::from(lines[1])],
+                        ];
+                        self.cells[cell] = Cell { lines, codes: [points[0] & 4095, points[1] & 4095] };
+                        for color in 0..2 {
+                            self.threats[color][cell] = (points[color] >> 12) as u8;
+                            counts[color] += COUNTED[usize::from(points[color] >> 12)];
+                        }
+                    }
+                    stone => self.set_stone(cell, stone as usize >> 1, lines),
+                }
+            }
+        }
+        self.counts = counts;
     }
 
     #[inline(always)]
@@ -176,7 +213,8 @@ impl Board {
 
     #[inline(always)]
     fn set_empty(&mut self, cell: usize, lines: [u16; 2]) {
-        let [black, white] = [self.shapes.points[usize::from(lines[0])], self.shapes.points[usize::from(lines[1])]];
+        let [black, white] =
+            [self.shapes.points[0][usize::from(lines[0])], self.shapes.points[1][usize::from(lines[1])]];
         self.cells[cell] = Cell { lines, codes: [black & 4095, white & 4095] };
         self.set_threat(cell, 0, (black >> 12) as u8);
         self.set_threat(cell, 1, (white >> 12) as u8);
@@ -187,7 +225,8 @@ impl Board {
         self.cells[cell] = Cell::default();
         if self.follows_stones {
             self.cells[cell].lines = lines;
-            self.cells[cell].codes[color] = CODES as u16 + (self.shapes.points[usize::from(lines[color])] & 4095);
+            self.cells[cell].codes[color] =
+                CODES as u16 + (self.shapes.points[color][usize::from(lines[color])] & 4095);
         }
     }
 
@@ -207,7 +246,12 @@ impl Board {
 
     #[inline(always)]
     fn change(&self, cell: usize) -> Change {
-        Change { cell: cell as u16, threats: [self.threats[0][cell], self.threats[1][cell]], was: self.cells[cell] }
+        Change {
+            cell: cell as u16,
+            threats: [self.threats[0][cell], self.threats[1][cell]],
+            was: self.cells[cell],
+            codes: [0; 2],
+        }
     }
 
     /// Brings the shapes up to date around the mover's new stone, and returns the number of changes in `log`.
@@ -216,6 +260,7 @@ impl Board {
         let mut count = 1;
         log[0] = self.change(cell);
         self.set_stone(cell, self.mover & 1, log[0].was.lines);
+        log[0].codes = self.cells[cell].codes;
         self.set_threat(cell, 0, 0);
         self.set_threat(cell, 1, 0);
         let within_reach = (LOW_BITS & ((1 << (4 * REACH + 2)) - 1)) ^ (1 << (2 * REACH));
@@ -229,13 +274,13 @@ impl Board {
                 let (change, both) = (self.change(other), u16::from(self.line_shapes(line, first + bit / 2, REACH)));
                 let (was, kept) = (change.was.lines, !(15 << shift));
                 let lines = [(was[0] & kept) | ((both & 15) << shift), (was[1] & kept) | ((both >> 4) << shift)];
-                log[count % MOST_CHANGES] = change;
-                count += usize::from(lines != was);
                 if (stones >> bit) & 1 == 0 {
                     self.set_empty(other, lines);
                 } else {
                     self.set_stone(other, (window >> (bit + 1)) as usize & 1, lines);
                 }
+                log[count % MOST_CHANGES] = Change { codes: self.cells[other].codes, ..change };
+                count += usize::from(lines != was);
             }
         }
         count
@@ -245,6 +290,18 @@ impl Board {
     #[inline]
     pub(super) fn last_changes(&self) -> &[Change] {
         &self.changes[self.undos.last().map_or(0, |undo| undo.changes)..self.changed]
+    }
+
+    /// The moves that have been played and not taken back.
+    #[inline]
+    pub(super) fn moves(&self) -> usize {
+        self.undos.len()
+    }
+
+    /// The cells that one of those moves changed.
+    #[inline]
+    pub(super) fn changes_of(&self, index: usize) -> &[Change] {
+        &self.changes[self.undos[index].changes..self.undos.get(index + 1).map_or(self.changed, |next| next.changes)]
     }
 
     pub(super) fn take_back(&mut self) {
@@ -270,7 +327,36 @@ impl Board {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.stones == self.size * self.size
+        self.stones >= self.max_stones
+    }
+
+    /// The stones that can still be played before the game is a draw.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        self.max_stones.saturating_sub(self.stones)
+    }
+
+    /// Whether the mover may not play some points.
+    #[inline]
+    pub(super) fn has_fouls(&self) -> bool {
+        self.is_renju && self.mover == 0
+    }
+
+    /// Whether the mover would lose by a stone on this empty point.
+    #[inline]
+    pub(super) fn is_foul(&self, cell: usize) -> bool {
+        self.has_fouls() && may_be_foul(self.cells[cell % CELLS].lines[0]) && self.proves_foul(point_of(cell))
+    }
+
+    #[inline(never)]
+    fn proves_foul(&self, point: Point) -> bool {
+        let mut rows = [Rows::default(); 2];
+        for y in 0..self.size {
+            for x in Bits(self.taken[WALL + y].into()) {
+                rows[(self.lines[0][WALL + y] >> (2 * x + 1)) as usize & 1][y] |= 1 << (x - WALL);
+            }
+        }
+        is_foul(&rows, self.size, point.x.into(), point.y.into())
     }
 
     /// The number of points on which `color` makes just this threat.

@@ -31,9 +31,28 @@ impl Board {
         [usize::from(codes[own]), CODES + usize::from(codes[other]), crowds]
     }
 
-    /// Calls `visit` with each move worth a look. Unless the board is full, there is at least one.
+    /// Calls `visit` with each move worth a look. If there is none, all are fouls and Black has lost.
     #[inline]
     pub(super) fn each_choice<F: FnMut(usize)>(&self, mut visit: F) {
+        self.each_candidate(
+            #[inline(always)]
+            |cell| {
+                if !self.is_foul(cell) {
+                    visit(cell)
+                }
+            },
+        );
+    }
+
+    /// Some move, where there is no choice: one that is no foul, if there is such a one.
+    pub(super) fn last_resort(&self) -> usize {
+        let empty = (0..CELLS).filter(|&cell| self.is_empty(cell));
+        empty.min_by_key(|&cell| (self.is_foul(cell), !self.crowding[0][cell])).unwrap_or(0)
+    }
+
+    /// The choices, with any fouls. Unless the board is full, there is at least one.
+    #[inline]
+    pub(super) fn each_candidate<F: FnMut(usize)>(&self, mut visit: F) {
         let (own, other) = (self.mover, 1 - self.mover);
         for &(color, threat) in &[(own, threat::FIVE), (other, threat::FIVE), (own, threat::OPEN_FOUR)] {
             if self.count(color, threat) > 0 {

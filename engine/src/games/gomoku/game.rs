@@ -2,7 +2,10 @@
 
 use super::{Gomoku, GomokuEvaluator, GomokuFeatures, GomokuSearcher, Point, Position, Rule};
 use crate::rules::symmetry::turn;
-use crate::{Color, Error, Game, Parameter, Scale, SearchOptions, Shape, Variant, Weights, mix};
+use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights, mix};
+
+/// Stands for the side to move in a packed position that a foul has ended.
+const AFTER_FOUL: u8 = 2;
 
 impl Game for Gomoku {
     type Position = Position;
@@ -17,7 +20,12 @@ impl Game for Gomoku {
 
     fn variant(&self) -> String {
         let size = Some(self.size).filter(|&size| size != Gomoku::default().size);
-        Variant::new(self.name(), size, (self.rule == Rule::Standard).then_some("standard")).to_string()
+        let rule = match self.rule {
+            Rule::Freestyle => None,
+            Rule::Standard => Some("standard"),
+            Rule::Renju => Some("renju"),
+        };
+        Variant::new(self.name(), size, rule).to_string()
     }
 
     /// Weights belong to shapes, which are found under the rule in play, and empty space has none.
@@ -38,18 +46,20 @@ impl Game for Gomoku {
     }
 
     fn ply(&self, position: &Position) -> usize {
-        position.stones.into()
+        usize::from(position.stones).min(self.max_ply())
     }
 
+    /// Gomocup calls a game of renju a draw at 200 stones, before Black is left with only forbidden points.
     fn max_ply(&self) -> usize {
-        self.size * self.size
+        if self.rule == Rule::Renju && self.size == 15 { 200 } else { self.size * self.size }
     }
 
     fn legal_moves(&self, position: &Position) -> Vec<Point> {
-        self.points().filter(|&point| position.winner.is_none() && self.is_free(position, point)).collect()
+        let goes_on = self.result(position).is_none();
+        self.points().filter(|&point| goes_on && self.is_free(position, point)).collect()
     }
 
-    /// The points within two steps of a stone; at first, those away from the edge.
+    /// The points within two steps of a stone; at first, those away from the edge. A foul is one only for lack of others.
     fn opening_moves(&self, position: &Position) -> Vec<Point> {
         let is_near = |point: &Point| {
             let (x, y) = (usize::from(point.x), usize::from(point.y));
@@ -61,11 +71,13 @@ impl Game for Gomoku {
                 ((stones << 2) >> x) & 31 != 0
             }
         };
-        self.legal_moves(position).into_iter().filter(is_near).collect()
+        let near = self.legal_moves(position).into_iter().filter(is_near);
+        let (fouls, others): (Vec<Point>, Vec<Point>) = near.partition(|&point| self.is_foul(position, point));
+        if others.is_empty() { fouls } else { others }
     }
 
     fn play(&self, position: &Position, played: Point) -> Option<Position> {
-        (position.winner.is_none() && self.is_free(position, played)).then(|| position.after(played, self.rule))
+        (self.result(position).is_none() && self.is_free(position, played)).then(|| position.after(played, self))
     }
 
     fn result(&self, position: &Position) -> Option<i32> {
@@ -114,7 +126,8 @@ impl Game for Gomoku {
             rows.fold(0, |hash: u64, row| {
                 (hash.rotate_left(29) ^ row).wrapping_mul(0x2545_f491_4f6c_dd1d) ^ (hash >> 31)
             }),
-            0,
+            // Only renju treats the colours differently.
+            u64::from(self.rule == Rule::Renju && position.to_move == Color::White),
         )
     }
 
@@ -128,7 +141,7 @@ impl Game for Gomoku {
                 &(u64::from(black) | (u64::from(white) << self.size)).to_le_bytes()[..self.row_len()],
             );
         }
-        out.push(position.to_move as u8);
+        out.push(if position.ends_in_foul() { AFTER_FOUL } else { position.to_move as u8 });
     }
 
     fn unpack(&self, bytes: &[u8]) -> Option<Position> {
@@ -140,6 +153,9 @@ impl Game for Gomoku {
             if rows[0][y] & rows[1][y] != 0 || rows[1][y] >> self.size != 0 {
                 return None;
             }
+        }
+        if to_move == AFTER_FOUL {
+            return self.after_foul(Position::new(rows, Color::White, self.rule));
         }
         Some(Position::new(rows, *[Color::Black, Color::White].get(usize::from(to_move))?, self.rule))
     }
@@ -188,6 +204,10 @@ impl Game for Gomoku {
 
     fn parameters(&self) -> &'static [Parameter] {
         &super::search::PARAMETERS
+    }
+
+    fn search_abilities(&self) -> SearchAbilities {
+        SearchAbilities { threads: true, exact_within: false }
     }
 
     fn searcher(&self, evaluator: &GomokuEvaluator, options: &SearchOptions) -> Result<GomokuSearcher, Error> {

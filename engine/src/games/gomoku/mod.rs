@@ -1,10 +1,12 @@
-//! Gomoku, freestyle or exactly-five, on boards up to 20x20. Scores are on the scale of [odds](crate::Scale::Odds).
+//! Gomoku, freestyle, exactly-five or renju, on boards up to 20x20. Scores are on the scale of [odds](crate::Scale::Odds).
 
+mod accumulator;
 mod board;
 mod botzone;
 mod choices;
 mod evaluator;
 mod features;
+mod fouls;
 mod game;
 mod hand;
 mod notation;

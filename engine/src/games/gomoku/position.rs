@@ -1,5 +1,6 @@
 //! The stones, as the rules see them. The search keeps more; see `board`.
 
+use super::Gomoku;
 use crate::Color;
 use std::fmt;
 
@@ -13,6 +14,16 @@ pub enum Rule {
     Freestyle,
     /// Exactly five.
     Standard,
+    /// Exactly five for Black, and five or more for White. Black loses by an overline, two fours or two threes in one
+    /// move, unless it makes five.
+    Renju,
+}
+
+impl Rule {
+    /// Whether six in a row are no win for this side.
+    pub(super) fn is_exact(self, color: Color) -> bool {
+        self == Rule::Standard || (self == Rule::Renju && color == Color::Black)
+    }
 }
 
 /// A point, and so a move. It need not be on the board.
@@ -54,7 +65,8 @@ impl Position {
 
     pub(super) fn new(rows: [Rows; 2], to_move: Color, rule: Rule) -> Position {
         let stones = rows.as_flattened().iter().map(|row| row.count_ones() as u16).sum();
-        let winner = [!to_move, to_move].iter().copied().find(|&color| has_five(&rows[color as usize], rule));
+        let winner =
+            [!to_move, to_move].iter().copied().find(|&color| has_five(&rows[color as usize], rule.is_exact(color)));
         Position { rows, stones, to_move, winner }
     }
 
@@ -63,19 +75,27 @@ impl Position {
     }
 
     /// The position after a stone on an empty point.
-    pub(super) fn after(&self, point: Point, rule: Rule) -> Position {
+    pub(super) fn after(&self, point: Point, game: &Gomoku) -> Position {
         let mut next = Position { stones: self.stones + 1, to_move: !self.to_move, ..*self };
         let rows = &mut next.rows[self.to_move as usize];
         rows[usize::from(point.y)] |= 1 << point.x;
-        next.winner = has_five(rows, rule).then_some(self.to_move);
+        next.winner = has_five(rows, game.rule.is_exact(self.to_move)).then_some(self.to_move);
+        if game.is_foul(self, point) {
+            next.winner = Some(Color::White);
+        }
         next
+    }
+
+    /// Whether White has won by Black's last move. The stones alone do not show that.
+    pub(super) fn ends_in_foul(&self) -> bool {
+        self.winner == Some(Color::White) && !has_five(&self.rows[1], false)
     }
 }
 
-fn has_five(rows: &Rows, rule: Rule) -> bool {
+fn has_five(rows: &Rows, is_exact: bool) -> bool {
     let mut padded = [0; MAX_SIZE + 6];
     padded[1..=MAX_SIZE].iter_mut().zip(rows).for_each(|(padded, row)| *padded = row << 6);
-    let exactly = if rule == Rule::Standard { !0 } else { 0 };
+    let exactly = if is_exact { !0 } else { 0 };
     let mut fives = 0;
     for y in 1..=MAX_SIZE {
         for &(dx, dy) in &[(1, 0), (0, 1), (1, 1), (-1, 1)] {

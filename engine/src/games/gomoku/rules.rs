@@ -42,6 +42,20 @@ impl Gomoku {
         Ok(Position::new(position.rows, to_move, self.rule))
     }
 
+    /// Whether the mover would lose by a stone on this point: it is forbidden to Black under renju.
+    pub fn is_foul(&self, position: &Position, point: Point) -> bool {
+        self.rule == Rule::Renju
+            && position.to_move == Color::Black
+            && self.is_free(position, point)
+            && super::fouls::is_foul(&position.rows, self.size, point.x.into(), point.y.into())
+    }
+
+    /// The same position, as one that Black's foul has ended, if it can be that.
+    pub(super) fn after_foul(&self, position: Position) -> Option<Position> {
+        let is_possible = self.rule == Rule::Renju && position.to_move == Color::White && position.winner.is_none();
+        is_possible.then_some(Position { winner: Some(Color::White), ..position })
+    }
+
     pub(super) fn points(&self) -> impl Iterator<Item = Point> + Clone {
         let last = self.size as u8 - 1;
         let next = move |&Point { x, y }: &Point| {

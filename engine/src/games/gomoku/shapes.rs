@@ -1,6 +1,7 @@
 //! What a stone on a point would make: on each line by table look-up, and on all four together.
 
 use super::Rule;
+use crate::Color;
 use std::sync::OnceLock;
 
 /// What a stone makes on one line. Each is named for the best that further stones can make of it,
@@ -21,6 +22,9 @@ pub(super) enum LineShape {
     BlockedFour,
     OpenFour,
     Five,
+    /// These two are Black's under renju. In a code they count as dead.
+    Overline,
+    TwoFours,
 }
 
 use self::LineShape::*;
@@ -62,21 +66,35 @@ pub(super) mod threat {
 
 /// The points on each side that decide a line's shape. Exactly-five has to see the sixth stone.
 pub(super) fn reach(rule: Rule) -> usize {
-    if rule == Rule::Standard { 5 } else { 4 }
+    if rule == Rule::Freestyle { 4 } else { 5 }
 }
 
 pub(super) struct Shapes {
     /// By the points on both sides, two bits each: Black's line shape, and White's times 16.
     pub(super) lines: Vec<u8>,
-    /// By four line shapes, four bits each: their code, and their threat times 4096.
-    pub(super) points: Box<[u16; 1 << 16]>,
+    /// For each colour, by four line shapes of four bits each: their code, and their threat times 4096.
+    pub(super) points: [&'static [u16; 1 << 16]; 2],
 }
 
 impl Shapes {
     pub(super) fn of(rule: Rule) -> &'static Shapes {
-        static TABLES: [OnceLock<Shapes>; 2] = [OnceLock::new(), OnceLock::new()];
-        TABLES[rule as usize].get_or_init(|| Shapes { lines: line_table(rule), points: point_table() })
+        static TABLES: [OnceLock<Shapes>; 3] = [OnceLock::new(), OnceLock::new(), OnceLock::new()];
+        static POINTS: [OnceLock<Box<[u16; 1 << 16]>>; 2] = [OnceLock::new(), OnceLock::new()];
+        let points = |has_fouls: bool| &**POINTS[usize::from(has_fouls)].get_or_init(|| point_table(has_fouls));
+        TABLES[rule as usize]
+            .get_or_init(|| Shapes { lines: line_table(rule), points: [points(rule == Rule::Renju), points(false)] })
     }
+}
+
+/// Whether Black's four line shapes, of four bits each, are or may be a foul. Only the whole board can tell for sure.
+#[inline]
+pub(super) fn may_be_foul(lines: u16) -> bool {
+    let lines = [lines & 15, (lines >> 4) & 15, (lines >> 8) & 15, lines >> 12];
+    let count = |low: LineShape, high: LineShape| {
+        lines.iter().filter(|&&line| low as u16 <= line && line <= high as u16).count()
+    };
+    count(Five, Five) == 0
+        && (count(Overline, TwoFours) > 0 || count(BlockedFour, OpenFour) > 1 || count(OpenThree, WideThree) > 1)
 }
 
 /// The line shapes of each code, from the weakest.
@@ -86,16 +104,24 @@ pub(super) fn codes() -> impl Iterator<Item = [usize; 4]> {
         .flat_map(move |d| up_to(d).flat_map(move |c| up_to(c).flat_map(move |b| up_to(b).map(move |a| [a, b, c, d]))))
 }
 
-fn point_table() -> Box<[u16; 1 << 16]> {
+fn point_table(has_fouls: bool) -> Box<[u16; 1 << 16]> {
     let key = |lines: [usize; 4]| lines.iter().fold(0, |key, line| 16 * key + line);
-    let mut table = Box::new([0; 1 << 16]);
+    let mut sorted = vec![0; 1 << 16];
     for (lines, code) in codes().zip(0..) {
-        table[key(lines)] = code | (u16::from(threat_of(lines.map(|line| LINE_SHAPES[line].0))) << 12);
+        sorted[key(lines)] = code | (u16::from(threat_of(lines.map(|line| LINE_SHAPES[line].0))) << 12);
     }
-    for index in 0..table.len() {
-        let mut lines = [0, 4, 8, 12].map(|shift| (index >> shift) & 15);
+    let mut table = Box::new([0; 1 << 16]);
+    for (index, entry) in table.iter_mut().enumerate() {
+        let shapes = [index & 15, (index >> 4) & 15, (index >> 8) & 15, index >> 12];
+        let mut lines = shapes.map(|shape| if shape > Five as usize { Dead as usize } else { shape });
         lines.sort_unstable();
-        table[index] = table[key(lines)];
+        *entry = sorted[key(lines)];
+        // What may be a foul wins nothing for sure, but may have to be reckoned with as a plain four or three.
+        if has_fouls && may_be_foul(index as u16) {
+            let own = (*entry >> 12) as u8;
+            let is_four = own >= threat::FOUR || shapes.contains(&(TwoFours as usize));
+            *entry = (*entry & 4095) | (u16::from(if is_four { threat::FOUR } else { own.min(threat::THREE) }) << 12);
+        }
     }
     table
 }
@@ -115,33 +141,41 @@ fn threat_of([_, _, second, best]: [LineShape; 4]) -> u8 {
     }
 }
 
-fn line_table(rule: Rule) -> Vec<u8> {
-    let points = 2 * reach(rule);
-    // By own stones and blocked points. More stones give a higher index, so those come first.
+/// One side's line shapes, by its stones and the blocked points.
+fn side_table(rule: Rule, color: Color) -> Vec<LineShape> {
+    let (reach, has_fouls) = (reach(rule) as u32, rule == Rule::Renju && color == Color::Black);
+    let points = 2 * reach as usize;
     let mut shapes = vec![Dead; 1 << (2 * points)];
+    // More stones give a higher index, so those come first.
     for own in (0..1usize << points).rev() {
+        let run = (own >> reach).trailing_ones() + 1 + (own << (usize::BITS - reach)).leading_ones();
         for blocked in (0..1usize << points).filter(|blocked| blocked & own == 0) {
             let empty = (0..points).filter(|point| ((own | blocked) >> point) & 1 == 0);
             let next = empty.map(|point| shapes[((own | (1 << point)) << points) | blocked]);
-            shapes[(own << points) | blocked] = if makes_five(own, rule) { Five } else { shape_before(next) };
+            shapes[(own << points) | blocked] = match shape_before(next.filter(|&shape| shape <= Five)) {
+                _ if run == 5 || (run > 5 && !rule.is_exact(color)) => Five,
+                _ if has_fouls && run > 5 => Overline,
+                OpenFour if has_fouls && run < 4 => TwoFours,
+                shape => shape,
+            };
         }
     }
+    shapes
+}
+
+fn line_table(rule: Rule) -> Vec<u8> {
+    let (points, of_black) = (2 * reach(rule), side_table(rule, Color::Black));
+    let own = (rule == Rule::Renju).then(|| side_table(rule, Color::White));
+    let of_white = own.as_ref().unwrap_or(&of_black);
     let shape = |key: usize| {
         let plane =
             |bit: usize| (0..points).fold(0, |plane, point| plane | (((key >> (2 * point + bit)) & 1) << point));
         let (black, white) = (plane(0), plane(1));
         // The wall has both bits.
-        let of = |own: usize, other: usize| shapes[((own & !other) << points) | other] as u8;
-        of(black, white) + 16 * of(white, black)
+        let index = |own: usize, other: usize| ((own & !other) << points) | other;
+        of_black[index(black, white)] as u8 + 16 * of_white[index(white, black)] as u8
     };
     (0..1 << (2 * points)).map(shape).collect()
-}
-
-/// Whether a stone between the two halves of `own` wins.
-fn makes_five(own: usize, rule: Rule) -> bool {
-    let reach = reach(rule) as u32;
-    let run = (own >> reach).trailing_ones() + 1 + (own << (usize::BITS - reach)).leading_ones();
-    run == 5 || (run > 5 && rule == Rule::Freestyle)
 }
 
 /// The shape from which one more stone makes each of `next`.

@@ -8,8 +8,8 @@ use crate::eval::tests::*;
 use crate::platform::cpu::Portable;
 use crate::*;
 
-fn variants() -> [Gomoku; 3] {
-    [(15, Rule::Freestyle), (9, Rule::Standard), (20, Rule::Standard)]
+fn variants() -> [Gomoku; 4] {
+    [(15, Rule::Freestyle), (9, Rule::Standard), (20, Rule::Standard), (10, Rule::Renju)]
         .map(|(size, rule)| Gomoku::new(size, rule).unwrap())
 }
 
@@ -85,7 +85,7 @@ fn a_point_is_marked_as_five_just_where_a_stone_wins() {
         for position in random_positions(&game, 1, 10).iter().filter(|position| game.result(position).is_none()) {
             let board = Board::new(&game, position, false);
             for played in game.legal_moves(position) {
-                let wins = game.play(position, played).unwrap().winner.is_some();
+                let wins = game.play(position, played).unwrap().winner == Some(position.to_move);
                 assert_eq!(
                     board.threats[board.mover][cell_of(played)] == threat::FIVE,
                     wins,
@@ -100,9 +100,12 @@ fn a_point_is_marked_as_five_just_where_a_stone_wins() {
 #[test]
 fn incremental_shapes_and_sums_equal_recomputed_ones() {
     let shape = |terms: &[&str]| Shape::new(&[], terms, 1);
-    for (game, terms) in
-        variants().into_iter().zip([&["points", "threats"][..], &["stones", "points", "threats"], &["stones"]])
-    {
+    for (game, terms) in variants().into_iter().zip([
+        &["points", "threats"][..],
+        &["stones", "points", "threats"],
+        &["stones"],
+        &["points", "regions", "white"],
+    ]) {
         for weights in [random_tables(&game, shape(terms), 1), random_net(&game, shape(terms), 64, 16)] {
             let (model, mut random) = (game.evaluator(&weights).unwrap().0, Random::new(2, 0));
             let (mut board, mut line) = (model.features.board(&game.start()), Line::new(game.start()));
@@ -115,12 +118,11 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                 {
                     Some(&played) if line.push(&game, played) => {
                         board.play(cell_of(played));
-                        model.advance(&mut sums, &board);
                     }
                     _ => {
                         line.truncate(line.moves().len() - 1);
                         board.take_back();
-                        model.retreat(&mut sums);
+                        sums.retreat(&board);
                     }
                 }
                 let (fresh, text) = (model.features.board(line.end()), game.board_text(line.end()));
@@ -132,9 +134,13 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                     (board.hash, board.taken, board.can_make_four(0)),
                     (fresh.hash, fresh.taken, fresh.can_make_four(0))
                 );
-                let score = model.score(&sums, &board);
+                // The sums are then several moves behind.
+                if step % 10 % 3 == 2 {
+                    continue;
+                }
+                let score = model.score(&mut sums, &board);
                 assert_eq!(
-                    [model.score(&model.sums(&fresh), &fresh), model.score_with(Portable, &sums, &board)],
+                    [model.score(&mut model.sums(&fresh), &fresh), model.score_with(Portable, &mut sums, &board)],
                     [score; 2],
                     "{text}"
                 );
@@ -161,4 +167,58 @@ fn the_hand_weights_give_each_shape_its_score() {
             "{moves}"
         );
     }
+}
+
+/// Rows of a board from its top left corner, with * for Black's move.
+fn diagram(rows: &str) -> (Gomoku, Position, Point) {
+    let game = Gomoku::new(15, Rule::Renju).unwrap();
+    let cells =
+        rows.split(' ').enumerate().flat_map(|(y, row)| row.char_indices().map(move |(x, letter)| (x, y, letter)));
+    let cells: Vec<_> =
+        cells.map(|(x, y, letter)| (Point::at(x + 2, y + 2).unwrap(), letter.to_ascii_uppercase())).collect();
+    let stones: Vec<_> =
+        cells.iter().filter_map(|cell| Some((cell.0, Color::from_letter(cell.1).filter(|_| cell.1 != '*')?))).collect();
+    (game, game.set_up(&stones, Color::Black).unwrap(), cells.iter().find(|cell| cell.1 == '*').unwrap().0)
+}
+
+#[test]
+fn renju_forbids_black_overlines_and_double_fours_and_threes_unless_they_make_five() {
+    for (rows, result) in [
+        ("xxx*xx", Some(100)),
+        ("x.x*x.x", Some(100)),
+        ("xx.*x.xx", Some(100)),
+        ("*xxx x x x", Some(100)),
+        ("*xx x x", Some(100)),
+        ("*x.x . x x", Some(100)),
+        ("*xxx x x", None),
+        ("*xxo x x", None),
+        // Either way to an open four would leave an overline as a way to five.
+        ("x..*xx..x ...x ...x", None),
+        ("*xxxx x x x", Some(-100)),
+        ("*xxxx xx x.x", Some(-100)),
+        // The row's only way to an open four is two fours, so the row is no three.
+        ("*x.x x.x x.x ..x ..o", None),
+    ] {
+        let (game, position, played) = diagram(rows);
+        let after = game.play(&position, played).unwrap();
+        assert_eq!((game.result(&after), game.is_foul(&position, played)), (result, result == Some(100)), "{rows}");
+        assert_eq!(game.parse_position(&game.board_text(&after)), Ok(after));
+    }
+    let game = Gomoku::new(15, Rule::Renju).unwrap();
+    assert_eq!(game.result(&game.parse_position("a15 d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8").unwrap()), Some(-100));
+}
+
+#[test]
+fn the_search_sees_just_the_fouls_of_the_rules_and_takes_none_for_a_strong_threat() {
+    let (game, mut fouls) = (Gomoku::new(9, Rule::Renju).unwrap(), 0);
+    for position in random_positions(&game, 4, 150).iter().filter(|position| game.result(position).is_none()) {
+        let board = Board::new(&game, position, false);
+        for played in game.legal_moves(position) {
+            let is_foul = game.is_foul(position, played);
+            assert_eq!(board.is_foul(cell_of(played)), is_foul, "{} {played}", game.board_text(position));
+            assert!(!is_foul || board.threats[0][cell_of(played)] <= threat::FOUR);
+            fouls += usize::from(is_foul);
+        }
+    }
+    assert!(fouls > 300, "{fouls}");
 }

@@ -204,6 +204,7 @@ impl Features<Reversi> for ReversiFeatures {
         let columns = self.patterns.images() + self.terms.iter().zip(&TERMS).map(counts).sum::<usize>();
         out.positions = positions.len();
         out.values.clear();
+        out.regions.clear();
         let rows = &mut out.rows;
         rows.resize(positions.len() * columns, 0);
         for (index, some) in positions.chunks(BOARDS).enumerate() {

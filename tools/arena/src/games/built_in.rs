@@ -27,15 +27,28 @@ impl Playable for Gomoku {
     }
 
     fn gomocup_rule(&self) -> u32 {
-        (self.rule() == Rule::Standard).into()
+        match self.rule() {
+            Rule::Standard => 1,
+            Rule::Renju => 4,
+            _ => 0,
+        }
     }
 
     fn gomocup_variant(&self, size: usize, rule: u32) -> Result<Gomoku, Error> {
-        let unsupported = [(4, "renju"), (8, "caro"), (2, "the continuous game")];
+        let unsupported = [(8, "caro"), (2, "the continuous game")];
         if let Some((_, name)) = unsupported.into_iter().find(|(bit, _)| rule & bit != 0) {
             return Err(Error::new(format!("{name} is not supported")));
         }
-        Gomoku::new(size, if rule & 1 == 1 { Rule::Standard } else { Rule::Freestyle })
+        Gomoku::new(
+            size,
+            if rule & 4 != 0 {
+                Rule::Renju
+            } else if rule & 1 != 0 {
+                Rule::Standard
+            } else {
+                Rule::Freestyle
+            },
+        )
     }
 
     fn opening_source(&self) -> OpeningSource {

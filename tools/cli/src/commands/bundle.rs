@@ -13,16 +13,16 @@ use std::time::Duration;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Route {
-    /// One Rust file with the weights inside
+    /// One Rust file with the weights inside; unconfirmed on the live site
     File,
-    /// A folder with a Python script and its library
+    /// A folder with a Python script and its library; reported to work on the live site
     Launcher,
 }
 
 /// Write a Botzone bot
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  evalsmith bundle reversi --model reversi.esm --out bot.rs\n  evalsmith bundle reversi --route launcher --out bot"
+    after_help = "Examples:\n  evalsmith bundle reversi --route launcher --out bot\n  evalsmith bundle reversi --model reversi.esm --out bot.rs"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -65,9 +65,14 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     };
     let bundled = bundle::bundle(game, &request, &|progress| console.progress(progress))?;
     let upload = match &bundled.library {
-        None => "Submit it as a Rust bot. If Botzone does not offer Rust, use --route launcher.".to_string(),
+        None => {
+            "Submit it as a Rust bot. That Botzone takes Rust source is unconfirmed; --route launcher is the route \
+                 that is reported to work on the live site."
+                .to_string()
+        }
         Some(library) => format!(
-            "Upload {} under Manage Storage, and submit {} as a Python 3 bot.",
+            "Upload {} under Manage Storage, and submit {} as a Python 3 bot. This route is reported to work on the \
+             live site.",
             quoted(library),
             quoted(&bundled.source)
         ),

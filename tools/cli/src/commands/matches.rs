@@ -133,7 +133,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     // The result comes first, since with no --out it is all that is left of the games.
     console.result(serde_json::to_value(&result)?, summary(&result))?;
     if let Some(path) = &args.contest.report {
-        contest(&result).save(path)?;
+        contest(game, &result, plan.out.as_deref()).save(path)?;
     }
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");

@@ -3,17 +3,16 @@ use crate::flags::{GameName, VariantArgs};
 use anyhow::{Context, Result};
 use evalsmith_engine::Game;
 use evalsmith_models::Model;
-use evalsmith_toolkit::play::{Site, serve};
+use evalsmith_toolkit::play::{Site, USUAL_PORT, serve, write_page};
 use serde_json::json;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-const USUAL_PORT: u16 = 8064;
-
-/// Play against a model in your browser
+/// Play and analyse in your browser, or write the page as files to publish
 #[derive(clap::Args)]
 #[command(
-    after_help = "The page is served to this machine only, until Ctrl-C.\n\nExample:\n  evalsmith play reversi --model reversi.esm"
+    after_help = "The page is served to this machine only, until Ctrl-C.\n\nExamples:\n  evalsmith play reversi --model reversi.esm\n  \
+        evalsmith play gomoku --model gomoku.esm --out site"
 )]
 pub struct Args {
     /// The game that the page opens with [default: the model's, or else reversi]
@@ -27,6 +26,20 @@ pub struct Args {
     /// The port; 0 takes any free one [default: 8064 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Write the page into this folder, with the engine in WebAssembly, so that it needs no evalsmith
+    #[arg(long, value_name = "DIR", conflicts_with = "port")]
+    out: Option<PathBuf>,
+}
+
+fn publish(site: Site, folder: &Path, console: &Console) -> Result<()> {
+    let bytes = write_page(site, folder)?;
+    let text = format!(
+        "Wrote the page to {}: {:.1} MB. Any web host can serve that folder, such as GitHub Pages.\n\
+         To try it, run `python3 -m http.server --bind 127.0.0.1` in it, and open http://127.0.0.1:8000/.",
+        folder.display(),
+        bytes as f64 / 1e6
+    );
+    console.result(json!({ "out": folder.to_string_lossy(), "bytes": bytes }), text)
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
@@ -37,11 +50,19 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     };
     let first = first?;
     models.first().map(|model| model.evaluator(&first)).transpose()?;
+    let is_any_game = args.game.is_none() && models.is_empty();
+    let mut site = Site::new(first.variant(), models)?;
+    if let Some(folder) = &args.out {
+        if !is_any_game {
+            site.keep_own_games();
+        }
+        return publish(site, folder, console);
+    }
     let bind = |port: u16| {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))
     };
     let listener = args.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
-    let (site, port) = (Site::new(first.variant(), models)?, listener.local_addr()?.port());
+    let port = listener.local_addr()?.port();
     let address = format!("http://127.0.0.1:{port}/");
     console.result(
         json!({ "url": address, "port": port }),

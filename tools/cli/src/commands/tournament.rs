@@ -60,7 +60,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
 
     console.result(serde_json::to_value(&result)?, summary(&result))?;
     if let Some(path) = &contest.report {
-        tournament(&result).save(path)?;
+        tournament(game, &result, contest.out.as_deref()).save(path)?;
     }
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");

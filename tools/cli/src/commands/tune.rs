@@ -83,7 +83,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     text.extend(result.out.as_ref().map(|_| format!("\n\nwrote {}", quoted(&plan.out))));
     console.result(serde_json::to_value(&result)?, text)?;
     if let Some(path) = &args.report {
-        tuning(&args.knobs, &result).save(path)?;
+        tuning(game, &args.knobs, &result).save(path)?;
     }
     Ok(())
 }

@@ -27,8 +27,8 @@ fn files_of_another_game_size_or_rule_are_named() {
     assert_eq!(sandbox.json("import reversi mixed --out a.esd")["inputs"][0]["other_files"], 2);
     sandbox.fails("import gomoku mixed/Standard1 --out b.esd", &["--rule standard"]);
     sandbox.fails("import gomoku mixed/20.psq --out b.esd", &["--size 20"]);
-    sandbox.fails("import gomoku renju --out b.esd", &["renju is not supported"]);
-    sandbox.fails("inspect renju", &["renju is not supported"]);
+    sandbox.fails("import gomoku renju --out b.esd", &["--rule renju"]);
+    assert_eq!(sandbox.json("inspect renju")["game"], "gomoku-renju");
     sandbox.fails("train gomoku a.esd", &["the dataset is for the game \"reversi\""]);
 }
 

@@ -27,6 +27,7 @@ mod reviews;
 mod sandbox;
 mod searching;
 mod shards;
+mod shipped;
 #[cfg(unix)]
 mod slurm;
 #[cfg(unix)]

@@ -91,10 +91,11 @@ fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
 }
 
 #[test]
-fn the_built_in_reversi_set_has_10_to_20_empties() {
+fn the_built_in_reversi_set_covers_the_whole_game() {
     let figures = Sandbox::new().json("accuracy reversi --model reversi-hand");
-    let stages: Vec<_> = figures["by_stage"].as_array().unwrap().iter().map(|stage| stage["empties"].clone()).collect();
-    assert_eq!(stages, (10..=20).rev().map(|empties| json!([empties, empties])).collect::<Vec<_>>());
+    let stages = figures["by_stage"].as_array().unwrap().iter();
+    let empties: Vec<f64> = stages.flat_map(|stage| [0, 1].map(|end| number(&stage["empties"][end]))).collect();
+    assert!(empties.iter().any(|&own| own <= 3.0) && empties.iter().any(|&own| own >= 58.0), "{empties:?}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn the_starter_archives_and_accuracy_sets_are_built_in() {
 #[test]
 fn rules_sizes_and_models_that_do_not_fit_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.exits(2, "eval gomoku h8 --rule renju", &["renju is not supported"]);
+    sandbox.exits(2, "eval gomoku h8 --rule caro", &["caro"]);
     sandbox.exits(2, "eval gomoku h8 --size 21", &["5 to 20"]);
     sandbox.exits(2, "perft amazons 1 --size 9", &["8 or 10"]);
     sandbox.fails("eval amazons d1-d7/g7 --size 10 --model amazons", &["is for the game \"amazons\", not amazons-10"]);
@@ -97,7 +97,8 @@ fn the_gomocup_protocol_is_spoken_under_a_brains_name() {
         ("TURN 20,0", "ERROR u1 is off the 20x20 board"),
         ("TAKEBACK 4,0", "OK"),
         ("restart", "OK"),
-        ("INFO rule 4|BEGIN", "ERROR renju is not supported"),
+        ("INFO rule 4|BEGIN", "10,10"),
+        ("RESTART", "OK"),
         ("INFO rule 0|INFO max_memory 1000000|BEGIN", "ERROR the engine needs 20 MiB of memory"),
         ("INFO max_memory 30000000|BEGIN", "10,10"),
         ("BOARD|1,1,3|DONE", "ERROR expected x,y,1 or x,y,2, found \"1,1,3\""),

@@ -78,6 +78,7 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
         reply
     };
     let post = "POST /api/position HTTP/1.1|Host: OWN";
+    let engine = "POST /api/engine HTTP/1.1|Host: OWN";
     let ask = |model: &str, moves: &str| {
         json!({ "game": "reversi", "model": model, "moves": moves, "want": "move", "depth": 1 }).to_string()
     };
@@ -91,6 +92,13 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
         (send(&format!("{post}|Cookie: {}", "x".repeat(100_000)), ""), "431"),
         (send(post, "{"), "the request is malformed"),
         (send(post, &ask("reversi-hand", "f5a1")), "move 2 (a1) flips no disc"),
+        (send("GET /api/games HTTP/1.1|Host: OWN", ""), "\"title\":\"Reversi 8×8\""),
+        (
+            send(engine, r#"{"ask":"search","game":"reversi","model":"Cargo.toml"}"#),
+            "{\"error\":\"there is no such model",
+        ),
+        (send(engine, r#"{"ask":"search","game":"nogo","model":"nogo","depth":2}"#), "}}\n{\"answer\":"),
+        (send(engine, &"x".repeat(5_000_000)), "413"),
         (send("nonsense\0", ""), "400"),
         (
             send(post, r#"{"game":"reversi","model":"reversi-hand","want":"move","time":99999999}"#),
@@ -102,4 +110,28 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
     for (reply, expected) in replies {
         assert!(reply.contains(expected), "{expected}: {reply}");
     }
+}
+
+#[test]
+fn the_static_page_replaces_only_an_earlier_one_and_names_no_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("own/index.html", "mine");
+    sandbox.fails("play nogo --out own", &["index.html", "would be lost"]);
+    assert_eq!(sandbox.read("own/index.html"), b"mine");
+
+    let model = include_bytes!("../../../../models/weights/nogo-hand.esm");
+    ["secret/a.esm", "b/a.esm"].iter().for_each(|path| sandbox.write(path, model));
+    let models = |command: &str| {
+        sandbox.json(command);
+        let manifest: Value = serde_json::from_slice(&sandbox.read("site/evalsmith.json")).unwrap();
+        assert_eq!(manifest["games"].as_array().unwrap().len(), 1);
+        manifest["games"][0]["models"].clone()
+    };
+    assert_eq!(
+        models("play --model secret/a.esm --model b/a.esm --out site"),
+        json!(["a.esm", "a.esm (2)", "nogo", "nogo-hand"])
+    );
+    assert!(sandbox.path("site/weights-4.bin").exists());
+    assert_eq!(models("play nogo --out site"), json!(["nogo", "nogo-hand"]));
+    assert!(!sandbox.path("site/weights-3.bin").exists());
 }

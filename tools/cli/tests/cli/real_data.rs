@@ -53,6 +53,7 @@ fn the_other_archives_give_their_known_counts() {
         ("reversi/samples/ggs-variants.ggf", [2, 2, 104, 0, 1, 1, 0, 1]),
         ("gomoku/gomocup2024-freestyle15.zip", [4776, 4714, 261_120, 2398, 2202, 112, 64, 0]),
         ("gomoku/gomocup2021-standard15.zip", [2496, 2451, 150_850, 1309, 1081, 95, 11, 0]),
+        ("gomoku/gomocup2016-renju15.zip", [180, 178, 7912, 90, 87, 3, 0, 0]),
         ("gomoku/gomocup2016-freestyle20.zip", [1092, 1079, 58_664, 542, 537, 0, 13, 0]),
     ] {
         let counts = Sandbox::new().json(&format!("inspect '{}'", data(name)));
@@ -68,7 +69,6 @@ fn the_other_archives_give_their_known_counts() {
         );
     }
     assert_eq!(Sandbox::new().json(&format!("inspect '{}'", data("gomoku/openings.txt")))["distinct"], 36);
-    Sandbox::new().fails(&format!("inspect '{}'", data("gomoku/gomocup2016-renju15.zip")), &["renju is not supported"]);
 }
 
 #[test]

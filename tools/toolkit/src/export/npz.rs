@@ -75,7 +75,9 @@ pub(super) fn operation(plan: &Plan, op: Op) -> String {
     let name = |tensor: usize| &plan.tensors[tensor].name;
     let affine = |Affine { weights, bias, shift, most }| format!("{} {} {shift} {most}", name(weights), name(bias));
     match op {
-        Op::Embed { embeddings, bias, shift } => format!("embed {} {} {shift}", name(embeddings), name(bias)),
+        Op::Embed { embeddings, bias, shift, pooled } => {
+            format!("{} {} {} {shift}", if pooled { "pool" } else { "embed" }, name(embeddings), name(bias))
+        }
         Op::Clamp { low, high } => format!("clamp {low} {high}"),
         Op::Scale { factors } => format!("scale {}", name(factors)),
         Op::Product { offset } => format!("product {offset}"),

@@ -54,7 +54,7 @@ fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
                 AnyGame::list().filter(|game| !game.rules.is_empty()).map(|game| game.name).collect();
             format!("only {} has a --rule", games.join(" or "))
         }
-        names => format!("{rule} is not supported; the rules are {}", names.join(" and ")),
+        names => format!("{rule} is not supported; the rules are {}", names.join(", ")),
     };
     names.iter().copied().find(|name| name.eq_ignore_ascii_case(rule)).ok_or_else(|| Error::usage(refusal()))
 }

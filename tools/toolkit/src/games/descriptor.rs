@@ -36,6 +36,8 @@ pub struct About {
     pub bot_megabytes: u16,
     /// Whether `solve` looks for a forced win, where it would find the result of perfect play.
     pub solves_for_wins: bool,
+    /// The nodes of each search behind the page's graph, which take a browser a few hundredths of a second.
+    pub graph_nodes: u64,
     pub board: BoardStyle,
 }
 

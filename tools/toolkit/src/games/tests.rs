@@ -69,3 +69,15 @@ fn a_square_is_labelled_as_its_move_is_written() {
         }
     }
 }
+
+#[test]
+fn the_page_knows_every_game() {
+    let site = crate::play::Site::new("reversi".into(), Vec::new()).unwrap();
+    for game in variants() {
+        let body = format!(r#"{{"ask":"view","game":"{}"}}"#, game.variant());
+        let request =
+            format!("POST /api/engine HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        let reply = crate::play::answer(request.as_bytes(), 80, &site).unwrap();
+        assert!(String::from_utf8(reply).unwrap().contains(&game.board_text(&game.start())[..64]), "{game:?}");
+    }
+}

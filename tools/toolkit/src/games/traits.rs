@@ -5,8 +5,8 @@ use super::{AnyEvaluator, AnyGame, AnyMove, AnyPosition};
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{
-    Analysis, Color, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale, SearchAbilities,
-    SearchOptions, Searcher, Shape, Weights,
+    Analysis, Color, Decision, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale,
+    SearchAbilities, SearchOptions, Searcher, Shape, Weights,
 };
 
 /// Methods whose arguments and result are the same types in every game.
@@ -242,6 +242,10 @@ impl<G: Member> Features<AnyGame> for Own<G, G::Features> {
         let choices = self.1.choices(self.0.own_position(position));
         choices.into_iter().map(|(played, rows)| (self.0.any_move(played), rows)).collect()
     }
+
+    fn decisions(&self, position: &AnyPosition, played: AnyMove) -> Vec<Decision> {
+        self.1.decisions(self.0.own_position(position), self.0.own_move(played))
+    }
 }
 
 pub struct AnyFeatures(Box<dyn Features<AnyGame>>);
@@ -269,6 +273,10 @@ impl Features<AnyGame> for AnyFeatures {
 
     fn choices(&self, position: &AnyPosition) -> Vec<(AnyMove, [u32; 3])> {
         self.0.choices(position)
+    }
+
+    fn decisions(&self, position: &AnyPosition, played: AnyMove) -> Vec<Decision> {
+        self.0.decisions(position, played)
     }
 }
 

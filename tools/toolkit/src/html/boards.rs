@@ -49,7 +49,7 @@ impl Html {
         Html(format!(
             "<div class=stepper tabindex=0 data-steps=\"{steps}\" data-pieces=\"{pieces}\" data-first={first}>{}\
              <div>{}</div><p aria-live=polite></p><code hidden></code></div>",
-            self.0,
+            self.0.replacen("<svg", "<svg aria-label='The board'", 1),
             buttons.join(" ")
         ))
     }
@@ -69,8 +69,10 @@ pub fn heat_map(values: &[f64], most: f64) -> Html {
             (values[index].abs() / most).min(1.0).sqrt() * 0.7,
         );
         let number = (values[index] * 10.0).round() / 10.0 + 0.0;
+        // Four characters fit a square.
+        let places = usize::from(number.abs() < 10.0);
         format!(
-            "<path d='M0,0H10V10H0Z' fill='{color}' fill-opacity='{strength:.2}' stroke='#fff' stroke-width='.4' /><text x='5' y='5' font-size='4'>{number:.1}</text>"
+            "<path d='M0,0H10V10H0Z' fill='{color}' fill-opacity='{strength:.2}' stroke='#fff' stroke-width='.4' /><text x='5' y='5' font-size='3.7'>{number:.places$}</text>"
         )
     })
 }

@@ -13,7 +13,13 @@ pub struct Html(pub(crate) String);
 
 impl Html {
     pub fn captioned(self, caption: &str) -> Html {
-        Html(format!("<figure>{}<figcaption>{}</figcaption></figure>", self.0, escape(caption)))
+        let caption = escape(caption);
+        let picture = self.0.replacen("<svg", &format!("<svg aria-label=\"{caption}\""), 1);
+        Html(format!("<figure>{picture}<figcaption>{caption}</figcaption></figure>"))
+    }
+
+    pub fn with_link(self, text: &str, address: &str) -> Html {
+        Html(format!("<div>{}<a href=\"{}\">{}</a></div>", self.0, escape(address), escape(text)))
     }
 
     /// With a line to copy below it.
@@ -21,6 +27,10 @@ impl Html {
         Html(format!("<div>{}<code>{}</code></div>", self.0, escape(command)))
     }
 }
+
+/// On a phone, a table of more columns than this, or with a longer cell in more than two, becomes a list of its rows.
+const NARROW_COLUMNS: usize = 4;
+const NARROW_CELL: usize = 24;
 
 pub struct Page {
     title: String,
@@ -81,16 +91,16 @@ impl Page {
     }
 
     pub fn table<Row: AsRef<[String]>>(&mut self, header: &[&str], rows: impl IntoIterator<Item = Row>) -> &mut Page {
-        let header: String = header.iter().map(|name| format!("<th>{}</th>", escape(name))).collect();
-        let row = |row: Row| {
-            format!(
-                "<tr>{}</tr>",
-                row.as_ref().iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect::<String>()
-            )
-        };
+        let rows = Vec::from_iter(rows);
+        let has_long_cell = rows.iter().flat_map(AsRef::as_ref).any(|cell| cell.chars().count() > NARROW_CELL);
+        let is_wide = header.len() > if has_long_cell { 2 } else { NARROW_COLUMNS };
+        let head: String = header.iter().map(|name| format!("<th>{}</th>", escape(name))).collect();
+        let cell = |(cell, name): (&String, &&str)| format!("<td data-name=\"{}\">{}</td>", escape(name), escape(cell));
+        let row = |row: &Row| format!("<tr>{}</tr>", row.as_ref().iter().zip(header).map(cell).collect::<String>());
         self.body += &format!(
-            "<div class=scroll><table><tr>{header}</tr>{}</table></div>\n",
-            rows.into_iter().map(row).collect::<String>()
+            "<div class=scroll><table{}><thead><tr>{head}</tr></thead>{}</table></div>\n",
+            if is_wide { " class=wide" } else { "" },
+            rows.iter().map(row).collect::<String>()
         );
         self
     }

@@ -7,14 +7,14 @@ use evalsmith_trainer::FloatNetwork;
 /// What a model sees of a position.
 pub struct Seen {
     pub moment: Moment,
-    /// The row and the value of each feature.
-    pub features: Vec<(u32, f32)>,
+    /// The region, the row and the value of each feature.
+    pub features: Vec<(u8, u32, f32)>,
 }
 
 pub fn seen<G: Game>(game: &G, features: &G::Features, position: &G::Position) -> Seen {
     let (mut extracted, ply) = (Extracted::default(), game.ply(position));
     features.extract(&[*position], &mut extracted);
-    Seen { moment: Moment { stage: features.stage(ply), ply }, features: extracted.of(0).collect() }
+    Seen { moment: Moment { stage: features.stage(ply), ply }, features: extracted.in_regions(0).collect() }
 }
 
 /// A model in floating point, in which a small change to the features is not lost to rounding.
@@ -31,10 +31,10 @@ impl<'a> Worths<'a> {
         }
     }
 
-    fn score(&self, moment: Moment, features: &[(u32, f32)]) -> f64 {
+    fn score(&self, moment: Moment, features: &[(u8, u32, f32)]) -> f64 {
         match self {
             Worths::Tables(tables) => {
-                let term = |&(row, value): &(u32, f32)| {
+                let term = |&(_, row, value): &(u8, u32, f32)| {
                     f64::from(tables.stages[moment.stage][row as usize]) * f64::from(value)
                 };
                 features.iter().map(term).sum::<f64>() / f64::from(tables.steps)
@@ -68,7 +68,8 @@ impl<'a> Worths<'a> {
 
     /// The position's features by kind, each with what the score would lose without it.
     pub fn of_kinds(&self, seen: &Seen, describe: &dyn Fn(usize) -> String) -> Vec<(String, f64)> {
-        let kind = |&(row, _): &(u32, f32)| describe(row as usize).split(':').next().unwrap_or_default().to_string();
+        let kind =
+            |&(_, row, _): &(u8, u32, f32)| describe(row as usize).split(':').next().unwrap_or_default().to_string();
         let kinds: Vec<String> = seen.features.iter().map(kind).collect();
         let whole = self.score(seen.moment, &seen.features);
         let without = |kind: &String| {

@@ -1,10 +1,11 @@
 //! Just enough HTTP for one page on this machine: a request a connection, and nothing from the disk.
 
 use super::Site;
-use serde_json::json;
-use std::io::{Read, Write};
+use super::routes::{ENGINE, refuse, respond};
+use std::io::{self, ErrorKind, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 const MOST_HEAD: usize = 32 << 10;
@@ -14,62 +15,79 @@ const MOST_CONNECTIONS: usize = 32;
 /// How long a request may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const FILES: [(&str, &str, &str); 3] = [
-    ("/", "text/html", include_str!("page.html")),
-    ("/page.css", "text/css", include_str!("page.css")),
-    ("/page.js", "text/javascript", include_str!("page.js")),
-];
-
 /// A status, and what to tell the user.
-type Refusal = (&'static str, String);
+pub(super) type Refusal = (&'static str, String);
+
+pub(super) struct Request {
+    pub(super) method: String,
+    pub(super) path: String,
+    pub(super) body: Vec<u8>,
+}
 
 pub fn serve(listener: &TcpListener, port: u16, site: &Site) {
     let open = &AtomicUsize::new(0);
     std::thread::scope(|scope| {
+        // A tab that has been closed wants no reply, so a failure to send one is no fault.
         for mut stream in listener.incoming().flatten() {
             if open.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
-                reply(&mut stream, Err(("503 Service Unavailable", "the server is busy; try again".into())));
+                let _ = refuse(&mut stream, ("503 Service Unavailable", "the server is busy; try again".into()));
                 continue;
             }
             open.fetch_add(1, Ordering::Relaxed);
             scope.spawn(move || {
-                let answer = answer(DeadlineReader(&stream, Instant::now() + PATIENCE), port, site);
-                reply(&mut stream, answer);
-                // Closing with some of the request unread would reset the connection, and lose the reply.
-                let _ = stream.shutdown(Shutdown::Write).and_then(|()| stream.set_read_timeout(Some(PATIENCE / 50)));
-                let _ = std::io::copy(&mut stream.take(16 << 20), &mut std::io::sink());
+                let _ = converse(&stream, port, site);
                 open.fetch_sub(1, Ordering::Relaxed);
             });
         }
     });
 }
 
-fn reply(stream: &mut TcpStream, answer: Result<(&str, String), Refusal>) {
-    let (status, kind, body) = match answer {
-        Ok((kind, body)) => ("200 OK", kind, body),
-        Err((status, error)) => (status, "application/json", json!({ "error": error }).to_string()),
-    };
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\nCache-Control: no-store\r\n\
-         X-Content-Type-Options: nosniff\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'\r\n\r\n",
-        body.len()
-    );
-    // A tab that has been closed wants no reply.
-    let _ = stream.set_write_timeout(Some(PATIENCE)).and_then(|()| stream.write_all((head + &body).as_bytes()));
+fn converse(mut stream: &TcpStream, port: u16, site: &Site) -> io::Result<()> {
+    let request = read_request(DeadlineReader(stream, Instant::now() + PATIENCE), port);
+    stream.set_nodelay(true)?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(PATIENCE / 50))?;
+    let stop = &Arc::new(AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(move || drain(stream, stop));
+        let sent = match request {
+            Ok(request) => respond(&request, site, &mut stream, stop),
+            Err(refusal) => refuse(&mut stream, refusal),
+        };
+        stop.store(true, Ordering::Relaxed);
+        sent.and_then(|()| stream.shutdown(Shutdown::Write))
+    })
+}
+
+/// Reads on until the other side hangs up, which stops a search, or until it is silent after the reply.
+/// Closing with some of the request unread would reset the connection, and lose the reply.
+fn drain(stream: &TcpStream, stop: &AtomicBool) {
+    let mut rest = stream.take(16 << 20);
+    let is_silence = |error: io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+    while io::copy(&mut rest, &mut io::sink()).is_err_and(is_silence) && !stop.load(Ordering::Relaxed) {}
+    stop.store(true, Ordering::Relaxed);
+}
+
+/// A reply of no stated length ends with its connection.
+pub(super) fn head(status: &str, kind: &str, length: Option<usize>) -> String {
+    let length = length.map(|length| format!("Content-Length: {length}\r\n")).unwrap_or_default();
+    format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\n{length}Connection: close\r\nCache-Control: no-store\r\n\
+         X-Content-Type-Options: nosniff\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'\r\n\r\n"
+    )
 }
 
 /// A connection that is read until a deadline, however its bytes trickle in.
 struct DeadlineReader<'a>(&'a TcpStream, Instant);
 
 impl Read for DeadlineReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
         self.0.read(buffer)
     }
 }
 
-/// The type and the body of the reply.
-pub fn answer(mut stream: impl Read, port: u16, site: &Site) -> Result<(&'static str, String), Refusal> {
+pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, Refusal> {
     let bad = |cause: &str| ("400 Bad Request", cause.to_string());
     let mut bytes = Vec::new();
     let mut read_more = |bytes: &mut Vec<u8>| {
@@ -116,24 +134,15 @@ pub fn answer(mut stream: impl Read, port: u16, site: &Site) -> Result<(&'static
             .next()
             .map_or(Some(0), |length| str::from_utf8(length).ok()?.parse::<usize>().ok());
         let length = length.ok_or_else(|| bad("the length is malformed"))?;
-        if length > MOST_BODY {
-            return Err(("413 Content Too Large", format!("a request may have {MOST_BODY} bytes")));
-        }
         let path = request.path.unwrap_or_default().split('?').next().unwrap_or_default();
+        let most = MOST_BODY + if path == ENGINE { evalsmith_page::MOST_FILE } else { 0 };
+        if length > most {
+            return Err(("413 Content Too Large", format!("a request may have {most} bytes")));
+        }
         break ((request.method.unwrap_or_default().to_string(), path.to_string()), start..start + length);
     };
     while bytes.len() < body.end {
         read_more(&mut bytes)?;
     }
-    let json = match (route.0.as_str(), route.1.as_str()) {
-        ("GET", "/api/games") => Ok(site.games()),
-        ("POST", "/api/position") => site.position(&bytes[body]),
-        (method, path) => {
-            let file = FILES.iter().find(|file| method == "GET" && file.0 == path);
-            return file
-                .map(|file| (file.1, file.2.to_string()))
-                .ok_or(("404 Not Found", "there is no such page".into()));
-        }
-    };
-    json.map(|json| ("application/json", json.to_string())).map_err(|error| bad(&error.to_string()))
+    Ok(Request { method: route.0, path: route.1, body: bytes[body].to_vec() })
 }

@@ -1,11 +1,12 @@
 //! The page of `accuracy`.
 
 use super::board::board;
+use super::links::{ANALYSE, page_address};
 use crate::accuracy::{Judged, Judgement};
 use crate::games::{AnyGame, AnyMove};
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{count, decimal, percent, quoted};
+use crate::text::{calibration_gaps, count, decimal, percent, quoted};
 use evalsmith_engine::{Analysis, Game, Scale};
 use evalsmith_trainer::{Case, Figures, compare, measure};
 use std::path::Path;
@@ -49,6 +50,18 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
     page.text(&format!("As a yardstick, calling every position level would be off by {blank:.places$}."));
     page.text(&format!("{} positions, judged by {reference}. Errors are in {unit}.", count(cases.len())));
     warnings.iter().for_each(|warning| _ = page.text(&format!("Warning: {warning}.")));
+    let players = subjects.iter().filter_map(|subject| subject.model.as_ref()).take(2);
+    let players: Vec<String> = players
+        .map(|model| quoted(Path::new(&format!("model={model}"))))
+        .chain(["level=3", "level=5"].map(String::from))
+        .collect();
+    let command = format!(
+        "evalsmith match {} --engine {} --engine {} --time 20 --games 200",
+        game.arguments(),
+        players[0],
+        players[1]
+    );
+    page.next("Accuracy is not yet strength. A match tells that:", &command);
     let rows = subjects.iter().zip(&figures).map(|(subject, figures)| {
         let error = format!("{} ± {}", decimal(Some(figures.mae), places), decimal(figures.mae_margin, places));
         let (rmse, bias) = (decimal(Some(figures.rmse), places), decimal(Some(figures.bias), places));
@@ -62,19 +75,11 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
         ]
     });
     page.table(&["judged", "mean error (95%)", "root mean square", "bias", "right winner", "right move"], rows);
-    page.text("The root mean square counts large errors more. A bias above 0 means that the side to move is thought too well of.");
-    let players = subjects.iter().filter_map(|subject| subject.model.as_ref()).take(2);
-    let players: Vec<String> = players
-        .map(|model| quoted(Path::new(&format!("model={model}"))))
-        .chain(["level=3", "level=5"].map(String::from))
-        .collect();
-    let command = format!(
-        "evalsmith match {} --engine {} --engine {} --time 20 --games 200",
-        game.arguments(),
-        players[0],
-        players[1]
+    page.text(
+        "The mean error is the usual distance from the true score, and ± is how far chance may have moved it. The root \
+         mean square counts large errors more. A bias above 0 means that the side to move is thought too well of. The \
+         last two columns say how often the leading side, and a best move, were found.",
     );
-    page.next("Accuracy is not yet strength. A match tells that:", &command);
     let (subjects, figures): (Vec<&Judged>, Vec<&Figures>) =
         subjects.iter().zip(&figures).filter(|own| !own.1.mae.is_nan()).unzip();
     if subjects.is_empty() {
@@ -111,6 +116,20 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
     };
     page.section("Predicted against true").gallery("charts", subjects.iter().copied().take(MOST_PLOTS).map(scatter));
 
+    let calibrated = subjects.iter().zip(&figures).filter_map(|own| Some((&own.0.name, own.1.calibration.as_ref()?)));
+    for (index, (name, calibration)) in calibrated.take(MOST_PLOTS).enumerate() {
+        let real = if calibration.by_results { "how often it was won" } else { "the reference's chance" };
+        if index == 0 {
+            page.section("Calibration").text(
+                "A stated chance should come true that often: of the positions called 70%, seven in ten should be won. \
+                 The positions are grouped by tenths of their stated chance, and a draw counts half.",
+            );
+        }
+        let chart = Chart::new("stated chance", real).guide([(0.0, 0.0), (1.0, 1.0)]);
+        let chart = chart.line(name, calibration.tenths.iter().map(|tenth| (tenth.stated, tenth.real)));
+        page.gallery("charts", [chart.draw(&calibration_gaps(calibration))]);
+    }
+
     let first = &subjects[0];
     let mut worst: Vec<_> = cases
         .iter()
@@ -119,16 +138,28 @@ pub fn accuracy(Judgement { game, cases, judged: subjects, reference, warnings }
         .collect();
     worst.sort_by(|one, other| other.0.total_cmp(&one.0));
     let model = first.model.as_ref().map(|model| format!(" --model {}", quoted(Path::new(model)))).unwrap_or_default();
+    let said = |score: f32| match game.scale() {
+        Scale::Odds => format!("{:.0}%", 100.0 * shown(score)),
+        _ => format!("{score:+.1} {}", game.about().unit),
+    };
     let picture = |&(_, case, answer): &(f64, &Case<AnyGame>, &Analysis<AnyMove>)| {
         let (mover, truth) = (game.to_move(&case.position), case.truth.map_or(0.0, |truth| truth.score));
         let command =
             format!("evalsmith eval {} \"{}\"{model} --explain", game.arguments(), game.board_text(&case.position));
         board(game, &case.position)
-            .captioned(&format!("{mover} to move: {:+.1} {}, and truly {truth:+.1}", answer.score, game.about().unit))
+            .captioned(&format!(
+                "For {mover}, to move, it says {}, and the reference {}",
+                said(answer.score),
+                said(truth)
+            ))
+            .with_link(ANALYSE, &page_address(game, &case.position, "", 0, first.model.as_deref()))
             .with_command(&command)
     };
     page.section("The worst positions")
-        .text(&format!("Where {} is furthest off.", first.name))
+        .next(
+            &format!("Where {} is furthest off. The links work while this runs:", first.name),
+            &format!("evalsmith play {}{model}", game.arguments()),
+        )
         .gallery("boards", worst.iter().take(WORST).map(picture));
     page
 }

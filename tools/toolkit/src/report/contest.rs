@@ -1,12 +1,17 @@
 //! The pages of `match` and `tune`.
 
+use super::links::review_step;
+use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{count, decimal, percent};
+use crate::text::{count, decimal, percent, quoted};
 use evalsmith_arena::{Knob, MatchResult, Sprt, TuneResult};
+use std::path::Path;
 
 /// The faults that are listed; the rest are only counted.
 const LISTED_FAULTS: usize = 20;
+
+const YARDSTICK: &str = "A lead of 100 Elo wins 64% of the points, and one of 200 wins 76%. Of 100 intervals like the one below, about 95 hold the true lead.";
 
 /// Who is stronger, in one sentence.
 fn verdict(result: &MatchResult) -> String {
@@ -39,10 +44,8 @@ fn add_figures(page: &mut Page, result: &MatchResult) {
         figures.push(("Elo without forfeits", sound));
     }
     let [first, second] = &result.engines;
-    page.verdict(&verdict(result));
     page.text(&format!(
-        "The figures are for {first}, against {second}. A lead of 100 Elo wins 64% of the points, and one of 200 wins 76%. \
-         Of 100 such intervals, about 95 hold the true lead."
+        "The figures are for {first}, against {second}. A fault, such as an illegal or late move, forfeits the game."
     ));
     page.figures(&figures);
 }
@@ -61,6 +64,9 @@ fn add_tables(page: &mut Page, result: &MatchResult) {
     let row = |name: &str, pairs: [u64; 5]| Vec::from_iter([name.to_string()].into_iter().chain(pairs.map(count)));
     let mut rows = vec![row("pairs", result.pairs)];
     rows.extend((result.distinct_pairs != result.pairs).then(|| row("with no repeated game", result.distinct_pairs)));
+    page.text(
+        "Each opening is played twice, with the colours swapped. These are the first engine's points from such pairs:",
+    );
     page.table(&["points of a pair", "0", "0.5", "1", "1.5", "2"], rows);
 }
 
@@ -71,15 +77,6 @@ fn add_match(page: &mut Page, result: &MatchResult) {
     }
     for warning in &result.warnings {
         page.advice(warning);
-    }
-    if result.elo_low < 0.0 && result.elo_high > 0.0 {
-        let more = format!("--games {} --resume", 4 * result.games);
-        page.next("The interval holds 0. Four times the distinct games would halve it, so if they were saved with --out, run it again with:", &more);
-    } else {
-        page.next(
-            "To see where the games were lost, save them with --out, and then:",
-            "evalsmith review GAME FILE --report review.html",
-        );
     }
     // The first few intervals are so wide that they would flatten the rest.
     let history = &result.history[result.history.len().div_ceil(12).min(result.history.len().saturating_sub(1))..];
@@ -105,15 +102,49 @@ fn add_match(page: &mut Page, result: &MatchResult) {
     }
 }
 
-pub fn contest(result: &MatchResult) -> Page {
+/// `saved` is the file of its games, if they were kept.
+pub fn contest(game: &AnyGame, result: &MatchResult, saved: Option<&Path>) -> Page {
     let mut page = Page::new("Match");
+    page.verdict(&verdict(result)).text(YARDSTICK);
+    if result.elo_low <= 0.0 && result.elo_high >= 0.0 {
+        let more = format!("--games {}{}", 4 * result.games, if saved.is_some() { " --resume" } else { "" });
+        page.next("Four times the games would halve the interval. Run the same command with:", &more);
+    } else {
+        let (text, command) = review_step(game, saved);
+        page.next(text, &command);
+    }
     add_match(&mut page, result);
     page
 }
 
-pub fn tuning(knobs: &[Knob], result: &TuneResult) -> Page {
-    let tuned = &result.tuned;
+pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
+    let (tuned, last) = (&result.tuned, &result.last_match);
     let mut page = Page::new(&format!("Tuning {}", result.engine));
+    page.verdict(&match () {
+        () if last.elo_low > 0.0 => {
+            format!("The tuned values are stronger than the first ones, by about {:.0} Elo.", last.elo)
+        }
+        () if last.elo_high < 0.0 => {
+            format!("The tuned values are weaker than the first ones, by about {:.0} Elo.", -last.elo)
+        }
+        () => "The last match does not show that the tuned values are stronger than the first ones.".to_string(),
+    });
+    page.text(YARDSTICK);
+    match &result.out {
+        Some(out) => {
+            let player = quoted(Path::new(&format!("model={out}")));
+            let command =
+                format!("evalsmith tournament {} --engine {player} --ladder --time 20 --games 40", game.arguments());
+            page.next("Place the tuned model among the fixed opponents:", &command)
+        }
+        None => {
+            let more = format!("--games {}", 4 * tuned.path.last().map_or(0, |last| last.0));
+            page.next(
+                "Put the values into your program. If a path below still drifts, tune again from them with:",
+                &more,
+            )
+        }
+    };
     for warning in &tuned.warnings {
         page.advice(warning);
     }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod board;
 mod contest;
+mod links;
 mod review;
 pub mod tournament;
 mod training;

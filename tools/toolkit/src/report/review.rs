@@ -1,6 +1,7 @@
 //! The page of `review`.
 
 use super::board::board;
+use super::links::{ANALYSE, page_address};
 use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
@@ -46,7 +47,12 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
     let blunders = reviewed.moves.iter().filter(|own| own.is_blunder).map(for_black);
     let chart = Chart::new("move", &label).line("", reviewed.moves.iter().map(for_black)).marks(blunders);
     let stepper = board(game, &line.positions()[first]).stepping(&steps, first);
-    page.gallery("charts", [stepper, chart.draw("The score after each move. Rings mark the blunders.")]);
+    let at = line.moves()[..first].iter().filter(|&&played| Some(played) != game.pass()).count();
+    let address = page_address(game, line.start(), &game.moves_text(&line.placements(game)), at, None);
+    page.gallery(
+        "charts",
+        [stepper.with_link(ANALYSE, &address), chart.draw("The score after each move. Rings mark the blunders.")],
+    );
 }
 
 pub fn review(game: &AnyGame, review: &Review) -> Page {
@@ -59,9 +65,16 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
          Give a blunder's input to your bot in a debugger to see why it chose so.",
         review.oracle
     ));
+    page.next(
+        "Try other moves in any of these games. Its link works while this runs:",
+        &format!("evalsmith play {}", game.arguments()),
+    );
     review.warnings.iter().for_each(|warning| _ = page.advice(warning));
     let (header, rows) = review.stage_table(game);
     page.table(&header.each_ref().map(String::as_str), rows);
+    page.text(
+        "A ply is one side's move. A game is thrown away by the costliest move from which its loser never recovered.",
+    );
     let mut games: Vec<&ReviewedGame> = review.games.iter().collect();
     games.sort_by_key(|reviewed| reviewed.decisive_ply.is_none());
     page.section("The games").script(include_str!("review.js"));

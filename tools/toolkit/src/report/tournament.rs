@@ -1,9 +1,12 @@
 //! The tables and the page of `tournament`.
 
+use super::links::review_step;
+use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{count, decimal, percent, signed};
 use evalsmith_arena::{Rated, TournamentResult};
+use std::path::Path;
 
 /// A header, and rows of cells.
 pub type Cells = (Vec<String>, Vec<Vec<String>>);
@@ -77,13 +80,16 @@ pub fn verdict(result: &TournamentResult) -> String {
     }
 }
 
-pub fn tournament(result: &TournamentResult) -> Page {
+/// `saved` is the file of its games, if they were kept.
+pub fn tournament(game: &AnyGame, result: &TournamentResult, saved: Option<&Path>) -> Page {
     let mut page = Page::new("Tournament");
     page.verdict(&verdict(result));
     page.text(
         "Ratings are in Elo, from one fit over all games, and their mean is 0. A lead of 100 wins 64% of the points, and one of 200 \
          wins 76%. Of 100 intervals, about 95 hold the true rating.",
     );
+    let (text, command) = review_step(game, saved);
+    page.next(text, &command);
     if result.interrupted {
         page.advice("The tournament was interrupted, and these are its games so far.");
     }
@@ -99,9 +105,8 @@ pub fn tournament(result: &TournamentResult) -> Page {
     let points = result.players.iter().zip((1..).map(f64::from)).map(|(player, rank)| (rank, player.elo));
     page.gallery("charts", [chart.marks(points).draw("Each rating, with its 95% interval")]);
     table(page.section("Cross table"), cross_table(result));
-    page.next(
-        "To see why a player loses, save the games with --out, and then:",
-        "evalsmith review GAME FILE --player NAME --report review.html",
+    page.text(
+        "A cell has the points that the row's player took from the column's, and their games. A draw is half a point.",
     );
     page
 }

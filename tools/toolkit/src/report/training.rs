@@ -69,6 +69,12 @@ pub fn training(
         game.name()
     );
     page.next("Accuracy is not yet strength. See how it plays:", &command);
+    if benchmark.and_then(|own| own.models.last()).is_some_and(|shipped| shipped.is_beaten == Some(false)) {
+        page.advice(&format!(
+            "The shipped model learned from far more positions. Give more games, or let `evalsmith improve {}` make them.",
+            game.arguments()
+        ));
+    }
     for advice in advice(trained) {
         page.advice(&(advice[..1].to_uppercase() + advice[1..].trim_end_matches('.') + "."));
     }
@@ -111,6 +117,7 @@ pub fn training(
     ));
     page.gallery("charts", charts);
     page.section("The inputs").table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
+    page.text("A game that repeats another counts once, and one with a fault is rejected. Moves before the trusted one were random, so they teach nothing.");
     game.learned(model, &trained.occurrences, page.section("What was learned"))?;
 
     let rare = format!("seen under {} times", StageReport::RARE);

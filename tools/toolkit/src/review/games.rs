@@ -12,9 +12,6 @@ use evalsmith_trainer::{Progress, Reporter, read_records};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
-/// A blunder loses this share of the best margin, which in Reversi is 6 discs, or this much of the chance of winning.
-const BLUNDER_MARGIN: f32 = 6.0 / 64.0;
-const BLUNDER_CHANCE: f32 = 0.1;
 /// A lead of this share of the best margin is about one logit, while the game is unsolved.
 const MARGIN_PER_LOGIT: f32 = 4.0 / 64.0;
 const BETTER_LINE_PLIES: usize = 6;
@@ -160,8 +157,7 @@ fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Re
         let chance_lost =
             (game.scale() == Scale::Odds).then(|| Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score));
         let loss = best_score - score;
-        let is_blunder =
-            chance_lost.map_or(loss >= BLUNDER_MARGIN * game.max_score() as f32, |lost| lost >= BLUNDER_CHANCE);
+        let is_blunder = evalsmith_page::is_blunder(game, best_score, score);
         bests.push(best);
         let [played, best] = [played, best].map(|own| game.move_text(own));
         moves.push(ReviewedMove {

@@ -27,22 +27,10 @@ impl Judge {
         Ok(self.known.entry(hash).or_insert(analysis).clone())
     }
 
-    /// The mover's score after a legal move.
-    pub fn score_after(&mut self, position: &AnyPosition, played: AnyMove) -> Result<f32, Error> {
-        let next = self.game.play(position, played).expect("the move is legal");
-        Ok(0.0 - self.analyse(&next)?.score)
-    }
-
-    /// The best move and the played one, each with its score. Both are searched equally far, so that the horizon does
-    /// not pass for a loss. If the played one then proves better than the oracle's first choice, it is the best.
+    /// The best move and the played one, each with its score.
     pub fn compare(&mut self, position: &AnyPosition, played: AnyMove) -> Result<[(AnyMove, f32); 2], Error> {
-        let (first, own) = (self.analyse(position)?, (played, self.score_after(position, played)?));
-        let best = match first.best {
-            Some(best) if first.exact => (best, first.score),
-            Some(best) => (best, self.score_after(position, best)?),
-            None => own,
-        };
-        Ok([if best.0 == played || best.1 <= own.1 { own } else { best }, own])
+        let game = self.game;
+        evalsmith_page::compare(&game, position, played, |own| self.analyse(own))
     }
 
     /// `first`, and then the oracle's moves for both sides.

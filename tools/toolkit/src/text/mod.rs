@@ -80,3 +80,13 @@ pub fn input_row(input: &InputReport) -> [String; 7] {
 pub fn inputs_table(inputs: &[InputReport]) -> String {
     table(&INPUT_HEADER, inputs.iter().map(input_row))
 }
+
+/// How far stated chances are from real ones, in a sentence.
+pub fn calibration_gaps(calibration: &evalsmith_trainer::Calibration) -> String {
+    let stages: Vec<String> = calibration.gap_by_stage.iter().map(|gap| format!("{:.1}", 100.0 * gap)).collect();
+    format!(
+        "The mean gap is {:.1} percentage points; from early to late in the game, {}.",
+        100.0 * calibration.gap,
+        stages.join(", ")
+    )
+}

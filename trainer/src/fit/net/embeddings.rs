@@ -99,7 +99,7 @@ impl Embeddings {
         places.zip(values).for_each(|(place, value)| *place = (value * self.one).round() as i16);
     }
 
-    /// Writes each sample's accumulator.
+    /// Writes each sample's accumulator, or those of its regions if there is room for several.
     pub(super) fn sum(&self, features: &Extracted, sums: &mut [f32]) {
         with_width!(self.width, sum_rows(&self.numbers[self.start..], features, 1.0 / self.one, sums));
     }
@@ -167,13 +167,37 @@ fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sum
         }
         return;
     }
-    for (sample, sums) in sums.iter_mut().enumerate() {
-        let mut valued = [0.0; N];
-        for (row, value) in features.of(sample) {
-            let numbers = &table[row as usize];
-            valued.iter_mut().zip(numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
+    sums.fill([0.0; N]);
+    let lines = Lines::new(features, sums.len());
+    for start in (0..features.rows.len()).step_by(features.positions) {
+        for (sample, place) in (start..start + features.positions).enumerate() {
+            let value = features.values[place];
+            if value != 0.0 {
+                let (line, numbers) = (&mut sums[lines.of(sample, place)], table[features.rows[place] as usize]);
+                let mut sum = *line;
+                sum.iter_mut().zip(&numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
+                *line = sum;
+            }
         }
-        *sums = valued;
+    }
+}
+
+/// Where each feature is summed: in its sample's line, or in that of its region there.
+struct Lines<'a> {
+    regions: &'a [u8],
+    per_sample: usize,
+}
+
+impl<'a> Lines<'a> {
+    #[inline(always)]
+    fn new(features: &'a Extracted, lines: usize) -> Lines<'a> {
+        let per_sample = lines / features.positions;
+        Lines { regions: if per_sample > 1 { &features.regions } else { &[] }, per_sample }
+    }
+
+    #[inline(always)]
+    fn of(&self, sample: usize, place: usize) -> usize {
+        sample * self.per_sample + self.regions.get(place).copied().map_or(0, usize::from)
     }
 }
 
@@ -213,16 +237,17 @@ fn add_gradients<const N: usize>(
         }
         return;
     }
-    let columns: Vec<(&[u32], usize)> = columns.filter(|column| (has_own(column.0) as usize) < rates.len()).collect();
-    for (sample, gradient) in gradients.iter().enumerate() {
-        let (gradient, dither) = (*gradient, 0.998 * (random.unit() as f32 - 0.5));
-        for &(column, start) in &columns {
-            let (row, value) = (column[sample].wrapping_sub(first) as usize, features.values[start + sample]);
+    let lines = Lines::new(features, gradients.len());
+    let dithers: Vec<f32> = (0..samples).map(|_| 0.998 * (random.unit() as f32 - 0.5)).collect();
+    for (column, start) in columns {
+        for (sample, (row, &dither)) in column.iter().zip(&dithers).enumerate() {
+            let (row, value) = (row.wrapping_sub(first) as usize, features.values[start + sample]);
             let Some(target) = table.get_mut(row).filter(|_| value != 0.0) else { continue };
-            let step = rate * f32::from(rates[row]) / f32::from(i16::MAX) * value;
-            for (number, slope) in target.iter_mut().zip(&gradient) {
+            let (mut numbers, step) = (*target, rate / f32::from(i16::MAX) * f32::from(rates[row]) * value);
+            for (number, slope) in numbers.iter_mut().zip(&gradients[lines.of(sample, start + sample)]) {
                 *number = number.saturating_add(nearest(step * slope + dither));
             }
+            *target = numbers;
         }
     }
 }

@@ -54,6 +54,7 @@ struct Chunk {
     batch: Batch,
     pass: Pass,
     moves: Vec<MoveGradient>,
+    places: Vec<u32>,
     error: f64,
 }
 
@@ -138,15 +139,22 @@ impl<'a> NetLearner<'a> {
     fn forward(&self, moment: Moment, features: &Extracted, pass: &mut Pass) {
         pass.resize(features.positions);
         self.parameters.at(Moment { stage: self.source(moment.stage), ..moment }, &mut pass.parameters);
-        for (phases, accumulator) in self.embeddings.iter().zip(&mut pass.accumulators) {
-            self.source_of_phase(phases, phases.by_stage[moment.stage]).sum(features, &mut accumulator.values);
+        for (index, phases) in self.embeddings.iter().enumerate() {
+            let embeddings = self.source_of_phase(phases, phases.by_stage[moment.stage]);
+            match &mut pass.pools[index] {
+                Some(pool) => {
+                    embeddings.sum(features, pool.room(features));
+                    pool.forward(&mut pass.accumulators[index]);
+                }
+                None => embeddings.sum(features, &mut pass.accumulators[index].values),
+            }
         }
         forward(&self.plan, &self.parameters.places, pass);
     }
 
     /// Finds the chunk's error and its gradients.
     fn differentiate(&self, chunk: &mut Chunk) {
-        let Chunk { moment, batch, pass, moves, error } = chunk;
+        let Chunk { moment, batch, pass, moves, places, error } = chunk;
         let (problem, unit) = (self.problem, self.plan.dimensions.score_unit());
         batch.extract(problem.game);
         self.forward(*moment, &batch.features, pass);
@@ -163,14 +171,9 @@ impl<'a> NetLearner<'a> {
             for (sample, (position, label)) in batch.positions().zip(&batch.labels).enumerate() {
                 let Some(played) = label.played else { continue };
                 let weight = label.weight * problem.recipe.net.policy_weight as f32;
-                head.moves.differentiate(
-                    sample,
-                    &problem.game.choices(position),
-                    played,
-                    weight,
-                    &mut pass.context,
-                    moves,
-                );
+                for decision in problem.game.decisions(position, played) {
+                    head.moves.differentiate((sample, &decision, weight), &mut pass.context, places, moves);
+                }
             }
         }
         backward(&self.plan, &self.parameters.places, pass);
@@ -185,9 +188,8 @@ impl<'a> NetLearner<'a> {
             for (index, Phases { copies, by_stage, .. }) in self.embeddings.iter_mut().enumerate() {
                 for (copy, embeddings) in copies.iter_mut().enumerate() {
                     let own = chunks.iter().filter(|chunk| by_stage[chunk.moment.stage] == copy);
-                    let gradients: Vec<(&Extracted, &[f32])> = own
-                        .map(|chunk| (&chunk.batch.features, &chunk.pass.accumulators[index].gradients[..]))
-                        .collect();
+                    let gradients: Vec<(&Extracted, &[f32])> =
+                        own.map(|chunk| (&chunk.batch.features, chunk.pass.sum_gradients(index))).collect();
                     embeddings.update(&gradients, factor * settings.learning_rate as f32, step);
                 }
             }
@@ -252,7 +254,15 @@ impl Learner for NetLearner<'_> {
         Random::new(problem.seed, epoch.into()).shuffle(&mut order);
         let chunk = |_| {
             let pass = Pass::new(&self.plan, &self.parameters.places);
-            Chunk { moment: Moment::default(), batch: problem.samples.batch(), pass, moves: Vec::new(), error: 0.0 }
+            let places = self.policy.as_ref().map(|head| head.moves.places()).unwrap_or_default();
+            Chunk {
+                moment: Moment::default(),
+                batch: problem.samples.batch(),
+                pass,
+                moves: Vec::new(),
+                places,
+                error: 0.0,
+            }
         };
         let mut chunks: Vec<_> = (0..CHUNKS).map(chunk).collect();
         let steps = order.len().div_ceil(CHUNKS);

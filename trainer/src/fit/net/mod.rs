@@ -7,6 +7,7 @@ mod learner;
 mod moves;
 mod parameters;
 mod pass;
+mod pool;
 mod schedule;
 mod tensors;
 #[cfg(test)]

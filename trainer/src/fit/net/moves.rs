@@ -2,17 +2,17 @@
 
 use super::adam::{AdamSettings, Bank};
 use super::pass::{Activations, add_scaled, dot};
-use crate::fit::extractor::Choice;
 use crate::fit::loss::softmax;
+use evalsmith_engine::{Decision, vectorised};
 
 /// Logits have to travel much further than the weights of a dense layer.
 const LEARNING_RATE_FACTOR: f32 = 10.0;
 
-/// The gradient in one move's logit.
+/// The gradient in one row's share of the logits of one decision.
 pub(super) struct MoveGradient {
     /// Its sample's place in the chunk.
-    sample: usize,
-    rows: [u32; 3],
+    sample: u32,
+    row: u32,
     gradient: f32,
 }
 
@@ -32,57 +32,77 @@ impl Moves {
         self.bank.values.chunks_exact(self.width + 1).map(|row| (&row[..self.width], row[self.width]))
     }
 
+    #[inline(always)]
     fn row(&self, row: u32) -> &[f32] {
         &self.bank.values[row as usize * (self.width + 1)..][..self.width + 1]
     }
 
+    /// A row's share of a logit.
     #[inline(always)]
-    pub(super) fn logit(&self, context: &[f32], rows: &[u32]) -> f32 {
-        let mut logit = 0.0;
-        for &row in rows {
-            logit += dot(self.row(row), context) + self.row(row)[self.width];
-        }
-        logit
+    pub(super) fn share(&self, context: &[f32], row: u32) -> f32 {
+        dot(self.row(row), context) + self.row(row)[self.width]
     }
 
-    /// Adds the gradients of one sample's loss, times `weight`, to those of the context and to `out`.
+    /// Room for `differentiate`.
+    pub(super) fn places(&self) -> Vec<u32> {
+        vec![0; self.bank.values.len() / (self.width + 1)]
+    }
+
+    /// Adds the gradients of one decision's loss, times `weight`, to those of the context and to `out`.
+    /// Moves share most of their rows, so each row is taken once: `places` says where in `out` it may be.
     pub(super) fn differentiate(
         &self,
-        sample: usize,
-        choices: &[Choice],
-        played: u32,
-        weight: f32,
+        (sample, decision, weight): (usize, &Decision, f32),
         context: &mut Activations,
+        places: &mut [u32],
         out: &mut Vec<MoveGradient>,
     ) {
-        if choices.len() < 2 || choices.iter().all(|choice| choice.code != played) {
-            return;
-        }
-        let line = sample * self.width..(sample + 1) * self.width;
-        let mut chances: Vec<f32> =
-            choices.iter().map(|choice| self.logit(&context.values[line.clone()], &choice.rows)).collect();
-        softmax(&mut chances);
-        for (choice, chance) in choices.iter().zip(chances) {
-            let gradient = weight * (f32::from(choice.code == played) - chance);
-            for row in choice.rows {
-                add_scaled(&mut context.gradients[line.clone()], gradient, self.row(row));
-            }
-            out.push(MoveGradient { sample, rows: choice.rows, gradient });
-        }
+        let (line, first) = (sample * self.width..(sample + 1) * self.width, out.len());
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut chances = Vec::with_capacity(decision.rows.len());
+                for rows in &decision.rows {
+                    let mut logit = 0.0;
+                    for &row in rows {
+                        let place = &mut places[row as usize];
+                        if out[first..].get(*place as usize).is_none_or(|known| known.row != row) {
+                            *place = (out.len() - first) as u32;
+                            // Until the chances are known, it holds the row's share.
+                            let gradient = self.share(&context.values[line.clone()], row);
+                            out.push(MoveGradient { sample: sample as u32, row, gradient });
+                        }
+                        logit += out[first + *place as usize].gradient;
+                    }
+                    chances.push(logit);
+                }
+                softmax(&mut chances);
+                out[first..].iter_mut().for_each(|known| known.gradient = 0.0);
+                for (index, (rows, chance)) in decision.rows.iter().zip(chances).enumerate() {
+                    let gradient = weight * (f32::from(index == decision.chosen) - chance);
+                    rows.iter().for_each(|&row| out[first + places[row as usize] as usize].gradient += gradient);
+                }
+                for known in &out[first..] {
+                    add_scaled(&mut context.gradients[line.clone()], known.gradient, self.row(known.row));
+                }
+            },
+        );
     }
 
     /// The gradient in the bank, from each chunk's contexts and the gradients of its moves.
     pub(super) fn gradient<'a>(&self, chunks: impl Iterator<Item = (&'a Activations, &'a [MoveGradient])>) -> Vec<f32> {
         let mut sums = vec![0.0; self.bank.values.len()];
         for (contexts, moves) in chunks {
-            for &MoveGradient { sample, rows, gradient } in moves {
-                let context = &contexts.values[sample * self.width..][..self.width];
-                for row in rows {
-                    let sums = &mut sums[row as usize * (self.width + 1)..][..self.width + 1];
-                    add_scaled(sums, gradient, context);
-                    sums[self.width] += gradient;
-                }
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for &MoveGradient { sample, row, gradient } in moves {
+                        let sums = &mut sums[row as usize * (self.width + 1)..][..self.width + 1];
+                        add_scaled(sums, gradient, &contexts.values[sample as usize * self.width..][..self.width]);
+                        sums[self.width] += gradient;
+                    }
+                },
+            );
         }
         sums
     }

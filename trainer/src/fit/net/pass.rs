@@ -1,6 +1,7 @@
 //! The forward and the backward pass of each operation, in floating point. A matrix has a line for each sample.
 
 use super::parameters::Places;
+use super::pool::Pool;
 use evalsmith_engine::network::{ACTIVATION_BITS, Affine, Op, Plan};
 use evalsmith_engine::vectorised;
 use ndarray::linalg::general_mat_mul;
@@ -53,6 +54,8 @@ pub(super) struct Pass {
     pub(super) gradient: Vec<f32>,
     /// The sums of each tensor of embeddings. The caller fills in their values.
     pub(super) accumulators: Vec<Activations>,
+    /// For each of those that is pooled, the sums of its regions.
+    pub(super) pools: Vec<Option<Pool>>,
     /// The vector at the start, and after each operation that changes it.
     vectors: Vec<Activations>,
     /// The policy head's context, if there is one. The caller fills in its gradients.
@@ -79,10 +82,19 @@ impl Pass {
             parameters: Vec::new(),
             gradient: vec![0.0; places.length],
             accumulators: plan.embeddings().map(|tensor| Activations::new(plan.tensors[tensor].width())).collect(),
+            pools: plan
+                .embeddings()
+                .map(|tensor| plan.is_pooled(tensor).then(|| Pool::new(plan.tensors[tensor].width())))
+                .collect(),
             vectors,
             context,
             output: Activations::new(1),
         }
+    }
+
+    /// After `backward`, the gradients in the sums of one tensor of embeddings: by sample, and by region if it is pooled.
+    pub(super) fn sum_gradients(&self, index: usize) -> &[f32] {
+        self.pools[index].as_ref().map_or(&self.accumulators[index].gradients, |pool| &pool.regions)
     }
 
     /// Makes room for so many samples.
@@ -246,11 +258,14 @@ pub(super) fn backward(plan: &Plan, places: &Places, pass: &mut Pass) {
         #[inline(always)]
         || backward_inline(plan, places, pass),
     );
+    for (pool, accumulator) in pass.pools.iter_mut().zip(&mut pass.accumulators) {
+        pool.iter_mut().filter(|pool| !pool.regions.is_empty()).for_each(|pool| pool.backward(accumulator));
+    }
 }
 
 #[inline(always)]
 fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
-    let Pass { parameters, gradient, accumulators, vectors, context, output } = pass;
+    let Pass { parameters, gradient, accumulators, vectors, context, output, .. } = pass;
     gradient.fill(0.0);
     let mut tensors = Tensors { places, values: parameters, gradient };
     let (mut accumulators, mut current) = (accumulators.iter_mut(), vectors.len() - 1);

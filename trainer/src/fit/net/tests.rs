@@ -3,15 +3,15 @@ use super::moves::Moves;
 use super::parameters::{Parameters, Places};
 use super::pass::{Pass, backward, forward};
 use super::tensors::quantised;
-use crate::fit::extractor::Choice;
 use crate::fit::loss::softmax;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::network::{Architecture, Dimensions, Initial, Layer, Moment, Op, TensorSpec};
-use evalsmith_engine::{Evaluator, Extracted, Features, Game, Network, Random, Shape, Values, Weights};
+use evalsmith_engine::{Decision, Evaluator, Extracted, Features, Game, Network, Random, Shape, Values, Weights};
 use std::borrow::Cow;
 
 /// Each kind of layer in a net of its own, and then together.
-const NETS: [&str; 11] = [
+const NETS: [&str; 12] = [
+    "pooled 32, value",
     "embeddings 32, value",
     "embeddings 32, multiplier, value by ply",
     "embeddings 32, relu, value shared",
@@ -37,7 +37,7 @@ fn noise(random: &mut Random, most: f32) -> f32 {
 fn every_layers_gradient_matches_finite_differences() {
     const SAMPLES: usize = 3;
     const TO_OUTPUTS: [f32; SAMPLES] = [1.0, -0.5, 2.0];
-    let choices = [[0, 1, 1], [2, 1, 3], [4, 4, 0]].map(|rows| Choice { code: rows[0], rows });
+    let choices = [[0, 1, 1], [2, 1, 3], [4, 4, 0]];
     for net in NETS {
         let dimensions = Dimensions { rows: 1, move_rows: 5, stages: 1, plies: 1, max_score: 64 };
         let (plan, mut random) = (architecture(net).plan(dimensions).unwrap(), Random::new(1, 0));
@@ -65,7 +65,7 @@ fn every_layers_gradient_matches_finite_differences() {
             others.zip(rest).for_each(|(place, &number)| *place = number);
             forward(&plan, &places, pass);
             let log_chance = |(sample, context): (usize, &[f32])| {
-                let mut chances = choices.each_ref().map(|choice| moves.logit(context, &choice.rows));
+                let mut chances = choices.map(|rows| rows.iter().map(|&row| moves.share(context, row)).sum::<f32>());
                 softmax(&mut chances);
                 0.5 * chances[sample].ln()
             };
@@ -75,7 +75,8 @@ fn every_layers_gradient_matches_finite_differences() {
         let at_rest = objective(&numbers, &mut pass, &mut moves);
         let mut of_moves = Vec::new();
         for sample in (0..SAMPLES).filter(|_| plan.has_policy()) {
-            moves.differentiate(sample, &choices, choices[sample].code, 0.5, &mut pass.context, &mut of_moves);
+            let decision = Decision::new(choices.to_vec(), sample);
+            moves.differentiate((sample, &decision, 0.5), &mut pass.context, &mut moves.places(), &mut of_moves);
         }
         pass.output.gradients.copy_from_slice(&TO_OUTPUTS);
         backward(&plan, &places, &mut pass);
@@ -107,7 +108,7 @@ fn every_layers_gradient_matches_finite_differences() {
 
 #[test]
 fn every_layers_integer_form_matches_its_float_form() {
-    let (game, shape) = (Gomoku::default(), Shape::new(&[], &["points", "threats"], 1));
+    let (game, shape) = (Gomoku::default(), Shape::new(&[], &["points", "threats", "regions"], 1));
     let features = game.features(&shape).unwrap();
     let dimensions =
         Dimensions { rows: features.rows(), move_rows: features.move_rows(), stages: 1, plies: 226, max_score: 100 };
@@ -128,7 +129,8 @@ fn every_layers_integer_form_matches_its_float_form() {
         let (mut position, mut extracted, mut scores) = (game.start(), Extracted::default(), Vec::new());
         while game.ply(&position) < 20 && game.result(&position).is_none() {
             features.extract(&[position], &mut extracted);
-            let (moment, seen) = (Moment { stage: 0, ply: game.ply(&position) }, extracted.of(0).collect::<Vec<_>>());
+            let (moment, seen) =
+                (Moment { stage: 0, ply: game.ply(&position) }, extracted.in_regions(0).collect::<Vec<_>>());
             let (integer, real) = (evaluator.evaluate(&position), float.score_and_slopes(moment, &seen).0);
             assert!((integer - real).abs() < 0.1, "{layers:?}: {integer} for {real}");
             scores.push(integer);

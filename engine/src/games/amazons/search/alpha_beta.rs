@@ -1,6 +1,6 @@
 //! Alpha-beta over the best-looking moves of each position, and over all once that is too narrow.
 
-use super::judge::Judge;
+use super::judge::{Judge, code_of, steps_of};
 use crate::games::amazons::Move;
 use crate::games::amazons::board::{Board, Steps};
 use crate::games::amazons::evaluator::{POINT, Scored, WON};
@@ -15,18 +15,13 @@ const PROVEN: u8 = u8::MAX;
 pub(super) struct BeamSearch<'a, 'b, S> {
     root: Board<S>,
     judge: &'a mut Judge<'b, S>,
-    table: &'a mut TranspositionTable,
+    table: &'a TranspositionTable,
     /// How many slides get their arrows judged, and how many moves are searched.
     beam: usize,
     /// Whether this iteration is no deeper than the last, which already reached the end of the game.
     is_repeating: bool,
     /// By depth, the move that last refuted a node.
     killers: [Steps; 256],
-}
-
-fn steps_of(entry: Entry) -> Steps {
-    let [from, to, arrow, _] = entry.best.to_le_bytes();
-    [from, to, arrow]
 }
 
 fn is_legal<S: Scored>(board: Board<S>, [from, to, arrow]: Steps) -> bool {
@@ -39,7 +34,6 @@ impl<'a, 'b, S: Scored> Root<Steps, Move> for BeamSearch<'a, 'b, S> {
         // Where the beam hides the result, a wider one has to find it.
         if self.is_repeating || last.moves.iter().any(|known| known.score.abs() == WON - 1) {
             self.beam = self.beam.saturating_mul(2);
-            self.table.forget();
         }
         self.is_repeating = last.depth > self.root.empty.len() as u32;
         Some(last.depth + u32::from(!self.is_repeating))
@@ -59,8 +53,8 @@ impl<'a, 'b, S: Scored> Root<Steps, Move> for BeamSearch<'a, 'b, S> {
         let mut board = self.root;
         let line = std::iter::successors(Some(played), |&steps| {
             board = board.after(steps);
-            let entry = self.table.probe(board.hash()).filter(|entry| entry.bound != Bound::Upper);
-            entry.map(steps_of).filter(|&steps| is_legal(board, steps))
+            let entry = self.table.probe(self.hash(board)).filter(|entry| entry.bound != Bound::Upper);
+            entry.map(|entry| steps_of(entry.best)).filter(|&steps| is_legal(board, steps))
         });
         let pv = line.take(depth as usize).map(|steps| game.move_of(steps)).collect();
         let score = if exact { score } else { score.clamp(POINT - WON, WON - POINT) };
@@ -80,7 +74,7 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
     pub(super) fn new(
         root: Board<S>,
         judge: &'a mut Judge<'b, S>,
-        table: &'a mut TranspositionTable,
+        table: &'a TranspositionTable,
         beam: usize,
     ) -> BeamSearch<'a, 'b, S> {
         BeamSearch { root, judge, table, beam, is_repeating: false, killers: [[0; 3]; 256] }
@@ -91,6 +85,30 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         let best_looking = self.ranked(self.root, i32::MAX).0.into_iter().take(limits.root_moves());
         let moves = best_looking.map(|(score, played)| RootMove { played, score, exact: score == WON }).collect();
         deepen(&mut self, Iteration { depth: 1, moves }, limits, progress)
+    }
+
+    /// What a narrower beam has found is no use to a wider one.
+    fn hash(&self, board: Board<S>) -> u64 {
+        crate::mix(board.hash(), self.beam as u64)
+    }
+
+    /// Searches the root's likely moves from the last on, for the sake of the table alone, until it is stopped.
+    pub(super) fn help(mut self, number: usize) {
+        let mut moves = self.ranked(self.root, i32::MAX).0;
+        let count = moves.len();
+        for depth in 1..=self.root.empty.len() as u8 {
+            let (mut best, mut leader) = (-WON, 0);
+            for index in std::iter::once(0).chain((1..count).rev().map(|index| 1 + (index - 1 + number) % (count - 1)))
+            {
+                let ceiling = if index == 0 { WON } else { best + 1 };
+                let score = -self.node(self.root.after(moves[index].1), depth, -ceiling, -best);
+                if self.judge.counter.stopped {
+                    return;
+                }
+                (best, leader) = if score > best { (score, index) } else { (best, leader) };
+            }
+            moves[..=leader].rotate_right(1);
+        }
     }
 
     /// The best-looking moves with their static values, best first, and whether they are all there are.
@@ -126,23 +144,20 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         if !board.can_move() {
             return -WON;
         }
-        let hash = board.hash();
+        let hash = self.hash(board);
         let known = self.table.probe(hash);
         if let Some(entry) =
             known.filter(|entry| entry.depth >= depth && entry.bound.settles(entry.score.into(), alpha, beta))
         {
             return entry.score.into();
         }
-        let hash_move = known.map(steps_of);
+        let hash_move = known.map(|entry| steps_of(entry.best));
         let (score, best) = self.try_moves(board, depth, alpha, beta, hash_move, &[]);
         if !self.judge.counter.stopped {
-            let [from, to, arrow] = best.or(hash_move).unwrap_or_default();
+            let best = code_of(best.or(hash_move).unwrap_or_default());
             let (depth, bound) =
                 if score.abs() == WON { (PROVEN, Bound::Exact) } else { (depth, Bound::of(score, alpha, beta)) };
-            self.table.store(
-                hash,
-                Entry { best: u32::from_le_bytes([from, to, arrow, 0]), score: score as i16, depth, bound },
-            );
+            self.table.store(hash, Entry { best, score: score as i16, depth, bound });
         }
         score
     }

@@ -9,16 +9,18 @@ mod tests;
 use self::alpha_beta::BeamSearch;
 use self::fill::{Verdict, fill};
 use self::judge::Judge;
-use super::board::{Board, Steps};
+use super::board::Board;
 use super::evaluator::{POINT, Scored, WON};
 use super::{Amazons, AmazonsEvaluator, Move, Position};
 use crate::search::progress::{Progress, analyse};
+use crate::search::threads::{checked_threads, helpers, with_helpers};
 use crate::search::time::{NodeCounter, TimeManager};
 use crate::search::transposition::TranspositionTable;
 use crate::search::tree::{Selection, Squash, Tree, effort};
 use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher, Variation};
 
-/// MCTS early in the game, alpha-beta later, and a filling of the regions once they are sealed. It uses one thread.
+/// MCTS early in the game, alpha-beta later, and a filling of the regions once they are sealed. Further
+/// threads grow the same tree, or share the table.
 ///
 /// A depth limits the effort, not the plies: a search of depth n makes about 256 * 2^n evaluations.
 pub struct AmazonsSearcher {
@@ -26,18 +28,23 @@ pub struct AmazonsSearcher {
     /// The share of the game's plies from which alpha-beta takes over.
     switch: f64,
     beam: usize,
-    tree: Tree<Steps>,
+    threads: usize,
+    tree: Tree,
+    /// The board at the tree's root.
+    root: Option<Board<u128>>,
     table: TranspositionTable,
 }
 
 impl AmazonsSearcher {
     /// Described in docs/search.md.
-    pub(super) const PARAMETERS: [Parameter; 5] = [
+    pub(super) const PARAMETERS: [Parameter; 7] = [
         Parameter::new("exploration", 0.032, 0.0, 10.0),
         Parameter::new("widening", 1.06, 0.05, 100.0),
         Parameter::new("minimax", 0.87, 0.0, 1.0),
         Parameter::new("switch", 0.55, 0.0, 1.0),
         Parameter::new("beam", 12.0, 1.0, 4000.0),
+        Parameter::new("slides", 6.0, 1.0, 200.0),
+        Parameter::new("arrows", 4.0, 1.0, 100.0),
     ];
 
     pub(super) fn new(
@@ -50,13 +57,19 @@ impl AmazonsSearcher {
         }
         let values = Parameter::values(game, evaluator.0.parameters.iter().chain(&options.parameters))?;
         let table_megabytes = options.table_megabytes / 8;
-        let selection =
-            Selection { exploration: values[0] as f32, widening: values[1] as f32, minimax: values[2] as f32 };
+        let selection = Selection {
+            exploration: values[0] as f32,
+            widening: values[1] as f32,
+            minimax: values[2] as f32,
+            judged: [values[5] as f32, values[6] as f32],
+        };
         Ok(AmazonsSearcher {
             evaluator: evaluator.clone(),
             switch: values[3],
             beam: values[4].round() as usize,
             tree: Tree::new(options.table_megabytes - table_megabytes, selection, Squash::new(WON, POINT as f32))?,
+            root: None,
+            threads: checked_threads(options)?,
             table: TranspositionTable::new(table_megabytes)?,
         })
     }
@@ -65,9 +78,12 @@ impl AmazonsSearcher {
         let game = self.evaluator.0.features.game;
         // The last third of a game is filling, which takes no time.
         let moves_to_go = (game.max_ply() * 2 / 3).saturating_sub(board.arrows()) as u32 / 2 + 3;
-        let max_nodes = limits.depth.map_or(u64::MAX, effort);
+        let helpers = helpers(self.threads, limits);
+        let max_nodes = limits.depth.map_or(u64::MAX, |depth| effort(depth) / (1 + helpers as u64));
         let counter = NodeCounter::new(TimeManager::new(limits, moves_to_go).within(max_nodes));
-        let mut judge = Judge::new(&self.evaluator.0, counter);
+        let model = &*self.evaluator.0;
+        let helper = |limits: &Limits| Judge::new(model, NodeCounter::new(TimeManager::new(limits, 1)));
+        let mut judge = Judge::new(model, counter);
         self.table.begin_search();
         match fill(board, limits.is_budgeted(), &mut judge).filter(|verdict| verdict.best.exact || !limits.is_solving())
         {
@@ -78,9 +94,22 @@ impl AmazonsSearcher {
                 Analysis { depth: moves, nodes: judge.counter.nodes, ..Analysis::of(vec![only], limits.multi_pv) }
             }
             None if limits.is_solving() || board.arrows() as f64 >= self.switch * game.max_ply() as f64 => {
-                BeamSearch::new(board, &mut judge, &mut self.table, self.beam).think(limits, progress)
+                let (table, beam, mut helped) = (&self.table, self.beam, vec![0; helpers]);
+                let help = |number: usize, nodes: &mut u64, limits: &Limits| {
+                    let mut judge = helper(limits);
+                    BeamSearch::new(board, &mut judge, table, beam).help(number);
+                    *nodes = judge.counter.nodes;
+                };
+                let found = with_helpers(&mut helped, help, || {
+                    BeamSearch::new(board, &mut judge, table, beam).think(limits, progress)
+                });
+                Analysis { nodes: found.nodes + helped.iter().sum::<u64>(), ..found }
             }
-            None => self.tree.grow(&board, &mut judge, limits, progress),
+            None => {
+                let mut others: Vec<_> = (0..helpers).map(|_| helper(&Limits::default())).collect();
+                let last = self.root.replace(board.cast()).map(Board::cast);
+                self.tree.grow((&board, last.as_ref()), (&mut judge, &mut others), limits, progress)
+            }
         }
     }
 
@@ -112,6 +141,7 @@ impl Searcher<Amazons> for AmazonsSearcher {
     }
 
     fn forget(&mut self) {
+        self.root = None;
         self.table.forget();
     }
 }

@@ -5,12 +5,19 @@ use crate::*;
 use std::collections::HashMap;
 
 fn searcher(megabytes: usize, switch: f64) -> AmazonsSearcher {
-    let options = SearchOptions {
-        table_megabytes: megabytes,
-        parameters: vec![("switch".to_string(), switch)],
-        ..SearchOptions::default()
-    };
-    Amazons::default().searcher(&Amazons::default().evaluator(&hand_weights()).unwrap(), &options).unwrap()
+    searcher_with(&hand_weights(), megabytes, switch, 1)
+}
+
+fn searcher_with(weights: &Weights, table_megabytes: usize, switch: f64, threads: usize) -> AmazonsSearcher {
+    let options = SearchOptions { table_megabytes, threads, parameters: vec![("switch".to_string(), switch)] };
+    Amazons::default().searcher(&Amazons::default().evaluator(weights).unwrap(), &options).unwrap()
+}
+
+/// With a policy that knows nothing.
+fn with_policy() -> Weights {
+    let mut random = Random::new(7, 0);
+    let ordering = (0..super::super::policy::MOVE_ROWS).map(|_| random.below(200) as i16).collect();
+    Weights { ordering: Some(ordering), ..hand_weights() }
 }
 
 /// Arrows everywhere but on `open` squares of a patch, with so many amazons of each side among them.
@@ -37,8 +44,14 @@ fn wins(position: &Position, known: &mut HashMap<Position, bool>) -> bool {
 
 #[test]
 fn proven_results_are_those_of_plain_minimax() {
+    check_proofs(&hand_weights(), 1);
+    check_proofs(&with_policy(), 1);
+    check_proofs(&with_policy(), 3);
+}
+
+fn check_proofs(weights: &Weights, threads: usize) {
     let (game, mut random, mut known, mut proofs_by_uct) = (Amazons::default(), Random::new(1, 0), HashMap::new(), 0);
-    let (mut alpha_beta, mut uct) = (searcher(1, 0.0), searcher(8, 1.0));
+    let (mut alpha_beta, mut uct) = (searcher_with(weights, 1, 0.0, threads), searcher_with(weights, 8, 1.0, threads));
     for number in 0..150 {
         let position = patch(&mut random, 5 + number % 5, [1 + number % 2, 1 + number % 3 / 2], "");
         let (solved, sampled) =
@@ -97,5 +110,53 @@ fn a_full_tree_is_pruned_and_the_search_goes_on() {
         let analysis = searcher(0, 1.0).search(position, &Limits::nodes(50_000));
         assert!((50_000..50_300).contains(&analysis.nodes), "{analysis:?}");
         assert!(Line::replay(&game, *position, &analysis.pv).is_ok() && analysis.pv.first() == analysis.best.as_ref());
+    }
+}
+
+#[test]
+fn the_tree_is_kept_from_move_to_move_whatever_its_room_and_threads() {
+    let game = Amazons::default();
+    for (megabytes, threads) in [(16, 1), (0, 1), (0, 3), (16, 2)] {
+        let (mut searcher, mut line) =
+            (searcher_with(&with_policy(), megabytes, 1.0, threads), Line::new(game.start()));
+        let mut kept = 0;
+        while line.moves().len() < 20 {
+            let found = searcher.search(line.end(), &Limits::depth(7));
+            assert!(Line::replay(&game, *line.end(), &found.pv).is_ok(), "{found:?}");
+            found.pv.iter().take(2).for_each(|&played| assert!(line.push(&game, played)));
+            // With no time for any visit but one, a line of several moves can only be the old tree's.
+            kept += usize::from(searcher.search(line.end(), &Limits::nodes(0)).pv.len() > 1);
+        }
+        assert!(megabytes == 0 || kept >= 5, "{kept}");
+        searcher.forget();
+        assert_eq!(searcher.search(line.end(), &Limits::nodes(0)).pv.len(), 1);
+    }
+}
+
+#[test]
+fn the_policy_gives_each_legal_move_a_chance_by_the_rows_that_the_trainer_sees() {
+    for game in [8, 10].map(|size| Amazons::new(size).unwrap()) {
+        let weights = with_policy();
+        let (evaluator, features) = (game.evaluator(&weights).unwrap(), game.features(&weights.shape).unwrap());
+        let logit = |rows: &[u32; 3]| {
+            rows.iter().map(|&row| f32::from(weights.ordering.as_ref().unwrap()[row as usize]) / 128.0).sum::<f32>()
+        };
+        for position in random_positions(&game, 5, 2).iter().filter(|position| game.result(position).is_none()) {
+            let policy = evaluator.policy(position);
+            assert_eq!(policy.len(), game.count_moves(position));
+            let (played, own) = policy[game.hash(position) as usize % policy.len()];
+            for symmetry in 0..8 {
+                let decisions =
+                    features.decisions(&game.transform(position, symmetry), game.transform_move(played, symmetry));
+                let chance = |one: &Decision| {
+                    logit(&one.rows[one.chosen]) - one.rows.iter().map(|rows| logit(rows).exp()).sum::<f32>().ln()
+                };
+                assert!(
+                    (decisions.iter().map(chance).sum::<f32>() - own).abs() < 1e-3,
+                    "{}",
+                    game.board_text(position)
+                );
+            }
+        }
     }
 }

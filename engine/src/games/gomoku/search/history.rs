@@ -17,8 +17,8 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn new() -> Box<Memory> {
-        Box::new(Memory { history: [[0; CELLS]; 2], countermoves: [[0; CELLS]; 2] })
+    pub(super) fn new() -> Memory {
+        Memory { history: [[0; CELLS]; 2], countermoves: [[0; CELLS]; 2] }
     }
 
     pub(super) fn credit(&mut self, color: usize, cell: usize, bonus: i32) {

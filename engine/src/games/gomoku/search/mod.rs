@@ -16,9 +16,12 @@ use self::threats::ThreatSearch;
 use super::board::point_of;
 use super::{Gomoku, GomokuEvaluator, Point, Position};
 use crate::search::progress::{Progress, analyse};
+use crate::search::threads::{checked_threads, helpers, with_helpers};
 use crate::search::time::{NodeCounter, TimeManager};
 use crate::search::transposition::TranspositionTable;
 use crate::{Analysis, Error, Limits, Parameter, SearchOptions, Searcher};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_DEPTH: u32 = 60;
 /// The nodes of a threat search that has no other limit.
@@ -28,7 +31,8 @@ const AFTER_SOLVING: u32 = 8;
 /// A game clock is shared out as if so many moves were to come.
 const MOVES_TO_GO: u32 = 20;
 
-/// Alpha-beta over ordered candidates, after a search for a win by threats (VCF and VCT). It uses one thread.
+/// Alpha-beta over ordered candidates, after a search for a win by threats (VCF and VCT). Further threads
+/// search the same position, and share the table.
 ///
 /// With no limit it looks for a forced win, and gives up after ten million nodes.
 pub struct GomokuSearcher {
@@ -36,7 +40,8 @@ pub struct GomokuSearcher {
     evaluator: GomokuEvaluator,
     settings: Settings,
     table: TranspositionTable,
-    memory: Box<Memory>,
+    /// One for each thread.
+    memories: Vec<Memory>,
 }
 
 impl GomokuSearcher {
@@ -56,7 +61,7 @@ impl GomokuSearcher {
             evaluator: evaluator.clone(),
             settings: Settings::new(&values),
             table: TranspositionTable::new(options.table_megabytes)?,
-            memory: Memory::new(),
+            memories: (0..checked_threads(options)?).map(|_| Memory::new()).collect(),
         })
     }
 
@@ -66,12 +71,22 @@ impl GomokuSearcher {
         let mut board = model.features.board(position);
         self.table.begin_search();
         let max_nodes = self.threat_nodes(limits);
-        let win =
-            ThreatSearch::new(model, &mut board, &mut self.table, &mut counter, max_nodes).find().unwrap_or_default();
+        let win = ThreatSearch::new(model, &mut board, &self.table, &mut counter, max_nodes).find().unwrap_or_default();
         let analysis = if win.is_empty() || limits.root_moves() > 1 {
             let max_depth = limits.depth.unwrap_or(if limits.is_solving() { AFTER_SOLVING } else { MAX_DEPTH });
-            let search = Search::new(model, &self.settings, board, &mut self.table, &mut self.memory, counter);
-            root::think(search, max_depth.clamp(1, MAX_DEPTH), &win, limits, progress)
+            let (max_depth, settings, table) = (max_depth.clamp(1, MAX_DEPTH), &self.settings, &self.table);
+            let helpers = helpers(self.memories.len(), limits);
+            let (own, others) = self.memories.split_first_mut().expect("there is at least one thread");
+            let helped = AtomicU64::new(0);
+            let help = |number: usize, memory: &mut Memory, limits: &Limits| {
+                let counter = NodeCounter::new(TimeManager::new(limits, MOVES_TO_GO));
+                let search = Search::new(model, settings, model.features.board(position), table, memory, counter);
+                helped.fetch_add(root::help(search, number, max_depth), Relaxed);
+            };
+            let search = Search::new(model, settings, board, table, own, counter);
+            let found =
+                with_helpers(&mut others[..helpers], help, || root::think(search, max_depth, &win, limits, progress));
+            Analysis { nodes: found.nodes + helped.into_inner(), ..found }
         } else {
             Analysis {
                 depth: win.len() as u32,
@@ -114,6 +129,6 @@ impl Searcher<Gomoku> for GomokuSearcher {
 
     fn forget(&mut self) {
         self.table.forget();
-        self.memory = Memory::new();
+        self.memories.fill_with(Memory::new);
     }
 }

@@ -3,11 +3,10 @@
 use super::history::{HISTORY, LOGIT, Memory};
 use super::settings::Settings;
 use crate::games::gomoku::board::{Board, CELLS, in_line, stone_key};
-use crate::games::gomoku::evaluator::{MOST, Sums, Unpacked};
+use crate::games::gomoku::evaluator::{MOST, Sums, Unpacked, cell_and_rank};
 use crate::games::gomoku::shapes::threat;
 use crate::search::time::NodeCounter;
 use crate::search::transposition::{Bound, Entry, TranspositionTable};
-use std::cmp::Reverse;
 
 /// The score of a five on the board. One that is so many plies away scores that much less.
 pub(super) const WIN: i32 = 30_000;
@@ -26,7 +25,7 @@ pub(super) struct Search<'a> {
     settings: &'a Settings,
     board: Board,
     sums: Sums,
-    table: &'a mut TranspositionTable,
+    table: &'a TranspositionTable,
     memory: &'a mut Memory,
     pub(super) counter: NodeCounter,
     /// The root's best move so far.
@@ -49,12 +48,21 @@ struct MovePicker {
     top_rank: i32,
 }
 
+/// The move that the table gives for a node, or 0, and what to do with it.
+#[derive(Clone, Copy)]
+enum HashMove {
+    Plain(usize),
+    /// It is far better than all others, and so is searched deeper.
+    Singular(usize),
+    LeftOut(usize),
+}
+
 impl<'a> Search<'a> {
     pub(super) fn new(
         model: &'a Unpacked,
         settings: &'a Settings,
         board: Board,
-        table: &'a mut TranspositionTable,
+        table: &'a TranspositionTable,
         memory: &'a mut Memory,
         counter: NodeCounter,
     ) -> Search<'a> {
@@ -74,28 +82,28 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn evaluate(&self) -> i32 {
-        self.model.score(&self.sums, &self.board)
+    pub(super) fn evaluate(&mut self) -> i32 {
+        self.model.score(&mut self.sums, &self.board)
     }
 
     /// The moves worth a look, the likeliest first.
-    pub(super) fn choices(&self) -> Vec<usize> {
-        let ranks = self.model.ranks(&self.board);
-        let mut choices = Vec::with_capacity(64);
-        self.board.each_choice(|cell| choices.push(cell));
-        choices.sort_by_cached_key(|&cell| Reverse((ranks(cell), cell)));
-        choices
+    pub(super) fn choices(&mut self) -> Vec<usize> {
+        let mut keys = Vec::with_capacity(64);
+        self.model.rank_choices(&mut self.sums, &self.board, &mut keys);
+        keys.sort_unstable();
+        let last_resort = keys.is_empty().then(|| self.board.last_resort());
+        keys.iter().rev().map(|&key| cell_and_rank(key).0).chain(last_resort).collect()
     }
 
     /// The line that begins with `first`: up to `depth` moves, each forced or the table's.
     pub(super) fn principal_variation(&mut self, first: usize, mut depth: u32) -> Vec<usize> {
         let mut line = vec![first];
         let mut played = 0;
-        while self.board.threats[self.board.mover][line[played]] != threat::FIVE {
+        while self.board.threats[self.board.mover][line[played]] != threat::FIVE && !self.board.is_foul(line[played]) {
             self.board.play(line[played]);
             played += 1;
             depth = depth.saturating_sub(1);
-            let Some(next) = self.expected_move().filter(|_| depth > 0) else { break };
+            let Some(next) = self.expected_move().filter(|_| depth > 0 && !self.board.is_full()) else { break };
             line.push(next);
         }
         (0..played).for_each(|_| self.board.take_back());
@@ -115,27 +123,31 @@ impl<'a> Search<'a> {
         self.table.prefetch(self.board.hash ^ stone_key(self.board.mover, cell));
         self.path[ply + 2].1 = cell;
         self.board.play(cell);
-        self.model.advance(&mut self.sums, &self.board);
         self.counter.count();
     }
 
     #[inline]
     fn take_back(&mut self) {
         self.board.take_back();
-        self.model.retreat(&mut self.sums);
+        self.sums.retreat(&self.board);
     }
 
     /// The score if the threats on the board settle it, or the line is at its end.
     #[inline]
-    fn verdict(&self, ply: usize) -> Option<i32> {
+    fn verdict(&mut self, ply: usize) -> Option<i32> {
         let (board, own, other, win) = (&self.board, self.board.mover, 1 - self.board.mover, WIN - ply as i32);
         let forks = board.count(own, threat::DOUBLE_THREE) | board.count(own, threat::FOUR_THREE);
         match board.count(other, threat::FIVE) {
-            _ if board.count(own, threat::FIVE) > 0 => Some(win - 1),
-            2.. => Some(2 - win),
-            0 if board.count(own, threat::OPEN_FOUR) > 0 => Some(win - 3),
-            0 if forks > 0 && !board.can_make_four(other) => Some(win - 5),
             _ if board.is_full() => Some(0),
+            _ if board.count(own, threat::FIVE) > 0 => Some(win - 1),
+            2.. if board.room() >= 2 => Some(2 - win),
+            1 if board.room() >= 2 && board.has_fouls() && board.is_foul(board.find_threat(other, threat::FIVE)) => {
+                Some(2 - win)
+            }
+            0 if board.room() >= 3 && board.count(own, threat::OPEN_FOUR) > 0 => Some(win - 3),
+            // Black's three may be one that only a foul would make an open four.
+            0 if board.room() >= 5 && forks > 0 && !board.can_make_four(other) && !board.has_fouls() => Some(win - 5),
+            _ if board.room() < 2 => Some(0),
             _ => (ply >= MAX_PLY).then(|| self.evaluate()),
         }
     }
@@ -162,9 +174,11 @@ impl<'a> Search<'a> {
         if best >= beta || fours >= QUIESCENCE_FOURS {
             return best;
         }
-        let (first, last, moves) = (self.moves.len(), self.path[ply].1, &mut self.moves);
-        self.board.each_threat(self.board.mover, threat::FOUR_PLUS, |cell| {
-            moves.extend((fours == 0 || in_line(cell, last)).then_some(cell as i32));
+        let (first, last, moves, board) = (self.moves.len(), self.path[ply].1, &mut self.moves, &self.board);
+        // Under renju any of White's fours may force a foul.
+        let weakest = if board.is_renju && board.mover == 1 { threat::FOUR } else { threat::FOUR_PLUS };
+        board.each_threat(board.mover, weakest, |cell| {
+            moves.extend((fours == 0 || in_line(cell, last)).then_some(cell as i32))
         });
         for index in first..self.moves.len() {
             alpha = alpha.max(best);
@@ -222,13 +236,32 @@ impl<'a> Search<'a> {
         if hash_move == 0 && depth >= 4 * PLY && (pv || cut) {
             depth -= PLY;
         }
-        let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, hash_move);
+        let mut first = HashMove::Plain(hash_move);
+        if let Some(bar) = known.filter(|_| ply > 0 && hash_move != 0).and_then(|entry| self.singular_bar(entry, depth))
+        {
+            let others = self.try_moves(depth / 2, (bar - 1, bar), ply, cut, HashMove::LeftOut(hash_move)).0;
+            if others < bar {
+                first = HashMove::Singular(hash_move);
+            } else if bar >= beta && !pv {
+                // Two moves seem to refute the node (multi-cut).
+                return bar;
+            }
+        }
+        let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, first);
         if !self.counter.stopped && (ply > 0 || self.excluded.is_empty()) {
             let (bound, stored) = (Bound::of(score, alpha, beta), shift_win(score, ply as i32) as i16);
             self.table
                 .store(self.board.hash, Entry { best: best as u32, score: stored, depth: (depth / 2) as u8, bound });
         }
         score
+    }
+
+    /// The score that no other move may reach if the hash move is to count as singular, where that is worth a test.
+    #[inline]
+    fn singular_bar(&self, entry: Entry, depth: i32) -> Option<i32> {
+        let is_trusted = entry.bound != Bound::Upper && i32::from(entry.depth) * 2 >= depth - 3 * PLY;
+        let is_worth_it = self.settings.singular > 0 && depth >= 6 * PLY && !is_decided(entry.score.into());
+        (is_trusted && is_worth_it).then(|| (i32::from(entry.score) - self.settings.singular * depth / PLY).max(-MOST))
     }
 
     /// A score that makes a null-window search needless, for a position whose `value` is far outside it.
@@ -272,22 +305,21 @@ impl<'a> Search<'a> {
     #[inline]
     fn next_move(&mut self, picker: &mut MovePicker, ply: usize) -> Option<(usize, i32)> {
         if picker.next == self.moves.len() && !std::mem::replace(&mut picker.listed, true) {
-            let (board, model, moves) = (&self.board, self.model, &mut self.moves);
+            let (own, first) = (self.board.mover, self.moves.len());
+            self.model.rank_choices(&mut self.sums, &self.board, &mut self.moves);
             let (history, countermove) =
-                (&self.memory.history[board.mover], self.memory.countermoves[board.mover][self.path[ply + 1].1]);
-            let ranks = model.ranks(board);
-            board.each_choice(
-                #[inline(always)]
-                |cell| {
-                    let bonus =
-                        i32::from(history[cell % CELLS]) / 64 + i32::from(cell == usize::from(countermove)) * LOGIT;
-                    let rank = ranks(cell) + bonus;
-                    picker.top_rank = picker.top_rank.max(rank);
-                    if cell != picker.hash_move {
-                        moves.push(rank * CELLS as i32 + cell as i32);
-                    }
-                },
-            );
+                (&self.memory.history[own], self.memory.countermoves[own][self.path[ply + 1].1]);
+            let mut hashed = None;
+            for (index, key) in self.moves[first..].iter_mut().enumerate() {
+                let (cell, rank) = cell_and_rank(*key);
+                let bonus = i32::from(history[cell]) / 64 + i32::from(cell == usize::from(countermove)) * LOGIT;
+                *key += bonus * CELLS as i32;
+                picker.top_rank = picker.top_rank.max(rank + bonus);
+                hashed = if cell == picker.hash_move { Some(first + index) } else { hashed };
+            }
+            if let Some(index) = hashed {
+                self.moves.swap_remove(index);
+            }
             if ply == 0 {
                 let excluded = &self.excluded;
                 self.moves.retain(|&key| !excluded.contains(&(key as usize % CELLS)));
@@ -300,7 +332,7 @@ impl<'a> Search<'a> {
         rest.iter_mut().for_each(|key| *key = if *key == best { first } else { *key });
         rest[0] = best;
         picker.next += 1;
-        Some((best as usize % CELLS, best.div_euclid(CELLS as i32)))
+        Some(cell_and_rank(best))
     }
 
     /// The node's score, and its best move or else the hash move.
@@ -310,16 +342,18 @@ impl<'a> Search<'a> {
         (mut alpha, beta): (i32, i32),
         ply: usize,
         cut: bool,
-        hash_move: usize,
+        hashed: HashMove,
     ) -> (i32, usize) {
+        let (HashMove::Plain(hash_move) | HashMove::Singular(hash_move) | HashMove::LeftOut(hash_move)) = hashed;
         let (settings, own, first) = (self.settings, self.board.mover, self.moves.len());
         let (pv, threatened) = (beta - alpha > 1, self.board.is_threatened());
         let (plies, improving) = ((depth / PLY).min(63) as usize, self.path[ply + 2].0 > self.path[ply].0);
         // Another position may share this one's entry.
-        let hash_move = if self.board.is_empty(hash_move) { hash_move } else { 0 };
-        self.moves.extend((hash_move != 0).then_some(hash_move as i32));
+        let hash_move = if self.board.is_empty(hash_move) && !self.board.is_foul(hash_move) { hash_move } else { 0 };
+        self.moves.extend((hash_move != 0 && !matches!(hashed, HashMove::LeftOut(_))).then_some(hash_move as i32));
         let mut picker = MovePicker { first, next: first, listed: false, hash_move, top_rank: i32::MIN / 2 };
-        let (mut best, mut best_move) = (-WIN, hash_move);
+        // With no move to try, Black has only fouls against a threat.
+        let (mut best, mut best_move) = (ply as i32 + 2 - WIN, hash_move);
         // An answer to a three is nearly forced, so it uses less depth.
         let below = depth - PLY + if threatened { settings.defence } else { 0 };
         while let Some((cell, rank)) = self.next_move(&mut picker, ply) {
@@ -335,6 +369,7 @@ impl<'a> Search<'a> {
             reduction += (i32::from(cut) - i32::from(pv)) * PLY * 3 / 4;
             // A four that answers a three only puts off the answer.
             let below = if threatened && is_four { depth - PLY } else { below };
+            let below = if cell == hash_move && matches!(hashed, HashMove::Singular(_)) { depth } else { below };
             self.play(cell, ply);
             let mut score = alpha + 1;
             if place > 1 && reduction > 0 && below > 0 {

@@ -25,7 +25,7 @@ pub(super) fn won(win: &[usize]) -> Variation<Point> {
 
 /// Searches up to `max_depth` plies. If there is a forced `win`, it ranks first, and the others are searched.
 pub(super) fn think(
-    search: Search,
+    mut search: Search,
     max_depth: u32,
     win: &[usize],
     limits: &Limits,
@@ -40,6 +40,20 @@ pub(super) fn think(
     let first = Iteration { depth: 0, moves: guesses.take(limits.root_moves()).collect() };
     let max_depth = if is_forced { max_depth.min(4) } else { max_depth };
     deepen(&mut GomokuRoot { search, max_depth, decided: 0, win }, first, limits, progress)
+}
+
+/// Searches the same position for the sake of the table alone (Lazy SMP), until it is stopped. Returns its nodes.
+pub(super) fn help(mut search: Search, number: usize, max_depth: u32) -> u64 {
+    let mut guess = RootMove { played: search.choices()[0], score: search.evaluate(), exact: false };
+    let mut root = GomokuRoot { search, max_depth, decided: 0, win: &[] };
+    // Helpers skip different depths, so that they are not all at the same nodes.
+    for depth in (1..=max_depth + 1).filter(|&depth| depth as usize % (2 + number / 2) != number % 2) {
+        match root.search_root(depth, guess, &[]) {
+            Outcome::Finished(found) => guess = found,
+            Outcome::Stopped(_) => break,
+        }
+    }
+    root.nodes()
 }
 
 impl<'a> Root<usize, Point> for GomokuRoot<'a> {

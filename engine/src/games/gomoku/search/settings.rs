@@ -6,7 +6,7 @@ use crate::games::gomoku::evaluator::POINT;
 use crate::platform::arithmetic::log;
 
 /// Described in docs/search.md.
-pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 9] = [
+pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 10] = [
     Parameter::new("futility", 3.0, 0.0, 100.0),
     Parameter::new("razor", 4.0, 0.0, 100.0).also_called("razoring"),
     Parameter::new("null", 15.0, 0.0, 200.0).also_called("null_move"),
@@ -16,6 +16,7 @@ pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 9] = [
     Parameter::new("forced", 0.0, -1.0, 0.9),
     Parameter::new("defence", 0.5, 0.0, 1.0),
     Parameter::new("kill", 2000.0, 0.0, 1e7).also_called("vct_nodes"),
+    Parameter::new("singular", 0.0, 0.0, 20.0),
 ];
 
 /// The parameters, in the search's own units.
@@ -31,6 +32,7 @@ pub(super) struct Settings {
     pub(super) forced: i32,
     pub(super) defence: i32,
     pub(super) vct_nodes: u64,
+    pub(super) singular: i32,
 }
 
 impl Settings {
@@ -52,6 +54,7 @@ impl Settings {
             forced: scaled(6, PLY),
             defence: scaled(7, PLY),
             vct_nodes: values[8] as u64,
+            singular: scaled(9, POINT),
         }
     }
 }

@@ -25,6 +25,9 @@ impl Checker {
 
     fn confirm(&mut self, position: &Position) {
         let (game, text) = (self.game, self.game.board_text(position));
+        if position.ends_in_foul() {
+            return;
+        }
         assert_eq!(game.result(position), None, "a defence ends the game: {text}");
         if !self.confirmed.insert(*position) || self.fives(position) > 0 {
             return;
@@ -33,6 +36,7 @@ impl Checker {
         let analysis = self.searcher.search(position, &Limits::default());
         assert!(analysis.exact && analysis.score == 100.0, "a defence holds: {text}");
         let attacked = game.play(position, analysis.best.unwrap()).unwrap();
+        assert_eq!(game.result(&attacked), None, "the attack is a foul: {text}");
         assert_eq!(self.fives(&attacked), 0, "the defender wins first: {text}");
         if self.fives(&Position { to_move: position.to_move, ..attacked }) < 2 {
             game.legal_moves(&attacked)
@@ -44,7 +48,7 @@ impl Checker {
 
 #[test]
 fn every_claimed_win_holds_against_all_defences() {
-    for rule in [Rule::Freestyle, Rule::Standard] {
+    for rule in [Rule::Freestyle, Rule::Standard, Rule::Renju] {
         let game = Gomoku::new(9, rule).unwrap();
         let mut checker = Checker { game, searcher: searcher(&game), confirmed: HashSet::new(), counter_fours: 0 };
         let mut long_wins = 0;
@@ -87,4 +91,31 @@ fn many_counter_fours_do_not_make_the_threat_search_explode() {
     }
     let analysis = searcher(&game).search(&game.set_up(&stones, Color::Black).unwrap(), &Limits::depth(2));
     assert!(analysis.nodes < 100_000, "{analysis:?}");
+}
+
+#[test]
+fn white_wins_by_a_four_that_only_a_foul_would_block() {
+    let [freestyle, renju] = [Rule::Freestyle, Rule::Renju].map(|rule| {
+        let game = Gomoku::new(15, rule).unwrap();
+        let stones = |text: &str, color| game.parse_moves(text).unwrap().into_iter().map(move |point| (point, color));
+        let stones: Vec<_> = stones("c8 h6 h7 i9 j10", Color::Black).chain(stones("d8 e8 f8", Color::White)).collect();
+        searcher(&game).search(&game.set_up(&stones, Color::White).unwrap(), &Limits::depth(6))
+    });
+    assert!(renju.exact && !freestyle.exact, "{renju:?}");
+    assert_eq!(Gomoku::default().moves_text(&renju.line), "g8 h8");
+}
+
+#[test]
+fn helpers_add_their_nodes_and_leave_a_legal_line() {
+    let game = Gomoku::default();
+    let options = SearchOptions { threads: 3, ..SearchOptions::default() };
+    let mut threaded = game.searcher(&game.evaluator(&hand_weights()).unwrap(), &options).unwrap();
+    let position = game.parse_position("h8 i9 j8 g8").unwrap();
+    let found = threaded.search(&position, &Limits::depth(9));
+    assert!(found.depth == 9 && Line::replay(&game, position, &found.pv).is_ok(), "{found:?}");
+    threaded.forget();
+    assert_eq!(
+        threaded.search(&position, &Limits::nodes(5000)),
+        searcher(&game).search(&position, &Limits::nodes(5000))
+    );
 }

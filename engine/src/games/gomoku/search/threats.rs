@@ -13,7 +13,7 @@ const LONGEST: u8 = 60;
 pub(super) struct ThreatSearch<'a> {
     model: &'a Unpacked,
     board: &'a mut Board,
-    table: &'a mut TranspositionTable,
+    table: &'a TranspositionTable,
     counter: &'a mut NodeCounter,
     max_nodes: u64,
     /// The weakest threat that the attacker may make.
@@ -26,14 +26,14 @@ impl<'a> ThreatSearch<'a> {
     pub(super) fn new(
         model: &'a Unpacked,
         board: &'a mut Board,
-        table: &'a mut TranspositionTable,
+        table: &'a TranspositionTable,
         counter: &'a mut NodeCounter,
         max_nodes: u64,
     ) -> ThreatSearch<'a> {
         ThreatSearch { model, board, table, counter, max_nodes, weakest: threat::FOUR, cut_off: false }
     }
 
-    /// A forced win for the mover, against one of the defences. It goes up to the five, unless time runs out.
+    /// A forced win for the mover, against one of the defences. It goes up to the five or the foul, unless time runs out.
     pub(super) fn find(mut self) -> Option<Vec<usize>> {
         let all_nodes = self.max_nodes;
         for &(weakest, max_nodes) in &[(threat::FOUR, all_nodes / 2), (threat::THREE, all_nodes)] {
@@ -73,12 +73,15 @@ impl<'a> ThreatSearch<'a> {
     fn attack(&mut self, depth: u8, last: usize) -> Option<usize> {
         let (board, own, other) = (&*self.board, self.board.mover, 1 - self.board.mover);
         match board.count(other, threat::FIVE) {
+            _ if board.is_full() => return None,
             _ if board.count(own, threat::FIVE) > 0 => return Some(board.find_threat(own, threat::FIVE)),
+            _ if board.room() < 3 => return None,
             0 if board.count(own, threat::OPEN_FOUR) > 0 => return Some(board.find_threat(own, threat::OPEN_FOUR)),
             0 => {}
             1 => {
                 let block = board.find_threat(other, threat::FIVE);
-                return self.after(block, |search| search.holds(depth, last)).then_some(block);
+                return (!board.is_foul(block) && self.after(block, |search| search.holds(depth, last)))
+                    .then_some(block);
             }
             _ => return None,
         }
@@ -101,7 +104,7 @@ impl<'a> ThreatSearch<'a> {
         let mut attacks = Vec::new();
         board.each_threat(own, if board.is_threatened() { threat::FOUR } else { self.weakest }, |cell| {
             let is_bare = matches!(board.threats[own][cell], threat::THREE | threat::FOUR);
-            attacks.extend((!is_bare || last == 0 || in_line(cell, last)).then_some(cell));
+            attacks.extend(((!is_bare || last == 0 || in_line(cell, last)) && !board.is_foul(cell)).then_some(cell));
         });
         let cut_off_before = std::mem::take(&mut self.cut_off);
         let won =
@@ -118,7 +121,8 @@ impl<'a> ThreatSearch<'a> {
     fn defences(&self) -> Option<Vec<usize>> {
         let (board, mut defences) = (&*self.board, Vec::new());
         let is_bound = board.is_threatened() || board.count(1 - board.mover, threat::FIVE) > 0;
-        if !is_bound || board.count(board.mover, threat::FIVE) > 0 {
+        let plies_to_five = if board.count(1 - board.mover, threat::FIVE) > 0 { 2 } else { 4 };
+        if !is_bound || board.count(board.mover, threat::FIVE) > 0 || board.room() < plies_to_five {
             return None;
         }
         board.each_choice(|cell| defences.push(cell));
@@ -150,7 +154,12 @@ impl<'a> ThreatSearch<'a> {
             return vec![first];
         }
         let rest = self.after(first, |search| {
-            let defence = *search.defences()?.first()?;
+            let Some(&defence) = search.defences()?.first() else {
+                // Every defence is a foul, and the line ends with one.
+                let mut foul = 0;
+                search.board.each_candidate(|cell| foul = cell);
+                return Some(vec![foul]);
+            };
             let rest = search.after(defence, |search| search.attack(depth, 0).map(|next| search.line(next, depth)));
             Some([vec![defence], rest.unwrap_or_default()].concat())
         });

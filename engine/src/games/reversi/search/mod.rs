@@ -24,12 +24,11 @@ use super::board::Board;
 use super::kernel::Kernel;
 use super::{Move, Position, Reversi, ReversiEvaluator};
 use crate::search::progress::Progress;
+use crate::search::threads::checked_threads;
 use crate::search::time::TimeManager;
 use crate::{Analysis, Error, ErrorKind, Evaluator, Game, Limits, Parameter, SearchOptions, Searcher, Variation};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Acquire;
-
-const MAX_THREADS: usize = 1024;
 
 /// Alpha-beta with Multi-ProbCut and an exact endgame.
 ///
@@ -48,9 +47,7 @@ impl ReversiSearcher {
 
     pub(super) fn new(evaluator: &ReversiEvaluator, options: &SearchOptions) -> Result<ReversiSearcher, Error> {
         let confidence = Parameter::values(&Reversi, evaluator.0.parameters.iter().chain(&options.parameters))?[0];
-        if !(1..=MAX_THREADS).contains(&options.threads) {
-            return Err(Error::new(format!("a search takes 1 to {} threads, not {}", MAX_THREADS, options.threads)));
-        }
+        let threads = checked_threads(options)?;
         let too_large = || {
             Error::new(format!("there is no memory for a table of {} MiB", options.table_megabytes))
                 .with_kind(ErrorKind::Resource)
@@ -59,7 +56,7 @@ impl ReversiSearcher {
             evaluator: evaluator.clone(),
             table: Table::new(options.table_megabytes).ok_or_else(too_large)?,
             margins: Margins::new(evaluator.0.pruning.as_ref(), confidence),
-            memories: (0..options.threads).map(|_| Memory::new()).collect(),
+            memories: (0..threads).map(|_| Memory::new()).collect(),
         })
     }
 

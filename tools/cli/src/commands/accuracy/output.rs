@@ -3,8 +3,8 @@
 use evalsmith_engine::{Game, Scale};
 use evalsmith_toolkit::accuracy::{Accuracy, ModelAccuracy};
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::text::{count, decimal, percent, span, table};
-use evalsmith_trainer::{Figures, Interval, PathFigures};
+use evalsmith_toolkit::text::{calibration_gaps, count, decimal, percent, span, table};
+use evalsmith_trainer::{Calibration, Figures, Interval, PathFigures, Tenth};
 
 /// Beyond this difference in scale, the error says more about the scales than about the evaluation.
 const SCALE_GAP: f64 = 0.15;
@@ -18,6 +18,7 @@ pub fn text(game: &AnyGame, Accuracy { first, reference, models, .. }: &Accuracy
     if models.iter().any(|one| !one.figures.mae.is_nan()) {
         parts.push(by_stage(models, places));
     }
+    parts.extend(models.iter().filter_map(|one| Some(calibration(&one.name, one.figures.calibration.as_ref()?))));
     if models.len() > 1 {
         parts.push(differences(models, places));
     }
@@ -87,6 +88,13 @@ fn by_stage(models: &[ModelAccuracy], places: usize) -> String {
     };
     let paths = [path("on the path", |figures| figures.on_path), path("off the path", |figures| figures.off_path)];
     table(&header, stages.chain(paths.into_iter().flatten()))
+}
+
+fn calibration(name: &str, calibration: &Calibration) -> String {
+    let row = |tenth: &Tenth| [percent(Some(tenth.stated)), percent(Some(tenth.real)), count(tenth.positions)];
+    let header =
+        [&*format!("{name} states"), if calibration.by_results { "was won" } else { "the reference" }, "positions"];
+    format!("{}\n{}", table(&header, calibration.tenths.iter().map(row)), calibration_gaps(calibration))
 }
 
 fn differences(models: &[ModelAccuracy], places: usize) -> String {

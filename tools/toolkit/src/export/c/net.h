@@ -2,7 +2,7 @@
  * @LAYERS@. */
 typedef struct {
     int stage, ply;
-    int32_t sum[EVALSMITH_WIDTH];
+    int32_t sum[EVALSMITH_WIDTH]@POOLED@;
 } evalsmith_sums;
 
 static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
@@ -12,6 +12,17 @@ static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
 
 static inline int32_t evalsmith_clamp(int32_t number, int32_t low, int32_t high) {
     return number < low ? low : number > high ? high : number;
+}
+
+/* A region's sum, rounded and at least 0. */
+static inline int32_t evalsmith_pool(int32_t sum) {
+    sum = (sum + (1 << EVALSMITH_VALUE_BITS) / 2) >> EVALSMITH_VALUE_BITS;
+    return sum < 0 ? 0 : sum * (1 << EVALSMITH_VALUE_BITS);
+}
+
+/* The features since the last call, or since the start, are those of one region. */
+static inline void evalsmith_end_region(evalsmith_sums *sums) {
+@END_REGION@
 }
 
 static inline int32_t evalsmith_embed(int32_t sum, int32_t bias, int shift) {

@@ -22,18 +22,26 @@ pub(super) fn of_network(network: &Network) -> Scorer {
         writer.width = plan.width_after(op, writer.width);
         widest = widest.max(writer.width);
     }
-    let (mut start, mut add, mut first) = (0, String::new(), 0);
+    let (mut start, mut add, mut end_region, mut first) = (0, String::new(), String::new(), 0);
     for tensor in plan.embeddings() {
         let spec = &plan.tensors[tensor];
         let (width, row) = (spec.width(), format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by)));
         add += &format!("    embedding = evalsmith_weights + {start} + ({row}) * {width};\n");
         add += &format!("    for (int i = 0; i < {width}; i++) sums->sum[{first} + i] += embedding[i] * value;\n");
+        if plan.is_pooled(tensor) {
+            let pool = "sums->pooled[i] += evalsmith_pool(sums->sum[i]), sums->sum[i] = 0";
+            end_region += &format!("    for (int i = {first}; i < {}; i++) {pool};\n", first + width);
+        }
         start += plan.size_of(spec);
         first += width;
     }
     let code = include_str!("net.h").replace("@LAYERS@", &network.layers().join(", "));
     let constants = define("WIDTH", first) + &define("WIDEST", widest) + &writer.constants;
     let code = code.replace("@ADD@\n", &add).replace("@OUTPUT@\n", &output);
+    let code = match end_region.as_str() {
+        "" => code.replace("@POOLED@", "").replace("@END_REGION@", "    (void)sums;"),
+        loops => code.replace("@POOLED@", ", pooled[EVALSMITH_WIDTH]").replace("@END_REGION@\n", loops),
+    };
     Scorer { constants, code }
 }
 
@@ -72,8 +80,10 @@ impl Writer<'_> {
         let (before, after) = (self.width, self.network.plan().width_after(op, self.width));
         let each = |count: usize, statement: String| format!("for (int i = 0; i < {count}; i++) {statement};");
         match op {
-            Op::Embed { bias, shift, .. } => {
+            Op::Embed { bias, shift, pooled, .. } => {
                 let sum = format!("sums->sum[{} + i]", self.embedded);
+                let sum =
+                    if pooled { format!("sums->pooled[{} + i] + evalsmith_pool({sum})", self.embedded) } else { sum };
                 self.embedded += after - before;
                 each(
                     after - before,

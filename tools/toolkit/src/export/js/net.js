@@ -4,12 +4,18 @@
  * Each feature adds its embedding to an accumulator, and the operations turn that into 128ths of a point.
  * @param {{VALUE_BITS: number, operations: string[], tensors: Record<string, Tensor>}} constants
  * @param {Int8Array} weights
- * @returns {{begin(ply: number): void, add(row: number, value: number): void, output(): number}}
+ * @returns {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, output(): number}}
  */
 export function scorer({ VALUE_BITS, operations, tensors }, weights) {
   const steps = operations.map((operation) => operation.split(" "));
-  const embeddings = steps.filter(([name]) => name === "embed").map(([, name]) => tensors[name]);
-  const sums = new Int32Array(embeddings.reduce((width, tensor) => width + tensor.width, 0));
+  const embeddings = steps.filter(([name]) => name === "embed" || name === "pool").map(([, name]) => tensors[name]);
+  const isPooled = steps.flatMap(([name, tensor]) =>
+    name === "embed" || name === "pool" ? Array(tensors[tensor].width).fill(name === "pool") : [],
+  );
+  const sums = new Int32Array(isPooled.length);
+  const pooled = new Int32Array(isPooled.length);
+  /** @type {(sum: number) => number} */
+  const round = (sum) => (sum + ((1 << VALUE_BITS) >> 1)) >> VALUE_BITS;
   let ply = 0;
   /** @type {(number: number, low: number, high: number) => number} */
   const clamp = (number, low, high) => Math.max(low, Math.min(number, high));
@@ -32,6 +38,7 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
     begin(moves) {
       ply = clamp(moves, 0, embeddings[0].starts.length - 1);
       sums.fill(0);
+      pooled.fill(0);
     },
     add(row, value) {
       let next = 0;
@@ -39,16 +46,22 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
         for (let i = 0, start = starts[ply] + row * width; i < width; i++) sums[next++] += weights[start + i] * value;
       }
     },
+    endRegion() {
+      for (let i = 0; i < sums.length; i++) {
+        if (isPooled[i]) [pooled[i], sums[i]] = [pooled[i] + Math.max(0, round(sums[i])), 0];
+      }
+    },
     output() {
+      this.endRegion();
       /** @type {number[]} */
       let x = [];
       let total = 0;
       let next = 0;
       for (const words of steps) {
         const [name, first, second, third] = words;
-        if (name === "embed") {
-          for (let i = 0; i < tensors[first].width; i++) {
-            const sum = ((sums[next++] + ((1 << VALUE_BITS) >> 1)) >> VALUE_BITS) + at(second, i);
+        if (name === "embed" || name === "pool") {
+          for (let i = 0; i < tensors[first].width; i++, next++) {
+            const sum = pooled[next] + round(sums[next]) + at(second, i);
             x.push(clamp(sum, -32768 >> +third, 32767 >> +third) << +third);
           }
         }

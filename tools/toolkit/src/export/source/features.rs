@@ -11,11 +11,11 @@ pub(crate) enum Constant {
 /// The code that finds a position's features, and the constants that it reads. `SIZE` and `ROWS` are always among them.
 ///
 /// The C defines `float evalsmith_evaluate(const int *board, int mover)`. That calls `evalsmith_load()` the first
-/// time, and then `evalsmith_begin(&sums, ply)`, `evalsmith_add(&sums, row, value)` for each feature, and
-/// `evalsmith_output(&sums)`, which gives 128ths of a point. Its constants begin with `EVALSMITH_`.
+/// time, and then `evalsmith_begin(&sums, ply)`, `evalsmith_add(&sums, row, value)` for each feature, with
+/// `evalsmith_end_region(&sums)` between regions, and `evalsmith_output(&sums)`, which gives 128ths of a point. Its constants begin with `EVALSMITH_`.
 ///
-/// The JavaScript defines `evaluator(constants, scorer)`, which returns such a function. The scorer has `begin`, `add`
-/// and `output`.
+/// The JavaScript defines `evaluator(constants, scorer)`, which returns such a function. The scorer has `begin`, `add`,
+/// `endRegion` and `output`.
 pub struct FeatureCode {
     pub(crate) c: String,
     pub(crate) javascript: &'static str,

@@ -34,6 +34,7 @@ impl Descriptor for Amazons {
         // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,
         solves_for_wins: false,
+        graph_nodes: 150_000,
         board: BoardStyle {
             rows_from_bottom: true,
             prompts: &["choose an amazon", "choose its square", "shoot the arrow"],

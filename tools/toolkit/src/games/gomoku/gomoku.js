@@ -1,30 +1,37 @@
 /**
- * @param {Record<"SIZE" | "EXACTLY_FIVE" | "POINTS" | "STONES" | "THREATS", number>} constants
- * @param {{begin(ply: number): void, add(row: number, value: number): void, output(): number}} scorer
+ * @param {Record<string, number>} constants
+ * @param {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, output(): number}} scorer
  * @returns {(board: ArrayLike<number>, mover: number) => number}
  */
-export function evaluator({ SIZE, EXACTLY_FIVE, POINTS, STONES, THREATS }, scorer) {
+export function evaluator(constants, scorer) {
+  const { SIZE, ROWS, EXACTLY_FIVE, RENJU, MOST_STONES, POINTS, STONES, THREATS, REGIONS, WHITE } = constants;
   // What a stone makes on one line, judged by so many points on each side.
   const [DEAD, BLOCKED_ONE, OPEN_ONE, BLOCKED_TWO, OPEN_TWO, WIDE_TWO, WIDEST_TWO] = [0, 1, 2, 3, 4, 5, 6];
   const [BLOCKED_THREE, LOOSE_THREE, OPEN_THREE, WIDE_THREE, BLOCKED_FOUR, OPEN_FOUR, FIVE] = [7, 8, 9, 10, 11, 12, 13];
-  const REACH = 4 + EXACTLY_FIVE;
+  // Black's under renju. In a code they count as dead.
+  const [OVERLINE, TWO_FOURS] = [14, 15];
+  const REACH = 4 + EXACTLY_FIVE + RENJU;
   const CODES = 2380;
-  const known = new Int8Array(1 << (4 * REACH)).fill(-1);
+  const known = new Int8Array(1 << (4 * REACH + RENJU)).fill(-1);
 
   /**
    * `own` and `blocked` have a bit for each point, in order, but for the stone's own.
-   * @type {(own: number, blocked: number) => number}
+   * @type {(own: number, blocked: number, hasFouls: boolean) => number}
    */
-  function lineShape(own, blocked) {
-    const index = (own << (2 * REACH)) | blocked;
+  function lineShape(own, blocked, hasFouls) {
+    const index = (+hasFouls << (4 * REACH)) | (own << (2 * REACH)) | blocked;
     if (known[index] >= 0) return known[index];
-    const ways = new Int32Array(14);
+    const ways = new Int32Array(16);
     let run = 1;
     for (let i = REACH; (own >> i) & 1; i++) run++;
     for (let i = REACH - 1; i >= 0 && (own >> i) & 1; i--) run++;
-    for (let i = 0; i < 2 * REACH; i++) if (!(((own | blocked) >> i) & 1)) ways[lineShape(own | (1 << i), blocked)]++;
+    for (let i = 0; i < 2 * REACH; i++) {
+      if (!(((own | blocked) >> i) & 1)) ways[lineShape(own | (1 << i), blocked, hasFouls)]++;
+    }
     const threes = ways[OPEN_THREE] + ways[WIDE_THREE];
-    if (run === 5 || (run > 5 && !EXACTLY_FIVE)) known[index] = FIVE;
+    if (run === 5 || (run > 5 && !EXACTLY_FIVE && !hasFouls)) known[index] = FIVE;
+    else if (hasFouls && run > 5) known[index] = OVERLINE;
+    else if (hasFouls && run < 4 && ways[FIVE] > 1) known[index] = TWO_FOURS;
     else if (ways[FIVE]) known[index] = BLOCKED_FOUR + +(ways[FIVE] > 1);
     else if (ways[OPEN_FOUR]) known[index] = OPEN_THREE + +(ways[OPEN_FOUR] > 1);
     else if (ways[BLOCKED_FOUR]) known[index] = BLOCKED_THREE + +(ways[BLOCKED_FOUR] > 2);
@@ -36,11 +43,11 @@ export function evaluator({ SIZE, EXACTLY_FIVE, POINTS, STONES, THREATS }, score
   }
 
   /**
-   * The four line shapes of a stone of `color` on a point, from the weakest.
+   * The four line shapes of a stone of `color` on a point.
    * @type {(board: ArrayLike<number>, point: number, color: number) => number[]}
    */
   function pointShapes(board, point, color) {
-    const shapes = [0, 1, 1, 1].map((dx, line) => {
+    return [0, 1, 1, 1].map((dx, line) => {
       let own = 0;
       let blocked = 0;
       for (let i = 0; i < 2 * REACH; i++) {
@@ -51,9 +58,8 @@ export function evaluator({ SIZE, EXACTLY_FIVE, POINTS, STONES, THREATS }, score
         own |= +(stone === color) << i;
         blocked |= +(stone === -color) << i;
       }
-      return lineShape(own, blocked);
+      return lineShape(own, blocked, RENJU === 1 && color === 1);
     });
-    return shapes.sort((one, other) => one - other);
   }
 
   /**
@@ -68,28 +74,57 @@ export function evaluator({ SIZE, EXACTLY_FIVE, POINTS, STONES, THREATS }, score
     return best < OPEN_THREE ? 0 : second >= OPEN_TWO ? 2 : 1;
   }
 
+  /**
+   * The same for Black under renju, where what may be a foul counts only as a plain four or three.
+   * @type {(lines: number[], second: number, best: number) => number}
+   */
+  function blackThreat(lines, second, best) {
+    const threes = lines.filter((shape) => shape === OPEN_THREE || shape === WIDE_THREE).length;
+    const mayBeFoul = Math.max(...lines) > FIVE || threes > 1 || second >= BLOCKED_FOUR;
+    if (best === FIVE || !mayBeFoul) return threat(second, best);
+    return best >= BLOCKED_FOUR || lines.includes(TWO_FOURS) ? 4 : +(best >= OPEN_THREE);
+  }
+
+  /** @type {number[][]} */
+  const regions = Array.from({ length: REGIONS ? 9 : 1 }, () => []);
+  /** @type {(place: number) => number} */
+  const third = (place) => REGIONS * Math.floor((6 * place + 3) / (2 * SIZE));
+  for (let point = 0; point < SIZE * SIZE; point++) {
+    regions[3 * third(Math.floor(point / SIZE)) + third(point % SIZE)].push(point);
+  }
+
   return (board, mover) => {
     const stones = Array.from(board).filter(Boolean).length;
     let threats = 0;
     let winner = 0;
+    /** @type {(row: number) => void} */
+    const count = (row) => {
+      scorer.add(row, 1);
+      if (WHITE && mover === -1) scorer.add(ROWS / 2 + row, 1);
+    };
     scorer.begin(stones);
-    for (let point = 0; point < board.length; point++) {
-      for (const [side, color] of [mover, -mover].entries()) {
-        if (board[point] === -color) continue;
-        const [a, b, c, d] = pointShapes(board, point, color);
-        // The number of the four shapes among all sorted fours.
-        const code = a + (b * (b + 1)) / 2 + (c * (c + 1) * (c + 2)) / 6 + (d * (d + 1) * (d + 2) * (d + 3)) / 24;
-        if (board[point]) {
-          if (d === FIVE && winner >= 0) winner = side ? -1 : 1;
-          if (STONES) scorer.add((2 * side + 1) * CODES + code, 1);
-        } else {
-          threats |= threat(c, d) << (6 * side);
-          if (POINTS && d > OPEN_ONE) scorer.add(2 * side * CODES + code, 1);
+    for (const points of regions) {
+      for (const point of points) {
+        for (const [side, color] of [mover, -mover].entries()) {
+          if (board[point] === -color) continue;
+          const lines = pointShapes(board, point, color);
+          const [a, b, c, d] = lines.map((shape) => (shape > FIVE ? DEAD : shape)).sort((one, other) => one - other);
+          // The number of the four shapes among all sorted fours.
+          const code = a + (b * (b + 1)) / 2 + (c * (c + 1) * (c + 2)) / 6 + (d * (d + 1) * (d + 2) * (d + 3)) / 24;
+          if (board[point]) {
+            if (d === FIVE && winner >= 0) winner = side ? -1 : 1;
+            if (STONES) count((2 * side + 1) * CODES + code);
+          } else {
+            threats |= (RENJU && color === 1 ? blackThreat(lines, c, d) : threat(c, d)) << (6 * side);
+            if (POINTS && d > OPEN_ONE) count(2 * side * CODES + code);
+          }
         }
       }
+      if (REGIONS) count(0);
+      scorer.endRegion();
     }
-    if (winner || stones === board.length) return 100 * winner;
-    if (THREATS) scorer.add(4 * CODES + threats, 1);
+    if (winner || stones >= MOST_STONES) return 100 * winner;
+    if (THREATS) count(4 * CODES + threats);
     return Math.max(-99, Math.min(scorer.output() / 128, 99));
   };
 }

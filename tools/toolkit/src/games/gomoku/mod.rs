@@ -14,8 +14,8 @@ impl Descriptor for Gomoku {
         aliases: &[],
         title: "Gomoku",
         sizes: Some("5 to 20 [default: 15]"),
-        rules: &[("freestyle", "five or more in a row"), ("standard", "exactly five")],
-        variants: &["gomoku", "gomoku-standard", "gomoku-20"],
+        rules: &[("freestyle", "five or more in a row"), ("standard", "exactly five"), ("renju", "renju")],
+        variants: &["gomoku", "gomoku-standard", "gomoku-renju", "gomoku-20"],
         unit: "points",
         depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
         rounds: Rounds::of(4000),
@@ -33,11 +33,17 @@ impl Descriptor for Gomoku {
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: true,
+        graph_nodes: 30_000,
         board: BoardStyle { marks_moves: false, ..BoardStyle::PLAIN },
     };
 
     fn with(size: Option<usize>, rule: Option<&str>) -> Result<Gomoku, Error> {
-        Gomoku::new(size.unwrap_or(15), if rule == Some("standard") { Rule::Standard } else { Rule::Freestyle })
+        let rule = match rule {
+            Some("standard") => Rule::Standard,
+            Some("renju") => Rule::Renju,
+            _ => Rule::Freestyle,
+        };
+        Gomoku::new(size.unwrap_or(15), rule)
     }
 
     fn expression(&self) -> String {

@@ -33,6 +33,7 @@ impl Descriptor for NoGo {
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: false,
+        graph_nodes: 40_000,
         board: BoardStyle { columns: "abcdefghj", rows_from_bottom: true, ..BoardStyle::PLAIN },
     };
 

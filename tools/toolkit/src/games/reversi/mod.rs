@@ -34,6 +34,7 @@ impl Descriptor for Reversi {
         one_file_model: Some("reversi-tables"),
         bot_megabytes: 32,
         solves_for_wins: false,
+        graph_nodes: 150_000,
         board: BoardStyle { is_green: true, ..BoardStyle::PLAIN },
     };
 

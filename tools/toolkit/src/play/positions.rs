@@ -1,27 +1,18 @@
-//! What the page asks. Each request has the whole game, and the engine supplies all rules.
+//! `/api/position`: a position, a move or hints in one reply, for scripts. The page asks `/api/engine`.
 
+use super::Site;
 use crate::analysis::moves::move_values;
 use crate::games::{AnyGame, AnyMove, AnyPosition};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{Error, Evaluator, Game, Limits, Line, SearchOptions, Searcher};
-use evalsmith_models::{Model, default_model, shipped_models};
+use evalsmith_models::Model;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 use std::time::Duration;
 
 /// The longest that a request may think, in milliseconds.
 const MOST_TIME: u64 = 5000;
-
-pub struct Site {
-    /// The page opens with the first.
-    variants: Vec<String>,
-    /// The user's, and then the shipped ones. A request can only name one of these, never a file.
-    models: Vec<Model>,
-    own_models: usize,
-    /// Held while the engine works, so that many requests at once cannot take all the memory.
-    turns: [Mutex<()>; 2],
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,47 +40,10 @@ enum Want {
 }
 
 impl Site {
-    pub fn new(first: String, mut models: Vec<Model>) -> Result<Site, Error> {
-        let (own_models, mut variants) = (models.len(), vec![first.clone()]);
-        variants.extend(
-            AnyGame::list()
-                .flat_map(|about| about.variants)
-                .map(ToString::to_string)
-                .filter(|variant| *variant != first),
-        );
-        for name in shipped_models() {
-            models.extend(models.iter().all(|model| model.name != name).then(|| Model::open(name)).transpose()?);
-        }
-        Ok(Site { variants, models, own_models, turns: Default::default() })
-    }
-
-    /// Each variant with its models, the preferred one first.
-    pub fn games(&self) -> Value {
-        let describe = |variant: &String| {
-            let game = &AnyGame::named(variant).ok()?;
-            let mut models: Vec<_> = self
-                .models
-                .iter()
-                .enumerate()
-                .filter(|(_, model)| game.takes_models_of(&model.provenance.game))
-                .collect();
-            models.sort_by_key(|(index, model)| {
-                (*index >= self.own_models, Some(model.name.as_str()) != default_model(game))
-            });
-            let models: Vec<_> = models.iter().map(|(_, model)| &model.name).collect();
-            Some(json!({ "game": variant, "title": game.title(), "models": models }))
-        };
-        self.variants.iter().filter_map(describe).collect()
-    }
-
     pub fn position(&self, body: &[u8]) -> Result<Value, Error> {
         let request: Request =
             serde_json::from_slice(body).map_err(|error| Error::at("the request is malformed", error))?;
-        let model = self
-            .models
-            .iter()
-            .find(|model| model.name == request.model)
-            .ok_or_else(|| Error::new("there is no such model"))?;
+        let model = self.model(&request.model)?;
         let free = self.turns.iter().find_map(|turn| turn.try_lock().ok());
         let _turn = free.unwrap_or_else(|| self.turns[0].lock().unwrap_or_else(PoisonError::into_inner));
         position(&AnyGame::named(&request.game)?, model, &request)

@@ -1,0 +1,236 @@
+// The page as a user meets it: served and static, wide and narrow, in each browser.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { BROWSERS, evalsmith, folder, launch, published, served, settled } from "./browser.js";
+import { open } from "./tab.js";
+
+const NAME = `<script>alert("x")'&`;
+const PASS = "c4c3e6b4a4a5b2a3";
+const WIPEOUT = "d3c3b3d2e1d6d7e3f4";
+const BOARD = `${"-".repeat(27)}OX------XXX${"-".repeat(26)} O`;
+const sites = {};
+
+before(async () => {
+  evalsmith(["train", "reversi", "--recipe", "reversi-tiny", "--epochs", "1", "--out", NAME]);
+  const models = [NAME, "gomoku", "amazons", "amazons-10", "nogo"].flatMap((name) => ["--model", name]);
+  [sites.served, sites.static] = await Promise.all([served(models), published(models)]);
+});
+after(() => Object.values(sites).map((site) => site.stop()));
+
+const TESTS = {
+  async "a game survives a reload, a new game, another game and an empty box"(start) {
+    const tab = await start("");
+    assert.equal(await tab.text("#model"), NAME);
+    await tab.page.type("#text", "my notes");
+    await tab.play("f5");
+    await tab.select("#strength", "1");
+    await tab.select("#model", "reversi-tiny");
+    assert.equal(await tab.text("#text"), "my notes");
+    const moves = await tab.address("moves");
+    assert.match(moves, /^f5..$/);
+    const isBack = async () => {
+      await tab.shows("#moves", new RegExp(`^1. f5\\?*2. ${moves.slice(2)}`));
+      await settled(tab.page);
+      assert.deepEqual(
+        [await tab.text("#strength"), await tab.text("#model"), await tab.address("moves")],
+        ["1", "reversi-tiny", moves],
+      );
+    };
+    await tab.page.reload();
+    await isBack();
+    await tab.click("#new");
+    assert.equal(await tab.address("moves"), "");
+    await tab.click("#undo");
+    await isBack();
+    await tab.select("#game", "gomoku");
+    await tab.select("#game", "nogo");
+    await tab.page.evaluate(() => history.back());
+    await isBack();
+    await tab.load(" ");
+    await tab.shows("#text-message", /empty/);
+    await isBack();
+    const other = await start("#game=amazons");
+    await other.page.click("#recent summary");
+    await other.shows("#recent", new RegExp(`Reversi 8×8: ${moves}`));
+  },
+
+  async "it takes boards and records, and says what is wrong beside the box"(start) {
+    const tab = await start("");
+    await tab.load(`${BOARD} d6`);
+    await tab.shows("#moves", /^1. d6/);
+    assert.equal(await tab.address("start"), BOARD);
+    await tab.load('{"requests":[{"x":-1,"y":-1},{"x":5,"y":5}],"responses":[{"x":5,"y":4}]}');
+    await tab.shows("#moves", /^1. f5\?*2. f6/);
+    await tab.load("f5 <b>a1");
+    await tab.shows("#text-message", /move 2: expected a square.*<b>/);
+    await tab.load("f5 a1");
+    await tab.shows("#text-message", /move 2 \(a1\) flips no disc/);
+    assert.equal(await tab.address("moves"), "f5f6");
+    const broken = await start("#game=reversi&moves=f5a1&model=nothing");
+    await broken.shows("#address-message", /this link.*move 2/);
+    assert.equal(await broken.text("#text"), "f5a1");
+  },
+
+  async "a game is saved and opened"(start) {
+    const saved = join(folder, "gomoku-renju-game.txt");
+    const tab = await start("#game=gomoku-renju&you=both&moves=h8+i9");
+    await tab.page.click("#save");
+    for (let waits = 0; !(existsSync(saved) && readFileSync(saved, "utf8").includes("i9")); waits++)
+      assert.ok(waits < 200, await setTimeout(50));
+    assert.equal(evalsmith(["inspect", saved]).moves, 2);
+    await tab.select("#game", "reversi");
+    await (await tab.page.$("#file")).uploadFile(saved);
+    await tab.shows("#moves", /h8.*i9/);
+    assert.equal(await tab.text("#game"), "gomoku-renju");
+    rmSync(saved);
+    writeFileSync(join(folder, "two.txt"), Buffer.from(`\ufeff${PASS}\r\n${WIPEOUT}\r\n`, "utf16le"));
+    await tab.select("#game", "reversi");
+    await (await tab.page.$("#file")).uploadFile(join(folder, "two.txt"));
+    await tab.shows("#file-message", /first of 2 games/);
+    await tab.page.click("#found summary");
+    await tab.click("#found li:last-child a");
+    await tab.shows("#status", /Black wins/);
+  },
+
+  async "stepping cuts nothing and wakes no engine, and blunders and two models are shown"(start) {
+    const tab = await start(`#game=reversi&model=reversi-tables&moves=${WIPEOUT}`);
+    await tab.page.waitForSelector("#graph[aria-busy=false]");
+    assert.ok((await tab.count("#graph circle")) > 0);
+    await tab.click("#previous");
+    await tab.shows("#verdict", /^Move 8, e3 by White, is a blunder: it gives \+64/);
+    await tab.press("ArrowLeft");
+    await tab.click("#analysis");
+    await tab.select("#versus", "reversi-hand");
+    for (const panel of [1, 2]) await tab.shows(`#panels > :nth-child(${panel})`, /depth ([6-9]|\d\d),.*2\.[+−0]/);
+    await tab.shows("#meaning", /White should finish 2 discs ahead/);
+    await tab.shows("#status", /White to move/);
+    assert.deepEqual([await tab.address("moves"), await tab.address("at")], [WIPEOUT, "7"]);
+    await tab.click("#analysis");
+    await tab.play("c5");
+    assert.match(await tab.address("moves"), /^d3c3b3d2e1d6d7c5$/);
+    await tab.click("#undo");
+    await tab.shows("#moves", /9. f4/);
+  },
+
+  async "a change of game stops the search at once"(start, site) {
+    const tab = await start("#game=nogo&analysis=true");
+    await tab.shows("#panels", /depth \d/);
+    await tab.page.evaluate(() => {
+      const { terminate } = Worker.prototype;
+      Worker.prototype.terminate = function () {
+        document.body.dataset.stopped = "";
+        terminate.call(this);
+      };
+    });
+    await tab.page.evaluate(() => location.assign("#game=gomoku"));
+    await tab.shows("title", /Gomoku/);
+    if (!site.pid) return assert.equal(await tab.count("[data-stopped]"), 1);
+    const ticks = () => Number(readFileSync(`/proc/${site.pid}/stat`, "utf8").split(" ")[13]);
+    await setTimeout(300);
+    const earlier = ticks();
+    await setTimeout(500);
+    assert.ok(ticks() - earlier < 3);
+  },
+
+  async "a pass, a five and a forbidden point are told, in both languages"(start) {
+    const tab = await start(`#game=reversi&moves=${PASS}`);
+    await tab.shows("#status", /^Black had no move and passed. White played \w\d. Black to move/);
+    await tab.shows("#moves", /8. a3\?*Black passes9/);
+    await tab.select("#lang", "zh");
+    await tab.shows("#status", /黑方无子可下/);
+    await tab.load("f5 a1");
+    await tab.shows("#text-message", /第 2 手（a1）不能翻转/);
+    await tab.check("chinese");
+    const renju = await start("#game=gomoku-renju&you=both&moves=g8+a1+i8+a2+h7+a3+h9+a4");
+    await renju.play("h8");
+    await renju.shows("#board-message", /h8 is forbidden/);
+    assert.equal(await renju.count("#board .forbidden"), 1);
+    for (const point of ["o15", "a5"]) await renju.play(point);
+    assert.equal(await renju.count("#board .five"), 5);
+  },
+
+  async "hints can be read, and nothing serious keeps anyone out"(start) {
+    for (const [name, game] of [
+      ["hints", "reversi&versus=reversi-hand&moves=f5d6c3d3c4b3"],
+      ["gomoku", "gomoku-20&moves=k10+l11"],
+    ]) {
+      const tab = await start(`#game=${game}&analysis=true`);
+      await tab.page.waitForSelector("#board .best b");
+      assert.ok(
+        await tab.page.$eval("#board .best b", (hint) => Number.parseFloat(getComputedStyle(hint).fontSize) >= 12),
+      );
+      await tab.check(name);
+      await tab.click("#analysis");
+    }
+  },
+
+  async "a move of Amazons takes three clicks, and can be cancelled"(start) {
+    const tab = await start("#game=amazons&strength=1");
+    for (const name of ["c8", "c3"]) await tab.play(name);
+    await tab.shows("#status", /shoot the arrow/);
+    await tab.press("Escape");
+    for (const name of ["c8", "c3", "c8"]) await tab.play(name);
+    assert.match(await tab.address("moves"), /^c8-c3\/c8 \S+$/);
+  },
+};
+
+/** Plays the nearest playable square each time, with the keys alone. */
+async function playByKeyboard(tab) {
+  const place = () =>
+    tab.page.$$eval("#board button", (squares) => {
+      const [size, from] = [Math.sqrt(squares.length), squares.indexOf(document.activeElement)];
+      const ways = squares.flatMap((square, to) =>
+        square.matches(".open") ? [[(to % size) - (from % size), Math.floor(to / size) - Math.floor(from / size)]] : [],
+      );
+      return ways.sort((one, other) => Math.hypot(...one) - Math.hypot(...other))[0];
+    });
+  await tab.press("Tab", "Tab");
+  for (let way = await place(), moves = 0; way; way = await place()) {
+    assert.ok(moves++ < 300);
+    const keys = [
+      ...Array(Math.abs(way[0])).fill(way[0] < 0 ? "ArrowLeft" : "ArrowRight"),
+      ...Array(Math.abs(way[1])).fill(way[1] < 0 ? "ArrowUp" : "ArrowDown"),
+    ];
+    for (const key of keys) await tab.page.keyboard.press(key);
+    await tab.press("Enter");
+  }
+  await tab.shows("#status", /^Game over: ((Black|White) wins|a draw)/);
+}
+
+const GAMES = [
+  "reversi",
+  "gomoku&you=white",
+  "amazons",
+  "nogo",
+  "gomoku-renju",
+  "amazons-10",
+  "gomoku-standard",
+  "reversi&you=white",
+];
+for (const name of BROWSERS) {
+  describe(name, () => {
+    let browser;
+    before(async () => {
+      browser = await launch(name);
+    });
+    after(() => browser?.close());
+    for (const [kind, width] of [
+      ["served", 1100],
+      ["served", 360],
+      ["static", 1100],
+      ["static", 360],
+    ]) {
+      const starter = (context) => (hash) => open(context, browser, sites[kind].url + hash, width);
+      const where = `${name}, ${kind}, ${width} px`;
+      for (const [title, run] of Object.entries(TESTS))
+        test(`${where}: ${title}`, (context) => run(starter(context), sites[kind]));
+      const game = GAMES.shift();
+      test(`${where}: ${game} is played by keyboard`, async (context) =>
+        playByKeyboard(await starter(context)(`#game=${game}&strength=1`)));
+    }
+  });
+}

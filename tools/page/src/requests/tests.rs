@@ -1,0 +1,103 @@
+use super::*;
+use serde_json::json;
+use std::cell::Cell;
+
+#[derive(Default)]
+struct Counting {
+    loads: Cell<u32>,
+    reports: Cell<u32>,
+}
+
+impl Host for Counting {
+    fn weights(&self, _: &str) -> Result<Cow<'_, Weights>, Error> {
+        self.loads.set(self.loads.get() + 1);
+        Ok(Cow::Owned(evalsmith_engine::reversi::hand_weights()))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+
+    fn progress(&self, _: &Value) {
+        self.reports.set(self.reports.get() + 1);
+    }
+}
+
+fn ask(request: Value, file: &str) -> Result<Value, String> {
+    let message = format!("{request}\n{file}");
+    answer(message.as_bytes(), &Evaluators::default(), &Counting::default()).map_err(|error| error.to_string())
+}
+
+fn view(game: &str, moves: &str) -> Value {
+    ask(json!({ "ask": "view", "game": game, "moves": moves }), "").unwrap()
+}
+
+#[test]
+fn text_is_read_as_eval_and_review_read_it() {
+    let board = format!("{}OX------XXX{} O", "-".repeat(27), "-".repeat(26));
+    let read = |text: &str| ask(json!({ "ask": "read", "game": "reversi" }), text);
+    for (text, start, moves) in [
+        ("1. F5 d6", "", "f5d6"),
+        (&board, &board, ""),
+        (&format!("{board} d6c3"), &board, "d6c3"),
+        (r#"{"requests":[{"x":5,"y":4}],"responses":[]}"#, "", "f5"),
+        ("[Black \"A\"]\n\n1. f5 d6\n2. c3 *", "", "f5d6c3"),
+    ] {
+        let game = &read(text).unwrap()["games"][0];
+        assert_eq!([&game["start"], &game["moves"]], [start, moves], "{text}");
+    }
+    assert!(read("f5 a1").unwrap_err().starts_with("move 2 (a1) flips no disc"));
+    assert!(read("f5 what").unwrap_err().starts_with("move 2: expected a square"));
+    assert!(read(&"x".repeat(MOST_FILE + 1)).unwrap_err().contains("up to 4 MiB"));
+}
+
+#[test]
+fn a_saved_game_opens_as_its_own_game() {
+    for (game, moves) in [("gomoku-renju", "h8 i9"), ("amazons-10", "d1-d7/g7"), ("reversi", "f5")] {
+        let file = view(game, moves)["file"].clone();
+        let read = ask(json!({ "ask": "read", "game": "gomoku", "file": "a.txt" }), file.as_str().unwrap()).unwrap();
+        assert_eq!([&read["games"][0]["game"], &read["games"][0]["moves"]], [game, moves]);
+    }
+}
+
+#[test]
+fn a_position_is_counted_by_moves_and_never_waits_for_a_pass() {
+    let at = |at: usize| {
+        ask(json!({ "ask": "view", "game": "reversi", "moves": "c4c3e6b4a4a5b2a3c5", "at": at }), "").unwrap()
+    };
+    assert_eq!([7, 8, 9, 99].map(|own| at(own)["index"].as_u64().unwrap()), [7, 9, 10, 10]);
+    assert_eq!((&at(8)["toMove"], &at(0)["turns"][8]["move"]["squares"]), (&json!("white"), &json!([])));
+}
+
+#[test]
+fn fives_and_forbidden_points_are_marked() {
+    assert_eq!(view("gomoku", "a1 a2 b1 b2 c1 c2 e1 e2 f1 g3 d1")["winningLine"], json!([0, 1, 2, 3, 4, 5]));
+    assert_eq!(
+        view("gomoku-standard", "a1 a2 b1 b2 c1 c2 e1 e2 f1 g3 d1 d2")["winningLine"],
+        json!([15, 16, 17, 18, 19])
+    );
+    let threes = "g8 a1 i8 a3 h7 a5 h9 a7";
+    assert_eq!(
+        [&view("gomoku-renju", threes)["forbidden"], &view("gomoku", threes)["forbidden"]],
+        [&json!([112]), &json!([])]
+    );
+    let fouled = view("gomoku-renju", &format!("{threes} h8"));
+    assert_eq!([&fouled["result"], &fouled["winningLine"]], [&json!(-100), &json!([])]);
+}
+
+#[test]
+fn a_search_reports_as_it_deepens_and_a_move_into_a_wipeout_is_a_blunder() {
+    let (evaluators, host) = (Evaluators::default(), Counting::default());
+    let ask = |request: Value| answer(request.to_string().as_bytes(), &evaluators, &host).unwrap();
+    let searched = ask(json!({ "ask": "search", "game": "reversi", "moves": "f5", "depth": 5, "lines": 2 }));
+    assert_eq!((searched["lines"].as_array().unwrap().len(), &searched["depth"]), (2, &json!(5)));
+    assert!(host.reports.get() > 1);
+    let judge = |at: usize| {
+        ask(json!({ "ask": "judge", "game": "reversi", "moves": "d3c3b3d2e1d6d7e3f4", "at": at, "depth": 3 }))
+    };
+    assert_eq!(
+        [&judge(7)["isBlunder"], &judge(7)["after"], &judge(8)["isBlunder"]],
+        [&json!(true), &json!(64.0), &json!(false)]
+    );
+    assert_eq!(host.loads.get(), 1);
+}

@@ -1,0 +1,97 @@
+//! What the server answers to each request.
+
+use super::Site;
+use super::files::{FILES, MANIFEST};
+use super::http::{Refusal, Request, head, read_request};
+use evalsmith_engine::{Error, Limits, Weights};
+use evalsmith_page::Host;
+use serde_json::{Value, json};
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(super) const ENGINE: &str = "/api/engine";
+const JSON: &str = "application/json";
+
+/// Answers the page with a line of JSON for each depth, and a last one.
+struct Stream<'a> {
+    site: &'a Site,
+    out: RefCell<&'a mut dyn Write>,
+    stop: &'a Arc<AtomicBool>,
+}
+
+impl Stream<'_> {
+    fn send(&self, line: &Value) -> io::Result<()> {
+        self.out.borrow_mut().write_all(format!("{line}\n").as_bytes())
+    }
+}
+
+impl Host for Stream<'_> {
+    fn weights(&self, model: &str) -> Result<Cow<'_, Weights>, Error> {
+        Ok(Cow::Borrowed(&self.site.model(model)?.weights))
+    }
+
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.stop = Some(self.stop.clone());
+        limits
+    }
+
+    fn progress(&self, result: &Value) {
+        self.stop.fetch_or(self.send(&json!({ "progress": result })).is_err(), Ordering::Relaxed);
+    }
+}
+
+fn send(out: &mut dyn Write, status: &str, kind: &str, body: &[u8]) -> io::Result<()> {
+    out.write_all(&[head(status, kind, Some(body.len())).as_bytes(), body].concat())
+}
+
+pub(super) fn refuse(out: &mut dyn Write, (status, error): Refusal) -> io::Result<()> {
+    send(out, status, JSON, json!({ "error": error }).to_string().as_bytes())
+}
+
+fn kind(file: &str) -> &'static str {
+    match file.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        Some("js") => "text/javascript",
+        _ => "application/wasm",
+    }
+}
+
+/// A search ends once `stop` is set.
+pub(super) fn respond(request: &Request, site: &Site, out: &mut dyn Write, stop: &Arc<AtomicBool>) -> io::Result<()> {
+    let name = request.path.strip_prefix('/').map(|name| if name.is_empty() { "index.html" } else { name });
+    let json = match (request.method.as_str(), request.path.as_str()) {
+        ("POST", ENGINE) => {
+            out.write_all(head("200 OK", "application/x-ndjson", None).as_bytes())?;
+            let stream = Stream { site, out: RefCell::new(out), stop };
+            return stream.send(&match evalsmith_page::answer(&request.body, &site.evaluators, &stream) {
+                Ok(answer) => json!({ "answer": answer }),
+                Err(error) => json!({ "error": error.to_string() }),
+            });
+        }
+        ("POST", "/api/position") => site.position(&request.body),
+        ("GET", "/api/games") => Ok(site.list()),
+        ("GET", _) if name == Some(MANIFEST) => Ok(site.manifest(None)),
+        (method, _) => {
+            return match FILES.iter().find(|file| method == "GET" && Some(file.0) == name) {
+                Some(file) => send(out, "200 OK", kind(file.0), file.1),
+                None => refuse(out, ("404 Not Found", "there is no such page".into())),
+            };
+        }
+    };
+    match json {
+        Ok(json) => send(out, "200 OK", JSON, json.to_string().as_bytes()),
+        Err(error) => refuse(out, ("400 Bad Request", error.to_string())),
+    }
+}
+
+/// The whole reply to a request, with any search stopped at once, unless the request is refused unread.
+pub fn answer(stream: impl Read, port: u16, site: &Site) -> Option<Vec<u8>> {
+    let mut reply = Vec::new();
+    respond(&read_request(stream, port).ok()?, site, &mut reply, &Arc::new(AtomicBool::new(true))).ok()?;
+    Some(reply)
+}
