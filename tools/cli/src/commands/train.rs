@@ -133,7 +133,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         "{}\nwrote {path} ({} bytes) in {seconds:.1} s, with seed {seed}{}\n\nTry next:\n  \
          evalsmith accuracy {name} --model {path} --model {hand}-hand --model {shipped}\n  \
          evalsmith match {name} --engine {player} --engine model={hand}-hand --depth 4 --games 100\n  \
-         evalsmith bundle {name} --model {path} --out bot.rs",
+         evalsmith bundle {name} --model {path} --route launcher --out bot",
         summary(game, &trained),
         count(trained.bytes),
         comparison.unwrap_or_default(),

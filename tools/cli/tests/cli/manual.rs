@@ -8,13 +8,13 @@ fn commands(page: &str) -> impl Iterator<Item = &str> {
     lines.map(|line| line.split(" #").next().unwrap().trim())
 }
 
-/// Runs the `sh` blocks of a page in an empty folder, less the lines for cargo, the network, a cluster or a browser.
+/// Runs the `sh` blocks of a page in an empty folder, less the lines for installing, the network, a cluster or a browser.
 #[cfg(unix)]
 fn follow(page: &str) -> Sandbox {
     let page = std::fs::read_to_string(format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let page = page.replace("cargo run --release --", "evalsmith");
-    let is_local =
-        |line: &&str| !["cargo ", "egaroucid", "--slurm", "evalsmith play"].iter().any(|word| line.contains(word));
+    let skipped = ["cargo ", "pip ", "rustup ", "egaroucid", "--slurm", "evalsmith play"];
+    let is_local = |line: &&str| !skipped.iter().any(|word| line.contains(word));
     let script = commands(&page).filter(is_local).collect::<Vec<_>>().join("\n");
     let (sandbox, programs) = (Sandbox::new(), Path::new(PROGRAM).parent().unwrap().display());
     let mut shell = std::process::Command::new("bash");
@@ -28,8 +28,9 @@ fn follow(page: &str) -> Sandbox {
 #[cfg(unix)]
 #[ignore = "takes minutes"]
 fn the_readme_and_the_tutorial_end_with_a_bot() {
-    assert!(follow("README.md").path("bot.rs").is_file());
-    assert!(follow("docs/tutorial.md").path("bot").is_file());
+    assert!(follow("README.md").path("bot/launcher.py").is_file());
+    let tutorial = follow("docs/tutorial.md");
+    assert!(tutorial.path("upload/launcher.py").is_file() && tutorial.path("bot").is_file());
 }
 
 #[test]
@@ -42,10 +43,16 @@ fn the_page_on_clusters_gives_the_same_games_under_gnu_parallel() {
 }
 
 #[test]
-fn both_readmes_have_the_same_commands() {
-    let pages = [include_str!("../../../../README.md"), include_str!("../../../../README.zh.md")];
-    let [english, chinese] = pages.map(|page| commands(page).collect::<Vec<_>>());
-    assert!(english == chinese && english.len() > 5, "{chinese:?}");
+fn the_chinese_pages_have_the_commands_of_the_english_ones() {
+    let read = |page: &str| std::fs::read_to_string(format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    for pages in [
+        ["README.md", "README.zh.md"],
+        ["docs/tutorial.md", "docs/zh/tutorial.md"],
+        ["docs/your-own-bot.md", "docs/zh/your-own-bot.md"],
+    ] {
+        let [english, chinese] = pages.map(|page| commands(&read(page)).map(String::from).collect::<Vec<_>>());
+        assert!(english == chinese && english.len() > 5, "{pages:?}");
+    }
 }
 
 #[test]
