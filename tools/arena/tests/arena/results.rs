@@ -81,8 +81,11 @@ fn a_program_that_we_cannot_start_is_an_error_and_the_games_so_far_are_kept() {
 #[test]
 fn a_description_has_only_what_is_applied() {
     let gomoku = entrant(&Gomoku::default(), "model=gomoku-hand,depth=2,exact=200,threads=8,hash=1").unwrap();
-    assert_eq!(gomoku.description(), "gomoku-hand (depth 2)");
-    assert!(gomoku.warnings()[0].contains("exact from 200") && gomoku.warnings()[1].contains("8 threads"));
+    assert_eq!(gomoku.description(), "gomoku-hand (depth 2, 8 threads)");
+    assert!(gomoku.warnings()[0].contains("exact from 200"));
+    let nogo = entrant(&evalsmith_engine::nogo::NoGo, "model=nogo-hand,depth=2,threads=8,hash=1").unwrap();
+    assert_eq!(nogo.description(), "nogo-hand (depth 2)");
+    assert!(nogo.warnings()[0].contains("8 threads"));
     for (spec, description, warnings) in [
         ("model=reversi-hand,depth=2,exact=9,threads=2", "reversi-hand (depth 2, exact from 9, 2 threads)", 0),
         ("model=reversi-hand,nodes=500,threads=2,timeout=5", "reversi-hand (500 nodes)", 2),
@@ -147,8 +150,8 @@ fn a_node_limit_repeats_exactly_on_any_number_of_threads() {
 #[test]
 fn tuning_warns_as_a_match_does() {
     let (folder, game) = (Folder::new(), Gomoku::default());
-    let entrant = entrant(&game, "model=gomoku-hand,depth=1,hash=1,threads=4").unwrap();
+    let entrant = entrant(&game, "model=gomoku-hand,depth=1,hash=1,exact=4").unwrap();
     let plan = Tuning::new(vec!["breadth=1:0.5:2".parse::<Knob>().unwrap()], 1, folder.path("games.txt"));
     let tuned = tune(&game, &entrant, &plan, &|_| {}).unwrap();
-    assert!(tuned.warnings[0].contains("\"4 threads\" is not applied"), "{tuned:?}");
+    assert!(tuned.warnings[0].contains("\"exact from 4\" is not applied"), "{tuned:?}");
 }

@@ -28,7 +28,7 @@ fn files_of_another_game_size_or_rule_are_named() {
     sandbox.fails("import gomoku mixed/Standard1 --out b.esd", &["--rule standard"]);
     sandbox.fails("import gomoku mixed/20.psq --out b.esd", &["--size 20"]);
     sandbox.fails("import gomoku renju --out b.esd", &["--rule renju"]);
-    assert_eq!(sandbox.json("inspect renju")["game"], "gomoku-renju");
+    assert_eq!(sandbox.json("inspect renju")["variants"], json!(["gomoku-renju"]));
     sandbox.fails("train gomoku a.esd", &["the dataset is for the game \"reversi\""]);
 }
 

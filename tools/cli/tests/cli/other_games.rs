@@ -18,7 +18,7 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
                 number(&trained["validation_error"]) < 0.66 && number(&trained["rounding_cost"]).abs() < 0.01,
                 "{game}: {trained}"
             );
-            assert_eq!(trained["move_agreement"].as_f64().is_some_and(|share| share > 0.2), model == "gomoku");
+            assert!(number(&trained["move_agreement"]) > 0.2, "{game}: {trained}");
             let figures = sandbox.json(&format!("accuracy {game} games.txt --model {kind}.esm --positions 300"));
             assert!(
                 number(&figures["log_loss"]) < 0.66 && number(&figures["move_agreement"]) > 0.05,

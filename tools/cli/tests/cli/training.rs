@@ -93,7 +93,7 @@ fn labels_follow_the_real_mover_across_a_pass() {
 #[test]
 fn a_stage_with_no_samples_takes_the_nearest_with_a_warning() {
     let sandbox = Sandbox::for_training(200);
-    let warnings = sandbox.run(&format!("{TRAIN} --trust-from 25")).1;
+    let warnings = sandbox.run(&format!("{TRAIN} --trust-from 25 --set fit.built_in_opening=false")).1;
     assert!(
         warnings.contains("no samples in stages 0-1 (plies 0-19)") && warnings.contains("nearest trained stage, 2"),
         "{warnings}"
@@ -199,7 +199,7 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
     sandbox.write("sub/low.txt", format!("{} 4", &board[..64]));
     sandbox.write("sub/game.txt", WIPEOUT);
     let inputs = "[[input]]\npath = 'high.txt'\nweight = 3\n[[input]]\npath = 'low.txt'\n[[input]]\npath = 'game.txt'\ntrust_from = 9";
-    sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}validation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
+    sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}built_in_opening = false\nvalidation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
     assert_eq!(sandbox.json("train reversi --recipe sub/r.toml")["positions"], 1);
     assert!((number(&sandbox.json("eval reversi f5d6 --model reversi.esm")["score"]) - 16.0).abs() < 0.2);
 }

@@ -47,7 +47,7 @@ fn text_is_read_as_eval_and_review_read_it() {
         assert_eq!([&game["start"], &game["moves"]], [start, moves], "{text}");
     }
     assert!(read("f5 a1").unwrap_err().starts_with("move 2 (a1) flips no disc"));
-    assert!(read("f5 what").unwrap_err().starts_with("move 2: expected a square"));
+    assert!(read("f5 c9").unwrap_err().starts_with("move 2: expected a square"));
     assert!(read(&"x".repeat(MOST_FILE + 1)).unwrap_err().contains("up to 4 MiB"));
 }
 
@@ -63,7 +63,7 @@ fn a_saved_game_opens_as_its_own_game() {
 #[test]
 fn a_position_is_counted_by_moves_and_never_waits_for_a_pass() {
     let at = |at: usize| {
-        ask(json!({ "ask": "view", "game": "reversi", "moves": "c4c3e6b4a4a5b2a3c5", "at": at }), "").unwrap()
+        ask(json!({ "ask": "view", "game": "reversi", "moves": "f5f6d3g5h5h4f7h6c5", "at": at }), "").unwrap()
     };
     assert_eq!([7, 8, 9, 99].map(|own| at(own)["index"].as_u64().unwrap()), [7, 9, 10, 10]);
     assert_eq!((&at(8)["toMove"], &at(0)["turns"][8]["move"]["squares"]), (&json!("white"), &json!([])));
