@@ -34,7 +34,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    fn check_cpu(_: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+    fn check_cpu(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
         evalsmith_engine::instruction_set()
             .map(drop)
             .map_err(|error| pyo3::exceptions::PyImportError::new_err(error.to_string()))

@@ -6,7 +6,7 @@ use evalsmith_models::default_model;
 use evalsmith_toolkit::accuracy::{Benchmark, benchmark};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_toolkit::training::RecipeChoice;
+use evalsmith_toolkit::training::{Augmentation, RecipeChoice};
 use evalsmith_trainer::{Files, Kind, Progress, StageReport, Trained};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,12 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     recipe: RecipeArgs,
+    /// First play N games that open with random moves, and fit on those too
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    selfplay: Option<u64>,
+    /// First label N positions that are a few random moves away from each game, and fit on those too
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    off_path: Option<u32>,
     /// Where to write the model [default: GAME.esm]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -105,7 +111,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     training.resume = args.resume;
     training.memory_megabytes = args.memory;
     let files = Files::default().reads(&training.inputs).uses(choice.paths());
+    let augmentation = Augmentation { off_path: args.off_path, selfplay: args.selfplay };
+    let files = augmentation.files(&out).iter().flatten().fold(files, |files, path| files.writes_journal(path));
     check_files(game, files.writes([&out, &training.checkpoint()]).writes(&args.report))?;
+    augmentation.apply(game, &mut training, report)?;
     let trained = game.train(&training, report)?;
 
     let mut model = trained.model.clone();

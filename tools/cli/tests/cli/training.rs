@@ -347,3 +347,18 @@ fn a_policy_head_learns_the_moves_that_were_played() {
     sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 3 --memory 0 --out b.esm"));
     assert!(sandbox.read("a.esm") == sandbox.read("b.esm"));
 }
+
+#[test]
+fn train_makes_its_own_games_and_positions_off_the_path() {
+    let sandbox = Sandbox::for_training(50);
+    let command = format!("{TRAIN} --selfplay 30 --off-path 4");
+    let trained = sandbox.json(&command);
+    let games: Vec<f64> = trained["inputs"].as_array().unwrap().iter().map(|input| number(&input["games"])).collect();
+    assert!(games[..2] == [50.0, 30.0] && (280.0..=320.0).contains(&games[2]), "{games:?}");
+    let model = sandbox.read("reversi.esm");
+    std::fs::remove_file(sandbox.path("reversi.off-path.txt.gz")).unwrap();
+    sandbox.json(&format!("{command} --resume"));
+    assert!(sandbox.read("reversi.esm") == model);
+    sandbox.fails("train reversi - --off-path 4", &["standard input"]);
+    sandbox.fails("train reversi reversi.selfplay.txt.gz --selfplay 4", &["reversi.selfplay.txt.gz"]);
+}

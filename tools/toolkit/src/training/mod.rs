@@ -1,5 +1,9 @@
 //! From a user's choices to the settings of a fit.
 
+mod augmentation;
+
+pub use augmentation::Augmentation;
+
 use crate::games::AnyGame;
 use crate::inputs::Source;
 use evalsmith_data::Archived;
