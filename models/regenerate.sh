@@ -14,10 +14,10 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
-# In minutes of one core. The larger Reversi models share their data, which is 60 of each one's minutes.
-costs="reversi-net 90
-reversi-small 70
-reversi-tables 65
+# In minutes of one core. The small net and the tables share their data, which is 15 of each one's minutes.
+costs="reversi-net 150
+reversi-small 30
+reversi-tables 25
 reversi-tiny 5
 gomoku 30
 amazons 10
@@ -37,10 +37,13 @@ archive() {
     ln -s "$(realpath "${!2}")" "$1"
 }
 
-# from_history FILE COMMIT MODEL SHA256
+# home FILE: where the checkout keeps a model or a built-in archive.
+home() { [[ $1 = *.esm ]] && echo "models/weights/$1" || echo "data/starter/$1"; }
+
+# from_history FILE COMMIT SHIPPED_FILE SHA256
 from_history() {
     [ -n "$dry" ] || [ -e "$1" ] && return
-    git -C "$root" show "$2:models/weights/$3.esm" >"$1.tmp"
+    git -C "$root" show "$2:$(home "$3")" >"$1.tmp"
     [ "$(shasum -a 256 <"$1.tmp")" = "$4  -" ] || fail "$3 of $2 is not $4"
     mv "$1.tmp" "$1"
 }
@@ -88,21 +91,28 @@ starter() { [ -n "$dry" ] || gzip -dcf "$2" | sed -n "1,$(($3 + 1))p" | gzip -9n
 ship() {
     local file
     for file in "$@"; do
-        [ -n "$dry" ] || cp "$file" "$root/$([[ $file = *.esm ]] && echo models/weights || echo data/starter)/"
+        [ -n "$dry" ] || cp "$file" "$root/$(home "$file")"
     done
 }
 
-# off_path ROUND MODEL SEED GAMES: what a search meets. Weak games open with up to 46 random moves.
+# off_path ROUND MODEL SEED GAMES [PER_STRONG_GAME PER_WEAK_GAME]: what a search meets.
+# Weak games open with up to 46 random moves.
 off_path() {
     local oracle=model=$2,depth=3,exact=9,hash=1
     step "weak-$1.txt.gz" selfplay --model "$2" --games "$4" --depth 3 --exact 11 --random 2-46 --seed "${3}1"
-    step "off-strong-$1.txt.gz" label egaroucid --off-path 5 --empties 6-41 --oracle "$oracle" --seed "${3}2"
-    step "off-weak-$1.txt.gz" label "weak-$1.txt.gz" --off-path 14 --empties 8-54 --candidates 2 --model "$2" \
+    step "off-strong-$1.txt.gz" label egaroucid --off-path "${5:-5}" --empties 6-41 --oracle "$oracle" --seed "${3}2"
+    step "off-weak-$1.txt.gz" label "weak-$1.txt.gz" --off-path "${6:-14}" --empties 8-54 --candidates 2 --model "$2" \
         --oracle "$oracle" --seed "${3}3"
 }
 
+reversi_archives() {
+    game=(reversi)
+    archive egaroucid EGAROUCID
+    archive logbook.gam.gz LOGBOOK
+}
+
 reversi_start() {
-    from_history released-net.esm 6e1ec29 reversi-net dff5df21ef6318e56bf2f3fcae58bf6d20de16197e983bd119dc79e085709c87
+    from_history released-net.esm 6e1ec29 reversi-net.esm dff5df21ef6318e56bf2f3fcae58bf6d20de16197e983bd119dc79e085709c87
     opening opening-1.txt.gz released-net.esm 6 8 20 1500 6
 }
 
@@ -118,20 +128,14 @@ reversi_teacher() {
     fit teacher.esm reversi-net "$data" --from first.esm --set fit.epochs=10 --set fit.patience=10 --set net.weight_decay=0.002
 }
 
-# The teacher labels a third round, which the three larger models share.
-reversi_data() {
-    game=(reversi)
-    archive egaroucid EGAROUCID
-    archive logbook.gam.gz LOGBOOK
+# The teacher labels a third round.
+make_reversi_net() {
+    reversi_archives
     [ -e teacher.esm ] || reversi_teacher
     off_path 3 teacher.esm 8 400000
     step early.txt.gz selfplay --model teacher.esm --until 32 --games 30000 --depth 6 --seed 85
     data="egaroucid 1 logbook.gam.gz 1 weak-3.txt.gz 1 off-strong-3.txt.gz 1 off-weak-3.txt.gz 1 early.txt.gz 2"
     data+=" reversi-opening.txt.gz 4"
-}
-
-make_reversi_net() {
-    reversi_data
     fit reversi-net.esm reversi-net "$data" --from teacher.esm --set fit.epochs=1 --set fit.opening_share=0.5 \
         --set net.learning_rate=0.1 --set net.weight_decay=0.001
     step reversi.txt.gz selfplay --model teacher.esm --games 25000 --depth 4 --exact 12 --seed 81
@@ -139,14 +143,26 @@ make_reversi_net() {
     ship reversi-net.esm reversi{,-opening,-accuracy}.txt.gz
 }
 
+# The shipped net labels for the smaller models.
+distilled_data() {
+    reversi_archives
+    from_history large.esm 3f0541d reversi-net.esm 15655597e8535cebd10b23857f517d54e9d11dca9eedc9e29ab77d246d51b1af
+    from_history searched-opening.txt.gz 3f0541d reversi-opening.txt.gz \
+        6048f440f6a4f36d2849c3a3586abec83d680f24ca042263d00b6e3247eb6ad1
+    off_path 4 large.esm 9 350000 3 8
+    step early-4.txt.gz selfplay --model large.esm --until 32 --games 20000 --depth 6 --seed 95
+    data="egaroucid 1 logbook.gam.gz 1 weak-4.txt.gz 1 off-strong-4.txt.gz 1 off-weak-4.txt.gz 1 early-4.txt.gz 2"
+    data+=" searched-opening.txt.gz 4"
+}
+
 make_reversi_small() {
-    reversi_data
+    distilled_data
     fit reversi-small.esm reversi-small "$data" --set fit.opening_share=0.5
     ship reversi-small.esm
 }
 
 make_reversi_tables() {
-    reversi_data
+    distilled_data
     fit reversi-tables.esm reversi-tables "$data" --set fit.epochs=3
     ship reversi-tables.esm
 }
@@ -166,7 +182,7 @@ make_reversi_tiny() {
 make_gomoku() {
     game=(gomoku)
     archive gomocup.zip GOMOCUP
-    from_history released-gomoku.esm 6e1ec29 gomoku b5fb79466d8449247d8b98cb9e9047ec210fd00337466f61f473d118f6d9f322
+    from_history released-gomoku.esm 6e1ec29 gomoku.esm b5fb79466d8449247d8b98cb9e9047ec210fd00337466f61f473d118f6d9f322
     step gomoku-1.txt selfplay --model released-gomoku.esm --games 30000 --depth 20 --nodes 2000 --seed 101
     step gomoku-off-1.txt.gz label gomoku-1.txt --off-path 8 --oracle model=released-gomoku.esm,nodes=1000,hash=1
     opening gomoku-opening.txt.gz released-gomoku.esm 2 8 10 500 8
@@ -178,7 +194,7 @@ make_gomoku() {
 
 # amazons_rounds NAME SHA256 FIRST_GAMES SECOND_GAMES: the released tables play, and then tables with a policy.
 amazons_rounds() {
-    from_history "released-$1.esm" 6e1ec29 "$1" "$2"
+    from_history "released-$1.esm" 6e1ec29 "$1.esm" "$2"
     step "$1-1.txt.gz" selfplay --model "released-$1.esm" --games "$3" --depth 2 --seed 41
     fit "$1-1.esm" amazons-tables "$1-1.txt.gz 1"
     step "$1.txt.gz" selfplay --model "$1-1.esm" --games "$4" --depth 3 --seed 42
