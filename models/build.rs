@@ -1,8 +1,11 @@
-//! Lists the shipped models and recipes, which are the files in `weights/` and `recipes/`.
+//! Lists the shipped models and recipes, which are the files in `weights/`, `small/` and `recipes/`.
 //! A variable such as `EVALSMITH_REVERSI_NET` lets a build embed other weights under a shipped name.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+/// The model that is in a crate of its own, `small/`.
+const SMALL: &str = "reversi-small";
 
 /// The names of a folder's files with this extension, in order.
 fn names(folder: &str, extension: &str) -> Vec<String> {
@@ -26,6 +29,9 @@ fn entry(name: &str, include: &str, path: &Path) -> String {
 fn model(name: &String) -> String {
     let variable = format!("EVALSMITH_{}", name.to_uppercase().replace('-', "_"));
     println!("cargo::rerun-if-env-changed={variable}");
+    if name == SMALL && env::var_os(&variable).is_none() {
+        return format!("({name:?}, evalsmith_reversi_small::FILE),\n");
+    }
     let path = env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
     assert!(path.is_file(), "{} is not a file; {variable} takes the absolute path of a model", path.display());
     entry(name, "include_bytes", &path)
@@ -37,7 +43,8 @@ fn recipe(name: &String) -> String {
 
 fn main() {
     let mut models = names("weights", ".esm");
-    models.sort_by_key(|name| name.ends_with("-hand"));
+    models.extend(env::var_os("CARGO_FEATURE_SHIPPED").map(|_| SMALL.to_string()));
+    models.sort_by_key(|name| (name.ends_with("-hand"), name.clone()));
     let source = format!(
         "static MODELS: &[(&str, &[u8])] = &[\n{}];\nstatic RECIPES: &[(&str, &str)] = &[\n{}];\n",
         models.iter().map(model).collect::<String>(),

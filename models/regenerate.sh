@@ -14,10 +14,10 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
-# In minutes of one core. The small net and the tables share their data, which is 15 of each one's minutes.
+# In minutes of one core. The small net and the tables share their data, which is 25 of each one's minutes.
 costs="reversi-net 150
-reversi-small 30
-reversi-tables 25
+reversi-small 50
+reversi-tables 35
 reversi-tiny 5
 gomoku 30
 amazons 10
@@ -38,7 +38,13 @@ archive() {
 }
 
 # home FILE: where the checkout keeps a model or a built-in archive.
-home() { [[ $1 = *.esm ]] && echo "models/weights/$1" || echo "data/starter/$1"; }
+home() {
+    case $1 in
+    reversi-small.esm) echo "models/small/$1" ;;
+    *.esm) echo "models/weights/$1" ;;
+    *) echo "data/starter/$1" ;;
+    esac
+}
 
 # from_history FILE COMMIT SHIPPED_FILE SHA256
 from_history() {
@@ -152,18 +158,22 @@ distilled_data() {
     off_path 4 large.esm 9 350000 3 8
     step early-4.txt.gz selfplay --model large.esm --until 32 --games 20000 --depth 6 --seed 95
     data="egaroucid 1 logbook.gam.gz 1 weak-4.txt.gz 1 off-strong-4.txt.gz 1 off-weak-4.txt.gz 1 early-4.txt.gz 2"
+    # A small model cannot learn every opening, so those that are played most count more.
+    step popular.txt.gz label logbook.gam.gz --empties 48-56 --share 0.002 --oracle model=large.esm,depth=14
     data+=" searched-opening.txt.gz 4"
 }
 
 make_reversi_small() {
     distilled_data
-    fit reversi-small.esm reversi-small "$data" --set fit.opening_share=0.5
+    fit first-small.esm reversi-small "$data" --set fit.opening_share=0.5
+    fit reversi-small.esm reversi-small "$data popular.txt.gz 40" --from first-small.esm --set fit.epochs=1 \
+        --set fit.opening_share=0.5 --set net.learning_rate=0.1 --set net.quantisation_scale=18
     ship reversi-small.esm
 }
 
 make_reversi_tables() {
     distilled_data
-    fit reversi-tables.esm reversi-tables "$data" --set fit.epochs=3
+    fit reversi-tables.esm reversi-tables "$data popular.txt.gz 40" --set fit.epochs=3
     ship reversi-tables.esm
 }
 

@@ -23,7 +23,7 @@ packages)
         --exclude evalsmith-python --no-verify --allow-dirty
     for crate in "$root"/target/package/*.crate; do tar -xzmf "$crate"; done
     # The libraries are in no registry until they are published.
-    for library in engine data models trainer arena page toolkit; do
+    for library in engine data models reversi-small trainer arena page toolkit; do
         install+=(--config "patch.crates-io.evalsmith-$library.path='$(echo "$PWD/evalsmith-$library"-[0-9]*)'")
     done
     "${install[@]}" --path evalsmith-[0-9]*
