@@ -250,7 +250,7 @@ def other_build(args: argparse.Namespace, work: Path) -> None:
     def play(program: object) -> Timing:
         games, started = work / "played.txt", time.monotonic()
         result(program, "selfplay", "reversi", "--model", args.net, "--games", 300, "--threads", 1, "--out", games)
-        seconds, positions = time.monotonic() - started, result(program, "inspect", games)["positions"]
+        seconds, positions = time.monotonic() - started, result(program, "inspect", games)["moves"]
         games.unlink()
         return seconds, positions
 
