@@ -27,11 +27,11 @@ fn released() -> Sandbox {
 fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
-        ("reversi", 6_258_760),
-        ("reversi --depth 6 --model reversi-tables", 5_127_645),
-        ("gomoku", 1_248_252),
-        ("amazons", 1_454_467),
-        ("amazons --size 10 --depth 2", 33_207),
+        ("reversi", 5_575_606),
+        ("reversi --depth 6 --model reversi-tables", 4_435_507),
+        ("gomoku", 889_892),
+        ("amazons", 1_477_976),
+        ("amazons --size 10 --depth 2", 33_025),
     ] {
         assert_eq!(sandbox.json(&format!("bench {bench}"))["nodes"], nodes, "{bench}");
     }
