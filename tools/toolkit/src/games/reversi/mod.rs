@@ -31,7 +31,7 @@ impl Descriptor for Reversi {
             Rung::best(1_000_000),
         ],
         usual_plies: 52,
-        one_file_model: Some("reversi-tables"),
+        one_file_model: Some("reversi-small"),
         bot_megabytes: 32,
         solves_for_wins: false,
         graph_nodes: 150_000,
