@@ -45,9 +45,7 @@ def rate(timing: Timing) -> float:
 
 
 def show(what: str, ratio: float, *timings: Timing) -> None:
-    parts = " / ".join(
-        f"{timing[0]:.2f} s, {timing[1] / 1e6:.0f} M, {rate(timing) / 1e6:.1f} M/s" for timing in timings
-    )
+    parts = " / ".join(f"{timing[1]:,} in {timing[0]:.2f} s: {rate(timing):,.0f} a second" for timing in timings)
     print(f"{what}: {ratio:.2f} x ({parts})", flush=True)
 
 

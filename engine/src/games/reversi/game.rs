@@ -12,6 +12,12 @@ fn placements(board: Board) -> u64 {
     with_cpu!(cpu => cpu.moves(board))
 }
 
+/// Out of line, so that the kernel is compiled here in full, and not in a caller that is less optimised.
+#[inline(never)]
+fn flips(board: Board, square: Square) -> u64 {
+    with_cpu!(cpu => cpu.flips(board, square))
+}
+
 impl Game for Reversi {
     type Position = Position;
     type Move = Move;
@@ -65,7 +71,7 @@ impl Game for Reversi {
         let next = match played {
             Move::Pass => (placements(board) == 0 && placements(board.passed()) != 0).then_some(board.passed()),
             Move::Place(square) => {
-                let flips = with_cpu!(cpu => cpu.flips(board, square));
+                let flips = flips(board, square);
                 (flips != 0 && board.empty_squares() & square.bit() != 0).then_some(board.after(square, flips))
             }
         };

@@ -26,7 +26,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let mut board = self.after(root, first.played);
         let mut score = -first.score;
         for left in (1..depth).rev() {
-            let passes = self.kernel.moves(board) == 0;
+            let passes = self.moves(board) == 0;
             if passes {
                 board = board.passed();
                 score = -score;
@@ -56,13 +56,26 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     fn after(&self, board: Board, square: Square) -> Board {
-        board.after(square, self.kernel.flips(board, square))
+        board.after(
+            square,
+            self.kernel.run(
+                #[inline(always)]
+                || self.kernel.flips(board, square),
+            ),
+        )
+    }
+
+    fn moves(&self, board: Board) -> u64 {
+        self.kernel.run(
+            #[inline(always)]
+            || self.kernel.moves(board),
+        )
     }
 
     /// The table's move, if it is known to score at least `least`.
     fn hash_move(&self, board: Board, least: i32) -> Option<Square> {
         let entry = self.shared.table.probe(self.shared.table.place(board)).filter(|entry| entry.lower() >= least)?;
-        entry.best().filter(|square| self.kernel.moves(board) & square.bit() != 0)
+        entry.best().filter(|square| self.moves(board) & square.bit() != 0)
     }
 
     /// A move that reaches the board's exact `score`, where the table has lost it.
@@ -70,21 +83,19 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.enter(board);
         self.level = UNPRUNED;
         let node = Node { board, depth: board.empties(), alpha: score - 1, beta: score };
-        Squares(self.kernel.moves(board))
-            .find(|&square| self.try_move(node, square, true) >= score)
-            .filter(|_| !self.halted())
+        Squares(self.moves(board)).find(|&square| self.try_move(node, square, true) >= score).filter(|_| !self.halted())
     }
 
     fn perfect_move(&mut self, board: Board) -> Option<Square> {
         let most = WIPEOUT / DISC + 1;
-        Squares(self.kernel.moves(board)).min_by_key(|&square| {
+        Squares(self.moves(board)).min_by_key(|&square| {
             let next = self.after(board, square);
             self.memory.solver.solve(self.kernel, next, -most, most)
         })
     }
 
     fn greedy_move(&self, board: Board) -> Option<Square> {
-        Squares(self.kernel.moves(board)).min_by_key(|&square| match self.after(board, square) {
+        Squares(self.moves(board)).min_by_key(|&square| match self.after(board, square) {
             next if next.mover == 0 => -WIPEOUT,
             next => self.shared.evaluator.score_afresh(self.kernel, next),
         })

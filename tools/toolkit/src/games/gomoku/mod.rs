@@ -14,7 +14,11 @@ impl Descriptor for Gomoku {
         aliases: &[],
         title: "Gomoku",
         sizes: Some("5 to 20 [default: 15]"),
-        rules: &[("freestyle", "five or more in a row"), ("standard", "exactly five"), ("renju", "Black has forbidden moves")],
+        rules: &[
+            ("freestyle", "five or more in a row"),
+            ("standard", "exactly five"),
+            ("renju", "Black has forbidden moves"),
+        ],
         variants: &["gomoku", "gomoku-standard", "gomoku-renju", "gomoku-20"],
         unit: "points",
         depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
