@@ -83,9 +83,6 @@ fn a_description_has_only_what_is_applied() {
     let gomoku = entrant(&Gomoku::default(), "model=gomoku-hand,depth=2,exact=200,threads=8,hash=1").unwrap();
     assert_eq!(gomoku.description(), "gomoku-hand (depth 2, 8 threads)");
     assert!(gomoku.warnings()[0].contains("exact from 200"));
-    let nogo = entrant(&evalsmith_engine::nogo::NoGo, "model=nogo-hand,depth=2,threads=8,hash=1").unwrap();
-    assert_eq!(nogo.description(), "nogo-hand (depth 2)");
-    assert!(nogo.warnings()[0].contains("8 threads"));
     for (spec, description, warnings) in [
         ("model=reversi-hand,depth=2,exact=9,threads=2", "reversi-hand (depth 2, exact from 9, 2 threads)", 0),
         ("model=reversi-hand,nodes=500,threads=2,timeout=5", "reversi-hand (500 nodes)", 2),

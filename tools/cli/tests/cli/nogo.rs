@@ -50,3 +50,9 @@ fn its_bot_carries_no_other_game_and_searches_as_the_engine_does() {
         answer(&mut sandbox.command("engine nogo --protocol botzone --depth 2"))
     );
 }
+
+#[test]
+fn threads_that_its_search_does_not_use_are_warned_of() {
+    let (_, said) = Sandbox::new().run("match nogo --engine threads=8 --engine model=nogo-hand --depth 1 --games 2");
+    assert!(said.contains("8 threads"), "{said}");
+}
