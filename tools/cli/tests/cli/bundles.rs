@@ -31,7 +31,7 @@ fn the_bot_builds_under_every_edition_and_searches_as_the_engine_does() {
         };
         assert_eq!(
             answer(&mut Command::new(sandbox.path("bot"))),
-            answer(&mut sandbox.command("engine reversi --model reversi-tables --protocol botzone --depth 8"))
+            answer(&mut sandbox.command("engine reversi --model reversi-small --protocol botzone --depth 8"))
         );
     }
 }

@@ -338,7 +338,7 @@ fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
 #[test]
 fn a_policy_head_learns_the_moves_that_were_played() {
     let sandbox = Sandbox::new();
-    sandbox.json("selfplay gomoku --size 11 --games 150 --depth 1 --out games.txt");
+    sandbox.json("selfplay gomoku --size 11 --model gomoku-hand --games 150 --depth 1 --out games.txt");
     let train =
         "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
     let untrained = sandbox.json(&format!("{train} --epochs 1 --set net.dense_learning_rate=1e-9"));

@@ -113,7 +113,8 @@ impl<'a> Search<'a> {
     fn expected_move(&self) -> Option<usize> {
         let (board, own) = (&self.board, self.board.mover);
         let threat = |kind: u8| (board.count(own, kind) > 0).then(|| board.find_threat(own, kind));
-        let stored = || self.table.probe(board.hash).filter(|entry| entry.bound != Bound::Upper);
+        // A node that failed low keeps its earlier move, which still carries the line of a stopped iteration.
+        let stored = || self.table.probe(board.hash);
         let hash_move = || stored().map(|entry| entry.best as usize % CELLS).filter(|&cell| board.is_empty(cell));
         threat(threat::FIVE).or_else(|| self.forced_block()).or_else(|| threat(threat::OPEN_FOUR)).or_else(hash_move)
     }
