@@ -215,15 +215,17 @@ impl<'a> Search<'a> {
             }
         }
         let pv = beta - alpha > 1;
-        let mut value = self.evaluate();
-        self.path[ply + 2].0 = value;
         let known = self.table.probe(self.board.hash);
-        if let Some(entry) = known {
-            let score = shift_win(entry.score.into(), -(ply as i32));
+        let stored = known.map(|entry| (entry, shift_win(entry.score.into(), -(ply as i32))));
+        if let Some((entry, score)) = stored {
             let deep_enough = i32::from(entry.depth) * 2 >= depth || is_decided(score);
             if !pv && ply > 0 && deep_enough && entry.bound.settles(score, alpha, beta) {
                 return score;
             }
+        }
+        let mut value = self.evaluate();
+        self.path[ply + 2].0 = value;
+        if let Some((entry, score)) = stored {
             if !is_decided(score) && entry.bound.settles(score, value, value) {
                 value = score;
             }
