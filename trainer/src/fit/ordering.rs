@@ -30,7 +30,7 @@ pub(super) struct Examples {
 
 pub(super) struct Ordering {
     pub(super) weights: Option<Vec<i16>>,
-    /// The share of the validation choices in which they rank the played move first.
+    /// The share of the validation positions in which they rank the played move first.
     pub(super) agreement: Option<f64>,
 }
 
@@ -68,17 +68,15 @@ impl Examples {
                 problem.cancel.check()?;
                 let list = |example: &Example| problem.game.decisions(&example.position, example.played);
                 let listed: Vec<_> = batch.par_iter().map(list).collect();
-                let pairs = listed.iter().zip(batch);
-                for (decision, validation) in
-                    pairs.flat_map(|(all, example)| all.iter().map(|one| (one, example.validation)))
-                {
-                    let (choices, played) = (&decision.rows, decision.chosen);
-                    let chances = softmax.chances(choices);
-                    if !validation {
-                        softmax.step(choices, &chances, played);
+                for (steps, example) in listed.iter().zip(batch).filter(|pair| !pair.0.is_empty()) {
+                    if !example.validation {
+                        steps
+                            .iter()
+                            .for_each(|step| softmax.step(&step.rows, &softmax.chances(&step.rows), step.chosen));
                     } else if epoch == EPOCHS {
+                        // A move of several steps, as in Amazons, counts once, as it does for the policy head.
                         judged += 1.0;
-                        agreed += f64::from(chances.iter().filter(|&&chance| chance >= chances[played]).count() == 1);
+                        agreed += f64::from(steps.iter().all(|step| softmax.puts_first(&step.rows, step.chosen)));
                     }
                 }
                 report(Progress::Steps(batch.len() as u64));
@@ -101,6 +99,11 @@ impl Softmax {
         let mut chances: Vec<f32> = choices.iter().map(logit).collect();
         softmax(&mut chances);
         chances
+    }
+
+    fn puts_first(&self, choices: &[[u32; 3]], played: usize) -> bool {
+        let chances = self.chances(choices);
+        chances.iter().filter(|&&chance| chance >= chances[played]).count() == 1
     }
 
     fn step(&mut self, choices: &[[u32; 3]], chances: &[f32], played: usize) {
