@@ -1,5 +1,6 @@
 //! The part of a fit that is compiled for each game: reading its records, and unpacking its positions.
 
+use super::continuation::starting_weights;
 use super::extractor::{Engine, Extractor, Facts, Packed, Search};
 use super::opening;
 use super::report::Trained;
@@ -18,9 +19,9 @@ use evalsmith_engine::{
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
 pub fn train<G: Archived>(game: &G, training: &Training, report: Reporter) -> Result<Trained, Error> {
     let glue = Glue::new(game, training)?;
-    training.from.as_ref().map(|model| model.evaluator(game)).transpose()?;
+    let parent = starting_weights(game, training)?;
     let read = |sink: Sink| glue.read(training, report, sink);
-    run::run(&glue, training, &|files: &Files| files.check_for(game), &read, report)
+    run::run(&glue, training, parent.as_deref(), &|files: &Files| files.check_for(game), &read, report)
 }
 
 /// Reads the samples that `training` would fit.

@@ -4,6 +4,7 @@
 
 pub(crate) mod algebra;
 mod checkpoint;
+mod continuation;
 mod extractor;
 mod glue;
 mod learner;

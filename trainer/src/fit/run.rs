@@ -14,7 +14,7 @@ use super::tables::TableLearner;
 use super::training::Training;
 use super::validation::{self, Tally};
 use crate::{Epoch, Files, InputReport, Progress, Reporter};
-use evalsmith_engine::Error;
+use evalsmith_engine::{Error, Weights};
 use evalsmith_models::{Lock, Model, Output, Provenance};
 use std::path::Path;
 use std::time::Instant;
@@ -37,16 +37,12 @@ pub(super) struct Collected {
 pub(super) fn run(
     game: &dyn Extractor,
     training: &Training,
+    parent: Option<&Weights>,
     check_files: &dyn Fn(&Files) -> Result<(), Error>,
     read: Read,
     report: Reporter,
 ) -> Result<Trained, Error> {
     let (recipe, facts) = (&training.recipe, game.facts());
-    let parent = training.from.as_ref().map(|model| &model.weights);
-    if let Some(model) = training.from.as_ref().filter(|model| !recipe.continues(&model.weights)) {
-        let cause = "its kind, patterns, terms, stages or layers are not those of the recipe";
-        return Err(Error::at(&model.name, format!("{cause} {}", recipe.name.display())));
-    }
     let path = training.checkpoint();
     let _lock = Lock::take(&training.out)?;
     check_files(&Files::default().reads(&training.inputs).writes([&training.out, &path]))?;

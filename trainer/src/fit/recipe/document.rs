@@ -233,7 +233,7 @@ impl Recipe {
         Model::encode(&Provenance::new(game.variant()), &Weights::new(self.shape(), Values::Tables(tables)))
     }
 
-    /// Whether a fit by this recipe can start from these weights.
+    /// Whether a fit by this recipe can start from these weights. It may add terms to theirs.
     pub fn continues(&self, weights: &Weights) -> bool {
         let same_kind = match &weights.values {
             Values::Tables(_) => self.kind == Kind::Tables,
@@ -244,7 +244,9 @@ impl Recipe {
             Values::Network(network) => network.layers() == self.net.layers,
             _ => false,
         };
-        same_kind && weights.shape == self.shape()
+        let (old, new) = (&weights.shape, self.shape());
+        let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));
+        same_kind && keeps_terms && (&old.patterns, old.stages) == (&new.patterns, new.stages)
     }
 
     /// The inputs that the recipe lists.
