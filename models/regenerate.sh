@@ -19,7 +19,7 @@ costs="reversi-net 150
 reversi-small 50
 reversi-tables 35
 reversi-tiny 5
-gomoku 30
+gomoku 130
 amazons 10
 amazons-10 10
 nogo 40"
@@ -92,6 +92,14 @@ accuracy_set() {
 
 # starter FILE GAMES COUNT: the first games of an archive.
 starter() { [ -n "$dry" ] || gzip -dcf "$2" | sed -n "1,$(($3 + 1))p" | gzip -9n >"$1"; }
+
+# rounds FOLDER FIRST LAST [FILE]: the games and labels of those rounds of `improve`, and one more file of each, as inputs.
+rounds() {
+    local round file
+    for round in $(seq "$2" "$3"); do
+        for file in games labels "${@:4}"; do echo "$1/round-$round/$file.txt.gz 1"; done
+    done
+}
 
 # ship FILE...: models, and built-in archives.
 ship() {
@@ -189,15 +197,16 @@ make_reversi_tiny() {
     ship reversi-tiny.esm
 }
 
+# Rounds of `improve` go on from a first net, which learned from the first release's games.
 make_gomoku() {
     game=(gomoku)
     archive gomocup.zip GOMOCUP
-    from_history released-gomoku.esm 6e1ec29 gomoku.esm b5fb79466d8449247d8b98cb9e9047ec210fd00337466f61f473d118f6d9f322
-    step gomoku-1.txt selfplay --model released-gomoku.esm --games 30000 --depth 20 --nodes 2000 --seed 101
-    step gomoku-off-1.txt.gz label gomoku-1.txt --off-path 8 --oracle model=released-gomoku.esm,nodes=1000,hash=1
-    opening gomoku-opening.txt.gz released-gomoku.esm 2 8 10 500 8
-    fit gomoku.esm gomoku-net "gomoku-1.txt 1 gomoku-off-1.txt.gz 1 gomocup.zip 1 gomoku-opening.txt.gz 1"
-    starter gomoku.txt.gz gomoku-1.txt 4000
+    from_history first-gomoku.esm 90d5dfb gomoku.esm c099bb3f9aff40183a7873988ad925b374e1b85475885b74e1cbe80c1badebe5
+    run improve --dir gomoku --from first-gomoku.esm --recipe gomoku-net --rounds 3 --games 25000 --depth 5 --epochs 4
+    opening gomoku-opening.txt.gz gomoku/best.esm 2 8 10 500 7
+    fit gomoku.esm gomoku-net "$(rounds gomoku 1 3 off-path) gomocup.zip 1 gomoku-opening.txt.gz 1" --from gomoku/best.esm \
+        --set fit.epochs=2 --set net.learning_rate=0.03
+    starter gomoku.txt.gz gomoku/round-3/games.txt.gz 4000
     accuracy_set gomoku-accuracy.txt.gz gomoku.esm 100 0.1 4 6 nodes=100000
     ship gomoku.esm gomoku{,-opening,-accuracy}.txt.gz
 }
@@ -227,7 +236,7 @@ make_amazons_10() {
 make_nogo() {
     game=(nogo)
     run improve --dir nogo --rounds 30
-    set_recipe nogo-tables "$(echo nogo/round-{29,30}/{games,labels}.txt.gz\ 1)"
+    set_recipe nogo-tables "$(rounds nogo 29 30)"
     [ -n "$dry" ] || cp nogo/best.esm nogo.esm
     step nogo.txt.gz selfplay --model nogo.esm --games 5000 --depth 2 --seed 81
     opening nogo-opening.txt.gz nogo.esm 2 3 10 500 3

@@ -92,6 +92,8 @@ impl<G: Game> Mcts<G> {
             widening: values[1] as f32,
             minimax: values[2] as f32,
             judged: [0.0; 2],
+            prior: [0.0; 2],
+            progressive_bias: 0.0,
         };
         let table_megabytes = options.table_megabytes / 8;
         Ok(Mcts {

@@ -17,6 +17,7 @@ use self::visit::Visitor;
 use super::progress::Progress;
 use super::threads::with_helpers;
 use super::time::NodeCounter;
+use crate::platform::arithmetic::log;
 use crate::{Analysis, Error, Limits};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -61,17 +62,24 @@ pub(crate) struct Selection {
     pub(crate) minimax: f32,
     /// With a policy, for each step of a move: the children that are evaluated for each two in play.
     pub(crate) judged: [f32; 2],
+    /// With a policy, for each step of a move: what a child waiting to be searched loses, times the logarithm of its rank.
+    pub(crate) prior: [f32; 2],
+    /// The same for a child in play, in which it fades with the visits.
+    pub(crate) progressive_bias: f32,
 }
 
 pub(crate) struct Tree {
     arena: Arena,
     selection: Selection,
     squash: Squash,
+    /// By a child's place, the logarithm of its rank.
+    log_ranks: [f32; MOST_CHILDREN],
 }
 
 impl Tree {
     pub(crate) fn new(megabytes: usize, selection: Selection, squash: Squash) -> Result<Tree, Error> {
-        Ok(Tree { arena: Arena::new(megabytes, 4 * MOST_GROWTH)?, selection, squash })
+        let log_ranks = std::array::from_fn(|place| log(1.0 + place as f32));
+        Ok(Tree { arena: Arena::new(megabytes, 4 * MOST_GROWTH)?, selection, squash, log_ranks })
     }
 
     #[inline]

@@ -79,8 +79,13 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             }
             false => width,
         };
-        let (mut in_play, mut newcomer, mut highest) = (0, None, 0.0);
-        for (place, index) in self.node(parent).children().enumerate() {
+        let (mut in_play, mut newcomer, mut highest) = (0, None, f32::MIN);
+        let (prior, bias) = match self.game.has_policy() {
+            true => (selection.prior[level % E::KEPT.len()], selection.progressive_bias),
+            false => (0.0, 0.0),
+        };
+        let tree = self.tree;
+        for (place, (index, log_rank)) in self.node(parent).children().zip(&tree.log_ranks).enumerate() {
             if place >= horizon {
                 break;
             }
@@ -95,10 +100,14 @@ impl<'a, E: Expansion> Visitor<'a, E> {
                 visit(index, minimax - 1.0);
             } else if visits > 0 {
                 in_play += 1;
-                let bonus = reach / (visits as f32).sqrt() - VIRTUAL_LOSS * f32::from(pending) / visits as f32;
+                let bonus = (reach - bias * log_rank) / (visits as f32).sqrt()
+                    - VIRTUAL_LOSS * f32::from(pending) / visits as f32;
                 visit(index, self.tree.worth(child) + bonus);
-            } else if minimax > highest {
-                (newcomer, highest) = (Some(index), minimax);
+            } else {
+                let promise = if minimax == 1.0 { 1.0 } else { minimax - prior * log_rank };
+                if promise > highest {
+                    (newcomer, highest) = (Some(index), promise);
+                }
             }
         }
         if let Some(index) = newcomer.filter(|_| in_play < width || highest == 1.0) {

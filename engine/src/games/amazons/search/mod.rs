@@ -37,14 +37,17 @@ pub struct AmazonsSearcher {
 
 impl AmazonsSearcher {
     /// Described in docs/search.md.
-    pub(super) const PARAMETERS: [Parameter; 7] = [
-        Parameter::new("exploration", 0.032, 0.0, 10.0),
-        Parameter::new("widening", 1.06, 0.05, 100.0),
-        Parameter::new("minimax", 0.87, 0.0, 1.0),
-        Parameter::new("switch", 0.55, 0.0, 1.0),
+    pub(super) const PARAMETERS: [Parameter; 10] = [
+        Parameter::new("exploration", 0.064, 0.0, 10.0),
+        Parameter::new("widening", 1.15, 0.05, 100.0),
+        Parameter::new("minimax", 0.7, 0.0, 1.0),
+        Parameter::new("switch", 0.68, 0.0, 1.0),
         Parameter::new("beam", 12.0, 1.0, 4000.0),
         Parameter::new("slides", 6.0, 1.0, 200.0),
-        Parameter::new("arrows", 4.0, 1.0, 100.0),
+        Parameter::new("arrows", 2.8, 1.0, 100.0),
+        Parameter::new("slide_prior", 0.035, 0.0, 1.0),
+        Parameter::new("arrow_prior", 0.005, 0.0, 1.0),
+        Parameter::new("progressive_bias", 0.025, 0.0, 1.0),
     ];
 
     pub(super) fn new(
@@ -62,6 +65,8 @@ impl AmazonsSearcher {
             widening: values[1] as f32,
             minimax: values[2] as f32,
             judged: [values[5] as f32, values[6] as f32],
+            prior: [values[7] as f32, values[8] as f32],
+            progressive_bias: values[9] as f32,
         };
         Ok(AmazonsSearcher {
             evaluator: evaluator.clone(),

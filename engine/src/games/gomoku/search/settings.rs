@@ -7,13 +7,13 @@ use crate::platform::arithmetic::log;
 
 /// Described in docs/search.md.
 pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 10] = [
-    Parameter::new("futility", 3.0, 0.0, 100.0),
-    Parameter::new("razor", 4.0, 0.0, 100.0).also_called("razoring"),
-    Parameter::new("null", 15.0, 0.0, 200.0).also_called("null_move"),
-    Parameter::new("reduction", 0.5, 0.0, 3.0),
-    Parameter::new("unlikely", 0.45, 0.0, 3.0),
-    Parameter::new("breadth", 1.0, 0.1, 20.0),
-    Parameter::new("forced", 0.0, -1.0, 0.9),
+    Parameter::new("futility", 4.0, 0.0, 100.0),
+    Parameter::new("razor", 8.0, 0.0, 100.0).also_called("razoring"),
+    Parameter::new("null", 12.0, 0.0, 200.0).also_called("null_move"),
+    Parameter::new("reduction", 0.45, 0.0, 3.0),
+    Parameter::new("unlikely", 0.77, 0.0, 3.0),
+    Parameter::new("breadth", 0.75, 0.1, 20.0),
+    Parameter::new("forced", 0.45, -1.0, 0.9),
     Parameter::new("defence", 0.5, 0.0, 1.0),
     Parameter::new("kill", 2000.0, 0.0, 1e7).also_called("vct_nodes"),
     Parameter::new("singular", 0.0, 0.0, 20.0),
