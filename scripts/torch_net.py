@@ -35,7 +35,7 @@ def batches(model: dict[str, Any], table: Path) -> list[Batch]:
         contents = {"X": -1, "O": -1, "-": 0, mover: 1}
         ply, features = reversi(model, {(i % 8, i // 8): contents[cell] for i, cell in enumerate(cells)})
         stage = int(model["stage_by_ply"][ply])
-        by_stage[stage].append(([int(row) for row, _ in features], float(sample["label"]) / 16))
+        by_stage[stage].append(([int(row) for row, *_ in features], float(sample["label"]) / 16))
         if len(by_stage[stage]) == CHUNK:
             chunks.append((stage, by_stage.pop(stage)))
         if len(chunks) == STEPS * CHUNKS:

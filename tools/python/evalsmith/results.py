@@ -102,6 +102,8 @@ class Training:
     games: int
     rejected: int
     positions: int
+    opening_positions: int
+    """Further training positions, which the built-in opening gave."""
     validation_positions: int
     validation_error: float | None
     best_epoch: int

@@ -29,7 +29,8 @@ def test_batches_hold_each_sample_once_with_the_features_that_the_engine_sums(ga
     settings = {"fit.validation": 0.2}
     samples = evalsmith.Samples(game, written, settings=settings)
     model = evalsmith.train(game, written, epochs=1, settings=settings)
-    assert sum(map(len, samples.batches(1000))) == len(samples) == model.training.positions
+    fitted = model.training.positions + model.training.opening_positions
+    assert sum(map(len, samples.batches(1000))) == len(samples) == fitted
 
     arrays = model.arrays()
     table = arrays["weights"] / arrays["steps"]
