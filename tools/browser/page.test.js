@@ -159,10 +159,12 @@ const TESTS = {
       ["gomoku", "gomoku-20&moves=k10+l11"],
     ]) {
       const tab = await start(`#game=${game}&analysis=true`);
-      await tab.page.waitForSelector("#board .best b");
-      assert.ok(
-        await tab.page.$eval("#board .best b", (hint) => Number.parseFloat(getComputedStyle(hint).fontSize) >= 12),
-      );
+      // Each depth draws the hints anew, so one is found and measured in one step.
+      const size = await tab.page.waitForFunction(() => {
+        const hint = document.querySelector("#board .best b");
+        return hint && getComputedStyle(hint).fontSize;
+      });
+      assert.ok(Number.parseFloat(await size.jsonValue()) >= 12);
       await tab.check(name);
       await tab.click("#analysis");
     }
