@@ -19,7 +19,8 @@ costs="reversi-net 150
 reversi-small 50
 reversi-tables 35
 reversi-tiny 5
-gomoku 130
+gomoku 150
+gomoku-renju 40
 amazons 10
 amazons-10 10
 nogo 40"
@@ -209,6 +210,20 @@ make_gomoku() {
     starter gomoku.txt.gz gomoku/round-3/games.txt.gz 4000
     accuracy_set gomoku-accuracy.txt.gz gomoku.esm 100 0.1 4 6 nodes=100000
     ship gomoku.esm gomoku{,-opening,-accuracy}.txt.gz
+}
+
+# The freestyle net plays the first round, and then learns what differs for White.
+make_gomoku_renju() {
+    local terms='terms=["points", "stones", "threats", "regions", "white"]'
+    game=(gomoku --rule renju)
+    from_history freestyle.esm a3f8743 gomoku.esm 4a5e937a6789cf2335468dfdfe612c0fd2253c1d29fc6ae7d5420eb653ddb397
+    run improve --dir renju --from freestyle.esm --recipe gomoku-net --set "$terms" --rounds 1 --games 15000 --depth 4 --epochs 2
+    opening gomoku-renju-opening.txt.gz renju/best.esm 2 8 10 500 6
+    fit gomoku-renju.esm gomoku-net "$(rounds renju 1 1 off-path) gomoku-renju-opening.txt.gz 1" --from renju/best.esm \
+        --set "$terms" --set fit.epochs=1 --set net.learning_rate=0.03
+    starter gomoku-renju.txt.gz renju/round-1/games.txt.gz 4000
+    accuracy_set gomoku-renju-accuracy.txt.gz gomoku-renju.esm 100 0.1 4 5 nodes=100000
+    ship gomoku-renju.esm gomoku-renju{,-opening,-accuracy}.txt.gz
 }
 
 # amazons_rounds NAME SHA256 FIRST_GAMES SECOND_GAMES: the released tables play, and then tables with a policy.
