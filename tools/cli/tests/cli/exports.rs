@@ -101,6 +101,9 @@ fn every_shipped_model_has_the_same_values_in_every_export() {
     for name in shipped_models() {
         match name.split('-').next().unwrap() {
             "reversi" => check_exports(&Reversi, &Sandbox::new(), name, ""),
+            "gomoku" if name.ends_with("renju") => {
+                check_exports(&Gomoku::new(15, Rule::Renju).unwrap(), &Sandbox::new(), name, "")
+            }
             "gomoku" => check_exports(&Gomoku::default(), &Sandbox::new(), name, ""),
             "nogo" => check_exports(&NoGo, &Sandbox::new(), name, ""),
             _ => check_exports(
