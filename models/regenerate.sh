@@ -21,7 +21,7 @@ reversi-tables 35
 reversi-tiny 5
 gomoku 150
 gomoku-renju 40
-amazons 10
+amazons 80
 amazons-10 10
 nogo 40"
 
@@ -226,26 +226,36 @@ make_gomoku_renju() {
     ship gomoku-renju.esm gomoku-renju{,-opening,-accuracy}.txt.gz
 }
 
-# amazons_rounds NAME SHA256 FIRST_GAMES SECOND_GAMES: the released tables play, and then tables with a policy.
+# amazons_rounds NAME SHA256 TABLES_GAMES NET_GAMES STARTER_GAMES: earlier tables play a round, and then a net that learned from them.
 amazons_rounds() {
-    from_history "released-$1.esm" 6e1ec29 "$1.esm" "$2"
-    step "$1-1.txt.gz" selfplay --model "released-$1.esm" --games "$3" --depth 2 --seed 41
-    fit "$1-1.esm" amazons-tables "$1-1.txt.gz 1"
-    step "$1.txt.gz" selfplay --model "$1-1.esm" --games "$4" --depth 3 --seed 42
-    opening "$1-opening.txt.gz" "$1-1.esm" 1 7 6 200 5
-    fit "$1.esm" amazons-tables "$1-1.txt.gz 1 $1.txt.gz 2 $1-opening.txt.gz 2"
+    from_history "first-$1.esm" d0f9783 "$1.esm" "$2"
+    run improve --dir "$1" --from "first-$1.esm" --rounds 1 --games "$3" --depth 3
+    data=$(rounds "$1" 1 1 off-path)
+    fit "$1-net.esm" amazons-net "$data"
+    run improve --dir "$1-net" --from "$1-net.esm" --recipe amazons-net --rounds 1 --games "$4" --depth 3 --seed 2
+    opening "$1-opening.txt.gz" "$1-net/best.esm" 1 7 6 200 6
+    fit "$1.esm" amazons-net "$data $(rounds "$1-net" 1 1 off-path) $1-opening.txt.gz 2"
+    starter "$1.txt.gz" "$1-net/round-1/games.txt.gz" "$5"
     accuracy_set "$1-accuracy.txt.gz" "$1.esm" 60 0.1 5 2 depth=8
     ship "$1.esm" "$1"{,-opening,-accuracy}.txt.gz
 }
 
 make_amazons() {
     game=(amazons)
-    amazons_rounds amazons 5e13c0504b696221407070d6f73b07776bf1afa92b62867d63f234404e6d854e 12000 3000
+    amazons_rounds amazons 6111454e2786a203175c8471703ace66f4fc5743ac7749d0dfdab9c3d20c36e7 20000 20000 3000
 }
 
+# The released tables play, and then tables with a policy.
 make_amazons_10() {
     game=(amazons --size 10)
-    amazons_rounds amazons-10 02ee87c5c6f01557f7711f7dc0253681ab1a55cd104aab59c164d8f9adccb238 3000 1000
+    from_history released-amazons-10.esm 6e1ec29 amazons-10.esm 02ee87c5c6f01557f7711f7dc0253681ab1a55cd104aab59c164d8f9adccb238
+    step amazons-10-1.txt.gz selfplay --model released-amazons-10.esm --games 3000 --depth 2 --seed 41
+    fit amazons-10-1.esm amazons-tables "amazons-10-1.txt.gz 1"
+    step amazons-10.txt.gz selfplay --model amazons-10-1.esm --games 1000 --depth 3 --seed 42
+    opening amazons-10-opening.txt.gz amazons-10-1.esm 1 7 6 200 5
+    fit amazons-10.esm amazons-tables "amazons-10-1.txt.gz 1 amazons-10.txt.gz 2 amazons-10-opening.txt.gz 2"
+    accuracy_set amazons-10-accuracy.txt.gz amazons-10.esm 60 0.1 5 2 depth=8
+    ship amazons-10.esm amazons-10{,-opening,-accuracy}.txt.gz
 }
 
 make_nogo() {
