@@ -98,9 +98,12 @@ export const searchOn = (page, request) =>
     return { ...search, seconds: (performance.now() - started) / 1000 };
   }, request);
 
+/** The page's megabytes. A search that fills its table or tree goes another way with more. */
+const PAGE_HASH = "16";
+
 /** The same search by the program. @param {{words: string, model: string, moves: string, nodes: number}} request @returns {any} */
 export const searchNatively = ({ words, model, moves, nodes }) =>
-  evalsmith(["eval", ...words.split(" "), moves, "--model", model, "--nodes", String(nodes)]);
+  evalsmith(["eval", ...words.split(" "), moves, "--model", model, "--nodes", String(nodes), "--hash", PAGE_HASH]);
 
 /** A position of each game and kind of model: the variant, its words in a command, the model and the moves. @type {[string, string, string, string][]} */
 export const SEARCHES = [
