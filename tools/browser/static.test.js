@@ -23,7 +23,7 @@ for (const name of BROWSERS) {
         "reversi",
         "reversi",
         "reversi-small",
-        "f5d6c3d3c4f4f6f3e6e7d7g6f8f7g5h6h4g4h3h5h7c5b4d8e8c7c8b8a8b6b5a4a6e3b3a3c6a5a2g3e2",
+        "d3c3c4e3f5d6c2b2c5e6f3g3f2g4d2f1b3b6f4c6h3c1b4d1a1e2g5b5f6g6a5a6d7e8d8c8a4b1e1e7g1",
       ];
       for (const [game, words, model, moves] of [...SEARCHES, endgame]) {
         const [own, native] = [
