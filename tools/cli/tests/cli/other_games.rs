@@ -18,7 +18,9 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
                 number(&trained["validation_error"]) < 0.66 && number(&trained["rounding_cost"]).abs() < 0.01,
                 "{game}: {trained}"
             );
-            assert!(number(&trained["move_agreement"]) > 0.08, "{game}: {trained}");
+            // An Amazons move agrees only if both its slide and its arrow do.
+            let least = if game == "amazons" { 0.08 } else { 0.2 };
+            assert!(number(&trained["move_agreement"]) > least, "{game}: {trained}");
             // Both count whole moves, so they can be compared.
             let gap = trained["policy_agreement"].as_f64().map(|head| head - number(&trained["move_agreement"]));
             assert!(gap.is_none_or(|gap| gap.abs() < 0.12), "{game}: {trained}");
