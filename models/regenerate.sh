@@ -22,7 +22,7 @@ reversi-tiny 5
 gomoku 150
 gomoku-renju 40
 amazons 80
-amazons-10 10
+amazons-10 100
 nogo 40"
 
 fail() { echo "$1" >&2 && exit 1; }
@@ -245,17 +245,9 @@ make_amazons() {
     amazons_rounds amazons 6111454e2786a203175c8471703ace66f4fc5743ac7749d0dfdab9c3d20c36e7 20000 20000 3000
 }
 
-# The released tables play, and then tables with a policy.
 make_amazons_10() {
     game=(amazons --size 10)
-    from_history released-amazons-10.esm 6e1ec29 amazons-10.esm 02ee87c5c6f01557f7711f7dc0253681ab1a55cd104aab59c164d8f9adccb238
-    step amazons-10-1.txt.gz selfplay --model released-amazons-10.esm --games 3000 --depth 2 --seed 41
-    fit amazons-10-1.esm amazons-tables "amazons-10-1.txt.gz 1"
-    step amazons-10.txt.gz selfplay --model amazons-10-1.esm --games 1000 --depth 3 --seed 42
-    opening amazons-10-opening.txt.gz amazons-10-1.esm 1 7 6 200 5
-    fit amazons-10.esm amazons-tables "amazons-10-1.txt.gz 1 amazons-10.txt.gz 2 amazons-10-opening.txt.gz 2"
-    accuracy_set amazons-10-accuracy.txt.gz amazons-10.esm 60 0.1 5 2 depth=8
-    ship amazons-10.esm amazons-10{,-opening,-accuracy}.txt.gz
+    amazons_rounds amazons-10 873fd1aa80770e2e6434927f3e2bba1cf649267b1173309642c56c5e7c1db543 7000 5000 1000
 }
 
 make_nogo() {

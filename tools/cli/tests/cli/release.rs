@@ -31,7 +31,7 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
         ("reversi --depth 6 --model reversi-tables", 4_435_507),
         ("gomoku", 714_391),
         ("amazons", 1_502_431),
-        ("amazons --size 10 --depth 2", 32_997),
+        ("amazons --size 10 --depth 2", 33_028),
     ] {
         assert_eq!(sandbox.json(&format!("bench {bench}"))["nodes"], nodes, "{bench}");
     }
