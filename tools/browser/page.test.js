@@ -75,6 +75,16 @@ const TESTS = {
     assert.equal(await broken.text("#text"), "f5a1");
   },
 
+  async "moves and verdicts that arrive leave the buttons where they are"(start) {
+    const places = [];
+    for (const moves of ["", "f5d6", WIPEOUT.slice(0, -2)]) {
+      const tab = await start(`#game=reversi&you=both&moves=${moves}`);
+      await tab.page.waitForSelector("#graph[aria-busy=false]");
+      places.push(await tab.page.$eval("#load", (button) => button.offsetTop));
+    }
+    assert.equal(new Set(places).size, 1, String(places));
+  },
+
   async "a game is saved and opened"(start) {
     const saved = join(folder, "gomoku-renju-game.txt");
     const tab = await start("#game=gomoku-renju&you=both&moves=h8+i9");
