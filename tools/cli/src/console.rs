@@ -1,23 +1,19 @@
 //! Results go to stdout; progress, warnings and errors to stderr.
 
+use crate::forecast::Forecast;
 use evalsmith_engine::{Error, ErrorKind};
 use evalsmith_trainer::{Progress, duration_text};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-
-/// After so many seconds and steps, a task's pace is known well enough to say how long it will take.
-const TRIAL: (f64, u64) = (10.0, 4);
-/// A task with fewer seconds left needs no notice.
-const LONG: f64 = 120.0;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Console {
     json: bool,
     /// Hidden unless stderr is a terminal.
     bar: ProgressBar,
-    /// Whether the task's length is still to be said. A bar that can be seen shows it all the time.
-    owes_forecast: AtomicBool,
+    /// `None` where the bar can be seen, since that shows the time left.
+    forecast: Mutex<Option<Forecast>>,
 }
 
 /// A mistake in the command line that clap cannot see.
@@ -32,7 +28,7 @@ fn printable(text: impl Display) -> String {
 
 impl Console {
     pub fn new(json: bool) -> Console {
-        Console { json, bar: ProgressBar::new_spinner(), owes_forecast: AtomicBool::new(false) }
+        Console { json, bar: ProgressBar::new_spinner(), forecast: Mutex::default() }
     }
 
     fn stdout(&self, text: impl Display) -> anyhow::Result<()> {
@@ -55,16 +51,16 @@ impl Console {
         let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
     }
 
-    fn forecast(&self) {
-        if !self.owes_forecast.load(Ordering::Relaxed) {
-            return;
-        }
-        let (seconds, done) = (self.bar.elapsed().as_secs_f64(), self.bar.position());
-        if seconds >= TRIAL.0 && done >= TRIAL.1 && self.owes_forecast.swap(false, Ordering::Relaxed) {
-            let left = seconds * self.bar.length().unwrap_or(0).saturating_sub(done) as f64 / done as f64;
-            if left >= LONG {
-                self.note(format!("at this pace, about {} to go", duration_text(left)));
-            }
+    fn forecast(&self) -> MutexGuard<'_, Option<Forecast>> {
+        self.forecast.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tell_time_left(&self) {
+        let update = |forecast: &mut Forecast| {
+            forecast.update(self.bar.elapsed().as_secs_f64(), self.bar.position(), self.bar.length()?)
+        };
+        if let Some(left) = self.forecast().as_mut().and_then(update) {
+            self.note(format!("at this pace, about {} to go", duration_text(left)));
         }
     }
 
@@ -79,14 +75,14 @@ impl Console {
                 self.bar.set_style(
                     ProgressStyle::with_template(template).expect("the template is sound").progress_chars("=> "),
                 );
-                self.owes_forecast.store(steps.is_some() && self.bar.is_hidden(), Ordering::Relaxed);
+                *self.forecast() = (steps.is_some() && self.bar.is_hidden()).then(Forecast::default);
                 self.bar.reset();
                 self.bar.set_length(steps.unwrap_or(u64::MAX));
                 self.bar.set_message(printable(name));
             }
             Progress::Steps(steps) => {
                 self.bar.inc(steps);
-                self.forecast();
+                self.tell_time_left();
             }
             Progress::Status(status) => self.bar.set_message(printable(status)),
             Progress::Note(note) => self.note(note),

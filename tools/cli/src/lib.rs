@@ -4,6 +4,7 @@
 mod commands;
 mod console;
 mod flags;
+mod forecast;
 mod interrupt;
 
 use clap::{CommandFactory, Parser, Subcommand};
