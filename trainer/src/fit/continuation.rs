@@ -60,6 +60,7 @@ fn with_rows(network: &Network, sources: &[Option<usize>]) -> Result<Network, Er
 #[cfg(test)]
 mod tests {
     use super::*;
+    use evalsmith_engine::amazons::Amazons;
     use evalsmith_engine::gomoku::Gomoku;
     use evalsmith_engine::reversi::Reversi;
     use evalsmith_engine::{Evaluator, Random};
@@ -85,5 +86,7 @@ mod tests {
         evaluates_alike(&Gomoku::default(), "gomoku", "white");
         evaluates_alike(&Gomoku::default(), "gomoku-hand", "white");
         evaluates_alike(&Reversi, "reversi-hand", "parity");
+        evaluates_alike(&Amazons::default(), "amazons-hand", "squares");
+        evaluates_alike(&Amazons::default(), "amazons", "confinement");
     }
 }

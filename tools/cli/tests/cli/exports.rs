@@ -99,19 +99,15 @@ fn check_exports<G: Game>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) 
 #[ignore = "needs gcc, g++, Node and NumPy"]
 fn every_shipped_model_has_the_same_values_in_every_export() {
     for name in shipped_models() {
-        match name.split('-').next().unwrap() {
-            "reversi" => check_exports(&Reversi, &Sandbox::new(), name, ""),
-            "gomoku" if name.ends_with("renju") => {
-                check_exports(&Gomoku::new(15, Rule::Renju).unwrap(), &Sandbox::new(), name, "")
-            }
-            "gomoku" => check_exports(&Gomoku::default(), &Sandbox::new(), name, ""),
-            "nogo" => check_exports(&NoGo, &Sandbox::new(), name, ""),
-            _ => check_exports(
-                &Amazons::new(if name == "amazons-10" { 10 } else { 8 }).unwrap(),
-                &Sandbox::new(),
-                name,
-                "",
-            ),
+        let sandbox = Sandbox::new();
+        match Model::open(name).unwrap().provenance.game.as_str() {
+            "reversi" => check_exports(&Reversi, &sandbox, name, ""),
+            "gomoku" => check_exports(&Gomoku::default(), &sandbox, name, ""),
+            "gomoku-renju" => check_exports(&Gomoku::new(15, Rule::Renju).unwrap(), &sandbox, name, ""),
+            "amazons" | "amazons-any" => check_exports(&Amazons::default(), &sandbox, name, ""),
+            "amazons-10" => check_exports(&Amazons::new(10).unwrap(), &sandbox, name, ""),
+            "nogo" => check_exports(&NoGo, &sandbox, name, ""),
+            other => panic!("{name} is for {other}, which this test does not know"),
         }
     }
 }
