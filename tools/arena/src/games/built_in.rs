@@ -1,10 +1,10 @@
 //! The games whose types other programs may pass to the arena directly.
 
 use super::{GtpDialect, OpeningSource, Playable, Protocol};
-use evalsmith_engine::Error;
 use evalsmith_engine::amazons::{self, Amazons};
 use evalsmith_engine::gomoku::{self, Gomoku, Rule};
 use evalsmith_engine::reversi::{self, Reversi};
+use evalsmith_engine::{Error, Game};
 
 impl Playable for Reversi {
     fn gtp_dialect(&self) -> Option<GtpDialect> {
@@ -51,8 +51,11 @@ impl Playable for Gomoku {
         )
     }
 
+    /// With no fouls to hold Black back, two in three of the openings that hand-set weights call level decide the game.
     fn opening_source(&self) -> OpeningSource {
-        OpeningSource { list: "", judge: Some(gomoku::hand_weights) }
+        let is_listed = self.size() == 15 && self.rule() != Rule::Renju;
+        let list = if is_listed { include_str!("gomoku-openings.txt") } else { "" };
+        OpeningSource { list, judge: Some(gomoku::hand_weights) }
     }
 }
 

@@ -94,7 +94,7 @@ impl<G: Playable> Openings<G> {
 mod tests {
     use super::*;
     use evalsmith_engine::Game;
-    use evalsmith_engine::gomoku::Gomoku;
+    use evalsmith_engine::gomoku::{Gomoku, Rule};
     use evalsmith_engine::reversi::Reversi;
     use std::collections::HashSet;
 
@@ -104,6 +104,18 @@ mod tests {
         let count = openings.built_in.len() as u64 + 20;
         let keys: HashSet<u64> = (0..count).map(|pair| Reversi.key(openings.get(pair).unwrap().end())).collect();
         assert_eq!((keys.len() as u64, count), (count, 8212));
+    }
+
+    #[test]
+    fn gomokus_listed_openings_all_differ_and_serve_the_usual_board_without_fouls() {
+        let game = Gomoku::default();
+        let openings = Openings::new(&game, &[], 7).unwrap();
+        let count = openings.built_in.len();
+        let keys: HashSet<u64> = (0..count as u64).map(|pair| game.key(openings.get(pair).unwrap().end())).collect();
+        assert_eq!(keys.len(), count);
+        let listed = [(15, Rule::Standard), (15, Rule::Renju), (20, Rule::Freestyle)]
+            .map(|(size, rule)| Openings::new(&Gomoku::new(size, rule).unwrap(), &[], 7).unwrap().built_in.len());
+        assert_eq!((count, listed), (671, [671, 0, 0]));
     }
 
     #[test]
