@@ -167,6 +167,20 @@ impl<G: Playable> Tuner<'_, G> {
     }
 }
 
+/// A warning if nearly every game went one way, since a pair moves the values only if its two games end differently.
+fn unequal_opponent(outcomes: &[Outcome]) -> Option<String> {
+    // The second setting of a pair has the second seat.
+    let half_points: usize =
+        outcomes.chunks_exact(2).map(|pair| pair[0].half_points() + 2 - pair[1].half_points()).sum();
+    let percent = 50.0 * half_points as f64 / outcomes.len() as f64;
+    let better = if percent < 50.0 { "weaker" } else { "stronger" };
+    ((percent - 50.0).abs() > 40.0).then(|| {
+        format!(
+            "the settings scored {percent:.0}% against the opponent, so few games told them apart; choose a {better} opponent"
+        )
+    })
+}
+
 /// Tunes the entrant's knobs by SPSA, on the current rayon pool.
 pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, report: Reporter) -> Result<Tuned, Error> {
     let spsa = Spsa { places: plan.knobs.iter().map(Knob::first_place).collect(), pairs: plan.pairs, seed: plan.seed };
@@ -211,6 +225,7 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
     let forfeits = outcomes.iter().filter(|outcome| outcome.fault.is_some()).count();
     let doubt = format!("{forfeits} of the tuning's {} games were forfeited, and steered it as losses", outcomes.len());
     warnings.add((forfeits > 0).then_some(doubt));
+    warnings.add(plan.opponent.as_ref().and_then(|_| unequal_opponent(&outcomes)));
     let last_third = &path[path.len() * 2 / 3..];
     let mean = |knob: usize| last_third.iter().map(|(_, places)| places[knob]).sum::<f64>() / last_third.len() as f64;
     Ok(Tuned {

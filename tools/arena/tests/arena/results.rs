@@ -22,6 +22,11 @@ fn repeated_games_are_no_new_evidence() {
     assert!(once.warnings.is_empty() && warns(&often, "only 6 of the 120 games are distinct"), "{often:?}");
     let saved = MatchResult::of_archive(&folder.path("games.txt")).unwrap();
     assert_eq!((saved.distinct_games, saved.elo_low), (6, once.elo_low));
+
+    let text = std::fs::read_to_string(folder.path("games.txt")).unwrap();
+    std::fs::write(folder.path("one.txt"), text.split_inclusive('\n').take(2).collect::<String>()).unwrap();
+    let refusal = MatchResult::of_archive(&folder.path("one.txt")).unwrap_err().to_string();
+    assert!(refusal.contains("one.txt") && refusal.contains("only one game"), "{refusal}");
 }
 
 #[test]

@@ -154,6 +154,19 @@ fn a_book_merges_images_backs_scores_up_and_is_played_from() {
 }
 
 #[test]
+fn tune_warns_of_an_opponent_that_wins_or_loses_every_game() {
+    let sandbox = Sandbox::new();
+    let warnings = |engine: &str, opponent: &str| {
+        let command = format!("tune reversi --engine {engine} --opponent {opponent} --param probcut=1:0:2 --games 20");
+        sandbox.json(&command)["warnings"].to_string()
+    };
+    let (weak, strong) = ("model=reversi-hand,depth=1", "model=reversi-tables,depth=5");
+    assert!(warnings(weak, strong).contains("choose a weaker opponent"));
+    assert!(warnings(strong, weak).contains("choose a stronger opponent"));
+    assert!(!warnings(strong, strong).contains("told them apart"));
+}
+
+#[test]
 fn tune_brings_a_bad_value_back_and_goes_on_after_a_kill() {
     let sandbox = Sandbox::new();
     let command = "tune gomoku --engine depth=4 --param breadth=0.1:0.1:3 --games 100 --match-games 40";
