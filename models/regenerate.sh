@@ -20,7 +20,7 @@ reversi-small 50
 reversi-tables 35
 reversi-tiny 5
 gomoku 150
-gomoku-renju 40
+gomoku-renju 80
 amazons 80
 amazons-10 100
 nogo 40"
@@ -219,8 +219,14 @@ make_gomoku_renju() {
     from_history freestyle.esm a3f8743 gomoku.esm 4a5e937a6789cf2335468dfdfe612c0fd2253c1d29fc6ae7d5420eb653ddb397
     run improve --dir renju --from freestyle.esm --recipe gomoku-net --set "$terms" --rounds 1 --games 15000 --depth 4 --epochs 2
     opening gomoku-renju-opening.txt.gz renju/best.esm 2 8 10 500 6
-    fit gomoku-renju.esm gomoku-net "$(rounds renju 1 1 off-path) gomoku-renju-opening.txt.gz 1" --from renju/best.esm \
-        --set "$terms" --set fit.epochs=1 --set net.learning_rate=0.03
+    data="$(rounds renju 1 1 off-path) gomoku-renju-opening.txt.gz 1"
+    fit first-renju.esm gomoku-net "$data" --from renju/best.esm --set "$terms" --set fit.epochs=1 --set net.learning_rate=0.03
+    step renju-deep.txt.gz selfplay --model first-renju.esm --games 14000 --depth 5 --seed 21
+    fit second-renju.esm gomoku-net "renju-deep.txt.gz 2 $data" --from first-renju.esm \
+        --set "$terms" --set fit.epochs=2 --set net.learning_rate=0.03
+    # Renju's search scores are surer than the games bear out, so the last epoch learns from results alone.
+    fit gomoku-renju.esm gomoku-net "renju-deep.txt.gz 1 gomoku-renju-opening.txt.gz 1" --from second-renju.esm \
+        --set "$terms" --set fit.epochs=1 --set net.learning_rate=0.01 --set fit.td_lambda=1
     starter gomoku-renju.txt.gz renju/round-1/games.txt.gz 4000
     accuracy_set gomoku-renju-accuracy.txt.gz gomoku-renju.esm 100 0.1 4 5 nodes=100000
     ship gomoku-renju.esm gomoku-renju{,-opening,-accuracy}.txt.gz
