@@ -23,7 +23,8 @@ pub struct Limits {
     /// Spend the time or nodes on a proof, as a search with no limit does, and not on a good move.
     pub solve: bool,
     /// How many of the best moves [`Analysis::variations`](crate::Analysis::variations) lists. With 1 or more, the
-    /// search also takes a moment to play out the ends of lines that it has not stored.
+    /// search also takes a moment to play out the ends of lines that it has not stored, and gives a forced move its
+    /// full time.
     pub multi_pv: usize,
     /// The time since any fixed moment, for a platform such as WebAssembly, where [`std::time::Instant`] panics.
     /// A search with no limit of time reads no clock at all.
@@ -49,6 +50,11 @@ impl Limits {
     /// Whether time or nodes may run out, so that each iteration should be worth playing from.
     pub(crate) fn is_budgeted(&self) -> bool {
         !self.solve && (self.move_time.is_some() || self.clock.is_some() || self.nodes.is_some())
+    }
+
+    /// Whether a forced move is played after a glance. That saves time, but leaves a shallow score.
+    pub(crate) fn hurries_forced_moves(&self) -> bool {
+        self.is_budgeted() && self.depth.is_none() && self.nodes.is_none() && self.multi_pv == 0
     }
 
     /// Whether only a proof is wanted.

@@ -59,7 +59,9 @@ pub(super) fn judge<G: Shown>(
     evaluator: &G::Evaluator,
     host: &dyn Host,
 ) -> Result<Value, Error> {
-    let ((line, index), limits) = (request.line(game)?, limits(request, host));
+    let ((line, index), mut limits) = (request.line(game)?, limits(request, host));
+    // The score is what counts, even where the move is forced.
+    limits.multi_pv = 1;
     let (position, played) = (&line.positions()[index], line.moves().get(index));
     let played = *played.ok_or_else(|| Error::new("there is no move to judge"))?;
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;

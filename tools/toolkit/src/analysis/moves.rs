@@ -22,7 +22,8 @@ pub fn move_values<G: Game>(
         let searches = moves.len().min(MOST_MOVES) as u32 + 1;
         limits.move_time = limits.move_time.map(|time| time / searches);
         limits.nodes = limits.nodes.map(|nodes| nodes / u64::from(searches));
-        limits.multi_pv = 0;
+        // Asking for a line gives a forced reply its full time.
+        limits.multi_pv = limits.move_time.is_some().into();
         // The search's own choice need not look good at a glance.
         let chosen = searcher.search(position, &limits).best;
         moves.sort_by_key(|valued| Some(valued.0) != chosen);

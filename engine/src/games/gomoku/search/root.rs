@@ -33,7 +33,7 @@ pub(super) fn think(
 ) -> Analysis<Point> {
     let score = search.evaluate();
     let choices = search.choices();
-    let is_forced = choices.len() == 1 && limits.is_budgeted();
+    let is_forced = choices.len() == 1 && limits.hurries_forced_moves();
     let proven = win.first().map(|&played| RootMove { played, score: WIN, exact: true });
     let others = choices.into_iter().filter(|cell| win.first() != Some(cell));
     let guesses = proven.into_iter().chain(others.map(|played| RootMove { played, score, exact: false }));

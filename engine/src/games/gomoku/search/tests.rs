@@ -82,6 +82,18 @@ fn threats_are_made_and_answered() {
 }
 
 #[test]
+fn a_forced_move_is_hurried_only_where_time_is_all_that_counts() {
+    let game = Gomoku::default();
+    let position = game.parse_position("h8 g8 i8 c1 j8 e1 k8").unwrap();
+    let depth = |limits: Limits| searcher(&game).search(&position, &limits).depth;
+    let timed = Limits::time(std::time::Duration::from_millis(500));
+    assert_eq!(depth(timed.clone()), 4);
+    assert_eq!(depth(Limits { depth: Some(6), ..timed.clone() }), 6);
+    assert!(depth(Limits { multi_pv: 1, ..timed }) > 4);
+    assert!(depth(Limits::nodes(50_000)) > 4);
+}
+
+#[test]
 fn many_counter_fours_do_not_make_the_threat_search_explode() {
     let game = Gomoku::new(20, Rule::Freestyle).unwrap();
     let mut stones: Vec<_> =

@@ -57,7 +57,7 @@ struct ReversiRoot<'a, 'b, K> {
 
 impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
     fn next_depth(&mut self, last: &Iteration<Square>) -> Option<u32> {
-        let is_forced = self.order.len() == 1 && self.limits.is_budgeted() && last.depth >= 4;
+        let is_forced = self.order.len() == 1 && self.limits.hurries_forced_moves() && last.depth >= 4;
         let step = self.steps.next().filter(|_| !is_forced)?;
         self.worker.level = step.level;
         Some(step.depth)

@@ -146,6 +146,8 @@ impl<G: Game> Engine<'_, G> {
     fn analyze(&mut self, replies: &mut Replies) {
         let mut limits = bounded(self.limits.clone());
         limits.move_time = limits.move_time.map(|time| time / POSITIONS_A_MOVE);
+        // The score is what counts, even where the move is forced.
+        limits.multi_pv = 1;
         for (moves, position) in self.played.line.positions().iter().enumerate().rev() {
             let score = self.searcher.search(position, &limits).score;
             // A search that was cut short must not be plotted as a whole one.
