@@ -71,7 +71,7 @@ pub fn training(
     page.next("Accuracy is not yet strength. See how it plays:", &command);
     if benchmark.and_then(|own| own.models.last()).is_some_and(|shipped| shipped.is_beaten == Some(false)) {
         page.advice(&format!(
-            "The shipped model learned from far more positions. Give more games, or let `evalsmith improve {}` make them.",
+            "The shipped model learned from far more positions. Give more games, or make them with evalsmith improve {}.",
             game.arguments()
         ));
     }
