@@ -49,9 +49,6 @@ pub(crate) fn count(path: &Path, keys: Keys) -> Result<MatchResult, Error> {
         Ok(())
     })?;
     tally.check_some_game_was_played().map_err(|error| error.context(path.display()))?;
-    if tally.result.games == 1 {
-        return Err(Error::at(path.display(), "there is only one game, and a match is scored by pairs"));
-    }
     Ok(MatchResult { warnings: warnings::of_games(&tally), ..tally.result })
 }
 

@@ -35,7 +35,7 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(names: [String; 2], sprt: Option<Sprt>) -> Tally {
         let mut tally = Tally {
-            result: MatchResult { engines: names.clone(), sprt, ..MatchResult::default() },
+            result: MatchResult { engines: names.clone(), sprt, score: 0.5, ..MatchResult::default() },
             names,
             usage: Default::default(),
             seen: HashSet::new(),
@@ -58,6 +58,7 @@ impl Tally {
         result.games += 1;
         result.distinct_games += u64::from(half.is_new);
         *[&mut result.losses, &mut result.draws, &mut result.wins][half.half_points] += 1;
+        result.score = (result.wins as f64 + result.draws as f64 / 2.0) / result.games as f64;
         match outcome.forfeit() {
             Some((engine, reason)) => {
                 result.fault_reasons.push(format!("game {}: {} {reason}", result.games, self.names[engine]));
@@ -94,7 +95,6 @@ impl Tally {
         let result = &mut self.result;
         let evidence = Pentanomial(result.distinct_pairs);
         let elo = evidence.elo();
-        result.score = Pentanomial(result.pairs).score();
         result.elo = elo.estimate;
         result.elo_low = elo.low;
         result.elo_high = elo.high;

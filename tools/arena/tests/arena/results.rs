@@ -25,8 +25,8 @@ fn repeated_games_are_no_new_evidence() {
 
     let text = std::fs::read_to_string(folder.path("games.txt")).unwrap();
     std::fs::write(folder.path("one.txt"), text.split_inclusive('\n').take(2).collect::<String>()).unwrap();
-    let refusal = MatchResult::of_archive(&folder.path("one.txt")).unwrap_err().to_string();
-    assert!(refusal.contains("one.txt") && refusal.contains("only one game"), "{refusal}");
+    let one = MatchResult::of_archive(&folder.path("one.txt")).unwrap();
+    assert_eq!((one.games, one.draws, one.score), (1, 0, one.wins as f64));
 }
 
 #[test]
