@@ -17,28 +17,58 @@ struct Part {
 
 /// Appends the file's code with its modules inlined, and without comments, indentation or tests.
 fn fold(file: &Path, parts: &mut Vec<Part>) {
-    let text = fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    let text =
+        fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
     let folder = file.parent().expect("a source file is in a folder");
-    let write =
-        |parts: &mut Vec<Part>, line: &str| parts.last_mut().expect("there is a part").text.extend([line, "\n"]);
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let write = |parts: &mut Vec<Part>, line: &str| {
+        parts
+            .last_mut()
+            .expect("there is a part")
+            .text
+            .extend([line, "\n"])
+    };
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     while let Some(line) = lines.next() {
-        let module = line
-            .strip_suffix(';')
-            .and_then(|line| line.trim_start_matches("pub(crate) ").trim_start_matches("pub ").strip_prefix("mod "));
+        let module = line.strip_suffix(';').and_then(|line| {
+            line.trim_start_matches("pub(crate) ")
+                .trim_start_matches("pub ")
+                .strip_prefix("mod ")
+        });
         match module {
             _ if line == "#[cfg(test)]" => {
-                assert!(lines.next().is_some_and(|next| next.ends_with("mod tests;")), "{}", file.display())
+                assert!(
+                    lines
+                        .next()
+                        .is_some_and(|next| next.ends_with("mod tests;")),
+                    "{}",
+                    file.display()
+                )
             }
             _ if line.ends_with(LEFT_OUT) => {}
             Some(name) => {
                 let flat = folder.join(name).with_extension("rs");
                 let is_game = folder == Path::new(GAMES) && !flat.exists();
-                parts.extend(is_game.then(|| Part { game: Some(name.to_string()), text: String::new() }));
+                parts.extend(is_game.then(|| Part {
+                    game: Some(name.to_string()),
+                    text: String::new(),
+                }));
                 write(parts, &line.replace(';', " {"));
-                fold(&if flat.exists() { flat } else { folder.join(name).join("mod.rs") }, parts);
+                fold(
+                    &if flat.exists() {
+                        flat
+                    } else {
+                        folder.join(name).join("mod.rs")
+                    },
+                    parts,
+                );
                 write(parts, "}");
-                parts.extend(is_game.then(|| Part { game: None, text: String::new() }));
+                parts.extend(is_game.then(|| Part {
+                    game: None,
+                    text: String::new(),
+                }));
             }
             None => write(parts, line),
         }
@@ -47,7 +77,10 @@ fn fold(file: &Path, parts: &mut Vec<Part>) {
 
 fn main() {
     println!("cargo::rerun-if-changed=src");
-    let mut parts = vec![Part { game: None, text: String::new() }];
+    let mut parts = vec![Part {
+        game: None,
+        text: String::new(),
+    }];
     fold(Path::new("src/lib.rs"), &mut parts);
     let mut list = String::from("&[\n");
     for Part { game, text } in &parts {

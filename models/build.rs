@@ -13,8 +13,17 @@ fn names(folder: &str, extension: &str) -> Vec<String> {
     if env::var_os("CARGO_FEATURE_SHIPPED").is_none() {
         return Vec::new();
     }
-    let paths = fs::read_dir(folder).expect("the folder is there").map(|entry| entry.expect("it is readable").path());
-    let name = |path: PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(extension)?.to_string());
+    let paths = fs::read_dir(folder)
+        .expect("the folder is there")
+        .map(|entry| entry.expect("it is readable").path());
+    let name = |path: PathBuf| {
+        Some(
+            path.file_name()?
+                .to_str()?
+                .strip_suffix(extension)?
+                .to_string(),
+        )
+    };
     let mut names: Vec<String> = paths.filter_map(name).collect();
     names.sort();
     names
@@ -23,7 +32,10 @@ fn names(folder: &str, extension: &str) -> Vec<String> {
 fn entry(name: &str, include: &str, path: &Path) -> String {
     let path = std::path::absolute(path).expect("the path is not empty");
     println!("cargo::rerun-if-changed={}", path.display());
-    format!("({name:?}, {include}!({:?})),\n", path.to_str().expect("the path is Unicode"))
+    format!(
+        "({name:?}, {include}!({:?})),\n",
+        path.to_str().expect("the path is Unicode")
+    )
 }
 
 fn model(name: &String) -> String {
@@ -32,13 +44,22 @@ fn model(name: &String) -> String {
     if name == SMALL && env::var_os(&variable).is_none() {
         return format!("({name:?}, evalsmith_reversi_small::FILE),\n");
     }
-    let path = env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
-    assert!(path.is_file(), "{} is not a file; {variable} takes the absolute path of a model", path.display());
+    let path =
+        env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
+    assert!(
+        path.is_file(),
+        "{} is not a file; {variable} takes the absolute path of a model",
+        path.display()
+    );
     entry(name, "include_bytes", &path)
 }
 
 fn recipe(name: &String) -> String {
-    entry(name, "include_str", Path::new(&format!("recipes/{name}.toml")))
+    entry(
+        name,
+        "include_str",
+        Path::new(&format!("recipes/{name}.toml")),
+    )
 }
 
 fn main() {
@@ -48,7 +69,10 @@ fn main() {
     let source = format!(
         "static MODELS: &[(&str, &[u8])] = &[\n{}];\nstatic RECIPES: &[(&str, &str)] = &[\n{}];\n",
         models.iter().map(model).collect::<String>(),
-        names("recipes", ".toml").iter().map(recipe).collect::<String>()
+        names("recipes", ".toml")
+            .iter()
+            .map(recipe)
+            .collect::<String>()
     );
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("shipped.rs"), source).expect("OUT_DIR is writable");

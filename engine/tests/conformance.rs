@@ -9,7 +9,11 @@ use evalsmith_engine::*;
 fn conforms<G: BotzoneGame>(game: &G, weights: &Weights) {
     assert_eq!(check_conformance(game, &weights.shape), Ok(()));
     assert_eq!(game.unpack(&vec![255; game.packed_len()]), None);
-    for played in game.legal_moves(&game.start()).into_iter().chain(game.pass()) {
+    for played in game
+        .legal_moves(&game.start())
+        .into_iter()
+        .chain(game.pass())
+    {
         assert_eq!(game.move_at(&game.coordinates(played)), Some(played));
     }
 }
@@ -21,9 +25,13 @@ fn reversi_conforms() {
 
 #[test]
 fn gomoku_conforms() {
-    for (size, rule) in
-        [(15, Rule::Freestyle), (20, Rule::Standard), (5, Rule::Freestyle), (15, Rule::Renju), (7, Rule::Renju)]
-    {
+    for (size, rule) in [
+        (15, Rule::Freestyle),
+        (20, Rule::Standard),
+        (5, Rule::Freestyle),
+        (15, Rule::Renju),
+        (7, Rule::Renju),
+    ] {
         conforms(&Gomoku::new(size, rule).unwrap(), &gomoku::hand_weights());
     }
 }

@@ -31,7 +31,10 @@ pub fn catalogue() -> Vec<Archive> {
         size,
         maker: "Takuto Yamana",
         terms: "free to use, also for training; may not be redistributed; credit is welcome",
-        files: files.iter().map(|(path, sha256)| (format!("{EGAROUCID}/{path}"), *sha256)).collect(),
+        files: files
+            .iter()
+            .map(|(path, sha256)| (format!("{EGAROUCID}/{path}"), *sha256))
+            .collect(),
     };
     vec![
         Archive {

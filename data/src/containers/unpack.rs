@@ -30,7 +30,8 @@ struct Unpacked<'a, R> {
 impl<R: Read> Read for Unpacked<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.allowance.set(self.allowance.get().saturating_sub(count as u64));
+        self.allowance
+            .set(self.allowance.get().saturating_sub(count as u64));
         if self.allowance.get() == 0 {
             let limit = format!(
                 "it unpacks to more than {} MiB and {MAX_RATIO} times its size, as no real archive does",
@@ -51,27 +52,50 @@ pub(super) fn unpack(
     let failed = |error: io::Error| Error::at(&origin.name, describe(&error));
     let mut magic = Vec::new();
     bytes.take(4).read_to_end(&mut magic).map_err(failed)?;
-    let (gzip, zip) = (magic.starts_with(&[0x1f, 0x8b]), magic == b"PK\x03\x04" || magic == b"PK\x05\x06");
+    let (gzip, zip) = (
+        magic.starts_with(&[0x1f, 0x8b]),
+        magic == b"PK\x03\x04" || magic == b"PK\x05\x06",
+    );
     let bzip2 = matches!(magic[..], [b'B', b'Z', b'h', b'1'..=b'9']);
     let mut bytes = Cursor::new(magic).chain(bytes);
     if !gzip && !bzip2 && !zip {
         return visitor.stream(origin, &mut bytes);
     }
     if origin.nesting == MAX_NESTING {
-        return Err(Error::at(&origin.name, format!("it is packed more than {MAX_NESTING} deep; unpack it first")));
+        return Err(Error::at(
+            &origin.name,
+            format!("it is packed more than {MAX_NESTING} deep; unpack it first"),
+        ));
     }
-    let inner = Origin { nesting: origin.nesting + 1, ..origin.clone() };
+    let inner = Origin {
+        nesting: origin.nesting + 1,
+        ..origin.clone()
+    };
     if !zip {
-        let decoder: Box<dyn Read> =
-            if gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(MultiBzDecoder::new(bytes)) };
-        let mut unpacked = Unpacked { bytes: decoder, allowance: &origin.allowance };
+        let decoder: Box<dyn Read> = if gzip {
+            Box::new(MultiGzDecoder::new(bytes))
+        } else {
+            Box::new(MultiBzDecoder::new(bytes))
+        };
+        let mut unpacked = Unpacked {
+            bytes: decoder,
+            allowance: &origin.allowance,
+        };
         let held_games = unpack(&inner, &mut unpacked, None, visitor)?;
         // Damage can make games look like something else, and only the checksum at the end tells.
-        return io::copy(&mut unpacked, &mut io::sink()).map(|_| held_games).map_err(failed);
+        return io::copy(&mut unpacked, &mut io::sink())
+            .map(|_| held_games)
+            .map_err(failed);
     }
     // A zip's directory is at its end, so a stream has to be kept somewhere first.
     match file {
-        Some(file) => unzip(&inner, io::copy(&mut bytes, &mut io::sink()).map(|_| file).map_err(failed)?, visitor),
+        Some(file) => unzip(
+            &inner,
+            io::copy(&mut bytes, &mut io::sink())
+                .map(|_| file)
+                .map_err(failed)?,
+            visitor,
+        ),
         None => {
             let mut copy = tempfile::spooled_tempfile(ZIP_IN_MEMORY);
             io::copy(&mut bytes, &mut copy).map_err(failed)?;
@@ -80,8 +104,17 @@ pub(super) fn unpack(
     }
 }
 
-fn unzip(origin: &Origin, file: impl Read + Seek, visitor: &mut dyn Visitor) -> Result<bool, Error> {
-    let cut_off = |error| Error::at(&origin.name, format!("the zip is cut off or corrupt ({error})"));
+fn unzip(
+    origin: &Origin,
+    file: impl Read + Seek,
+    visitor: &mut dyn Visitor,
+) -> Result<bool, Error> {
+    let cut_off = |error| {
+        Error::at(
+            &origin.name,
+            format!("the zip is cut off or corrupt ({error})"),
+        )
+    };
     let mut zip = ZipArchive::new(io::BufReader::new(file)).map_err(cut_off)?;
     let mut names: Vec<String> = zip.file_names().map(str::to_string).collect();
     names.retain(|name| !name.ends_with('/') && !name.split(['/', '\\']).any(is_hidden));
@@ -95,13 +128,19 @@ fn unzip(origin: &Origin, file: impl Read + Seek, visitor: &mut dyn Visitor) -> 
             ..origin.clone()
         };
         visitor.next_member();
-        let read = zip.by_name(&name).map_err(|error| Error::at(&member.name, error)).and_then(|bytes| {
-            let mut bytes = Unpacked { bytes, allowance: &origin.allowance };
-            let held = unpack(&member, &mut bytes, None, visitor)?;
-            io::copy(&mut bytes, &mut io::sink())
-                .map(|_| held)
-                .map_err(|error| Error::at(&member.name, describe(&error)))
-        });
+        let read = zip
+            .by_name(&name)
+            .map_err(|error| Error::at(&member.name, error))
+            .and_then(|bytes| {
+                let mut bytes = Unpacked {
+                    bytes,
+                    allowance: &origin.allowance,
+                };
+                let held = unpack(&member, &mut bytes, None, visitor)?;
+                io::copy(&mut bytes, &mut io::sink())
+                    .map(|_| held)
+                    .map_err(|error| Error::at(&member.name, describe(&error)))
+            });
         held_games |= match read {
             Err(error) if origin.allowance.get() == 0 => return Err(error),
             read => read.or_else(|error| visitor.bad_member(error))?,

@@ -18,7 +18,11 @@ use std::rc::Rc;
 pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, Error> {
     let mut hash = Sha256::new();
     let origin = |path: &Path, among_others: bool| {
-        let full_path = path.canonicalize().unwrap_or_default().display().to_string();
+        let full_path = path
+            .canonicalize()
+            .unwrap_or_default()
+            .display()
+            .to_string();
         Origin {
             name: path.display().to_string(),
             full_path,
@@ -28,16 +32,37 @@ pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, E
         }
     };
     if let Some(bytes) = input.bytes.as_deref() {
-        open(&origin(&input.path, false), bytes, &input.cancel, &mut hash, visitor)?;
+        open(
+            &origin(&input.path, false),
+            bytes,
+            &input.cancel,
+            &mut hash,
+            visitor,
+        )?;
     } else if input.path == Path::new("-") {
-        let origin = Origin { name: "standard input".to_string(), ..origin(&input.path, false) };
-        open(&origin, io::stdin().lock(), &input.cancel, &mut hash, visitor)?;
+        let origin = Origin {
+            name: "standard input".to_string(),
+            ..origin(&input.path, false)
+        };
+        open(
+            &origin,
+            io::stdin().lock(),
+            &input.cancel,
+            &mut hash,
+            visitor,
+        )?;
     } else {
         let mut files = Vec::new();
         list(&input.path, &mut HashSet::new(), &mut files)?;
         for path in files {
             match File::open(&path) {
-                Ok(file) => open(&origin(&path, path != input.path), file, &input.cancel, &mut hash, visitor)?,
+                Ok(file) => open(
+                    &origin(&path, path != input.path),
+                    file,
+                    &input.cancel,
+                    &mut hash,
+                    visitor,
+                )?,
                 Err(error) => visitor.bad_file(Error::io(path.display(), error))?,
             }
         }
@@ -45,16 +70,26 @@ pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, E
     Ok(format!("{:x}", hash.finalize()))
 }
 
-fn list(path: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+fn list(
+    path: &Path,
+    visited: &mut HashSet<PathBuf>,
+    files: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
     let failed = |error: io::Error| Error::io(path.display(), error);
     if !path.is_dir() {
         files.push(path.to_path_buf());
     } else if visited.insert(path.canonicalize().map_err(failed)?) {
-        let mut entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(failed)?;
+        let mut entries = fs::read_dir(path)
+            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+            .map_err(failed)?;
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries.iter().filter(|entry| !is_scratch(&entry.path())) {
             // Opening a pipe or a device would wait for ever.
-            if entry.path().metadata().map_or(true, |found| found.is_file() || found.is_dir()) {
+            if entry
+                .path()
+                .metadata()
+                .map_or(true, |found| found.is_file() || found.is_dir())
+            {
                 list(&entry.path(), visited, files)?;
             }
         }
@@ -75,7 +110,11 @@ impl<R: Read> Read for Hashing<'_, R> {
         self.cancel.check().map_err(io::Error::other)?;
         let count = self.bytes.read(buffer)?;
         self.hash.update(&buffer[..count]);
-        self.allowance.set(self.allowance.get().saturating_add(MAX_RATIO * count as u64));
+        self.allowance.set(
+            self.allowance
+                .get()
+                .saturating_add(MAX_RATIO * count as u64),
+        );
         Ok(count)
     }
 }
@@ -91,7 +130,9 @@ impl Source for &[u8] {}
 impl Source for io::StdinLock<'_> {}
 impl Source for File {
     fn as_file(&self) -> Option<File> {
-        self.try_clone().ok().filter(|file| file.metadata().is_ok_and(|found| found.is_file()))
+        self.try_clone()
+            .ok()
+            .filter(|file| file.metadata().is_ok_and(|found| found.is_file()))
     }
 }
 
@@ -103,7 +144,12 @@ fn open(
     visitor: &mut dyn Visitor,
 ) -> Result<(), Error> {
     let file = source.as_file();
-    let mut hashing = Hashing { bytes: source, hash: hash.clone(), allowance: &origin.allowance, cancel };
+    let mut hashing = Hashing {
+        bytes: source,
+        hash: hash.clone(),
+        allowance: &origin.allowance,
+        cancel,
+    };
     match unpack(origin, &mut hashing, file, visitor) {
         Ok(false) => return Ok(()),
         Ok(true) => {}

@@ -30,32 +30,52 @@ enum Scope {
 
 impl Claim {
     pub(crate) fn new(game: &str, size: Option<usize>, rule: Option<&str>) -> Claim {
-        Claim { game: game.to_string(), size, rule: rule.map(str::to_string), scope: Scope::Stated }
+        Claim {
+            game: game.to_string(),
+            size,
+            rule: rule.map(str::to_string),
+            scope: Scope::Stated,
+        }
     }
 
     /// The claim to be of this variant and no other.
     pub(crate) fn whole(variant: Variant) -> Claim {
-        Claim { game: variant.name, size: variant.size, rule: variant.rule, scope: Scope::Whole }
+        Claim {
+            game: variant.name,
+            size: variant.size,
+            rule: variant.rule,
+            scope: Scope::Whole,
+        }
     }
 
     /// The same, for a file whose records may differ in size and rule.
     pub(super) fn of_some(self) -> Claim {
-        Claim { scope: Scope::Some, ..self }
+        Claim {
+            scope: Scope::Some,
+            ..self
+        }
     }
 
     /// What a file claims by the claims of its first records. There is none if they are of several games.
     pub(super) fn of_records(claims: &[Option<Claim>]) -> Option<Claim> {
         let first = claims.first()?.clone()?;
-        let is_one_game = claims.iter().all(|claim| claim.as_ref().is_some_and(|claim| claim.game == first.game));
+        let is_one_game = claims
+            .iter()
+            .all(|claim| claim.as_ref().is_some_and(|claim| claim.game == first.game));
         let is_uniform = claims.iter().flatten().all(|claim| *claim == first);
         is_one_game.then(|| if is_uniform { first } else { first.of_some() })
     }
 
     pub(crate) fn fits(&self, rules: &Rules) -> bool {
         match self.scope {
-            Scope::Whole => Variant::new(&self.game, self.size, self.rule.as_deref()).to_string() == rules.variant(),
+            Scope::Whole => {
+                Variant::new(&self.game, self.size, self.rule.as_deref()).to_string()
+                    == rules.variant()
+            }
             Scope::Some => self.game == rules.name,
-            Scope::Stated => self.game == rules.name && self.has_size(rules) && self.has_rule(rules),
+            Scope::Stated => {
+                self.game == rules.name && self.has_size(rules) && self.has_rule(rules)
+            }
         }
     }
 
@@ -65,7 +85,11 @@ impl Claim {
 
     fn has_rule(&self, rules: &Rules) -> bool {
         self.rule.as_ref().is_none_or(|rule| {
-            let own = rules.variant().parse::<Variant>().ok().and_then(|variant| variant.rule);
+            let own = rules
+                .variant()
+                .parse::<Variant>()
+                .ok()
+                .and_then(|variant| variant.rule);
             rule == own.as_deref().unwrap_or(FREESTYLE)
         })
     }
@@ -75,17 +99,33 @@ impl Claim {
         if self.fits(rules) {
             return Ok(());
         }
-        let cause =
-            if self.game == rules.name && !self.has_size(rules) { Cause::OtherSize } else { Cause::OtherVariant };
-        Err(cause.because(format!("it is one of the {}, not {}", self.advice(), rules.variant())))
+        let cause = if self.game == rules.name && !self.has_size(rules) {
+            Cause::OtherSize
+        } else {
+            Cause::OtherVariant
+        };
+        Err(cause.because(format!(
+            "it is one of the {}, not {}",
+            self.advice(),
+            rules.variant()
+        )))
     }
 
     /// The variant to read the file as, or `None` if it is not what the user wants.
     pub(crate) fn variant(&self, wanted: &Wanted, usual_size: Option<usize>) -> Option<Variant> {
         let (size, rule) = match self.scope {
-            Scope::Whole => (self.size.or(usual_size), self.rule.as_deref().or(Some(FREESTYLE))),
-            Scope::Stated => (self.size.or(wanted.size), self.rule.as_deref().or(wanted.rule.as_deref())),
-            Scope::Some => (wanted.size.or(self.size), wanted.rule.as_deref().or(self.rule.as_deref())),
+            Scope::Whole => (
+                self.size.or(usual_size),
+                self.rule.as_deref().or(Some(FREESTYLE)),
+            ),
+            Scope::Stated => (
+                self.size.or(wanted.size),
+                self.rule.as_deref().or(wanted.rule.as_deref()),
+            ),
+            Scope::Some => (
+                wanted.size.or(self.size),
+                wanted.rule.as_deref().or(self.rule.as_deref()),
+            ),
         };
         let is_wanted = wanted.game.as_ref().is_none_or(|game| *game == self.game)
             && (wanted.size.is_none() || wanted.size == size)
@@ -96,7 +136,10 @@ impl Claim {
 
     /// What the games are, and how to read them.
     pub(crate) fn advice(&self) -> String {
-        let size = self.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+        let size = self
+            .size
+            .map(|size| format!(" --size {size}"))
+            .unwrap_or_default();
         match self.rule.as_deref() {
             Some(rule @ CARO) => format!("{rule} games ({rule} is not supported)"),
             Some(rule) => format!("games of `{}{size} --rule {rule}`", self.game),

@@ -27,8 +27,14 @@ pub struct Format<G: Game> {
 impl<G: Game> Format<G> {
     /// The formats that need only a game's own notation: PGN, tables, and boards with or without scores.
     pub fn common() -> Vec<Format<G>> {
-        let plain = |grammar| Format { grammar, coordinates: None, sgf: None };
-        [pgn::GRAMMAR, table::GRAMMAR, boards::SCORED, boards::OBF].map(plain).into()
+        let plain = |grammar| Format {
+            grammar,
+            coordinates: None,
+            sgf: None,
+        };
+        [pgn::GRAMMAR, table::GRAMMAR, boards::SCORED, boards::OBF]
+            .map(plain)
+            .into()
     }
 }
 
@@ -45,17 +51,29 @@ impl<G: BotzoneGame> Format<G> {
 
     /// The Smart Game Format, in which the game's `GM` is `number`. A game that has no number of its own takes Go's, 1.
     pub fn sgf(number: u32) -> Format<G> {
-        Format::sgf_of(SgfGame { number, usual_size: None, sizes: None, rule: |_| None })
+        Format::sgf_of(SgfGame {
+            number,
+            usual_size: None,
+            sizes: None,
+            rule: |_| None,
+        })
     }
 
     pub(super) fn sgf_of(game: SgfGame) -> Format<G> {
-        Format { sgf: Some(game), ..Format::of(sgf::GRAMMAR) }
+        Format {
+            sgf: Some(game),
+            ..Format::of(sgf::GRAMMAR)
+        }
     }
 
     pub(super) fn of(grammar: Grammar) -> Format<G> {
         Format {
             grammar,
-            coordinates: Some(Coordinates { names: G::coordinate_names, of_move: G::coordinates, move_at: G::move_at }),
+            coordinates: Some(Coordinates {
+                names: G::coordinate_names,
+                of_move: G::coordinates,
+                move_at: G::move_at,
+            }),
             sgf: None,
         }
     }

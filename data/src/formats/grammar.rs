@@ -70,7 +70,11 @@ pub(crate) enum Layout {
 impl Grammar {
     /// A format whose files do not name their game.
     pub(super) const fn new(name: &'static str, layout: Layout) -> Grammar {
-        Grammar { name, layout, claim: |_, _| None }
+        Grammar {
+            name,
+            layout,
+            claim: |_, _| None,
+        }
     }
 }
 
@@ -97,7 +101,9 @@ pub(super) fn feed(parser: &mut dyn Parser, lines: &mut Lines, take: Taker) -> R
             Some(line) => parser.line(line, &mut found),
             None => parser.end(&mut found),
         }
-        found.drain(..).try_for_each(|(number, parsed)| take(number, parsed))?;
+        found
+            .drain(..)
+            .try_for_each(|(number, parsed)| take(number, parsed))?;
         if line.is_none() {
             return Ok(());
         }
@@ -111,6 +117,9 @@ pub(crate) fn too_long(what: &str) -> Skip {
 /// Counts text between records as a bad one, unless it is a heading.
 pub(super) fn count_stray(text: &str, line: &TextLine, found: &mut Found) {
     if !is_prose(text) {
-        found.push((line.number, Err(Cause::Malformed.because(format!("{} is part of no game", excerpt(text))))));
+        found.push((
+            line.number,
+            Err(Cause::Malformed.because(format!("{} is part of no game", excerpt(text)))),
+        ));
     }
 }

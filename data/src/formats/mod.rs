@@ -10,7 +10,9 @@ pub(crate) mod reversi;
 
 pub(crate) use claim::Claim;
 pub(crate) use common::archive::check_header;
-pub use common::archive::{archive_header, archive_line, archive_origin, parse_archive_line, split_note};
+pub use common::archive::{
+    archive_header, archive_line, archive_origin, parse_archive_line, split_note,
+};
 pub(crate) use common::boards::is_board_with_a_block;
 pub(crate) use common::transcript::GRAMMAR as TRANSCRIPT;
 pub use format::Format;

@@ -64,7 +64,12 @@ fn candidate<G: Archived>(game: &G) -> Candidate {
 /// The games as which a file that names none is tried. Of two that fit equally well, the first is taken.
 pub(super) fn known() -> Vec<Candidate> {
     let mut known = vec![candidate(&Reversi), candidate(&Gomoku::default())];
-    known.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| candidate(&game)));
+    known.extend(
+        [8, 10]
+            .into_iter()
+            .flat_map(Amazons::new)
+            .map(|game| candidate(&game)),
+    );
     known.push(candidate(&NoGo));
     known
 }
@@ -93,6 +98,9 @@ impl Archived for Amazons {
 
 impl Archived for NoGo {
     fn formats(&self) -> Vec<Format<NoGo>> {
-        [Format::sgf(1), Format::botzone(), Format::botzone_simple()].into_iter().chain(Format::common()).collect()
+        [Format::sgf(1), Format::botzone(), Format::botzone_simple()]
+            .into_iter()
+            .chain(Format::common())
+            .collect()
     }
 }

@@ -39,9 +39,13 @@ pub(crate) fn read(
     input.encoding.as_deref().map_or(Ok(()), check_encoding)?;
     if let Some(name) = &input.format {
         let names = game.format_names();
-        game.grammars.retain(|grammar| grammar.name.eq_ignore_ascii_case(name));
+        game.grammars
+            .retain(|grammar| grammar.name.eq_ignore_ascii_case(name));
         if game.grammars.is_empty() {
-            return Err(Error::new(format!("unknown format {name:?}; for {} there are {names}", game.rules.name)));
+            return Err(Error::new(format!(
+                "unknown format {name:?}; for {} there are {names}",
+                game.rules.name
+            )));
         }
     }
     let mut reader = Reader {
@@ -86,7 +90,11 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn emit(&mut self, finding: Finding) -> Result<(), Error> {
-        self.input.cancel.check().and_then(|()| (self.destination.sink)(finding)).inspect_err(|_| self.is_fatal = true)
+        self.input
+            .cancel
+            .check()
+            .and_then(|()| (self.destination.sink)(finding))
+            .inspect_err(|_| self.is_fatal = true)
     }
 
     fn warn(&mut self, warning: String) -> Result<(), Error> {
@@ -95,20 +103,40 @@ impl Reader<'_, '_> {
 
     fn finish(mut self) -> Result<Summary, Error> {
         let path = self.input.path.display();
-        let Summary { records, rejected, bad_files, other_files, .. } = self.summary;
+        let Summary {
+            records,
+            rejected,
+            bad_files,
+            other_files,
+            ..
+        } = self.summary;
         let is_reported = bad_files > 0 && self.options.keep_going;
         if records == 0 && !is_reported && !self.is_companion && self.input.sorting.is_none() {
-            let others =
-                self.foreign.as_ref().map(|advice| format!(" for {}; it holds {advice}", self.game.rules.variant()));
-            self.bad_file(Error::at(&path, format!("there are no games in it{}", others.unwrap_or_default())))?;
+            let others = self
+                .foreign
+                .as_ref()
+                .map(|advice| format!(" for {}; it holds {advice}", self.game.rules.variant()));
+            self.bad_file(Error::at(
+                &path,
+                format!("there are no games in it{}", others.unwrap_or_default()),
+            ))?;
         }
         if rejected > REPORTED {
-            let causes: Vec<String> =
-                self.summary.skipped.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
-            self.warn(format!("{path}: {rejected} bad records were skipped in all ({})", causes.join("; ")))?;
+            let causes: Vec<String> = self
+                .summary
+                .skipped
+                .iter()
+                .map(|(cause, count)| format!("{count} {cause}"))
+                .collect();
+            self.warn(format!(
+                "{path}: {rejected} bad records were skipped in all ({})",
+                causes.join("; ")
+            ))?;
         }
         if other_files > REPORTED {
-            self.warn(format!("{path}: {other_files} files were passed over in all"))?;
+            self.warn(format!(
+                "{path}: {other_files} files were passed over in all"
+            ))?;
         }
         Ok(self.summary)
     }
@@ -126,15 +154,27 @@ impl Reader<'_, '_> {
     }
 
     fn pass_over_foreign(&mut self, origin: &Origin, claim: &Claim) -> Result<bool, Error> {
-        let cause = format!("it holds {}, not {}", claim.advice(), self.game.rules.variant());
+        let cause = format!(
+            "it holds {}, not {}",
+            claim.advice(),
+            self.game.rules.variant()
+        );
         self.foreign = Some(claim.advice());
         self.pass_over(origin, &cause)
     }
 
-    fn take(&mut self, place: impl FnOnce() -> String, grammar: &Grammar, parsed: Parsed) -> Result<(), Error> {
+    fn take(
+        &mut self,
+        place: impl FnOnce() -> String,
+        grammar: &Grammar,
+        parsed: Parsed,
+    ) -> Result<(), Error> {
         let skip = match parsed {
             Ok(mut entry) => {
-                entry.trusted_from = self.input.trust_from.unwrap_or(entry.trusted_from.max(self.file.random_opening));
+                entry.trusted_from = self
+                    .input
+                    .trust_from
+                    .unwrap_or(entry.trusted_from.max(self.file.random_opening));
                 if self.file.sound == 0 && !self.summary.formats.contains(&grammar.name) {
                     self.summary.formats.push(grammar.name);
                 }
@@ -147,9 +187,18 @@ impl Reader<'_, '_> {
         self.summary.rejected += 1;
         *self.summary.skipped.entry(skip.cause.name()).or_default() += 1;
         self.is_fatal |= self.options.strict;
-        let may_be_garbled = self.file.is_garbled && matches!(skip.cause, Cause::Malformed | Cause::CutOff);
-        let error =
-            || Error::at(place(), format!("{}{}", skip.error, if may_be_garbled { ENCODING_ADVICE } else { "" }));
+        let may_be_garbled =
+            self.file.is_garbled && matches!(skip.cause, Cause::Malformed | Cause::CutOff);
+        let error = || {
+            Error::at(
+                place(),
+                format!(
+                    "{}{}",
+                    skip.error,
+                    if may_be_garbled { ENCODING_ADVICE } else { "" }
+                ),
+            )
+        };
         match self.summary.rejected {
             _ if self.options.strict => Err(error()),
             ..=REPORTED => self.warn(error().to_string()),
@@ -158,30 +207,61 @@ impl Reader<'_, '_> {
     }
 
     /// Deals with a file that has been read. `doubt` is what else it may be.
-    fn conclude(&mut self, origin: &Origin, grammar: &Grammar, doubt: Option<&Claim>) -> Result<bool, Error> {
+    fn conclude(
+        &mut self,
+        origin: &Origin,
+        grammar: &Grammar,
+        doubt: Option<&Claim>,
+    ) -> Result<bool, Error> {
         // Its records have been counted as bad, and among others that is all that it costs.
         if self.file.sound > 0 || origin.among_others {
             return Ok(true);
         }
-        let doubt = doubt.map(|claim| format!("; it may hold {}", claim.advice())).unwrap_or_default();
-        self.pass_over(origin, &format!("read as {}, none of its records is usable{doubt}", grammar.name))
+        let doubt = doubt
+            .map(|claim| format!("; it may hold {}", claim.advice()))
+            .unwrap_or_default();
+        self.pass_over(
+            origin,
+            &format!(
+                "read as {}, none of its records is usable{doubt}",
+                grammar.name
+            ),
+        )
     }
 
     /// Whether another reading of a mixed input gets this file.
     fn is_read_elsewhere(&self, origin: &Origin, start: &[u8], head: &[TextLine]) -> bool {
-        let Some(sorting) = &self.input.sorting else { return false };
-        let sniffer = Sniffer::new(self.known, named(self.known, &sorting.wanted), origin, false);
-        let variant =
-            sniffer.variant(&sorting.wanted, start, head).filter(|variant| sorting.variants.contains(variant));
+        let Some(sorting) = &self.input.sorting else {
+            return false;
+        };
+        let sniffer = Sniffer::new(
+            self.known,
+            named(self.known, &sorting.wanted),
+            origin,
+            false,
+        );
+        let variant = sniffer
+            .variant(&sorting.wanted, start, head)
+            .filter(|variant| sorting.variants.contains(variant));
         variant.as_ref().or(sorting.variants.first()) != Some(&self.game.rules.variant())
     }
 
-    fn binary(&mut self, origin: &Origin, grammar: &Grammar, bytes: &mut dyn Read) -> Result<bool, Error> {
-        let Layout::Binary { read, .. } = grammar.layout else { return Ok(false) };
+    fn binary(
+        &mut self,
+        origin: &Origin,
+        grammar: &Grammar,
+        bytes: &mut dyn Read,
+    ) -> Result<bool, Error> {
+        let Layout::Binary { read, .. } = grammar.layout else {
+            return Ok(false);
+        };
         let place = |number: u64| format!("{}: game {number}", origin.name);
-        if read(&self.game.rules, &origin.name, bytes, &mut |number, parsed| {
-            self.take(|| place(number), grammar, parsed)
-        })? {
+        if read(
+            &self.game.rules,
+            &origin.name,
+            bytes,
+            &mut |number, parsed| self.take(|| place(number), grammar, parsed),
+        )? {
             return self.conclude(origin, grammar, None);
         }
         self.is_companion = !origin.among_others;
@@ -201,32 +281,64 @@ impl Reader<'_, '_> {
             .map_err(|error| error.context(&origin.name))?;
         self.file.is_garbled = head.iter().any(TextLine::is_garbled);
         let first = head.iter().find(|line| !is_comment(&game.rules, line));
-        let forced = game.grammars.first().filter(|_| is_forced && !origin.among_others && first.is_some());
+        let forced = game
+            .grammars
+            .first()
+            .filter(|_| is_forced && !origin.among_others && first.is_some());
         let grammar = sniffer.recognise(game, head).or(forced);
-        let other = if is_forced || claim.is_some() { None } else { sniffer.other_game(game, grammar, head) };
+        let other = if is_forced || claim.is_some() {
+            None
+        } else {
+            sniffer.other_game(game, grammar, head)
+        };
         if let Some((claim, is_certain)) = &other
             && (*is_certain || origin.among_others || grammar.is_none())
         {
             return self.pass_over_foreign(origin, claim);
         }
         let Some(grammar) = grammar else {
-            let advice = if self.file.is_garbled { ENCODING_ADVICE } else { "" };
+            let advice = if self.file.is_garbled {
+                ENCODING_ADVICE
+            } else {
+                ""
+            };
             let cause = match first {
                 None => "it is empty".to_string(),
-                Some(line) if line.too_long => format!("it has a line of more than {MAX_RECORD} bytes"),
-                Some(_) => format!("it is in no known format of {} ({}){advice}", game.rules.name, game.format_names()),
+                Some(line) if line.too_long => {
+                    format!("it has a line of more than {MAX_RECORD} bytes")
+                }
+                Some(_) => format!(
+                    "it is in no known format of {} ({}){advice}",
+                    game.rules.name,
+                    game.format_names()
+                ),
             };
-            return lines.failure().cloned().map_or_else(|| self.pass_over(origin, &cause), Err);
+            return lines
+                .failure()
+                .cloned()
+                .map_or_else(|| self.pass_over(origin, &cause), Err);
         };
         if let Some(title) = titles(&game.rules, grammar, head).first() {
-            self.warn(format!("{}:{}: {} is taken for a title", origin.name, title.number, excerpt(&title.text)))?;
+            self.warn(format!(
+                "{}:{}: {} is taken for a title",
+                origin.name,
+                title.number,
+                excerpt(&title.text)
+            ))?;
         }
-        let random_opening =
-            head.first().and_then(|first| (self.destination.random_opening)(&origin.full_path, &first.text));
+        let random_opening = head
+            .first()
+            .and_then(|first| (self.destination.random_opening)(&origin.full_path, &first.text));
         self.file.random_opening = random_opening.unwrap_or(0);
-        read_lines(&sniffer.context(game), grammar, &origin.name, lines, &mut |number, parsed| {
-            self.take(|| format!("{}:{number}", origin.name), grammar, parsed)
-        })?;
+        read_lines(
+            &sniffer.context(game),
+            grammar,
+            &origin.name,
+            lines,
+            &mut |number, parsed| {
+                self.take(|| format!("{}:{number}", origin.name), grammar, parsed)
+            },
+        )?;
         self.conclude(origin, grammar, other.as_ref().map(|(claim, _)| claim))
     }
 }
@@ -247,8 +359,14 @@ impl Visitor for Reader<'_, '_> {
         if self.is_read_elsewhere(origin, &start, lines.head()) {
             return Ok(false);
         }
-        match self.known.iter().find(|other| self.input.format.is_none() && other.binary(&start).is_some()) {
-            Some(other) => self.pass_over_foreign(origin, &Claim::new(other.rules.name, None, None)),
+        match self
+            .known
+            .iter()
+            .find(|other| self.input.format.is_none() && other.binary(&start).is_some())
+        {
+            Some(other) => {
+                self.pass_over_foreign(origin, &Claim::new(other.rules.name, None, None))
+            }
             None => self.text(origin, &mut lines),
         }
     }
@@ -271,6 +389,7 @@ impl Visitor for Reader<'_, '_> {
             return self.bad_file(error).map(|()| true);
         }
         self.summary.bad_files += 1;
-        self.warn(format!("{error}; it is passed over")).map(|()| false)
+        self.warn(format!("{error}; it is passed over"))
+            .map(|()| false)
     }
 }

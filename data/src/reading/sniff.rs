@@ -52,7 +52,11 @@ impl<'a> Sniffer<'a> {
         origin: &Origin,
         is_forced: bool,
     ) -> Sniffer<'a> {
-        let sgf_games = named.into_iter().chain(known).filter_map(|game| Some((&game.rules, game.sgf?))).collect();
+        let sgf_games = named
+            .into_iter()
+            .chain(known)
+            .filter_map(|game| Some((&game.rules, game.sgf?)))
+            .collect();
         Sniffer {
             known,
             path: origin.full_path.to_lowercase(),
@@ -74,42 +78,71 @@ impl<'a> Sniffer<'a> {
         }
     }
 
-    pub(super) fn recognise<'b>(&self, game: &'b Candidate, head: &[TextLine]) -> Option<&'b Grammar> {
+    pub(super) fn recognise<'b>(
+        &self,
+        game: &'b Candidate,
+        head: &[TextLine],
+    ) -> Option<&'b Grammar> {
         game.recognise(&self.context(game), head, self.is_manual)
     }
 
     /// What the file says that it is, in a format of the named game or of any other.
     pub(super) fn claim(&self, head: &[TextLine]) -> Option<Claim> {
-        let others =
-            self.known.iter().filter(|game| self.named.is_none_or(|named| named.rules.name != game.rules.name));
-        let claim_for =
-            |game: &Candidate| game.grammars.iter().find_map(|grammar| (grammar.claim)(&self.context(game), head));
-        self.named.into_iter().chain(others).filter(|_| !self.is_manual).find_map(claim_for)
+        let others = self.known.iter().filter(|game| {
+            self.named
+                .is_none_or(|named| named.rules.name != game.rules.name)
+        });
+        let claim_for = |game: &Candidate| {
+            game.grammars
+                .iter()
+                .find_map(|grammar| (grammar.claim)(&self.context(game), head))
+        };
+        self.named
+            .into_iter()
+            .chain(others)
+            .filter(|_| !self.is_manual)
+            .find_map(claim_for)
     }
 
     fn trial(&self, game: &Candidate, grammar: &Grammar, head: &[TextLine]) -> Trial {
         let (mut trial, has_few_moves) = (Trial::default(), game.rules.has_few_moves());
         // The only errors are the end of the sample and a header of another game.
-        let _ = read_lines(&self.context(game), grammar, "", &mut Lines::of(head), &mut |_, parsed| {
-            trial.records += 1;
-            match parsed {
-                Ok(entry) => {
-                    let is_long = has_few_moves && entry.line.last() >= TELLING_MOVES;
-                    trial.likely += 1;
-                    trial.telling += usize::from(is_long || entry.line.result().is_some());
+        let _ = read_lines(
+            &self.context(game),
+            grammar,
+            "",
+            &mut Lines::of(head),
+            &mut |_, parsed| {
+                trial.records += 1;
+                match parsed {
+                    Ok(entry) => {
+                        let is_long = has_few_moves && entry.line.last() >= TELLING_MOVES;
+                        trial.likely += 1;
+                        trial.telling += usize::from(is_long || entry.line.result().is_some());
+                    }
+                    Err(skip) => trial.likely += usize::from(has_few_moves && skip.began_legally),
                 }
-                Err(skip) => trial.likely += usize::from(has_few_moves && skip.began_legally),
-            }
-            if trial.records < SAMPLE { Ok(()) } else { Err(Error::cancelled()) }
-        });
+                if trial.records < SAMPLE {
+                    Ok(())
+                } else {
+                    Err(Error::cancelled())
+                }
+            },
+        );
         trial
     }
 
     /// The game among `games` that fits best. Of equals it is the first.
-    fn guess(&self, games: impl Iterator<Item = &'a Candidate>, head: &[TextLine]) -> Option<(&'a Candidate, Trial)> {
+    fn guess(
+        &self,
+        games: impl Iterator<Item = &'a Candidate>,
+        head: &[TextLine],
+    ) -> Option<(&'a Candidate, Trial)> {
         let mut best: Option<(&Candidate, Trial)> = None;
         for game in games {
-            let Some(grammar) = self.recognise(game, head) else { continue };
+            let Some(grammar) = self.recognise(game, head) else {
+                continue;
+            };
             let trial = self.trial(game, grammar, head);
             if trial.is_plausible() && best.is_none_or(|(_, best)| trial.telling > best.telling) {
                 best = Some((game, trial));
@@ -128,13 +161,19 @@ impl<'a> Sniffer<'a> {
         grammar: Option<&Grammar>,
         head: &[TextLine],
     ) -> Option<(Claim, bool)> {
-        let trial = grammar.map(|grammar| self.trial(own, grammar, head)).unwrap_or_default();
+        let trial = grammar
+            .map(|grammar| self.trial(own, grammar, head))
+            .unwrap_or_default();
         if trial.is_convincing() {
             return None;
         }
         let variant = own.rules.variant();
         let is_other = |game: &&Candidate| {
-            if trial.likely > 0 { game.rules.name != own.rules.name } else { game.rules.variant() != variant }
+            if trial.likely > 0 {
+                game.rules.name != own.rules.name
+            } else {
+                game.rules.variant() != variant
+            }
         };
         let (other, its_trial) = self.guess(self.known.iter().filter(is_other), head)?;
         // A game of one kind may now and then end as one of another would.
@@ -144,24 +183,43 @@ impl<'a> Sniffer<'a> {
     }
 
     /// The variant to read the file as, if it is for a game that is wanted. `start` is its first bytes.
-    pub(super) fn variant(&self, wanted: &Wanted, start: &[u8], head: &[TextLine]) -> Option<String> {
-        let is_wanted = |game: &&Candidate| wanted.game.as_ref().is_none_or(|name| name == game.rules.name);
+    pub(super) fn variant(
+        &self,
+        wanted: &Wanted,
+        start: &[u8],
+        head: &[TextLine],
+    ) -> Option<String> {
+        let is_wanted = |game: &&Candidate| {
+            wanted
+                .game
+                .as_ref()
+                .is_none_or(|name| name == game.rules.name)
+        };
         let claim_of = |game: &Candidate| {
             let size = (game.rules.variant() != game.rules.name).then_some(game.rules.size);
             Claim::new(game.rules.name, size, None)
         };
         let claim = match self.known.iter().find(|game| game.binary(start).is_some()) {
             Some(game) => claim_of(game),
-            None => {
-                self.claim(head).or_else(|| Some(claim_of(self.guess(self.known.iter().filter(is_wanted), head)?.0)))?
-            }
+            None => self.claim(head).or_else(|| {
+                Some(claim_of(
+                    self.guess(self.known.iter().filter(is_wanted), head)?.0,
+                ))
+            })?,
         };
-        let usual = self.known.iter().find(|game| game.rules.variant() == claim.game);
-        claim.variant(wanted, usual.map(|game| game.rules.size)).map(|variant| variant.to_string())
+        let usual = self
+            .known
+            .iter()
+            .find(|game| game.rules.variant() == claim.game);
+        claim
+            .variant(wanted, usual.map(|game| game.rules.size))
+            .map(|variant| variant.to_string())
     }
 }
 
 /// The known game that the user has named.
 pub(super) fn named<'a>(known: &'a [Candidate], wanted: &Wanted) -> Option<&'a Candidate> {
-    known.iter().find(|game| wanted.game.as_deref() == Some(game.rules.name))
+    known
+        .iter()
+        .find(|game| wanted.game.as_deref() == Some(game.rules.name))
 }

@@ -22,7 +22,8 @@ impl Visitor for Survey<'_> {
         let mut lines = Lines::new(&origin.name, bytes, self.input.encoding.as_deref())?;
         let sniffer = Sniffer::new(self.known, named(self.known, self.wanted), origin, false);
         let variant = sniffer.variant(self.wanted, &start, lines.head());
-        self.variants.extend(variant.filter(|variant| !self.variants.contains(variant)));
+        self.variants
+            .extend(variant.filter(|variant| !self.variants.contains(variant)));
         Ok(false)
     }
 
@@ -32,8 +33,17 @@ impl Visitor for Survey<'_> {
     }
 }
 
-pub(crate) fn survey(known: &[Candidate], input: &Input, wanted: &Wanted) -> Result<Vec<String>, Error> {
-    let mut survey = Survey { known, input, wanted, variants: Vec::new() };
+pub(crate) fn survey(
+    known: &[Candidate],
+    input: &Input,
+    wanted: &Wanted,
+) -> Result<Vec<String>, Error> {
+    let mut survey = Survey {
+        known,
+        input,
+        wanted,
+        variants: Vec::new(),
+    };
     walk(input, &mut survey)?;
     Ok(survey.variants)
 }

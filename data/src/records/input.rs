@@ -61,7 +61,10 @@ impl Input {
 
     /// An archive that is part of the program.
     pub fn built_in(name: &str, bytes: &'static [u8]) -> Input {
-        Input { bytes: Some(bytes.into()), ..Input::new(name) }
+        Input {
+            bytes: Some(bytes.into()),
+            ..Input::new(name)
+        }
     }
 
     /// Games that are at hand as text.
@@ -72,7 +75,10 @@ impl Input {
     /// The contents of a file that are at hand.
     #[doc(hidden)]
     pub fn bytes(name: &str, bytes: Vec<u8>) -> Input {
-        Input { bytes: Some(bytes.into()), ..Input::new(name) }
+        Input {
+            bytes: Some(bytes.into()),
+            ..Input::new(name)
+        }
     }
 
     /// Whether it is part of the program, and so no file.
@@ -83,12 +89,20 @@ impl Input {
 
     /// The path, if this is a plain file that can be opened more than once.
     pub fn file(&self) -> Option<&Path> {
-        (self.bytes.is_none() && self.path != Path::new("-") && self.path.is_file()).then_some(&self.path)
+        (self.bytes.is_none() && self.path != Path::new("-") && self.path.is_file())
+            .then_some(&self.path)
     }
 
     /// The last part of the path. Stored files keep this, since they hold no absolute path.
     pub fn name(&self) -> String {
-        let named = if self.path.file_name().is_some() { Ok(self.path.clone()) } else { self.path.canonicalize() };
-        named.ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned())).unwrap_or_default()
+        let named = if self.path.file_name().is_some() {
+            Ok(self.path.clone())
+        } else {
+            self.path.canonicalize()
+        };
+        named
+            .ok()
+            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+            .unwrap_or_default()
     }
 }

@@ -72,11 +72,19 @@ impl<G: Game> Record<G> {
 
     /// The same record for another game type, which has the same rules.
     #[doc(hidden)]
-    pub fn map<H: Game>(self, line: impl FnOnce(Line<G>) -> Line<H>, played: impl Fn(G::Move) -> H::Move) -> Record<H> {
+    pub fn map<H: Game>(
+        self,
+        line: impl FnOnce(Line<G>) -> Line<H>,
+        played: impl Fn(G::Move) -> H::Move,
+    ) -> Record<H> {
         Record {
             line: line(self.line),
             labels: self.labels,
-            move_scores: self.move_scores.into_iter().map(|(own, score)| (played(own), score)).collect(),
+            move_scores: self
+                .move_scores
+                .into_iter()
+                .map(|(own, score)| (played(own), score))
+                .collect(),
             trusted_from: self.trusted_from,
             group: self.group,
             forfeit: self.forfeit.map(played),
@@ -98,7 +106,8 @@ impl<G: Game> Record<G> {
 
     /// Black's final score, if the game was played to its end.
     pub fn result(&self, game: &G) -> Option<i32> {
-        game.result(self.line.end()).map(|score| score * game.to_move(self.line.end()).sign())
+        game.result(self.line.end())
+            .map(|score| score * game.to_move(self.line.end()).sign())
     }
 }
 

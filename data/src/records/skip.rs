@@ -30,7 +30,11 @@ impl Cause {
     }
 
     pub(crate) fn because(self, message: impl ToString) -> Skip {
-        Skip { cause: self, error: Error::new(message.to_string()), began_legally: false }
+        Skip {
+            cause: self,
+            error: Error::new(message.to_string()),
+            began_legally: false,
+        }
     }
 }
 
@@ -44,6 +48,10 @@ pub(crate) struct Skip {
 
 impl From<Error> for Skip {
     fn from(error: Error) -> Skip {
-        Skip { cause: Cause::Malformed, error, began_legally: false }
+        Skip {
+            cause: Cause::Malformed,
+            error,
+            began_legally: false,
+        }
     }
 }

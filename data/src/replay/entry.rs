@@ -45,15 +45,23 @@ impl Entry {
         match self.line.replay(moves) {
             Ok(()) => Ok(self),
             Err(error) => {
-                let began_legally = moves.first().is_some_and(|&first| self.line.objection(first).is_none());
-                Err(Skip { cause: Cause::IllegalMove, error, began_legally })
+                let began_legally = moves
+                    .first()
+                    .is_some_and(|&first| self.line.objection(first).is_none());
+                Err(Skip {
+                    cause: Cause::IllegalMove,
+                    error,
+                    began_legally,
+                })
             }
         }
     }
 
     /// Plays the moves of a judged game, whose last may be the illegal one that lost it.
     pub(crate) fn after_judged(self, moves: &[Code]) -> Parsed {
-        let (&last, earlier) = moves.split_last().ok_or_else(|| Cause::Abandoned.because("there are no moves"))?;
+        let (&last, earlier) = moves
+            .split_last()
+            .ok_or_else(|| Cause::Abandoned.because("there are no moves"))?;
         let mut entry = self.after(earlier)?;
         if !entry.line.push(last) {
             if earlier.is_empty() || entry.line.result().is_some() {
@@ -66,7 +74,10 @@ impl Entry {
 
     /// Names Black and White.
     pub(crate) fn played_by(self, names: [Option<&str>; 2]) -> Entry {
-        Entry { players: names.map(|name| name.unwrap_or_default().trim().to_string()), ..self }
+        Entry {
+            players: names.map(|name| name.unwrap_or_default().trim().to_string()),
+            ..self
+        }
     }
 
     pub(crate) fn set_label(&mut self, index: usize, kind: LabelKind, score: f32) {
@@ -76,7 +87,12 @@ impl Entry {
     /// The pieces that a side has at the end.
     pub(crate) fn count(&self, color: Color) -> i32 {
         let board = self.line.board_text(self.line.last());
-        board.split(' ').next().unwrap_or_default().matches(letter(color)).count() as i32
+        board
+            .split(' ')
+            .next()
+            .unwrap_or_default()
+            .matches(letter(color))
+            .count() as i32
     }
 
     /// Black's pieces less White's at the end. Unlike the result, it leaves the empty squares out.
@@ -91,7 +107,10 @@ impl Entry {
 
     /// `game` is the one that it was read for.
     pub(crate) fn into_record<G: Game>(self, game: &G) -> Record<G> {
-        let line = (self.line as Box<dyn Any>).downcast::<TypedLine<G>>().expect("it was read for this game").line;
+        let line = (self.line as Box<dyn Any>)
+            .downcast::<TypedLine<G>>()
+            .expect("it was read for this game")
+            .line;
         let scored = |(code, score)| Some((game.move_from_code(code)?, score));
         Record {
             line,

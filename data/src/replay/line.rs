@@ -56,23 +56,39 @@ impl<G: Game> AnyLine for TypedLine<G> {
     }
 
     fn result(&self) -> Option<i32> {
-        self.game.result(self.line.end()).map(|score| score * self.game.to_move(self.line.end()).sign())
+        self.game
+            .result(self.line.end())
+            .map(|score| score * self.game.to_move(self.line.end()).sign())
     }
 
     fn objection(&self, played: Code) -> Option<String> {
-        let Some(played) = self.game.move_from_code(played) else { return Some("is no move".to_string()) };
-        self.game.play(self.line.end(), played).is_none().then(|| self.game.objection(self.line.end(), played))
+        let Some(played) = self.game.move_from_code(played) else {
+            return Some("is no move".to_string());
+        };
+        self.game
+            .play(self.line.end(), played)
+            .is_none()
+            .then(|| self.game.objection(self.line.end(), played))
     }
 
     fn push(&mut self, played: Code) -> bool {
-        self.game.move_from_code(played).is_some_and(|played| self.line.push(&self.game, played))
+        self.game
+            .move_from_code(played)
+            .is_some_and(|played| self.line.push(&self.game, played))
     }
 
     fn replay(&mut self, codes: &[Code]) -> Result<(), Error> {
         let mut moves = Vec::with_capacity(codes.len());
-        moves.extend(codes.iter().map_while(|&code| self.game.move_from_code(code)));
+        moves.extend(
+            codes
+                .iter()
+                .map_while(|&code| self.game.move_from_code(code)),
+        );
         if moves.len() < codes.len() {
-            return Err(Error::new(format!("move {} is no move of this game", moves.len() + 1)));
+            return Err(Error::new(format!(
+                "move {} is no move of this game",
+                moves.len() + 1
+            )));
         }
         self.line = Line::replay(&self.game, *self.line.start(), &moves)?;
         Ok(())

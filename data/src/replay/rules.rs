@@ -32,7 +32,10 @@ struct TypedGame<G: Game> {
 
 impl<G: Game> TypedGame<G> {
     fn entry(&self, start: G::Position) -> Entry {
-        Entry::new(Box::new(TypedLine { game: self.game.clone(), line: Line::new(start) }))
+        Entry::new(Box::new(TypedLine {
+            game: self.game.clone(),
+            line: Line::new(start),
+        }))
     }
 }
 
@@ -54,20 +57,33 @@ impl<G: Game> AnyGame for TypedGame<G> {
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<Code>, Error> {
-        Ok(self.game.parse_moves(text)?.iter().map(|&played| self.game.move_code(played)).collect())
+        Ok(self
+            .game
+            .parse_moves(text)?
+            .iter()
+            .map(|&played| self.game.move_code(played))
+            .collect())
     }
 
     fn move_text(&self, played: Code) -> Option<String> {
-        self.game.move_from_code(played).map(|played| self.game.move_text(played))
+        self.game
+            .move_from_code(played)
+            .map(|played| self.game.move_text(played))
     }
 
     fn move_at(&self, coordinates: &[i32]) -> Option<Code> {
-        (self.coordinates.as_ref()?.move_at)(&self.game, coordinates).map(|played| self.game.move_code(played))
+        (self.coordinates.as_ref()?.move_at)(&self.game, coordinates)
+            .map(|played| self.game.move_code(played))
     }
 
     fn coordinates(&self, played: Code) -> Vec<i32> {
-        let known = self.coordinates.as_ref().zip(self.game.move_from_code(played));
-        known.map(|(coordinates, played)| (coordinates.of_move)(&self.game, played)).unwrap_or_default()
+        let known = self
+            .coordinates
+            .as_ref()
+            .zip(self.game.move_from_code(played));
+        known
+            .map(|(coordinates, played)| (coordinates.of_move)(&self.game, played))
+            .unwrap_or_default()
     }
 }
 
@@ -103,9 +119,14 @@ impl Rules {
             scale: game.scale(),
             pass: game.pass().map(|pass| game.move_code(pass)),
             first_mover: game.to_move(&game.start()),
-            coordinate_names: coordinates.as_ref().map_or(&[], |coordinates| (coordinates.names)(game)),
+            coordinate_names: coordinates
+                .as_ref()
+                .map_or(&[], |coordinates| (coordinates.names)(game)),
             cells: OnceCell::new(),
-            game: Box::new(TypedGame { game: game.clone(), coordinates }),
+            game: Box::new(TypedGame {
+                game: game.clone(),
+                coordinates,
+            }),
         }
     }
 
@@ -123,8 +144,16 @@ impl Rules {
         *self.cells.get_or_init(|| {
             let board = self.start().line.board_text(0);
             let (cells, _) = board.split_once(' ')?;
-            let has_blocks = self.set_up(&board.replacen('-', "#", 1)).is_some_and(|board| board.is_ok());
-            cells.bytes().all(|cell| b"XO-#".contains(&cell)).then_some(Cells { count: cells.len(), has_blocks })
+            let has_blocks = self
+                .set_up(&board.replacen('-', "#", 1))
+                .is_some_and(|board| board.is_ok());
+            cells
+                .bytes()
+                .all(|cell| b"XO-#".contains(&cell))
+                .then_some(Cells {
+                    count: cells.len(),
+                    has_blocks,
+                })
         })
     }
 
@@ -144,7 +173,11 @@ impl Rules {
 
     /// The move, if the text is one and no more.
     pub(crate) fn parse_move(&self, text: &str) -> Option<Code> {
-        if let [played] = self.parse_moves(text).ok()?[..] { Some(played) } else { None }
+        if let [played] = self.parse_moves(text).ok()?[..] {
+            Some(played)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn move_text(&self, played: Code) -> String {
@@ -158,24 +191,45 @@ impl Rules {
     /// A number within the game's range of scores.
     pub(crate) fn parse_score(&self, text: &str) -> Result<f32, Error> {
         let most = self.max_score;
-        let score = text.trim().parse::<f32>().or_else(|_| text.trim().replace(['−', '–'], "-").parse());
+        let score = text
+            .trim()
+            .parse::<f32>()
+            .or_else(|_| text.trim().replace(['−', '–'], "-").parse());
         let score = score.ok().filter(|score| score.abs() <= most as f32);
-        score.ok_or_else(|| Error::new(format!("expected a score from -{most} to {most}, found {}", excerpt(text))))
+        score.ok_or_else(|| {
+            Error::new(format!(
+                "expected a score from -{most} to {most}, found {}",
+                excerpt(text)
+            ))
+        })
     }
 
     /// Plays moves that each name their side.
     pub(crate) fn replay_colored(&self, start: Entry, moves: &[(Color, Code)]) -> Parsed {
         let is_placement = |played: Code| Some(played) != self.pass;
         // Some writers go on passing after the last disc.
-        let count = moves.iter().rposition(|&(_, played)| is_placement(played)).map_or(0, |last| last + 1);
-        let entry = start.after(&moves[..count].iter().map(|&(_, played)| played).collect::<Vec<_>>())?;
+        let count = moves
+            .iter()
+            .rposition(|&(_, played)| is_placement(played))
+            .map_or(0, |last| last + 1);
+        let entry = start.after(
+            &moves[..count]
+                .iter()
+                .map(|&(_, played)| played)
+                .collect::<Vec<_>>(),
+        )?;
         let placed = (0..entry.line.last()).filter(|&index| is_placement(entry.line.played(index)));
-        let stated = moves.iter().zip(1..).filter(|&(&(_, played), _)| is_placement(played));
+        let stated = moves
+            .iter()
+            .zip(1..)
+            .filter(|&(&(_, played), _)| is_placement(played));
         for (index, (&(color, played), number)) in placed.zip(stated) {
             if entry.line.to_move(index) != color {
                 let text = self.move_text(played);
-                return Err(Cause::IllegalMove
-                    .because(format!("move {number} ({text}) is marked as {color}'s, but it is {}'s turn", !color)));
+                return Err(Cause::IllegalMove.because(format!(
+                    "move {number} ({text}) is marked as {color}'s, but it is {}'s turn",
+                    !color
+                )));
             }
         }
         Ok(entry)
@@ -196,6 +250,10 @@ impl Rules {
     }
 
     pub(crate) fn other_size(&self, size: &str) -> Skip {
-        Cause::OtherSize.because(format!("the board has size {}, not {}", excerpt(size), self.size))
+        Cause::OtherSize.because(format!(
+            "the board has size {}, not {}",
+            excerpt(size),
+            self.size
+        ))
     }
 }

@@ -5,7 +5,10 @@ use crate::records::Input;
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/starter.rs"));
 
 fn find(file: &str, name: &str) -> Option<Input> {
-    FILES.iter().find(|(own, _)| *own == file).map(|(_, bytes)| Input::built_in(name, bytes))
+    FILES
+        .iter()
+        .find(|(own, _)| *own == file)
+        .map(|(_, bytes)| Input::built_in(name, bytes))
 }
 
 pub(crate) fn games(variant: &str) -> Option<Input> {

@@ -29,7 +29,10 @@ pub struct TextLine {
 impl TextLine {
     /// Whether it opens as a comment does, or is the fence around text that was copied from a page.
     pub fn is_comment(&self) -> bool {
-        !self.too_long && ["#", "%", "//", "```"].iter().any(|mark| self.text.starts_with(mark))
+        !self.too_long
+            && ["#", "%", "//", "```"]
+                .iter()
+                .any(|mark| self.text.starts_with(mark))
     }
 
     /// Whether it shows that the file has another encoding than it was read in.
@@ -52,10 +55,21 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// The lines of `bytes`, whose errors are placed in `name`.
-    pub fn new(name: &str, bytes: impl Read + 'a, encoding: Option<&str>) -> Result<Lines<'a>, Error> {
+    pub fn new(
+        name: &str,
+        bytes: impl Read + 'a,
+        encoding: Option<&str>,
+    ) -> Result<Lines<'a>, Error> {
         let bytes: Box<dyn Read + 'a> = Box::new(bytes);
-        let reader = BufReader::with_capacity(1 << 14, Box::new(decoded(bytes, encoding)?) as Box<dyn Read>);
-        Ok(Lines { name: name.to_string(), reader, ..Lines::of(&[]) })
+        let reader = BufReader::with_capacity(
+            1 << 14,
+            Box::new(decoded(bytes, encoding)?) as Box<dyn Read>,
+        );
+        Ok(Lines {
+            name: name.to_string(),
+            reader,
+            ..Lines::of(&[])
+        })
     }
 
     /// These lines and no more.
@@ -74,11 +88,17 @@ impl<'a> Lines<'a> {
     pub fn head(&mut self) -> &[TextLine] {
         let weight = |line: &TextLine| match line {
             _ if line.is_comment() => 0,
-            TextLine { is_indented: true, .. } => 1,
+            TextLine {
+                is_indented: true, ..
+            } => 1,
             _ => INDENTED_LINES,
         };
         let mut lines: usize = self.ahead.iter().map(weight).sum();
-        let mut bytes: usize = self.ahead.iter().map(|line| line.text.len() + size_of::<TextLine>()).sum();
+        let mut bytes: usize = self
+            .ahead
+            .iter()
+            .map(|line| line.text.len() + size_of::<TextLine>())
+            .sum();
         while lines < HEAD_LINES * INDENTED_LINES && bytes < HEAD_BYTES && self.failure.is_none() {
             match self.read() {
                 Ok(Some(line)) => {
@@ -115,23 +135,34 @@ impl<'a> Lines<'a> {
         loop {
             let bytes = self.read_bytes();
             let place = || format!("{}:{}", self.name, self.number + 1);
-            let Some(mut bytes) = bytes.map_err(|error| Error::at(place(), describe(&error)))? else { return Ok(None) };
+            let Some(mut bytes) = bytes.map_err(|error| Error::at(place(), describe(&error)))?
+            else {
+                return Ok(None);
+            };
             self.number += 1;
             let too_long = bytes.len() > MAX_RECORD;
             bytes.truncate(if too_long { 256 } else { MAX_RECORD });
-            let mut text =
-                String::from_utf8(bytes).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned());
+            let mut text = String::from_utf8(bytes)
+                .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned());
             let is_indented = text.starts_with(char::is_whitespace);
             // Files that were joined end to end have byte-order marks in the middle.
-            let is_space = |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{1a}');
+            let is_space =
+                |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{1a}');
             let trimmed = text.trim_matches(is_space);
             if trimmed.len() < text.len() {
                 // A tab at either end may bound an empty cell of a table.
                 let is_row = trimmed.contains('\t');
-                text = text.trim_matches(|letter: char| is_space(letter) && !(is_row && letter == '\t')).to_string();
+                text = text
+                    .trim_matches(|letter: char| is_space(letter) && !(is_row && letter == '\t'))
+                    .to_string();
             }
             if !text.is_empty() || too_long {
-                return Ok(Some(TextLine { number: self.number, text, too_long, is_indented }));
+                return Ok(Some(TextLine {
+                    number: self.number,
+                    text,
+                    too_long,
+                    is_indented,
+                }));
             }
         }
     }

@@ -6,7 +6,9 @@ const LONGEST_TITLE: usize = 200;
 pub(crate) fn count_squares(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_square = |index: &usize| {
-        let follows_letter = index.checked_sub(1).is_some_and(|before| bytes[before].is_ascii_alphabetic());
+        let follows_letter = index
+            .checked_sub(1)
+            .is_some_and(|before| bytes[before].is_ascii_alphabetic());
         bytes[*index].is_ascii_alphabetic() && bytes[index + 1].is_ascii_digit() && !follows_letter
     };
     (0..bytes.len().saturating_sub(1)).filter(is_square).count()
@@ -19,9 +21,14 @@ pub(crate) fn is_prose(text: &str) -> bool {
     }
     let count = |is_counted: fn(&char) -> bool| text.chars().filter(is_counted).count();
     let has_moves = count_squares(text) >= 3
-        || text.as_bytes().windows(4).any(|run| matches!(run, [b'a'..=b'z', b'1'..=b'9', b'a'..=b'z', b'1'..=b'9']));
-    let has_board = count(|cell| "XO-".contains(*cell)) >= 24 && text.contains('X') && text.contains('O');
-    let has_numbers = text.contains(',') && count(char::is_ascii_digit) > count(|letter| letter.is_alphabetic());
+        || text
+            .as_bytes()
+            .windows(4)
+            .any(|run| matches!(run, [b'a'..=b'z', b'1'..=b'9', b'a'..=b'z', b'1'..=b'9']));
+    let has_board =
+        count(|cell| "XO-".contains(*cell)) >= 24 && text.contains('X') && text.contains('O');
+    let has_numbers =
+        text.contains(',') && count(char::is_ascii_digit) > count(|letter| letter.is_alphabetic());
     !(has_moves || has_board || has_numbers)
 }
 

@@ -17,7 +17,9 @@ impl<W: Write> CsvWriter<W> {
 
     /// Writes a row. Numbers are left as they are, and any other cell stays text.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-        let written = cells.into_iter().try_for_each(|cell| self.0.write_field(as_text(cell.as_ref()).as_bytes()));
+        let written = cells
+            .into_iter()
+            .try_for_each(|cell| self.0.write_field(as_text(cell.as_ref()).as_bytes()));
         Ok(written.and_then(|()| self.0.write_record(None::<&[u8]>))?)
     }
 
@@ -28,11 +30,13 @@ impl<W: Write> CsvWriter<W> {
 }
 
 fn as_text(cell: &str) -> Cow<'_, str> {
-    let opens_formula = cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
+    let opens_formula =
+        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
     if !opens_formula || cell.parse::<f64>().is_ok_and(f64::is_finite) {
         return cell.into();
     }
-    let is_board = cell.len() >= SMALLEST_BOARD && cell.bytes().all(|letter| b"XO-# ".contains(&letter));
+    let is_board =
+        cell.len() >= SMALLEST_BOARD && cell.bytes().all(|letter| b"XO-# ".contains(&letter));
     match cell.strip_prefix('-').filter(|_| is_board) {
         // Programs find a square by its place in the row, so a board may not shift. A dot is an empty square too.
         Some(rest) => format!(".{rest}").into(),
@@ -43,7 +47,21 @@ fn as_text(cell: &str) -> Cow<'_, str> {
 #[test]
 fn no_cell_opens_a_formula_and_boards_keep_their_places() {
     let mut writer = CsvWriter::new(Vec::new());
-    writer.row(["=1+1", "@SUM(A1)", "+/-", " -x", "-1.5", "a,b", "-inf", "------------X------------ O"]).unwrap();
+    writer
+        .row([
+            "=1+1",
+            "@SUM(A1)",
+            "+/-",
+            " -x",
+            "-1.5",
+            "a,b",
+            "-inf",
+            "------------X------------ O",
+        ])
+        .unwrap();
     let text = String::from_utf8(writer.finish().unwrap()).unwrap();
-    assert_eq!(text, "'=1+1,'@SUM(A1),'+/-,' -x,-1.5,\"a,b\",'-inf,.-----------X------------ O\n");
+    assert_eq!(
+        text,
+        "'=1+1,'@SUM(A1),'+/-,' -x,-1.5,\"a,b\",'-inf,.-----------X------------ O\n"
+    );
 }

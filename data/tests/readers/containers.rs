@@ -15,7 +15,9 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 fn zip(members: &[(&str, &[u8])]) -> Input {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         writer.write_all(bytes).unwrap();
     }
     text(writer.finish().unwrap().into_inner())
@@ -24,21 +26,44 @@ fn zip(members: &[(&str, &[u8])]) -> Input {
 #[test]
 fn scratch_files_are_read_only_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.txt", "a.txt.partial", "a.txt.partial.1", "a.tmp", "a.checkpoint", "a.lock", ".a"] {
+    for name in [
+        "a.txt",
+        "a.txt.partial",
+        "a.txt.partial.1",
+        "a.tmp",
+        "a.checkpoint",
+        "a.lock",
+        ".a",
+    ] {
         std::fs::write(folder.path().join(name), WIPEOUT).unwrap();
     }
     let found = reading(&Reversi, &Input::new(folder.path()));
     assert_eq!((found.counts(), found.warnings.as_str()), ([1, 9, 0], ""));
-    assert_eq!(reading(&Reversi, &Input::new(folder.path().join("a.txt.partial"))).counts(), [1, 9, 0]);
+    assert_eq!(
+        reading(&Reversi, &Input::new(folder.path().join("a.txt.partial"))).counts(),
+        [1, 9, 0]
+    );
 }
 
 #[test]
 fn an_unusable_side_file_costs_a_zip_only_itself() {
     let puzzles = [20, 26, 2, 24, 1, 0, 0, 0, 0, 0, 233, 7, 8, 1, 24, 0];
-    let sides: [&[u8]; 4] = [b"f5a1\nf5b1\nf5c1\n", b"PK\x03\x04 cut off", &puzzles, b"[Event \"1\"]\n1. d4 Nf6 1-0\n"];
+    let sides: [&[u8]; 4] = [
+        b"f5a1\nf5b1\nf5c1\n",
+        b"PK\x03\x04 cut off",
+        &puzzles,
+        b"[Event \"1\"]\n1. d4 Nf6 1-0\n",
+    ];
     for side in sides {
-        let found = reading(&Reversi, &zip(&[("a", side), ("b", WIPEOUT.as_bytes()), ("c", side)]));
-        assert!(found.results() == [64] && found.warnings.contains("games/a"), "{}", found.warnings);
+        let found = reading(
+            &Reversi,
+            &zip(&[("a", side), ("b", WIPEOUT.as_bytes()), ("c", side)]),
+        );
+        assert!(
+            found.results() == [64] && found.warnings.contains("games/a"),
+            "{}",
+            found.warnings
+        );
         assert!(refusal(&Reversi, &zip(&[("a", side)])).contains("no games"));
     }
     let games = gzip(format!("{WIPEOUT}\n").repeat(5000).as_bytes());
@@ -55,11 +80,22 @@ fn a_cancelled_reading_ends_at_the_next_record() {
         input.cancel.cancel();
         Ok(())
     });
-    assert_eq!((outcome.unwrap_err().kind(), events), (ErrorKind::Cancelled, 1));
-    assert_eq!(read(&Reversi, &input, &options, &mut |_| Ok(())).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(
+        (outcome.unwrap_err().kind(), events),
+        (ErrorKind::Cancelled, 1)
+    );
+    assert_eq!(
+        read(&Reversi, &input, &options, &mut |_| Ok(()))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Cancelled
+    );
 }
 
 #[test]
 fn a_file_that_unpacks_without_end_is_refused() {
-    assert!(refusal(&Reversi, &text(gzip(&vec![b'x'; 16 << 20]).repeat(40))).contains("unpacks to more than 256 MiB"));
+    assert!(
+        refusal(&Reversi, &text(gzip(&vec![b'x'; 16 << 20]).repeat(40)))
+            .contains("unpacks to more than 256 MiB")
+    );
 }

@@ -37,8 +37,13 @@ pub struct Reading<G: Game> {
     pub summary: Summary,
 }
 
-pub fn try_reading<G: Archived>(game: &G, input: &Input, strict: bool) -> Result<Reading<G>, String> {
-    let (mut records, mut warnings, mut options) = (Vec::new(), String::new(), ReadOptions::default());
+pub fn try_reading<G: Archived>(
+    game: &G,
+    input: &Input,
+    strict: bool,
+) -> Result<Reading<G>, String> {
+    let (mut records, mut warnings, mut options) =
+        (Vec::new(), String::new(), ReadOptions::default());
     options.strict = strict;
     let summary = read(game, input, &options, &mut |event| {
         match event {
@@ -49,7 +54,12 @@ pub fn try_reading<G: Archived>(game: &G, input: &Input, strict: bool) -> Result
         Ok(())
     });
     match summary {
-        Ok(summary) => Ok(Reading { game: game.clone(), records, warnings, summary }),
+        Ok(summary) => Ok(Reading {
+            game: game.clone(),
+            records,
+            warnings,
+            summary,
+        }),
         Err(error) => Err(format!("{warnings}{error}")),
     }
 }
@@ -61,39 +71,62 @@ pub fn reading<G: Archived>(game: &G, input: &Input) -> Reading<G> {
 
 #[track_caller]
 pub fn refusal<G: Archived>(game: &G, input: &Input) -> String {
-    try_reading(game, input, false).map(|found| found.summary).unwrap_err()
+    try_reading(game, input, false)
+        .map(|found| found.summary)
+        .unwrap_err()
 }
 
 impl<G: Game> Reading<G> {
     pub fn lines(&self) -> Vec<Line<G>> {
-        self.records.iter().map(|record| record.line.clone()).collect()
+        self.records
+            .iter()
+            .map(|record| record.line.clone())
+            .collect()
     }
 
     /// Games, moves that are no passes, and rejected records.
     pub fn counts(&self) -> [usize; 3] {
-        let moves = self.records.iter().map(|record| record.line.placements(&self.game).len()).sum();
+        let moves = self
+            .records
+            .iter()
+            .map(|record| record.line.placements(&self.game).len())
+            .sum();
         [self.records.len(), moves, self.summary.rejected as usize]
     }
 
     /// Black's scores in the finished games.
     pub fn results(&self) -> Vec<i32> {
-        self.records.iter().filter_map(|record| record.result(&self.game)).collect()
+        self.records
+            .iter()
+            .filter_map(|record| record.result(&self.game))
+            .collect()
     }
 
     /// Black's wins, White's, and draws.
     pub fn wins(&self) -> [usize; 3] {
-        [1, -1, 0].map(|sign| self.results().iter().filter(|result| result.signum() == sign).count())
+        [1, -1, 0].map(|sign| {
+            self.results()
+                .iter()
+                .filter(|result| result.signum() == sign)
+                .count()
+        })
     }
 
     pub fn scores(&self) -> Vec<f32> {
-        self.records.iter().flat_map(|record| record.labels.iter().flatten().map(|label| label.score)).collect()
+        self.records
+            .iter()
+            .flat_map(|record| record.labels.iter().flatten().map(|label| label.score))
+            .collect()
     }
 }
 
 pub fn random_games<G: Game>(game: &G, seed: u64, count: u64) -> Vec<Line<G>> {
     let play = |number| {
         let (mut random, mut line) = (Random::new(seed, number), Line::new(game.start()));
-        while random.pick(&game.opening_moves(line.end())).is_some_and(|&played| line.push(game, played)) {}
+        while random
+            .pick(&game.opening_moves(line.end()))
+            .is_some_and(|&played| line.push(game, played))
+        {}
         line
     };
     (0..count).map(play).collect()

@@ -16,13 +16,24 @@ fn encoded(bytes: Vec<u8>, encoding: &str) -> Input {
 }
 
 fn ways_of_saving(clean: &str, format: &str) -> Vec<Input> {
-    let named = |name: &[u8]| clean.split("NAME").map(str::as_bytes).collect::<Vec<_>>().join(name);
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let named = |name: &[u8]| {
+        clean
+            .split("NAME")
+            .map(str::as_bytes)
+            .collect::<Vec<_>>()
+            .join(name)
+    };
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
     let mut ways = vec![
         text(clean),
         text(format!("\u{feff}{}", clean.replace('\n', "\r\n"))),
         text(clean.trim_end_matches('\n').replace('\n', "\r")),
-        text(format!("My games of 2024\n\n# a comment\n{}", clean.replace('\n', " \n\n"))),
+        text(format!(
+            "My games of 2024\n\n# a comment\n{}",
+            clean.replace('\n', " \n\n")
+        )),
         text(format!("```text\n{clean}```\n")),
         text(utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes)),
         encoded(utf16(clean, u16::to_le_bytes), "utf-16le"),
@@ -42,7 +53,9 @@ fn ways_of_saving(clean: &str, format: &str) -> Vec<Input> {
 /// Overwrites two letters of a line, or cuts the line short.
 fn damage(record: &str, random: &mut Random) -> String {
     let mut lines: Vec<Vec<char>> = record.lines().map(|line| line.chars().collect()).collect();
-    let long: Vec<usize> = (0..lines.len()).filter(|&index| lines[index].len() > 4).collect();
+    let long: Vec<usize> = (0..lines.len())
+        .filter(|&index| lines[index].len() > 4)
+        .collect();
     let line = &mut lines[*random.pick(&long).unwrap()];
     let place = line.len() / 4 + random.below(line.len() / 2);
     if random.below(2) == 0 {
@@ -50,39 +63,62 @@ fn damage(record: &str, random: &mut Random) -> String {
     } else {
         line[place..place + 2].fill('~');
     }
-    lines.iter().map(|line| String::from_iter(line) + "\n").collect()
+    lines
+        .iter()
+        .map(|line| String::from_iter(line) + "\n")
+        .collect()
 }
 
 /// What went wrong with each writer.
 fn faults<G: Archived>(game: &G, writers: Vec<Writer<G>>, names_its_game: bool) -> Vec<String> {
     let games = random_games(game, 5, GAMES as u64);
-    let check = |Writer { format, frame: [header, footer], record }: &Writer<G>| {
+    let check = |Writer {
+                     format,
+                     frame: [header, footer],
+                     record,
+                 }: &Writer<G>| {
         let records: Vec<String> = games.iter().map(|line| record(game, line)).collect();
         let clean = format!("{header}{}{footer}", records.concat());
         if names_its_game && variants(&text(&clean)) != [game.variant()] {
             return Err(format!("it is taken for {:?}", variants(&text(&clean))));
         }
         for (index, way) in ways_of_saving(&clean, format).iter().enumerate() {
-            let found = try_reading(game, way, false).map_err(|error| format!("way {index}: {error}"))?;
-            if found.lines() != games || found.summary.rejected > 0 || found.summary.formats != [*format] {
-                return Err(format!("way {index}: {:?}\n{}", found.summary, found.warnings));
+            let found =
+                try_reading(game, way, false).map_err(|error| format!("way {index}: {error}"))?;
+            if found.lines() != games
+                || found.summary.rejected > 0
+                || found.summary.formats != [*format]
+            {
+                return Err(format!(
+                    "way {index}: {:?}\n{}",
+                    found.summary, found.warnings
+                ));
             }
         }
         let mut random = Random::new(6, 0);
         for _ in 0..20 {
             let (victim, mut records) = (random.below(GAMES), records.clone());
             // A header is no record.
-            let (own_header, body) = records[victim].split_at(records[victim].find("moves\n").map_or(0, |end| end + 6));
+            let (own_header, body) =
+                records[victim].split_at(records[victim].find("moves\n").map_or(0, |end| end + 6));
             records[victim] = format!("{own_header}{}", damage(body, &mut random));
-            let shown = |error: String| format!("record {victim} as {:.600}: {error}", records[victim]);
-            let found =
-                try_reading(game, &text(format!("{header}{}{footer}", records.concat())), false).map_err(shown)?;
+            let shown =
+                |error: String| format!("record {victim} as {:.600}: {error}", records[victim]);
+            let found = try_reading(
+                game,
+                &text(format!("{header}{}{footer}", records.concat())),
+                false,
+            )
+            .map_err(shown)?;
             let mut lines = found.lines();
-            let others_are_read = (0..GAMES).all(|index| index == victim || lines.contains(&games[index]));
+            let others_are_read =
+                (0..GAMES).all(|index| index == victim || lines.contains(&games[index]));
             lines.retain(|line| !games.contains(line));
             // A list that breaks off is a shorter game, whose last row may have lost a digit.
             let is_start = |line: &Line<G>| {
-                games[victim].moves().starts_with(&line.moves()[..line.moves().len().saturating_sub(1)])
+                games[victim]
+                    .moves()
+                    .starts_with(&line.moves()[..line.moves().len().saturating_sub(1)])
             };
             // What is left of an empty board is a row of dashes.
             let titles = found.warnings.matches("--\" is taken for a title").count();
@@ -95,15 +131,25 @@ fn faults<G: Archived>(game: &G, writers: Vec<Writer<G>>, names_its_game: bool) 
         }
         Ok(())
     };
-    let described =
-        |(index, writer): (usize, &Writer<G>)| Some(format!("{} ({index}): {}", writer.format, check(writer).err()?));
+    let described = |(index, writer): (usize, &Writer<G>)| {
+        Some(format!(
+            "{} ({index}): {}",
+            writer.format,
+            check(writer).err()?
+        ))
+    };
     writers.iter().enumerate().filter_map(described).collect()
 }
 
 #[track_caller]
 fn check<G: Archived>(game: &G, writers: Vec<Writer<G>>, names_its_game: bool) {
     let faults = faults(game, writers, names_its_game);
-    assert!(faults.is_empty(), "{}: {}", game.variant(), faults.join("\n\n"));
+    assert!(
+        faults.is_empty(),
+        "{}: {}",
+        game.variant(),
+        faults.join("\n\n")
+    );
 }
 
 #[test]
@@ -136,9 +182,17 @@ fn every_game_survives_botzones_json() {
 fn check_positions<G: Archived>(game: &G, header: &str, write: &dyn Fn(&Line<G>, i32) -> String) {
     let mut random = Random::new(8, 0);
     let mut lines = random_games(game, 7, 20);
-    lines.iter_mut().for_each(|line| line.truncate(4 + random.below(4)));
-    let scores: Vec<i32> = (0..lines.len()).map(|_| random.below(41) as i32 - 20).collect();
-    let mut rows: Vec<String> = lines.iter().zip(&scores).map(|(line, &score)| write(line, score) + "\n").collect();
+    lines
+        .iter_mut()
+        .for_each(|line| line.truncate(4 + random.below(4)));
+    let scores: Vec<i32> = (0..lines.len())
+        .map(|_| random.below(41) as i32 - 20)
+        .collect();
+    let mut rows: Vec<String> = lines
+        .iter()
+        .zip(&scores)
+        .map(|(line, &score)| write(line, score) + "\n")
+        .collect();
     let found = reading(game, &text(format!("{header}{}", rows.concat())));
     assert_eq!(
         found.scores(),
@@ -147,33 +201,67 @@ fn check_positions<G: Archived>(game: &G, header: &str, write: &dyn Fn(&Line<G>,
         rows[0],
         found.warnings
     );
-    assert!(found.records.iter().zip(&lines).all(|(record, line)| record.line.end() == line.end()), "{}", rows[0]);
+    assert!(
+        found
+            .records
+            .iter()
+            .zip(&lines)
+            .all(|(record, line)| record.line.end() == line.end()),
+        "{}",
+        rows[0]
+    );
     for victim in [0, 7, 19] {
         rows[victim] = damage(&rows[victim], &mut random);
     }
     let found = reading(game, &text(format!("{header}{}", rows.concat())));
     let titles = found.warnings.matches("--\" is taken for a title").count();
-    assert_eq!(found.counts()[0] + found.counts()[2] + titles, rows.len(), "{}{}", rows.concat(), found.warnings);
+    assert_eq!(
+        found.counts()[0] + found.counts()[2] + titles,
+        rows.len(),
+        "{}{}",
+        rows.concat(),
+        found.warnings
+    );
 }
 
 fn check_boards<G: Archived>(game: &G) {
     for mark in [" ", "\t", ",", ", ", ";", "; ", " | ", ":"] {
         check_positions(game, "", &|line, score| {
-            format!("{}{mark}{score:+}", game.board_text(line.end()).replace(' ', mark))
+            format!(
+                "{}{mark}{score:+}",
+                game.board_text(line.end()).replace(' ', mark)
+            )
         });
-        check_positions(game, "", &|line, score| format!("{}{mark}{score}.0", game.board_text(line.end())));
+        check_positions(game, "", &|line, score| {
+            format!("{}{mark}{score}.0", game.board_text(line.end()))
+        });
     }
-    let cells = |line: &Line<G>| game.board_text(line.end()).split(' ').next().unwrap().to_string();
+    let cells = |line: &Line<G>| {
+        game.board_text(line.end())
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_string()
+    };
     let side = |line: &Line<G>| game.to_move(line.end()).name();
-    check_positions(game, "", &|line, score| format!("3,Ann,{},{},{score}", cells(line), side(line)));
-    check_positions(game, "", &|line, score| format!("{} {score} {}", cells(line), side(line)));
     check_positions(game, "", &|line, score| {
-        format!("{} {score} a name", game.board_text(line.end()).replace(' ', ""))
+        format!("3,Ann,{},{},{score}", cells(line), side(line))
+    });
+    check_positions(game, "", &|line, score| {
+        format!("{} {score} {}", cells(line), side(line))
+    });
+    check_positions(game, "", &|line, score| {
+        format!(
+            "{} {score} a name",
+            game.board_text(line.end()).replace(' ', "")
+        )
     });
     check_positions(game, "depth;Side;score;board\n", &|line, score| {
         format!("9;{};{score},0;{}", side(line), cells(line))
     });
-    check_positions(game, "position,eval\n", &|line, score| format!("{},{score}", game.moves_text(line.moves())));
+    check_positions(game, "position,eval\n", &|line, score| {
+        format!("{},{score}", game.moves_text(line.moves()))
+    });
 }
 
 #[test]
@@ -195,26 +283,54 @@ fn problems_samples_and_offsets_survive_and_add_up() {
         assert_eq!(games + rejected, rows.len(), "{}", rows.concat());
     };
     let problem = |line: &Line<Reversi>| {
-        format!("{}; {}:+2;\n", Reversi.board_text(&line.positions()[9]), Reversi.move_text(line.moves()[9]))
+        format!(
+            "{}; {}:+2;\n",
+            Reversi.board_text(&line.positions()[9]),
+            Reversi.move_text(line.moves()[9])
+        )
     };
-    check(random_games(&Reversi, 1, 12).iter().map(problem).collect(), &|input| reading(&Reversi, input).counts());
+    check(
+        random_games(&Reversi, 1, 12).iter().map(problem).collect(),
+        &|input| reading(&Reversi, input).counts(),
+    );
     let (game, games) = (gomoku(), random_games(&gomoku(), 1, 12));
     let offsets = |line: &Line<_>| {
         let offset = |&played| {
-            game.coordinates(played).iter().map(|place| (place - 7).to_string()).collect::<Vec<_>>().join(",")
+            game.coordinates(played)
+                .iter()
+                .map(|place| (place - 7).to_string())
+                .collect::<Vec<_>>()
+                .join(",")
         };
-        line.moves().iter().map(offset).collect::<Vec<_>>().join(", ") + "\n"
+        line.moves()
+            .iter()
+            .map(offset)
+            .collect::<Vec<_>>()
+            .join(", ")
+            + "\n"
     };
     assert!(reading(&game, &text(games.iter().map(offsets).collect::<String>())).lines() == games);
-    check(games.iter().map(offsets).collect(), &|input| reading(&game, input).counts());
+    check(games.iter().map(offsets).collect(), &|input| {
+        reading(&game, input).counts()
+    });
     let sample = |line: &Line<_>| {
-        format!("{},{},1\n", game.moves_text(&line.moves()[..7]).replace(' ', ""), game.move_text(line.moves()[7]))
+        format!(
+            "{},{},1\n",
+            game.moves_text(&line.moves()[..7]).replace(' ', ""),
+            game.move_text(line.moves()[7])
+        )
     };
     let samples = reading(&game, &text(games.iter().map(sample).collect::<String>()));
     assert!(
-        samples.records.iter().zip(&games).all(|(record, line)| record.line.positions() == &line.positions()[7..9])
+        samples
+            .records
+            .iter()
+            .zip(&games)
+            .all(|(record, line)| record.line.positions() == &line.positions()[7..9])
     );
-    check(games.iter().map(sample).collect(), &|input| reading(&game, input).counts());
+    check(games.iter().map(sample).collect(), &|input| {
+        reading(&game, input).counts()
+    });
 }
 
 #[test]
@@ -232,13 +348,24 @@ fn wthor_gives_its_games_and_its_exact_scores() {
             (36, 16.0 * Reversi.to_move(position).sign() as f32)
         );
     }
-    assert!(refusal(&Reversi, &text(&bytes[..bytes.len() - 1])).contains("game 20 of 20: the file is cut off"));
+    assert!(
+        refusal(&Reversi, &text(&bytes[..bytes.len() - 1]))
+            .contains("game 20 of 20: the file is cut off")
+    );
     assert!(refusal(&Reversi, &text([&bytes[..], &[0]].concat())).contains("goes on after"));
     bytes[16 + 6] ^= 1;
     bytes[16 + 68 + 20] = 90;
     bytes[16 + 2 * 68 + 9] = 11;
     let summary = reading(&Reversi, &text(&bytes)).summary;
-    assert_eq!(summary.skipped, [("score differs from the moves", 1), ("malformed", 1), ("illegal move", 1)].into());
+    assert_eq!(
+        summary.skipped,
+        [
+            ("score differs from the moves", 1),
+            ("malformed", 1),
+            ("illegal move", 1)
+        ]
+        .into()
+    );
     assert_eq!(summary.records, 17);
     bytes[12] = 10;
     assert!(refusal(&Reversi, &text(&bytes)).contains("size 10"));

@@ -43,7 +43,11 @@ pub struct Bot {
 impl Bot {
     /// A bot that asks to be kept running.
     pub fn new(limits: Limits, started: Instant) -> Bot {
-        Bot { limits, started, keep_running: true }
+        Bot {
+            limits,
+            started,
+            keep_running: true,
+        }
     }
 
     /// Answers requests until the input ends. A malformed one gets a line that says why, and changes nothing.
@@ -82,12 +86,21 @@ impl Bot {
             line = next;
             let response = interaction.write(game, line.moves().last().copied());
             match interaction {
-                Interaction::Json => writeln!(out, "{{\"response\":{},\"debug\":{}}}", response, quote(&debug))?,
+                Interaction::Json => writeln!(
+                    out,
+                    "{{\"response\":{},\"debug\":{}}}",
+                    response,
+                    quote(&debug)
+                )?,
                 Interaction::Simple => writeln!(out, "{response}")?,
             }
             // The lines of stored data that may follow a simple history are no requests.
-            let is_data = |text: &str| interaction == Interaction::Simple && simple_coordinates(game, text).is_err();
-            if !self.keep_running || (std::mem::take(&mut first) && input.ends_within(GRACE, &is_data)) {
+            let is_data = |text: &str| {
+                interaction == Interaction::Simple && simple_coordinates(game, text).is_err()
+            };
+            if !self.keep_running
+                || (std::mem::take(&mut first) && input.ends_within(GRACE, &is_data))
+            {
                 break;
             }
             writeln!(out, "{KEEP_RUNNING}")?;
@@ -105,7 +118,9 @@ impl Bot {
         began: Instant,
     ) -> Result<(Line<G>, String), Error> {
         let mut limits = self.limits.clone();
-        limits.move_time = limits.move_time.map(|time| time.saturating_sub(began.elapsed()));
+        limits.move_time = limits
+            .move_time
+            .map(|time| time.saturating_sub(began.elapsed()));
         let searching = Instant::now();
         let analysis = searcher.search(line.end(), &limits);
         if !analysis.best.is_some_and(|best| line.push(game, best)) {
@@ -133,22 +148,44 @@ fn read_turn<G: BotzoneGame>(
     let fresh = Line::new(game.start());
     let (start, moves) = match (interaction, text.parse::<usize>()) {
         (Interaction::Simple, Ok(turn @ 1..=MAX_TURNS)) => {
-            let mut next = || input.next_line().ok_or_else(|| Error::new("the history is cut off"));
-            (&fresh, (1..2 * turn).map(|_| simple_coordinates(game, &next()?.0)).collect::<Result<_, _>>()?)
+            let mut next = || {
+                input
+                    .next_line()
+                    .ok_or_else(|| Error::new("the history is cut off"))
+            };
+            (
+                &fresh,
+                (1..2 * turn)
+                    .map(|_| simple_coordinates(game, &next()?.0))
+                    .collect::<Result<_, _>>()?,
+            )
         }
         (Interaction::Simple, _) => (line, vec![simple_coordinates(game, text)?]),
         (Interaction::Json, _) => {
             let request = Json::parse(text)?;
-            match (request.get("requests"), request.get("responses").unwrap_or(&Json::List(Vec::new()))) {
+            match (
+                request.get("requests"),
+                request.get("responses").unwrap_or(&Json::List(Vec::new())),
+            ) {
                 (None, _) => (line, vec![json_coordinates(game, &request)?]),
-                (Some(Json::List(requests)), Json::List(responses)) if requests.len() == responses.len() + 1 => {
-                    let in_turn = requests
-                        .iter()
-                        .enumerate()
-                        .flat_map(|(turn, request)| Some(request).into_iter().chain(responses.get(turn)));
-                    (&fresh, in_turn.map(|played| json_coordinates(game, played)).collect::<Result<_, _>>()?)
+                (Some(Json::List(requests)), Json::List(responses))
+                    if requests.len() == responses.len() + 1 =>
+                {
+                    let in_turn = requests.iter().enumerate().flat_map(|(turn, request)| {
+                        Some(request).into_iter().chain(responses.get(turn))
+                    });
+                    (
+                        &fresh,
+                        in_turn
+                            .map(|played| json_coordinates(game, played))
+                            .collect::<Result<_, _>>()?,
+                    )
                 }
-                _ => return Err(Error::new("\"requests\" must be a list, one longer than \"responses\"")),
+                _ => {
+                    return Err(Error::new(
+                        "\"requests\" must be a list, one longer than \"responses\"",
+                    ));
+                }
             }
         }
     };
@@ -170,18 +207,32 @@ fn read_turn<G: BotzoneGame>(
 
 /// The whole of a bundled bot: unpacks the weights and plays on the standard streams. Returns the exit status.
 #[doc(hidden)]
-pub fn run_bundle<G: BotzoneGame>(game: &G, packed: &[u8], book: &[u8], table_megabytes: usize, bot: &Bot) -> i32 {
+pub fn run_bundle<G: BotzoneGame>(
+    game: &G,
+    packed: &[u8],
+    book: &[u8],
+    table_megabytes: usize,
+    bot: &Bot,
+) -> i32 {
     let mut input = Requests::new(io::stdin(), |_| {});
-    let options = SearchOptions { table_megabytes, ..SearchOptions::default() };
+    let options = SearchOptions {
+        table_megabytes,
+        ..SearchOptions::default()
+    };
     let searcher = unpack(packed)
         .and_then(|weights| game.evaluator(&weights))
         .and_then(|evaluator| game.searcher(&evaluator, &options))
         .and_then(|searcher| {
             let book = Book::from_bytes(book);
-            Ok(book.ok_or_else(|| Error::new("the book is damaged"))?.before(game, searcher, Random::fresh_seed()))
+            Ok(book
+                .ok_or_else(|| Error::new("the book is damaged"))?
+                .before(game, searcher, Random::fresh_seed()))
         });
     let served = searcher
         .map_err(io::Error::other)
         .and_then(|mut searcher| bot.serve(game, &mut *searcher, &mut input, &mut io::stdout()));
-    served.map_or_else(|error| writeln!(io::stderr(), "error: {error}").map_or(1, |()| 1), |()| 0)
+    served.map_or_else(
+        |error| writeln!(io::stderr(), "error: {error}").map_or(1, |()| 1),
+        |()| 0,
+    )
 }

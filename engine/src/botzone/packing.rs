@@ -23,7 +23,11 @@ const PARTS: usize = 4;
 const CONTEXT_OF: [u8; 1024] = {
     let (mut contexts, mut sum) = ([CONTEXTS as u8 - 1; 1024], 0);
     while sum < 8 * (CONTEXTS - 11) {
-        contexts[sum] = if sum < 16 { sum / 2 + sum / 4 } else { 10 + sum / 8 } as u8;
+        contexts[sum] = if sum < 16 {
+            sum / 2 + sum / 4
+        } else {
+            10 + sum / 8
+        } as u8;
         sum += 1;
     }
     contexts
@@ -62,7 +66,10 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
     let length = bytes.len().div_ceil(PARTS);
     let (mut counts, mut sums, mut in_turn) = ([[0; 256]; CONTEXTS], [0; PARTS], Vec::new());
     for (index, part) in (0..length).flat_map(|index| (0..PARTS).map(move |part| (index, part))) {
-        let (context, byte) = (CONTEXT_OF[sums[part]], bytes.get(part * length + index).copied().unwrap_or(0));
+        let (context, byte) = (
+            CONTEXT_OF[sums[part]],
+            bytes.get(part * length + index).copied().unwrap_or(0),
+        );
         counts[usize::from(context)][usize::from(byte)] += 1;
         sums[part] = run_on!(sums[part], byte);
         in_turn.push((context, byte));
@@ -71,7 +78,11 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
     let starts: Vec<[u32; 256]> = frequencies.iter().map(starts).collect();
     let (mut states, mut coded) = ([FLOOR; PARTS], vec![0, 0]);
     for (index, &(context, byte)) in in_turn.iter().enumerate().rev() {
-        let (state, context, byte) = (&mut states[index % PARTS], usize::from(context), usize::from(byte));
+        let (state, context, byte) = (
+            &mut states[index % PARTS],
+            usize::from(context),
+            usize::from(byte),
+        );
         let frequency = frequencies[context][byte];
         if *state >> (32 - PRECISION) >= frequency {
             coded.extend_from_slice(&(*state as u16).to_be_bytes());
@@ -80,7 +91,11 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
         *state = ((*state / frequency) << PRECISION) + *state % frequency + starts[context][byte];
     }
     coded.reverse();
-    frequencies.iter().flatten().chain(&states).for_each(|&number| put(out, number as i32));
+    frequencies
+        .iter()
+        .flatten()
+        .chain(&states)
+        .for_each(|&number| put(out, number as i32));
     put_bytes(out, &coded);
 }
 
@@ -98,14 +113,24 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn byte(&mut self, coder: &mut (u32, usize)) -> u8 {
         let contexts = &CONTEXT_OF;
-        let (context, low) = (contexts[coder.1 & 1023] as usize & (ROOM - 1), coder.0 & (TOTAL - 1));
+        let (context, low) = (
+            contexts[coder.1 & 1023] as usize & (ROOM - 1),
+            coder.0 & (TOTAL - 1),
+        );
         let byte = self.byte_at[context << PRECISION | low as usize];
         let (start, frequency) = self.ranges[context << 8 | byte as usize];
         let state = frequency as u32 * (coder.0 >> PRECISION) + (low - start as u32);
         // Whether the state needs more bits cannot be predicted, so they are read either way.
         let bits = (self.coded[self.next + 1] as u32) << 8 | self.coded[self.next] as u32;
         self.next += ((state < FLOOR) as usize) << 1;
-        *coder = (if state < FLOOR { state << 16 | bits } else { state }, run_on!(coder.1, byte));
+        *coder = (
+            if state < FLOOR {
+                state << 16 | bits
+            } else {
+                state
+            },
+            run_on!(coder.1, byte),
+        );
         byte
     }
 }
@@ -118,7 +143,10 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     let (mut byte_at, mut ranges) = (Vec::new(), Vec::new());
     for context in 0..CONTEXTS as u32 {
         for byte in 0..=255 {
-            let (start, frequency) = ((byte_at.len() as u32 - context * TOTAL) as u16, reader.number::<u16>()?);
+            let (start, frequency) = (
+                (byte_at.len() as u32 - context * TOTAL) as u16,
+                reader.number::<u16>()?,
+            );
             ranges.push((start, frequency));
             byte_at.extend_from_slice(&vec![byte; frequency as usize]);
         }
@@ -131,8 +159,12 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     // With some room after the end, the loop need look for it only once a turn.
     let coded = [reader.bytes()?, &[0; 2 * PARTS]].concat();
     let (end, length) = (coded.len() - 2 * PARTS, total.div_ceil(PARTS));
-    let mut decoder =
-        Decoder { byte_at: byte_at.first_chunk()?, ranges: ranges.first_chunk()?, coded: &coded, next: 0 };
+    let mut decoder = Decoder {
+        byte_at: byte_at.first_chunk()?,
+        ranges: ranges.first_chunk()?,
+        coded: &coded,
+        next: 0,
+    };
     let mut bytes = vec![0; PARTS * length];
     crate::prefer_huge_pages(&mut bytes);
     let (out, mut index) = (&mut bytes[..], 0);
@@ -172,8 +204,13 @@ const FIRST_LETTER: u8 = b'#';
 pub fn to_text(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len() / 4 * 5 + 5);
     for group in bytes.chunks(4) {
-        let word = group.iter().rev().fold(0u32, |word, &byte| (word << 8) | u32::from(byte));
-        let letters = (0..=group.len() as u32).rev().map(|place| FIRST_LETTER + (word / 85u32.pow(place) % 85) as u8);
+        let word = group
+            .iter()
+            .rev()
+            .fold(0u32, |word, &byte| (word << 8) | u32::from(byte));
+        let letters = (0..=group.len() as u32)
+            .rev()
+            .map(|place| FIRST_LETTER + (word / 85u32.pow(place) % 85) as u8);
         text.extend(letters.map(|letter| char::from(letter + u8::from(letter >= b'\\'))));
     }
     text
@@ -187,7 +224,8 @@ pub fn from_text(text: &str) -> Vec<u8> {
         let (mut word, end) = (0u64, if next + 5 < length { next + 5 } else { length });
         while next < end {
             let letter = letters[next];
-            word = word * 85 + ((letter as u64 + 256 - FIRST_LETTER as u64 - (letter > b'\\') as u64) & 255);
+            word = word * 85
+                + ((letter as u64 + 256 - FIRST_LETTER as u64 - (letter > b'\\') as u64) & 255);
             next += 1;
         }
         (out[place], out[place + 1]) = (word as u8, (word >> 8) as u8);

@@ -15,15 +15,29 @@ pub struct Requests {
 
 impl Requests {
     /// Starts reading. `on_arrival` sees each line at once, and may stop a search.
-    pub fn new<R: Read + Send + 'static, F: Fn(&str) + Send + 'static>(input: R, on_arrival: F) -> Requests {
+    pub fn new<R: Read + Send + 'static, F: Fn(&str) + Send + 'static>(
+        input: R,
+        on_arrival: F,
+    ) -> Requests {
         let (sender, lines) = sync_channel(64);
         std::thread::spawn(move || {
             let (mut input, mut bytes) = (BufReader::new(input), Vec::new());
-            while input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
-                if bytes.len() as u64 == MAX_LINE && !bytes.ends_with(b"\n") && input.skip_until(b'\n').is_err() {
+            while input
+                .by_ref()
+                .take(MAX_LINE)
+                .read_until(b'\n', &mut bytes)
+                .is_ok_and(|count| count > 0)
+            {
+                if bytes.len() as u64 == MAX_LINE
+                    && !bytes.ends_with(b"\n")
+                    && input.skip_until(b'\n').is_err()
+                {
                     break;
                 }
-                let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_string();
+                let text = String::from_utf8_lossy(&bytes)
+                    .trim_start_matches('\u{feff}')
+                    .trim()
+                    .to_string();
                 bytes.clear();
                 on_arrival(&text);
                 if !text.is_empty() && sender.send((text, Instant::now())).is_err() {
@@ -31,7 +45,10 @@ impl Requests {
                 }
             }
         });
-        Requests { lines, peeked: None }
+        Requests {
+            lines,
+            peeked: None,
+        }
     }
 
     /// Waits for a line; `None` at the end of the input.
@@ -40,7 +57,11 @@ impl Requests {
     }
 
     /// Drops the waiting lines that `ignored` accepts, and says whether the input ends after them.
-    pub(crate) fn ends_within(&mut self, patience: Duration, ignored: &dyn Fn(&str) -> bool) -> bool {
+    pub(crate) fn ends_within(
+        &mut self,
+        patience: Duration,
+        ignored: &dyn Fn(&str) -> bool,
+    ) -> bool {
         while self.peeked.is_none() {
             match self.lines.recv_timeout(patience) {
                 Ok(line) => self.peeked = Some(line).filter(|line| !ignored(&line.0)),

@@ -6,5 +6,9 @@ static PARTS: &[(Option<&str>, &str)] = include!(concat!(env!("OUT_DIR"), "/part
 /// The crate as one file, with no game but the one in the module `game`.
 #[doc(hidden)]
 pub fn bundle_source(game: &str) -> String {
-    PARTS.iter().filter(|part| part.0.is_none_or(|owner| owner == game)).map(|part| part.1).collect()
+    PARTS
+        .iter()
+        .filter(|part| part.0.is_none_or(|owner| owner == game))
+        .map(|part| part.1)
+        .collect()
 }

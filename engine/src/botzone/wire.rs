@@ -30,9 +30,18 @@ impl Interaction {
         let pairs = names.iter().zip(coordinates);
         match self {
             Interaction::Json => {
-                format!("{{{}}}", pairs.map(|pair| format!("\"{}\":{}", pair.0, pair.1)).collect::<Vec<_>>().join(","))
+                format!(
+                    "{{{}}}",
+                    pairs
+                        .map(|pair| format!("\"{}\":{}", pair.0, pair.1))
+                        .collect::<Vec<_>>()
+                        .join(",")
+                )
             }
-            Interaction::Simple => pairs.map(|pair| pair.1.to_string()).collect::<Vec<_>>().join(" "),
+            Interaction::Simple => pairs
+                .map(|pair| pair.1.to_string())
+                .collect::<Vec<_>>()
+                .join(" "),
         }
     }
 
@@ -43,7 +52,10 @@ impl Interaction {
             Interaction::Json => {
                 let output = Json::parse(line)?;
                 let response = output.get("response").or_else(|| output.get("content"));
-                json_coordinates(game, response.ok_or_else(|| Error::new("there is no \"response\""))?)?
+                json_coordinates(
+                    game,
+                    response.ok_or_else(|| Error::new("there is no \"response\""))?,
+                )?
             }
         };
         to_move(game, &coordinates)
@@ -51,12 +63,16 @@ impl Interaction {
 }
 
 pub(super) fn to_move<G: BotzoneGame>(game: &G, coordinates: &[i32]) -> Result<G::Move, Error> {
-    game.move_at(coordinates).ok_or_else(|| Error::new(format!("{coordinates:?} is off the board")))
+    game.move_at(coordinates)
+        .ok_or_else(|| Error::new(format!("{coordinates:?} is off the board")))
 }
 
 pub(super) fn simple_coordinates<G: BotzoneGame>(game: &G, line: &str) -> Result<Vec<i32>, Error> {
     let count = game.coordinate_names().len();
-    let numbers: Option<Vec<i32>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
+    let numbers: Option<Vec<i32>> = line
+        .split_whitespace()
+        .map(|word| word.parse().ok())
+        .collect();
     numbers
         .filter(|numbers| numbers.len() == count)
         .ok_or_else(|| Error::new(format!("expected {count} whole numbers")))

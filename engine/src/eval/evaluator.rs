@@ -41,15 +41,30 @@ impl<G: Game> ModelEvaluator<G> {
         let features = game.features(&weights.shape)?;
         let scorer = Scorer::new(weights, features.rows(), features.move_rows())?;
         // An estimate stays below the best result: by a whole point on the scale of odds.
-        let gap = if game.scale() == Scale::Odds { Net::OUTPUT_STEPS } else { 1 };
+        let gap = if game.scale() == Scale::Odds {
+            Net::OUTPUT_STEPS
+        } else {
+            1
+        };
         let most = (game.max_score() * Net::OUTPUT_STEPS - gap).max(0);
         let parameters = weights.parameters.clone();
-        Ok(ModelEvaluator(Arc::new(Unpacked { game: game.clone(), features, scorer, most, parameters })))
+        Ok(ModelEvaluator(Arc::new(Unpacked {
+            game: game.clone(),
+            features,
+            scorer,
+            most,
+            parameters,
+        })))
     }
 
     /// The score of a game that is not over. It spares a search that knows so the call of [`Game::result`].
     pub fn estimate(&self, position: &G::Position) -> f32 {
-        let Unpacked { ref features, ref scorer, most, .. } = *self.0;
+        let Unpacked {
+            ref features,
+            ref scorer,
+            most,
+            ..
+        } = *self.0;
         let mut extracted = EXTRACTED.take();
         features.extract(std::slice::from_ref(position), &mut extracted);
         let score = scorer.score(self.moment(position), &extracted);
@@ -59,13 +74,19 @@ impl<G: Game> ModelEvaluator<G> {
 
     fn moment(&self, position: &G::Position) -> Moment {
         let ply = self.0.game.ply(position);
-        Moment { stage: self.0.features.stage(ply), ply }
+        Moment {
+            stage: self.0.features.stage(ply),
+            ply,
+        }
     }
 }
 
 impl<G: Game> Evaluator<G> for ModelEvaluator<G> {
     fn evaluate(&self, position: &G::Position) -> f32 {
-        self.0.game.result(position).map_or_else(|| self.estimate(position), |result| result as f32)
+        self.0
+            .game
+            .result(position)
+            .map_or_else(|| self.estimate(position), |result| result as f32)
     }
 
     fn search_parameters(&self) -> &[(String, f64)] {
@@ -73,11 +94,16 @@ impl<G: Game> Evaluator<G> for ModelEvaluator<G> {
     }
 
     fn policy(&self, position: &G::Position) -> Vec<(G::Move, f32)> {
-        let Unpacked { ref features, ref scorer, .. } = *self.0;
+        let Unpacked {
+            ref features,
+            ref scorer,
+            ..
+        } = *self.0;
         if !scorer.has_policy() {
             return Vec::new();
         }
-        let (moves, rows): (Vec<G::Move>, Vec<[u32; 3]>) = features.choices(position).into_iter().unzip();
+        let (moves, rows): (Vec<G::Move>, Vec<[u32; 3]>) =
+            features.choices(position).into_iter().unzip();
         let extract = |out: &mut Extracted| features.extract(std::slice::from_ref(position), out);
         let mut extracted = EXTRACTED.take();
         let logits = scorer.logits(self.moment(position), &extract, &mut extracted, &rows);

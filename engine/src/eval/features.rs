@@ -105,7 +105,10 @@ impl Extracted {
                 self.values.get(place).copied().unwrap_or(1.0),
             )
         };
-        (index..self.rows.len()).step_by(self.positions).map(feature).filter(|feature| feature.2 != 0.0)
+        (index..self.rows.len())
+            .step_by(self.positions)
+            .map(feature)
+            .filter(|feature| feature.2 != 0.0)
     }
 
     /// The rows and values of position number `index`.

@@ -21,13 +21,26 @@ impl ErrorModel {
         let gap = f64::from(deep.saturating_sub(shallow));
         let unseen = gap / (gap + 4.0);
         let to_the_end = if deep >= left { 1.0 } else { 0.0 };
-        [1.0, early, early * early, early * early * early, seen, unseen, early * unseen, to_the_end]
+        [
+            1.0,
+            early,
+            early * early,
+            early * early * early,
+            seen,
+            unseen,
+            early * unseen,
+            to_the_end,
+        ]
     }
 
     /// The standard deviation, in points of score.
     pub(crate) fn deviation(&self, left: u32, length: u32, shallow: u32, deep: u32) -> f64 {
         let terms = ErrorModel::terms(left, length, shallow, deep);
-        let logarithm: f64 = terms.iter().zip(&self.coefficients).map(|(term, &c)| term * f64::from(c)).sum();
+        let logarithm: f64 = terms
+            .iter()
+            .zip(&self.coefficients)
+            .map(|(term, &c)| term * f64::from(c))
+            .sum();
         crate::platform::arithmetic::exp(logarithm.clamp(-8.0, 8.0))
     }
 }

@@ -15,7 +15,11 @@ enum ByRow {
 
 fn all_count_once(features: &Extracted) -> bool {
     // Without an early exit, the loop is vectorised.
-    features.regions.is_empty() && features.values.iter().fold(true, |all, &value| all & (value == 1.0))
+    features.regions.is_empty()
+        && features
+            .values
+            .iter()
+            .fold(true, |all, &value| all & (value == 1.0))
 }
 
 impl Scorer {
@@ -26,7 +30,10 @@ impl Scorer {
             Values::Tables(ref tables) => ByRow::Tables(tables.clone()),
             ref net => ByRow::Net(net.inference(&(0..rows as u32).collect::<Vec<_>>())?),
         };
-        Ok(Scorer { by_row, ordering: weights.ordering.clone() })
+        Ok(Scorer {
+            by_row,
+            ordering: weights.ordering.clone(),
+        })
     }
 
     /// The score, in [`Net::OUTPUT_STEPS`].
@@ -38,9 +45,13 @@ impl Scorer {
                 let sum = if all_count_once(features) {
                     weights.sum::<i64>() * i64::from(FEATURE_ONE)
                 } else {
-                    weights.zip(&features.values).map(|(weight, &value)| weight * i64::from(fixed_value(value))).sum()
+                    weights
+                        .zip(&features.values)
+                        .map(|(weight, &value)| weight * i64::from(fixed_value(value)))
+                        .sum()
                 };
-                (sum * i64::from(Net::OUTPUT_STEPS >> tables.steps.ilog2()) / i64::from(FEATURE_ONE)) as i32
+                (sum * i64::from(Net::OUTPUT_STEPS >> tables.steps.ilog2())
+                    / i64::from(FEATURE_ONE)) as i32
             }
             ByRow::Net(ref net) => with_cpu!(cpu => if all_count_once(features) {
                 net.score(cpu, moment, &features.rows)
@@ -76,17 +87,31 @@ impl Scorer {
                     moves.iter().map(|rows| logit(cpu, head.as_ref(), ordering, rows)).collect()
                 })
             }
-            _ => moves.iter().map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows)).collect(),
+            _ => moves
+                .iter()
+                .map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows))
+                .collect(),
         };
-        logits.iter().map(|&logit| logit as f32 / Weights::ORDERING_STEPS as f32).collect()
+        logits
+            .iter()
+            .map(|&logit| logit as f32 / Weights::ORDERING_STEPS as f32)
+            .collect()
     }
 }
 
 /// A move's logit in [`Weights::ORDERING_STEPS`]: by the policy head if there is one, and otherwise by the weights for ordering.
 #[inline(always)]
-pub(crate) fn logit<K: NetKernel>(kernel: K, head: Option<&Policy>, ordering: &[i16], rows: &[u32; 3]) -> i32 {
+pub(crate) fn logit<K: NetKernel>(
+    kernel: K,
+    head: Option<&Policy>,
+    ordering: &[i16],
+    rows: &[u32; 3],
+) -> i32 {
     match head {
         Some(head) => head.logit(kernel, rows),
-        None => rows.iter().map(|&row| i32::from(ordering[row as usize])).sum(),
+        None => rows
+            .iter()
+            .map(|&row| i32::from(ordering[row as usize]))
+            .sum(),
     }
 }

@@ -10,7 +10,9 @@ impl Weights {
     pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
         let mut sections = vec![("shape".to_string(), write_shape(&self.shape))];
         match self.values {
-            Values::Tables(ref tables) => sections.push(("tables".to_string(), write_tables(tables))),
+            Values::Tables(ref tables) => {
+                sections.push(("tables".to_string(), write_tables(tables)))
+            }
             Values::Net(ref net) => sections.push(("net".to_string(), write_net(net))),
             Values::Network(ref network) if network.architecture().is_classic() => {
                 sections.push(("net".to_string(), write_net(&network.to_net())))
@@ -18,7 +20,14 @@ impl Weights {
             Values::Network(ref network) => sections.extend(write_network(network)),
         }
         if let Some(ref model) = self.pruning {
-            sections.push(("pruning".to_string(), model.coefficients.iter().flat_map(|c| c.to_le_bytes()).collect()));
+            sections.push((
+                "pruning".to_string(),
+                model
+                    .coefficients
+                    .iter()
+                    .flat_map(|c| c.to_le_bytes())
+                    .collect(),
+            ));
         }
         if let Some(ref ordering) = self.ordering {
             let mut out = Vec::new();
@@ -34,14 +43,22 @@ impl Weights {
     /// Undoes [`Weights::to_sections`]. Sections with other names are passed over.
     #[doc(hidden)]
     pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
-        let shape = read(sections, "shape", read_shape)?.ok_or_else(|| Error::new("there is no shape section"))?;
-        let values =
-            match (read(sections, "tables", read_tables)?, read(sections, "net", read_net)?, read_network(sections)?) {
-                (Some(tables), None, None) => Values::Tables(tables),
-                (None, Some(net), None) => Values::Net(net),
-                (None, None, Some(network)) => Values::Network(network),
-                _ => return Err(Error::new("there must be one section of tables or one of a net")),
-            };
+        let shape = read(sections, "shape", read_shape)?
+            .ok_or_else(|| Error::new("there is no shape section"))?;
+        let values = match (
+            read(sections, "tables", read_tables)?,
+            read(sections, "net", read_net)?,
+            read_network(sections)?,
+        ) {
+            (Some(tables), None, None) => Values::Tables(tables),
+            (None, Some(net), None) => Values::Net(net),
+            (None, None, Some(network)) => Values::Network(network),
+            _ => {
+                return Err(Error::new(
+                    "there must be one section of tables or one of a net",
+                ));
+            }
+        };
         Ok(Weights {
             shape,
             values,
@@ -57,7 +74,9 @@ fn read<T, F: FnOnce(&mut Reader) -> Option<T>>(
     name: &str,
     parse: F,
 ) -> Result<Option<T>, Error> {
-    let Some(section) = sections.iter().find(|section| section.0 == name) else { return Ok(None) };
+    let Some(section) = sections.iter().find(|section| section.0 == name) else {
+        return Ok(None);
+    };
     let mut reader = Reader(&section.1);
     match parse(&mut reader) {
         Some(value) if reader.0.is_empty() => Ok(Some(value)),
@@ -174,8 +193,13 @@ impl<'a> Reader<'a> {
     }
 
     /// A short list: of stages, patterns or terms.
-    pub(crate) fn several<T, F: FnMut(&mut Reader<'a>) -> Option<T>>(&mut self, mut item: F) -> Option<Vec<T>> {
-        (0..self.count().filter(|&count| count <= 1024)?).map(|_| item(self)).collect()
+    pub(crate) fn several<T, F: FnMut(&mut Reader<'a>) -> Option<T>>(
+        &mut self,
+        mut item: F,
+    ) -> Option<Vec<T>> {
+        (0..self.count().filter(|&count| count <= 1024)?)
+            .map(|_| item(self))
+            .collect()
     }
 }
 
@@ -184,7 +208,9 @@ fn write_shape(shape: &Shape) -> Vec<u8> {
     put(&mut out, shape.stages as i32);
     for names in &[&shape.patterns, &shape.terms] {
         put(&mut out, names.len() as i32);
-        names.iter().for_each(|name| put_bytes(&mut out, name.as_bytes()));
+        names
+            .iter()
+            .for_each(|name| put_bytes(&mut out, name.as_bytes()));
     }
     out
 }
@@ -205,7 +231,10 @@ fn write_tables(tables: &Tables) -> Vec<u8> {
     let mut before: &[i16] = &[];
     for stage in &tables.stages {
         let mut changes = stage.clone();
-        changes.iter_mut().zip(before).for_each(|(change, &old)| *change = change.wrapping_sub(old));
+        changes
+            .iter_mut()
+            .zip(before)
+            .for_each(|(change, &old)| *change = change.wrapping_sub(old));
         put_list(&mut out, &changes);
         before = stage;
     }
@@ -263,13 +292,26 @@ fn read_net(reader: &mut Reader) -> Option<Net> {
 
 /// The layers in one section, and each tensor in a section of its name.
 fn write_network(network: &Network) -> Vec<(String, Vec<u8>)> {
-    let Dimensions { rows, move_rows, stages, plies, max_score } = network.plan().dimensions;
+    let Dimensions {
+        rows,
+        move_rows,
+        stages,
+        plies,
+        max_score,
+    } = network.plan().dimensions;
     let (layers, mut header) = (network.layers(), Vec::new());
-    [rows, move_rows, stages, plies].iter().for_each(|&count| put(&mut header, count as i32));
+    [rows, move_rows, stages, plies]
+        .iter()
+        .for_each(|&count| put(&mut header, count as i32));
     put(&mut header, max_score);
-    put(&mut header, network.architecture().quantisation_scale as i32);
+    put(
+        &mut header,
+        network.architecture().quantisation_scale as i32,
+    );
     put(&mut header, layers.len() as i32);
-    layers.iter().for_each(|layer| put_bytes(&mut header, layer.as_bytes()));
+    layers
+        .iter()
+        .for_each(|layer| put_bytes(&mut header, layer.as_bytes()));
     let mut sections = vec![("layers".to_string(), header)];
     for (spec, numbers) in network.plan().tensors.iter().zip(network.tensors()) {
         let mut out = Vec::new();
@@ -291,13 +333,23 @@ fn read_network(sections: &[(String, Vec<u8>)]) -> Result<Option<Network>, Error
         };
         Some((dimensions, reader.number()?, reader.several(Reader::text)?))
     })?;
-    let Some((dimensions, quantisation_scale, layers)) = header else { return Ok(None) };
+    let Some((dimensions, quantisation_scale, layers)) = header else {
+        return Ok(None);
+    };
     let architecture = Architecture::new(Layer::parse_all(&layers)?, quantisation_scale);
     let tensor = |spec: &TensorSpec| {
-        let numbers = |reader: &mut Reader| Numbers::collect(spec.bits, (0..reader.count()?).map(|_| reader.number()));
-        read(sections, &spec.name, numbers)?.ok_or_else(|| Error::new(format!("there is no tensor {}", spec.name)))
+        let numbers = |reader: &mut Reader| {
+            Numbers::collect(spec.bits, (0..reader.count()?).map(|_| reader.number()))
+        };
+        read(sections, &spec.name, numbers)?
+            .ok_or_else(|| Error::new(format!("there is no tensor {}", spec.name)))
     };
-    let tensors = architecture.plan(dimensions)?.tensors.iter().map(tensor).collect::<Result<_, _>>()?;
+    let tensors = architecture
+        .plan(dimensions)?
+        .tensors
+        .iter()
+        .map(tensor)
+        .collect::<Result<_, _>>()?;
     Network::new(architecture, dimensions, tensors).map(Some)
 }
 

@@ -20,15 +20,26 @@ impl Shape {
     /// A shape, which [`Game::features`](crate::Game::features) checks.
     pub fn new<T: AsRef<str>>(patterns: &[T], terms: &[T], stages: usize) -> Shape {
         let owned = |names: &[T]| names.iter().map(|name| name.as_ref().to_string()).collect();
-        Shape { patterns: owned(patterns), terms: owned(terms), stages }
+        Shape {
+            patterns: owned(patterns),
+            terms: owned(terms),
+            stages,
+        }
     }
 
     /// Which of a game's terms the shape has. Any other is an error.
-    pub(crate) fn chosen_terms<const N: usize>(&self, known: [&str; N]) -> Result<[bool; N], Error> {
+    pub(crate) fn chosen_terms<const N: usize>(
+        &self,
+        known: [&str; N],
+    ) -> Result<[bool; N], Error> {
         let mut chosen = [false; N];
         for name in &self.terms {
             let Some(index) = known.iter().position(|known| known == name) else {
-                return Err(Error::new(format!("unknown term {:?}; there are {}", name, known.join(", "))));
+                return Err(Error::new(format!(
+                    "unknown term {:?}; there are {}",
+                    name,
+                    known.join(", ")
+                )));
             };
             if std::mem::replace(&mut chosen[index], true) {
                 return Err(Error::new(format!("the term {name} is listed twice")));
@@ -76,7 +87,11 @@ impl Values {
     /// Undoes [`Values::network`].
     #[doc(hidden)]
     pub fn of_network(network: Network) -> Values {
-        if network.architecture().is_classic() { Values::Net(network.to_net()) } else { Values::Network(network) }
+        if network.architecture().is_classic() {
+            Values::Net(network.to_net())
+        } else {
+            Values::Network(network)
+        }
     }
 
     /// Either kind of net, laid out for play. `row_of` gives the row of each of the game's slots.
@@ -84,7 +99,9 @@ impl Values {
         match *self {
             // A bot that is restarted for every move would notice a copy of the embeddings.
             Values::Net(ref net) => Ok(Inference::of_net(net, row_of)),
-            _ => self.network().map(|network| Inference::new(&network, row_of)),
+            _ => self
+                .network()
+                .map(|network| Inference::new(&network, row_of)),
         }
     }
 }
@@ -111,7 +128,13 @@ impl Weights {
 
     /// Weights for the value alone.
     pub fn new(shape: Shape, values: Values) -> Weights {
-        Weights { shape, values, pruning: None, ordering: None, parameters: Vec::new() }
+        Weights {
+            shape,
+            values,
+            pruning: None,
+            ordering: None,
+            parameters: Vec::new(),
+        }
     }
 
     /// `tables` or `net`.
@@ -128,10 +151,14 @@ impl Weights {
         let fits = match self.values {
             Values::Tables(ref tables) => {
                 if !tables.steps.is_power_of_two() || tables.steps > 128 {
-                    let cause = format!("the quantisation scale is {}, not a power of two up to 128", tables.steps);
+                    let cause = format!(
+                        "the quantisation scale is {}, not a power of two up to 128",
+                        tables.steps
+                    );
                     return Err(Error::new(cause));
                 }
-                tables.stages.len() == stages && tables.stages.iter().all(|stage| stage.len() == rows)
+                tables.stages.len() == stages
+                    && tables.stages.iter().all(|stage| stage.len() == rows)
             }
             Values::Net(ref net) => {
                 Net::check_sizes(net.width, net.hidden)?;
@@ -143,7 +170,9 @@ impl Weights {
             }
         };
         if !fits {
-            return Err(Error::new(format!("the weights do not fit their shape of {rows} rows and {stages} stages")));
+            return Err(Error::new(format!(
+                "the weights do not fit their shape of {rows} rows and {stages} stages"
+            )));
         }
         Ok(())
     }
@@ -151,11 +180,21 @@ impl Weights {
     /// Checks that any weights for ordering, and any policy head, are for so many rows of moves.
     pub(crate) fn check_moves(&self, move_rows: usize) -> Result<(), Error> {
         let of_head = match self.values {
-            Values::Network(ref network) if network.plan().has_policy() => Some(network.plan().dimensions.move_rows),
+            Values::Network(ref network) if network.plan().has_policy() => {
+                Some(network.plan().dimensions.move_rows)
+            }
             _ => None,
         };
-        match self.ordering.iter().map(Vec::len).chain(of_head).find(|&rows| rows != move_rows) {
-            Some(rows) => Err(Error::new(format!("there are {rows} weights for ordering, not {move_rows}"))),
+        match self
+            .ordering
+            .iter()
+            .map(Vec::len)
+            .chain(of_head)
+            .find(|&rows| rows != move_rows)
+        {
+            Some(rows) => Err(Error::new(format!(
+                "there are {rows} weights for ordering, not {move_rows}"
+            ))),
             None => Ok(()),
         }
     }

@@ -1,7 +1,9 @@
 //! The short way to a game of stones on a grid.
 
 use crate::botzone::BotzoneGame;
-use crate::{AlphaBeta, Color, Error, Features, Game, Grid, GridPoint, ModelEvaluator, Parameter, Scale};
+use crate::{
+    AlphaBeta, Color, Error, Features, Game, Grid, GridPoint, ModelEvaluator, Parameter, Scale,
+};
 use crate::{SearchAbilities, SearchOptions, Shape, Stones, Weights};
 use std::fmt::Debug;
 
@@ -28,7 +30,11 @@ pub trait GridGame: Clone + Debug + Send + Sync + 'static {
 
 #[inline]
 fn legal_points<G: GridGame>(game: &G, stones: &Stones) -> u128 {
-    if game.winner(stones).is_some() { 0 } else { game.playable(stones) & G::GRID.points() & !stones.all() }
+    if game.winner(stones).is_some() {
+        0
+    } else {
+        game.playable(stones) & G::GRID.points() & !stones.all()
+    }
 }
 
 impl<G: GridGame> Game for G {
@@ -151,7 +157,11 @@ impl<G: GridGame> Game for G {
         } else if stones.all() & played.bit() != 0 {
             "is on an occupied point".to_string()
         } else {
-            format!("is not allowed; {} can play {}", stones.to_move, self.moves_text(&self.legal_moves(stones)))
+            format!(
+                "is not allowed; {} can play {}",
+                stones.to_move,
+                self.moves_text(&self.legal_moves(stones))
+            )
         }
     }
 
@@ -171,7 +181,11 @@ impl<G: GridGame> Game for G {
         SearchAbilities::GENERIC
     }
 
-    fn searcher(&self, evaluator: &ModelEvaluator<G>, options: &SearchOptions) -> Result<AlphaBeta<G>, Error> {
+    fn searcher(
+        &self,
+        evaluator: &ModelEvaluator<G>,
+        options: &SearchOptions,
+    ) -> Result<AlphaBeta<G>, Error> {
         AlphaBeta::new(self, evaluator, options)
     }
 }
@@ -182,10 +196,18 @@ impl<G: GridGame> BotzoneGame for G {
     }
 
     fn coordinates(&self, played: GridPoint) -> Vec<i32> {
-        G::GRID.coordinates(played).iter().map(|&place| place as i32).collect()
+        G::GRID
+            .coordinates(played)
+            .iter()
+            .map(|&place| place as i32)
+            .collect()
     }
 
     fn move_at(&self, coordinates: &[i32]) -> Option<GridPoint> {
-        if let [x, y] = *coordinates { G::GRID.point(x as usize, y as usize) } else { None }
+        if let [x, y] = *coordinates {
+            G::GRID.point(x as usize, y as usize)
+        } else {
+            None
+        }
     }
 }

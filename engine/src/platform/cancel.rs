@@ -20,7 +20,11 @@ impl CancelToken {
 
     /// Fails once the token is cancelled.
     pub fn check(&self) -> Result<(), Error> {
-        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::cancelled())
+        } else {
+            Ok(())
+        }
     }
 
     /// The flag behind the token, as [`Limits::stop`](crate::Limits::stop) takes it.

@@ -92,7 +92,9 @@ impl Kernels {
             #[cfg(target_arch = "aarch64")]
             ("neon", Neon::detect()),
         ];
-        all.iter().filter_map(|&(name, kernels)| Some((name, kernels?))).collect()
+        all.iter()
+            .filter_map(|&(name, kernels)| Some((name, kernels?)))
+            .collect()
     }
 
     fn wanted() -> Result<(&'static str, Kernels), Error> {
@@ -100,17 +102,28 @@ impl Kernels {
         let Some(name) = std::env::var_os(VARIABLE).filter(|name| !name.is_empty()) else {
             return Ok(present[present.len() - 1]);
         };
-        present.iter().copied().find(|kernels| name.eq_ignore_ascii_case(kernels.0)).ok_or_else(|| {
-            let names: Vec<&str> = present.iter().map(|kernels| kernels.0).collect();
-            Error::usage(format!("{} is {:?}, but this machine has only {}", VARIABLE, name, names.join(", ")))
-        })
+        present
+            .iter()
+            .copied()
+            .find(|kernels| name.eq_ignore_ascii_case(kernels.0))
+            .ok_or_else(|| {
+                let names: Vec<&str> = present.iter().map(|kernels| kernels.0).collect();
+                Error::usage(format!(
+                    "{} is {:?}, but this machine has only {}",
+                    VARIABLE,
+                    name,
+                    names.join(", ")
+                ))
+            })
     }
 
     /// A wrong name leaves the portable ones. A program reports it by way of [`instruction_set`].
     #[inline]
     pub(crate) fn chosen() -> Kernels {
         static CHOSEN: OnceLock<Kernels> = OnceLock::new();
-        *CHOSEN.get_or_init(|| Kernels::wanted().map_or(Kernels::Portable(Portable), |kernels| kernels.1))
+        *CHOSEN.get_or_init(|| {
+            Kernels::wanted().map_or(Kernels::Portable(Portable), |kernels| kernels.1)
+        })
     }
 }
 

@@ -30,7 +30,10 @@ pub enum ErrorKind {
 impl Error {
     /// An error in the input, with this cause.
     pub fn new<T: Into<String>>(cause: T) -> Error {
-        Error { kind: ErrorKind::Input, message: cause.into() }
+        Error {
+            kind: ErrorKind::Input,
+            message: cause.into(),
+        }
     }
 
     /// An error in the input at a place, such as a file and line.

@@ -21,7 +21,10 @@ pub fn prefetch<T>(place: &T) {
 /// Asks Linux to back what is still untouched of `vector` with huge pages. With small ones, most reads would
 /// also miss the TLB.
 pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
-    advise(vector.as_mut_ptr().cast(), vector.capacity() * size_of::<T>());
+    advise(
+        vector.as_mut_ptr().cast(),
+        vector.capacity() * size_of::<T>(),
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -34,7 +37,13 @@ fn advise(start: *mut u8, length: usize) {
     let skipped = start.align_offset(HUGE_PAGE);
     if let Some(rest) = length.checked_sub(skipped) {
         // SAFETY: the range lies inside the caller's allocation, and this advice alters no contents.
-        unsafe { madvise(start.add(skipped).cast(), rest - rest % HUGE_PAGE, MADV_HUGEPAGE) };
+        unsafe {
+            madvise(
+                start.add(skipped).cast(),
+                rest - rest % HUGE_PAGE,
+                MADV_HUGEPAGE,
+            )
+        };
     }
 }
 

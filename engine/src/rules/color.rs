@@ -25,7 +25,10 @@ impl Color {
     }
 
     pub(crate) fn from_letter(letter: char) -> Option<Color> {
-        [Color::Black, Color::White].iter().copied().find(|color| color.letter() == letter)
+        [Color::Black, Color::White]
+            .iter()
+            .copied()
+            .find(|color| color.letter() == letter)
     }
 
     /// `black` or `white`.

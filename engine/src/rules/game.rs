@@ -2,7 +2,8 @@
 
 use super::notation::split_after_board;
 use crate::{
-    Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights,
+    Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchAbilities, SearchOptions,
+    Shape, Weights,
 };
 use std::fmt::Debug;
 
@@ -77,7 +78,10 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn hash(&self, position: &Self::Position) -> u64;
     /// A hash that all images of a position share.
     fn key(&self, position: &Self::Position) -> u64 {
-        (0..self.symmetries()).map(|symmetry| self.hash(&self.transform(position, symmetry))).min().unwrap_or(0)
+        (0..self.symmetries())
+            .map(|symmetry| self.hash(&self.transform(position, symmetry)))
+            .min()
+            .unwrap_or(0)
     }
 
     /// The length of a packed position.
@@ -95,7 +99,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn move_text(&self, played: Self::Move) -> String;
     /// A list of moves as people write it.
     fn moves_text(&self, moves: &[Self::Move]) -> String {
-        moves.iter().map(|&played| self.move_text(played)).collect::<Vec<_>>().join(" ")
+        moves
+            .iter()
+            .map(|&played| self.move_text(played))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
     /// Reads a list of moves, legal or not.
     fn parse_moves(&self, text: &str) -> Result<Vec<Self::Move>, Error>;
@@ -112,16 +120,24 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
             Some(Ok(board)) => return Ok(board),
             Some(Err(error)) => {
                 let (board, moves) = split_after_board(text);
-                (self.parse_board(board).and_then(Result::ok).ok_or(error)?, moves)
+                (
+                    self.parse_board(board).and_then(Result::ok).ok_or(error)?,
+                    moves,
+                )
             }
         };
-        let after_forced_pass =
-            |position: Self::Position| self.pass().and_then(|pass| self.play(&position, pass)).unwrap_or(position);
+        let after_forced_pass = |position: Self::Position| {
+            self.pass()
+                .and_then(|pass| self.play(&position, pass))
+                .unwrap_or(position)
+        };
         for (index, played) in self.parse_moves(moves)?.into_iter().enumerate() {
             if Some(played) != self.pass() {
                 position = after_forced_pass(position);
             }
-            position = self.play(&position, played).ok_or_else(|| illegal_move(self, &position, played, index + 1))?;
+            position = self
+                .play(&position, played)
+                .ok_or_else(|| illegal_move(self, &position, played, index + 1))?;
         }
         Ok(after_forced_pass(position))
     }
@@ -139,7 +155,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         SearchAbilities::default()
     }
     /// A search with its own memory.
-    fn searcher(&self, evaluator: &Self::Evaluator, options: &SearchOptions) -> Result<Self::Searcher, Error>;
+    fn searcher(
+        &self,
+        evaluator: &Self::Evaluator,
+        options: &SearchOptions,
+    ) -> Result<Self::Searcher, Error>;
 }
 
 /// A static evaluation. Clones share their weights.
@@ -177,6 +197,16 @@ pub trait Searcher<G: Game>: Send {
 }
 
 /// The error for move `number` of a list, counted from 1.
-pub(crate) fn illegal_move<G: Game>(game: &G, position: &G::Position, played: G::Move, number: usize) -> Error {
-    Error::new(format!("move {} ({}) {}", number, game.move_text(played), game.objection(position, played)))
+pub(crate) fn illegal_move<G: Game>(
+    game: &G,
+    position: &G::Position,
+    played: G::Move,
+    number: usize,
+) -> Error {
+    Error::new(format!(
+        "move {} ({}) {}",
+        number,
+        game.move_text(played),
+        game.objection(position, played)
+    ))
 }

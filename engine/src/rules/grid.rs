@@ -77,7 +77,11 @@ pub struct Stones {
 
 impl Stones {
     /// No stones, and Black to move.
-    pub const EMPTY: Stones = Stones { mover: 0, opponent: 0, to_move: Color::Black };
+    pub const EMPTY: Stones = Stones {
+        mover: 0,
+        opponent: 0,
+        to_move: Color::Black,
+    };
 
     /// The stones of both sides.
     #[inline]
@@ -88,7 +92,11 @@ impl Stones {
     /// The stones once the mover has put one on `point`.
     #[inline]
     pub fn after(&self, point: GridPoint) -> Stones {
-        Stones { mover: self.opponent, opponent: self.mover | point.bit(), to_move: !self.to_move }
+        Stones {
+            mover: self.opponent,
+            opponent: self.mover | point.bit(),
+            to_move: !self.to_move,
+        }
     }
 
     /// For [`Game::hash`](crate::Game::hash).
@@ -106,7 +114,10 @@ impl Grid {
     ///
     /// Unless it has 1 to 25 of each, and `(width + 1) * height` is at most 128, as it is up to 10x11.
     pub const fn new(width: usize, height: usize) -> Grid {
-        assert!(width >= 1 && height >= 1 && width <= 25 && height <= 25, "a grid has 1 to 25 columns and rows");
+        assert!(
+            width >= 1 && height >= 1 && width <= 25 && height <= 25,
+            "a grid has 1 to 25 columns and rows"
+        );
         assert!((width + 1) * height <= 128, "a grid has to fit 128 bits");
         let mut points = 0;
         let mut row = 0;
@@ -114,7 +125,11 @@ impl Grid {
             points |= ((1 << width) - 1) << (row * (width + 1));
             row += 1;
         }
-        Grid { width, height, points }
+        Grid {
+            width,
+            height,
+            points,
+        }
     }
 
     /// The number of columns.
@@ -138,7 +153,8 @@ impl Grid {
     /// The points beside, above or below any of these.
     #[inline]
     pub const fn neighbours(&self, points: u128) -> u128 {
-        ((points << 1) | (points >> 1) | (points << self.stride()) | (points >> self.stride())) & self.points
+        ((points << 1) | (points >> 1) | (points << self.stride()) | (points >> self.stride()))
+            & self.points
     }
 
     /// The point in this column and row, from 0 at the top left.
@@ -170,9 +186,15 @@ impl Grid {
     #[inline]
     pub fn transform(&self, stones: &Stones, symmetry: usize) -> Stones {
         let image = |points: u128| {
-            GridPoint::each(points).fold(0, |image, point| image | self.transform_point(point, symmetry).bit())
+            GridPoint::each(points).fold(0, |image, point| {
+                image | self.transform_point(point, symmetry).bit()
+            })
         };
-        Stones { mover: image(stones.mover), opponent: image(stones.opponent), ..*stones }
+        Stones {
+            mover: image(stones.mover),
+            opponent: image(stones.opponent),
+            ..*stones
+        }
     }
 
     /// The length of packed stones.
@@ -191,11 +213,22 @@ impl Grid {
 
     /// Undoes [`Grid::pack`].
     pub fn unpack(&self, bytes: &[u8]) -> Option<Stones> {
-        let (&to_move, both) = bytes.split_last().filter(|_| bytes.len() == self.packed_len())?;
+        let (&to_move, both) = bytes
+            .split_last()
+            .filter(|_| bytes.len() == self.packed_len())?;
         let (mover, opponent) = both.split_at(both.len() / 2);
-        let points = |bytes: &[u8]| bytes.iter().rev().fold(0, |points, &byte| (points << 8) | u128::from(byte));
+        let points = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |points, &byte| (points << 8) | u128::from(byte))
+        };
         let to_move = *[Color::Black, Color::White].get(usize::from(to_move))?;
-        let stones = Stones { mover: points(mover), opponent: points(opponent), to_move };
+        let stones = Stones {
+            mover: points(mover),
+            opponent: points(opponent),
+            to_move,
+        };
         (stones.mover & stones.opponent == 0 && stones.all() & !self.points == 0).then_some(stones)
     }
 
@@ -219,14 +252,25 @@ impl Grid {
                 let x = COLUMNS.iter().position(|&column| column == b'a' + letter)?;
                 self.point(x, self.height.checked_sub(usize::from(number) + 1)?)
             });
-            points.push(point.ok_or_else(|| notation::unexpected(points.len(), &self.range_text(), word))?);
+            points.push(
+                point
+                    .ok_or_else(|| notation::unexpected(points.len(), &self.range_text(), word))?,
+            );
         }
         Ok(points)
     }
 
     fn range_text(&self) -> String {
-        let gap = if self.width > 8 { ", with no column i" } else { "" };
-        format!("a point from a1 to {}{}", self.point_text(GridPoint(self.width as u8 - 1)), gap)
+        let gap = if self.width > 8 {
+            ", with no column i"
+        } else {
+            ""
+        };
+        format!(
+            "a point from a1 to {}{}",
+            self.point_text(GridPoint(self.width as u8 - 1)),
+            gap
+        )
     }
 
     /// The board from the top left as `X`, `O` and `-`, and the side to move.
@@ -242,14 +286,27 @@ impl Grid {
     /// Undoes [`Grid::board_text`]; `None` if the text is not meant as a board.
     pub fn parse_board(&self, text: &str) -> Option<Result<Stones, Error>> {
         let name = |index: usize| {
-            GridPoint::each(self.points).nth(index).map(|point| self.point_text(point)).unwrap_or_default()
+            GridPoint::each(self.points)
+                .nth(index)
+                .map(|point| self.point_text(point))
+                .unwrap_or_default()
         };
-        Some(notation::parse_board(text, self.width * self.height, "X, O or -", &name)?.map(|(cells, to_move)| {
-            let stones_of = |color: Color| {
-                let own = GridPoint::each(self.points).zip(&cells).filter(|cell| *cell.1 == color.letter());
-                own.fold(0, |stones, cell| stones | cell.0.bit())
-            };
-            Stones { mover: stones_of(to_move), opponent: stones_of(!to_move), to_move }
-        }))
+        Some(
+            notation::parse_board(text, self.width * self.height, "X, O or -", &name)?.map(
+                |(cells, to_move)| {
+                    let stones_of = |color: Color| {
+                        let own = GridPoint::each(self.points)
+                            .zip(&cells)
+                            .filter(|cell| *cell.1 == color.letter());
+                        own.fold(0, |stones, cell| stones | cell.0.bit())
+                    };
+                    Stones {
+                        mover: stones_of(to_move),
+                        opponent: stones_of(!to_move),
+                        to_move,
+                    }
+                },
+            ),
+        )
     }
 }

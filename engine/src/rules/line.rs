@@ -19,7 +19,10 @@ impl<G: Game> PartialEq for Line<G> {
 impl<G: Game> Line<G> {
     /// A line with no moves yet.
     pub fn new(start: G::Position) -> Line<G> {
-        Line { positions: vec![start], moves: Vec::new() }
+        Line {
+            positions: vec![start],
+            moves: Vec::new(),
+        }
     }
 
     /// Plays `moves`, in which forced passes may be left out. An error names the move by its number.
@@ -40,7 +43,9 @@ impl<G: Game> Line<G> {
     #[must_use]
     #[inline(always)]
     pub fn push(&mut self, game: &G, played: G::Move) -> bool {
-        let Some(next) = game.play(self.end(), played) else { return false };
+        let Some(next) = game.play(self.end(), played) else {
+            return false;
+        };
         self.positions.push(next);
         self.moves.push(played);
         true
@@ -79,7 +84,11 @@ impl<G: Game> Line<G> {
 
     /// The moves that are not passes.
     pub fn placements(&self, game: &G) -> Vec<G::Move> {
-        self.moves.iter().copied().filter(|&played| Some(played) != game.pass()).collect()
+        self.moves
+            .iter()
+            .copied()
+            .filter(|&played| Some(played) != game.pass())
+            .collect()
     }
 
     /// The same line in another game's types, whose rules have to be the same.
@@ -99,15 +108,22 @@ impl<G: Game> Line<G> {
     pub fn key(&self, game: &G) -> u64 {
         let image = |symmetry: usize| {
             let start = game.hash(&game.transform(self.start(), symmetry));
-            let codes = self.moves.iter().map(|&played| game.move_code(game.transform_move(played, symmetry)));
+            let codes = self
+                .moves
+                .iter()
+                .map(|&played| game.move_code(game.transform_move(played, symmetry)));
             // `rotate_left` stays a call in the lightly optimised crates that this is compiled in.
             #[allow(clippy::manual_rotate)]
             let step = |hash: u64, code: u32| {
-                (((hash << 23) | (hash >> 41)) ^ u64::from(code)).wrapping_mul(0x2545_f491_4f6c_dd1d)
+                (((hash << 23) | (hash >> 41)) ^ u64::from(code))
+                    .wrapping_mul(0x2545_f491_4f6c_dd1d)
             };
             codes.fold(start, step)
         };
         // The least of several hashes leans low, so it is hashed once more.
-        mix((0..game.symmetries()).map(image).min().unwrap_or(0), self.moves.len() as u64)
+        mix(
+            (0..game.symmetries()).map(image).min().unwrap_or(0),
+            self.moves.len() as u64,
+        )
     }
 }

@@ -10,6 +10,12 @@ pub fn perft<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
     if depth == 1 {
         return game.count_moves(position).max(1) as u64;
     }
-    let children = game.legal_moves(position).into_iter().filter_map(|played| game.play(position, played));
-    children.map(|next| perft(game, &next, depth - 1)).sum::<u64>().max(1)
+    let children = game
+        .legal_moves(position)
+        .into_iter()
+        .filter_map(|played| game.play(position, played));
+    children
+        .map(|next| perft(game, &next, depth - 1))
+        .sum::<u64>()
+        .max(1)
 }

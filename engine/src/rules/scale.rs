@@ -32,7 +32,8 @@ impl Scale {
         let most = Scale::DECIDED as f32;
         match self {
             Scale::Margin => expectation,
-            Scale::Odds => (Scale::POINTS_PER_LOGIT * (expectation / (1.0 - expectation)).ln()).clamp(-most, most),
+            Scale::Odds => (Scale::POINTS_PER_LOGIT * (expectation / (1.0 - expectation)).ln())
+                .clamp(-most, most),
         }
     }
 
@@ -42,7 +43,9 @@ impl Scale {
         let logit = estimate / Scale::POINTS_PER_LOGIT;
         match self {
             Scale::Margin => (estimate - truth).abs(),
-            Scale::Odds => logit.max(0.0) + (-logit.abs()).exp().ln_1p() - self.expectation(truth) * logit,
+            Scale::Odds => {
+                logit.max(0.0) + (-logit.abs()).exp().ln_1p() - self.expectation(truth) * logit
+            }
         }
     }
 }

@@ -8,10 +8,19 @@ pub(crate) fn turn(x: usize, y: usize, size: usize, symmetry: usize) -> (usize, 
 
 /// The same on a board of any width and height, which has only the first four unless they are equal.
 #[inline]
-pub(crate) fn turn_rectangle(x: usize, y: usize, [width, height]: [usize; 2], symmetry: usize) -> (usize, usize) {
+pub(crate) fn turn_rectangle(
+    x: usize,
+    y: usize,
+    [width, height]: [usize; 2],
+    symmetry: usize,
+) -> (usize, usize) {
     let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
     let mirror = |place: usize, size: usize, bit: usize| {
-        if symmetry & bit == 0 || place >= size { place } else { size - 1 - place }
+        if symmetry & bit == 0 || place >= size {
+            place
+        } else {
+            size - 1 - place
+        }
     };
     (mirror(x, width, 1), mirror(y, height, 2))
 }

@@ -28,7 +28,11 @@ pub struct Variant {
 impl Variant {
     /// The variant with these parts.
     pub fn new(name: &str, size: Option<usize>, rule: Option<&str>) -> Variant {
-        Variant { name: name.to_string(), size, rule: rule.map(str::to_string) }
+        Variant {
+            name: name.to_string(),
+            size,
+            rule: rule.map(str::to_string),
+        }
     }
 
     /// The parts of [`Game::variant`].
@@ -40,8 +44,15 @@ impl Variant {
         let mut parts = text.split('-').peekable();
         let name = parts.next().unwrap_or_default();
         let size = parts.peek().and_then(|part| part.parse().ok());
-        let rule = parts.skip(usize::from(size.is_some())).collect::<Vec<_>>().join("-");
-        Variant::new(name, size, Some(rule.as_str()).filter(|rule| !rule.is_empty()))
+        let rule = parts
+            .skip(usize::from(size.is_some()))
+            .collect::<Vec<_>>()
+            .join("-");
+        Variant::new(
+            name,
+            size,
+            Some(rule.as_str()).filter(|rule| !rule.is_empty()),
+        )
     }
 }
 

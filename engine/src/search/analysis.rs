@@ -54,7 +54,10 @@ impl<M> Analysis<M> {
 
     /// A proven result.
     pub fn solved(best: Option<M>, score: f32) -> Analysis<M> {
-        Analysis { exact: true, ..Analysis::new(best, score) }
+        Analysis {
+            exact: true,
+            ..Analysis::new(best, score)
+        }
     }
 }
 
@@ -64,9 +67,16 @@ impl<M: Copy> Analysis<M> {
         let first = &mut variations[0];
         let mut analysis = Analysis::new(Some(first.played), first.score);
         analysis.exact = first.exact;
-        analysis.pv = if multi_pv == 0 { std::mem::take(&mut first.pv) } else { first.pv.clone() };
+        analysis.pv = if multi_pv == 0 {
+            std::mem::take(&mut first.pv)
+        } else {
+            first.pv.clone()
+        };
         variations.truncate(multi_pv);
-        Analysis { variations, ..analysis }
+        Analysis {
+            variations,
+            ..analysis
+        }
     }
 
     /// The same analysis with its moves in another type.

@@ -32,7 +32,8 @@ pub(crate) trait Root<M, G> {
     /// Gets the iteration after `last` ready and gives its depth, if there is to be one.
     fn next_depth(&mut self, last: &Iteration<M>) -> Option<u32>;
     /// The best move that is not among `ranked`. `guess` is such a move, with its last score.
-    fn search_root(&mut self, depth: u32, guess: RootMove<M>, ranked: &[RootMove<M>]) -> Outcome<M>;
+    fn search_root(&mut self, depth: u32, guess: RootMove<M>, ranked: &[RootMove<M>])
+    -> Outcome<M>;
     /// The move with its score in points, and its line.
     fn variation(&mut self, root_move: RootMove<M>, depth: u32) -> Variation<G>;
     /// Whether it is too late to start an iteration.
@@ -52,12 +53,21 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
         progress.report(|| analysis(root, &last, limits));
     }
     let mut ranked: Vec<RootMove<M>> = Vec::new();
-    'deepening: while !last.moves.iter().all(|known| known.exact) && (last.depth == 0 || !root.is_late()) {
-        let Some(depth) = root.next_depth(&last) else { break };
+    'deepening: while !last.moves.iter().all(|known| known.exact)
+        && (last.depth == 0 || !root.is_late())
+    {
+        let Some(depth) = root.next_depth(&last) else {
+            break;
+        };
         ranked.clear();
         while ranked.len() < last.moves.len() {
-            let is_unranked = |known: &&RootMove<M>| ranked.iter().all(|other| other.played != known.played);
-            let guess = *last.moves.iter().find(is_unranked).expect("fewer moves are ranked than were last time");
+            let is_unranked =
+                |known: &&RootMove<M>| ranked.iter().all(|other| other.played != known.played);
+            let guess = *last
+                .moves
+                .iter()
+                .find(is_unranked)
+                .expect("fewer moves are ranked than were last time");
             match root.search_root(depth, guess, &ranked) {
                 Outcome::Finished(found) => ranked.push(found),
                 Outcome::Stopped(played) => {
@@ -78,8 +88,23 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
     analysis(root, &last, limits)
 }
 
-fn analysis<M: Copy, G: Copy>(root: &mut dyn Root<M, G>, iteration: &Iteration<M>, limits: &Limits) -> Analysis<G> {
-    let scored = if iteration.depth == 0 { &iteration.moves[..1] } else { &iteration.moves[..] };
-    let variations = scored.iter().map(|&root_move| root.variation(root_move, iteration.depth)).collect();
-    Analysis { depth: iteration.depth, nodes: root.nodes(), ..Analysis::of(variations, limits.multi_pv) }
+fn analysis<M: Copy, G: Copy>(
+    root: &mut dyn Root<M, G>,
+    iteration: &Iteration<M>,
+    limits: &Limits,
+) -> Analysis<G> {
+    let scored = if iteration.depth == 0 {
+        &iteration.moves[..1]
+    } else {
+        &iteration.moves[..]
+    };
+    let variations = scored
+        .iter()
+        .map(|&root_move| root.variation(root_move, iteration.depth))
+        .collect();
+    Analysis {
+        depth: iteration.depth,
+        nodes: root.nodes(),
+        ..Analysis::of(variations, limits.multi_pv)
+    }
 }

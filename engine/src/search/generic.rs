@@ -24,7 +24,12 @@ impl<G: Game> Scoring<G> {
         while most * point > f32::from(i16::MAX) {
             point /= 2.0;
         }
-        Scoring { game: game.clone(), evaluator: evaluator.clone(), point, won: (most * point) as i32 }
+        Scoring {
+            game: game.clone(),
+            evaluator: evaluator.clone(),
+            point,
+            won: (most * point) as i32,
+        }
     }
 
     /// The static value, or the result.
@@ -34,19 +39,28 @@ impl<G: Game> Scoring<G> {
         if score.abs() < self.won {
             return score;
         }
-        let most = if self.game.result(position).is_some() { self.won } else { self.won - 1 };
+        let most = if self.game.result(position).is_some() {
+            self.won
+        } else {
+            self.won - 1
+        };
         score.clamp(-most, most)
     }
 
     #[inline]
     pub(super) fn play(&self, position: &G::Position, played: G::Move) -> G::Position {
-        self.game.play(position, played).expect("`play` takes each of `search_moves`")
+        self.game
+            .play(position, played)
+            .expect("`play` takes each of `search_moves`")
     }
 
     /// The most plies that the game can last from a position in which it goes on.
     #[inline]
     pub(super) fn plies_left(&self, position: &G::Position) -> u32 {
-        self.game.max_ply().saturating_sub(self.game.ply(position)).max(1) as u32
+        self.game
+            .max_ply()
+            .saturating_sub(self.game.ply(position))
+            .max(1) as u32
     }
 
     /// Whether the search is to find the result of perfect play.
@@ -57,15 +71,31 @@ impl<G: Game> Scoring<G> {
     /// Starts the clock.
     pub(super) fn counter(&self, position: &G::Position, limits: &Limits) -> NodeCounter {
         // Half of the plies are the other side's, and a game's last ones take no time.
-        NodeCounter::new(TimeManager::new(limits, (self.plies_left(position) / 3).clamp(2, 30)))
+        NodeCounter::new(TimeManager::new(
+            limits,
+            (self.plies_left(position) / 3).clamp(2, 30),
+        ))
     }
 
     /// The values of a search's parameters. One that the game does not list keeps its default.
-    pub(super) fn settings(&self, wanted: &[Parameter], options: &SearchOptions) -> Result<Vec<f64>, Error> {
-        let values =
-            Parameter::values(&self.game, self.evaluator.search_parameters().iter().chain(&options.parameters))?;
+    pub(super) fn settings(
+        &self,
+        wanted: &[Parameter],
+        options: &SearchOptions,
+    ) -> Result<Vec<f64>, Error> {
+        let values = Parameter::values(
+            &self.game,
+            self.evaluator
+                .search_parameters()
+                .iter()
+                .chain(&options.parameters),
+        )?;
         let value = |wanted: &Parameter| {
-            let listed = self.game.parameters().iter().position(|listed| listed.name == wanted.name);
+            let listed = self
+                .game
+                .parameters()
+                .iter()
+                .position(|listed| listed.name == wanted.name);
             listed.map_or(wanted.default, |index| values[index])
         };
         Ok(wanted.iter().map(value).collect())

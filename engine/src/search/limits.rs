@@ -34,17 +34,26 @@ pub struct Limits {
 impl Limits {
     /// A search of so many plies.
     pub fn depth(plies: u32) -> Limits {
-        Limits { depth: Some(plies), ..Limits::default() }
+        Limits {
+            depth: Some(plies),
+            ..Limits::default()
+        }
     }
 
     /// A search of so much time.
     pub fn time(move_time: Duration) -> Limits {
-        Limits { move_time: Some(move_time), ..Limits::default() }
+        Limits {
+            move_time: Some(move_time),
+            ..Limits::default()
+        }
     }
 
     /// A search of so many nodes.
     pub fn nodes(nodes: u64) -> Limits {
-        Limits { nodes: Some(nodes), ..Limits::default() }
+        Limits {
+            nodes: Some(nodes),
+            ..Limits::default()
+        }
     }
 
     /// Whether time or nodes may run out, so that each iteration should be worth playing from.

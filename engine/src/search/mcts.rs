@@ -39,7 +39,12 @@ impl<'a, G: Game> Expansion for Judge<'a, G> {
         false
     }
 
-    fn rank<F: FnMut(u32, i32)>(&mut self, position: &G::Position, _begun: Option<u32>, mut visit: F) {
+    fn rank<F: FnMut(u32, i32)>(
+        &mut self,
+        position: &G::Position,
+        _begun: Option<u32>,
+        mut visit: F,
+    ) {
         self.listed.clear();
         self.scoring.game.search_moves(position, &mut self.listed);
         for index in 0..self.listed.len() {
@@ -62,7 +67,10 @@ impl<'a, G: Game> Expansion for Judge<'a, G> {
     }
 
     fn to_move(&self, code: u32) -> G::Move {
-        self.scoring.game.move_from_code(code).expect("`move_from_code` undoes `move_code`")
+        self.scoring
+            .game
+            .move_from_code(code)
+            .expect("`move_from_code` undoes `move_code`")
     }
 
     fn counter(&mut self) -> &mut NodeCounter {
@@ -84,7 +92,11 @@ impl<G: Game> Mcts<G> {
     ];
 
     /// A searcher with its own memory.
-    pub fn new(game: &G, evaluator: &G::Evaluator, options: &SearchOptions) -> Result<Mcts<G>, Error> {
+    pub fn new(
+        game: &G,
+        evaluator: &G::Evaluator,
+        options: &SearchOptions,
+    ) -> Result<Mcts<G>, Error> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
         let selection = Selection {
@@ -104,7 +116,14 @@ impl<G: Game> Mcts<G> {
             )?,
             root: None,
             switch: values[3],
-            alpha_beta: AlphaBeta::new(game, evaluator, &SearchOptions { table_megabytes, ..options.clone() })?,
+            alpha_beta: AlphaBeta::new(
+                game,
+                evaluator,
+                &SearchOptions {
+                    table_megabytes,
+                    ..options.clone()
+                },
+            )?,
             scoring,
         })
     }
@@ -119,19 +138,46 @@ impl<G: Game> Mcts<G> {
         if scoring.is_solved(position, limits) {
             return self.alpha_beta.think(position, limits, progress);
         }
-        let nodes = limits.depth.map(effort).into_iter().chain(limits.nodes).min();
-        let limits = &Limits { depth: None, nodes, ..limits.clone() };
+        let nodes = limits
+            .depth
+            .map(effort)
+            .into_iter()
+            .chain(limits.nodes)
+            .min();
+        let limits = &Limits {
+            depth: None,
+            nodes,
+            ..limits.clone()
+        };
         if scoring.game.ply(position) as f64 >= self.switch * scoring.game.max_ply() as f64 {
             return self.alpha_beta.think(position, limits, progress);
         }
-        let mut judge = Judge { scoring, counter: scoring.counter(position, limits), listed: Vec::new() };
+        let mut judge = Judge {
+            scoring,
+            counter: scoring.counter(position, limits),
+            listed: Vec::new(),
+        };
         let last = self.root.replace(*position);
-        self.tree.grow((position, last.as_ref()), (&mut judge, &mut []), limits, progress)
+        self.tree.grow(
+            (position, last.as_ref()),
+            (&mut judge, &mut []),
+            limits,
+            progress,
+        )
     }
 
-    fn analyse(&mut self, position: &G::Position, limits: &Limits, progress: Progress<G::Move>) -> Analysis<G::Move> {
-        let Scoring { game, evaluator, .. } = self.scoring.clone();
-        analyse(&game, &evaluator, position, limits, progress, |progress| self.think(position, limits, progress))
+    fn analyse(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        progress: Progress<G::Move>,
+    ) -> Analysis<G::Move> {
+        let Scoring {
+            game, evaluator, ..
+        } = self.scoring.clone();
+        analyse(&game, &evaluator, position, limits, progress, |progress| {
+            self.think(position, limits, progress)
+        })
     }
 }
 

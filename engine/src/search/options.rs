@@ -14,7 +14,11 @@ pub struct SearchOptions {
 
 impl Default for SearchOptions {
     fn default() -> SearchOptions {
-        SearchOptions { threads: 1, table_megabytes: 16, parameters: Vec::new() }
+        SearchOptions {
+            threads: 1,
+            table_megabytes: 16,
+            parameters: Vec::new(),
+        }
     }
 }
 
@@ -30,5 +34,8 @@ pub struct SearchAbilities {
 
 impl SearchAbilities {
     /// Those of [`AlphaBeta`](crate::AlphaBeta) and [`Mcts`](crate::Mcts).
-    pub const GENERIC: SearchAbilities = SearchAbilities { threads: false, exact_within: true };
+    pub const GENERIC: SearchAbilities = SearchAbilities {
+        threads: false,
+        exact_within: true,
+    };
 }

@@ -21,12 +21,21 @@ pub struct Parameter {
 impl Parameter {
     /// A parameter with its default and its range.
     pub const fn new(name: &'static str, default: f64, low: f64, high: f64) -> Parameter {
-        Parameter { name, default, low, high, synonym: None }
+        Parameter {
+            name,
+            default,
+            low,
+            high,
+            synonym: None,
+        }
     }
 
     /// The same parameter under a second name. Stored files keep to the first.
     pub(crate) const fn also_called(self, synonym: &'static str) -> Parameter {
-        Parameter { synonym: Some(synonym), ..self }
+        Parameter {
+            synonym: Some(synonym),
+            ..self
+        }
     }
 
     /// Whether `name` is one of its names.
@@ -50,11 +59,18 @@ impl Parameter {
                     .map(|parameter| parameter.synonym.unwrap_or(parameter.name))
                     .collect::<Vec<_>>()
                     .join(", ");
-                return Err(Error::new(format!("unknown search parameter {:?}; {} has {}", name, game.name(), names)));
+                return Err(Error::new(format!(
+                    "unknown search parameter {:?}; {} has {}",
+                    name,
+                    game.name(),
+                    names
+                )));
             };
             let Parameter { low, high, .. } = known[index];
             if !(low..=high).contains(&value) {
-                return Err(Error::new(format!("{name} is {value}; it must be from {low} to {high}")));
+                return Err(Error::new(format!(
+                    "{name} is {value}; it must be from {low} to {high}"
+                )));
             }
             values[index] = value;
         }

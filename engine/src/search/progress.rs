@@ -14,11 +14,17 @@ pub(crate) struct Progress<'a, M> {
 
 impl<'a, M> Progress<'a, M> {
     pub(crate) fn silent() -> Progress<'a, M> {
-        Progress { listener: None, has_reported: false }
+        Progress {
+            listener: None,
+            has_reported: false,
+        }
     }
 
     pub(crate) fn to(listener: &'a mut dyn FnMut(&Analysis<M>)) -> Progress<'a, M> {
-        Progress { listener: Some(listener), has_reported: false }
+        Progress {
+            listener: Some(listener),
+            has_reported: false,
+        }
     }
 
     /// Calls `analysis` only if somebody listens.
@@ -55,7 +61,13 @@ pub(crate) fn analyse<G: Game, F: FnOnce(&mut Progress<G::Move>) -> Analysis<G::
         Some(score) => Analysis::solved(None, score as f32),
         None if limits.depth == Some(0) && !is_solved() => {
             let one_ply = think(&mut Progress::silent());
-            Analysis { score: evaluator.evaluate(position), depth: 0, exact: false, line: Vec::new(), ..one_ply }
+            Analysis {
+                score: evaluator.evaluate(position),
+                depth: 0,
+                exact: false,
+                line: Vec::new(),
+                ..one_ply
+            }
         }
         None => think(&mut progress),
     };

@@ -11,14 +11,21 @@ const MAX_THREADS: usize = 1024;
 /// The number of threads that is asked for, unless it is out of range.
 pub(crate) fn checked_threads(options: &SearchOptions) -> Result<usize, Error> {
     if !(1..=MAX_THREADS).contains(&options.threads) {
-        return Err(Error::new(format!("a search takes 1 to {} threads, not {}", MAX_THREADS, options.threads)));
+        return Err(Error::new(format!(
+            "a search takes 1 to {} threads, not {}",
+            MAX_THREADS, options.threads
+        )));
     }
     Ok(options.threads)
 }
 
 /// How many of `threads` help the first under these limits. A limit of nodes has to repeat exactly, so none do then.
 pub(crate) fn helpers(threads: usize, limits: &Limits) -> usize {
-    if limits.nodes.is_some() { 0 } else { threads - 1 }
+    if limits.nodes.is_some() {
+        0
+    } else {
+        threads - 1
+    }
 }
 
 /// Stops the helpers even if the search panics.
@@ -41,12 +48,21 @@ where
         return lead();
     }
     let stop = Arc::new(AtomicBool::new(false));
-    let (limits, help) = (&Limits { stop: Some(stop.clone()), ..Limits::depth(u32::MAX) }, &help);
+    let (limits, help) = (
+        &Limits {
+            stop: Some(stop.clone()),
+            ..Limits::depth(u32::MAX)
+        },
+        &help,
+    );
     std::thread::scope(|scope| {
         let _guard = StopGuard(stop);
         for (index, helper) in helpers.iter_mut().enumerate() {
             // A thread that cannot be had only slows the search down.
-            drop(std::thread::Builder::new().spawn_scoped(scope, move || help(index, helper, limits)));
+            drop(
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, move || help(index, helper, limits)),
+            );
         }
         lead()
     })

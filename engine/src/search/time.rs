@@ -23,15 +23,28 @@ impl Budget {
         // Pipes and a busy machine take time that the search never sees.
         let reserve = Duration::from_millis(40) + Duration::from_millis(4) * moves_to_go;
         let usable = clock.remaining.saturating_sub(reserve);
-        let share = (usable / moves_to_go.max(1)).saturating_add(clock.increment).min(usable / 2);
-        Budget { soft: share / 3 * 2, hard: (share * 2).min(usable / 2) }
+        let share = (usable / moves_to_go.max(1))
+            .saturating_add(clock.increment)
+            .min(usable / 2);
+        Budget {
+            soft: share / 3 * 2,
+            hard: (share * 2).min(usable / 2),
+        }
     }
 
     fn new(limits: &Limits, moves_to_go: u32) -> Option<Budget> {
-        let by_move = limits.move_time.map(|time| Budget { soft: time, hard: time });
-        let by_game = limits.clock.map(|clock| Budget::of_clock(clock, moves_to_go));
+        let by_move = limits.move_time.map(|time| Budget {
+            soft: time,
+            hard: time,
+        });
+        let by_game = limits
+            .clock
+            .map(|clock| Budget::of_clock(clock, moves_to_go));
         match (by_move, by_game) {
-            (Some(one), Some(other)) => Some(Budget { soft: one.soft.min(other.soft), hard: one.hard.min(other.hard) }),
+            (Some(one), Some(other)) => Some(Budget {
+                soft: one.soft.min(other.soft),
+                hard: one.hard.min(other.hard),
+            }),
             (one, other) => one.or(other),
         }
     }
@@ -40,12 +53,18 @@ impl Budget {
 #[derive(Clone, Copy)]
 enum Stopwatch {
     System(Instant),
-    Supplied { now: fn() -> Duration, start: Duration },
+    Supplied {
+        now: fn() -> Duration,
+        start: Duration,
+    },
 }
 
 impl Stopwatch {
     fn start(source: Option<fn() -> Duration>) -> Stopwatch {
-        source.map_or_else(|| Stopwatch::System(Instant::now()), |now| Stopwatch::Supplied { now, start: now() })
+        source.map_or_else(
+            || Stopwatch::System(Instant::now()),
+            |now| Stopwatch::Supplied { now, start: now() },
+        )
     }
 
     fn elapsed(self) -> Duration {
@@ -67,7 +86,8 @@ impl TimeManager {
     /// Starts the clock. A game clock is shared out as if `moves_to_go` moves were to come.
     pub(crate) fn new(limits: &Limits, moves_to_go: u32) -> TimeManager {
         TimeManager {
-            timing: Budget::new(limits, moves_to_go).map(|budget| (Stopwatch::start(limits.time_source), budget)),
+            timing: Budget::new(limits, moves_to_go)
+                .map(|budget| (Stopwatch::start(limits.time_source), budget)),
             max_nodes: limits.nodes.unwrap_or(u64::MAX),
             stop: limits.stop.clone(),
         }
@@ -75,7 +95,10 @@ impl TimeManager {
 
     /// The same, with a limit of nodes that is at most `nodes`.
     pub(crate) fn within(self, nodes: u64) -> TimeManager {
-        TimeManager { max_nodes: self.max_nodes.min(nodes), ..self }
+        TimeManager {
+            max_nodes: self.max_nodes.min(nodes),
+            ..self
+        }
     }
 
     /// The count at which to check next: `interval` nodes on, or at the limit.
@@ -88,18 +111,27 @@ impl TimeManager {
     #[inline(never)]
     pub(crate) fn must_stop(&self, nodes: u64) -> bool {
         nodes >= self.max_nodes
-            || self.timing.is_some_and(|(watch, budget)| watch.elapsed() >= budget.hard)
-            || self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+            || self
+                .timing
+                .is_some_and(|(watch, budget)| watch.elapsed() >= budget.hard)
+            || self
+                .stop
+                .as_ref()
+                .is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 
     /// Whether it is too late to start on more work.
     pub(crate) fn is_late(&self, nodes: u64) -> bool {
-        nodes >= self.max_nodes || self.timing.is_some_and(|(watch, budget)| watch.elapsed() >= budget.soft)
+        nodes >= self.max_nodes
+            || self
+                .timing
+                .is_some_and(|(watch, budget)| watch.elapsed() >= budget.soft)
     }
 
     /// Whether less than a sixteenth of the time is left.
     pub(crate) fn is_nearly_out(&self) -> bool {
-        self.timing.is_some_and(|(watch, budget)| watch.elapsed() >= budget.hard / 16 * 15)
+        self.timing
+            .is_some_and(|(watch, budget)| watch.elapsed() >= budget.hard / 16 * 15)
     }
 }
 
@@ -114,7 +146,12 @@ pub(crate) struct NodeCounter {
 
 impl NodeCounter {
     pub(crate) fn new(time: TimeManager) -> NodeCounter {
-        NodeCounter { nodes: 0, stopped: false, next_check: time.next_check(0, NODES_PER_CHECK), time }
+        NodeCounter {
+            nodes: 0,
+            stopped: false,
+            next_check: time.next_check(0, NODES_PER_CHECK),
+            time,
+        }
     }
 
     #[inline]

@@ -49,8 +49,14 @@ impl Entry {
 
     #[inline]
     fn from_bits(bits: u64) -> Entry {
-        let bound = [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Upper][(bits >> 56) as usize & 3];
-        Entry { best: bits as u32, score: (bits >> 32) as i16, depth: (bits >> 48) as u8, bound }
+        let bound =
+            [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Upper][(bits >> 56) as usize & 3];
+        Entry {
+            best: bits as u32,
+            score: (bits >> 32) as i16,
+            depth: (bits >> 48) as u8,
+            bound,
+        }
     }
 }
 
@@ -68,7 +74,11 @@ impl Slot {
     #[inline]
     fn read(&self, hash: u64) -> (u32, bool, u64) {
         let (head, entry) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
-        ((head >> 32) as u32, head as u32 == check(hash, entry), entry)
+        (
+            (head >> 32) as u32,
+            head as u32 == check(hash, entry),
+            entry,
+        )
     }
 }
 
@@ -87,13 +97,20 @@ pub(crate) struct TranspositionTable {
 impl TranspositionTable {
     pub(crate) fn new(megabytes: usize) -> Result<TranspositionTable, Error> {
         let mut buckets = Vec::new();
-        let count = megabytes.checked_mul((1 << 20) / 64).filter(|&count| buckets.try_reserve_exact(count).is_ok());
+        let count = megabytes
+            .checked_mul((1 << 20) / 64)
+            .filter(|&count| buckets.try_reserve_exact(count).is_ok());
         let count = count.ok_or_else(|| {
-            Error::new(format!("there is no memory for a table of {megabytes} MiB")).with_kind(ErrorKind::Resource)
+            Error::new(format!("there is no memory for a table of {megabytes} MiB"))
+                .with_kind(ErrorKind::Resource)
         })?;
         crate::prefer_huge_pages(&mut buckets);
         buckets.resize_with(count.max(1), Bucket::default);
-        Ok(TranspositionTable { buckets, generation: 1, oldest: 1 })
+        Ok(TranspositionTable {
+            buckets,
+            generation: 1,
+            oldest: 1,
+        })
     }
 
     pub(crate) fn begin_search(&mut self) {
@@ -117,8 +134,13 @@ impl TranspositionTable {
 
     #[inline]
     pub(crate) fn probe(&self, hash: u64) -> Option<Entry> {
-        let mut slots = self.buckets[self.place(hash)].0.iter().map(|slot| slot.read(hash));
-        slots.find(|&(generation, is_own, _)| is_own && generation >= self.oldest).map(|slot| Entry::from_bits(slot.2))
+        let mut slots = self.buckets[self.place(hash)]
+            .0
+            .iter()
+            .map(|slot| slot.read(hash));
+        slots
+            .find(|&(generation, is_own, _)| is_own && generation >= self.oldest)
+            .map(|slot| Entry::from_bits(slot.2))
     }
 
     #[inline]
@@ -126,11 +148,16 @@ impl TranspositionTable {
         let worth = |slot: &&Slot| match slot.read(hash) {
             (stale, ..) if stale < self.oldest => 1,
             (_, true, _) => 0,
-            (generation, _, stored) => 2 + 32 * u64::from(generation) + u64::from(Entry::from_bits(stored).depth),
+            (generation, _, stored) => {
+                2 + 32 * u64::from(generation) + u64::from(Entry::from_bits(stored).depth)
+            }
         };
         if let Some(victim) = self.buckets[self.place(hash)].0.iter().min_by_key(worth) {
             let entry = entry.to_bits();
-            victim.0[0].store(u64::from(self.generation) << 32 | u64::from(check(hash, entry)), Relaxed);
+            victim.0[0].store(
+                u64::from(self.generation) << 32 | u64::from(check(hash, entry)),
+                Relaxed,
+            );
             victim.0[1].store(entry, Relaxed);
         }
     }

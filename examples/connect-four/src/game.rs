@@ -1,6 +1,8 @@
 //! The rules, and what a model sees. The engine supplies the rest.
 
-use evalsmith_engine::{Color, Error, Extracted, Features, Grid, GridGame, GridPoint, Shape, Stones};
+use evalsmith_engine::{
+    Color, Error, Extracted, Features, Grid, GridGame, GridPoint, Shape, Stones,
+};
 
 const GRID: Grid = Grid::new(7, 6);
 /// The shifts of a step across, down and along both diagonals.
@@ -26,17 +28,23 @@ impl GridGame for ConnectFour {
     }
 
     fn winner(&self, discs: &Stones) -> Option<Color> {
-        STEPS.iter().any(|&step| fours(discs.opponent, step) != 0).then_some(!discs.to_move)
+        STEPS
+            .iter()
+            .any(|&step| fours(discs.opponent, step) != 0)
+            .then_some(!discs.to_move)
     }
 
     fn extractor(&self, shape: &Shape) -> Result<Lines, Error> {
         if *shape != Shape::new(&[], &["fours"], 1) {
-            return Err(Error::new("connect4 has one stage, and the one term `fours`"));
+            return Err(Error::new(
+                "connect4 has one stage, and the one term `fours`",
+            ));
         }
         let mut lines = Vec::new();
         for step in STEPS {
             for first in GridPoint::each(fours(GRID.points(), step)) {
-                let line = [0, 1, 2, 3].map(|place| GRID.point_of_index(first.index() + place * step).unwrap());
+                let line = [0, 1, 2, 3]
+                    .map(|place| GRID.point_of_index(first.index() + place * step).unwrap());
                 lines.extend([line, line.map(|point| GRID.transform_point(point, 1))]);
             }
         }
@@ -62,7 +70,10 @@ impl Features<ConnectFour> for Lines {
             for discs in positions {
                 let holds = |side: u128, point: &GridPoint| u32::from(side & point.bit() != 0);
                 let digit = |point| holds(discs.mover, point) + 2 * holds(discs.opponent, point);
-                out.rows.push(line.iter().fold(number / 2, |row, point| 3 * row + digit(point)));
+                out.rows.push(
+                    line.iter()
+                        .fold(number / 2, |row, point| 3 * row + digit(point)),
+                );
             }
         }
     }

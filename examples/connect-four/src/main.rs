@@ -12,9 +12,14 @@ const TABLES: &str = "kind = 'tables'\ntables = { rate = 0.003, steps = 128 }";
 const NET: &str = "kind = 'net'\nnet = { rate = 0.05, steps = 64 }";
 
 fn learn(kind: &str, rounds: u32) -> Result<Vec<Round>, Error> {
-    let folder = tempfile::tempdir().map_err(|error| Error::io("the folder for the games", error))?;
+    let folder =
+        tempfile::tempdir().map_err(|error| Error::io("the folder for the games", error))?;
     let recipe = format!("game = 'connect4'\nstages = 1\nterms = ['fours']\n{kind}");
-    let mut plan = Improvement::new(folder.path().into(), rounds, Recipe::parse(Path::new("connect4"), &recipe)?);
+    let mut plan = Improvement::new(
+        folder.path().into(),
+        rounds,
+        Recipe::parse(Path::new("connect4"), &recipe)?,
+    );
     plan.games = 3000;
     plan.depth = 2;
     improve(&ConnectFour, &plan, &|_| {})
@@ -41,11 +46,17 @@ fn tables_and_a_net_beat_their_untrained_selves() {
 #[test]
 fn it_conforms() {
     let shape = evalsmith_engine::Shape::new(&[], &["fours"], 1);
-    assert_eq!(evalsmith_engine::check_conformance(&ConnectFour, &shape), Ok(()));
+    assert_eq!(
+        evalsmith_engine::check_conformance(&ConnectFour, &shape),
+        Ok(())
+    );
 }
 
 #[test]
 fn the_rules_give_the_known_count_of_games_of_eight_moves() {
     // 5,673,234 sequences have eight moves, and 13,032 games end on the seventh.
-    assert_eq!(evalsmith_engine::perft(&ConnectFour, &evalsmith_engine::Stones::EMPTY, 8), 5_673_234 + 13_032);
+    assert_eq!(
+        evalsmith_engine::perft(&ConnectFour, &evalsmith_engine::Stones::EMPTY, 8),
+        5_673_234 + 13_032
+    );
 }

@@ -17,16 +17,24 @@ impl Lock {
         let path = Lock::path(out);
         let failed = |error| Output::failure(out, &error);
         loop {
-            let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(failed)?;
+            let file = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)
+                .map_err(failed)?;
             // Some network file systems have no locks, which is no reason to refuse to work.
             if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-                return Err(Error::at(out.display(), "another run is writing it").with_kind(ErrorKind::Conflict));
+                return Err(Error::at(out.display(), "another run is writing it")
+                    .with_kind(ErrorKind::Conflict));
             }
             // The last holder may have removed the file between our opening it and locking it.
             let mut held = Handle::from_file(file).map_err(failed)?;
             if Handle::from_path(&path).is_ok_and(|named| named == held) {
                 let file = held.as_file_mut();
-                file.set_len(0).and_then(|()| write!(file, "{}", std::process::id())).map_err(failed)?;
+                file.set_len(0)
+                    .and_then(|()| write!(file, "{}", std::process::id()))
+                    .map_err(failed)?;
                 return Ok(Lock { path, _held: held });
             }
         }
@@ -61,7 +69,9 @@ mod tests {
     fn a_lock_has_one_holder_and_leaves_no_file() {
         let folder = tempfile::tempdir().unwrap();
         let first = Lock::take(&folder.path().join("model.esm")).unwrap();
-        let refusal = Lock::take(&folder.path().join("./model.esm")).err().unwrap();
+        let refusal = Lock::take(&folder.path().join("./model.esm"))
+            .err()
+            .unwrap();
         assert_eq!(refusal.kind(), ErrorKind::Conflict);
         drop(first);
         drop(Lock::take(&folder.path().join("model.esm")).unwrap());

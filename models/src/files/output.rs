@@ -14,21 +14,40 @@ pub struct Output {
 impl Output {
     /// Starts the file.
     pub fn create(path: &Path) -> Result<Output, Error> {
-        if path.is_dir() || path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(Error::io(path.display(), "cannot write it: it names a folder, and a file is needed"));
+        if path.is_dir()
+            || path
+                .as_os_str()
+                .to_string_lossy()
+                .ends_with(std::path::is_separator)
+        {
+            return Err(Error::io(
+                path.display(),
+                "cannot write it: it names a folder, and a file is needed",
+            ));
         }
         if path.file_name().is_none() {
-            return Err(Error::io(format!("{path:?}"), "cannot write it: it names no file"));
+            return Err(Error::io(
+                format!("{path:?}"),
+                "cannot write it: it names no file",
+            ));
         }
         let rename = Output::is_file(path).then(|| (Output::temporary(path), Output::target(path)));
         let file = File::create(rename.as_ref().map_or(path, |rename| &rename.0))
             .map_err(|error| Output::failure(path, &error))?;
-        Ok(Output { path: path.to_path_buf(), rename, file: BufWriter::new(file) })
+        Ok(Output {
+            path: path.to_path_buf(),
+            rename,
+            file: BufWriter::new(file),
+        })
     }
 
     /// Fails now if the file could not be written later, after long work.
     pub fn check(path: &Path) -> Result<(), Error> {
-        if Output::is_file(path) || path.is_dir() { Output::create(path).map(drop) } else { Ok(()) }
+        if Output::is_file(path) || path.is_dir() {
+            Output::create(path).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// The file that writing to `path` replaces, which for a link is the one that it leads to.
@@ -38,14 +57,19 @@ impl Output {
 
     /// Where this process writes `path` until it is whole.
     pub fn temporary(path: &Path) -> PathBuf {
-        Output::beside(&Output::target(path), &format!("{}.tmp", std::process::id()))
+        Output::beside(
+            &Output::target(path),
+            &format!("{}.tmp", std::process::id()),
+        )
     }
 
     /// Moves earlier work out of the way, to the first of `PATH.1`, `PATH.2` and so on that is free.
     /// Returns a note that tells the user so.
     pub fn keep_aside(path: &Path) -> Result<String, Error> {
         let mut names = (1..).map(|number: u64| path.with_added_extension(number.to_string()));
-        let kept = names.find(|name| name.symlink_metadata().is_err()).expect("some number is free");
+        let kept = names
+            .find(|name| name.symlink_metadata().is_err())
+            .expect("some number is free");
         fs::rename(path, &kept).map_err(|error| Output::failure(&kept, &error))?;
         let (path, kept) = (path.display(), kept.display());
         Ok(format!(
@@ -62,19 +86,30 @@ impl Output {
     /// The path with one more extension. Beside a pipe or a device, it is in the folder for temporary files.
     pub fn beside(path: &Path, extension: &str) -> PathBuf {
         let elsewhere = || std::env::temp_dir().join(format!("evalsmith-{}", std::process::id()));
-        (if Output::is_file(path) { path.to_path_buf() } else { elsewhere() }).with_added_extension(extension)
+        (if Output::is_file(path) {
+            path.to_path_buf()
+        } else {
+            elsewhere()
+        })
+        .with_added_extension(extension)
     }
 
     /// Where to keep the scratch files of the work that ends in `path`. The system's own folder is often memory.
     pub fn scratch_folder(path: &Path) -> PathBuf {
         let scratch = Output::beside(path, "scratch");
-        scratch.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).to_path_buf()
+        scratch
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
+            .to_path_buf()
     }
 
     /// Writes a whole file at once.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut output = Output::create(path)?;
-        output.write_all(bytes).map_err(|error| Output::failure(path, &error))?;
+        output
+            .write_all(bytes)
+            .map_err(|error| Output::failure(path, &error))?;
         output.finish()
     }
 
@@ -87,7 +122,9 @@ impl Output {
     pub fn finish(mut self) -> Result<(), Error> {
         let mut finish = || {
             self.file.flush()?;
-            let Some((temporary, target)) = &self.rename else { return Ok(()) };
+            let Some((temporary, target)) = &self.rename else {
+                return Ok(());
+            };
             self.file.get_ref().sync_all()?;
             fs::rename(temporary, target)
         };

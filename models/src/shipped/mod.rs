@@ -16,12 +16,22 @@ pub fn default_model<G: Game>(game: &G) -> Option<&'static str> {
     let (names, variant) = (shipped_models(), Variant::of(game));
     let called = |wanted: String| names.iter().find(|&&name| name == wanted);
     let of_rule = || called(Variant::new(&variant.name, None, variant.rule.as_deref()).to_string());
-    let first = || names.iter().find(|name| name.split('-').next() == Some(game.name()));
-    called(game.variant()).or_else(of_rule).or_else(first).copied()
+    let first = || {
+        names
+            .iter()
+            .find(|name| name.split('-').next() == Some(game.name()))
+    };
+    called(game.variant())
+        .or_else(of_rule)
+        .or_else(first)
+        .copied()
 }
 
 pub(crate) fn model_file(name: &str) -> Option<Cow<'static, [u8]>> {
-    MODELS.iter().find(|model| model.0 == name).map(|model| Cow::Borrowed(model.1))
+    MODELS
+        .iter()
+        .find(|model| model.0 == name)
+        .map(|model| Cow::Borrowed(model.1))
 }
 
 /// The name and text of each shipped recipe. The first line of a text is a comment that sums it up.

@@ -30,14 +30,17 @@ impl BookInfo {
             writer.bytes(&book.to_bytes())?;
             writer.finish()
         };
-        write(Output::create(path)?).map_err(|error| Output::failure(path, &error))?.finish()
+        write(Output::create(path)?)
+            .map_err(|error| Output::failure(path, &error))?
+            .finish()
     }
 
     /// Reads the file.
     pub fn open(path: &Path) -> Result<(BookInfo, Book), Error> {
         let mut reader = FrameReader::open(path, FileKind::Book)?;
         let info = reader.value()?;
-        let book = Book::from_bytes(&reader.bytes()?).ok_or_else(|| reader.damaged("its entries are malformed"))?;
+        let book = Book::from_bytes(&reader.bytes()?)
+            .ok_or_else(|| reader.damaged("its entries are malformed"))?;
         reader.finish().map(|()| (info, book))
     }
 }
@@ -46,8 +49,13 @@ impl BookInfo {
 pub fn open_book<G: Game>(game: &G, path: &Path) -> Result<Book, Error> {
     match BookInfo::open(path)? {
         (info, book) if info.game == game.variant() => Ok(book),
-        (info, _) => {
-            Err(Error::at(path.display(), format!("the book is for the game {:?}, not {}", info.game, game.variant())))
-        }
+        (info, _) => Err(Error::at(
+            path.display(),
+            format!(
+                "the book is for the game {:?}, not {}",
+                info.game,
+                game.variant()
+            ),
+        )),
     }
 }

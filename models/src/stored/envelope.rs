@@ -41,7 +41,11 @@ impl FileKind {
     /// The kind of the plain file at `path`, going by its magic word.
     pub fn of(path: &Path) -> Option<FileKind> {
         let mut magic = [0; 8];
-        path.is_file().then(|| File::open(path).and_then(|mut file| file.read_exact(&mut magic)).ok())??;
+        path.is_file().then(|| {
+            File::open(path)
+                .and_then(|mut file| file.read_exact(&mut magic))
+                .ok()
+        })??;
         FileKind::from_magic(&magic)
     }
 
@@ -51,7 +55,14 @@ impl FileKind {
 
     /// The latest format version, which is read along with all earlier ones.
     fn latest_version(self) -> u32 {
-        if matches!(self, FileKind::Model | FileKind::Dataset | FileKind::Checkpoint) { 2 } else { 1 }
+        if matches!(
+            self,
+            FileKind::Model | FileKind::Dataset | FileKind::Checkpoint
+        ) {
+            2
+        } else {
+            1
+        }
     }
 
     /// The kind as a word.
@@ -81,7 +92,11 @@ impl<W: Write> FrameWriter<W> {
             // Floats hardly compress, and a checkpoint is written after every epoch.
             FileKind::Checkpoint => Compression::none(),
         };
-        let mut writer = FrameWriter { out, checksum: Crc::new(), compression };
+        let mut writer = FrameWriter {
+            out,
+            checksum: Crc::new(),
+            compression,
+        };
         writer.checked(&[KINDS[kind as usize].1, &version.to_le_bytes()])?;
         Ok(writer)
     }
@@ -97,7 +112,10 @@ impl<W: Write> FrameWriter<W> {
     /// Adds a frame of bytes.
     pub fn bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         if bytes.len() as u64 > MAX_FRAME {
-            return Err(io::Error::other(format!("a section is larger than {} MiB", MAX_FRAME >> 20)));
+            return Err(io::Error::other(format!(
+                "a section is larger than {} MiB",
+                MAX_FRAME >> 20
+            )));
         }
         let mut encoder = DeflateEncoder::new(Vec::new(), self.compression);
         encoder.write_all(bytes)?;
@@ -107,7 +125,10 @@ impl<W: Write> FrameWriter<W> {
 
     /// Adds a frame that holds a value.
     pub fn value<T: Serialize>(&mut self, value: &T) -> io::Result<()> {
-        self.bytes(&bincode::serde::encode_to_vec(value, bincode::config::standard()).map_err(io::Error::other)?)
+        self.bytes(
+            &bincode::serde::encode_to_vec(value, bincode::config::standard())
+                .map_err(io::Error::other)?,
+        )
     }
 
     /// Marks the end.
@@ -136,13 +157,23 @@ impl FrameReader<io::BufReader<File>> {
 impl<R: Read> FrameReader<R> {
     /// Checks the header. Errors carry `name`.
     pub fn new(source: R, kind: FileKind, name: &str) -> Result<FrameReader<R>, Error> {
-        let mut reader = FrameReader { source, name: name.to_string(), kind, checksum: Crc::new() };
+        let mut reader = FrameReader {
+            source,
+            name: name.to_string(),
+            kind,
+            checksum: Crc::new(),
+        };
         let magic = reader.up_to(8)?;
         let cause = match FileKind::from_magic(&magic) {
             Some(found) if found == kind => None,
             Some(found) => Some(format!("this is a {}, not a {}", found.name(), kind.name())),
-            None if magic.is_empty() => Some(format!("the file is empty, so it is no {}", kind.name())),
-            None => Some(format!("this is not an evalsmith {}: its magic word is wrong", kind.name())),
+            None if magic.is_empty() => {
+                Some(format!("the file is empty, so it is no {}", kind.name()))
+            }
+            None => Some(format!(
+                "this is not an evalsmith {}: its magic word is wrong",
+                kind.name()
+            )),
         };
         if let Some(cause) = cause {
             return Err(Error::at(name, cause));
@@ -155,7 +186,10 @@ impl<R: Read> FrameReader<R> {
                 "the {} has format version {version}, and this evalsmith reads up to version {latest}",
                 kind.name()
             );
-            return Err(Error::at(name, format!("{cause}; it is from a later release, or damaged")));
+            return Err(Error::at(
+                name,
+                format!("{cause}; it is from a later release, or damaged"),
+            ));
         }
         reader.check()?;
         Ok(reader)
@@ -163,7 +197,10 @@ impl<R: Read> FrameReader<R> {
 
     /// An error that calls the file damaged.
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
-        Error::at(&self.name, format!("the {} is damaged: {cause}", self.kind.name()))
+        Error::at(
+            &self.name,
+            format!("the {} is damaged: {cause}", self.kind.name()),
+        )
     }
 
     fn too_large(&self) -> Error {
@@ -172,13 +209,20 @@ impl<R: Read> FrameReader<R> {
 
     fn up_to(&mut self, count: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        (&mut self.source).take(count).read_to_end(&mut bytes).map_err(|error| Error::at(&self.name, error))?;
+        (&mut self.source)
+            .take(count)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Error::at(&self.name, error))?;
         Ok(bytes)
     }
 
     fn exactly(&mut self, count: u32) -> Result<Vec<u8>, Error> {
         let bytes = self.up_to(count.into())?;
-        if bytes.len() == count as usize { Ok(bytes) } else { Err(self.damaged("it is cut off")) }
+        if bytes.len() == count as usize {
+            Ok(bytes)
+        } else {
+            Err(self.damaged("it is cut off"))
+        }
     }
 
     fn number(&mut self) -> Result<u32, Error> {
@@ -224,13 +268,17 @@ impl<R: Read> FrameReader<R> {
 
     /// The next frame's bytes.
     pub fn bytes(&mut self) -> Result<Vec<u8>, Error> {
-        self.next()?.ok_or_else(|| self.damaged("a section is missing"))
+        self.next()?
+            .ok_or_else(|| self.damaged("a section is missing"))
     }
 
     /// The next frame's value.
     pub fn value<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         let bytes = self.bytes()?;
-        match bincode::serde::decode_from_slice(&bytes, bincode::config::standard().with_limit::<MAX_VALUE>()) {
+        match bincode::serde::decode_from_slice(
+            &bytes,
+            bincode::config::standard().with_limit::<MAX_VALUE>(),
+        ) {
             Ok((value, used)) if used == bytes.len() => Ok(value),
             _ => Err(self.damaged("a section is malformed")),
         }
@@ -238,6 +286,10 @@ impl<R: Read> FrameReader<R> {
 
     /// Checks that the file ends here.
     pub fn finish(mut self) -> Result<(), Error> {
-        if self.next()?.is_none() { Ok(()) } else { Err(self.damaged("it has a section too many")) }
+        if self.next()?.is_none() {
+            Ok(())
+        } else {
+            Err(self.damaged("it has a section too many"))
+        }
     }
 }

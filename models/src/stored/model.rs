@@ -47,7 +47,10 @@ pub struct Provenance {
 impl Provenance {
     /// That of a model for this [variant](Game::variant) that no fit has made.
     pub fn new(game: String) -> Provenance {
-        Provenance { game, ..Provenance::default() }
+        Provenance {
+            game,
+            ..Provenance::default()
+        }
     }
 }
 
@@ -80,7 +83,10 @@ impl Model {
         read.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::at(
                 &name,
-                format!("there is no such model file; the shipped models are {}", crate::shipped_models().join(", ")),
+                format!(
+                    "there is no such model file; the shipped models are {}",
+                    crate::shipped_models().join(", ")
+                ),
             ),
             _ => Error::io(&name, error),
         })?;
@@ -128,24 +134,44 @@ impl Model {
         if !game.takes_models_of(&self.provenance.game) {
             return Err(Error::at(
                 &self.name,
-                format!("the model is for the game {:?}, not {}", self.provenance.game, game.variant()),
+                format!(
+                    "the model is for the game {:?}, not {}",
+                    self.provenance.game,
+                    game.variant()
+                ),
             ));
         }
-        game.evaluator(&self.weights).map_err(|error| error.context(&self.name))
+        game.evaluator(&self.weights)
+            .map_err(|error| error.context(&self.name))
     }
 }
 
 impl<W: io::Write> FrameWriter<W> {
     /// Writes the header of a file that will hold these weights. Named tensors came with version 2.
     pub fn for_weights(out: W, kind: FileKind, weights: &Weights) -> io::Result<FrameWriter<W>> {
-        FrameWriter::with_version(out, kind, if matches!(weights.values, Values::Network(_)) { 2 } else { 1 })
+        FrameWriter::with_version(
+            out,
+            kind,
+            if matches!(weights.values, Values::Network(_)) {
+                2
+            } else {
+                1
+            },
+        )
     }
 
     /// Adds the names of the weights' sections, and then a frame for each.
     pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
         let sections = weights.to_sections();
-        self.value(&sections.iter().map(|section| &section.0).collect::<Vec<_>>())?;
-        sections.iter().try_for_each(|section| self.bytes(&section.1))
+        self.value(
+            &sections
+                .iter()
+                .map(|section| &section.0)
+                .collect::<Vec<_>>(),
+        )?;
+        sections
+            .iter()
+            .try_for_each(|section| self.bytes(&section.1))
     }
 }
 
@@ -158,7 +184,10 @@ impl<R: io::Read> FrameReader<R> {
             let bytes = self.bytes()?;
             total += bytes.len() + 1024;
             if total > MAX_WEIGHTS {
-                return Err(self.damaged(format!("its weights unpack to more than {} MiB", MAX_WEIGHTS >> 20)));
+                return Err(self.damaged(format!(
+                    "its weights unpack to more than {} MiB",
+                    MAX_WEIGHTS >> 20
+                )));
             }
             sections.push((name, bytes));
         }

@@ -23,12 +23,17 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
 
 /// Names from files and outside programs must not reach the terminal as escape sequences.
 fn printable(text: impl Display) -> String {
-    text.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "?")
+    text.to_string()
+        .replace(|letter: char| letter.is_control() && letter != '\n', "?")
 }
 
 impl Console {
     pub fn new(json: bool) -> Console {
-        Console { json, bar: ProgressBar::new_spinner(), forecast: Mutex::default() }
+        Console {
+            json,
+            bar: ProgressBar::new_spinner(),
+            forecast: Mutex::default(),
+        }
     }
 
     fn stdout(&self, text: impl Display) -> anyhow::Result<()> {
@@ -37,18 +42,28 @@ impl Console {
 
     /// A line of the result for people, which `--json` leaves out.
     pub fn say(&self, text: impl Display) -> anyhow::Result<()> {
-        if self.json { Ok(()) } else { self.stdout(printable(text)) }
+        if self.json {
+            Ok(())
+        } else {
+            self.stdout(printable(text))
+        }
     }
 
     /// The result, in whichever form was asked for.
     pub fn result(&self, json: serde_json::Value, text: impl Display) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
-        if self.json { self.stdout(json) } else { self.say(text) }
+        if self.json {
+            self.stdout(json)
+        } else {
+            self.say(text)
+        }
     }
 
     pub fn note(&self, text: impl Display) {
         // With stderr gone there is nobody left to tell.
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
+        let _ = self
+            .bar
+            .suspend(|| writeln!(io::stderr(), "{}", printable(text)));
     }
 
     fn forecast(&self) -> MutexGuard<'_, Option<Forecast>> {
@@ -57,7 +72,11 @@ impl Console {
 
     fn tell_time_left(&self) {
         let update = |forecast: &mut Forecast| {
-            forecast.update(self.bar.elapsed().as_secs_f64(), self.bar.position(), self.bar.length()?)
+            forecast.update(
+                self.bar.elapsed().as_secs_f64(),
+                self.bar.position(),
+                self.bar.length()?,
+            )
         };
         if let Some(left) = self.forecast().as_mut().and_then(update) {
             self.note(format!("at this pace, about {} to go", duration_text(left)));
@@ -73,9 +92,12 @@ impl Console {
                     "{msg}: {human_pos} ({elapsed})"
                 };
                 self.bar.set_style(
-                    ProgressStyle::with_template(template).expect("the template is sound").progress_chars("=> "),
+                    ProgressStyle::with_template(template)
+                        .expect("the template is sound")
+                        .progress_chars("=> "),
                 );
-                *self.forecast() = (steps.is_some() && self.bar.is_hidden()).then(Forecast::default);
+                *self.forecast() =
+                    (steps.is_some() && self.bar.is_hidden()).then(Forecast::default);
                 self.bar.reset();
                 self.bar.set_length(steps.unwrap_or(u64::MAX));
                 self.bar.set_message(printable(name));
@@ -98,13 +120,17 @@ impl Console {
         match outcome {
             Ok(()) => 0,
             Err(error)
-                if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+                if error
+                    .downcast_ref::<io::Error>()
+                    .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {
                 0
             }
             Err(error) => {
                 self.note(format!("error: {error:#}"));
-                let is_usage = error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Usage);
+                let is_usage = error
+                    .downcast_ref::<Error>()
+                    .is_some_and(|error| error.kind() == ErrorKind::Usage);
                 if is_usage { 2 } else { 1 }
             }
         }

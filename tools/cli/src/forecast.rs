@@ -24,7 +24,9 @@ impl Forecast {
         self.judged = seconds;
         let left = seconds * steps.saturating_sub(done) as f64 / done as f64;
         let whole = seconds + left;
-        let is_news = self.told.map_or(left >= LONG, |told| told.max(whole) > TOLERANCE * told.min(whole));
+        let is_news = self.told.map_or(left >= LONG, |told| {
+            told.max(whole) > TOLERANCE * told.min(whole)
+        });
         is_news.then(|| {
             self.told = Some(whole);
             left
@@ -39,7 +41,9 @@ mod tests {
     fn told(steps: u64, done_after: impl Fn(u64) -> u64) -> Vec<f64> {
         let mut forecast = Forecast::default();
         let seconds = (1..).take_while(|&seconds| done_after(seconds) <= steps);
-        seconds.filter_map(|seconds| forecast.update(seconds as f64, done_after(seconds), steps)).collect()
+        seconds
+            .filter_map(|seconds| forecast.update(seconds as f64, done_after(seconds), steps))
+            .collect()
     }
 
     #[test]
@@ -51,6 +55,9 @@ mod tests {
     #[test]
     fn a_slow_start_is_corrected() {
         let told = told(10_000, |seconds| 10 * seconds.saturating_sub(10) + 4);
-        assert_eq!(told.iter().map(|left| left.round()).collect::<Vec<_>>(), [24_990.0, 1903.0, 1056.0]);
+        assert_eq!(
+            told.iter().map(|left| left.round()).collect::<Vec<_>>(),
+            [24_990.0, 1903.0, 1056.0]
+        );
     }
 }

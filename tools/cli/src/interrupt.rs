@@ -21,7 +21,10 @@ pub fn cancel_token() -> CancelToken {
 
 /// Has an exit on Ctrl-C remove the scratch files of these outputs.
 pub fn clean_up_after(outputs: &[PathBuf]) {
-    OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(outputs);
+    OUTPUTS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .extend_from_slice(outputs);
     install();
 }
 
@@ -29,7 +32,8 @@ pub fn clean_up_after(outputs: &[PathBuf]) {
 pub fn resumable(error: Error) -> Error {
     match error.kind() {
         ErrorKind::Cancelled => {
-            Error::new("interrupted; the same command with --resume goes on from here").with_kind(ErrorKind::Cancelled)
+            Error::new("interrupted; the same command with --resume goes on from here")
+                .with_kind(ErrorKind::Cancelled)
         }
         _ => error,
     }
@@ -45,7 +49,11 @@ fn on_interrupt() {
     if IS_WATCHED.load(Ordering::Relaxed) && !TOKEN.is_cancelled() {
         return TOKEN.cancel();
     }
-    for out in OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+    for out in OUTPUTS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .iter()
+    {
         // Most of these are not there.
         let _ = std::fs::remove_file(Output::temporary(out));
         Lock::remove_own(out);

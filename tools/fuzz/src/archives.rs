@@ -1,6 +1,8 @@
 //! Containers, encodings and every format of games.
 
-use evalsmith_data::{Archived, Event, Input, ReadOptions, Wanted, archive_line, parse_archive_line, read, survey};
+use evalsmith_data::{
+    Archived, Event, Input, ReadOptions, Wanted, archive_line, parse_archive_line, read, survey,
+};
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::nogo::NoGo;
@@ -29,8 +31,13 @@ fn reads<G: Archived>(game: &G, input: &Input) -> bool {
     let summary = read(game, input, &ReadOptions::default(), &mut |event| {
         if let Event::Record(record) = event {
             let text = archive_line(game, &record);
-            let again = parse_archive_line(game, &text).unwrap_or_else(|error| panic!("{text}: {error}"));
-            assert_eq!(again.line.placements(game), record.line.placements(game), "{text}");
+            let again =
+                parse_archive_line(game, &text).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(
+                again.line.placements(game),
+                record.line.placements(game),
+                "{text}"
+            );
             assert_eq!(again.line.start(), record.line.start(), "{text}");
         }
         Ok(())
@@ -43,15 +50,18 @@ pub fn run(bytes: &[u8]) -> bool {
     let input = Input::new(path);
     drop(survey(&input, &Wanted::default()));
     let amazons = [8, 10].map(|size| Amazons::new(size).is_ok_and(|game| reads(&game, &input)));
-    let gomoku =
-        [Rule::Freestyle, Rule::Standard].map(|rule| Gomoku::new(15, rule).is_ok_and(|game| reads(&game, &input)));
+    let gomoku = [Rule::Freestyle, Rule::Standard]
+        .map(|rule| Gomoku::new(15, rule).is_ok_and(|game| reads(&game, &input)));
     // A named format is read without being recognised first.
     let mut forced = input.clone();
     forced.format = Some(FORMATS[bytes.len() % FORMATS.len()].to_string());
     forced.encoding = bytes.len().is_multiple_of(7).then(|| "gbk".to_string());
     reads(&Reversi, &forced);
     reads(&Gomoku::default(), &forced);
-    reads(&Reversi, &input) | reads(&NoGo, &input) | gomoku.contains(&true) | amazons.contains(&true)
+    reads(&Reversi, &input)
+        | reads(&NoGo, &input)
+        | gomoku.contains(&true)
+        | amazons.contains(&true)
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -90,7 +100,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "{[C5][甲][乙][先手胜][2020][x];B(H,8);W(J,10)}\n".to_string(),
         "<database><rules><rule id=\"7\" name=\"Gomoku\"/></rules><!-- x -->\n<game rule=\"7\" bresult=\"1\">\n<move>h8 h9</move></game>".to_string(),
     ];
-    let mut wthor = vec![20, 26, 2, 24, 1, 0, 0, 0, 0, 0, 233, 7, 8, 0, 58, 0, 0, 0, 0, 0, 0, 0, 64, 40];
+    let mut wthor = vec![
+        20, 26, 2, 24, 1, 0, 0, 0, 0, 0, 233, 7, 8, 0, 58, 0, 0, 0, 0, 0, 0, 0, 64, 40,
+    ];
     wthor.extend([34, 33, 32, 24, 15, 64, 74, 35, 46]);
     let mut padded = wthor.clone();
     padded.resize(16 + 68, 92);
@@ -99,7 +111,19 @@ pub fn seeds() -> Vec<Vec<u8>> {
     flate2::read::GzEncoder::new(texts[0].as_bytes(), Compression::none())
         .read_to_end(&mut gzip)
         .expect("it is in memory");
-    let utf16 = format!("\u{feff}{}", texts[0]).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let packed = [&include_bytes!("../seeds/games.zip")[..], include_bytes!("../seeds/games.bz2")].map(<[u8]>::to_vec);
-    texts.map(String::into_bytes).into_iter().chain([wthor, padded, gzip, utf16]).chain(packed).collect()
+    let utf16 = format!("\u{feff}{}", texts[0])
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let packed = [
+        &include_bytes!("../seeds/games.zip")[..],
+        include_bytes!("../seeds/games.bz2"),
+    ]
+    .map(<[u8]>::to_vec);
+    texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([wthor, padded, gzip, utf16])
+        .chain(packed)
+        .collect()
 }

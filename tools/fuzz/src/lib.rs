@@ -23,13 +23,37 @@ pub struct Target {
 
 /// All targets.
 pub static TARGETS: &[Target] = &[
-    Target { name: "archives", run: archives::run, seeds: archives::seeds },
-    Target { name: "texts", run: texts::run, seeds: texts::seeds },
-    Target { name: "stored", run: stored::run, seeds: stored::seeds },
-    Target { name: "protocols", run: protocols::run, seeds: protocols::seeds },
+    Target {
+        name: "archives",
+        run: archives::run,
+        seeds: archives::seeds,
+    },
+    Target {
+        name: "texts",
+        run: texts::run,
+        seeds: texts::seeds,
+    },
+    Target {
+        name: "stored",
+        run: stored::run,
+        seeds: stored::seeds,
+    },
+    Target {
+        name: "protocols",
+        run: protocols::run,
+        seeds: protocols::seeds,
+    },
     #[cfg(unix)]
-    Target { name: "replies", run: replies::run, seeds: replies::seeds },
-    Target { name: "requests", run: requests::run, seeds: requests::seeds },
+    Target {
+        name: "replies",
+        run: replies::run,
+        seeds: replies::seeds,
+    },
+    Target {
+        name: "requests",
+        run: requests::run,
+        seeds: requests::seeds,
+    },
 ];
 
 /// A file with these bytes, in a folder that goes when it is dropped.

@@ -12,19 +12,36 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
-    ["reversi-hand", "gomoku-hand", "amazons-hand"].map(|name| Model::open(name).expect("it is shipped"))
+    ["reversi-hand", "gomoku-hand", "amazons-hand"]
+        .map(|name| Model::open(name).expect("it is shipped"))
 });
 
 fn converse<G: Playable>(game: &G, model: &Model, protocol: Protocol, input: &[u8]) -> bool {
     for interaction in [Interaction::Json, Interaction::Simple] {
         drop(interaction.read_response(game, &String::from_utf8_lossy(input)));
     }
-    let (mut options, mut limits) = (SearchOptions::default(), Limits::time(Duration::from_millis(1)));
+    let (mut options, mut limits) = (
+        SearchOptions::default(),
+        Limits::time(Duration::from_millis(1)),
+    );
     (options.table_megabytes, limits.depth) = (0, Some(1));
-    let engine = Served::new(game, Setup::new(model.clone(), options), limits, Box::new(Cursor::new(input.to_vec())));
+    let engine = Served::new(
+        game,
+        Setup::new(model.clone(), options),
+        limits,
+        Box::new(Cursor::new(input.to_vec())),
+    );
     let mut output = Vec::new();
-    serve(game, protocol, engine.expect("the set-up is sound"), &mut output).expect("no input ends the engine");
-    let output = String::from_utf8(output).expect("the answers are text").to_lowercase();
+    serve(
+        game,
+        protocol,
+        engine.expect("the set-up is sound"),
+        &mut output,
+    )
+    .expect("no input ends the engine");
+    let output = String::from_utf8(output)
+        .expect("the answers are text")
+        .to_lowercase();
     !output.is_empty() && !output.contains("error") && !output.contains('?')
 }
 

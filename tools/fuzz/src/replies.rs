@@ -12,13 +12,31 @@ const GOMOKU: &str = "a1 a3 b1 c5 c1 e7 d1 g9";
 
 fn face<G: Playable>(game: &G, opening: &str, protocol: &str, output: &[u8]) -> bool {
     let (folder, path) = crate::file("output", output);
-    let entrant = |spec: String| Entrant::new(game, &spec.parse().expect("the spec is sound"), &Default::default());
-    let outside = entrant(format!("protocol={protocol},depth=1,cmd=cat \"{}\"", path.display())).expect("cat starts");
+    let entrant = |spec: String| {
+        Entrant::new(
+            game,
+            &spec.parse().expect("the spec is sound"),
+            &Default::default(),
+        )
+    };
+    let outside = entrant(format!(
+        "protocol={protocol},depth=1,cmd=cat \"{}\"",
+        path.display()
+    ))
+    .expect("cat starts");
     let own = entrant(format!("model={}-hand,depth=1,hash=1", game.name())).expect("it is shipped");
-    let line = game.parse_moves(opening).and_then(|moves| Line::replay(game, game.start(), &moves));
+    let line = game
+        .parse_moves(opening)
+        .and_then(|moves| Line::replay(game, game.start(), &moves));
     let line = line.expect("the opening is legal");
-    if let Ok(analysis) = outside.analyst().and_then(|mut analyst| analyst.analyse(line.end())) {
-        assert!(analysis.score.abs() <= game.max_score() as f32, "an oracle's score is in range");
+    if let Ok(analysis) = outside
+        .analyst()
+        .and_then(|mut analyst| analyst.analyse(line.end()))
+    {
+        assert!(
+            analysis.score.abs() <= game.max_score() as f32,
+            "an oracle's score is in range"
+        );
     }
     let mut plan = Match::new(1);
     (plan.openings, plan.out) = (vec![line], Some(folder.path().join("games.txt")));

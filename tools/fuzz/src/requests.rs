@@ -33,8 +33,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
     );
     let asked = [
         (r#"{"ask":"read","game":"reversi"}"#, "1. f5 d6"),
-        (r#"{"ask":"view","game":"gomoku-renju","moves":"h8 i9","at":1}"#, ""),
-        (r#"{"ask":"judge","game":"nogo","model":"nogo-hand","moves":"e5","at":0,"depth":1}"#, ""),
+        (
+            r#"{"ask":"view","game":"gomoku-renju","moves":"h8 i9","at":1}"#,
+            "",
+        ),
+        (
+            r#"{"ask":"judge","game":"nogo","model":"nogo-hand","moves":"e5","at":0,"depth":1}"#,
+            "",
+        ),
     ];
     let asked = asked.map(|(request, file)| {
         let length = request.len() + 1 + file.len();
@@ -42,8 +48,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
             "POST /api/engine HTTP/1.1\r\nHost: localhost:8064\r\nContent-Length: {length}\r\n\r\n{request}\n{file}"
         )
     });
-    let gets =
-        ["/?game=gomoku", "/api/games"].map(|path| format!("GET {path} HTTP/1.1\r\nHost: 127.0.0.1:8064\r\n\r\n"));
+    let gets = ["/?game=gomoku", "/api/games"]
+        .map(|path| format!("GET {path} HTTP/1.1\r\nHost: 127.0.0.1:8064\r\n\r\n"));
     bodies
         .map(Vec::from)
         .into_iter()

@@ -15,8 +15,12 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-const KINDS: [(u8, FileKind); 4] =
-    [(b'm', FileKind::Model), (b'd', FileKind::Dataset), (b'c', FileKind::Checkpoint), (b'b', FileKind::Book)];
+const KINDS: [(u8, FileKind); 4] = [
+    (b'm', FileKind::Model),
+    (b'd', FileKind::Dataset),
+    (b'c', FileKind::Checkpoint),
+    (b'b', FileKind::Book),
+];
 const BETWEEN_FRAMES: &[u8; 4] = b"\xfe\n-\n";
 const LAYERS_NPZ: &[u8] = include_bytes!("../../cli/tests/fixtures/2/layers.npz");
 
@@ -28,7 +32,10 @@ macro_rules! fixture {
 
 fn seal(kind: FileKind, mut frames: &[u8]) -> std::io::Result<Vec<u8>> {
     let mut writer = FrameWriter::new(Vec::new(), kind)?;
-    while let Some(length) = frames.windows(BETWEEN_FRAMES.len()).position(|window| window == BETWEEN_FRAMES) {
+    while let Some(length) = frames
+        .windows(BETWEEN_FRAMES.len())
+        .position(|window| window == BETWEEN_FRAMES)
+    {
         writer.bytes(&frames[..length])?;
         frames = &frames[length + BETWEEN_FRAMES.len()..];
     }
@@ -38,20 +45,29 @@ fn seal(kind: FileKind, mut frames: &[u8]) -> std::io::Result<Vec<u8>> {
 fn plays<G: Game>(game: &G, model: &Model) -> bool {
     let mut options = SearchOptions::default();
     options.table_megabytes = 0;
-    let Ok(mut searcher) = model.evaluator(game).and_then(|evaluator| game.searcher(&evaluator, &options)) else {
+    let Ok(mut searcher) = model
+        .evaluator(game)
+        .and_then(|evaluator| game.searcher(&evaluator, &options))
+    else {
         return false;
     };
     let mut limits = Limits::time(std::time::Duration::from_millis(2));
     limits.depth = Some(4);
     (0..3).fold(game.start(), |position, _| {
         let best = searcher.search(&position, &limits).best;
-        best.and_then(|best| game.play(&position, best)).expect("any model gives a legal move")
+        best.and_then(|best| game.play(&position, best))
+            .expect("any model gives a legal move")
     });
     true
 }
 
 fn opens(kind: FileKind, path: &Path) -> bool {
-    let recipe = || Recipe::parse(Path::new("recipe"), &String::from_utf8_lossy(fixture!("recipe.toml")));
+    let recipe = || {
+        Recipe::parse(
+            Path::new("recipe"),
+            &String::from_utf8_lossy(fixture!("recipe.toml")),
+        )
+    };
     match kind {
         FileKind::Model => Model::open(path).is_ok_and(|model| {
             plays(&Reversi, &model)
@@ -60,8 +76,9 @@ fn opens(kind: FileKind, path: &Path) -> bool {
                 | plays(&Amazons::default(), &model)
         }),
         FileKind::Dataset => {
-            let positions =
-                recipe().and_then(|recipe| dataset_positions(&Reversi, path, &recipe, &mut |_, _, _| Ok(())));
+            let positions = recipe().and_then(|recipe| {
+                dataset_positions(&Reversi, path, &recipe, &mut |_, _, _| Ok(()))
+            });
             dataset_info(path).is_ok() & positions.is_ok()
         }
         FileKind::Checkpoint => recipe().is_ok_and(|recipe| {
@@ -70,7 +87,8 @@ fn opens(kind: FileKind, path: &Path) -> bool {
             training.resume = true;
             train(&Reversi, &training, &|_| {}).is_ok()
         }),
-        _ => open_book(&Reversi, path).is_ok_and(|book| !book.moves(&Reversi, &Reversi.start()).is_empty()),
+        _ => open_book(&Reversi, path)
+            .is_ok_and(|book| !book.moves(&Reversi, &Reversi.start()).is_empty()),
     }
 }
 
@@ -83,7 +101,8 @@ fn npz_with(bytes: &[u8]) -> Option<Vec<u8>> {
         let is_chosen = index == usize::from(chosen) % fixture.len();
         let member = fixture.by_index(index).ok()?;
         if is_chosen {
-            zip.start_file(member.name(), SimpleFileOptions::default()).ok()?;
+            zip.start_file(member.name(), SimpleFileOptions::default())
+                .ok()?;
             zip.write_all(contents).ok()?;
         } else {
             zip.raw_copy_file(member).ok()?;
@@ -97,7 +116,11 @@ fn npz_seeds() -> Vec<Vec<u8>> {
     let count = fixture.len();
     let seed = |index: usize| {
         let mut seed = vec![b'n', index as u8];
-        fixture.by_index(index).expect("it is there").read_to_end(&mut seed).expect("it is sound");
+        fixture
+            .by_index(index)
+            .expect("it is there")
+            .read_to_end(&mut seed)
+            .expect("it is sound");
         seed
     };
     (0..count).map(seed).collect()
@@ -107,7 +130,10 @@ pub fn run(bytes: &[u8]) -> bool {
     if let Some(npz) = bytes.strip_prefix(b"n").and_then(npz_with) {
         return Model::from_bytes("model.npz", &npz).is_ok_and(|model| plays(&Reversi, &model));
     }
-    let kind = KINDS.iter().find(|kind| bytes.first() == Some(&kind.0)).map(|kind| kind.1);
+    let kind = KINDS
+        .iter()
+        .find(|kind| bytes.first() == Some(&kind.0))
+        .map(|kind| kind.1);
     let sealed = kind.map(|kind| seal(kind, &bytes[1..]).expect("it is in memory"));
     let (_folder, path) = crate::file("model.checkpoint", sealed.as_deref().unwrap_or(bytes));
     match FileKind::of(&path) {
@@ -131,11 +157,22 @@ pub fn seeds() -> Vec<Vec<u8>> {
         include_bytes!("../../cli/tests/fixtures/2/layers.esm"),
     ];
     let unseal = |file: &&[u8]| {
-        let open = |&(letter, kind): &(u8, FileKind)| Some((letter, FrameReader::new(*file, kind, "seed").ok()?));
-        let (letter, mut reader) = KINDS.iter().find_map(open).expect("a fixture is of some kind");
-        let frames = std::iter::from_fn(|| reader.bytes().ok()).flat_map(|frame| [frame, BETWEEN_FRAMES.to_vec()]);
+        let open = |&(letter, kind): &(u8, FileKind)| {
+            Some((letter, FrameReader::new(*file, kind, "seed").ok()?))
+        };
+        let (letter, mut reader) = KINDS
+            .iter()
+            .find_map(open)
+            .expect("a fixture is of some kind");
+        let frames = std::iter::from_fn(|| reader.bytes().ok())
+            .flat_map(|frame| [frame, BETWEEN_FRAMES.to_vec()]);
         [letter].into_iter().chain(frames.flatten()).collect()
     };
     let shard = b"# evalsmith games 1 reversi by=match; seed=1; shard=0/1\nf5 | note {\"black\":0,\"winner\":1}\n";
-    files.iter().map(unseal).chain([files[0], files[6], shard].map(<[u8]>::to_vec)).chain(npz_seeds()).collect()
+    files
+        .iter()
+        .map(unseal)
+        .chain([files[0], files[6], shard].map(<[u8]>::to_vec))
+        .chain(npz_seeds())
+        .collect()
 }

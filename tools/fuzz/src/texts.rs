@@ -13,8 +13,13 @@ use std::time::Duration;
 
 /// Any position that is accepted has to be printable, storable and playable.
 fn check_position<G: Game>(game: &G, searcher: &mut G::Searcher, text: &str) -> bool {
-    let Ok(position) = game.parse_position(text) else { return false };
-    assert_eq!(game.parse_position(&game.board_text(&position)), Ok(position));
+    let Ok(position) = game.parse_position(text) else {
+        return false;
+    };
+    assert_eq!(
+        game.parse_position(&game.board_text(&position)),
+        Ok(position)
+    );
     let mut packed = Vec::new();
     game.pack(&position, &mut packed);
     assert_eq!(game.unpack(&packed), Some(position));
@@ -22,7 +27,10 @@ fn check_position<G: Game>(game: &G, searcher: &mut G::Searcher, text: &str) -> 
     let mut limits = Limits::time(Duration::from_millis(5));
     limits.depth = Some(1);
     let best = searcher.search(&position, &limits).best;
-    assert_eq!(best.and_then(|best| game.play(&position, best)).is_some(), game.result(&position).is_none());
+    assert_eq!(
+        best.and_then(|best| game.play(&position, best)).is_some(),
+        game.result(&position).is_none()
+    );
     true
 }
 
@@ -31,10 +39,13 @@ type Check = Box<dyn FnMut(&str) -> bool>;
 fn checks<G: Game>(game: G, weights: &Weights) -> Check {
     let mut options = SearchOptions::default();
     options.table_megabytes = 1;
-    let searcher = game.evaluator(weights).and_then(|evaluator| game.searcher(&evaluator, &options));
+    let searcher = game
+        .evaluator(weights)
+        .and_then(|evaluator| game.searcher(&evaluator, &options));
     let mut searcher = searcher.expect("the hand-set weights are sound");
     Box::new(move |text| {
-        let is_recipe = Recipe::parse(Path::new("recipe"), text).is_ok_and(|recipe| recipe.features(&game).is_ok());
+        let is_recipe = Recipe::parse(Path::new("recipe"), text)
+            .is_ok_and(|recipe| recipe.features(&game).is_ok());
         is_recipe || check_position(&game, &mut searcher, text)
     })
 }
@@ -52,7 +63,14 @@ thread_local! {
 pub fn run(bytes: &[u8]) -> bool {
     let (_folder, path) = crate::file("text", bytes);
     let is_table = Sheet::open(&path, &SheetOptions::default()).is_ok_and(|sheet| {
-        assert!(sheet.rows.iter().all(|row| row.values.len() == sheet.features.len()), "{:?}", sheet.loss);
+        assert!(
+            sheet
+                .rows
+                .iter()
+                .all(|row| row.values.len() == sheet.features.len()),
+            "{:?}",
+            sheet.loss
+        );
         true
     });
     let text = evalsmith_data::read_text(&path).unwrap_or_default();
@@ -60,16 +78,28 @@ pub fn run(bytes: &[u8]) -> bool {
         | text.parse::<Knob>().is_ok()
         | text.parse::<Sprt>().is_ok()
         | text.parse::<Shard>().is_ok();
-    GAMES.with_borrow_mut(|games| games.iter_mut().fold(is_table | is_argument, |any, check| any | check(&text)))
+    GAMES.with_borrow_mut(|games| {
+        games
+            .iter_mut()
+            .fold(is_table | is_argument, |any, check| any | check(&text))
+    })
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
     fn board<G: Game>(game: &G, moves: &str) -> String {
         game.board_text(&game.parse_position(moves).expect("the moves are legal"))
     }
-    let mut texts =
-        vec![board(&Reversi, "f5d6"), board(&Gomoku::default(), "h8 i9"), "XO-X-\n-----\n-OOX-\n-----\n----- X".into()];
-    texts.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| board(&game, "")));
+    let mut texts = vec![
+        board(&Reversi, "f5d6"),
+        board(&Gomoku::default(), "h8 i9"),
+        "XO-X-\n-----\n-OOX-\n-----\n----- X".into(),
+    ];
+    texts.extend(
+        [8, 10]
+            .into_iter()
+            .flat_map(Amazons::new)
+            .map(|game| board(&game, "")),
+    );
     texts.push(board(&NoGo, "d4 f6"));
     texts.push(board(&Reversi, "f5") + "; d6 c3");
     let typed = [
@@ -86,6 +116,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "stage;label;split;group;\"a\"\n0;1;training;1;0,5\n0;0;training;1;2\n",
         "game='reversi'\nstages=2\npatterns=['a1 b2']\nterms=['mobility']\n[[input]]\npath='a'\nweight=2",
     ];
-    texts.extend(typed.into_iter().chain(shipped_recipes().iter().map(|recipe| recipe.1)).map(String::from));
+    texts.extend(
+        typed
+            .into_iter()
+            .chain(shipped_recipes().iter().map(|recipe| recipe.1))
+            .map(String::from),
+    );
     texts.into_iter().map(String::into_bytes).collect()
 }

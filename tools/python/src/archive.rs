@@ -42,7 +42,12 @@ impl Source {
 /// Fetches any public archive, and checks that every input is there.
 #[pyfunction]
 pub fn check_source(py: Python<'_>, source: Source, listener: Bound<PyAny>) -> Result<()> {
-    job::run(py, 1, Some(&listener), |cancel, report| source.cancelled_by(cancel).inputs(Vec::new(), report).map(drop))
+    job::run(py, 1, Some(&listener), |cancel, report| {
+        source
+            .cancelled_by(cancel)
+            .inputs(Vec::new(), report)
+            .map(drop)
+    })
 }
 
 /// One game of an archive, or a single position.
@@ -71,13 +76,23 @@ impl Record {
     /// The position before each move or pass, and then the last one.
     #[getter]
     fn positions(&self) -> Vec<Position> {
-        self.record.line.positions().iter().map(|&position| Position { game: self.game, position }).collect()
+        self.record
+            .line
+            .positions()
+            .iter()
+            .map(|&position| Position {
+                game: self.game,
+                position,
+            })
+            .collect()
     }
 
     /// The file's own score of each of ``positions`` for the side to move, or ``None``.
     #[getter]
     fn scores(&self) -> Vec<Option<f32>> {
-        (0..self.record.line.positions().len()).map(|index| Some(self.record.label(index)?.score)).collect()
+        (0..self.record.line.positions().len())
+            .map(|index| Some(self.record.label(index)?.score))
+            .collect()
     }
 
     /// Free text, such as who played.
@@ -87,7 +102,9 @@ impl Record {
     }
 
     fn __repr__(&self) -> String {
-        let result = self.result().map_or("unfinished".to_string(), |score| format!("{score:+} for Black"));
+        let result = self.result().map_or("unfinished".to_string(), |score| {
+            format!("{score:+} for Black")
+        });
         format!("<Record of {} moves, {result}>", self.moves().len())
     }
 }
@@ -124,18 +141,33 @@ fn read(
     };
     let mut games = 0;
     for (game, input) in by_game {
-        let mut send =
-            |record| items.send(Ok(Item::Record(Record { game: Game(game), record }))).map_err(|_| Error::cancelled());
+        let mut send = |record| {
+            items
+                .send(Ok(Item::Record(Record {
+                    game: Game(game),
+                    record,
+                })))
+                .map_err(|_| Error::cancelled())
+        };
         games += read_input(&game, &input, &options, report, &mut send)?.games;
     }
-    if games == 0 { Err(Error::new("the inputs hold no games")) } else { Ok(()) }
+    if games == 0 {
+        Err(Error::new("the inputs hold no games"))
+    } else {
+        Ok(())
+    }
 }
 
 #[pymethods]
 impl Records {
     #[new]
     fn new(source: Source, game: Option<Game>, warn: Py<PyAny>) -> Result<Records> {
-        Ok(Records { items: Producer::spawn(AHEAD, move |cancel, items| read(&source, game, cancel, items))?, warn })
+        Ok(Records {
+            items: Producer::spawn(AHEAD, move |cancel, items| {
+                read(&source, game, cancel, items)
+            })?,
+            warn,
+        })
     }
 
     fn __iter__(this: Py<Records>) -> Py<Records> {

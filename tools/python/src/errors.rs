@@ -42,8 +42,9 @@ impl From<Failure> for PyErr {
             _ => "Error",
         };
         Python::attach(|py| {
-            let raised =
-                py.import("evalsmith.errors").and_then(|errors| errors.call_method1(class, (error.to_string(),)));
+            let raised = py
+                .import("evalsmith.errors")
+                .and_then(|errors| errors.call_method1(class, (error.to_string(),)));
             raised.map_or_else(|error| error, PyErr::from_value)
         })
     }
@@ -58,15 +59,23 @@ pub fn within<T: PartialOrd + Display>(
     if range.contains(&value) {
         return Ok(value);
     }
-    Err(Error::usage(format!("{name} is {value}; it must be from {} to {}", range.start(), range.end())))
+    Err(Error::usage(format!(
+        "{name} is {value}; it must be from {} to {}",
+        range.start(),
+        range.end()
+    )))
 }
 
 pub fn nodes(nodes: Option<u64>) -> std::result::Result<Option<u64>, Error> {
-    nodes.map(|nodes| within("nodes", nodes, 1..=u64::MAX)).transpose()
+    nodes
+        .map(|nodes| within("nodes", nodes, 1..=u64::MAX))
+        .transpose()
 }
 
 /// A time in milliseconds, within the command line's limits.
 pub fn move_time(time: Option<f64>) -> std::result::Result<Option<Duration>, Error> {
     let parse = |time: f64| evalsmith_arena::parse_time(&time.to_string());
-    time.map(parse).transpose().map_err(|error| error.context("time").with_kind(ErrorKind::Usage))
+    time.map(parse)
+        .transpose()
+        .map_err(|error| error.context("time").with_kind(ErrorKind::Usage))
 }

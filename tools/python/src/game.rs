@@ -22,7 +22,11 @@ impl Game {
     #[pyo3(signature = (name, size = None, rule = None))]
     fn new(name: &str, size: Option<usize>, rule: Option<&str>) -> Result<Game> {
         let variant: Variant = name.parse()?;
-        Ok(Game(AnyGame::new(&variant.name, size.or(variant.size), rule.or(variant.rule.as_deref()))?))
+        Ok(Game(AnyGame::new(
+            &variant.name,
+            size.or(variant.size),
+            rule.or(variant.rule.as_deref()),
+        )?))
     }
 
     /// The name in commands.
@@ -54,7 +58,10 @@ impl Game {
     fn position(&self, text: &str) -> Result<Position> {
         Ok(Position {
             game: *self,
-            position: self.0.parse_position(text).map_err(|error| error.context("the position"))?,
+            position: self
+                .0
+                .parse_position(text)
+                .map_err(|error| error.context("the position"))?,
         })
     }
 
@@ -132,7 +139,10 @@ impl Position {
     fn play(&self, moves: &str) -> Result<Position> {
         let game = &self.game.0;
         let line = Line::replay(game, self.position, &game.parse_moves(moves)?)?;
-        Ok(Position { game: self.game, position: *line.end() })
+        Ok(Position {
+            game: self.game,
+            position: *line.end(),
+        })
     }
 
     fn __str__(&self) -> String {
@@ -163,13 +173,21 @@ pub enum Given {
 
 impl Given {
     /// Calls `take` with the position, if it is one of `game`.
-    pub fn with<T>(&self, game: &AnyGame, take: impl FnOnce(&AnyPosition) -> T) -> std::result::Result<T, Error> {
+    pub fn with<T>(
+        &self,
+        game: &AnyGame,
+        take: impl FnOnce(&AnyPosition) -> T,
+    ) -> std::result::Result<T, Error> {
         match self {
             Given::Text(text) => Ok(take(&game.parse_position(text)?)),
-            Given::Position(given) if given.get().game.0 == *game => Ok(take(&given.get().position)),
-            Given::Position(given) => {
-                Err(Error::new(format!("it is of {}, not of {}", given.get().game.0.variant(), game.variant())))
+            Given::Position(given) if given.get().game.0 == *game => {
+                Ok(take(&given.get().position))
             }
+            Given::Position(given) => Err(Error::new(format!(
+                "it is of {}, not of {}",
+                given.get().game.0.variant(),
+                game.variant()
+            ))),
         }
     }
 }

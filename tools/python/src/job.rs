@@ -17,7 +17,11 @@ type News = (&'static str, String, Option<u64>);
 
 /// The threads for a job: so many, or else one for each core.
 pub fn thread_count(threads: Option<usize>) -> std::result::Result<usize, Error> {
-    within("threads", threads.unwrap_or(std::thread::available_parallelism().map_or(1, usize::from)), 1..=1024)
+    within(
+        "threads",
+        threads.unwrap_or(std::thread::available_parallelism().map_or(1, usize::from)),
+        1..=1024,
+    )
 }
 
 pub fn no_thread(cause: impl std::fmt::Display) -> Error {
@@ -63,7 +67,10 @@ pub fn run<T: Send>(
     listener: Option<&Bound<PyAny>>,
     work: impl FnOnce(&CancelToken, Reporter) -> std::result::Result<T, Error> + Send,
 ) -> Result<T> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_thread)?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(no_thread)?;
     let (cancel, steps) = (&CancelToken::default(), &AtomicU64::new(0));
     let (outbox, mut inbox) = channel();
     let report = move |progress: Progress| {
@@ -76,7 +83,8 @@ pub fn run<T: Send>(
         let _ = news(progress).map(|news| outbox.send(news));
     };
     std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().spawn_scoped(scope, move || pool.install(|| work(cancel, &report)));
+        let worker = std::thread::Builder::new()
+            .spawn_scoped(scope, move || pool.install(|| work(cancel, &report)));
         let worker = worker.map_err(no_thread)?;
         let watched = watch(py, &mut inbox, steps, listener).inspect_err(|_| cancel.cancel());
         let outcome = py.detach(|| worker.join());

@@ -53,9 +53,16 @@ struct Bot {
 }
 
 impl Model {
-    pub fn of(model: evalsmith_models::Model, game: Option<Game>) -> std::result::Result<Model, Error> {
+    pub fn of(
+        model: evalsmith_models::Model,
+        game: Option<Game>,
+    ) -> std::result::Result<Model, Error> {
         let game = game.map_or_else(|| AnyGame::named(&model.provenance.game).map(Game), Ok)?;
-        Ok(Model { evaluator: model.evaluator(&game.0)?, model, game })
+        Ok(Model {
+            evaluator: model.evaluator(&game.0)?,
+            model,
+            game,
+        })
     }
 }
 
@@ -82,20 +89,32 @@ impl Model {
     }
 
     /// The scores, as the bytes of an array of float32.
-    fn evaluate<'py>(&self, py: Python<'py>, positions: &Bound<'py, PyAny>) -> Result<Bound<'py, PyByteArray>> {
+    fn evaluate<'py>(
+        &self,
+        py: Python<'py>,
+        positions: &Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyByteArray>> {
         let mut positions = positions.try_iter()?;
         let mut scores: Vec<u8> = Vec::new();
         loop {
-            let chunk: Vec<Given> =
-                positions.by_ref().take(CHUNK).map(|item| item?.extract()).collect::<PyResult<_>>()?;
+            let chunk: Vec<Given> = positions
+                .by_ref()
+                .take(CHUNK)
+                .map(|item| item?.extract())
+                .collect::<PyResult<_>>()?;
             if chunk.is_empty() {
                 return Ok(PyByteArray::new(py, &scores));
             }
             py.detach(|| {
                 chunk.iter().try_for_each(|given| {
-                    let score = given.with(&self.game.0, |position| self.evaluator.evaluate(position));
+                    let score =
+                        given.with(&self.game.0, |position| self.evaluator.evaluate(position));
                     let index = scores.len() / size_of::<f32>();
-                    scores.extend(score.map_err(|error| error.context(format!("position {index}")))?.to_ne_bytes());
+                    scores.extend(
+                        score
+                            .map_err(|error| error.context(format!("position {index}")))?
+                            .to_ne_bytes(),
+                    );
                     Ok::<(), Error>(())
                 })
             })?;
@@ -105,7 +124,9 @@ impl Model {
 
     fn search(&self, py: Python<'_>, position: Given, search: Search) -> Result<String> {
         let game = &self.game.0;
-        let position = position.with(game, |&position| position).map_err(|error| error.context("the position"))?;
+        let position = position
+            .with(game, |&position| position)
+            .map_err(|error| error.context("the position"))?;
         let mut options = SearchOptions::default();
         options.threads = thread_count(search.threads)?;
         options.table_megabytes = search.hash;
@@ -120,27 +141,50 @@ impl Model {
             limits.stop = Some(cancel.flag().clone());
             let started = Instant::now();
             let analysis = searcher.search(&position, &limits);
-            let result = SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
+            let result =
+                SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
             Ok(json(&result.with_variations(game, &analysis)))
         })
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        let evalsmith_models::Model { provenance, weights, .. } = &self.model;
+        let evalsmith_models::Model {
+            provenance,
+            weights,
+            ..
+        } = &self.model;
         Files::default().writes([&path]).check()?;
-        Ok(py.detach(|| Output::save(&path, &evalsmith_models::Model::encode(provenance, weights)?))?)
+        Ok(py.detach(|| {
+            Output::save(
+                &path,
+                &evalsmith_models::Model::encode(provenance, weights)?,
+            )
+        })?)
     }
 
     fn export(&self, py: Python<'_>, path: PathBuf, format: &str) -> Result<()> {
         let format = match format {
             "npz" => Format::Npz,
-            "c" => Format::C { weights_file: false, book: None },
+            "c" => Format::C {
+                weights_file: false,
+                book: None,
+            },
             "js" => Format::Js,
             "edax" => Format::Edax,
-            _ => return Err(Error::usage(format!("format is {format:?}; it must be npz, c, js or edax")).into()),
+            _ => {
+                return Err(Error::usage(format!(
+                    "format is {format:?}; it must be npz, c, js or edax"
+                ))
+                .into());
+            }
         };
-        Files::default().uses([&self.model.name]).writes([&path]).check()?;
-        Ok(py.detach(|| write_weights(&self.game.0, &self.model, format, &path)).map(drop)?)
+        Files::default()
+            .uses([&self.model.name])
+            .writes([&path])
+            .check()?;
+        Ok(py
+            .detach(|| write_weights(&self.game.0, &self.model, format, &path))
+            .map(drop)?)
     }
 
     fn bundle(&self, py: Python<'_>, bot: Bot) -> Result<()> {
@@ -148,10 +192,17 @@ impl Model {
         let route = match bot.route.as_str() {
             "file" => Route::File,
             "launcher" => Route::Launcher,
-            route => return Err(Error::usage(format!("route is {route:?}; it must be file or launcher")).into()),
+            route => {
+                return Err(Error::usage(format!(
+                    "route is {route:?}; it must be file or launcher"
+                ))
+                .into());
+            }
         };
         let files = Files::default().uses([&self.model.name]).uses(&bot.book);
-        files.writes((route == Route::File).then_some(&bot.path)).check()?;
+        files
+            .writes((route == Route::File).then_some(&bot.path))
+            .check()?;
         let request = Bundle {
             route,
             model: Some(self.model.clone()),
@@ -162,6 +213,8 @@ impl Model {
             keep_running: true,
             out: bot.path,
         };
-        job::run(py, 1, None, |_, report| bundle(game, &request, report).map(drop))
+        job::run(py, 1, None, |_, report| {
+            bundle(game, &request, report).map(drop)
+        })
     }
 }

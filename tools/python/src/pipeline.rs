@@ -61,13 +61,18 @@ impl Recipe {
         let kind = |name: &str| match name {
             "tables" => Ok(Kind::Tables),
             "net" => Ok(Kind::Net),
-            _ => Err(Error::usage(format!("kind is {name:?}; it must be \"tables\" or \"net\""))),
+            _ => Err(Error::usage(format!(
+                "kind is {name:?}; it must be \"tables\" or \"net\""
+            ))),
         };
         Ok(RecipeChoice {
             recipe: self.recipe.clone(),
             kind: self.kind.as_deref().map(kind).transpose()?,
             from: self.start.clone(),
-            epochs: self.epochs.map(|epochs| within("epochs", epochs, 1..=1_000_000)).transpose()?,
+            epochs: self
+                .epochs
+                .map(|epochs| within("epochs", epochs, 1..=1_000_000))
+                .transpose()?,
             set: self.settings.clone(),
         })
     }
@@ -92,14 +97,22 @@ pub fn train(
         training.seed = seed;
         training.resume = resume;
         training.memory_megabytes = memory;
-        let files = Files::default().reads(&training.inputs).uses(choice.paths());
-        files.writes([&training.out, &training.checkpoint()]).writes(&page).check_for(&game.0)?;
+        let files = Files::default()
+            .reads(&training.inputs)
+            .uses(choice.paths());
+        files
+            .writes([&training.out, &training.checkpoint()])
+            .writes(&page)
+            .check_for(&game.0)?;
         let trained = game.0.train(&training, report)?;
         if let Some(page) = &page {
             let benchmark = evalsmith_toolkit::accuracy::benchmark(&game.0, &trained.model)?;
             report::training(&game.0, &trained, &trained.model, benchmark.as_ref())?.save(page)?;
         }
-        Ok((Model::of(trained.model.clone(), Some(game))?, json(&trained)))
+        Ok((
+            Model::of(trained.model.clone(), Some(game))?,
+            json(&trained),
+        ))
     })
 }
 
@@ -116,27 +129,53 @@ pub struct AccuracyOptions {
 }
 
 #[pyfunction]
-pub fn accuracy(py: Python<'_>, run: Run, source: Source, options: AccuracyOptions) -> Result<String> {
-    let Run { game: Game(game), seed, .. } = run;
+pub fn accuracy(
+    py: Python<'_>,
+    run: Run,
+    source: Source,
+    options: AccuracyOptions,
+) -> Result<String> {
+    let Run {
+        game: Game(game),
+        seed,
+        ..
+    } = run;
     job::run(py, run.threads()?, Some(&run.listener), |cancel, report| {
         let source = source.cancelled_by(cancel);
         let plan = AccuracyPlan {
             inputs: source.inputs(Vec::new(), report)?,
             read: source.options(),
-            players: options.players.iter().map(Player::spec).collect::<std::result::Result<_, _>>()?,
+            players: options
+                .players
+                .iter()
+                .map(Player::spec)
+                .collect::<std::result::Result<_, _>>()?,
             depth: options.depth,
             nodes: nodes(options.nodes)?,
             oracle: options.oracle.as_ref().map(Player::spec).transpose()?,
-            empties: options.empties.map(|(one, other)| one.min(other)..=one.max(other)),
-            positions: options.positions.map(|most| within("positions", most, 1..=usize::MAX)).transpose()?,
+            empties: options
+                .empties
+                .map(|(one, other)| one.min(other)..=one.max(other)),
+            positions: options
+                .positions
+                .map(|most| within("positions", most, 1..=usize::MAX))
+                .transpose()?,
             by_depth: options.report.is_some(),
             seed,
             cancel: cancel.clone(),
         };
-        plan.files().writes(options.csv.iter().chain(&options.report)).check_for(&game)?;
+        plan.files()
+            .writes(options.csv.iter().chain(&options.report))
+            .check_for(&game)?;
         let judgement = judge(&game, &plan, report)?;
-        options.csv.iter().try_for_each(|path| judgement.save_csv(path))?;
-        options.report.iter().try_for_each(|path| report::accuracy(&judgement).save(path))?;
+        options
+            .csv
+            .iter()
+            .try_for_each(|path| judgement.save_csv(path))?;
+        options
+            .report
+            .iter()
+            .try_for_each(|path| report::accuracy(&judgement).save(path))?;
         Ok(json(&judgement.figures()))
     })
 }
@@ -157,7 +196,14 @@ pub struct MatchOptions {
 
 #[pyfunction]
 pub fn play_match(py: Python<'_>, run: Run, options: MatchOptions) -> Result<String> {
-    let (Run { game: Game(game), seed, .. }, threads) = (&run, run.threads()?);
+    let (
+        Run {
+            game: Game(game),
+            seed,
+            ..
+        },
+        threads,
+    ) = (&run, run.threads()?);
     job::run(py, 1, Some(&run.listener), |cancel, report| {
         let mut limits = Limits::default();
         limits.depth = options.depth;
@@ -166,19 +212,36 @@ pub fn play_match(py: Python<'_>, run: Run, options: MatchOptions) -> Result<Str
         let [first, second] = options.players.each_ref().map(Player::spec);
         let specs = [first?.or_limits(&limits), second?.or_limits(&limits)];
         let openings = Openings::named(options.openings.as_deref());
-        let files = Files::default().uses(specs.iter().flat_map(Spec::paths)).reads_paths(openings.path());
-        options.out.iter().fold(files.writes(&options.report), |files, out| files.writes_journal(out)).check()?;
-        let mut plan = Match::new(within("games", options.games, 1..=u32::MAX)?.div_ceil(2).into());
+        let files = Files::default()
+            .uses(specs.iter().flat_map(Spec::paths))
+            .reads_paths(openings.path());
+        options
+            .out
+            .iter()
+            .fold(files.writes(&options.report), |files, out| {
+                files.writes_journal(out)
+            })
+            .check()?;
+        let mut plan = Match::new(
+            within("games", options.games, 1..=u32::MAX)?
+                .div_ceil(2)
+                .into(),
+        );
         plan.openings = openings.read(game, None, report)?;
         let [first, second] = specs.map(|spec| Entrant::new(game, &spec, cancel.flag()));
         let entrants = [&first?, &second?];
-        plan.sprt = options.sprt.map(|(low, high)| format!("{low},{high}").parse()).transpose()?;
+        plan.sprt = options
+            .sprt
+            .map(|(low, high)| format!("{low},{high}").parse())
+            .transpose()?;
         plan.out = options.out.clone();
         plan.resume = options.resume;
         plan.threads = threads / entrants[0].threads().max(entrants[1].threads());
         plan.seed = *seed;
         let result = game.play_match(entrants, &plan, report)?;
-        options.report.iter().try_for_each(|path| report::contest(game, &result, options.out.as_deref()).save(path))?;
+        options.report.iter().try_for_each(|path| {
+            report::contest(game, &result, options.out.as_deref()).save(path)
+        })?;
         Ok(json(&result))
     })
 }
@@ -198,7 +261,11 @@ pub struct SelfPlayOptions {
 
 #[pyfunction]
 pub fn selfplay(py: Python<'_>, run: Run, options: SelfPlayOptions) -> Result<u64> {
-    let Run { game: Game(game), seed, .. } = run;
+    let Run {
+        game: Game(game),
+        seed,
+        ..
+    } = run;
     job::run(py, run.threads()?, Some(&run.listener), |cancel, report| {
         Files::default()
             .reads_paths(&options.openings)
@@ -230,19 +297,39 @@ pub struct LabelOptions {
 }
 
 #[pyfunction]
-pub fn label(py: Python<'_>, run: Run, source: Source, options: LabelOptions) -> Result<(u64, u64)> {
-    let Run { game: Game(game), seed, .. } = run;
+pub fn label(
+    py: Python<'_>,
+    run: Run,
+    source: Source,
+    options: LabelOptions,
+) -> Result<(u64, u64)> {
+    let Run {
+        game: Game(game),
+        seed,
+        ..
+    } = run;
     job::run(py, run.threads()?, Some(&run.listener), |cancel, report| {
         let spec = options.oracle.as_ref().map(Player::spec).transpose()?;
         let source = source.cancelled_by(cancel);
         let inputs = source.inputs(Vec::new(), report)?;
-        let files = Files::default().reads(&inputs).uses(spec.iter().flat_map(Spec::paths));
+        let files = Files::default()
+            .reads(&inputs)
+            .uses(spec.iter().flat_map(Spec::paths));
         files.rewrites_journal(&options.out).check_for(&game)?;
-        let oracle = oracle(&game, spec.as_ref(), options.depth, nodes(options.nodes)?, cancel, report)?;
+        let oracle = oracle(
+            &game,
+            spec.as_ref(),
+            options.depth,
+            nodes(options.nodes)?,
+            cancel,
+            report,
+        )?;
         let mut plan = Labelling::new(inputs, options.out, oracle.identity());
         plan.older_oracle = Some(oracle.older_identity());
         plan.read = source.options();
-        plan.left = options.empties.map_or(plan.left, |(one, other)| one.min(other)..=one.max(other));
+        plan.left = options
+            .empties
+            .map_or(plan.left, |(one, other)| one.min(other)..=one.max(other));
         plan.share = within("share", options.share, 0.0..=1.0)?;
         plan.seed = seed;
         plan.resume = options.resume;

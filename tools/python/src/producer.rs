@@ -27,18 +27,31 @@ impl<T: Send + 'static> Producer<T> {
         let run = move || {
             // A panic must not pass for the end of the items.
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&token, &sender)));
-            let outcome = outcome.unwrap_or_else(|_| Err(Error::new("a bug in evalsmith ended the reading early")));
+            let outcome = outcome
+                .unwrap_or_else(|_| Err(Error::new("a bug in evalsmith ended the reading early")));
             outcome.or_else(|error| sender.send(Err(error))).is_ok()
         };
         std::thread::Builder::new().spawn(run).map_err(no_thread)?;
-        Ok(Producer { items: Mutex::new(items), cancel })
+        Ok(Producer {
+            items: Mutex::new(items),
+            cancel,
+        })
     }
 
     pub fn next(&self, py: Python<'_>) -> Result<Option<T>> {
         loop {
             // Giving up the GIL for each item would be slow beside other busy threads.
-            let ready = self.items.try_lock().ok().and_then(|items| items.try_recv().ok());
-            let wait = || self.items.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL);
+            let ready = self
+                .items
+                .try_lock()
+                .ok()
+                .and_then(|items| items.try_recv().ok());
+            let wait = || {
+                self.items
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .recv_timeout(POLL)
+            };
             match ready.map_or_else(|| py.detach(wait), Ok) {
                 Ok(item) => return Ok(Some(item?)),
                 Err(RecvTimeoutError::Timeout) => py.check_signals()?,

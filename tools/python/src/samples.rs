@@ -38,10 +38,18 @@ impl Samples {
     ) -> Result<Samples> {
         let Run { game, seed, .. } = run;
         job::run(py, run.threads()?, Some(&run.listener), |cancel, report| {
-            let mut training = recipe.choice()?.training(&game.0, &source.cancelled_by(cancel), scratch, report)?;
+            let mut training = recipe.choice()?.training(
+                &game.0,
+                &source.cancelled_by(cancel),
+                scratch,
+                report,
+            )?;
             training.seed = seed;
             training.memory_megabytes = memory;
-            Ok(Samples { set: Arc::new(game.0.training_set(&training, report)?), game })
+            Ok(Samples {
+                set: Arc::new(game.0.training_set(&training, report)?),
+                game,
+            })
         })
     }
 
@@ -58,14 +66,20 @@ impl Samples {
     fn batches(&self, size: usize, epoch: u64, validation: bool) -> Result<Batches> {
         let (set, size) = (self.set.clone(), within("size", size, 1..=LARGEST_BATCH)?);
         let batches = Producer::spawn(AHEAD, move |_, sender| {
-            set.batches(validation, epoch, size, &mut |batch| sender.send(Ok(batch)).map_err(|_| Error::cancelled()))
+            set.batches(validation, epoch, size, &mut |batch| {
+                sender.send(Ok(batch)).map_err(|_| Error::cancelled())
+            })
         });
         Ok(Batches(batches?))
     }
 
     fn validation_error(&self, py: Python<'_>, model: &Model) -> Result<Option<f64>> {
         let model = &model.model;
-        Ok(py.detach(|| model.evaluator(&self.game.0).and_then(|_| self.set.validation_error(&model.weights)))?)
+        Ok(py.detach(|| {
+            model
+                .evaluator(&self.game.0)
+                .and_then(|_| self.set.validation_error(&model.weights))
+        })?)
     }
 }
 
@@ -81,10 +95,25 @@ impl Batches {
     /// The bytes of the rows, values, stages, plies, labels and weights.
     fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<[Bound<'py, PyByteArray>; 6]>> {
         Ok(self.0.next(py)?.map(|batch| {
-            let FeatureBatch { rows, values, stages, plies, labels, weights, .. } = &batch;
+            let FeatureBatch {
+                rows,
+                values,
+                stages,
+                plies,
+                labels,
+                weights,
+                ..
+            } = &batch;
             use bytemuck::cast_slice as bytes;
-            [bytes(rows), bytes(values), bytes(stages), bytes(plies), bytes(labels), bytes(weights)]
-                .map(|bytes| PyByteArray::new(py, bytes))
+            [
+                bytes(rows),
+                bytes(values),
+                bytes(stages),
+                bytes(plies),
+                bytes(labels),
+                bytes(weights),
+            ]
+            .map(|bytes| PyByteArray::new(py, bytes))
         }))
     }
 }

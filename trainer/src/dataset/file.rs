@@ -39,13 +39,19 @@ struct StoredLabel {
 impl StoredLabel {
     fn of(label: Label) -> StoredLabel {
         StoredLabel {
-            kind: LABEL_KINDS.iter().position(|&kind| kind == label.kind).unwrap_or(0) as u8,
+            kind: LABEL_KINDS
+                .iter()
+                .position(|&kind| kind == label.kind)
+                .unwrap_or(0) as u8,
             score: label.score,
         }
     }
 
     fn label(self) -> Option<Label> {
-        Some(Label { kind: *LABEL_KINDS.get(usize::from(self.kind))?, score: self.score })
+        Some(Label {
+            kind: *LABEL_KINDS.get(usize::from(self.kind))?,
+            score: self.score,
+        })
     }
 }
 
@@ -65,16 +71,37 @@ pub struct DatasetInfo {
     pub inputs: Vec<InputRecord>,
 }
 
-fn store<G: Game>(game: &G, Entry { record, weight, validation, .. }: Entry<G>) -> StoredGame {
+fn store<G: Game>(
+    game: &G,
+    Entry {
+        record,
+        weight,
+        validation,
+        ..
+    }: Entry<G>,
+) -> StoredGame {
     let mut start = Vec::new();
     if *record.line.start() != game.start() {
         game.pack(record.line.start(), &mut start);
     }
     StoredGame {
         start,
-        moves: record.line.moves().iter().map(|&played| game.move_code(played)).collect(),
-        labels: record.labels.iter().map(|label| label.map(StoredLabel::of)).collect(),
-        move_scores: record.move_scores.iter().map(|&(played, score)| (game.move_code(played), score)).collect(),
+        moves: record
+            .line
+            .moves()
+            .iter()
+            .map(|&played| game.move_code(played))
+            .collect(),
+        labels: record
+            .labels
+            .iter()
+            .map(|label| label.map(StoredLabel::of))
+            .collect(),
+        move_scores: record
+            .move_scores
+            .iter()
+            .map(|&(played, score)| (game.move_code(played), score))
+            .collect(),
         trusted_from: record.trusted_from,
         group: record.group,
         weight,
@@ -83,10 +110,19 @@ fn store<G: Game>(game: &G, Entry { record, weight, validation, .. }: Entry<G>) 
 }
 
 fn restore<G: Game>(game: &G, stored: &StoredGame) -> Option<Record<G>> {
-    let start = if stored.start.is_empty() { game.start() } else { game.unpack(&stored.start)? };
-    let moves: Vec<G::Move> = stored.moves.iter().map(|&code| game.move_from_code(code)).collect::<Option<_>>()?;
+    let start = if stored.start.is_empty() {
+        game.start()
+    } else {
+        game.unpack(&stored.start)?
+    };
+    let moves: Vec<G::Move> = stored
+        .moves
+        .iter()
+        .map(|&code| game.move_from_code(code))
+        .collect::<Option<_>>()?;
     let mut record = Record::new(Line::replay(game, start, &moves).ok()?);
-    let label = |stored: &Option<StoredLabel>| stored.map_or(Some(None), |stored| stored.label().map(Some));
+    let label =
+        |stored: &Option<StoredLabel>| stored.map_or(Some(None), |stored| stored.label().map(Some));
     record.labels = stored.labels.iter().map(label).collect::<Option<_>>()?;
     record.move_scores = stored
         .move_scores
@@ -95,8 +131,13 @@ fn restore<G: Game>(game: &G, stored: &StoredGame) -> Option<Record<G>> {
         .collect::<Option<_>>()?;
     record.trusted_from = stored.trusted_from;
     record.group = stored.group;
-    let in_range = record.labels.iter().flatten().all(|label| label.score.abs() <= game.max_score() as f32);
-    (in_range && stored.weight > 0.0 && record.labels.len() <= record.line.positions().len()).then_some(record)
+    let in_range = record
+        .labels
+        .iter()
+        .flatten()
+        .all(|label| label.score.abs() <= game.max_score() as f32);
+    (in_range && stored.weight > 0.0 && record.labels.len() <= record.line.positions().len())
+        .then_some(record)
 }
 
 /// Writes the distinct records of the inputs as a dataset, with `validation_share` of them set aside.
@@ -110,31 +151,55 @@ pub fn import<G: Archived>(
     out: &Path,
     report: Reporter,
 ) -> Result<(DatasetInfo, Vec<InputReport>), Error> {
-    Files::default().reads(inputs).writes([out]).check_for(game)?;
+    Files::default()
+        .reads(inputs)
+        .writes([out])
+        .check_for(game)?;
     let failed = |error| Output::failure(out, &error);
-    let mut writer = FrameWriter::with_version(Output::create(out)?, FileKind::Dataset, VERSION).map_err(failed)?;
-    let mut info = DatasetInfo { game: game.variant(), ..DatasetInfo::default() };
+    let mut writer = FrameWriter::with_version(Output::create(out)?, FileKind::Dataset, VERSION)
+        .map_err(failed)?;
+    let mut info = DatasetInfo {
+        game: game.variant(),
+        ..DatasetInfo::default()
+    };
     writer.value(&info.game).map_err(failed)?;
     let mut frame = Vec::new();
     let reports = std::thread::scope(|scope| {
         // Packing takes a quarter of the time, so another thread does it meanwhile.
         let (full, frames) = std::sync::mpsc::sync_channel::<Vec<StoredGame>>(1);
-        let write = || frames.into_iter().try_for_each(|frame| writer.value(&frame));
-        let packer = std::thread::Builder::new().spawn_scoped(scope, write).map_err(failed)?;
-        let reports = read_entries(game, inputs, options, validation_share, report, &mut |entry| {
-            let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
-            info.games += u64::from(!entry.is_repeat);
-            info.positions += positions;
-            info.validation_games += u64::from(entry.validation && !entry.is_repeat);
-            frame.push(store(game, entry));
-            if frame.len() == GAMES_PER_FRAME {
-                full.send(std::mem::take(&mut frame)).map_err(|_| Error::new("the dataset cannot be written"))?;
-            }
-            Ok(positions)
-        });
+        let write = || {
+            frames
+                .into_iter()
+                .try_for_each(|frame| writer.value(&frame))
+        };
+        let packer = std::thread::Builder::new()
+            .spawn_scoped(scope, write)
+            .map_err(failed)?;
+        let reports = read_entries(
+            game,
+            inputs,
+            options,
+            validation_share,
+            report,
+            &mut |entry| {
+                let positions = labelled_positions(game, &entry.record, 0.0).count() as u64;
+                info.games += u64::from(!entry.is_repeat);
+                info.positions += positions;
+                info.validation_games += u64::from(entry.validation && !entry.is_repeat);
+                frame.push(store(game, entry));
+                if frame.len() == GAMES_PER_FRAME {
+                    full.send(std::mem::take(&mut frame))
+                        .map_err(|_| Error::new("the dataset cannot be written"))?;
+                }
+                Ok(positions)
+            },
+        );
         drop(full);
         // If writing failed, that is the cause of any other error.
-        packer.join().expect("writing does not panic").map_err(failed)?;
+        packer
+            .join()
+            .expect("writing does not panic")
+            .map_err(failed)?;
         reports
     })?;
     if info.positions == 0 {
@@ -144,9 +209,16 @@ pub fn import<G: Archived>(
             info.games
         )));
     }
-    info.inputs = reports.iter().zip(inputs).map(|(found, input)| found.record(input)).collect();
+    info.inputs = reports
+        .iter()
+        .zip(inputs)
+        .map(|(found, input)| found.record(input))
+        .collect();
     // A frame that is not full, even an empty one, is the last.
-    writer.value(&frame).and_then(|()| writer.value(&info)).map_err(failed)?;
+    writer
+        .value(&frame)
+        .and_then(|()| writer.value(&info))
+        .map_err(failed)?;
     writer.finish().map_err(failed)?.finish()?;
     Ok((info, reports))
 }
@@ -159,7 +231,10 @@ fn scan(
     let mut reader = FrameReader::open(path, FileKind::Dataset)?;
     let found: String = reader.value()?;
     if let Some(wanted) = game.filter(|&wanted| wanted != found) {
-        return Err(Error::at(path.display(), format!("the dataset is for the game {found:?}, not {wanted}")));
+        return Err(Error::at(
+            path.display(),
+            format!("the dataset is for the game {found:?}, not {wanted}"),
+        ));
     }
     loop {
         let frame: Vec<StoredGame> = reader.value()?;
@@ -181,8 +256,12 @@ pub(crate) fn read<G: Game>(game: &G, input: &Input, sink: Sink<G>) -> Result<St
     let path = &input.path;
     scan(path, Some(&game.variant()), &mut |stored| {
         input.cancel.check()?;
-        let mut record = restore(game, stored)
-            .ok_or_else(|| Error::at(path.display(), "the dataset is damaged: a game does not replay"))?;
+        let mut record = restore(game, stored).ok_or_else(|| {
+            Error::at(
+                path.display(),
+                "the dataset is damaged: a game does not replay",
+            )
+        })?;
         record.trusted_from = input.trust_from.unwrap_or(record.trusted_from);
         sink(record, Some((stored.weight, stored.validation)))
     })?;

@@ -55,7 +55,8 @@ pub(crate) struct Entry<G: Game> {
 }
 
 /// Takes a record, with its weight and its side of the split if it comes from a dataset.
-pub(crate) type Sink<'a, G> = &'a mut dyn FnMut(Record<G>, Option<(f32, bool)>) -> Result<(), Error>;
+pub(crate) type Sink<'a, G> =
+    &'a mut dyn FnMut(Record<G>, Option<(f32, bool)>) -> Result<(), Error>;
 
 fn read_one<G: Archived>(
     game: &G,
@@ -64,11 +65,17 @@ fn read_one<G: Archived>(
     report: Reporter,
     sink: Sink<G>,
 ) -> Result<InputReport, Error> {
-    let mut found = InputReport { name: input.name(), ..InputReport::default() };
+    let mut found = InputReport {
+        name: input.name(),
+        ..InputReport::default()
+    };
     report(Progress::Task(&format!("reading {}", found.name), None));
     let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
         let (earliest, latest) = found.trusted_from.unwrap_or((usize::MAX, 0));
-        found.trusted_from = Some((earliest.min(record.trusted_from), latest.max(record.trusted_from)));
+        found.trusted_from = Some((
+            earliest.min(record.trusted_from),
+            latest.max(record.trusted_from),
+        ));
         found.games += 1;
         if found.games.is_multiple_of(1000) {
             report(Progress::Steps(1000));
@@ -109,7 +116,11 @@ pub fn read_input<G: Archived>(
 }
 
 fn require_games(reports: Vec<InputReport>) -> Result<Vec<InputReport>, Error> {
-    if reports.iter().all(|input| input.games == 0) { Err(Error::new("the inputs hold no games")) } else { Ok(reports) }
+    if reports.iter().all(|input| input.games == 0) {
+        Err(Error::new("the inputs hold no games"))
+    } else {
+        Ok(reports)
+    }
 }
 
 /// Streams every record of the archives and datasets, duplicates included. No record at all is an error.
@@ -120,7 +131,9 @@ pub fn read_records<G: Archived>(
     report: Reporter,
     sink: &mut dyn FnMut(Record<G>) -> Result<(), Error>,
 ) -> Result<Vec<InputReport>, Error> {
-    let reports = inputs.iter().map(|input| read_input(game, input, options, report, sink));
+    let reports = inputs
+        .iter()
+        .map(|input| read_input(game, input, options, report, sink));
     require_games(reports.collect::<Result<_, _>>()?)
 }
 
@@ -140,20 +153,32 @@ pub(crate) fn read_entries<G: Archived>(
         let found = read_one(game, input, options, report, &mut |record, stored| {
             let key = record.line.key(game);
             // The same moves with other labels are new knowledge; their positions are merged later.
-            let labels =
-                record.labels.iter().map(|label| label.map_or(0, |label| 1 + u64::from(label.score.to_bits())));
+            let labels = record
+                .labels
+                .iter()
+                .map(|label| label.map_or(0, |label| 1 + u64::from(label.score.to_bits())));
             let is_repeat = !seen.insert(key);
             let has_new_labels = !record.labels.is_empty() && seen.insert(labels.fold(key, mix));
             duplicates += u64::from(is_repeat);
             if is_repeat && !has_new_labels {
                 return Ok(());
             }
-            let drawn = (mix(record.group.unwrap_or(key), 0) as f64) < validation_share * u64::MAX as f64;
+            let drawn =
+                (mix(record.group.unwrap_or(key), 0) as f64) < validation_share * u64::MAX as f64;
             let (weight, validation) = stored.unwrap_or((1.0, record.validation.unwrap_or(drawn)));
-            positions += sink(Entry { record, weight: weight * input.weight, validation, is_repeat })?;
+            positions += sink(Entry {
+                record,
+                weight: weight * input.weight,
+                validation,
+                is_repeat,
+            })?;
             Ok(())
         })?;
-        reports.push(InputReport { duplicates, positions, ..found });
+        reports.push(InputReport {
+            duplicates,
+            positions,
+            ..found
+        });
     }
     require_games(reports)
 }

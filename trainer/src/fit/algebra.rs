@@ -16,12 +16,17 @@ pub fn inverse(matrix: &Array2<f64>) -> Array2<f64> {
         pivot_row.iter_mut().for_each(|number| *number /= pivot);
         let eliminate = |row: &mut [f64]| {
             let factor = std::mem::take(&mut row[column]);
-            row.iter_mut().zip(&pivot_row).for_each(|(number, pivot)| *number -= factor * pivot);
+            row.iter_mut()
+                .zip(&pivot_row)
+                .for_each(|(number, pivot)| *number -= factor * pivot);
         };
         if numbers.len() < 2 * LEAST_WORK {
             numbers.chunks_exact_mut(size).for_each(eliminate);
         } else {
-            numbers.par_chunks_exact_mut(size).with_min_len(LEAST_WORK / size).for_each(eliminate);
+            numbers
+                .par_chunks_exact_mut(size)
+                .with_min_len(LEAST_WORK / size)
+                .for_each(eliminate);
         }
         numbers[column * size..][..size].copy_from_slice(&pivot_row);
     }

@@ -18,22 +18,49 @@ pub(super) struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub(super) fn new(recipe: &'a Recipe, provenance: &Provenance) -> Checkpoint<'a> {
-        let mut settings: BTreeMap<String, String> =
-            recipe.stored_values().into_iter().map(|(key, value)| (key, value.to_string())).collect();
+        let mut settings: BTreeMap<String, String> = recipe
+            .stored_values()
+            .into_iter()
+            .map(|(key, value)| (key, value.to_string()))
+            .collect();
         settings.insert("the seed".into(), provenance.seed.to_string());
-        settings.extend(provenance.parent.iter().map(|hash| ("the starting model".into(), format!("{hash:.12}"))));
+        settings.extend(
+            provenance
+                .parent
+                .iter()
+                .map(|hash| ("the starting model".into(), format!("{hash:.12}"))),
+        );
         for (input, number) in provenance.inputs.iter().zip(1..) {
-            settings.insert(format!("input {number}"), format!("{} (sha256 {:.12})", input.name, input.sha256));
-            settings.insert(format!("the weight of input {number}"), input.weight.to_string());
-            settings.extend(input.trust_from.map(|ply| (format!("trust-from of input {number}"), ply.to_string())));
+            settings.insert(
+                format!("input {number}"),
+                format!("{} (sha256 {:.12})", input.name, input.sha256),
+            );
+            settings.insert(
+                format!("the weight of input {number}"),
+                input.weight.to_string(),
+            );
+            settings.extend(
+                input
+                    .trust_from
+                    .map(|ply| (format!("trust-from of input {number}"), ply.to_string())),
+            );
         }
-        Checkpoint { recipe, settings, epochs: Vec::new(), best: None }
+        Checkpoint {
+            recipe,
+            settings,
+            epochs: Vec::new(),
+            best: None,
+        }
     }
 
     /// The number of the epoch with the least validation error; of equals, the last.
     pub(super) fn best_epoch(&self) -> u32 {
         let error = |epoch: &&Epoch| epoch.validation_error.unwrap_or(0.0);
-        self.epochs.iter().rev().min_by(|a, b| error(a).total_cmp(&error(b))).map_or(0, |epoch| epoch.number)
+        self.epochs
+            .iter()
+            .rev()
+            .min_by(|a, b| error(a).total_cmp(&error(b)))
+            .map_or(0, |epoch| epoch.number)
     }
 
     pub(super) fn add(&mut self, epoch: Epoch, weights: Weights) {
@@ -50,23 +77,44 @@ impl<'a> Checkpoint<'a> {
             writer.value(&(&self.settings, &self.epochs, state.len()))?;
             writer.weights(best)?;
             for numbers in state {
-                writer.bytes(numbers.iter().map(|number| number.to_le_bytes()).collect::<Vec<_>>().as_flattened())?;
+                writer.bytes(
+                    numbers
+                        .iter()
+                        .map(|number| number.to_le_bytes())
+                        .collect::<Vec<_>>()
+                        .as_flattened(),
+                )?;
             }
             writer.finish()
         };
-        write(Output::create(path)?).map_err(|error| Output::failure(path, &error))?.finish()
+        write(Output::create(path)?)
+            .map_err(|error| Output::failure(path, &error))?
+            .finish()
     }
 
     /// What is not as in the `stored` settings. Recipes are compared as parsed, so a new key strands no checkpoint.
     fn changes_since(&self, stored: &BTreeMap<String, String>) -> Result<Vec<String>, Error> {
         let keys = stored.iter().filter(|(name, _)| !name.contains(' '));
-        let text: String = keys.map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let text: String = keys
+            .map(|(key, value)| format!("{key} = {value}\n"))
+            .collect();
         let mut changes = Recipe::parse(Path::new("its recipe"), &text)?.differences(self.recipe);
-        let names = stored.keys().chain(self.settings.keys().filter(|name| !stored.contains_key(*name)));
+        let names = stored.keys().chain(
+            self.settings
+                .keys()
+                .filter(|name| !stored.contains_key(*name)),
+        );
         for name in names.filter(|name| name.contains(' ')) {
-            let [was, is] =
-                [stored, &self.settings].map(|side| side.get(name).map_or("not given", String::as_str).to_string());
-            changes.extend((was != is).then(|| Difference { key: name.clone(), was, is }));
+            let [was, is] = [stored, &self.settings].map(|side| {
+                side.get(name)
+                    .map_or("not given", String::as_str)
+                    .to_string()
+            });
+            changes.extend((was != is).then(|| Difference {
+                key: name.clone(),
+                was,
+                is,
+            }));
         }
         Ok(changes.iter().map(ToString::to_string).collect())
     }
@@ -74,19 +122,39 @@ impl<'a> Checkpoint<'a> {
     /// Takes up the run in the checkpoint, if it is this one, and returns the learner's state.
     pub(super) fn load(&mut self, path: &Path) -> Result<Vec<Vec<f32>>, Error> {
         let mut reader = FrameReader::open(path, FileKind::Checkpoint)?;
-        let (settings, epochs, arrays): (BTreeMap<String, String>, Vec<Epoch>, usize) = reader.value()?;
-        let changes = self.changes_since(&settings).map_err(|error| reader.damaged(error))?;
+        let (settings, epochs, arrays): (BTreeMap<String, String>, Vec<Epoch>, usize) =
+            reader.value()?;
+        let changes = self
+            .changes_since(&settings)
+            .map_err(|error| reader.damaged(error))?;
         if !changes.is_empty() {
-            let cause = format!("cannot resume: {}. Without --resume the run starts afresh", changes.join("; "));
+            let cause = format!(
+                "cannot resume: {}. Without --resume the run starts afresh",
+                changes.join("; ")
+            );
             return Err(Error::at(path.display(), cause).with_kind(ErrorKind::Conflict));
         }
-        if epochs.is_empty() || epochs.iter().zip(1..).any(|(epoch, number)| epoch.number != number) {
+        if epochs.is_empty()
+            || epochs
+                .iter()
+                .zip(1..)
+                .any(|(epoch, number)| epoch.number != number)
+        {
             return Err(reader.damaged("its epochs are out of order"));
         }
         self.epochs = epochs;
         self.best = Some(reader.weights()?);
-        let floats = |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        let state = (0..arrays).map(|_| reader.bytes().map(floats)).collect::<Result<_, _>>()?;
+        let floats = |bytes: Vec<u8>| {
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| f32::from_le_bytes(bytes))
+                .collect()
+        };
+        let state = (0..arrays)
+            .map(|_| reader.bytes().map(floats))
+            .collect::<Result<_, _>>()?;
         reader.finish().map(|()| state)
     }
 }

@@ -11,11 +11,16 @@ pub(super) fn starting_weights<'a, G: Game>(
     game: &G,
     training: &'a Training,
 ) -> Result<Option<Cow<'a, Weights>>, Error> {
-    let (Some(model), recipe) = (&training.from, &training.recipe) else { return Ok(None) };
+    let (Some(model), recipe) = (&training.from, &training.recipe) else {
+        return Ok(None);
+    };
     model.evaluator(game)?;
     if !recipe.continues(&model.weights) {
         let cause = "its kind, patterns, terms, stages or layers are not those of the recipe";
-        return Err(Error::at(&model.name, format!("{cause} {}", recipe.name.display())));
+        return Err(Error::at(
+            &model.name,
+            format!("{cause} {}", recipe.name.display()),
+        ));
     }
     if model.weights.shape == recipe.shape() {
         return Ok(Some(Cow::Borrowed(&model.weights)));
@@ -27,12 +32,24 @@ pub(super) fn starting_weights<'a, G: Game>(
 fn with_shape<G: Game>(game: &G, weights: &Weights, shape: Shape) -> Result<Weights, Error> {
     let (old, new) = (game.features(&weights.shape)?, game.features(&shape)?);
     // A term may move the rows after it, so rows are matched by name.
-    let named: HashMap<String, usize> = (0..old.rows()).map(|row| (old.describe(row), row)).collect();
-    let sources: Vec<Option<usize>> = (0..new.rows()).map(|row| named.get(&new.describe(row)).copied()).collect();
+    let named: HashMap<String, usize> = (0..old.rows())
+        .map(|row| (old.describe(row), row))
+        .collect();
+    let sources: Vec<Option<usize>> = (0..new.rows())
+        .map(|row| named.get(&new.describe(row)).copied())
+        .collect();
     let values = match &weights.values {
         Values::Tables(tables) => {
-            let stage = |old: &Vec<i16>| sources.iter().map(|source| source.map_or(0, |row| old[row])).collect();
-            Values::Tables(Tables { steps: tables.steps, stages: tables.stages.iter().map(stage).collect() })
+            let stage = |old: &Vec<i16>| {
+                sources
+                    .iter()
+                    .map(|source| source.map_or(0, |row| old[row]))
+                    .collect()
+            };
+            Values::Tables(Tables {
+                steps: tables.steps,
+                stages: tables.stages.iter().map(stage).collect(),
+            })
         }
         net => Values::of_network(with_rows(&*net.network()?, &sources)?),
     };
@@ -51,10 +68,22 @@ fn with_rows(network: &Network, sources: &[Option<usize>]) -> Result<Network, Er
             (0..spec.width()).map(move |lane| Some(first.map_or(0, |first| old.get(first + lane))))
         };
         let copies = 0..plan.dimensions.copies(spec.by);
-        let numbers = copies.flat_map(|copy| sources.iter().flat_map(move |&source| embedding(copy, source)));
-        tensors[tensor] = Numbers::collect(spec.bits, numbers).expect("the numbers had these bits before");
+        let numbers = copies.flat_map(|copy| {
+            sources
+                .iter()
+                .flat_map(move |&source| embedding(copy, source))
+        });
+        tensors[tensor] =
+            Numbers::collect(spec.bits, numbers).expect("the numbers had these bits before");
     }
-    Network::new(network.architecture().clone(), Dimensions { rows: sources.len(), ..plan.dimensions }, tensors)
+    Network::new(
+        network.architecture().clone(),
+        Dimensions {
+            rows: sources.len(),
+            ..plan.dimensions
+        },
+        tensors,
+    )
 }
 
 #[cfg(test)]

@@ -25,7 +25,10 @@ impl Facts {
     }
 
     pub(crate) fn moment(&self, ply: usize) -> Moment {
-        Moment { stage: self.stage_by_ply[ply], ply }
+        Moment {
+            stage: self.stage_by_ply[ply],
+            ply,
+        }
     }
 
     /// The plies of a stage.

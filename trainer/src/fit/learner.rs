@@ -22,6 +22,13 @@ pub(super) trait Learner: Sync {
 #[inline]
 pub(super) fn quantise<T: TryFrom<i64>>(weight: f32, scale: f32) -> Result<T, Error> {
     let scaled = f64::from(weight) * f64::from(scale);
-    let rounded = T::try_from((scaled + 0.5f64.copysign(scaled)) as i64).ok().filter(|_| scaled.is_finite());
-    rounded.ok_or_else(|| Error::new(format!("a weight of {weight:.3e} does not fit in {} bits", 8 * size_of::<T>())))
+    let rounded = T::try_from((scaled + 0.5f64.copysign(scaled)) as i64)
+        .ok()
+        .filter(|_| scaled.is_finite());
+    rounded.ok_or_else(|| {
+        Error::new(format!(
+            "a weight of {weight:.3e} does not fit in {} bits",
+            8 * size_of::<T>()
+        ))
+    })
 }

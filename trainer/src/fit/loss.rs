@@ -7,7 +7,10 @@ use evalsmith_engine::Scale;
 #[inline]
 fn gradient(scale: Scale, prediction: f32, truth: f32, clip: f32) -> f32 {
     match scale {
-        Scale::Odds => 4.0 * Scale::POINTS_PER_LOGIT * (scale.expectation(truth) - scale.expectation(prediction)),
+        Scale::Odds => {
+            4.0 * Scale::POINTS_PER_LOGIT
+                * (scale.expectation(truth) - scale.expectation(prediction))
+        }
         _ => (truth - prediction).clamp(-clip, clip),
     }
 }
@@ -26,15 +29,24 @@ impl Loss {
     pub(super) fn error_and_gradient(self, prediction: f32, truth: f32) -> (f32, f32) {
         // The engine clamps its scores, so overshooting the best possible score is no error.
         let overshot = truth.abs() == self.max_score && prediction / truth > 1.0;
-        let prediction = if overshot && prediction.is_finite() { truth } else { prediction };
-        (self.scale.error(prediction, truth), gradient(self.scale, prediction, truth, self.clip))
+        let prediction = if overshot && prediction.is_finite() {
+            truth
+        } else {
+            prediction
+        };
+        (
+            self.scale.error(prediction, truth),
+            gradient(self.scale, prediction, truth, self.clip),
+        )
     }
 }
 
 /// Turns logits into chances.
 pub(super) fn softmax(logits: &mut [f32]) {
     let best = logits.iter().copied().fold(f32::MIN, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = (*logit - best).exp());
+    logits
+        .iter_mut()
+        .for_each(|logit| *logit = (*logit - best).exp());
     let total: f32 = logits.iter().sum();
     logits.iter_mut().for_each(|chance| *chance /= total);
 }

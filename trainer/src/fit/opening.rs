@@ -17,19 +17,41 @@ fn usual(counts: impl Iterator<Item = u64> + Clone) -> f64 {
 pub(super) fn quotas(samples: &[u64]) -> Vec<u64> {
     let usual = usual(samples.iter().copied());
     // Late plies are sparse because games end, and need no opening.
-    let first_full = samples.iter().position(|&count| count as f64 >= SPARSE * usual).unwrap_or(0);
-    (0..samples.len()).map(|ply| if ply < FIRST_PLIES.max(first_full) { usual as u64 } else { 0 }).collect()
+    let first_full = samples
+        .iter()
+        .position(|&count| count as f64 >= SPARSE * usual)
+        .unwrap_or(0);
+    (0..samples.len())
+        .map(|ply| {
+            if ply < FIRST_PLIES.max(first_full) {
+                usual as u64
+            } else {
+                0
+            }
+        })
+        .collect()
 }
 
 /// For each ply, how often an epoch takes its samples: in the opening, until they are `share` of the usual number.
 pub(super) fn repeats(plies: &[Ply], share: f64) -> Vec<usize> {
     let least = (share * usual(plies.iter().map(|ply| count(&ply.training)))) as u64;
-    let first_full = plies.iter().position(|ply| count(&ply.training) >= least).unwrap_or(0);
+    let first_full = plies
+        .iter()
+        .position(|ply| count(&ply.training) >= least)
+        .unwrap_or(0);
     let repeats = |(number, ply): (usize, &Ply)| {
         let distinct = count(&ply.training).max(1);
         // The result of one game is mostly noise, so results are repeated only as often as their positions occurred.
-        let wanted = if 2 * ply.searched >= distinct { least } else { least.min(ply.occurrences) };
-        if number < first_full { (wanted / distinct).max(1) as usize } else { 1 }
+        let wanted = if 2 * ply.searched >= distinct {
+            least
+        } else {
+            least.min(ply.occurrences)
+        };
+        if number < first_full {
+            (wanted / distinct).max(1) as usize
+        } else {
+            1
+        }
     };
     plies.iter().enumerate().map(repeats).collect()
 }

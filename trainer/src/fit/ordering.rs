@@ -36,11 +36,19 @@ pub(super) struct Ordering {
 
 impl Examples {
     pub(super) fn new(seed: u64) -> Examples {
-        Examples { kept: Vec::new(), seen: 0, random: Random::new(seed, u64::MAX - 1) }
+        Examples {
+            kept: Vec::new(),
+            seen: 0,
+            random: Random::new(seed, u64::MAX - 1),
+        }
     }
 
     pub(super) fn offer(&mut self, position: &[u8], played: u32, validation: bool) {
-        let example = || Example { position: position.into(), played, validation };
+        let example = || Example {
+            position: position.into(),
+            played,
+            validation,
+        };
         self.seen += 1;
         if self.kept.len() < MOST {
             self.kept.push(example());
@@ -49,15 +57,28 @@ impl Examples {
         }
     }
 
-    pub(super) fn fit(mut self, problem: &Problem, from: Option<&[i16]>, report: Reporter) -> Result<Ordering, Error> {
+    pub(super) fn fit(
+        mut self,
+        problem: &Problem,
+        from: Option<&[i16]>,
+        report: Reporter,
+    ) -> Result<Ordering, Error> {
         if self.kept.iter().all(|example| example.validation) {
-            return Ok(Ordering { weights: from.map(<[i16]>::to_vec), agreement: None });
+            return Ok(Ordering {
+                weights: from.map(<[i16]>::to_vec),
+                agreement: None,
+            });
         }
-        report(Progress::Task("fitting the move order", Some((EPOCHS * self.kept.len()) as u64)));
+        report(Progress::Task(
+            "fitting the move order",
+            Some((EPOCHS * self.kept.len()) as u64),
+        ));
         let scale = Weights::ORDERING_STEPS as f32;
         let start = |row: usize| from.map_or(0.0, |from| f32::from(from[row]) / scale);
-        let mut softmax =
-            Softmax { weights: (0..problem.facts.dimensions.move_rows).map(start).collect(), squares: Vec::new() };
+        let mut softmax = Softmax {
+            weights: (0..problem.facts.dimensions.move_rows).map(start).collect(),
+            squares: Vec::new(),
+        };
         softmax.squares = vec![0.1; softmax.weights.len()];
         let (mut judged, mut agreed) = (0.0, 0.0);
         for epoch in 1..=EPOCHS {
@@ -66,24 +87,36 @@ impl Examples {
             self.kept.sort_by_key(|example| example.validation);
             for batch in self.kept.chunks(BATCH) {
                 problem.cancel.check()?;
-                let list = |example: &Example| problem.game.decisions(&example.position, example.played);
+                let list =
+                    |example: &Example| problem.game.decisions(&example.position, example.played);
                 let listed: Vec<_> = batch.par_iter().map(list).collect();
                 for (steps, example) in listed.iter().zip(batch).filter(|pair| !pair.0.is_empty()) {
                     if !example.validation {
-                        steps
-                            .iter()
-                            .for_each(|step| softmax.step(&step.rows, &softmax.chances(&step.rows), step.chosen));
+                        steps.iter().for_each(|step| {
+                            softmax.step(&step.rows, &softmax.chances(&step.rows), step.chosen)
+                        });
                     } else if epoch == EPOCHS {
                         // A move of several steps, as in Amazons, counts once, as it does for the policy head.
                         judged += 1.0;
-                        agreed += f64::from(steps.iter().all(|step| softmax.puts_first(&step.rows, step.chosen)));
+                        agreed += f64::from(
+                            steps
+                                .iter()
+                                .all(|step| softmax.puts_first(&step.rows, step.chosen)),
+                        );
                     }
                 }
                 report(Progress::Steps(batch.len() as u64));
             }
         }
-        let rounded = softmax.weights.iter().map(|&weight| quantise(weight, scale)).collect::<Result<_, _>>()?;
-        Ok(Ordering { weights: Some(rounded), agreement: (judged > 0.0).then(|| agreed / judged) })
+        let rounded = softmax
+            .weights
+            .iter()
+            .map(|&weight| quantise(weight, scale))
+            .collect::<Result<_, _>>()?;
+        Ok(Ordering {
+            weights: Some(rounded),
+            agreement: (judged > 0.0).then(|| agreed / judged),
+        })
     }
 }
 
@@ -95,7 +128,12 @@ struct Softmax {
 
 impl Softmax {
     fn chances(&self, choices: &[[u32; 3]]) -> Vec<f32> {
-        let logit = |choice: &[u32; 3]| choice.iter().map(|&row| self.weights[row as usize]).sum::<f32>();
+        let logit = |choice: &[u32; 3]| {
+            choice
+                .iter()
+                .map(|&row| self.weights[row as usize])
+                .sum::<f32>()
+        };
         let mut chances: Vec<f32> = choices.iter().map(logit).collect();
         softmax(&mut chances);
         chances
@@ -103,7 +141,11 @@ impl Softmax {
 
     fn puts_first(&self, choices: &[[u32; 3]], played: usize) -> bool {
         let chances = self.chances(choices);
-        chances.iter().filter(|&&chance| chance >= chances[played]).count() == 1
+        chances
+            .iter()
+            .filter(|&&chance| chance >= chances[played])
+            .count()
+            == 1
     }
 
     fn step(&mut self, choices: &[[u32; 3]], chances: &[f32], played: usize) {
@@ -124,7 +166,10 @@ mod tests {
     #[test]
     fn the_chances_come_to_match_how_often_each_move_is_played() {
         let choices = [0, 1, 2].map(|code| [code, 3, 3]);
-        let mut softmax = Softmax { weights: vec![0.0; 4], squares: vec![0.1; 4] };
+        let mut softmax = Softmax {
+            weights: vec![0.0; 4],
+            squares: vec![0.1; 4],
+        };
         for played in [0, 1, 0, 0, 2, 0, 1, 0, 0, 1].repeat(500) {
             softmax.step(&choices, &softmax.chances(&choices), played);
         }

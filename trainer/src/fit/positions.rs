@@ -22,10 +22,9 @@ pub fn dataset_positions<G: Game>(
 ) -> Result<(), Error> {
     let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
         let positions: Vec<_> = labelled_positions(game, &record, recipe.td_lambda()).collect();
-        positions
-            .iter()
-            .rev()
-            .try_for_each(|(position, label)| sink(position, label.score, stored.is_some_and(|stored| stored.1)))
+        positions.iter().rev().try_for_each(|(position, label)| {
+            sink(position, label.score, stored.is_some_and(|stored| stored.1))
+        })
     };
     read(game, &Input::new(path), &mut take).map(drop)
 }
@@ -41,17 +40,27 @@ pub fn split_positions<G: Archived>(
     sink: PositionSink<G::Position>,
 ) -> Result<(), Error> {
     let (mut trained, mut held) = (HashSet::new(), Vec::new());
-    read_entries(game, inputs, &ReadOptions::default(), recipe.fit.validation, report, &mut |entry| {
-        let positions: Vec<_> = labelled_positions(game, &entry.record, recipe.td_lambda()).collect();
-        for (position, label) in positions.iter().rev() {
-            if entry.validation {
-                held.push((Clone::clone(*position), label.score));
-            } else {
-                trained.insert(game.key(position));
-                sink(position, label.score, false)?;
+    read_entries(
+        game,
+        inputs,
+        &ReadOptions::default(),
+        recipe.fit.validation,
+        report,
+        &mut |entry| {
+            let positions: Vec<_> =
+                labelled_positions(game, &entry.record, recipe.td_lambda()).collect();
+            for (position, label) in positions.iter().rev() {
+                if entry.validation {
+                    held.push((Clone::clone(*position), label.score));
+                } else {
+                    trained.insert(game.key(position));
+                    sink(position, label.score, false)?;
+                }
             }
-        }
-        Ok(positions.len() as u64)
-    })?;
-    held.iter().try_for_each(|(position, score)| sink(position, *score, !trained.contains(&game.key(position))))
+            Ok(positions.len() as u64)
+        },
+    )?;
+    held.iter().try_for_each(|(position, score)| {
+        sink(position, *score, !trained.contains(&game.key(position)))
+    })
 }

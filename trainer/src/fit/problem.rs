@@ -28,13 +28,29 @@ pub(super) struct Problem<'a> {
     pub(super) occurrences: Vec<Vec<f32>>,
 }
 
-fn repeated<'a>(samples: &'a Samples, repeats: &[usize], ply: usize) -> impl Iterator<Item = &'a Block> + use<'a> {
+fn repeated<'a>(
+    samples: &'a Samples,
+    repeats: &[usize],
+    ply: usize,
+) -> impl Iterator<Item = &'a Block> + use<'a> {
     std::iter::repeat_n(&samples.plies[ply].training, repeats[ply]).flatten()
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(game: &'a dyn Extractor, samples: &'a Samples, training: &'a Training) -> Result<Self, Error> {
-        let (facts, Training { recipe, seed, cancel, .. }) = (game.facts(), training);
+    pub(super) fn new(
+        game: &'a dyn Extractor,
+        samples: &'a Samples,
+        training: &'a Training,
+    ) -> Result<Self, Error> {
+        let (
+            facts,
+            Training {
+                recipe,
+                seed,
+                cancel,
+                ..
+            },
+        ) = (game.facts(), training);
         let mut stages = vec![Vec::new(); facts.dimensions.stages];
         let repeats = opening::repeats(&samples.plies, recipe.fit.opening_share);
         for (ply, &stage) in facts.stage_by_ply.iter().enumerate() {
@@ -46,7 +62,11 @@ impl<'a> Problem<'a> {
                  are trusted, or are so few that all fell to validation",
             ));
         }
-        let loss = Loss { scale: facts.scale, max_score: facts.max_score(), clip: recipe.fit.clip as f32 };
+        let loss = Loss {
+            scale: facts.scale,
+            max_score: facts.max_score(),
+            clip: recipe.fit.clip as f32,
+        };
         let problem = Problem {
             game,
             facts,
@@ -59,7 +79,10 @@ impl<'a> Problem<'a> {
             stages,
             occurrences: Vec::new(),
         };
-        Ok(Problem { occurrences: problem.count_rows()?, ..problem })
+        Ok(Problem {
+            occurrences: problem.count_rows()?,
+            ..problem
+        })
     }
 
     /// The distinct training positions that the inputs give a stage.
@@ -75,11 +98,16 @@ impl<'a> Problem<'a> {
 
     /// The summed weight of a stage's samples.
     pub(super) fn weight_in(&self, stage: usize) -> f64 {
-        self.facts.plies(stage).map(|ply| self.samples.plies[ply].weight * self.repeats[ply] as f64).sum()
+        self.facts
+            .plies(stage)
+            .map(|ply| self.samples.plies[ply].weight * self.repeats[ply] as f64)
+            .sum()
     }
 
     pub(super) fn positions(&self) -> u64 {
-        (0..self.stages.len()).map(|stage| self.positions_in(stage)).sum()
+        (0..self.stages.len())
+            .map(|stage| self.positions_in(stage))
+            .sum()
     }
 
     /// The stage itself if it has samples, and otherwise the nearest that has.
@@ -92,7 +120,12 @@ impl<'a> Problem<'a> {
 
     /// One shuffled pass over a stage.
     pub(super) fn stream(&self, stage: usize, epoch: u32) -> Stream<'a> {
-        Stream::new(self.samples, self.stages[stage].clone(), INTERLEAVED, &mut self.shuffler(epoch, stage))
+        Stream::new(
+            self.samples,
+            self.stages[stage].clone(),
+            INTERLEAVED,
+            &mut self.shuffler(epoch, stage),
+        )
     }
 
     /// One shuffled pass over a ply. Each of its blocks is a random draw already.
@@ -119,13 +152,20 @@ impl<'a> Problem<'a> {
                 self.samples.read(block, &mut batch)?;
                 batch.extract(self.game);
                 let Extracted { rows, values, .. } = &batch.features;
-                for (place, (&row, label)) in rows.iter().zip(batch.labels.iter().cycle()).enumerate() {
-                    sums[row as usize] +=
-                        f64::from(label.weight * values.get(place).map_or(1.0, |value| value * value));
+                for (place, (&row, label)) in
+                    rows.iter().zip(batch.labels.iter().cycle()).enumerate()
+                {
+                    sums[row as usize] += f64::from(
+                        label.weight * values.get(place).map_or(1.0, |value| value * value),
+                    );
                 }
             }
             Ok(sums.into_iter().map(|sum| sum as f32).collect())
         };
-        self.stages.par_iter().with_max_len(1).map(count_stage).collect()
+        self.stages
+            .par_iter()
+            .with_max_len(1)
+            .map(count_stage)
+            .collect()
     }
 }

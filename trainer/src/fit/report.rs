@@ -82,7 +82,10 @@ pub struct Trained {
 }
 
 fn plies(problem: &Problem, stage: usize) -> (usize, usize) {
-    let mut plies = problem.facts.plies(stage).filter(|&ply| ply < problem.facts.max_ply());
+    let mut plies = problem
+        .facts
+        .plies(stage)
+        .filter(|&ply| ply < problem.facts.max_ply());
     let first = plies.next().unwrap_or(0);
     (first, plies.next_back().unwrap_or(first))
 }
@@ -94,9 +97,14 @@ pub(super) fn by_stage(problem: &Problem, errors: &[Tally]) -> Vec<StageReport> 
         positions: problem.positions_in(stage),
         validation_positions: tally.count,
         validation_error: tally.mean(),
-        seen_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0).count() as u64,
-        rare_entries: problem.occurrences[stage].iter().filter(|&&seen| seen > 0.0 && seen < StageReport::RARE).count()
-            as u64,
+        seen_entries: problem.occurrences[stage]
+            .iter()
+            .filter(|&&seen| seen > 0.0)
+            .count() as u64,
+        rare_entries: problem.occurrences[stage]
+            .iter()
+            .filter(|&&seen| seen > 0.0 && seen < StageReport::RARE)
+            .count() as u64,
     };
     errors.iter().enumerate().map(stage).collect()
 }
@@ -104,22 +112,45 @@ pub(super) fn by_stage(problem: &Problem, errors: &[Tally]) -> Vec<StageReport> 
 /// What in the data will give a poor model.
 pub(super) fn warnings(problem: &Problem, continued: bool) -> Vec<String> {
     let mut warnings = Vec::new();
-    let untrained: Vec<usize> = (0..problem.stages.len()).filter(|&stage| problem.stages[stage].is_empty()).collect();
-    for run in untrained.chunk_by(|&a, &b| b == a + 1 && problem.nearest_trained(a) == problem.nearest_trained(b)) {
+    let untrained: Vec<usize> = (0..problem.stages.len())
+        .filter(|&stage| problem.stages[stage].is_empty())
+        .collect();
+    for run in untrained
+        .chunk_by(|&a, &b| b == a + 1 && problem.nearest_trained(a) == problem.nearest_trained(b))
+    {
         let (first, last) = (run[0], run[run.len() - 1]);
-        let stages = if first == last { format!("stage {first}") } else { format!("stages {first}-{last}") };
-        let nearest = format!("the nearest trained stage, {}", problem.nearest_trained(first));
-        let source = if continued { "the starting model" } else { &nearest };
+        let stages = if first == last {
+            format!("stage {first}")
+        } else {
+            format!("stages {first}-{last}")
+        };
+        let nearest = format!(
+            "the nearest trained stage, {}",
+            problem.nearest_trained(first)
+        );
+        let source = if continued {
+            "the starting model"
+        } else {
+            &nearest
+        };
         let (from, to) = (plies(problem, first).0, plies(problem, last).1);
-        warnings.push(format!("no samples in {stages} (plies {from}-{to}); the weights there come from {source}"));
+        warnings.push(format!(
+            "no samples in {stages} (plies {from}-{to}); the weights there come from {source}"
+        ));
     }
     let plies = &problem.samples.plies;
     if plies.iter().all(|ply| ply.validation.is_empty()) {
-        warnings
-            .push("there are no validation positions, so the error is unknown and every epoch will run".to_string());
+        warnings.push(
+            "there are no validation positions, so the error is unknown and every epoch will run"
+                .to_string(),
+        );
     }
-    let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>() / problem.positions() as f64).sqrt();
-    if problem.facts.scale == Scale::Margin && spread < NARROW * f64::from(problem.facts.max_score()) {
+    let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>()
+        / problem.positions() as f64)
+        .sqrt();
+    if problem.facts.scale == Scale::Margin
+        && spread < NARROW * f64::from(problem.facts.max_score())
+    {
         warnings.push(format!(
             "the scores are narrow (root mean square {spread:.1}). Nearly all these games are close, as in an opening \
              book, so the fit never sees a bad position: its error will look low and it will play poorly. Add varied \

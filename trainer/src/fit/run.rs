@@ -45,9 +45,18 @@ pub(super) fn run(
     let (recipe, facts) = (&training.recipe, game.facts());
     let path = training.checkpoint();
     let _lock = Lock::take(&training.out)?;
-    check_files(&Files::default().reads(&training.inputs).writes([&training.out, &path]))?;
-    let has_policy = recipe.kind() == Kind::Net && recipe.architecture()?.plan(facts.dimensions)?.has_policy();
-    let Collected { samples, examples, inputs } = collect(game, training, has_policy, read, report)?;
+    check_files(
+        &Files::default()
+            .reads(&training.inputs)
+            .writes([&training.out, &path]),
+    )?;
+    let has_policy =
+        recipe.kind() == Kind::Net && recipe.architecture()?.plan(facts.dimensions)?.has_policy();
+    let Collected {
+        samples,
+        examples,
+        inputs,
+    } = collect(game, training, has_policy, read, report)?;
     report(Progress::Task("counting features", None));
     let problem = Problem::new(game, &samples, training)?;
 
@@ -67,19 +76,34 @@ pub(super) fn run(
         only_datasets,
     });
     warnings.extend(report::warnings(&problem, from.is_some()));
-    warnings.iter().for_each(|warning| report(Progress::Warning(warning)));
+    warnings
+        .iter()
+        .for_each(|warning| report(Progress::Warning(warning)));
     let positions_per_second = fit(&problem, &mut *learner, &mut checkpoint, &path, report)?;
 
-    let rounded = checkpoint.epochs.last().and_then(|epoch| epoch.validation_error);
+    let rounded = checkpoint
+        .epochs
+        .last()
+        .and_then(|epoch| epoch.validation_error);
     let unrounded = Tally::total(&validation::of_learner(&problem, &*learner)?).mean();
     let best_epoch = checkpoint.best_epoch();
     let mut weights = checkpoint.best.expect("a run has at least one epoch");
-    let ordering = examples.fit(&problem, parent.and_then(|parent| parent.ordering.as_deref()), report)?;
+    let ordering = examples.fit(
+        &problem,
+        parent.and_then(|parent| parent.ordering.as_deref()),
+        report,
+    )?;
     weights.ordering = ordering.weights;
-    weights.parameters = parent.map(|parent| parent.parameters.clone()).unwrap_or_default();
+    weights.parameters = parent
+        .map(|parent| parent.parameters.clone())
+        .unwrap_or_default();
     let engine = game.engine(&weights)?;
     let errors = validation::of_engine(&problem, &*engine)?;
-    let policy_agreement = if has_policy { validation::policy_agreement(&problem, &*engine)? } else { None };
+    let policy_agreement = if has_policy {
+        validation::policy_agreement(&problem, &*engine)?
+    } else {
+        None
+    };
     weights.pruning = pruning::fit(&problem, &*engine, checkpoint.epochs.len(), report)?;
     let bytes = Model::encode(&provenance, &weights)?;
     Output::save(&training.out, &bytes)?;
@@ -94,7 +118,9 @@ pub(super) fn run(
         validation_positions: Tally::total(&errors).count,
         leaked_positions: samples.plies.iter().map(|ply| ply.leaked).sum(),
         validation_error: Tally::total(&errors).mean(),
-        rounding_cost: rounded.zip(unrounded).map(|(rounded, unrounded)| rounded - unrounded),
+        rounding_cost: rounded
+            .zip(unrounded)
+            .map(|(rounded, unrounded)| rounded - unrounded),
         move_agreement: ordering.agreement,
         policy_agreement,
         positions_per_second,
@@ -105,7 +131,12 @@ pub(super) fn run(
         inputs,
         warnings,
         occurrences: (0..facts.dimensions.rows).map(occurrences).collect(),
-        model: Model::of(&training.out.display().to_string(), &bytes, provenance, weights),
+        model: Model::of(
+            &training.out.display().to_string(),
+            &bytes,
+            provenance,
+            weights,
+        ),
     })
 }
 
@@ -117,7 +148,12 @@ pub(super) fn collect(
     report: Reporter,
 ) -> Result<Collected, Error> {
     let memory = training.memory_megabytes.saturating_mul(1 << 20);
-    let mut collector = Collector::new(game.facts(), has_policy, memory, &Output::scratch_folder(&training.out));
+    let mut collector = Collector::new(
+        game.facts(),
+        has_policy,
+        memory,
+        &Output::scratch_folder(&training.out),
+    );
     let mut examples = Examples::new(training.seed);
     let inputs = read(&mut |ply, position, label| {
         if let Some(played) = label.played {
@@ -125,19 +161,30 @@ pub(super) fn collect(
         }
         collector.add(ply, position, label)
     })?;
-    report(Progress::Task("shuffling", Some(game.facts().dimensions.plies as u64)));
+    report(Progress::Task(
+        "shuffling",
+        Some(game.facts().dimensions.plies as u64),
+    ));
     let after_ply = || {
         report(Progress::Steps(1));
         training.cancel.check()
     };
-    Ok(Collected { samples: collector.finish(game, training.seed, &after_ply)?, examples, inputs })
+    Ok(Collected {
+        samples: collector.finish(game, training.seed, &after_ply)?,
+        examples,
+        inputs,
+    })
 }
 
 fn provenance(training: &Training, variant: &str, inputs: &[InputReport]) -> Provenance {
     let mut provenance = Provenance::new(variant.to_string());
     provenance.recipe = training.recipe.to_toml();
     provenance.seed = training.seed;
-    provenance.inputs = inputs.iter().zip(&training.inputs).map(|(found, input)| found.record(input)).collect();
+    provenance.inputs = inputs
+        .iter()
+        .zip(&training.inputs)
+        .map(|(found, input)| found.record(input))
+        .collect();
     provenance.parent = training.from.as_ref().map(|model| model.sha256.clone());
     provenance
 }
@@ -153,9 +200,15 @@ fn take_up(
     match (training.resume, path.exists()) {
         (true, true) => {
             if !learner.restore(&checkpoint.load(&path)?) {
-                return Err(Error::at(path.display(), "the checkpoint is damaged: it does not fit the recipe"));
+                return Err(Error::at(
+                    path.display(),
+                    "the checkpoint is damaged: it does not fit the recipe",
+                ));
             }
-            report(Progress::Note(&format!("going on after epoch {}", checkpoint.epochs.len())));
+            report(Progress::Note(&format!(
+                "going on after epoch {}",
+                checkpoint.epochs.len()
+            )));
         }
         (true, false) => report(Progress::Note("no checkpoint; starting afresh")),
         (false, true) => report(Progress::Warning(&Output::keep_aside(&path)?)),
@@ -175,17 +228,27 @@ fn fit(
     let settings = &problem.recipe.fit;
     let done = checkpoint.epochs.len() as u32;
     let (mut positions, mut seconds) = (0, 0.0);
-    report(Progress::Task("fitting", Some(u64::from(settings.epochs.saturating_sub(done)) * problem.epoch_samples())));
+    report(Progress::Task(
+        "fitting",
+        Some(u64::from(settings.epochs.saturating_sub(done)) * problem.epoch_samples()),
+    ));
     for number in done + 1..=settings.epochs {
         let best = checkpoint.best_epoch();
         if number - best > settings.patience {
-            report(Progress::Note(&format!("stopping: the validation error has not fallen since epoch {best}")));
+            report(Progress::Note(&format!(
+                "stopping: the validation error has not fallen since epoch {best}"
+            )));
             break;
         }
         let failed = |cause: Error| {
-            let kept =
-                if number > 1 { format!("; {} keeps epoch {}", path.display(), number - 1) } else { String::new() };
-            Error::new(format!("epoch {number}: {cause}; lower the recipe's learning rate{kept}"))
+            let kept = if number > 1 {
+                format!("; {} keeps epoch {}", path.display(), number - 1)
+            } else {
+                String::new()
+            };
+            Error::new(format!(
+                "epoch {number}: {cause}; lower the recipe's learning rate{kept}"
+            ))
         };
         let started = Instant::now();
         let training_error = learner.epoch(number - 1, report)? / problem.epoch_samples() as f64;
@@ -197,14 +260,24 @@ fn fit(
         let weights = learner.weights().map_err(failed)?;
         // A net's embeddings saturate, so its loss can stay finite while it runs away.
         if training_error > RUNAWAY_ERROR {
-            return Err(failed(Error::new(format!("the training error has run away to {training_error:.0}"))));
+            return Err(failed(Error::new(format!(
+                "the training error has run away to {training_error:.0}"
+            ))));
         }
         let engine = problem.game.engine(&weights).map_err(failed)?;
         let validation_error = Tally::total(&validation::of_engine(problem, &*engine)?).mean();
-        let epoch = Epoch { number, training_error, validation_error };
+        let epoch = Epoch {
+            number,
+            training_error,
+            validation_error,
+        };
         checkpoint.add(epoch, weights);
         checkpoint.save(path, &learner.state())?;
         report(Progress::Epoch(&epoch));
     }
-    Ok(if positions == 0 { 0.0 } else { positions as f64 / seconds })
+    Ok(if positions == 0 {
+        0.0
+    } else {
+        positions as f64 / seconds
+    })
 }

@@ -36,7 +36,9 @@ pub(super) struct TableLearner<'a> {
 }
 
 fn starting_weight(start: Option<&Tables>, stage: usize, row: usize) -> f32 {
-    start.map_or(0.0, |tables| f32::from(tables.stages[stage][row]) / tables.steps as f32)
+    start.map_or(0.0, |tables| {
+        f32::from(tables.stages[stage][row]) / tables.steps as f32
+    })
 }
 
 /// Each entry's share of the learning rate, given how often it is `seen` in its stage.
@@ -55,13 +57,34 @@ fn shares(seen: &[f32], rare: f32, samples: f64) -> impl Iterator<Item = f32> {
 
 impl<'a> TableLearner<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, from: Option<&'a Values>) -> Self {
-        let start = from.and_then(|values| if let Values::Tables(tables) = values { Some(tables) } else { None });
+        let start = from.and_then(|values| {
+            if let Values::Tables(tables) = values {
+                Some(tables)
+            } else {
+                None
+            }
+        });
         let occurrences = &problem.occurrences;
         let stage = |(stage, seen): (usize, &Vec<f32>)| {
-            let shares = shares(seen, problem.recipe.tables.rare as f32, problem.weight_in(stage).max(1e-9));
-            shares.enumerate().map(|(row, share)| Entry { weight: starting_weight(start, stage, row), share }).collect()
+            let shares = shares(
+                seen,
+                problem.recipe.tables.rare as f32,
+                problem.weight_in(stage).max(1e-9),
+            );
+            shares
+                .enumerate()
+                .map(|(row, share)| Entry {
+                    weight: starting_weight(start, stage, row),
+                    share,
+                })
+                .collect()
         };
-        TableLearner { problem, stages: occurrences.iter().enumerate().map(stage).collect(), occurrences, start }
+        TableLearner {
+            problem,
+            stages: occurrences.iter().enumerate().map(stage).collect(),
+            occurrences,
+            start,
+        }
     }
 
     /// One proximal step on the penalties `smoothing * (w[s] - w[s+1])^2` and `shrinkage * w[s]^2`.
@@ -70,55 +93,102 @@ impl<'a> TableLearner<'a> {
         let settings = &self.problem.recipe.tables;
         let (smoothing, shrinkage) = (settings.smoothing as f32, settings.shrinkage as f32);
         let mut parts: Vec<Vec<(usize, &mut [Entry])>> = Vec::new();
-        parts.resize_with(self.problem.facts.dimensions.rows.div_ceil(SMOOTHED_ROWS), Vec::new);
-        for (stage, entries) in
-            self.stages.iter_mut().enumerate().filter(|(stage, _)| !self.problem.stages[*stage].is_empty())
+        parts.resize_with(
+            self.problem.facts.dimensions.rows.div_ceil(SMOOTHED_ROWS),
+            Vec::new,
+        );
+        for (stage, entries) in self
+            .stages
+            .iter_mut()
+            .enumerate()
+            .filter(|(stage, _)| !self.problem.stages[*stage].is_empty())
         {
-            parts.iter_mut().zip(entries.chunks_mut(SMOOTHED_ROWS)).for_each(|(part, chunk)| part.push((stage, chunk)));
+            parts
+                .iter_mut()
+                .zip(entries.chunks_mut(SMOOTHED_ROWS))
+                .for_each(|(part, chunk)| part.push((stage, chunk)));
         }
-        parts.into_par_iter().enumerate().for_each(|(part, mut stages)| {
-            // Each row's system is tridiagonal: eliminate forwards, then substitute backwards.
-            let (first_row, last) = (part * SMOOTHED_ROWS, stages.len() - 1);
-            let mut eliminated = vec![[(0.0f32, 0.0f32); SMOOTHED_ROWS]; stages.len() + 1];
-            for (index, (stage, entries)) in stages.iter().enumerate() {
-                let links = f32::from(u8::from(index > 0) + u8::from(index < last));
-                for (row, (entry, seen)) in entries.iter().zip(&self.occurrences[*stage][first_row..]).enumerate() {
-                    let resistance = 1.0 / (learning_rate * entry.share) + seen / 2.0;
-                    let change = entry.weight - starting_weight(self.start, *stage, first_row + row);
-                    let (share, value) = eliminated[index][row];
-                    let pivot = 1.0 / (resistance + shrinkage + smoothing * (links - share));
-                    eliminated[index + 1][row] = (smoothing * pivot, (resistance * change + smoothing * value) * pivot);
+        parts
+            .into_par_iter()
+            .enumerate()
+            .for_each(|(part, mut stages)| {
+                // Each row's system is tridiagonal: eliminate forwards, then substitute backwards.
+                let (first_row, last) = (part * SMOOTHED_ROWS, stages.len() - 1);
+                let mut eliminated = vec![[(0.0f32, 0.0f32); SMOOTHED_ROWS]; stages.len() + 1];
+                for (index, (stage, entries)) in stages.iter().enumerate() {
+                    let links = f32::from(u8::from(index > 0) + u8::from(index < last));
+                    for (row, (entry, seen)) in entries
+                        .iter()
+                        .zip(&self.occurrences[*stage][first_row..])
+                        .enumerate()
+                    {
+                        let resistance = 1.0 / (learning_rate * entry.share) + seen / 2.0;
+                        let change =
+                            entry.weight - starting_weight(self.start, *stage, first_row + row);
+                        let (share, value) = eliminated[index][row];
+                        let pivot = 1.0 / (resistance + shrinkage + smoothing * (links - share));
+                        eliminated[index + 1][row] = (
+                            smoothing * pivot,
+                            (resistance * change + smoothing * value) * pivot,
+                        );
+                    }
                 }
-            }
-            let mut later = [0.0; SMOOTHED_ROWS];
-            for ((stage, entries), eliminated) in stages.iter_mut().zip(&eliminated[1..]).rev() {
-                for (row, (entry, (share, value))) in entries.iter_mut().zip(eliminated).enumerate() {
-                    later[row] = value + share * later[row];
-                    entry.weight = later[row] + starting_weight(self.start, *stage, first_row + row);
+                let mut later = [0.0; SMOOTHED_ROWS];
+                for ((stage, entries), eliminated) in stages.iter_mut().zip(&eliminated[1..]).rev()
+                {
+                    for (row, (entry, (share, value))) in
+                        entries.iter_mut().zip(eliminated).enumerate()
+                    {
+                        later[row] = value + share * later[row];
+                        entry.weight =
+                            later[row] + starting_weight(self.start, *stage, first_row + row);
+                    }
                 }
-            }
-        });
+            });
     }
 
     /// The stage whose weights `stage` plays with.
     fn source(&self, stage: usize) -> usize {
-        if self.start.is_some() { stage } else { self.problem.nearest_trained(stage) }
+        if self.start.is_some() {
+            stage
+        } else {
+            self.problem.nearest_trained(stage)
+        }
     }
 }
 
 /// Fits one minibatch of a full batch, from sample `first` on, and returns the sum of their errors.
 #[inline]
-fn step<const VALUED: bool>(loss: Loss, batch: &Batch, first: usize, learning_rate: f32, entries: &mut [Entry]) -> f32 {
+fn step<const VALUED: bool>(
+    loss: Loss,
+    batch: &Batch,
+    first: usize,
+    learning_rate: f32,
+    entries: &mut [Entry],
+) -> f32 {
     let (mut changes, mut total) = ([0.0; MINIBATCH], 0.0);
     let columns = batch.features.rows.as_chunks::<BATCH>().0;
     let values = batch.features.values.as_chunks::<BATCH>().0;
-    let value = |column: usize, sample: usize| if VALUED { values[column][sample % BATCH] } else { 1.0 };
+    let value = |column: usize, sample: usize| {
+        if VALUED {
+            values[column][sample % BATCH]
+        } else {
+            1.0
+        }
+    };
     for (number, column) in columns.iter().enumerate() {
-        for ((sum, &row), sample) in changes.iter_mut().zip(&column[first..first + MINIBATCH]).zip(first..) {
+        for ((sum, &row), sample) in changes
+            .iter_mut()
+            .zip(&column[first..first + MINIBATCH])
+            .zip(first..)
+        {
             *sum += entries[row as usize].weight * value(number, sample);
         }
     }
-    for (change, label) in changes.iter_mut().zip(&batch.labels[first..first + MINIBATCH]) {
+    for (change, label) in changes
+        .iter_mut()
+        .zip(&batch.labels[first..first + MINIBATCH])
+    {
         let (error, gradient) = loss.error_and_gradient(*change, label.score);
         *change = learning_rate * (gradient * label.weight);
         total += if label.weight > 0.0 { error } else { 0.0 };
@@ -135,7 +205,10 @@ fn step<const VALUED: bool>(loss: Loss, batch: &Batch, first: usize, learning_ra
         for eight in &mut eights {
             eight.iter().for_each(|column| add(column[sample % BATCH]));
         }
-        eights.remainder().iter().for_each(|column| add(column[sample % BATCH]));
+        eights
+            .remainder()
+            .iter()
+            .for_each(|column| add(column[sample % BATCH]));
     }
     total
 }
@@ -164,7 +237,11 @@ fn descend(
         // Weightless samples fill up the last batch, so that the inner loops have a fixed stride.
         batch.pad(BATCH);
         batch.extract(problem.game);
-        let step = if batch.features.values.is_empty() { step::<false> } else { step::<true> };
+        let step = if batch.features.values.is_empty() {
+            step::<false>
+        } else {
+            step::<true>
+        };
         for first in (0..BATCH).step_by(MINIBATCH) {
             total += f64::from(step(problem.loss, &batch, first, learning_rate, entries));
         }
@@ -175,14 +252,18 @@ impl Learner for TableLearner<'_> {
     fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error> {
         let problem = self.problem;
         let done = epoch as f32 / (problem.recipe.fit.epochs - 1).max(1) as f32;
-        let learning_rate = problem.recipe.tables.learning_rate as f32 * (1.0 + (LAST_SHARE - 1.0) * done);
+        let learning_rate =
+            problem.recipe.tables.learning_rate as f32 * (1.0 + (LAST_SHARE - 1.0) * done);
         // The largest stages go first, so that the threads finish together.
-        let mut stages: Vec<(usize, &mut Vec<Entry>)> = self.stages.iter_mut().enumerate().collect();
+        let mut stages: Vec<(usize, &mut Vec<Entry>)> =
+            self.stages.iter_mut().enumerate().collect();
         stages.sort_by_key(|(stage, _)| std::cmp::Reverse(problem.positions_in(*stage)));
-        let fitted = stages
-            .into_iter()
-            .par_bridge()
-            .map(|(stage, entries)| Ok((stage, descend(problem, stage, epoch, learning_rate, entries, report)?)));
+        let fitted = stages.into_iter().par_bridge().map(|(stage, entries)| {
+            Ok((
+                stage,
+                descend(problem, stage, epoch, learning_rate, entries, report)?,
+            ))
+        });
         let mut errors: Vec<(usize, f64)> = fitted.collect::<Result<_, Error>>()?;
         errors.sort_by_key(|error| error.0);
         self.smooth(learning_rate);
@@ -191,7 +272,12 @@ impl Learner for TableLearner<'_> {
 
     fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32> {
         let entries = &self.stages[self.source(moment.stage)];
-        let score = |index| features.of(index).map(|(row, value)| entries[row as usize].weight * value).sum();
+        let score = |index| {
+            features
+                .of(index)
+                .map(|(row, value)| entries[row as usize].weight * value)
+                .sum()
+        };
         (0..features.positions).map(score).collect()
     }
 
@@ -207,33 +293,49 @@ impl Learner for TableLearner<'_> {
                 continue;
             }
             let mut rounded = stages.last().unwrap_or(&zeros).clone();
-            let entries = self.stages[source].par_iter().zip(&self.occurrences[source]);
-            rounded.par_iter_mut().zip(entries).with_min_len(SMOOTHED_ROWS).try_for_each(
-                |(rounded, (entry, seen))| {
+            let entries = self.stages[source]
+                .par_iter()
+                .zip(&self.occurrences[source]);
+            rounded
+                .par_iter_mut()
+                .zip(entries)
+                .with_min_len(SMOOTHED_ROWS)
+                .try_for_each(|(rounded, (entry, seen))| {
                     // A weight that repeats the last stage's is nearly free to store, so a change has to earn its bits.
                     let harm = (seen + 1.0) * (entry.weight - f32::from(*rounded) / scale).powi(2);
                     if harm.is_nan() || harm >= thrift || self.start.is_some() {
                         *rounded = quantise(entry.weight, scale)?;
                     }
                     Ok::<(), Error>(())
-                },
-            )?;
+                })?;
             stages.push(rounded);
         }
         Ok(Weights::new(
             self.problem.recipe.shape(),
-            Values::Tables(Tables { steps: settings.quantisation_scale, stages }),
+            Values::Tables(Tables {
+                steps: settings.quantisation_scale,
+                stages,
+            }),
         ))
     }
 
     fn state(&self) -> Vec<Vec<f32>> {
-        self.stages.iter().map(|stage| stage.iter().map(|entry| entry.weight).collect()).collect()
+        self.stages
+            .iter()
+            .map(|stage| stage.iter().map(|entry| entry.weight).collect())
+            .collect()
     }
 
     fn restore(&mut self, state: &[Vec<f32>]) -> bool {
         for (stage, weights) in self.stages.iter_mut().zip(state) {
-            stage.iter_mut().zip(weights).for_each(|(entry, &weight)| entry.weight = weight);
+            stage
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(entry, &weight)| entry.weight = weight);
         }
-        state.iter().map(Vec::len).eq(self.stages.iter().map(Vec::len))
+        state
+            .iter()
+            .map(Vec::len)
+            .eq(self.stages.iter().map(Vec::len))
     }
 }

@@ -38,7 +38,11 @@ pub struct FeatureBatch {
 
 impl TrainingSet {
     pub(super) fn new(game: Box<dyn Extractor>, samples: Samples, seed: u64) -> TrainingSet {
-        TrainingSet { game, samples, seed }
+        TrainingSet {
+            game,
+            samples,
+            seed,
+        }
     }
 
     /// The numbers of rows, stages and plies.
@@ -47,7 +51,13 @@ impl TrainingSet {
     }
 
     fn blocks(&self, validation: bool) -> impl Iterator<Item = &Block> {
-        self.samples.plies.iter().flat_map(move |ply| if validation { &ply.validation } else { &ply.training })
+        self.samples.plies.iter().flat_map(move |ply| {
+            if validation {
+                &ply.validation
+            } else {
+                &ply.training
+            }
+        })
     }
 
     /// The number of samples on one side of the split.
@@ -64,7 +74,12 @@ impl TrainingSet {
         sink: &mut dyn FnMut(FeatureBatch) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let blocks = self.blocks(validation).collect();
-        let mut stream = Stream::new(&self.samples, blocks, INTERLEAVED, &mut Random::new(self.seed, epoch));
+        let mut stream = Stream::new(
+            &self.samples,
+            blocks,
+            INTERLEAVED,
+            &mut Random::new(self.seed, epoch),
+        );
         let (mut left, mut chunks) = (stream.samples(), Vec::new());
         while left > 0 {
             let count = size.min(left);
@@ -74,21 +89,40 @@ impl TrainingSet {
                 stream.fill(CHUNK.min(count - index * CHUNK), chunk)?;
                 chunk.extract(&*self.game);
             }
-            let width = chunks.iter().map(|chunk| chunk.features.rows.len() / chunk.labels.len()).max().unwrap_or(0);
-            let mut batch = FeatureBatch { width, ..FeatureBatch::default() };
+            let width = chunks
+                .iter()
+                .map(|chunk| chunk.features.rows.len() / chunk.labels.len())
+                .max()
+                .unwrap_or(0);
+            let mut batch = FeatureBatch {
+                width,
+                ..FeatureBatch::default()
+            };
             batch.rows.reserve(count * width);
             batch.values.reserve(count * width);
             for chunk in &chunks {
                 let (features, stride) = (&chunk.features, chunk.labels.len());
                 for (index, (position, label)) in chunk.positions().zip(&chunk.labels).enumerate() {
                     let (ply, end) = (self.game.ply(position), batch.rows.len() + width);
-                    batch.rows.extend(features.rows.chunks_exact(stride).map(|column| column[index]));
-                    batch.values.extend(features.values.chunks_exact(stride).map(|column| column[index]));
+                    batch.rows.extend(
+                        features
+                            .rows
+                            .chunks_exact(stride)
+                            .map(|column| column[index]),
+                    );
+                    batch.values.extend(
+                        features
+                            .values
+                            .chunks_exact(stride)
+                            .map(|column| column[index]),
+                    );
                     // Features without values count once, and padding not at all.
                     batch.values.resize(batch.rows.len(), 1.0);
                     batch.values.resize(end, 0.0);
                     batch.rows.resize(end, 0);
-                    batch.stages.push(self.game.facts().stage_by_ply[ply] as i64);
+                    batch
+                        .stages
+                        .push(self.game.facts().stage_by_ply[ply] as i64);
                     batch.plies.push(ply as i64);
                     batch.labels.push(label.score);
                     batch.weights.push(label.weight);
@@ -109,6 +143,8 @@ impl TrainingSet {
                 total += f64::from(scale.error(engine.evaluate(position), label.score));
             }
         }
-        Ok(Some(self.positions(true)).filter(|&count| count > 0).map(|count| total / count as f64))
+        Ok(Some(self.positions(true))
+            .filter(|&count| count > 0)
+            .map(|count| total / count as f64))
     }
 }

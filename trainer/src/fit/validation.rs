@@ -17,11 +17,19 @@ pub(super) struct Tally {
 
 impl Tally {
     fn plus(self, other: Tally) -> Tally {
-        Tally { count: self.count + other.count, sum: self.sum + other.sum }
+        Tally {
+            count: self.count + other.count,
+            sum: self.sum + other.sum,
+        }
     }
 
     fn of(figures: impl Iterator<Item = f32>) -> Tally {
-        figures.map(|figure| Tally { count: 1, sum: figure.into() }).fold(Tally::default(), Tally::plus)
+        figures
+            .map(|figure| Tally {
+                count: 1,
+                sum: figure.into(),
+            })
+            .fold(Tally::default(), Tally::plus)
     }
 
     pub(super) fn total(stages: &[Tally]) -> Tally {
@@ -37,7 +45,12 @@ impl Tally {
 pub(super) fn of_engine(problem: &Problem, engine: &dyn Engine) -> Result<Vec<Tally>, Error> {
     validate(problem, &|_, batch| {
         let pairs = batch.positions().zip(&batch.labels);
-        Tally::of(pairs.map(|(position, label)| problem.facts.scale.error(engine.evaluate(position), label.score)))
+        Tally::of(pairs.map(|(position, label)| {
+            problem
+                .facts
+                .scale
+                .error(engine.evaluate(position), label.score)
+        }))
     })
 }
 
@@ -46,28 +59,50 @@ pub(super) fn of_learner(problem: &Problem, learner: &dyn Learner) -> Result<Vec
     let most = problem.facts.max_score();
     validate(problem, &|moment, batch| {
         batch.extract(problem.game);
-        let pairs = learner.predict(moment, &batch.features).into_iter().zip(&batch.labels);
-        Tally::of(pairs.map(|(score, label)| problem.facts.scale.error(score.clamp(-most, most), label.score)))
+        let pairs = learner
+            .predict(moment, &batch.features)
+            .into_iter()
+            .zip(&batch.labels);
+        Tally::of(pairs.map(|(score, label)| {
+            problem
+                .facts
+                .scale
+                .error(score.clamp(-most, most), label.score)
+        }))
     })
 }
 
 /// How often the engine's policy puts the played move first, where there is a choice.
-pub(super) fn policy_agreement(problem: &Problem, engine: &dyn Engine) -> Result<Option<f64>, Error> {
+pub(super) fn policy_agreement(
+    problem: &Problem,
+    engine: &dyn Engine,
+) -> Result<Option<f64>, Error> {
     let agrees = |position: &[u8], played: u32| {
         let policy = Some(engine.policy(position)).filter(|policy| policy.len() > 1)?;
         let logit = policy.iter().find(|choice| choice.0 == played)?.1;
-        Some(f32::from(policy.iter().filter(|choice| choice.1 >= logit).count() == 1))
+        Some(f32::from(
+            policy.iter().filter(|choice| choice.1 >= logit).count() == 1,
+        ))
     };
     let by_stage = validate(problem, &|_, batch| {
-        Tally::of(batch.positions().zip(&batch.labels).filter_map(|(position, label)| agrees(position, label.played?)))
+        Tally::of(
+            batch
+                .positions()
+                .zip(&batch.labels)
+                .filter_map(|(position, label)| agrees(position, label.played?)),
+        )
     })?;
     Ok(Tally::total(&by_stage).mean())
 }
 
-fn validate(problem: &Problem, judge: &(dyn Fn(Moment, &mut Batch) -> Tally + Sync)) -> Result<Vec<Tally>, Error> {
+fn validate(
+    problem: &Problem,
+    judge: &(dyn Fn(Moment, &mut Batch) -> Tally + Sync),
+) -> Result<Vec<Tally>, Error> {
     let plies = problem.samples.plies.iter().enumerate();
-    let blocks: Vec<(usize, &Block)> =
-        plies.flat_map(|(ply, blocks)| blocks.validation.iter().map(move |block| (ply, block))).collect();
+    let blocks: Vec<(usize, &Block)> = plies
+        .flat_map(|(ply, blocks)| blocks.validation.iter().map(move |block| (ply, block)))
+        .collect();
     let measure = |&(ply, block): &(usize, &Block)| {
         let (moment, mut batch) = (problem.facts.moment(ply), problem.samples.batch());
         problem.cancel.check()?;
@@ -76,7 +111,11 @@ fn validate(problem: &Problem, judge: &(dyn Fn(Moment, &mut Batch) -> Tally + Sy
     };
     let mut stages = vec![Tally::default(); problem.stages.len()];
     // Summed in order, so that the figure, and with it the best epoch, is the same on any number of threads.
-    for (stage, tally) in blocks.par_iter().map(measure).collect::<Result<Vec<_>, Error>>()? {
+    for (stage, tally) in blocks
+        .par_iter()
+        .map(measure)
+        .collect::<Result<Vec<_>, Error>>()?
+    {
         stages[stage] = stages[stage].plus(tally);
     }
     Ok(stages)

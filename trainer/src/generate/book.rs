@@ -31,7 +31,13 @@ pub struct BookPlan {
 impl BookPlan {
     /// A book with the default settings.
     pub fn new(inputs: Vec<Input>) -> BookPlan {
-        BookPlan { inputs, read: ReadOptions::default(), plies: 20, least_games: 2, most_positions: 2000 }
+        BookPlan {
+            inputs,
+            read: ReadOptions::default(),
+            plies: 20,
+            least_games: 2,
+            most_positions: 2000,
+        }
     }
 }
 
@@ -45,10 +51,15 @@ pub fn build_book<G: Archived>(
     let mut counts: HashMap<u64, (u32, G::Position)> = HashMap::new();
     let mut limit = MOST_COUNTED;
     let reports = read_entries(game, &plan.inputs, &plan.read, 0.0, report, &mut |entry| {
-        let positions = entry.record.line.positions().iter().filter(|_| !entry.is_repeat);
-        for position in
-            positions.take_while(|position| game.ply(position) < plan.plies && game.result(position).is_none())
-        {
+        let positions = entry
+            .record
+            .line
+            .positions()
+            .iter()
+            .filter(|_| !entry.is_repeat);
+        for position in positions.take_while(|position| {
+            game.ply(position) < plan.plies && game.result(position).is_none()
+        }) {
             counts.entry(game.key(position)).or_insert((0, *position)).0 += 1;
         }
         if counts.len() > limit {
@@ -57,18 +68,33 @@ pub fn build_book<G: Archived>(
         }
         Ok(0)
     })?;
-    let mut common: Vec<_> = counts.into_iter().filter(|(_, counted)| counted.0 >= plan.least_games).collect();
+    let mut common: Vec<_> = counts
+        .into_iter()
+        .filter(|(_, counted)| counted.0 >= plan.least_games)
+        .collect();
     common.sort_by_key(|(key, (games, position))| (Reverse(*games), game.ply(position), *key));
-    let mut positions: Vec<G::Position> =
-        common.iter().take(plan.most_positions).map(|(_, counted)| counted.1).collect();
+    let mut positions: Vec<G::Position> = common
+        .iter()
+        .take(plan.most_positions)
+        .map(|(_, counted)| counted.1)
+        .collect();
     if positions.is_empty() {
-        return Err(Error::new(format!("no position is in {} or more of the games", plan.least_games)));
+        return Err(Error::new(format!(
+            "no position is in {} or more of the games",
+            plan.least_games
+        )));
     }
     // Later positions first, so that a move's score is known before it is needed. A pass stays on its ply.
-    let must_pass = |position: &G::Position| game.pass().and_then(|pass| game.play(position, pass)).is_some();
+    let must_pass = |position: &G::Position| {
+        game.pass()
+            .and_then(|pass| game.play(position, pass))
+            .is_some()
+    };
     positions.sort_by_key(|position| (Reverse(game.ply(position)), must_pass(position)));
     report(Progress::Task("searching", Some(positions.len() as u64)));
-    let analyses = Pool::new(analyst).map(&positions, report, |analyst, position| analyst.analyse(position))?;
+    let analyses = Pool::new(analyst).map(&positions, report, |analyst, position| {
+        analyst.analyse(position)
+    })?;
 
     let mut scores: HashMap<u64, (f32, bool)> = HashMap::new();
     for (position, analysis) in positions.iter().zip(analyses) {
@@ -77,13 +103,32 @@ pub fn build_book<G: Archived>(
         if let Some(key) = analysis.best.and_then(key_after) {
             scores.entry(key).or_insert((-analysis.score, false));
         }
-        let known =
-            game.legal_moves(position).into_iter().filter_map(|played| Some(-scores.get(&key_after(played)?)?.0));
-        scores.insert(game.key(position), (known.reduce(f32::max).unwrap_or(analysis.score), true));
+        let known = game
+            .legal_moves(position)
+            .into_iter()
+            .filter_map(|played| Some(-scores.get(&key_after(played)?)?.0));
+        scores.insert(
+            game.key(position),
+            (known.reduce(f32::max).unwrap_or(analysis.score), true),
+        );
     }
     let mut info = BookInfo::default();
-    (info.game, info.positions, info.plies) =
-        (game.variant(), positions.len() as u64, game.ply(&positions[0]) as u64 + 1);
-    info.inputs = reports.iter().zip(&plan.inputs).map(|(found, input)| found.record(input)).collect();
-    Ok((info, Book::new(scores.into_iter().map(|(key, (score, is_inner))| (key, score, is_inner)))))
+    (info.game, info.positions, info.plies) = (
+        game.variant(),
+        positions.len() as u64,
+        game.ply(&positions[0]) as u64 + 1,
+    );
+    info.inputs = reports
+        .iter()
+        .zip(&plan.inputs)
+        .map(|(found, input)| found.record(input))
+        .collect();
+    Ok((
+        info,
+        Book::new(
+            scores
+                .into_iter()
+                .map(|(key, (score, is_inner))| (key, score, is_inner)),
+        ),
+    ))
 }

@@ -77,8 +77,14 @@ pub fn label<G: Archived>(
     analyst: AnalystFactory<G>,
     report: Reporter,
 ) -> Result<(u64, u64), Error> {
-    Files::default().reads(&run.inputs).rewrites_journal(&run.out).check()?;
-    let in_place = run.inputs.iter().any(|input| is_read_by(&run.out, &input.path, &|_| true));
+    Files::default()
+        .reads(&run.inputs)
+        .rewrites_journal(&run.out)
+        .check()?;
+    let in_place = run
+        .inputs
+        .iter()
+        .any(|input| is_read_by(&run.out, &input.path, &|_| true));
     if in_place && run.shard != Shard::WHOLE {
         let cause = "a shard has only a part of the games, so it cannot replace its input; choose another name";
         return Err(Error::at(run.out.display(), cause).with_kind(ErrorKind::Conflict));
@@ -92,43 +98,90 @@ pub fn label<G: Archived>(
     let mut settings = vec![
         ("by", "label".to_string()),
         ("oracle", run.oracle.clone()),
-        ("inputs", run.inputs.iter().map(Input::name).collect::<Vec<_>>().join(", ")),
+        (
+            "inputs",
+            run.inputs
+                .iter()
+                .map(Input::name)
+                .collect::<Vec<_>>()
+                .join(", "),
+        ),
         (
             "trust-from",
-            run.inputs.first().and_then(|input| input.trust_from).map_or("default".into(), |ply| ply.to_string()),
+            run.inputs
+                .first()
+                .and_then(|input| input.trust_from)
+                .map_or("default".into(), |ply| ply.to_string()),
         ),
-        ("empties", format!("{}-{}", run.left.start(), game.max_ply().min(*run.left.end()))),
+        (
+            "empties",
+            format!(
+                "{}-{}",
+                run.left.start(),
+                game.max_ply().min(*run.left.end())
+            ),
+        ),
         ("share", run.share.to_string()),
         ("seed", run.seed.to_string()),
     ];
     settings.extend((run.off_path > 0).then(|| ("off-path", run.off_path.to_string())));
     settings.extend(run.keep_moves.then(|| ("moves", "kept".to_string())));
-    let candidates = run.candidates.as_ref().filter(|candidates| run.off_path > 0 && candidates.1 > 1);
-    settings.extend(candidates.map(|(model, count)| ("candidates", format!("{count} by {:.12}", model.sha256))));
+    let candidates = run
+        .candidates
+        .as_ref()
+        .filter(|candidates| run.off_path > 0 && candidates.1 > 1);
+    settings.extend(
+        candidates.map(|(model, count)| ("candidates", format!("{count} by {:.12}", model.sha256))),
+    );
     settings.push(("shard", run.shard.to_string()));
-    let judge = candidates.map(|(model, count)| Ok::<_, Error>((model.evaluator(game)?, *count))).transpose()?;
-    let off_path = OffPath { game, left: run.left.clone(), seed: run.seed, keeps_moves: run.keep_moves, judge };
+    let judge = candidates
+        .map(|(model, count)| Ok::<_, Error>((model.evaluator(game)?, *count)))
+        .transpose()?;
+    let off_path = OffPath {
+        game,
+        left: run.left.clone(),
+        seed: run.seed,
+        keeps_moves: run.keep_moves,
+        judge,
+    };
     let count_labels = |record: &Record<G>| record.labels.iter().flatten().count() as u64;
     let (mut labels, mut earlier) = (0, Vec::new());
     let mut take_earlier = |record: Record<G>| {
         labels += count_labels(&record);
-        earlier.push(record.group.filter(|_| run.off_path > 0).unwrap_or_else(|| identity(game, &record.line)));
+        earlier.push(
+            record
+                .group
+                .filter(|_| run.off_path > 0)
+                .unwrap_or_else(|| identity(game, &record.line)),
+        );
         Ok(())
     };
-    let is_older = |name: &str, was: &str| name == "oracle" && run.older_oracle.as_deref() == Some(was);
-    let plan = JournalPlan { in_place, accepts: &is_older, ..JournalPlan::new(&run.out, &settings) };
+    let is_older =
+        |name: &str, was: &str| name == "oracle" && run.older_oracle.as_deref() == Some(was);
+    let plan = JournalPlan {
+        in_place,
+        accepts: &is_older,
+        ..JournalPlan::new(&run.out, &settings)
+    };
     let mut journal = Journal::start(game, &plan, run.resume.then_some(&mut take_earlier), report)?;
-    let changed = Error::at(run.out.display(), "cannot resume: the inputs hold other games than before")
-        .with_kind(ErrorKind::Conflict);
+    let changed = Error::at(
+        run.out.display(),
+        "cannot resume: the inputs hold other games than before",
+    )
+    .with_kind(ErrorKind::Conflict);
     let mut earlier = earlier.into_iter();
     let pool = Pool::new(analyst);
     let (mut batch, mut batch_size) = (Vec::new(), rayon::current_num_threads());
     let (mut number, mut records) = (0, 0);
     let mut flush = |batch: &mut Vec<(Arc<Source<G>>, u64)>| {
-        let labelled = pool.map(&std::mem::take(batch), report, |analyst, (source, copy)| match run.off_path {
-            0 => label_record(game, run, &mut **analyst, &source.record),
-            _ => off_path.record(source, *copy, &mut **analyst),
-        })?;
+        let labelled = pool.map(
+            &std::mem::take(batch),
+            report,
+            |analyst, (source, copy)| match run.off_path {
+                0 => label_record(game, run, &mut **analyst, &source.record),
+                _ => off_path.record(source, *copy, &mut **analyst),
+            },
+        )?;
         labels += labelled.iter().map(count_labels).sum::<u64>();
         journal.append(&labelled)
     };
@@ -146,7 +199,12 @@ pub fn label<G: Archived>(
         let (copies, identity): (Vec<u64>, u64) = match run.off_path {
             0 => (vec![0], identity(game, &source.record.line)),
             _ if source.forks.is_empty() => (Vec::new(), 0),
-            copies => ((0..copies.into()).filter(|&copy| is_drawn(run, number, copy)).collect(), source.group()),
+            copies => (
+                (0..copies.into())
+                    .filter(|&copy| is_drawn(run, number, copy))
+                    .collect(),
+                source.group(),
+            ),
         };
         for copy in copies {
             records += 1;
@@ -160,7 +218,11 @@ pub fn label<G: Archived>(
         if batch.len() >= batch_size {
             let started = Instant::now();
             flush(&mut batch)?;
-            batch_size = if started.elapsed() < WRITE_EVERY { 2 * batch_size } else { batch_size / 2 };
+            batch_size = if started.elapsed() < WRITE_EVERY {
+                2 * batch_size
+            } else {
+                batch_size / 2
+            };
             batch_size = batch_size.clamp(4 * rayon::current_num_threads(), 1 << 14);
         }
         Ok(0)
@@ -171,8 +233,13 @@ pub fn label<G: Archived>(
         return Err(changed);
     }
     let games = journal.games();
-    let hashes: Vec<String> = inputs.iter().map(|input| format!("{:.12}", input.sha256)).collect();
-    journal.finish_shard(run.shard, &format!("input-hashes={}", hashes.join(","))).map(|()| (games, labels))
+    let hashes: Vec<String> = inputs
+        .iter()
+        .map(|input| format!("{:.12}", input.sha256))
+        .collect();
+    journal
+        .finish_shard(run.shard, &format!("input-hashes={}", hashes.join(",")))
+        .map(|()| (games, labels))
 }
 
 /// Whether a position off the path of game `number` is among the share that is labelled.
@@ -194,15 +261,27 @@ fn label_record<G: Game>(
     original: &Record<G>,
 ) -> Result<Record<G>, Error> {
     let mut record = original.clone();
-    record.labels.iter_mut().for_each(|label| *label = label.filter(|label| label.kind == LabelKind::Exact));
+    record
+        .labels
+        .iter_mut()
+        .for_each(|label| *label = label.filter(|label| label.kind == LabelKind::Exact));
     // Without a trusted result, a position gets only its own score.
     record.trusted_from = game.max_ply();
     let mut random = Random::new(run.seed, record.line.key(game));
     for (index, position) in original.line.positions().iter().enumerate() {
-        let wanted = run.left.contains(&(game.max_ply() - game.ply(position))) && random.unit() < run.share;
+        let wanted =
+            run.left.contains(&(game.max_ply() - game.ply(position))) && random.unit() < run.share;
         if wanted && record.label(index).is_none() && game.result(position).is_none() {
             let analysis = analyst.analyse(position)?;
-            record.set_label(index, if analysis.exact { LabelKind::Exact } else { LabelKind::Search }, analysis.score);
+            record.set_label(
+                index,
+                if analysis.exact {
+                    LabelKind::Exact
+                } else {
+                    LabelKind::Search
+                },
+                analysis.score,
+            );
         }
     }
     while record.labels.pop_if(|label| label.is_none()).is_some() {}

@@ -45,11 +45,19 @@ impl<G: Game> OffPath<'_, G> {
     pub(super) fn source(&self, record: Record<G>) -> Source<G> {
         let (game, positions) = (self.game, record.line.positions());
         let is_fork = |position: &G::Position| {
-            (game.max_ply() - game.ply(position)).checked_sub(1).is_some_and(|left| self.left.contains(&left))
+            (game.max_ply() - game.ply(position))
+                .checked_sub(1)
+                .is_some_and(|left| self.left.contains(&left))
                 && game.result(position).is_none()
         };
-        let forks = (0..positions.len()).filter(|&index| is_fork(&positions[index])).collect();
-        Source { key: record.line.key(game), record, forks }
+        let forks = (0..positions.len())
+            .filter(|&index| is_fork(&positions[index]))
+            .collect();
+        Source {
+            key: record.line.key(game),
+            record,
+            forks,
+        }
     }
 
     /// Position number `number` off the path of a game that has forks, with its label and its best move.
@@ -61,7 +69,9 @@ impl<G: Game> OffPath<'_, G> {
     ) -> Result<Record<G>, Error> {
         let (game, line) = (self.game, &source.record.line);
         let mut random = Random::new(mix(self.seed, number), source.key);
-        let fork = *random.pick(&source.forks).expect("the caller has looked for forks");
+        let fork = *random
+            .pick(&source.forks)
+            .expect("the caller has looked for forks");
         let (left_at, moves, position) = match &self.judge {
             None => self.draw(line, fork, &mut random),
             Some((evaluator, candidates)) => {
@@ -69,40 +79,64 @@ impl<G: Game> OffPath<'_, G> {
                     let drawn = self.draw(line, fork, &mut random);
                     (surprise(game, evaluator, &drawn.2, &mut random), drawn)
                 };
-                let best = (0..*candidates).map(candidate).max_by(|one, other| one.0.total_cmp(&other.0));
+                let best = (0..*candidates)
+                    .map(candidate)
+                    .max_by(|one, other| one.0.total_cmp(&other.0));
                 best.expect("there is at least one candidate").1
             }
         };
         let mut record = Record::new(Line::new(position));
         if self.keeps_moves {
-            record.line = Line::replay(game, *line.start(), &[&line.moves()[..left_at], &moves].concat())?;
+            record.line = Line::replay(
+                game,
+                *line.start(),
+                &[&line.moves()[..left_at], &moves].concat(),
+            )?;
             record.trusted_from = game.ply(&position);
             record.note = OFF_PATH_NOTE.to_string();
         }
         record.group = Some(source.group());
         if game.result(&position).is_none() {
             let analysis = analyst.analyse(&position)?;
-            let kind = if analysis.exact { LabelKind::Exact } else { LabelKind::Search };
+            let kind = if analysis.exact {
+                LabelKind::Exact
+            } else {
+                LabelKind::Search
+            };
             record.set_label(record.line.moves().len(), kind, analysis.score);
-            let _ = analysis.best.is_some_and(|best| record.line.push(game, best));
+            let _ = analysis
+                .best
+                .is_some_and(|best| record.line.push(game, best));
         }
         Ok(record)
     }
 
     /// Where it leaves the game, the moves, and the position that they reach. That is one ply after the fork, and has
     /// left the game there or up to two moves sooner.
-    fn draw(&self, line: &Line<G>, fork: usize, random: &mut Random) -> (usize, Vec<G::Move>, G::Position) {
+    fn draw(
+        &self,
+        line: &Line<G>,
+        fork: usize,
+        random: &mut Random,
+    ) -> (usize, Vec<G::Move>, G::Position) {
         let game = self.game;
         let start = fork.saturating_sub(random.below(MOST_MOVES));
-        let (mut position, ply) = (line.positions()[start], game.ply(&line.positions()[fork]) + 1);
+        let (mut position, ply) = (
+            line.positions()[start],
+            game.ply(&line.positions()[fork]) + 1,
+        );
         let mut drawn = Vec::new();
         while game.ply(&position) < ply {
             let mut moves = game.opening_moves(&position);
             if moves.len() > 1 && drawn.is_empty() {
                 moves.retain(|played| Some(played) != line.moves().get(start));
             }
-            let Some(&played) = random.pick(&moves) else { break };
-            position = game.play(&position, played).expect("an opening move is legal");
+            let Some(&played) = random.pick(&moves) else {
+                break;
+            };
+            position = game
+                .play(&position, played)
+                .expect("an opening move is legal");
             drawn.push(played);
         }
         (start, drawn, position)
@@ -110,15 +144,22 @@ impl<G: Game> OffPath<'_, G> {
 }
 
 /// How far one ply of search moves the model's value, which is a cheap sign of how wrong that is.
-fn surprise<G: Game>(game: &G, evaluator: &G::Evaluator, position: &G::Position, random: &mut Random) -> f32 {
+fn surprise<G: Game>(
+    game: &G,
+    evaluator: &G::Evaluator,
+    position: &G::Position,
+    random: &mut Random,
+) -> f32 {
     let mut moves = game.opening_moves(position);
     if moves.len() > LOOKED_AT {
         random.shuffle(&mut moves);
         moves.truncate(LOOKED_AT);
     }
-    let values = moves.iter().filter_map(|&played| Some(-evaluator.evaluate(&game.play(position, played)?)));
+    let values = moves
+        .iter()
+        .filter_map(|&played| Some(-evaluator.evaluate(&game.play(position, played)?)));
     let [searched, own] = [values.reduce(f32::max), Some(evaluator.evaluate(position))];
-    searched
-        .zip(own)
-        .map_or(0.0, |(searched, own)| (game.scale().expectation(searched) - game.scale().expectation(own)).abs())
+    searched.zip(own).map_or(0.0, |(searched, own)| {
+        (game.scale().expectation(searched) - game.scale().expectation(own)).abs()
+    })
 }

@@ -29,7 +29,12 @@ pub struct OpeningPlan {
 impl OpeningPlan {
     /// A run from the beginning.
     pub fn new(plies: usize, out: PathBuf, oracle: String) -> OpeningPlan {
-        OpeningPlan { plies, out, oracle, resume: false }
+        OpeningPlan {
+            plies,
+            out,
+            oracle,
+            resume: false,
+        }
     }
 }
 
@@ -50,11 +55,20 @@ pub fn label_opening<G: Game>(
     ];
     let mut scores: HashMap<u64, f32> = HashMap::new();
     let mut take_earlier = |record: Record<G>| {
-        scores.extend(record.label(record.line.moves().len()).map(|label| (game.key(record.line.end()), label.score)));
+        scores.extend(
+            record
+                .label(record.line.moves().len())
+                .map(|label| (game.key(record.line.end()), label.score)),
+        );
         Ok(())
     };
     let journal_plan = JournalPlan::new(&plan.out, &settings);
-    let mut journal = Journal::start(game, &journal_plan, plan.resume.then_some(&mut take_earlier), report)?;
+    let mut journal = Journal::start(
+        game,
+        &journal_plan,
+        plan.resume.then_some(&mut take_earlier),
+        report,
+    )?;
     let pool = Pool::new(analyst);
     for (depth, lines) in levels.iter().enumerate().rev() {
         let mut wanted: Vec<&Line<G>> = lines.iter().collect();
@@ -65,9 +79,14 @@ pub fn label_opening<G: Game>(
         }
         for batch in wanted.chunks(PER_WRITE * rayon::current_num_threads()) {
             let found = if is_leaf {
-                pool.map(batch, report, |analyst, line| Ok(analyst.analyse(line.end())?.score))?
+                pool.map(batch, report, |analyst, line| {
+                    Ok(analyst.analyse(line.end())?.score)
+                })?
             } else {
-                batch.iter().map(|line| backed_up(game, line.end(), &scores)).collect()
+                batch
+                    .iter()
+                    .map(|line| backed_up(game, line.end(), &scores))
+                    .collect()
             };
             let record = |(line, score): (&&Line<G>, f32)| {
                 // As the archive has it, so that a resumed run backs up the same numbers.
@@ -91,7 +110,10 @@ fn backed_up<G: Game>(game: &G, position: &G::Position, scores: &HashMap<u64, f3
         Some(result) => Some(-result as f32),
         None => scores.get(&game.key(&next)).map(|score| -score),
     };
-    let values = game.opening_moves(position).into_iter().filter_map(|played| value(game.play(position, played)?));
+    let values = game
+        .opening_moves(position)
+        .into_iter()
+        .filter_map(|played| value(game.play(position, played)?));
     values.reduce(f32::max).unwrap_or(0.0)
 }
 
@@ -102,8 +124,9 @@ fn levels<G: Game>(game: &G, plies: usize) -> Result<Vec<Vec<Line<G>>>, Error> {
         let (mut next, mut seen) = (Vec::new(), HashSet::new());
         for line in &levels[levels.len() - 1] {
             for played in game.opening_moves(line.end()) {
-                let is_new =
-                    |position: G::Position| game.result(&position).is_none() && seen.insert(game.key(&position));
+                let is_new = |position: G::Position| {
+                    game.result(&position).is_none() && seen.insert(game.key(&position))
+                };
                 if game.play(line.end(), played).is_some_and(is_new) {
                     let mut longer = line.clone();
                     assert!(longer.push(game, played), "the move has just been played");
@@ -112,7 +135,10 @@ fn levels<G: Game>(game: &G, plies: usize) -> Result<Vec<Vec<Line<G>>>, Error> {
             }
             if total + next.len() > MOST_POSITIONS {
                 let most = levels.len() - 1;
-                let cause = format!("{} has over {MOST_POSITIONS} positions up to ply {plies}", game.variant());
+                let cause = format!(
+                    "{} has over {MOST_POSITIONS} positions up to ply {plies}",
+                    game.variant()
+                );
                 return Err(Error::usage(format!("{cause}; the most is ply {most}")));
             }
         }

@@ -3,7 +3,9 @@
 use crate::jobs::Pool;
 use crate::{Journal, JournalPlan, Progress, Reporter, Shard, fingerprint};
 use evalsmith_data::{LabelKind, Record};
-use evalsmith_engine::{CancelToken, Error, Evaluator, Game, Limits, Line, Random, Scale, SearchOptions, Searcher};
+use evalsmith_engine::{
+    CancelToken, Error, Evaluator, Game, Limits, Line, Random, Scale, SearchOptions, Searcher,
+};
 use evalsmith_models::Model;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -79,7 +81,12 @@ impl<G: Game> SelfPlay<G> {
 }
 
 /// Plays the games and writes the archive. Returns the number of games in it.
-pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Reporter) -> Result<u64, Error> {
+pub fn selfplay<G: Game>(
+    game: &G,
+    model: &Model,
+    run: &SelfPlay<G>,
+    report: Reporter,
+) -> Result<u64, Error> {
     let evaluator = model.evaluator(game)?;
     let mut settings = vec![
         ("by", "selfplay".to_string()),
@@ -97,33 +104,63 @@ pub fn selfplay<G: Game>(game: &G, model: &Model, run: &SelfPlay<G>, report: Rep
         settings.insert(settings.len() - 1, ("nodes", nodes.to_string()));
     }
     if let Some(moves) = &run.random_moves {
-        settings.insert(settings.len() - 1, ("random", format!("{}-{}", moves.start(), moves.end())));
+        settings.insert(
+            settings.len() - 1,
+            ("random", format!("{}-{}", moves.start(), moves.end())),
+        );
     }
     // A game depends only on its number, so a shorter run is the start of this one.
-    let is_shorter = |name: &str, was: &str| name == "games" && was.parse().is_ok_and(|games: u64| games < run.games);
-    let plan = JournalPlan { accepts: &is_shorter, ..JournalPlan::new(&run.out, &settings) };
+    let is_shorter = |name: &str, was: &str| {
+        name == "games" && was.parse().is_ok_and(|games: u64| games < run.games)
+    };
+    let plan = JournalPlan {
+        accepts: &is_shorter,
+        ..JournalPlan::new(&run.out, &settings)
+    };
     let mut journal = Journal::start(game, &plan, run.resume.then_some(&mut |_| Ok(())), report)?;
-    let mut numbers = (0..run.games).filter(|&number| run.shard.has(number)).skip(journal.games() as usize);
-    report(Progress::Task("playing", Some(run.shard.share_of(run.games).saturating_sub(journal.games()))));
+    let mut numbers = (0..run.games)
+        .filter(|&number| run.shard.has(number))
+        .skip(journal.games() as usize);
+    report(Progress::Task(
+        "playing",
+        Some(
+            run.shard
+                .share_of(run.games)
+                .saturating_sub(journal.games()),
+        ),
+    ));
     let mut options = SearchOptions::default();
     // Shallow searches are quickest with a table that stays in the cache.
-    options.table_megabytes =
-        if (run.depth <= 8 || run.nodes.is_some_and(|nodes| nodes <= 20_000)) && run.exact_within <= 18 {
-            1
-        } else {
-            16
-        };
+    options.table_megabytes = if (run.depth <= 8 || run.nodes.is_some_and(|nodes| nodes <= 20_000))
+        && run.exact_within <= 18
+    {
+        1
+    } else {
+        16
+    };
     let spawn = || game.searcher(&evaluator, &options);
     let pool = Pool::new(&spawn);
     loop {
-        let batch: Vec<u64> = numbers.by_ref().take(GAMES_PER_WRITE * rayon::current_num_threads()).collect();
+        let batch: Vec<u64> = numbers
+            .by_ref()
+            .take(GAMES_PER_WRITE * rayon::current_num_threads())
+            .collect();
         if batch.is_empty() {
             let games = journal.games();
-            return journal.finish_shard(run.shard, &format!("games={}", run.games)).map(|()| games);
+            return journal
+                .finish_shard(run.shard, &format!("games={}", run.games))
+                .map(|()| games);
         }
-        let played = pool.map(&batch, report, |searcher, &number| Ok(play(game, &evaluator, searcher, run, number)))?;
+        let played = pool.map(&batch, report, |searcher, &number| {
+            Ok(play(game, &evaluator, searcher, run, number))
+        })?;
         // A search that was cut short must not pass for a whole one, so the batch counts up to its first such game.
-        journal.append(&played.into_iter().map_while(|record| record).collect::<Vec<_>>())?;
+        journal.append(
+            &played
+                .into_iter()
+                .map_while(|record| record)
+                .collect::<Vec<_>>(),
+        )?;
         run.cancel.check()?;
     }
 }
@@ -144,20 +181,31 @@ fn play<G: Game>(
     limits.nodes = run.nodes;
     limits.stop = Some(run.cancel.flag().clone());
     let (mut opening, mut listed) = draw_opening(game, evaluator, run, slack, &mut random);
-    for _ in 0..if game.scale() == Scale::Odds { REDRAWS } else { 0 } {
+    for _ in 0..if game.scale() == Scale::Odds {
+        REDRAWS
+    } else {
+        0
+    } {
         if searcher.search(opening.end(), &limits).score.abs() <= 2.0 * slack {
             break;
         }
         (opening, listed) = draw_opening(game, evaluator, run, slack, &mut random);
     }
-    let wander_until = if random.unit() < WANDERING { random.below(game.max_ply().min(100) * 4 / 5) } else { 0 };
+    let wander_until = if random.unit() < WANDERING {
+        random.below(game.max_ply().min(100) * 4 / 5)
+    } else {
+        0
+    };
     let mut record = Record::new(opening.clone());
     record.line.truncate(listed);
     record.trusted_from = game.ply(opening.end());
     limits.depth = Some(run.depth);
     limits.exact_within = run.exact_within;
     let mut solved = false;
-    while run.until.is_none_or(|until| game.ply(record.line.end()) < until) {
+    while run
+        .until
+        .is_none_or(|until| game.ply(record.line.end()) < until)
+    {
         let (position, index) = (*record.line.end(), record.line.moves().len());
         let analysis = searcher.search(&position, &limits);
         run.cancel.check().ok()?;
@@ -167,17 +215,29 @@ fn play<G: Game>(
         if analysis.exact && !solved {
             record.set_label(index, LabelKind::Exact, analysis.score);
         } else if !(decided && solved) {
-            record.set_label(index, LabelKind::Search, (analysis.score / run.precision).round() * run.precision);
+            record.set_label(
+                index,
+                LabelKind::Search,
+                (analysis.score / run.precision).round() * run.precision,
+            );
         }
         let mut played = opening.moves().get(index).copied().unwrap_or(best);
-        if index >= opening.moves().len() && index < wander_until && !decided && random.unit() < STRAYING {
-            played = draw_move(game, evaluator, &position, slack, &mut random).map_or(best, |drawn| drawn.0);
+        if index >= opening.moves().len()
+            && index < wander_until
+            && !decided
+            && random.unit() < STRAYING
+        {
+            played = draw_move(game, evaluator, &position, slack, &mut random)
+                .map_or(best, |drawn| drawn.0);
         }
         if played != best {
             record.trusted_from = record.trusted_from.max(game.ply(&position) + 1);
         }
         solved = decided && played == best;
-        assert!(record.line.push(game, played), "a search gives a legal move");
+        assert!(
+            record.line.push(game, played),
+            "a search gives a legal move"
+        );
     }
     Some(record)
 }
@@ -190,16 +250,27 @@ fn draw_opening<G: Game>(
     slack: f32,
     random: &mut Random,
 ) -> (Line<G>, usize) {
-    let mut line = random.pick(&run.openings).cloned().unwrap_or_else(|| Line::new(game.start()));
+    let mut line = random
+        .pick(&run.openings)
+        .cloned()
+        .unwrap_or_else(|| Line::new(game.start()));
     let mut variety = run.openings.len().max(1) as u64;
     if let Some(range) = &run.random_moves {
-        let (least, most) = (*range.start().min(&game.max_ply()), *range.end().min(&game.max_ply()));
+        let (least, most) = (
+            *range.start().min(&game.max_ply()),
+            *range.end().min(&game.max_ply()),
+        );
         for _ in 0..least + random.below(most.saturating_sub(least) + 1) {
             let mut moves = game.opening_moves(line.end());
             // A game has to be left to play.
-            moves.retain(|&played| game.play(line.end(), played).is_some_and(|next| game.result(&next).is_none()));
+            moves.retain(|&played| {
+                game.play(line.end(), played)
+                    .is_some_and(|next| game.result(&next).is_none())
+            });
             match random.pick(&moves) {
-                Some(&played) if line.push(game, played) => variety = variety.saturating_mul(moves.len() as u64),
+                Some(&played) if line.push(game, played) => {
+                    variety = variety.saturating_mul(moves.len() as u64)
+                }
                 _ => break,
             }
         }
@@ -207,7 +278,9 @@ fn draw_opening<G: Game>(
     let listed = line.moves().len();
     while variety < VARIETY && line.moves().len() < listed + LONGEST_OPENING {
         match draw_move(game, evaluator, line.end(), slack, random) {
-            Some((played, choices)) if line.push(game, played) => variety = variety.saturating_mul(choices),
+            Some((played, choices)) if line.push(game, played) => {
+                variety = variety.saturating_mul(choices)
+            }
             _ => break,
         }
     }
@@ -224,9 +297,18 @@ fn draw_move<G: Game>(
 ) -> Option<(G::Move, u64)> {
     let mut moves = game.opening_moves(position);
     random.shuffle(&mut moves);
-    let value = |&played: &G::Move| Some((played, -evaluator.evaluate(&game.play(position, played)?)));
+    let value =
+        |&played: &G::Move| Some((played, -evaluator.evaluate(&game.play(position, played)?)));
     let mut values: Vec<(G::Move, f32)> = moves.iter().take(LOOKED_AT).filter_map(value).collect();
     values.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let near = values.iter().take_while(|value| value.1 >= values[0].1 - slack).count().max(2).min(values.len());
-    Some((random.pick(&values[..near])?.0, (near * moves.len() / values.len()) as u64))
+    let near = values
+        .iter()
+        .take_while(|value| value.1 >= values[0].1 - slack)
+        .count()
+        .max(2)
+        .min(values.len());
+    Some((
+        random.pick(&values[..near])?.0,
+        (near * moves.len() / values.len()) as u64,
+    ))
 }

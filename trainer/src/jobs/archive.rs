@@ -19,7 +19,11 @@ pub(super) fn seal(file: &mut File, run: &str) -> io::Result<String> {
     let mut summed = flate2::CrcReader::new(file);
     io::copy(&mut summed, &mut io::sink())?;
     // Another version may search differently.
-    Ok(format!("{SEAL}version={}; {run}; crc32={:08x}\n", env!("CARGO_PKG_VERSION"), summed.crc().sum()))
+    Ok(format!(
+        "{SEAL}version={}; {run}; crc32={:08x}\n",
+        env!("CARGO_PKG_VERSION"),
+        summed.crc().sum()
+    ))
 }
 
 /// Writes all of `text` and then `last_line` to `out`, compressed if its name ends in `.gz`.
@@ -43,12 +47,21 @@ pub(super) fn publish(text: &mut File, last_line: &str, out: &Path) -> Result<()
 pub fn open_archive(path: &Path) -> io::Result<BufReader<Box<dyn Read>>> {
     let mut file = BufReader::new(File::open(path)?);
     let is_compressed = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(BufReader::new(if is_compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }))
+    Ok(BufReader::new(if is_compressed {
+        Box::new(MultiGzDecoder::new(file))
+    } else {
+        Box::new(file)
+    }))
 }
 
 /// Calls `take` with the note of each game in an archive that evalsmith wrote.
-pub fn read_notes(path: &Path, take: &mut dyn FnMut(&str) -> Result<(), Error>) -> Result<(), Error> {
-    let lines = open_archive(path).map(BufReader::lines).map_err(|error| Error::at(path.display(), error))?;
+pub fn read_notes(
+    path: &Path,
+    take: &mut dyn FnMut(&str) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let lines = open_archive(path)
+        .map(BufReader::lines)
+        .map_err(|error| Error::at(path.display(), error))?;
     for (line, number) in lines.zip(1..).skip(1) {
         let line = line.map_err(|error| Error::new(error.to_string()));
         let taken = line.and_then(|line| take(split_note(&line).1));

@@ -24,7 +24,12 @@ fn owned<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> impl Iterator<It
 impl Files {
     /// Adds inputs of games, which have to be there.
     pub fn reads(self, inputs: &[Input]) -> Files {
-        self.reads_paths(inputs.iter().filter(|input| !input.is_built_in()).map(|input| &input.path))
+        self.reads_paths(
+            inputs
+                .iter()
+                .filter(|input| !input.is_built_in())
+                .map(|input| &input.path),
+        )
     }
 
     /// Adds files or folders that have to be there. `-` is standard input.
@@ -72,20 +77,40 @@ impl Files {
     }
 
     fn check_with(&self, holds_games: &dyn Fn(&Path) -> bool) -> Result<(), Error> {
-        self.archives.iter().try_for_each(|path| check_readable(path))?;
+        self.archives
+            .iter()
+            .try_for_each(|path| check_readable(path))?;
         // A pipe or a device replaces nothing, and opening a pipe would be noticed at its other end.
-        let outputs: Vec<&PathBuf> = self.outputs.iter().filter(|out| Output::is_file(out) || out.is_dir()).collect();
+        let outputs: Vec<&PathBuf> = self
+            .outputs
+            .iter()
+            .filter(|out| Output::is_file(out) || out.is_dir())
+            .collect();
         // Two spellings of a file that is not there yet can only be compared by making it.
-        let _begun: Vec<Output> = outputs.iter().map(|out| Output::create(out)).collect::<Result<_, _>>()?;
+        let _begun: Vec<Output> = outputs
+            .iter()
+            .map(|out| Output::create(out))
+            .collect::<Result<_, _>>()?;
         for (index, out) in outputs.iter().enumerate() {
-            let is_twin = |other: &&&PathBuf| is_same(&Output::temporary(out), &Output::temporary(other));
+            let is_twin =
+                |other: &&&PathBuf| is_same(&Output::temporary(out), &Output::temporary(other));
             if let Some(other) = outputs[..index].iter().find(is_twin) {
                 return Err(clash(out, format!("the output {}", other.display())));
             }
-            let archives = self.archives.iter().filter(|_| !self.in_place.contains(out));
+            let archives = self
+                .archives
+                .iter()
+                .filter(|_| !self.in_place.contains(out));
             let replaced = archives.filter(|input| is_read_by(out, input, holds_games));
-            if let Some(input) = replaced.chain(self.others.iter().filter(|other| is_same(out, other))).next() {
-                let what = if input.is_dir() { "games of the input" } else { "the input" };
+            if let Some(input) = replaced
+                .chain(self.others.iter().filter(|other| is_same(out, other)))
+                .next()
+            {
+                let what = if input.is_dir() {
+                    "games of the input"
+                } else {
+                    "the input"
+                };
                 return Err(clash(out, format!("{what} {}", input.display())));
             }
         }
@@ -94,8 +119,11 @@ impl Files {
 }
 
 fn clash(out: &Path, replaced: String) -> Error {
-    Error::at(out.display(), format!("writing it would replace {replaced}; choose another name"))
-        .with_kind(ErrorKind::Conflict)
+    Error::at(
+        out.display(),
+        format!("writing it would replace {replaced}; choose another name"),
+    )
+    .with_kind(ErrorKind::Conflict)
 }
 
 fn check_readable(path: &Path) -> Result<(), Error> {
@@ -122,8 +150,13 @@ pub(crate) fn is_read_by(out: &Path, input: &Path, holds_games: &dyn Fn(&Path) -
     }
     let is_inside = |folder: PathBuf| {
         // The file may be in the folder, or be linked to from it.
-        let by_name = std::path::absolute(out).ok().and_then(|out| out.parent()?.canonicalize().ok());
-        by_name.into_iter().chain(out.canonicalize()).any(|place| place.starts_with(&folder))
+        let by_name = std::path::absolute(out)
+            .ok()
+            .and_then(|out| out.parent()?.canonicalize().ok());
+        by_name
+            .into_iter()
+            .chain(out.canonicalize())
+            .any(|place| place.starts_with(&folder))
     };
     is_same(out, input)
         || (input.is_dir()
@@ -135,9 +168,18 @@ pub(crate) fn is_read_by(out: &Path, input: &Path, holds_games: &dyn Fn(&Path) -
 fn holds_games<G: Archived>(game: &G, path: &Path) -> bool {
     let mut found = false;
     // The first game is enough, and an error is the way to stop there.
-    let _ = evalsmith_data::read(game, &Input::new(path), &ReadOptions::default(), &mut |event| {
-        found |= matches!(event, Event::Record(_));
-        if found { Err(Error::cancelled()) } else { Ok(()) }
-    });
+    let _ = evalsmith_data::read(
+        game,
+        &Input::new(path),
+        &ReadOptions::default(),
+        &mut |event| {
+            found |= matches!(event, Event::Record(_));
+            if found {
+                Err(Error::cancelled())
+            } else {
+                Ok(())
+            }
+        },
+    );
     found
 }

@@ -2,7 +2,9 @@
 
 use super::archive::{SEAL, open_archive, publish, seal};
 use super::{Progress, Reporter, Shard};
-use evalsmith_data::{MAX_RECORD, Record, archive_header, archive_line, archive_origin, parse_archive_line};
+use evalsmith_data::{
+    MAX_RECORD, Record, archive_header, archive_line, archive_origin, parse_archive_line,
+};
 use evalsmith_engine::{Error, ErrorKind, Game, Line, mix};
 use evalsmith_models::{Lock, Output};
 use std::fs::{self, File};
@@ -30,7 +32,12 @@ pub struct JournalPlan<'a> {
 impl<'a> JournalPlan<'a> {
     /// A run that goes on only from one with the very same settings.
     pub fn new(out: &'a Path, settings: &'a [(&'a str, String)]) -> JournalPlan<'a> {
-        JournalPlan { out, settings, accepts: &|_, _| false, in_place: false }
+        JournalPlan {
+            out,
+            settings,
+            accepts: &|_, _| false,
+            in_place: false,
+        }
     }
 
     /// Why a run with `header` cannot go on from the archive that opens with `earlier`.
@@ -39,24 +46,40 @@ impl<'a> JournalPlan<'a> {
             return Some("it was not written by a run of evalsmith".to_string());
         };
         let own = archive_origin(header).unwrap_or_default();
-        let [was, is] = [earlier.strip_suffix(origin), header.strip_suffix(own)].map(Option::unwrap_or_default);
+        let [was, is] =
+            [earlier.strip_suffix(origin), header.strip_suffix(own)].map(Option::unwrap_or_default);
         if was != is {
-            return Some(format!("it opens with {:?}, and this run with {:?}", was.trim(), is.trim()));
+            return Some(format!(
+                "it opens with {:?}, and this run with {:?}",
+                was.trim(),
+                is.trim()
+            ));
         }
         let (was, is) = (settings_of(origin), settings_of(own));
         let mut names = is.iter().chain(&was).map(|setting| setting.0);
-        let name =
-            names.find(|name| value(&was, name) != value(&is, name) && !(self.accepts)(name, value(&was, name)))?;
-        Some(format!("it was made with {name}={}, and this run has {name}={}", value(&was, name), value(&is, name)))
+        let name = names.find(|name| {
+            value(&was, name) != value(&is, name) && !(self.accepts)(name, value(&was, name))
+        })?;
+        Some(format!(
+            "it was made with {name}={}, and this run has {name}={}",
+            value(&was, name),
+            value(&is, name)
+        ))
     }
 }
 
 fn settings_of(origin: &str) -> Vec<(&str, &str)> {
-    origin.split("; ").map(|setting| setting.split_once('=').unwrap_or((setting, "?"))).collect()
+    origin
+        .split("; ")
+        .map(|setting| setting.split_once('=').unwrap_or((setting, "?")))
+        .collect()
 }
 
 fn value<'a>(settings: &[(&str, &'a str)], name: &str) -> &'a str {
-    settings.iter().find(|setting| setting.0 == name).map_or("", |setting| setting.1)
+    settings
+        .iter()
+        .find(|setting| setting.0 == name)
+        .map_or("", |setting| setting.1)
 }
 
 type LineTaker<'a> = &'a mut dyn FnMut(&str) -> Result<(), Error>;
@@ -73,7 +96,12 @@ struct Partial {
 }
 
 impl Partial {
-    fn open(plan: &JournalPlan, header: &str, earlier: Option<LineTaker>, report: Reporter) -> Result<Partial, Error> {
+    fn open(
+        plan: &JournalPlan,
+        header: &str,
+        earlier: Option<LineTaker>,
+        report: Reporter,
+    ) -> Result<Partial, Error> {
         Output::check(plan.out)?;
         let lock = Lock::take(plan.out)?;
         let path = Output::beside(plan.out, "partial");
@@ -81,7 +109,10 @@ impl Partial {
         // The file is built anew, so that a refusal or a kill leaves the earlier one as it was.
         let mut start = Output::create(&path)?;
         writeln!(start, "{header}").map_err(|error| Output::failure(&path, &error))?;
-        let is_finished = plan.out.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+        let is_finished = plan
+            .out
+            .metadata()
+            .is_ok_and(|found| found.is_file() && found.len() > 0);
         let games = match earlier {
             Some(earlier) if is_unfinished => recall(plan, header, &path, &mut start, earlier)?,
             Some(earlier) if is_finished => recall(plan, header, plan.out, &mut start, earlier)?,
@@ -92,8 +123,11 @@ impl Partial {
             _ => 0,
         };
         start.finish()?;
-        let file =
-            File::options().read(true).append(true).open(&path).map_err(|error| Output::failure(&path, &error))?;
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .open(&path)
+            .map_err(|error| Output::failure(&path, &error))?;
         Ok(Partial {
             out: plan.out.to_path_buf(),
             path,
@@ -107,12 +141,22 @@ impl Partial {
     fn append(&mut self, text: &str, games: usize) -> Result<(), Error> {
         self.games += games as u64;
         self.is_needed |= games > 0;
-        self.file.write_all(text.as_bytes()).map_err(|error| Output::failure(&self.path, &error))
+        self.file
+            .write_all(text.as_bytes())
+            .map_err(|error| Output::failure(&self.path, &error))
     }
 
     fn finish(mut self, shard: Shard, run: &str) -> Result<(), Error> {
-        let last_line = if shard == Shard::WHOLE { Ok(String::new()) } else { seal(&mut self.file, run) };
-        publish(&mut self.file, &last_line.map_err(|error| Error::io(self.path.display(), error))?, &self.out)?;
+        let last_line = if shard == Shard::WHOLE {
+            Ok(String::new())
+        } else {
+            seal(&mut self.file, run)
+        };
+        publish(
+            &mut self.file,
+            &last_line.map_err(|error| Error::io(self.path.display(), error))?,
+            &self.out,
+        )?;
         self.is_needed = false;
         Ok(())
     }
@@ -128,22 +172,37 @@ impl Drop for Partial {
 }
 
 fn holds_a_game(path: &Path) -> bool {
-    open_archive(path).is_ok_and(|text| text.take(2 * MAX_RECORD as u64).split(b'\n').nth(1).is_some())
+    open_archive(path).is_ok_and(|text| {
+        text.take(2 * MAX_RECORD as u64)
+            .split(b'\n')
+            .nth(1)
+            .is_some()
+    })
 }
 
 /// Copies the whole games of the archive at `path` to `copy`, shows each to `earlier`, and counts them.
-fn recall(plan: &JournalPlan, header: &str, path: &Path, copy: &mut Output, earlier: LineTaker) -> Result<u64, Error> {
+fn recall(
+    plan: &JournalPlan,
+    header: &str,
+    path: &Path,
+    copy: &mut Output,
+    earlier: LineTaker,
+) -> Result<u64, Error> {
     let unreadable = |error: io::Error| Error::io(path.display(), error);
     let mut text = open_archive(path).map_err(unreadable)?;
     let mut next = || {
         let mut bytes = Vec::new();
-        text.by_ref().take(MAX_RECORD as u64).read_until(b'\n', &mut bytes).map_err(unreadable)?;
+        text.by_ref()
+            .take(MAX_RECORD as u64)
+            .read_until(b'\n', &mut bytes)
+            .map_err(unreadable)?;
         Ok::<_, Error>(String::from_utf8_lossy(&bytes).into_owned())
     };
     match plan.objection(next()?.trim_start_matches('\u{feff}').trim_end(), header) {
         Some(_) if plan.in_place && path == plan.out => return Ok(0),
         Some(objection) => {
-            let cause = format!("cannot resume: {objection}. Give the same settings, or another --out");
+            let cause =
+                format!("cannot resume: {objection}. Give the same settings, or another --out");
             return Err(Error::at(path.display(), cause).with_kind(ErrorKind::Conflict));
         }
         None => {}
@@ -152,7 +211,8 @@ fn recall(plan: &JournalPlan, header: &str, path: &Path, copy: &mut Output, earl
     for number in 2.. {
         let line = next()?;
         // A kill can cut the last line of an unfinished archive. A finished one may have lost its newline in an editor.
-        if line.is_empty() || line.starts_with(SEAL) || (!line.ends_with('\n') && path != plan.out) {
+        if line.is_empty() || line.starts_with(SEAL) || (!line.ends_with('\n') && path != plan.out)
+        {
             break;
         }
         let line = line.trim_end_matches(['\r', '\n']);
@@ -179,11 +239,30 @@ impl<G: Game> Journal<G> {
         report: Reporter,
     ) -> Result<Journal<G>, Error> {
         // A value may hold any text, but must not pass for the start of another setting.
-        let setting = |(name, value): &(&str, String)| format!("{name}={}", value.replace("; ", ";"));
-        let header = archive_header(game, &plan.settings.iter().map(setting).collect::<Vec<_>>().join("; "));
-        let mut take = earlier.map(|earlier| move |line: &str| parse_archive_line(game, line).and_then(&mut *earlier));
-        let partial = Partial::open(plan, &header, take.as_mut().map(|take| take as LineTaker), report)?;
-        Ok(Journal { game: game.clone(), partial })
+        let setting =
+            |(name, value): &(&str, String)| format!("{name}={}", value.replace("; ", ";"));
+        let header = archive_header(
+            game,
+            &plan
+                .settings
+                .iter()
+                .map(setting)
+                .collect::<Vec<_>>()
+                .join("; "),
+        );
+        let mut take = earlier.map(|earlier| {
+            move |line: &str| parse_archive_line(game, line).and_then(&mut *earlier)
+        });
+        let partial = Partial::open(
+            plan,
+            &header,
+            take.as_mut().map(|take| take as LineTaker),
+            report,
+        )?;
+        Ok(Journal {
+            game: game.clone(),
+            partial,
+        })
     }
 
     /// The number of games so far.
@@ -193,7 +272,10 @@ impl<G: Game> Journal<G> {
 
     /// Adds games.
     pub fn append(&mut self, records: &[Record<G>]) -> Result<(), Error> {
-        let text: String = records.iter().map(|record| archive_line(&self.game, record) + "\n").collect();
+        let text: String = records
+            .iter()
+            .map(|record| archive_line(&self.game, record) + "\n")
+            .collect();
         self.partial.append(&text, records.len())
     }
 

@@ -16,7 +16,10 @@ const NAMED: usize = 10;
 
 /// The first setting in which two headers differ, as each has it.
 fn first_difference<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
-    one.split("; ").zip(other.split("; ")).find(|(one, other)| one != other).unwrap_or((one, other))
+    one.split("; ")
+        .zip(other.split("; "))
+        .find(|(one, other)| one != other)
+        .unwrap_or((one, other))
 }
 
 /// A shard that has been checked, and whose games have been copied to the spool.
@@ -38,7 +41,8 @@ impl<'a> Part<'a> {
     /// A run may have more shards than a process may have open files, so all are unpacked into one.
     fn unpack(path: &'a Path, spool: &mut BufWriter<File>, out: &Path) -> Result<Part<'a>, Error> {
         let bad = |cause: &str| Error::at(path.display(), cause);
-        let cut_off = || bad("the shard is cut off or unfinished; make it again, or go on with --resume");
+        let cut_off =
+            || bad("the shard is cut off or unfinished; make it again, or go on with --resume");
         let spool_failed = |error| Output::failure(out, &error);
         let mut lines = open_archive(path).map_err(|error| Error::at(path.display(), error))?;
         let mut next = || {
@@ -50,7 +54,10 @@ impl<'a> Part<'a> {
             }
         };
         let first = next()?;
-        let named = first.trim_end().rsplit_once("; shard=").filter(|_| archive_origin(&first).is_some());
+        let named = first
+            .trim_end()
+            .rsplit_once("; shard=")
+            .filter(|_| archive_origin(&first).is_some());
         let (header, shard) = named
             .and_then(|(header, shard)| Some((header, shard.parse::<Shard>().ok()?)))
             .ok_or_else(|| bad("it does not open as a shard of selfplay, label or match does"))?;
@@ -58,25 +65,39 @@ impl<'a> Part<'a> {
         checksum.update(first.as_bytes());
         let sealed = loop {
             let line = next()?;
-            match line.strip_prefix(SEAL).and_then(|seal| seal.trim_end().rsplit_once("; crc32=")) {
+            match line
+                .strip_prefix(SEAL)
+                .and_then(|seal| seal.trim_end().rsplit_once("; crc32="))
+            {
                 _ if line.is_empty() && shard == Shard::WHOLE => break String::new(),
                 _ if !line.ends_with('\n') => return Err(cut_off()),
-                Some((run, sum)) if sum == format!("{:08x}", checksum.sum()) && next()?.is_empty() => {
+                Some((run, sum))
+                    if sum == format!("{:08x}", checksum.sum()) && next()?.is_empty() =>
+                {
                     break run.to_string();
                 }
-                Some(_) => return Err(bad("the shard is damaged: it has been changed since it was written")),
+                Some(_) => {
+                    return Err(bad(
+                        "the shard is damaged: it has been changed since it was written",
+                    ));
+                }
                 None => checksum.update(line.as_bytes()),
             }
             spool.write_all(line.as_bytes()).map_err(spool_failed)?;
         };
-        let (programs, settings): (Vec<&str>, Vec<&str>) =
-            header.split("; ").partition(|setting| setting.starts_with("programs="));
+        let (programs, settings): (Vec<&str>, Vec<&str>) = header
+            .split("; ")
+            .partition(|setting| setting.starts_with("programs="));
         Ok(Part {
             programs: programs.first().map(ToString::to_string),
             path,
             shard,
             header: header.to_string(),
-            run: format!("{}; {} shards; {sealed}", settings.join("; "), shard.count()),
+            run: format!(
+                "{}; {} shards; {sealed}",
+                settings.join("; "),
+                shard.count()
+            ),
             unread: start..spool.stream_position().map_err(spool_failed)?,
             ahead: Default::default(),
         })
@@ -85,7 +106,12 @@ impl<'a> Part<'a> {
     /// Its next game; empty after the last.
     fn next_game(&mut self, spool: &mut File) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();
-        while self.ahead.read_until(b'\n', &mut line).map(|_| !line.ends_with(b"\n"))? && !self.unread.is_empty() {
+        while self
+            .ahead
+            .read_until(b'\n', &mut line)
+            .map(|_| !line.ends_with(b"\n"))?
+            && !self.unread.is_empty()
+        {
             let mut bytes = vec![0; (self.unread.end - self.unread.start).min(1 << 14) as usize];
             spool.seek(SeekFrom::Start(self.unread.start))?;
             spool.read_exact(&mut bytes)?;
@@ -98,17 +124,25 @@ impl<'a> Part<'a> {
 
 /// Checks that sorted parts are each shard of one run, once.
 fn check(parts: &[Part]) -> Result<(), Error> {
-    let first = parts.first().ok_or_else(|| Error::new("there are no shards to merge"))?;
+    let first = parts
+        .first()
+        .ok_or_else(|| Error::new("there are no shards to merge"))?;
     if let Some(other) = parts.iter().find(|part| part.run != first.run) {
         let (has, expected) = first_difference(&other.run, &first.run);
-        let cause = format!("it is of another run: it has {has}, and {} has {expected}", first.path.display());
+        let cause = format!(
+            "it is of another run: it has {has}, and {} has {expected}",
+            first.path.display()
+        );
         return Err(Error::at(other.path.display(), cause));
     }
     let mut hashed = parts.iter().filter(|part| part.programs.is_some());
     if let Some(first) = hashed.next()
         && let Some(other) = hashed.find(|part| part.programs != first.programs)
     {
-        let cause = format!("it was played by another build of a program than {}", first.path.display());
+        let cause = format!(
+            "it was played by another build of a program than {}",
+            first.path.display()
+        );
         return Err(Error::at(other.path.display(), cause));
     }
     if let Some([one, again]) = parts.windows(2).find(|pair| pair[0].shard == pair[1].shard) {
@@ -117,15 +151,25 @@ fn check(parts: &[Part]) -> Result<(), Error> {
             format!("it is shard {}, as is {}", one.shard, one.path.display()),
         ));
     }
-    let is_missing = |shard: &Shard| parts.binary_search_by_key(&shard.index(), |part| part.shard.index()).is_err();
-    let missing: Vec<_> =
-        Shard::all(first.shard.count()).filter(is_missing).take(NAMED).map(|s| s.to_string()).collect();
+    let is_missing = |shard: &Shard| {
+        parts
+            .binary_search_by_key(&shard.index(), |part| part.shard.index())
+            .is_err()
+    };
+    let missing: Vec<_> = Shard::all(first.shard.count())
+        .filter(is_missing)
+        .take(NAMED)
+        .map(|s| s.to_string())
+        .collect();
     match (missing.len(), first.shard.count() - parts.len() as u64) {
         (0, _) => Ok(()),
         (1, _) => Err(Error::new(format!("shard {} is missing", missing[0]))),
         (_, count) => {
             let more = if count > NAMED as u64 { ", ..." } else { "" };
-            Err(Error::new(format!("{count} shards are missing: {}{more}", missing.join(", "))))
+            Err(Error::new(format!(
+                "{count} shards are missing: {}{more}",
+                missing.join(", ")
+            )))
         }
     }
 }
@@ -147,15 +191,27 @@ pub struct Merged {
 pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     Files::default().reads_paths(shards).writes([out]).check()?;
     let failed = |error| Output::failure(out, &error);
-    let mut spool = BufWriter::new(tempfile::tempfile_in(Output::scratch_folder(out)).map_err(failed)?);
-    let mut parts = shards.iter().map(|path| Part::unpack(path, &mut spool, out)).collect::<Result<Vec<_>, _>>()?;
+    let mut spool =
+        BufWriter::new(tempfile::tempfile_in(Output::scratch_folder(out)).map_err(failed)?);
+    let mut parts = shards
+        .iter()
+        .map(|path| Part::unpack(path, &mut spool, out))
+        .collect::<Result<Vec<_>, _>>()?;
     parts.sort_by_key(|part| part.shard.index());
     check(&parts)?;
-    let fullest = parts.iter().find(|part| part.programs.is_some()).unwrap_or(&parts[0]);
+    let fullest = parts
+        .iter()
+        .find(|part| part.programs.is_some())
+        .unwrap_or(&parts[0]);
     let header = format!("{}; shard={}\n", fullest.header, Shard::WHOLE);
-    let is_by =
-        |command: &str| archive_origin(&header).is_some_and(|origin| origin.starts_with(&format!("by={command};")));
-    let mut merged = Merged { games: 0, is_match: is_by("match"), is_tournament: is_by("tournament") };
+    let is_by = |command: &str| {
+        archive_origin(&header).is_some_and(|origin| origin.starts_with(&format!("by={command};")))
+    };
+    let mut merged = Merged {
+        games: 0,
+        is_match: is_by("match"),
+        is_tournament: is_by("tournament"),
+    };
     let interleave = || {
         let mut spool = spool.into_inner()?;
         let mut whole = BufWriter::new(tempfile::tempfile_in(Output::scratch_folder(out))?);
@@ -172,7 +228,10 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
         }
         for part in &mut parts {
             if !part.next_game(&mut spool)?.is_empty() {
-                return Err(io::Error::other(format!("{} has more games than its share", part.path.display())));
+                return Err(io::Error::other(format!(
+                    "{} has more games than its share",
+                    part.path.display()
+                )));
             }
         }
         Ok(whole.into_inner()?)

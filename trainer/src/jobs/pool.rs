@@ -13,7 +13,10 @@ pub(crate) struct Pool<'a, W> {
 
 impl<'a, W: Send> Pool<'a, W> {
     pub(crate) fn new(spawn: &'a (dyn Fn() -> Result<W, Error> + Sync)) -> Pool<'a, W> {
-        Pool { spawn, idle: Mutex::new(Vec::new()) }
+        Pool {
+            spawn,
+            idle: Mutex::new(Vec::new()),
+        }
     }
 
     /// Does `work` for each item on all threads, and returns the results in order.

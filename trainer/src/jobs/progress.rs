@@ -36,8 +36,14 @@ pub struct Epoch {
 
 impl fmt::Display for Epoch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let validation = self.validation_error.map_or("-".to_string(), |error| format!("{error:.3}"));
-        write!(f, "epoch {:>2}: training error {:.3}, validation error {validation}", self.number, self.training_error)
+        let validation = self
+            .validation_error
+            .map_or("-".to_string(), |error| format!("{error:.3}"));
+        write!(
+            f,
+            "epoch {:>2}: training error {:.3}, validation error {validation}",
+            self.number, self.training_error
+        )
     }
 }
 

@@ -39,21 +39,39 @@ fn tenths(chances: &[(usize, f64, f64)]) -> Vec<Tenth> {
         tenth.stated += (stated - tenth.stated) / tenth.positions as f64;
         tenth.real += (real - tenth.real) / tenth.positions as f64;
     }
-    tenths.into_iter().filter(|tenth| tenth.positions > 0).collect()
+    tenths
+        .into_iter()
+        .filter(|tenth| tenth.positions > 0)
+        .collect()
 }
 
 fn gap(chances: &[(usize, f64, f64)]) -> f64 {
-    let gaps = tenths(chances).into_iter().map(|tenth| tenth.positions as f64 * (tenth.stated - tenth.real).abs());
+    let gaps = tenths(chances)
+        .into_iter()
+        .map(|tenth| tenth.positions as f64 * (tenth.stated - tenth.real).abs());
     gaps.sum::<f64>() / chances.len() as f64
 }
 
 /// `None` unless the answers are odds.
-pub(super) fn calibration<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move>]) -> Option<Calibration> {
+pub(super) fn calibration<G: Game>(
+    game: &G,
+    cases: &[Case<G>],
+    answers: &[Analysis<G::Move>],
+) -> Option<Calibration> {
     let by_results = 4 * cases.iter().filter(|case| case.result.is_some()).count() >= cases.len();
     let chance = |score: f32| f64::from(Scale::Odds.expectation(score));
     let pair = |(case, answer): (&Case<G>, &Analysis<G::Move>)| {
-        let real = if by_results { case.result } else { case.truth.map(|truth| truth.score) };
-        Some((game.ply(&case.position), chance(answer.score), chance(real?))).filter(|pair| !pair.1.is_nan())
+        let real = if by_results {
+            case.result
+        } else {
+            case.truth.map(|truth| truth.score)
+        };
+        Some((
+            game.ply(&case.position),
+            chance(answer.score),
+            chance(real?),
+        ))
+        .filter(|pair| !pair.1.is_nan())
     };
     let mut chances: Vec<_> = cases.iter().zip(answers).filter_map(pair).collect();
     chances.sort_by_key(|chance| chance.0);
@@ -67,7 +85,19 @@ pub(super) fn calibration<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analy
 
 #[test]
 fn the_gap_is_that_of_the_means_and_not_of_single_games() {
-    let honest = [(0, 0.75, 1.0), (0, 0.75, 1.0), (0, 0.75, 1.0), (0, 0.75, 0.0)];
-    assert_eq!(tenths(&honest), [Tenth { positions: 4, stated: 0.75, real: 0.75 }]);
+    let honest = [
+        (0, 0.75, 1.0),
+        (0, 0.75, 1.0),
+        (0, 0.75, 1.0),
+        (0, 0.75, 0.0),
+    ];
+    assert_eq!(
+        tenths(&honest),
+        [Tenth {
+            positions: 4,
+            stated: 0.75,
+            real: 0.75
+        }]
+    );
     assert_eq!(gap(&[&honest[..], &[(0, 1.0, 0.0)]].concat()), 0.2);
 }

@@ -81,8 +81,15 @@ struct Sampler<G: Game> {
 
 impl<G: Game> Sampler<G> {
     fn offer(&mut self, hash: u64, order: u64, left: usize, case: impl FnOnce() -> Case<G>) {
-        self.left = Some(self.left.map_or((left, left), |(fewest, most)| (fewest.min(left), most.max(left))));
-        if self.kept.len() < self.most || self.kept.last_key_value().is_some_and(|(&last, _)| hash <= last) {
+        self.left = Some(self.left.map_or((left, left), |(fewest, most)| {
+            (fewest.min(left), most.max(left))
+        }));
+        if self.kept.len() < self.most
+            || self
+                .kept
+                .last_key_value()
+                .is_some_and(|(&last, _)| hash <= last)
+        {
             self.kept.entry(hash).or_insert_with(|| (order, case()));
         } else {
             self.sampled = true;
@@ -110,7 +117,8 @@ pub fn collect_cases<G: Archived>(
     let (mut records, mut order) = (0, 0);
     read_records(game, inputs, options, report, &mut |record| {
         records += 1;
-        let moves: Option<Arc<[G::Move]>> = (*record.line.start() == game.start()).then(|| record.line.moves().into());
+        let moves: Option<Arc<[G::Move]>> =
+            (*record.line.start() == game.start()).then(|| record.line.moves().into());
         if filter.with_moves && moves.is_none() {
             return Ok(());
         }
@@ -123,7 +131,8 @@ pub fn collect_cases<G: Archived>(
             }
             order += 1;
             let case = |truth: Option<Label>| {
-                let complete = index == 0 && record.move_scores.len() == game.legal_moves(position).len().max(2);
+                let complete = index == 0
+                    && record.move_scores.len() == game.legal_moves(position).len().max(2);
                 Case {
                     position: *position,
                     record: records,
@@ -138,14 +147,25 @@ pub fn collect_cases<G: Archived>(
                     is_off_path: record.note == OFF_PATH_NOTE,
                     history: moves.clone().map(|moves| (moves, index)),
                     scale: game.scale(),
-                    move_scores: if complete { record.move_scores.clone() } else { Vec::new() },
+                    move_scores: if complete {
+                        record.move_scores.clone()
+                    } else {
+                        Vec::new()
+                    },
                 }
             };
             // How a game ended is no verdict on its positions.
-            match record.label(index).filter(|label| !filter.searched && label.kind != LabelKind::Result) {
+            match record
+                .label(index)
+                .filter(|label| !filter.searched && label.kind != LabelKind::Result)
+            {
                 // A file of scored positions is taken line by line, as published figures take it.
-                Some(label) => scored.offer(mix(filter.seed, order), order, left, || case(Some(label))),
-                None => any.offer(mix(filter.seed, game.key(position)), order, left, || case(None)),
+                Some(label) => {
+                    scored.offer(mix(filter.seed, order), order, left, || case(Some(label)))
+                }
+                None => any.offer(mix(filter.seed, game.key(position)), order, left, || {
+                    case(None)
+                }),
             }
         }
         Ok(())
@@ -153,7 +173,11 @@ pub fn collect_cases<G: Archived>(
     if let (Some((fewest, most)), Some(unscored)) = (scored.left, any.left)
         && (unscored.0 < fewest || unscored.1 > most)
     {
-        let range = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        let range = if fewest == most {
+            most.to_string()
+        } else {
+            format!("{fewest} to {most}")
+        };
         report(Progress::Warning(&format!(
             "only positions with {range} empties are judged, since the input has no score for the others; \
              with --oracle, such as --oracle depth=10, searches give the reference at every stage"
@@ -161,7 +185,10 @@ pub fn collect_cases<G: Archived>(
     }
     let chosen = if scored.kept.is_empty() { any } else { scored };
     if chosen.sampled {
-        report(Progress::Note(&format!("judging on a sample of {} positions", chosen.most)));
+        report(Progress::Note(&format!(
+            "judging on a sample of {} positions",
+            chosen.most
+        )));
     }
     let mut cases: Vec<(u64, Case<G>)> = chosen.kept.into_values().collect();
     cases.sort_by_key(|case| case.0);
@@ -182,6 +209,11 @@ pub fn analyse_cases<G: Game>(
     analyst: AnalystFactory<G>,
     report: Reporter,
 ) -> Result<Vec<Analysis<G::Move>>, Error> {
-    report(Progress::Task(&format!("asking {name}"), Some(cases.len() as u64)));
-    Pool::new(analyst).map(cases, report, |analyst, case| analyst.analyse(&case.position))
+    report(Progress::Task(
+        &format!("asking {name}"),
+        Some(cases.len() as u64),
+    ));
+    Pool::new(analyst).map(cases, report, |analyst, case| {
+        analyst.analyse(&case.position)
+    })
 }

@@ -32,7 +32,10 @@ pub(super) struct Categories {
 
 /// Whether a column's name fits a word that may end in `*`.
 fn fits(word: &str, name: &str) -> bool {
-    word == name || word.strip_suffix('*').is_some_and(|start| name.starts_with(start))
+    word == name
+        || word
+            .strip_suffix('*')
+            .is_some_and(|start| name.starts_with(start))
 }
 
 impl Categories {
@@ -43,40 +46,64 @@ impl Categories {
     /// Takes the columns out of the sheet. Each of `tables` is `[NAME[:SIZE]=]COLUMN,...`.
     pub(super) fn take(sheet: &mut Sheet, tables: &[String]) -> Result<Categories, Error> {
         let (mut categories, mut taken) = (Categories::default(), Vec::new());
-        let mut by_row = vec![Vec::new(); if tables.is_empty() { 0 } else { sheet.rows.len() }];
+        let mut by_row = vec![
+            Vec::new();
+            if tables.is_empty() {
+                0
+            } else {
+                sheet.rows.len()
+            }
+        ];
         for text in tables {
             let refuse = |cause: String| Error::new(format!("--categorical {text}: {cause}"));
-            let (name, words) = text.split_once('=').unwrap_or((text.split(',').next().unwrap_or_default(), text));
-            let (name, size) =
-                name.split_once(':').map_or((name, None), |(name, size)| (name, Some(size.parse::<u32>())));
+            let (name, words) = text
+                .split_once('=')
+                .unwrap_or((text.split(',').next().unwrap_or_default(), text));
+            let (name, size) = name.split_once(':').map_or((name, None), |(name, size)| {
+                (name, Some(size.parse::<u32>()))
+            });
             let size = size.map(|size| size.ok().filter(|size| (1..=MOST_ENTRIES).contains(size)));
             let size = size
-                .map(|size| size.ok_or_else(|| refuse(format!("a size is from 1 to {MOST_ENTRIES}"))))
+                .map(|size| {
+                    size.ok_or_else(|| refuse(format!("a size is from 1 to {MOST_ENTRIES}")))
+                })
                 .transpose()?;
             let name = name.trim().trim_end_matches(['*', '_']).to_string();
             let mut columns = Vec::new();
             for word in words.split(',').map(str::trim) {
                 let before = columns.len();
-                columns.extend((0..sheet.features.len()).filter(|&column| fits(word, &sheet.features[column])));
+                columns.extend(
+                    (0..sheet.features.len()).filter(|&column| fits(word, &sheet.features[column])),
+                );
                 if columns.len() == before {
                     return Err(refuse(format!("no column of numbers is called {word:?}")));
                 }
             }
             if name.is_empty() || categories.tables.iter().any(|table| table.name == name) {
-                return Err(refuse("each table needs a name of its own, as in edge=left,right".to_string()));
+                return Err(refuse(
+                    "each table needs a name of its own, as in edge=left,right".to_string(),
+                ));
             }
             let (mut indices, end) = (BTreeSet::new(), size.unwrap_or(MOST_ENTRIES));
             for &column in &columns {
                 if taken.contains(&column) {
-                    return Err(refuse(format!("the column {:?} is named twice", sheet.features[column])));
+                    return Err(refuse(format!(
+                        "the column {:?} is named twice",
+                        sheet.features[column]
+                    )));
                 }
                 taken.push(column);
                 for (row, number) in sheet.rows.iter().zip(1..) {
                     let value = row.values[column];
                     if value.fract() != 0.0 || !(0.0..end as f32).contains(&value) {
-                        let place =
-                            format!("the column {:?} holds {value} in data row {number}", sheet.features[column]);
-                        return Err(refuse(format!("{place}; expected a whole number from 0 to {}", end - 1)));
+                        let place = format!(
+                            "the column {:?} holds {value} in data row {number}",
+                            sheet.features[column]
+                        );
+                        return Err(refuse(format!(
+                            "{place}; expected a whole number from 0 to {}",
+                            end - 1
+                        )));
                     }
                     indices.insert(value as u32);
                 }
@@ -84,21 +111,31 @@ impl Categories {
             let (first, indices) = (categories.seen.len(), Vec::from_iter(indices));
             for (row, entries) in sheet.rows.iter().zip(&mut by_row) {
                 let entry = |&column: &usize| {
-                    (first + indices.partition_point(|&index| index < row.values[column] as u32)) as u32
+                    (first + indices.partition_point(|&index| index < row.values[column] as u32))
+                        as u32
                 };
                 entries.extend(columns.iter().map(entry));
             }
             // A pattern's last configurations may never have occurred, and the bot may still meet them.
-            let whole = (0..).map(|squares| 3u32.pow(squares)).find(|size| Some(size) > indices.last());
+            let whole = (0..)
+                .map(|squares| 3u32.pow(squares))
+                .find(|size| Some(size) > indices.last());
             categories.seen.extend(indices);
             categories.tables.push(Table {
                 name,
-                columns: columns.iter().map(|&column| sheet.features[column].clone()).collect(),
+                columns: columns
+                    .iter()
+                    .map(|&column| sheet.features[column].clone())
+                    .collect(),
                 size: size.or(whole).unwrap_or(1) as usize,
                 entries: first..categories.seen.len(),
             });
         }
         sheet.remove_columns(&taken);
-        Ok(Categories { entries: by_row.concat(), columns: taken.len(), ..categories })
+        Ok(Categories {
+            entries: by_row.concat(),
+            columns: taken.len(),
+            ..categories
+        })
     }
 }

@@ -65,18 +65,37 @@ pub(super) fn fit_with(
     smoothing: Option<f64>,
 ) -> Result<Columns, Error> {
     let training: Vec<&Row> = rows.iter().filter(|row| !row.is_validation).collect();
-    let features = training.first().ok_or_else(|| Error::new("there is no row to train on"))?.values.len();
+    let features = training
+        .first()
+        .ok_or_else(|| Error::new("there is no row to train on"))?
+        .values
+        .len();
     let mut scales = Array1::<f64>::zeros(features);
-    training
-        .iter()
-        .for_each(|row| scales.iter_mut().zip(&row.values).for_each(|(sum, &value)| *sum += f64::from(value).powi(2)));
+    training.iter().for_each(|row| {
+        scales
+            .iter_mut()
+            .zip(&row.values)
+            .for_each(|(sum, &value)| *sum += f64::from(value).powi(2))
+    });
     let active = scales.iter().filter(|&&sum| sum > 0.0).count();
-    scales.mapv_inplace(|sum| if sum > 0.0 { (sum / training.len() as f64).sqrt() } else { 1.0 });
+    scales.mapv_inplace(|sum| {
+        if sum > 0.0 {
+            (sum / training.len() as f64).sqrt()
+        } else {
+            1.0
+        }
+    });
 
     let mut is_trained = vec![false; rows.iter().map(|row| row.stage + 1).max().unwrap_or(1)];
     training.iter().for_each(|row| is_trained[row.stage] = true);
-    let trained: Vec<usize> = (0..is_trained.len()).filter(|&stage| is_trained[stage]).collect();
-    let nearest = |stage: usize| (0..trained.len()).min_by_key(|&own| trained[own].abs_diff(stage)).unwrap_or(0);
+    let trained: Vec<usize> = (0..is_trained.len())
+        .filter(|&stage| is_trained[stage])
+        .collect();
+    let nearest = |stage: usize| {
+        (0..trained.len())
+            .min_by_key(|&own| trained[own].abs_diff(stage))
+            .unwrap_or(0)
+    };
     let sources: Vec<usize> = (0..is_trained.len()).map(nearest).collect();
     let width = features + categories.seen.len();
     if trained.len() * width > MOST_WEIGHTS {
@@ -87,10 +106,17 @@ pub(super) fn fit_with(
     }
     let side = |is_validation: bool| -> Vec<Data> {
         let mut stages: Vec<Vec<Example>> = vec![Vec::new(); trained.len()];
-        for (index, row) in rows.iter().enumerate().filter(|row| row.1.is_validation == is_validation) {
+        for (index, row) in rows
+            .iter()
+            .enumerate()
+            .filter(|row| row.1.is_validation == is_validation)
+        {
             stages[sources[row.stage]].push((row, categories.of_row(index)));
         }
-        stages.par_iter().map(|rows| Data::new(loss, rows, &scales)).collect()
+        stages
+            .par_iter()
+            .map(|rows| Data::new(loss, rows, &scales))
+            .collect()
     };
     let has_validation = training.len() < rows.len();
     let (fitted, set_aside) = (side(false), has_validation.then(|| side(true)));
@@ -102,7 +128,11 @@ pub(super) fn fit_with(
     let tie = |share: f64| (share * rows_in_stage).max(LEAST_SMOOTHING);
     // With few rows for each weight, the stages cannot be told apart.
     let is_sparse = groups(&fitted) < (3 * active * trained.len()) as f64;
-    let first = smoothing.unwrap_or(if is_sparse && trained.len() > 1 && active > 20 { 1.0 } else { 0.0 });
+    let first = smoothing.unwrap_or(if is_sparse && trained.len() > 1 && active > 20 {
+        1.0
+    } else {
+        0.0
+    });
     solver.solve(&mut weights, tie(first), 0..0);
     if active <= 200 {
         solver = Solver::new(&fitted, &weights);
@@ -110,11 +140,20 @@ pub(super) fn fit_with(
     }
     let mut chosen = first;
     if smoothing.is_none() && first == 0.0 && trained.len() > 1 {
-        let most = tolerable_loss(&judge(&fitted, &weights), loss, active * (trained.len() - 1));
+        let most = tolerable_loss(
+            &judge(&fitted, &weights),
+            loss,
+            active * (trained.len() - 1),
+        );
         for share in SMOOTHINGS {
             let mut smoother = weights.clone();
             solver.solve(&mut smoother, tie(share), 0..0);
-            if judge(&fitted, &smoother).iter().map(|judged| judged.loss).sum::<f64>() > most {
+            if judge(&fitted, &smoother)
+                .iter()
+                .map(|judged| judged.loss)
+                .sum::<f64>()
+                > most
+            {
                 break;
             }
             weights = smoother;
@@ -125,25 +164,44 @@ pub(super) fn fit_with(
     let error = mean_error(judges, &weights);
     let inverses = solver.inverses(0.0);
     let without_table = |entries: std::ops::Range<usize>| {
-        let (frozen, mut weights) = (features + entries.start..features + entries.end, weights.clone());
+        let (frozen, mut weights) = (
+            features + entries.start..features + entries.end,
+            weights.clone(),
+        );
         weights.slice_mut(s![.., frozen.clone()]).fill(0.0);
         solver.solve(&mut weights, tie(chosen), frozen);
         mean_error(judges, &weights) - error
     };
     let columns = Columns {
-        weights: sources.iter().map(|&own| (&weights.slice(s![own, ..features]) / &scales).to_vec()).collect(),
-        entries: sources.iter().map(|&own| weights.slice(s![own, features..]).to_vec()).collect(),
+        weights: sources
+            .iter()
+            .map(|&own| (&weights.slice(s![own, ..features]) / &scales).to_vec())
+            .collect(),
+        entries: sources
+            .iter()
+            .map(|&own| weights.slice(s![own, features..]).to_vec())
+            .collect(),
         training_error: mean_error(&fitted, &weights),
         validation_error: has_validation.then_some(error),
         blank_error: mean_error(judges, &Weights::zeros(weights.dim())),
         gains: gains(judges, &weights, &inverses),
-        table_gains: categories.tables.iter().map(|table| without_table(table.entries.clone())).collect(),
+        table_gains: categories
+            .tables
+            .iter()
+            .map(|table| without_table(table.entries.clone()))
+            .collect(),
         smoothing: chosen,
         collinear: collinear(&fitted, &inverses),
     };
-    let is_finite =
-        columns.gains.iter().chain(&weights).chain([&error, &columns.blank_error]).all(|number| number.is_finite());
-    is_finite.then_some(columns).ok_or_else(|| Error::new("the fit is not finite; the numbers are too large"))
+    let is_finite = columns
+        .gains
+        .iter()
+        .chain(&weights)
+        .chain([&error, &columns.blank_error])
+        .all(|number| number.is_finite());
+    is_finite
+        .then_some(columns)
+        .ok_or_else(|| Error::new("the fit is not finite; the numbers are too large"))
 }
 
 fn groups(stages: &[Data]) -> f64 {
@@ -151,15 +209,21 @@ fn groups(stages: &[Data]) -> f64 {
 }
 
 fn mean_error(stages: &[Data], weights: &Weights) -> f64 {
-    judge(stages, weights).iter().map(|judged| judged.error).sum::<f64>() / groups(stages)
+    judge(stages, weights)
+        .iter()
+        .map(|judged| judged.error)
+        .sum::<f64>()
+        / groups(stages)
 }
 
 /// Morozov's discrepancy principle: smoothing may cost as much loss as so many free differences gain by chance.
 fn tolerable_loss(unsmoothed: &[Judged], loss: Loss, differences: usize) -> f64 {
     let total = |figure: fn(&Judged) -> f64| unsmoothed.iter().map(figure).sum::<f64>();
-    let noise = total(|judged| judged.gradients.dot(&judged.gradients)) / total(|judged| judged.curvatures.sum());
+    let noise = total(|judged| judged.gradients.dot(&judged.gradients))
+        / total(|judged| judged.curvatures.sum());
     total(|judged| judged.loss)
-        + differences.saturating_sub(2) as f64 / 2.0 * if loss == Loss::Softmax { 1.0 } else { noise }
+        + differences.saturating_sub(2) as f64 / 2.0
+            * if loss == Loss::Softmax { 1.0 } else { noise }
 }
 
 /// The inverse of a Hessian, and that Hessian.
@@ -168,19 +232,28 @@ type Inverse<'a> = (Array2<f64>, &'a Array2<f64>);
 /// For each feature, how much the error rises without it. The curvature says how the others would make up for it.
 fn gains(stages: &[Data], weights: &Weights, inverses: &[Inverse]) -> Vec<f64> {
     let features = stages[0].values.ncols();
-    let share = GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * features.max(1)) as f64;
+    let share =
+        GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * features.max(1)) as f64;
     let of_stage = |(stage, data): (usize, &Data)| {
         let data = data.first_groups((data.groups.len() as f64 * share).ceil() as usize);
-        let (inverse, sums) = (&inverses[stage % inverses.len()].0, data.sums(weights.row(stage)));
+        let (inverse, sums) = (
+            &inverses[stage % inverses.len()].0,
+            data.sums(weights.row(stage)),
+        );
         let (shifts, error) = (inverse.dot(&data.values.t()), data.judge(&sums).error);
         let without = |column: usize| {
             let factor = weights[[stage, column]] / inverse[[column, column]];
             data.judge(&(&sums - &shifts.row(column) * factor)).error - error
         };
-        (Array1::from_shape_fn(features, without), data.groups.len() as f64)
+        (
+            Array1::from_shape_fn(features, without),
+            data.groups.len() as f64,
+        )
     };
     let all: Vec<(Array1<f64>, f64)> = stages.par_iter().enumerate().map(of_stage).collect();
-    let sum = all.iter().fold(Array1::<f64>::zeros(features), |sum, own| sum + &own.0);
+    let sum = all
+        .iter()
+        .fold(Array1::<f64>::zeros(features), |sum, own| sum + &own.0);
     (sum / all.iter().map(|own| own.1).sum::<f64>()).to_vec()
 }
 
@@ -188,24 +261,50 @@ fn collinear(stages: &[Data], inverses: &[Inverse]) -> Vec<Collinear> {
     let features = stages[0].values.ncols();
     let first = stages[0].values.row(0);
     let is_constant = |&column: &usize| {
-        stages.iter().all(|data| data.values.column(column).iter().all(|&value| value == first[column]))
+        stages.iter().all(|data| {
+            data.values
+                .column(column)
+                .iter()
+                .all(|&value| value == first[column])
+        })
     };
-    let bias = (0..features).filter(is_constant).find(|&column| first[column] != 0.0);
-    let rows = |stage: usize| if inverses.len() == 1 { groups(stages) } else { stages[stage].groups.len() as f64 };
+    let bias = (0..features)
+        .filter(is_constant)
+        .find(|&column| first[column] != 0.0);
+    let rows = |stage: usize| {
+        if inverses.len() == 1 {
+            groups(stages)
+        } else {
+            stages[stage].groups.len() as f64
+        }
+    };
     let in_stage = |feature: usize, (inverse, hessian): &Inverse| {
         // What a bias explains is only the feature's mean.
-        let mean = bias.map_or(0.0, |bias| hessian[[feature, bias]].powi(2) / hessian[[bias, bias]].max(1e-12));
+        let mean = bias.map_or(0.0, |bias| {
+            hessian[[feature, bias]].powi(2) / hessian[[bias, bias]].max(1e-12)
+        });
         let variance = hessian[[feature, feature]] - mean;
-        let likeness = |other: &usize| inverse[[feature, *other]].abs() / inverse[[*other, *other]].sqrt();
+        let likeness =
+            |other: &usize| inverse[[feature, *other]].abs() / inverse[[*other, *other]].sqrt();
         let others = (0..features).filter(|&other| other != feature && Some(other) != bias);
         let partner = others.max_by(|one, other| likeness(one).total_cmp(&likeness(other)))?;
         let explained = 1.0 - 1.0 / (variance * inverse[[feature, feature]]);
-        (variance > 1.0 && explained >= COLLINEAR).then_some(Collinear { feature, partner, explained })
+        (variance > 1.0 && explained >= COLLINEAR).then_some(Collinear {
+            feature,
+            partner,
+            explained,
+        })
     };
     let worst = |feature: usize| {
         // In a handful of rows anything explains anything.
-        let telling = inverses.iter().enumerate().filter(|own| rows(own.0) >= 4.0 * features as f64);
-        let mut found: Vec<Collinear> = telling.clone().filter_map(|own| in_stage(feature, own.1)).collect();
+        let telling = inverses
+            .iter()
+            .enumerate()
+            .filter(|own| rows(own.0) >= 4.0 * features as f64);
+        let mut found: Vec<Collinear> = telling
+            .clone()
+            .filter_map(|own| in_stage(feature, own.1))
+            .collect();
         found.sort_by(|one, other| other.explained.total_cmp(&one.explained));
         // The first stages repeat a few positions, and are such a handful too. So over a quarter of the stages must agree.
         found.into_iter().nth(telling.count() / 4)

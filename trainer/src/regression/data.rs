@@ -38,19 +38,39 @@ impl Data {
             f64::from(rows[row].0.values[column]) / scales[column]
         });
         let columns = rows.first().map_or(0, |row| row.1.len());
-        let entries = Array2::from_shape_fn((rows.len(), columns), |(row, column)| rows[row].1[column]);
-        let runs = rows.chunk_by(|one, other| loss == Loss::Softmax && one.0.group == other.0.group);
-        let groups = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)).collect();
-        Data { loss, values, entries, labels: rows.iter().map(|row| row.0.label.into()).collect(), groups }
+        let entries =
+            Array2::from_shape_fn((rows.len(), columns), |(row, column)| rows[row].1[column]);
+        let runs =
+            rows.chunk_by(|one, other| loss == Loss::Softmax && one.0.group == other.0.group);
+        let groups = runs
+            .scan(0, |end, run| {
+                Some(std::mem::replace(end, *end + run.len())..*end)
+            })
+            .collect();
+        Data {
+            loss,
+            values,
+            entries,
+            labels: rows.iter().map(|row| row.0.label.into()).collect(),
+            groups,
+        }
     }
 
     /// Its first so many groups, or all.
     pub(super) fn first_groups(&self, count: usize) -> Data {
         let groups = self.groups[..count.min(self.groups.len())].to_vec();
         let end = groups.last().map_or(0, |last| last.end);
-        let (values, entries) =
-            (self.values.slice(s![..end, ..]).to_owned(), self.entries.slice(s![..end, ..]).to_owned());
-        Data { loss: self.loss, values, entries, labels: self.labels[..end].to_vec(), groups }
+        let (values, entries) = (
+            self.values.slice(s![..end, ..]).to_owned(),
+            self.entries.slice(s![..end, ..]).to_owned(),
+        );
+        Data {
+            loss: self.loss,
+            values,
+            entries,
+            labels: self.labels[..end].to_vec(),
+            groups,
+        }
     }
 
     /// The numbers that a pass over it reads.
@@ -67,9 +87,19 @@ impl Data {
         let (features, tables) = weights.split_at(Axis(0), self.values.ncols());
         let sum = |row: usize| {
             self.values.row(row).dot(&features)
-                + self.entries.row(row).iter().map(|&entry| tables[entry as usize]).sum::<f64>()
+                + self
+                    .entries
+                    .row(row)
+                    .iter()
+                    .map(|&entry| tables[entry as usize])
+                    .sum::<f64>()
         };
-        (0..self.labels.len()).into_par_iter().with_min_len(self.rows_in_piece()).map(sum).collect::<Vec<_>>().into()
+        (0..self.labels.len())
+            .into_par_iter()
+            .with_min_len(self.rows_in_piece())
+            .map(sum)
+            .collect::<Vec<_>>()
+            .into()
     }
 
     /// For each of so many weights, the sum over the rows of its value times the row's factor.
@@ -78,20 +108,33 @@ impl Data {
         let (mut features, mut tables) = sums.view_mut().split_at(Axis(0), self.values.ncols());
         for (row, &factor) in factors.iter().enumerate() {
             features.scaled_add(factor, &self.values.row(row));
-            self.entries.row(row).iter().for_each(|&entry| tables[entry as usize] += factor);
+            self.entries
+                .row(row)
+                .iter()
+                .for_each(|&entry| tables[entry as usize] += factor);
         }
         sums
     }
 
     pub(super) fn judge(&self, sums: &Array1<f64>) -> Judged {
         let zeros = Array1::zeros(sums.len());
-        let mut judged = Judged { loss: 0.0, error: 0.0, gradients: zeros.clone(), curvatures: zeros };
+        let mut judged = Judged {
+            loss: 0.0,
+            error: 0.0,
+            gradients: zeros.clone(),
+            curvatures: zeros,
+        };
         let clip = Fit::default().clip;
         for rows in &self.groups {
             let (mut log_total, mut labels) = (0.0, 1.0);
             if self.loss == Loss::Softmax {
                 let best = rows.clone().map(|row| sums[row]).fold(f64::MIN, f64::max);
-                log_total = best + rows.clone().map(|row| (sums[row] - best).exp()).sum::<f64>().ln();
+                log_total = best
+                    + rows
+                        .clone()
+                        .map(|row| (sums[row] - best).exp())
+                        .sum::<f64>()
+                        .ln();
                 labels = self.labels[rows.clone()].iter().sum();
             }
             for row in rows.clone() {
@@ -99,7 +142,11 @@ impl Data {
                 let (loss, gradient, curvature) = match self.loss {
                     Loss::Margin => {
                         let gradient = (sum - label).clamp(-clip, clip);
-                        (gradient * (sum - label - gradient / 2.0), gradient, clip / (sum - label).abs().max(clip))
+                        (
+                            gradient * (sum - label - gradient / 2.0),
+                            gradient,
+                            clip / (sum - label).abs().max(clip),
+                        )
                     }
                     Loss::Odds => {
                         let chance = 1.0 / (1.0 + (-sum).exp());
@@ -109,12 +156,18 @@ impl Data {
                             chance * (1.0 - chance) + 1e-4,
                         )
                     }
-                    Loss::Softmax => {
-                        (label * (log_total - sum), (sum - log_total).exp() - label, (sum - log_total).exp())
-                    }
+                    Loss::Softmax => (
+                        label * (log_total - sum),
+                        (sum - log_total).exp() - label,
+                        (sum - log_total).exp(),
+                    ),
                 };
                 judged.loss += loss;
-                judged.error += if self.loss == Loss::Margin { (sum - label).abs() } else { loss };
+                judged.error += if self.loss == Loss::Margin {
+                    (sum - label).abs()
+                } else {
+                    loss
+                };
                 judged.gradients[row] = gradient;
                 judged.curvatures[row] = curvature;
             }
@@ -126,14 +179,18 @@ impl Data {
     pub(super) fn hessian(&self, curvatures: &Array1<f64>, stride: usize) -> Array2<f64> {
         let mut rows = Array2::zeros((0, self.values.ncols()));
         for group in self.groups.iter().step_by(stride) {
-            let (mut own, curvatures) =
-                (self.values.slice(s![group.clone(), ..]).to_owned(), curvatures.slice(s![group.clone()]));
+            let (mut own, curvatures) = (
+                self.values.slice(s![group.clone(), ..]).to_owned(),
+                curvatures.slice(s![group.clone()]),
+            );
             if self.loss == Loss::Softmax {
                 own -= &curvatures.dot(&own);
             }
             own *= &curvatures.mapv(f64::sqrt).insert_axis(Axis(1));
-            rows.append(Axis(0), own.view()).expect("the rows are equally long");
+            rows.append(Axis(0), own.view())
+                .expect("the rows are equally long");
         }
-        rows.t().dot(&rows) * (self.groups.len() as f64 / self.groups.len().div_ceil(stride).max(1) as f64)
+        rows.t().dot(&rows)
+            * (self.groups.len() as f64 / self.groups.len().div_ceil(stride).max(1) as f64)
     }
 }

@@ -42,10 +42,16 @@ pub(super) fn minimise(
             let length = 0.5f64.powi(halvings as i32);
             let step = &direction * length;
             let (new_loss, new_gradient) = loss_and_gradient(&(&*point + &step));
-            (new_loss <= loss + SUFFICIENT * length * slope).then_some((step, new_loss, new_gradient))
+            (new_loss <= loss + SUFFICIENT * length * slope).then_some((
+                step,
+                new_loss,
+                new_gradient,
+            ))
         };
         let is_worthwhile = -slope > tolerance * loss.abs();
-        let Some((step, new_loss, new_gradient)) = (0..MOST_HALVINGS).take_while(|_| is_worthwhile).find_map(attempt)
+        let Some((step, new_loss, new_gradient)) = (0..MOST_HALVINGS)
+            .take_while(|_| is_worthwhile)
+            .find_map(attempt)
         else {
             return;
         };

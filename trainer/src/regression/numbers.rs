@@ -11,7 +11,11 @@ pub enum DecimalMark {
 
 impl DecimalMark {
     pub(super) fn other(self) -> DecimalMark {
-        if self == DecimalMark::Point { DecimalMark::Comma } else { DecimalMark::Point }
+        if self == DecimalMark::Point {
+            DecimalMark::Comma
+        } else {
+            DecimalMark::Point
+        }
     }
 
     fn letter(self) -> char {
@@ -33,26 +37,50 @@ pub(super) enum Number {
 /// The digits of a whole number that is written in groups of three.
 fn ungrouped(whole: &str, is_mark: impl Fn(char) -> bool) -> Option<String> {
     let mut groups = whole.split(is_mark);
-    let first = groups.next().filter(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))?;
-    let digits = groups.try_fold(first.to_string(), |digits, group| (group.len() == 3).then(|| digits + group))?;
-    digits.bytes().all(|digit| digit.is_ascii_digit()).then_some(digits)
+    let first = groups
+        .next()
+        .filter(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))?;
+    let digits = groups.try_fold(first.to_string(), |digits, group| {
+        (group.len() == 3).then(|| digits + group)
+    })?;
+    digits
+        .bytes()
+        .all(|digit| digit.is_ascii_digit())
+        .then_some(digits)
 }
 
 fn read(text: &str, mark: DecimalMark) -> Option<f32> {
-    let is_grouping = |letter: char| letter == mark.other().letter() || " \u{a0}\u{202f}'’".contains(letter);
+    let is_grouping =
+        |letter: char| letter == mark.other().letter() || " \u{a0}\u{202f}'’".contains(letter);
     let text = text.replace('−', "-");
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(&text);
-    let (whole, fraction) =
-        unsigned.split_once(mark.letter()).map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
-    let whole = if whole.contains(is_grouping) { ungrouped(whole, is_grouping)? } else { whole.to_string() };
+    let (whole, fraction) = unsigned
+        .split_once(mark.letter())
+        .map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
+    let whole = if whole.contains(is_grouping) {
+        ungrouped(whole, is_grouping)?
+    } else {
+        whole.to_string()
+    };
     let sign = &text[..text.len() - unsigned.len()];
-    fraction.map_or(format!("{sign}{whole}"), |fraction| format!("{sign}{whole}.{fraction}")).parse().ok()
+    fraction
+        .map_or(format!("{sign}{whole}"), |fraction| {
+            format!("{sign}{whole}.{fraction}")
+        })
+        .parse()
+        .ok()
 }
 
 /// Whether a number with a point could as well be thousands.
 fn has_three_decimals(cell: &str) -> bool {
-    let (whole, fraction) = cell.trim_start_matches(['-', '+']).split_once('.').unwrap_or_default();
-    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0') && !fraction.contains(['e', 'E'])
+    let (whole, fraction) = cell
+        .trim_start_matches(['-', '+'])
+        .split_once('.')
+        .unwrap_or_default();
+    fraction.len() == 3
+        && (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && !fraction.contains(['e', 'E'])
 }
 
 impl Number {
@@ -64,9 +92,14 @@ impl Number {
             Ok(value) => Number::Marked(value, DecimalMark::Point),
             Err(_) if cell.eq_ignore_ascii_case("true") => Number::Plain(1.0),
             Err(_) if cell.eq_ignore_ascii_case("false") => Number::Plain(0.0),
-            Err(_) => match (read(cell, DecimalMark::Point), read(cell, DecimalMark::Comma)) {
+            Err(_) => match (
+                read(cell, DecimalMark::Point),
+                read(cell, DecimalMark::Comma),
+            ) {
                 (Some(point), Some(comma)) if point == comma => Number::Plain(point),
-                (Some(point), Some(_)) if cell.contains('.') => Number::Ambiguous(point, DecimalMark::Point),
+                (Some(point), Some(_)) if cell.contains('.') => {
+                    Number::Ambiguous(point, DecimalMark::Point)
+                }
                 (Some(_), Some(comma)) => Number::Ambiguous(comma, DecimalMark::Comma),
                 (Some(point), None) => Number::Marked(point, DecimalMark::Point),
                 (None, comma) => Number::Marked(comma?, DecimalMark::Comma),

@@ -55,10 +55,17 @@ impl Sheet {
     pub(super) fn remove_columns(&mut self, columns: &[usize]) {
         fn remove<T>(list: &mut Vec<T>, columns: &[usize]) {
             let mut numbers = 0..;
-            list.retain(|_| numbers.next().is_some_and(|column| !columns.contains(&column)));
+            list.retain(|_| {
+                numbers
+                    .next()
+                    .is_some_and(|column| !columns.contains(&column))
+            });
         }
         remove(&mut self.features, columns);
-        self.rows.iter_mut().filter(|_| !columns.is_empty()).for_each(|row| remove(&mut row.values, columns));
+        self.rows
+            .iter_mut()
+            .filter(|_| !columns.is_empty())
+            .for_each(|row| remove(&mut row.values, columns));
     }
 
     /// Reads the file at `path`, or standard input for `-`.
@@ -73,14 +80,17 @@ impl Sheet {
     /// Reads a table whose errors are placed in `name`.
     pub fn read(name: &str, bytes: &mut dyn Read, options: &SheetOptions) -> Result<Sheet, Error> {
         let mut lines = Lines::new(name, bytes, options.encoding.as_deref())?;
-        let (titles, delimiter) =
-            find_header(lines.head()).map_err(|error| lines.failure().cloned().unwrap_or(error.context(name)))?;
+        let (titles, delimiter) = find_header(lines.head())
+            .map_err(|error| lines.failure().cloned().unwrap_or(error.context(name)))?;
         for _ in 0..titles {
             lines.next_line()?;
         }
         let mut rows = Rows::new(&mut lines, delimiter);
-        let header = rows.next_row()?.ok_or_else(|| Error::at(name, "it is empty"))?;
-        let mut reader = Reader::new(name, &header, options).map_err(|error| error.context(name))?;
+        let header = rows
+            .next_row()?
+            .ok_or_else(|| Error::at(name, "it is empty"))?;
+        let mut reader =
+            Reader::new(name, &header, options).map_err(|error| error.context(name))?;
         while let Some(cells) = rows.next_row()? {
             options.cancel.check()?;
             reader.add(&cells)?;
@@ -91,9 +101,18 @@ impl Sheet {
 
 /// NumPy opens its header with `#`.
 fn names(header: &Cells) -> Vec<String> {
-    let name =
-        |(column, cell): (usize, &str)| cell.strip_prefix("# ").filter(|_| column == 0).unwrap_or(cell).to_string();
-    header.cells().take(header.filled()).enumerate().map(name).collect()
+    let name = |(column, cell): (usize, &str)| {
+        cell.strip_prefix("# ")
+            .filter(|_| column == 0)
+            .unwrap_or(cell)
+            .to_string()
+    };
+    header
+        .cells()
+        .take(header.filled())
+        .enumerate()
+        .map(name)
+        .collect()
 }
 
 /// The number of lines before the header, and the delimiter that gives it the most cells.
@@ -101,16 +120,32 @@ fn find_header(head: &[TextLine]) -> Result<(usize, u8), Error> {
     for (index, line) in head.iter().enumerate().take(MOST_TITLES) {
         // A quoted name may span lines.
         let row = |delimiter: u8| {
-            Rows::new(&mut Lines::of(&head[index..head.len().min(index + 20)]), delimiter).next_row().ok()?
+            Rows::new(
+                &mut Lines::of(&head[index..head.len().min(index + 20)]),
+                delimiter,
+            )
+            .next_row()
+            .ok()?
         };
-        let rows = Cells::DELIMITERS.into_iter().rev().filter_map(|delimiter| Some((delimiter, row(delimiter)?)));
-        let (headers, others): (Vec<_>, Vec<_>) =
-            rows.partition(|(_, row)| names(row).iter().any(|name| name.eq_ignore_ascii_case("label")));
+        let rows = Cells::DELIMITERS
+            .into_iter()
+            .rev()
+            .filter_map(|delimiter| Some((delimiter, row(delimiter)?)));
+        let (headers, others): (Vec<_>, Vec<_>) = rows.partition(|(_, row)| {
+            names(row)
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case("label"))
+        });
         if let Some((delimiter, _)) = headers.iter().max_by_key(|(_, row)| row.width()) {
             return Ok((index, *delimiter));
         }
-        let is_data =
-            |row: &Cells| row.filled() > 1 && row.cells().take(row.filled()).all(|cell| Number::parse(cell).is_some());
+        let is_data = |row: &Cells| {
+            row.filled() > 1
+                && row
+                    .cells()
+                    .take(row.filled())
+                    .all(|cell| Number::parse(cell).is_some())
+        };
         if others.iter().any(|(_, row)| is_data(row)) && !line.is_comment() {
             break;
         }
@@ -156,13 +191,24 @@ impl<'a> Reader<'a> {
     fn new(name: &'a str, header: &Cells, options: &'a SheetOptions) -> Result<Reader<'a>, Error> {
         let names = names(header);
         if let Some(column) = names.iter().position(|name| name.contains('\u{fffd}')) {
-            return Err(Error::new(format!("the name of column {} cannot be decoded; {ENCODING_ADVICE}", column + 1)));
+            return Err(Error::new(format!(
+                "the name of column {} cannot be decoded; {ENCODING_ADVICE}",
+                column + 1
+            )));
         }
-        let is_own = |name: &str| EXPORTED_COLUMNS.iter().chain(&["group"]).any(|own| own.eq_ignore_ascii_case(name));
+        let is_own = |name: &str| {
+            EXPORTED_COLUMNS
+                .iter()
+                .chain(&["group"])
+                .any(|own| own.eq_ignore_ascii_case(name))
+        };
         // pandas and R write their index first with no name, and pandas names it when it reads that back.
-        let is_index = |column: usize| (column == 0 && names[0].is_empty()) || names[column].starts_with("Unnamed: 0");
-        let features: Vec<usize> =
-            (0..names.len()).filter(|&column| !is_own(&names[column]) && !is_index(column)).collect();
+        let is_index = |column: usize| {
+            (column == 0 && names[0].is_empty()) || names[column].starts_with("Unnamed: 0")
+        };
+        let features: Vec<usize> = (0..names.len())
+            .filter(|&column| !is_own(&names[column]) && !is_index(column))
+            .collect();
         if features.is_empty() || features.len() > MOST_FEATURES {
             let count = features.len();
             return Err(Error::new(format!(
@@ -176,15 +222,29 @@ impl<'a> Reader<'a> {
             return Err(Error::new(format!("column {} has no name", column + 1)));
         } else if names.len() > 2 * MOST_FEATURES {
             return Err(Error::new(format!("there are {} columns", names.len())));
-        } else if let Some(column) =
-            (0..names.len()).find(|&column| names[..column].iter().any(|other| is_twin(column, other)))
+        } else if let Some(column) = (0..names.len())
+            .find(|&column| names[..column].iter().any(|other| is_twin(column, other)))
         {
-            return Err(Error::new(format!("two columns are called {:?}", names[column])));
+            return Err(Error::new(format!(
+                "two columns are called {:?}",
+                names[column]
+            )));
         }
-        let [label, stage, split, group, position, ply] = ["label", "stage", "split", "group", "position", "ply"]
-            .map(|role| names.iter().position(|name| name.eq_ignore_ascii_case(role)));
+        let [label, stage, split, group, position, ply] =
+            ["label", "stage", "split", "group", "position", "ply"].map(|role| {
+                names
+                    .iter()
+                    .position(|name| name.eq_ignore_ascii_case(role))
+            });
         let label = label.ok_or_else(|| Error::new("a quote in the header is not closed"))?;
-        let columns = features.into_iter().chain([label]).map(|index| Column { index, ..Column::default() }).collect();
+        let columns = features
+            .into_iter()
+            .chain([label])
+            .map(|index| Column {
+                index,
+                ..Column::default()
+            })
+            .collect();
         Ok(Reader {
             name,
             options,
@@ -209,14 +269,18 @@ impl<'a> Reader<'a> {
             format!("holds {:?}", cell.chars().take(40).collect::<String>())
         };
         let place = format!("row {line}, column {} ({})", column + 1, self.names[column]);
-        Error::new(format!("{}:{line}: {place} {found}; {complaint}", self.name))
+        Error::new(format!(
+            "{}:{line}: {place} {found}; {complaint}",
+            self.name
+        ))
     }
 
     /// Whether the row holds no data: it is empty, a comment, or the header of a second file that was joined on.
     fn is_skipped(&self, cells: &Cells) -> bool {
         let line = cells.line();
         // A board of Amazons may open with `#`, but never with a space after that.
-        let is_comment = line.is_comment() && (cells.width() < self.names.len() || line.text.starts_with("# "));
+        let is_comment =
+            line.is_comment() && (cells.width() < self.names.len() || line.text.starts_with("# "));
         let label = self.columns[self.columns.len() - 1].index;
         cells.filled() == 0
             || (is_comment && cells.lines.len() == 1)
@@ -225,15 +289,27 @@ impl<'a> Reader<'a> {
 
     fn add(&mut self, cells: &Cells) -> Result<(), Error> {
         let line = cells.line().number;
-        let refuse = |cause: String| Err(Error::new(format!("{}:{line}: row {line} {cause}", self.name)));
+        let refuse = |cause: String| {
+            Err(Error::new(format!(
+                "{}:{line}: row {line} {cause}",
+                self.name
+            )))
+        };
         if cells.lines.iter().any(|line| line.too_long) {
-            return refuse(format!("is longer than {} bytes", evalsmith_data::MAX_RECORD));
+            return refuse(format!(
+                "is longer than {} bytes",
+                evalsmith_data::MAX_RECORD
+            ));
         } else if cells.is_open {
             return refuse("has a quote that is not closed".to_string());
         } else if self.is_skipped(cells) {
             return Ok(());
         } else if cells.width() < self.names.len() || cells.filled() > self.names.len() {
-            return refuse(format!("has {} cells, and the header has {}", cells.width(), self.names.len()));
+            return refuse(format!(
+                "has {} cells, and the header has {}",
+                cells.width(),
+                self.names.len()
+            ));
         }
         let stage = self.stage.map_or(Ok(0.0), |column| {
             let stage = Number::parse(cells.cell(column)).map(Number::value);
@@ -241,24 +317,46 @@ impl<'a> Reader<'a> {
                 .filter(|stage| stage.fract() == 0.0 && (0.0..MOST_STAGES).contains(stage))
                 .ok_or_else(|| self.fault(cells, column, "expected a stage from 0 to 999"))
         })?;
-        self.position.inspect(|&column| self.plies.add_board(cells.cell(column), stage as usize));
-        self.ply.inspect(|&column| self.plies.add_ply(cells.cell(column), stage as usize));
-        let group = self.group.map(|column| cells.cell(column).bytes().fold(0, |hash, byte| mix(hash, byte.into())));
-        let is_validation = match self.split.map(|column| (column, cells.cell(column).to_lowercase())) {
-            None => {
-                mix(group.unwrap_or(self.rows.len() as u64 / ROWS_PER_RUN), 1).is_multiple_of(RUNS_PER_VALIDATION_RUN)
-            }
+        self.position
+            .inspect(|&column| self.plies.add_board(cells.cell(column), stage as usize));
+        self.ply
+            .inspect(|&column| self.plies.add_ply(cells.cell(column), stage as usize));
+        let group = self.group.map(|column| {
+            cells
+                .cell(column)
+                .bytes()
+                .fold(0, |hash, byte| mix(hash, byte.into()))
+        });
+        let is_validation = match self
+            .split
+            .map(|column| (column, cells.cell(column).to_lowercase()))
+        {
+            None => mix(group.unwrap_or(self.rows.len() as u64 / ROWS_PER_RUN), 1)
+                .is_multiple_of(RUNS_PER_VALIDATION_RUN),
             Some((_, side)) if side.starts_with("train") => false,
             Some((_, side)) if side.starts_with("val") || side == "test" => true,
-            Some((column, _)) => return Err(self.fault(cells, column, "expected training or validation")),
+            Some((column, _)) => {
+                return Err(self.fault(cells, column, "expected training or validation"));
+            }
         };
-        let values: Vec<f32> =
-            (0..self.columns.len()).map(|column| self.value(cells, column)).collect::<Result<_, _>>()?;
+        let values: Vec<f32> = (0..self.columns.len())
+            .map(|column| self.value(cells, column))
+            .collect::<Result<_, _>>()?;
         let label = self.columns.len() - 1;
         if self.options.loss == Some(Loss::Odds) && !(0.0..=1.0).contains(&values[label]) {
-            return Err(self.fault(cells, self.columns[label].index, "expected a chance from 0 to 1"));
+            return Err(self.fault(
+                cells,
+                self.columns[label].index,
+                "expected a chance from 0 to 1",
+            ));
         }
-        self.rows.push(Row { values, label: 0.0, stage: stage as usize, group: group.unwrap_or(0), is_validation });
+        self.rows.push(Row {
+            values,
+            label: 0.0,
+            stage: stage as usize,
+            group: group.unwrap_or(0),
+            is_validation,
+        });
         Ok(())
     }
 
@@ -268,7 +366,10 @@ impl<'a> Reader<'a> {
         let cell = cells.cell(index);
         let Some(number) = Number::parse(cell) else {
             let is_feature = column + 1 < self.columns.len();
-            if self.rows.is_empty() && is_feature && cell.contains(char::is_alphabetic) && cell.parse::<f32>().is_err()
+            if self.rows.is_empty()
+                && is_feature
+                && cell.contains(char::is_alphabetic)
+                && cell.parse::<f32>().is_err()
             {
                 self.columns[column].text = Some(self.fault(cells, index, "expected a number"));
             }
@@ -287,12 +388,14 @@ impl<'a> Reader<'a> {
             Number::Marked(_, mark) => self.columns[column].evidence.add(mark),
             Number::Ambiguous(_, mark) => {
                 if self.columns[column].doubts[mark as usize].is_none() {
-                    let advice =
-                        "its mark may be for decimals or for thousands, so give --decimal point or --decimal comma";
-                    self.columns[column].doubts[mark as usize] = Some((self.fault(cells, index, advice), Vec::new()));
+                    let advice = "its mark may be for decimals or for thousands, so give --decimal point or --decimal comma";
+                    self.columns[column].doubts[mark as usize] =
+                        Some((self.fault(cells, index, advice), Vec::new()));
                 }
                 let row = self.rows.len() as u32;
-                self.columns[column].doubts[mark as usize].iter_mut().for_each(|(_, rows)| rows.push(row));
+                self.columns[column].doubts[mark as usize]
+                    .iter_mut()
+                    .for_each(|(_, rows)| rows.push(row));
             }
         }
         Ok(number.value())
@@ -301,14 +404,27 @@ impl<'a> Reader<'a> {
     /// Reads each cell like 1,031 by the decimal mark that its column has elsewhere, or else the rest of the table.
     fn settle_doubts(&mut self, delimiter: u8) -> Result<(), Error> {
         let mut table = Evidence::default();
-        self.columns.iter().filter_map(|column| column.evidence.mark()).for_each(|mark| table.add(mark));
-        let has_commas = self.columns.iter().any(|column| column.doubts[DecimalMark::Comma as usize].is_some());
+        self.columns
+            .iter()
+            .filter_map(|column| column.evidence.mark())
+            .for_each(|mark| table.add(mark));
+        let has_commas = self
+            .columns
+            .iter()
+            .any(|column| column.doubts[DecimalMark::Comma as usize].is_some());
         // Programs write commas between cells, and points within them.
-        let usual = (table.is_empty() && delimiter == b',' && !has_commas).then_some(DecimalMark::Point);
+        let usual =
+            (table.is_empty() && delimiter == b',' && !has_commas).then_some(DecimalMark::Point);
         for (place, column) in self.columns.iter_mut().enumerate() {
-            let proved = if column.evidence.is_empty() { table.mark().or(usual) } else { column.evidence.mark() };
+            let proved = if column.evidence.is_empty() {
+                table.mark().or(usual)
+            } else {
+                column.evidence.mark()
+            };
             for mark in [DecimalMark::Point, DecimalMark::Comma] {
-                let Some((complaint, rows)) = column.doubts[mark as usize].take() else { continue };
+                let Some((complaint, rows)) = column.doubts[mark as usize].take() else {
+                    continue;
+                };
                 if self.options.decimal.or(proved).ok_or(complaint)? != mark {
                     for row in rows {
                         let value = &mut self.rows[row as usize].values[place];
@@ -327,8 +443,14 @@ impl<'a> Reader<'a> {
     /// Why a column is no feature, if it is none.
     fn objection(&self, place: usize) -> Option<&'static str> {
         let column = &self.columns[place];
-        let counts_up = || self.rows.windows(2).all(|pair| pair[1].values[place] > pair[0].values[place]);
-        let is_index = INDEX_NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.names[column.index]));
+        let counts_up = || {
+            self.rows
+                .windows(2)
+                .all(|pair| pair[1].values[place] > pair[0].values[place])
+        };
+        let is_index = INDEX_NAMES
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&self.names[column.index]));
         if column.text.is_some() {
             Some("holds no numbers")
         } else {
@@ -341,17 +463,24 @@ impl<'a> Reader<'a> {
             return Err(Error::at(self.name, "there are no rows under the header"));
         }
         self.settle_doubts(delimiter)?;
-        let objections: Vec<_> = (0..self.columns.len() - 1).map(|place| self.objection(place)).collect();
+        let objections: Vec<_> = (0..self.columns.len() - 1)
+            .map(|place| self.objection(place))
+            .collect();
         let mut features = Vec::new();
         for (column, objection) in self.columns.iter().zip(&objections) {
             let name = &self.names[column.index];
             match objection {
-                Some(objection) => self.remarks.push(format!("the column {name:?} {objection}, and is left out")),
+                Some(objection) => self
+                    .remarks
+                    .push(format!("the column {name:?} {objection}, and is left out")),
                 None => features.push(name.clone()),
             }
         }
         if features.is_empty() {
-            return Err(Error::at(self.name, format!("there are no features: {}", self.remarks.join("; "))));
+            return Err(Error::at(
+                self.name,
+                format!("there are no features: {}", self.remarks.join("; ")),
+            ));
         }
         for row in &mut self.rows {
             row.label = row.values.pop().unwrap_or_default();
@@ -360,19 +489,31 @@ impl<'a> Reader<'a> {
         }
         let loss = choose_loss(&self.rows, self.options.loss, self.group.is_some())
             .map_err(|error| error.context(self.name))?;
-        Ok(Sheet { features, rows: self.rows, loss, remarks: self.remarks, stage_by_ply: self.plies.stages() })
+        Ok(Sheet {
+            features,
+            rows: self.rows,
+            loss,
+            remarks: self.remarks,
+            stage_by_ply: self.plies.stages(),
+        })
     }
 }
 
 fn choose_loss(rows: &[Row], asked: Option<Loss>, has_groups: bool) -> Result<Loss, Error> {
-    let loss = asked.unwrap_or(match rows.iter().all(|row| (0.0..=1.0).contains(&row.label)) {
-        false => Loss::Margin,
-        true if has_groups => Loss::Softmax,
-        true => Loss::Odds,
-    });
+    let loss = asked.unwrap_or(
+        match rows.iter().all(|row| (0.0..=1.0).contains(&row.label)) {
+            false => Loss::Margin,
+            true if has_groups => Loss::Softmax,
+            true => Loss::Odds,
+        },
+    );
     let groups = || rows.chunk_by(|one, other| one.group == other.group);
-    let is_sound = |rows: &[Row]| rows.iter().all(|row| row.label >= 0.0) && rows.iter().any(|row| row.label > 0.0);
-    if loss == Loss::Softmax && !(has_groups && groups().all(is_sound) && groups().any(|rows| rows.len() > 1)) {
+    let is_sound = |rows: &[Row]| {
+        rows.iter().all(|row| row.label >= 0.0) && rows.iter().any(|row| row.label > 0.0)
+    };
+    if loss == Loss::Softmax
+        && !(has_groups && groups().all(is_sound) && groups().any(|rows| rows.len() > 1))
+    {
         return Err(Error::new(
             "the softmax loss needs a group column, each group's rows together, and in each a label above 0 and none below",
         ));

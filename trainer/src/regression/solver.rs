@@ -39,7 +39,11 @@ fn with_ridge(matrix: &Array2<f64>, ridge: f64) -> Array2<f64> {
 }
 
 pub(super) fn judge(stages: &[Data], weights: &Weights) -> Vec<Judged> {
-    stages.par_iter().enumerate().map(|(stage, data)| data.judge(&data.sums(weights.row(stage)))).collect()
+    stages
+        .par_iter()
+        .enumerate()
+        .map(|(stage, data)| data.judge(&data.sums(weights.row(stage))))
+        .collect()
 }
 
 impl<'a> Solver<'a> {
@@ -47,8 +51,9 @@ impl<'a> Solver<'a> {
     pub(super) fn new(stages: &'a [Data], weights: &Weights) -> Solver<'a> {
         let (features, judged) = (stages[0].values.ncols(), judge(stages, weights));
         let rows: usize = stages.iter().map(|data| data.values.nrows()).sum();
-        let stride =
-            (rows * features * features).div_ceil(HESSIAN_WORK).clamp(1, (rows / (5 * features.max(1))).max(1));
+        let stride = (rows * features * features)
+            .div_ceil(HESSIAN_WORK)
+            .clamp(1, (rows / (5 * features.max(1))).max(1));
         let hessian = |(data, judged): (&Data, &Judged)| data.hessian(&judged.curvatures, stride);
         let zeros = Array2::zeros((features, features));
         let (hessians, sum) = if 20 * stages.len() * features.pow(3) <= HESSIAN_WORK {
@@ -56,14 +61,24 @@ impl<'a> Solver<'a> {
             let sum = hessians.iter().fold(zeros, |sum, own| sum + own);
             (hessians, sum)
         } else {
-            let sum = stages.iter().zip(&judged).map(hessian).fold(zeros, |sum, own| sum + own);
+            let sum = stages
+                .iter()
+                .zip(&judged)
+                .map(hessian)
+                .fold(zeros, |sum, own| sum + own);
             (vec![&sum / stages.len() as f64], sum)
         };
         let mut diagonal = Weights::zeros(weights.dim());
         for ((mut line, data), judged) in diagonal.rows_mut().into_iter().zip(stages).zip(&judged) {
             line.assign(&data.spread(&judged.curvatures, weights.ncols()));
         }
-        Solver { stages, features, hessians, pooled: with_ridge(&sum, RIDGE), diagonal }
+        Solver {
+            stages,
+            features,
+            hessians,
+            pooled: with_ridge(&sum, RIDGE),
+            diagonal,
+        }
     }
 
     /// The inverse of each stage's Hessian, or one for all, with that Hessian.
@@ -71,15 +86,27 @@ impl<'a> Solver<'a> {
         if self.stages.len() == 1 && ridge == 0.0 {
             return vec![(self.pooled.clone(), &self.hessians[0])];
         }
-        self.hessians.par_iter().map(|hessian| (with_ridge(hessian, RIDGE + ridge), hessian)).collect()
+        self.hessians
+            .par_iter()
+            .map(|hessian| (with_ridge(hessian, RIDGE + ridge), hessian))
+            .collect()
     }
 
     fn loss_and_gradient(&self, weights: &Weights, smoothing: f64) -> (f64, Weights) {
         let (count, width) = weights.dim();
         let by_column = |feature: f64, entry: f64| {
-            Array1::from_shape_fn(width, |column| if column < self.features { feature } else { entry })
+            Array1::from_shape_fn(width, |column| {
+                if column < self.features {
+                    feature
+                } else {
+                    entry
+                }
+            })
         };
-        let (ridge, tie) = (by_column(RIDGE, ENTRY_SHRINKAGE / count as f64), by_column(smoothing, ENTRY_SMOOTHING));
+        let (ridge, tie) = (
+            by_column(RIDGE, ENTRY_SHRINKAGE / count as f64),
+            by_column(smoothing, ENTRY_SMOOTHING),
+        );
         let mut gradient = weights * &ridge;
         let changes = &weights.slice(s![1.., ..]) - &weights.slice(s![..-1, ..]);
         let pulls = &changes * &tie;
@@ -106,8 +133,9 @@ impl<'a> Solver<'a> {
             let (mut share, mut value) = (0.0, 0.0);
             for stage in 0..count {
                 let links = f64::from(u8::from(stage > 0) + u8::from(stage + 1 < count));
-                let pivot =
-                    self.diagonal[[stage, column]] + ENTRY_SHRINKAGE / count as f64 + ENTRY_SMOOTHING * (links - share);
+                let pivot = self.diagonal[[stage, column]]
+                    + ENTRY_SHRINKAGE / count as f64
+                    + ENTRY_SMOOTHING * (links - share);
                 share = ENTRY_SMOOTHING / pivot;
                 value = (lines[[stage, column]] + ENTRY_SMOOTHING * value) / pivot;
                 shares[stage] = share;
@@ -129,8 +157,11 @@ impl<'a> Solver<'a> {
             let mut features = scaled.slice_mut(s![.., ..self.features]);
             match &inverses[..] {
                 [(shared, _)] => features.assign(&own.dot(shared)),
-                _ => (0..inverses.len())
-                    .for_each(|stage| features.row_mut(stage).assign(&inverses[stage].0.dot(&own.row(stage)))),
+                _ => (0..inverses.len()).for_each(|stage| {
+                    features
+                        .row_mut(stage)
+                        .assign(&inverses[stage].0.dot(&own.row(stage)))
+                }),
             }
             if is_tied {
                 features += &self.pooled.dot(&own.sum_axis(Axis(0)));

@@ -76,9 +76,17 @@ pub struct TableFit {
 /// Weights and gains are given by the features' names.
 impl Serialize for TableFit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let by_name = |numbers: &Vec<f64>| self.features.iter().zip(numbers.clone()).collect::<BTreeMap<_, _>>();
+        let by_name = |numbers: &Vec<f64>| {
+            self.features
+                .iter()
+                .zip(numbers.clone())
+                .collect::<BTreeMap<_, _>>()
+        };
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("weights", &self.weights.iter().map(by_name).collect::<Vec<_>>())?;
+        map.serialize_entry(
+            "weights",
+            &self.weights.iter().map(by_name).collect::<Vec<_>>(),
+        )?;
         map.serialize_entry("gains", &by_name(&self.gains))?;
         map.serialize_entry("training_error", &self.training_error)?;
         map.serialize_entry("validation_error", &self.validation_error)?;
@@ -100,31 +108,53 @@ fn blank_useless_columns(sheet: &mut Sheet) {
     let mut has_constant = false;
     for (column, name) in sheet.features.iter().enumerate() {
         let first = sheet.rows[0].values[column];
-        let twin = (0..column).find(|&other| sheet.rows.iter().all(|row| row.values[other] == row.values[column]));
+        let twin = (0..column).find(|&other| {
+            sheet
+                .rows
+                .iter()
+                .all(|row| row.values[other] == row.values[column])
+        });
         if sheet.rows.iter().all(|row| row.values[column] == first) {
-            if first != 0.0 && sheet.loss != Loss::Softmax && !std::mem::replace(&mut has_constant, true) {
-                sheet.remarks.push(format!("the column {name:?} is constant, so its weight is a bias"));
+            if first != 0.0
+                && sheet.loss != Loss::Softmax
+                && !std::mem::replace(&mut has_constant, true)
+            {
+                sheet.remarks.push(format!(
+                    "the column {name:?} is constant, so its weight is a bias"
+                ));
                 continue;
             }
-            sheet.remarks.push(format!("the column {name:?} is constant, and gets the weight 0"));
+            sheet.remarks.push(format!(
+                "the column {name:?} is constant, and gets the weight 0"
+            ));
         } else if let Some(twin) = twin.map(|twin| &sheet.features[twin]) {
-            sheet.remarks.push(format!("the column {name:?} is a duplicate of {twin:?}, and gets the weight 0"));
+            sheet.remarks.push(format!(
+                "the column {name:?} is a duplicate of {twin:?}, and gets the weight 0"
+            ));
         } else {
             continue;
         }
-        sheet.rows.iter_mut().for_each(|row| row.values[column] = 0.0);
+        sheet
+            .rows
+            .iter_mut()
+            .for_each(|row| row.values[column] = 0.0);
     }
 }
 
 fn to_six_digits(numbers: Vec<f64>) -> Vec<f64> {
-    numbers.into_iter().map(|number| format!("{number:.5e}").parse().unwrap_or(number) + 0.0).collect()
+    numbers
+        .into_iter()
+        .map(|number| format!("{number:.5e}").parse().unwrap_or(number) + 0.0)
+        .collect()
 }
 
 fn collinearity_remarks(features: &[String], collinear: &[Collinear]) -> Vec<String> {
     // Two features that explain each other are one finding.
     let is_mirrored = |own: &Collinear| {
         own.partner < own.feature
-            && collinear.iter().any(|other| (other.feature, other.partner) == (own.partner, own.feature))
+            && collinear
+                .iter()
+                .any(|other| (other.feature, other.partner) == (own.partner, own.feature))
     };
     let mut found: Vec<&Collinear> = collinear.iter().filter(|own| !is_mirrored(own)).collect();
     found.sort_by(|one, other| other.explained.total_cmp(&one.explained));
@@ -137,8 +167,14 @@ fn collinearity_remarks(features: &[String], collinear: &[Collinear]) -> Vec<Str
             (1000.0 * own.explained).floor() / 10.0
         )
     };
-    let rest = (found.len() > MOST_NAMED).then(|| format!("{} more columns are collinear", found.len() - MOST_NAMED));
-    found.iter().take(MOST_NAMED).map(remark).chain(rest).collect()
+    let rest = (found.len() > MOST_NAMED)
+        .then(|| format!("{} more columns are collinear", found.len() - MOST_NAMED));
+    found
+        .iter()
+        .take(MOST_NAMED)
+        .map(remark)
+        .chain(rest)
+        .collect()
 }
 
 fn fitted_tables(categories: &Categories, fitted: &Columns) -> Vec<FittedTable> {
@@ -146,7 +182,8 @@ fn fitted_tables(categories: &Categories, fitted: &Columns) -> Vec<FittedTable> 
         let stage = |entries: &Vec<f64>| {
             let mut weights = vec![0.0; table.size];
             table.entries.clone().for_each(|entry| {
-                weights[categories.seen[entry] as usize] = (entries[entry] * 1e4).round() / 1e4 + 0.0
+                weights[categories.seen[entry] as usize] =
+                    (entries[entry] * 1e4).round() / 1e4 + 0.0
             });
             weights
         };
@@ -159,15 +196,34 @@ fn fitted_tables(categories: &Categories, fitted: &Columns) -> Vec<FittedTable> 
             weights,
         }
     };
-    categories.tables.iter().zip(&fitted.table_gains).map(table).collect()
+    categories
+        .tables
+        .iter()
+        .zip(&fitted.table_gains)
+        .map(table)
+        .collect()
 }
 
 /// Fits a weight for each feature and stage of a table, on the current rayon pool.
 pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Error> {
-    let baseline = options.baseline.as_ref().map(|text| Baseline::take(&mut sheet, text)).transpose()?;
+    let baseline = options
+        .baseline
+        .as_ref()
+        .map(|text| Baseline::take(&mut sheet, text))
+        .transpose()?;
     let categories = Categories::take(&mut sheet, &options.categorical)?;
-    let stages = sheet.rows.iter().map(|row| row.stage + 1).max().unwrap_or(1);
-    let entries = stages * categories.tables.iter().map(|table| table.size).sum::<usize>();
+    let stages = sheet
+        .rows
+        .iter()
+        .map(|row| row.stage + 1)
+        .max()
+        .unwrap_or(1);
+    let entries = stages
+        * categories
+            .tables
+            .iter()
+            .map(|table| table.size)
+            .sum::<usize>();
     if sheet.features.is_empty() && entries == 0 {
         return Err(Error::new("there are no features beside the baseline"));
     } else if entries > MOST_ENTRIES {
@@ -177,7 +233,9 @@ pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Err
     }
     blank_useless_columns(&mut sheet);
     let fitted = fit_with(&sheet.rows, &categories, sheet.loss, options.smoothing)?;
-    sheet.remarks.extend(collinearity_remarks(&sheet.features, &fitted.collinear));
+    sheet
+        .remarks
+        .extend(collinearity_remarks(&sheet.features, &fitted.collinear));
     Ok(TableFit {
         tables: fitted_tables(&categories, &fitted),
         features: sheet.features,

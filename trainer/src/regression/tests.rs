@@ -27,7 +27,10 @@ fn thousands_and_an_index_leave_the_weights_as_they_are() {
     ];
     for fitted in tables.map(fit) {
         assert_eq!(fitted.features, ["nodes", "corners"]);
-        assert!((fitted.weights[0][0] - 0.01).abs() < 1e-5 && (fitted.weights[0][1] - 3.0).abs() < 1e-3, "{fitted:?}");
+        assert!(
+            (fitted.weights[0][0] - 0.01).abs() < 1e-5 && (fitted.weights[0][1] - 3.0).abs() < 1e-3,
+            "{fitted:?}"
+        );
     }
 }
 
@@ -41,21 +44,52 @@ fn names_are_kept_as_they_are() {
 
 #[test]
 fn a_mark_is_read_as_the_other_cells_prove_or_is_refused() {
-    assert_eq!(column("label,a\n2.5,\"1,031\"\n3,2\n"), Ok(vec![1031.0, 2.0]));
+    assert_eq!(
+        column("label,a\n2.5,\"1,031\"\n3,2\n"),
+        Ok(vec![1031.0, 2.0])
+    );
     assert_eq!(column("label;a\n2,5;1.031\n3;2\n"), Ok(vec![1031.0, 2.0]));
     assert_eq!(column("label;a\n2.5;1,031\n3;0,5\n"), Ok(vec![1.031, 0.5]));
-    assert_eq!(column("label;a\n2;1.031\n3;1.234.567\n"), Ok(vec![1031.0, 1_234_567.0]));
+    assert_eq!(
+        column("label;a\n2;1.031\n3;1.234.567\n"),
+        Ok(vec![1031.0, 1_234_567.0])
+    );
     assert_eq!(column("label,a\n2,1.031\n3,2\n"), Ok(vec![1.031, 2.0]));
-    assert_eq!(column("label;a\n2;−1\u{a0}234,5\n3;TRUE\n"), Ok(vec![-1234.5, 1.0]));
-    for text in ["label,a\n2,\"1,031\"\n", "label;a\n2;1.031\n", "label;a\n2;1,031\n2;0.5\n2;0,5\n"] {
+    assert_eq!(
+        column("label;a\n2;−1\u{a0}234,5\n3;TRUE\n"),
+        Ok(vec![-1234.5, 1.0])
+    );
+    for text in [
+        "label,a\n2,\"1,031\"\n",
+        "label;a\n2;1.031\n",
+        "label;a\n2;1,031\n2;0.5\n2;0,5\n",
+    ] {
         let error = column(text).unwrap_err();
-        assert!(error.contains("t.csv:2: row 2, column 2 (a)") && error.contains("--decimal"), "{error}");
+        assert!(
+            error.contains("t.csv:2: row 2, column 2 (a)") && error.contains("--decimal"),
+            "{error}"
+        );
     }
-    let options = SheetOptions { decimal: Some(DecimalMark::Point), ..SheetOptions::default() };
-    assert_eq!(read_with("label;a\n2;1,031\n", &options).unwrap().rows[0].values, [1031.0]);
-    assert!(read_with("label;a\n2;1,5\n", &options).unwrap_err().contains("holds \"1,5\""));
+    let options = SheetOptions {
+        decimal: Some(DecimalMark::Point),
+        ..SheetOptions::default()
+    };
+    assert_eq!(
+        read_with("label;a\n2;1,031\n", &options).unwrap().rows[0].values,
+        [1031.0]
+    );
+    assert!(
+        read_with("label;a\n2;1,5\n", &options)
+            .unwrap_err()
+            .contains("holds \"1,5\"")
+    );
     for cell in ["1,23,4", "1.2.3", "12 34", "(5)", "5-", "NaN", "1e99", ""] {
-        assert!(column(&format!("label;a\n2;1\n2;{cell}\n")).unwrap_err().contains("row 3, column 2"), "{cell}");
+        assert!(
+            column(&format!("label;a\n2;1\n2;{cell}\n"))
+                .unwrap_err()
+                .contains("row 3, column 2"),
+            "{cell}"
+        );
     }
 }
 
@@ -63,8 +97,13 @@ fn a_mark_is_read_as_the_other_cells_prove_or_is_refused() {
 fn numbers_survive_every_locale_and_decoration() {
     let mut random = Random::new(1, 0);
     for trial in 0..60 {
-        let (delimiter, decimal, thousands) =
-            [(",", ".", ""), (",", ".", ","), (";", ",", "."), ("\t", ",", "\u{a0}"), (";", ".", "'")][trial % 5];
+        let (delimiter, decimal, thousands) = [
+            (",", ".", ""),
+            (",", ".", ","),
+            (";", ",", "."),
+            ("\t", ",", "\u{a0}"),
+            (";", ".", "'"),
+        ][trial % 5];
         let hundredths: Vec<usize> = (0..20).map(|_| random.below(1_000_000)).collect();
         let grouped = |whole: usize| match whole {
             0..1000 => whole.to_string(),
@@ -74,17 +113,29 @@ fn numbers_survive_every_locale_and_decoration() {
         let header = format!("{index}{delimiter}Label{delimiter} a{delimiter}who\r\n");
         let mut text = format!("\u{feff}My table\n\n{header}");
         for (row, value) in hundredths.iter().enumerate() {
-            let (label, whole) = (format!("{}{decimal}{:02}", grouped(value / 100), value % 100), grouped(value / 100));
-            text += &format!("{row}{delimiter}\"{label}\"{delimiter}\"{whole}\"{delimiter}Ann{delimiter}\n");
+            let (label, whole) = (
+                format!("{}{decimal}{:02}", grouped(value / 100), value % 100),
+                grouped(value / 100),
+            );
+            text += &format!(
+                "{row}{delimiter}\"{label}\"{delimiter}\"{whole}\"{delimiter}Ann{delimiter}\n"
+            );
             text += [&header, "# a comment\n", &delimiter.repeat(3), "", "", ""][random.below(6)];
             text += "\n";
         }
         let sheet = read(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let found: Vec<_> =
-            sheet.rows.iter().map(|row| ((row.label * 100.0).round() as usize, row.values.clone())).collect();
+        let found: Vec<_> = sheet
+            .rows
+            .iter()
+            .map(|row| ((row.label * 100.0).round() as usize, row.values.clone()))
+            .collect();
         assert_eq!(
             found,
-            Vec::from_iter(hundredths.iter().map(|&value| (value, vec![(value / 100) as f32]))),
+            Vec::from_iter(
+                hundredths
+                    .iter()
+                    .map(|&value| (value, vec![(value / 100) as f32]))
+            ),
             "{text}"
         );
     }
@@ -95,12 +146,19 @@ fn no_row_is_lost_unseen() {
     for (text, cause) in [
         ("1,2\nlabel,a\n3,4\n", "no header"),
         ("label,a\n1,\"2\n3,4\n", "t.csv:2: row 2 has a quote"),
-        ("label,a\n1,n/a\n3,4\n", "t.csv:2: row 2, column 2 (a) holds \"n/a\""),
+        (
+            "label,a\n1,n/a\n3,4\n",
+            "t.csv:2: row 2, column 2 (a) holds \"n/a\"",
+        ),
         ("label,a\n#1,2\n", "holds \"#1\""),
         ("label,a\n1,2\na,label\n3,4\n", "t.csv:3"),
         ("label,a,Label\n1,2,3\n", "two columns"),
     ] {
-        assert!(read(text).is_err_and(|error| error.contains(cause)), "{text}: {:?}", read(text));
+        assert!(
+            read(text).is_err_and(|error| error.contains(cause)),
+            "{text}: {:?}",
+            read(text)
+        );
     }
 }
 
@@ -108,16 +166,25 @@ fn no_row_is_lost_unseen() {
 fn a_header_that_cannot_be_decoded_names_the_flag() {
     let gbk = b"label,\xbd\xc7\n1,2\n";
     assert!(read(gbk).unwrap_err().contains("--encoding"));
-    let options = SheetOptions { encoding: Some("gbk".to_string()), ..SheetOptions::default() };
+    let options = SheetOptions {
+        encoding: Some("gbk".to_string()),
+        ..SheetOptions::default()
+    };
     assert_eq!(read_with(gbk, &options).unwrap().features, ["角"]);
 }
 
 /// A table whose rows come from `row`, which is given a source of numbers around 0 and the row's number.
-fn made(header: &str, rows: usize, mut row: impl FnMut(&mut dyn FnMut() -> f64, usize) -> String) -> Sheet {
+fn made(
+    header: &str,
+    rows: usize,
+    mut row: impl FnMut(&mut dyn FnMut() -> f64, usize) -> String,
+) -> Sheet {
     let mut random = Random::new(1, 0);
     read(format!(
         "{header}\n{}",
-        (0..rows).map(|number| row(&mut || random.unit() - 0.5, number) + "\n").collect::<String>()
+        (0..rows)
+            .map(|number| row(&mut || random.unit() - 0.5, number) + "\n")
+            .collect::<String>()
     ))
     .unwrap()
 }
@@ -127,53 +194,120 @@ fn columns_that_share_a_table_give_its_entries_back() {
     let truth = |index: usize| (index as f64 - 3.0).powi(2) - 4.0;
     let sheet = || {
         made("label,edge_1,edge_2,a,stage", 20_000, |noise, number| {
-            let ([one, other], a) = ([noise(), noise()].map(|share| (7.0 * (share + 0.5)) as usize), noise());
-            format!("{},{one},{other},{a},{}", truth(one) + truth(other) + 3.0 * a + noise(), number % 2)
+            let ([one, other], a) = (
+                [noise(), noise()].map(|share| (7.0 * (share + 0.5)) as usize),
+                noise(),
+            );
+            format!(
+                "{},{one},{other},{a},{}",
+                truth(one) + truth(other) + 3.0 * a + noise(),
+                number % 2
+            )
         })
     };
-    let options = |table: &str| FitOptions { categorical: vec![table.to_string()], ..FitOptions::default() };
+    let options = |table: &str| FitOptions {
+        categorical: vec![table.to_string()],
+        ..FitOptions::default()
+    };
     let fitted = fit_table(sheet(), &options("edge*")).unwrap();
     let table = &fitted.tables[0];
-    assert_eq!((&fitted.features[..], &table.name[..], table.seen), (&["a".to_string()][..], "edge", 7));
+    assert_eq!(
+        (&fitted.features[..], &table.name[..], table.seen),
+        (&["a".to_string()][..], "edge", 7)
+    );
     for stage in &table.weights {
         assert_eq!(stage[7..], [0.0; 2]);
-        assert!((0..7).all(|index| (stage[index] - truth(index)).abs() < 0.05), "{stage:?}");
+        assert!(
+            (0..7).all(|index| (stage[index] - truth(index)).abs() < 0.05),
+            "{stage:?}"
+        );
     }
-    assert!(table.gain > 3.0 && (fitted.weights[1][0] - 3.0).abs() < 0.05, "{fitted:?}");
-    for (table, cause) in
-        [("a", "whole number"), ("b", "no column"), ("edge:5=edge_1", "from 0 to 4"), ("e=edge*,edge_1", "twice")]
-    {
-        assert!(fit_table(sheet(), &options(table)).unwrap_err().to_string().contains(cause), "{table}");
+    assert!(
+        table.gain > 3.0 && (fitted.weights[1][0] - 3.0).abs() < 0.05,
+        "{fitted:?}"
+    );
+    for (table, cause) in [
+        ("a", "whole number"),
+        ("b", "no column"),
+        ("edge:5=edge_1", "from 0 to 4"),
+        ("e=edge*,edge_1", "twice"),
+    ] {
+        assert!(
+            fit_table(sheet(), &options(table))
+                .unwrap_err()
+                .to_string()
+                .contains(cause),
+            "{table}"
+        );
     }
 }
 
 #[test]
 fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
     let sheet = || {
-        made("label,queen,king,other,bias,stage", 6000, |noise, number| {
-            let (queen, other) = (noise(), 100.0 + noise());
-            let king = queen + 0.05 * noise();
-            format!("{},{queen},{king},{other},1,{}", 2.0 * queen + 2.0 * king + 6.0 * noise(), number % 20)
-        })
+        made(
+            "label,queen,king,other,bias,stage",
+            6000,
+            |noise, number| {
+                let (queen, other) = (noise(), 100.0 + noise());
+                let king = queen + 0.05 * noise();
+                format!(
+                    "{},{queen},{king},{other},1,{}",
+                    2.0 * queen + 2.0 * king + 6.0 * noise(),
+                    number % 20
+                )
+            },
+        )
     };
-    let swing =
-        |fitted: &TableFit| fitted.weights.windows(2).map(|pair| (pair[0][0] - pair[1][0]).abs()).fold(0.0, f64::max);
+    let swing = |fitted: &TableFit| {
+        fitted
+            .weights
+            .windows(2)
+            .map(|pair| (pair[0][0] - pair[1][0]).abs())
+            .fold(0.0, f64::max)
+    };
     let smoothed = fit_table(sheet(), &FitOptions::default()).unwrap();
-    let free = fit_table(sheet(), &FitOptions { smoothing: Some(0.0), ..FitOptions::default() }).unwrap();
-    assert!(swing(&free) > 10.0 && swing(&smoothed) < 0.5, "{} and {}", swing(&free), swing(&smoothed));
+    let free = fit_table(
+        sheet(),
+        &FitOptions {
+            smoothing: Some(0.0),
+            ..FitOptions::default()
+        },
+    )
+    .unwrap();
+    assert!(
+        swing(&free) > 10.0 && swing(&smoothed) < 0.5,
+        "{} and {}",
+        swing(&free),
+        swing(&smoothed)
+    );
     assert!(smoothed.validation_error <= free.validation_error);
-    let remarks: Vec<_> = smoothed.remarks.iter().filter(|remark| remark.contains("collinear")).collect();
-    assert!(remarks.len() == 1 && remarks[0].contains("\"queen\" and \"king\""), "{remarks:?}");
+    let remarks: Vec<_> = smoothed
+        .remarks
+        .iter()
+        .filter(|remark| remark.contains("collinear"))
+        .collect();
+    assert!(
+        remarks.len() == 1 && remarks[0].contains("\"queen\" and \"king\""),
+        "{remarks:?}"
+    );
 }
 
 #[test]
 fn features_that_agree_only_in_the_opening_are_not_collinear() {
     let sheet = made("label,a,b,stage", 6000, |noise, number| {
         let (a, stage) = (noise(), number % 20);
-        let b = if stage < 2 { a + 0.01 * noise() } else { noise() };
+        let b = if stage < 2 {
+            a + 0.01 * noise()
+        } else {
+            noise()
+        };
         format!("{},{a},{b},{stage}", 4.0 * (a + b) + noise())
     });
-    assert_eq!(fit_table(sheet, &FitOptions::default()).unwrap().remarks, [""; 0]);
+    assert_eq!(
+        fit_table(sheet, &FitOptions::default()).unwrap().remarks,
+        [""; 0]
+    );
 }
 
 #[test]
@@ -183,11 +317,23 @@ fn a_baseline_is_scored_as_it_is_and_at_its_best_scale() {
             let (a, b) = (4.0 * noise(), 4.0 * noise());
             format!("{},{a},{b},{}", 2.0 * a + b, 200.0 * a)
         });
-        let fitted =
-            fit_table(sheet, &FitOptions { baseline: Some(baseline.to_string()), ..FitOptions::default() }).unwrap();
+        let fitted = fit_table(
+            sheet,
+            &FitOptions {
+                baseline: Some(baseline.to_string()),
+                ..FitOptions::default()
+            },
+        )
+        .unwrap();
         let found = fitted.baseline.unwrap();
         // What is left is b, whose mean size is 1.
-        assert!((found.scale - 0.01).abs() < 3e-4 && (found.scaled_error - 1.0).abs() < 0.1, "{found:?}");
-        assert!((found.error - 198.0).abs() < 20.0 && fitted.validation_error.unwrap() < 1e-3, "{found:?}");
+        assert!(
+            (found.scale - 0.01).abs() < 3e-4 && (found.scaled_error - 1.0).abs() < 0.1,
+            "{found:?}"
+        );
+        assert!(
+            (found.error - 198.0).abs() < 20.0 && fitted.validation_error.unwrap() < 1e-3,
+            "{found:?}"
+        );
     }
 }

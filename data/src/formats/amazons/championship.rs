@@ -10,7 +10,16 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     name: "championship",
     layout: Layout::Text {
         recognises: |_, head| recognises(head),
-        read: |context, lines, take| feed(&mut Championship { rules: context.rules, open: None }, lines, take),
+        read: |context, lines, take| {
+            feed(
+                &mut Championship {
+                    rules: context.rules,
+                    open: None,
+                },
+                lines,
+                take,
+            )
+        },
     },
     claim: |_, head| recognises(head).then(|| Claim::new("amazons", Some(10), None)),
 };
@@ -49,9 +58,14 @@ impl Open {
 impl Parser for Championship<'_> {
     fn line(&mut self, line: &TextLine, found: &mut Found) {
         let is_first = line.text.starts_with("1 ") || line.text.starts_with("1.");
-        if is_header(line) || (is_first && self.open.as_ref().is_none_or(|open| !open.moves.is_empty())) {
+        if is_header(line)
+            || (is_first && self.open.as_ref().is_none_or(|open| !open.moves.is_empty()))
+        {
             self.end(found);
-            self.open = Some(Open { line: line.number, moves: String::new() });
+            self.open = Some(Open {
+                line: line.number,
+                moves: String::new(),
+            });
         }
         match &mut self.open {
             _ if line.is_comment() => {}
@@ -62,6 +76,10 @@ impl Parser for Championship<'_> {
     }
 
     fn end(&mut self, found: &mut Found) {
-        found.extend(self.open.take().map(|open| (open.line, open.close(self.rules))));
+        found.extend(
+            self.open
+                .take()
+                .map(|open| (open.line, open.close(self.rules))),
+        );
     }
 }

@@ -10,7 +10,9 @@ use evalsmith_engine::{Color, Error};
 pub(crate) const SCORED: Grammar = Grammar::new(
     "board-score",
     Layout::Lines {
-        resembles: |rules, line| Board::split(rules, line).is_some_and(|board| board.has_side() && board.has_score()),
+        resembles: |rules, line| {
+            Board::split(rules, line).is_some_and(|board| board.has_side() && board.has_score())
+        },
         parse: |context, line| parse_board_or_moves(context.rules, line),
     },
 );
@@ -19,7 +21,8 @@ pub(crate) const OBF: Grammar = Grammar::new(
     "obf",
     Layout::Lines {
         resembles: |rules, line| {
-            Board::split(rules, line).is_some_and(|board| !board.has_score() && !board.has_moves(rules))
+            Board::split(rules, line)
+                .is_some_and(|board| !board.has_score() && !board.has_moves(rules))
         },
         parse: |context, line| parse_board_or_moves(context.rules, line),
     },
@@ -37,7 +40,11 @@ fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(is_separator);
     // Every transcript comes this way, as one long word.
     let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    text.split_at(text[plain..].find(is_separator).map_or(text.len(), |end| plain + end))
+    text.split_at(
+        text[plain..]
+            .find(is_separator)
+            .map_or(text.len(), |end| plain + end),
+    )
 }
 
 fn is_number(word: &str) -> bool {
@@ -56,7 +63,9 @@ pub(super) fn parse_side(word: &str) -> Option<Color> {
 
 /// Whether a line that opens as a comment does is a board whose first cell is `#`.
 pub(crate) fn is_board_with_a_block(rules: &Rules, line: &str) -> bool {
-    line.starts_with('#') && rules.cells().is_some_and(|cells| cells.has_blocks) && Board::split(rules, line).is_some()
+    line.starts_with('#')
+        && rules.cells().is_some_and(|cells| cells.has_blocks)
+        && Board::split(rules, line).is_some()
 }
 
 /// A line that opens with a board.
@@ -73,17 +82,31 @@ impl<'a> Board<'a> {
     pub(crate) fn split(rules: &Rules, line: &'a str) -> Option<Board<'a>> {
         let Some(count) = rules.cells().map(|cells| cells.count) else {
             let (word, rest) = first_word(line);
-            return rules.set_up(word).map(|_| Board { cells: word.to_string(), side: None, is_whole: true, rest });
+            return rules.set_up(word).map(|_| Board {
+                cells: word.to_string(),
+                side: None,
+                is_whole: true,
+                rest,
+            });
         };
-        let run = |text: &str| text.bytes().take_while(|cell| b"XxOo*-.#".contains(cell)).count();
+        let run = |text: &str| {
+            text.bytes()
+                .take_while(|cell| b"XxOo*-.#".contains(cell))
+                .count()
+        };
         // A row may open with its number.
         let unnumbered = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let unnumbered = unnumbered.strip_prefix(". ").filter(|_| unnumbered.len() < line.len()).unwrap_or(unnumbered);
+        let unnumbered = unnumbered
+            .strip_prefix(". ")
+            .filter(|_| unnumbered.len() < line.len())
+            .unwrap_or(unnumbered);
         let mut rest = unnumbered.trim_start_matches(is_separator);
         let width = run(rest);
         let mut cells = rest[..width].to_string();
         rest = &rest[width..];
-        while let Some(row) = rest.strip_prefix([' ', '/']).filter(|_| width == rules.size && cells.len() < count)
+        while let Some(row) = rest
+            .strip_prefix([' ', '/'])
+            .filter(|_| width == rules.size && cells.len() < count)
             && run(row) == width
         {
             cells.push_str(&row[..width]);
@@ -101,14 +124,24 @@ impl<'a> Board<'a> {
             rest = if side.is_some() { after } else { rest };
         }
         // Half a board is plainly meant as one, and gets an error. A row of dashes is only a rule.
-        let is_board = cells.contains(['X', 'x', 'O', 'o']) || (cells.len() == count && side.is_some());
+        let is_board =
+            cells.contains(['X', 'x', 'O', 'o']) || (cells.len() == count && side.is_some());
         if !is_board || cells.len() < (count / 2).min(32) {
             return None;
         }
         let rest = without_comment(rest);
         // The side may come after the score.
-        let last_word = rest.trim_end_matches(is_separator).rsplit(is_separator).next().unwrap_or_default();
-        Some(Board { cells, side: side.or(parse_side(last_word)), is_whole: false, rest })
+        let last_word = rest
+            .trim_end_matches(is_separator)
+            .rsplit(is_separator)
+            .next()
+            .unwrap_or_default();
+        Some(Board {
+            cells,
+            side: side.or(parse_side(last_word)),
+            is_whole: false,
+            rest,
+        })
     }
 
     pub(crate) fn has_side(&self) -> bool {
@@ -133,12 +166,18 @@ impl<'a> Board<'a> {
     pub(super) fn position(&self, rules: &Rules) -> Result<Entry, Error> {
         let text = match (rules.cells(), self.side) {
             (Some(cells), _) if cells.count != self.cells.len() => {
-                return Err(Error::new(format!("the board has {} squares, not {}", self.cells.len(), cells.count)));
+                return Err(Error::new(format!(
+                    "the board has {} squares, not {}",
+                    self.cells.len(),
+                    cells.count
+                )));
             }
             (Some(_), Some(side)) => format!("{} {}", self.cells, letter(side)),
             _ => self.cells.clone(),
         };
-        rules.set_up(&text).unwrap_or_else(|| Err(Error::new("expected a board")))
+        rules
+            .set_up(&text)
+            .unwrap_or_else(|| Err(Error::new("expected a board")))
     }
 
     /// The position with all that follows it.
@@ -154,7 +193,10 @@ impl<'a> Board<'a> {
             && let Some(best) = rules.parse_move(word)
         {
             entry.set_label(0, LabelKind::Search, rules.parse_score(score)?);
-            entry.line.objection(best).map_or(Ok(()), |objection| Err(illegal(word, &objection)))?;
+            entry
+                .line
+                .objection(best)
+                .map_or(Ok(()), |objection| Err(illegal(word, &objection)))?;
         } else if self.has_moves(rules) || !is_remark(self.rest) {
             return moves::parse(rules, entry, self.rest.trim_start_matches(is_separator));
         }
@@ -167,16 +209,22 @@ impl<'a> Board<'a> {
         if !is_number(next) {
             let is_known = parse_side(next).is_some() || rules.parse_move(next).is_some();
             if !is_remark(if is_known { beyond } else { after }) {
-                return Err(Error::new(format!("expected nothing after the score, found {}", excerpt(after))));
+                return Err(Error::new(format!(
+                    "expected nothing after the score, found {}",
+                    excerpt(after)
+                )));
             }
             return rules.parse_score(word);
         }
         // Where no comma comes before the score, one inside it is a decimal mark.
-        let has_decimal_comma = after.strip_prefix(',') == Some(next) && self.rest.matches(',').count() == 1;
+        let has_decimal_comma =
+            after.strip_prefix(',') == Some(next) && self.rest.matches(',').count() == 1;
         if has_decimal_comma && self.rest.starts_with([';', '\t']) {
             return rules.parse_score(&format!("{word}.{next}"));
         }
-        Err(Error::new("several numbers follow the board; give the file a header that calls one of them score"))
+        Err(Error::new(
+            "several numbers follow the board; give the file a header that calls one of them score",
+        ))
     }
 }
 
@@ -185,9 +233,17 @@ fn illegal(played: &str, objection: &str) -> Skip {
 }
 
 fn add_move_scores(rules: &Rules, mut entry: Entry, text: &str) -> Parsed {
-    for field in text.split(';').map(|field| field.trim_matches(is_separator)).filter(|field| *field != DUMMY) {
-        let malformed =
-            || Error::new(format!("expected a move and its score, such as G8:+18, found {}", excerpt(field)));
+    for field in text
+        .split(';')
+        .map(|field| field.trim_matches(is_separator))
+        .filter(|field| *field != DUMMY)
+    {
+        let malformed = || {
+            Error::new(format!(
+                "expected a move and its score, such as G8:+18, found {}",
+                excerpt(field)
+            ))
+        };
         let Some((name, score)) = field.split_once(':') else {
             if field.is_empty() || (field.starts_with(char::is_alphabetic) && is_remark(field)) {
                 continue;
@@ -198,13 +254,24 @@ fn add_move_scores(rules: &Rules, mut entry: Entry, text: &str) -> Parsed {
         if let Some(objection) = entry.line.objection(played) {
             return Err(illegal(name, &objection));
         }
-        if entry.move_scores.iter().any(|&(scored, _)| scored == played) {
-            return Err(Cause::Malformed.because(format!("{} is scored twice", rules.move_text(played))));
+        if entry
+            .move_scores
+            .iter()
+            .any(|&(scored, _)| scored == played)
+        {
+            return Err(
+                Cause::Malformed.because(format!("{} is scored twice", rules.move_text(played)))
+            );
         }
         entry.move_scores.push((played, rules.parse_score(score)?));
     }
     // The moves are not always sorted.
-    if let Some(best) = entry.move_scores.iter().map(|&(_, score)| score).reduce(f32::max) {
+    if let Some(best) = entry
+        .move_scores
+        .iter()
+        .map(|&(_, score)| score)
+        .reduce(f32::max)
+    {
         entry.set_label(0, LabelKind::Exact, best);
     }
     Ok(entry)

@@ -10,7 +10,9 @@ use serde_json::Value;
 pub(crate) fn has_keys(head: &[TextLine], keys: &[&str]) -> bool {
     let lines = || head.iter().filter(|line| !line.is_comment());
     lines().any(|line| line.text.starts_with(['{', '[']))
-        && keys.iter().all(|key| lines().any(|line| has_key(&line.text, key)))
+        && keys
+            .iter()
+            .all(|key| lines().any(|line| has_key(&line.text, key)))
 }
 
 fn has_key(text: &str, key: &str) -> bool {
@@ -45,7 +47,10 @@ struct Piece {
 }
 
 impl<'a> Splitter<'a> {
-    pub(crate) fn new(keys: &'static [&'static str], interpret: &'a dyn Fn(&Value) -> Parsed) -> Splitter<'a> {
+    pub(crate) fn new(
+        keys: &'static [&'static str],
+        interpret: &'a dyn Fn(&Value) -> Parsed,
+    ) -> Splitter<'a> {
         Splitter {
             keys,
             interpret,
@@ -60,17 +65,25 @@ impl<'a> Splitter<'a> {
 
     /// Whether a line plainly begins a record, whatever came before it.
     fn begins_record(&self, line: &TextLine) -> bool {
-        let is_whole = || line.text.starts_with('{') && self.keys.iter().any(|key| has_key(&line.text, key));
+        let is_whole =
+            || line.text.starts_with('{') && self.keys.iter().any(|key| has_key(&line.text, key));
         // Within a record whose lines are indented, only its own brackets are not.
-        let is_outermost =
-            !line.is_indented && (self.in_wreckage || self.open.as_ref().is_some_and(Piece::is_indented));
+        let is_outermost = !line.is_indented
+            && (self.in_wreckage || self.open.as_ref().is_some_and(Piece::is_indented));
         line.text.starts_with("[{") && !line.is_indented
             || is_whole()
             || (is_outermost && line.text.starts_with(['{', '[']))
     }
 
     fn fail(&mut self, line: u64, parsed: Parsed, found: &mut Found) {
-        found.push((if self.items.is_empty() { line } else { self.list_line.unwrap_or(line) }, parsed));
+        found.push((
+            if self.items.is_empty() {
+                line
+            } else {
+                self.list_line.unwrap_or(line)
+            },
+            parsed,
+        ));
         self.open = None;
         self.items.clear();
         self.items_length = 0;
@@ -79,13 +92,19 @@ impl<'a> Splitter<'a> {
 
     fn close_object(&mut self, piece: &Piece, found: &mut Found) {
         match serde_json::from_str::<Value>(&piece.text) {
-            Ok(object) if self.list_line.is_none() || self.keys.iter().any(|key| object.get(key).is_some()) => {
+            Ok(object)
+                if self.list_line.is_none()
+                    || self.keys.iter().any(|key| object.get(key).is_some()) =>
+            {
                 let parsed = (self.interpret)(&object);
                 // A brace that damage has added ends a record early, and what is left of it is no other.
-                self.in_wreckage = parsed.is_err() && !self.keys.iter().any(|key| object.get(key).is_some());
+                self.in_wreckage =
+                    parsed.is_err() && !self.keys.iter().any(|key| object.get(key).is_some());
                 found.push((piece.line, parsed));
             }
-            Ok(_) if self.items_length > MAX_RECORD => self.fail(piece.line, Err(too_long("list")), found),
+            Ok(_) if self.items_length > MAX_RECORD => {
+                self.fail(piece.line, Err(too_long("list")), found)
+            }
             Ok(item) => {
                 self.items_length += piece.text.len();
                 self.items.push(item);
@@ -97,7 +116,10 @@ impl<'a> Splitter<'a> {
     fn close_list(&mut self, found: &mut Found) {
         if let Some(line) = self.list_line.take().filter(|_| !self.items.is_empty()) {
             self.items_length = 0;
-            found.push((line, (self.interpret)(&Value::Array(std::mem::take(&mut self.items)))));
+            found.push((
+                line,
+                (self.interpret)(&Value::Array(std::mem::take(&mut self.items))),
+            ));
         }
     }
 
@@ -117,7 +139,9 @@ impl<'a> Splitter<'a> {
             self.depth == 0
         };
         let (own, rest) = text.split_at(text.find(is_end).map_or(text.len(), |last| last + 1));
-        let Some(mut piece) = self.open.take() else { return rest };
+        let Some(mut piece) = self.open.take() else {
+            return rest;
+        };
         piece.text.push_str(own);
         if self.depth == 0 {
             self.close_object(&piece, found);
@@ -156,7 +180,9 @@ impl Parser for Splitter<'_> {
             self.in_wreckage = false;
         }
         if let Some(piece) = &mut self.open {
-            piece.text.push_str(if line.is_indented { "\n " } else { "\n" });
+            piece
+                .text
+                .push_str(if line.is_indented { "\n " } else { "\n" });
         }
         let mut rest = line.text.as_str();
         while let Some(letter) = rest.chars().next().filter(|_| !self.in_wreckage) {
@@ -166,7 +192,10 @@ impl Parser for Splitter<'_> {
                     continue;
                 }
                 '{' => {
-                    self.open = Some(Piece { line: line.number, text: String::new() });
+                    self.open = Some(Piece {
+                        line: line.number,
+                        text: String::new(),
+                    });
                     self.depth = 0;
                     continue;
                 }
@@ -188,10 +217,17 @@ impl Parser for Splitter<'_> {
     }
 
     fn end(&mut self, found: &mut Found) {
-        let first_line =
-            self.open.as_ref().map(|piece| piece.line).or(self.list_line.filter(|_| !self.items.is_empty()));
+        let first_line = self
+            .open
+            .as_ref()
+            .map(|piece| piece.line)
+            .or(self.list_line.filter(|_| !self.items.is_empty()));
         if let Some(line) = first_line {
-            self.fail(line, Err(Cause::CutOff.because("malformed JSON: the record has no end")), found);
+            self.fail(
+                line,
+                Err(Cause::CutOff.because("malformed JSON: the record has no end")),
+                found,
+            );
             self.in_wreckage = false;
         }
     }

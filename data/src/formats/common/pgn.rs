@@ -12,7 +12,17 @@ pub(crate) const GRAMMAR: Grammar = Grammar {
     name: "pgn",
     layout: Layout::Text {
         recognises: |context, head| has_tags(head) || is_numbered_on(context.rules, head),
-        read: |context, lines, take| feed(&mut Pgn { rules: context.rules, open: None, has_begun: false }, lines, take),
+        read: |context, lines, take| {
+            feed(
+                &mut Pgn {
+                    rules: context.rules,
+                    open: None,
+                    has_begun: false,
+                },
+                lines,
+                take,
+            )
+        },
     },
     claim: |_, head| claim(head),
 };
@@ -35,19 +45,31 @@ struct Tag<'a> {
 /// Takes `[Name "value"]` off the start of a line, however it is spaced and quoted.
 fn tag(text: &str) -> Option<Tag<'_>> {
     let text = text.strip_prefix('[')?.trim_start();
-    let (name, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')?);
+    let (name, rest) =
+        text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')?);
     let is_word = name.bytes().take_while(u8::is_ascii_alphabetic).count() >= 2;
     let (value, rest) = match rest.trim_start().strip_prefix(QUOTES) {
-        Some(inner) => inner
-            .match_indices(']')
-            .find_map(|(end, _)| Some((inner[..end].trim_end().strip_suffix(QUOTES)?, &inner[end + 1..])))?,
-        None => rest.strip_prefix(' ').filter(|_| name.starts_with(char::is_uppercase))?.split_once(']')?,
+        Some(inner) => inner.match_indices(']').find_map(|(end, _)| {
+            Some((
+                inner[..end].trim_end().strip_suffix(QUOTES)?,
+                &inner[end + 1..],
+            ))
+        })?,
+        None => rest
+            .strip_prefix(' ')
+            .filter(|_| name.starts_with(char::is_uppercase))?
+            .split_once(']')?,
     };
-    is_word.then(|| Tag { name: name.to_ascii_lowercase(), value: value.trim(), rest: rest.trim_start() })
+    is_word.then(|| Tag {
+        name: name.to_ascii_lowercase(),
+        value: value.trim(),
+        rest: rest.trim_start(),
+    })
 }
 
 fn tags(head: &[TextLine]) -> impl Iterator<Item = Tag<'_>> {
-    head.iter().flat_map(|line| std::iter::successors(tag(&line.text), |last| tag(last.rest)))
+    head.iter()
+        .flat_map(|line| std::iter::successors(tag(&line.text), |last| tag(last.rest)))
 }
 
 /// The number that a word opens with, as `12.` and `12...f5` do.
@@ -64,29 +86,51 @@ fn has_tags(head: &[TextLine]) -> bool {
     let words = || head.iter().flat_map(|line| line.text.split_whitespace());
     match tags(head).take(2).collect::<Vec<_>>()[..] {
         [] => false,
-        [ref only] => only.name == "fen" || words().any(|word| move_number(word) == Some(1) || word == "*"),
+        [ref only] => {
+            only.name == "fen" || words().any(|word| move_number(word) == Some(1) || word == "*")
+        }
         _ => true,
     }
 }
 
 /// Whether the move numbers of the first line go on in the second, so that the two are one game.
 fn is_numbered_on(rules: &Rules, head: &[TextLine]) -> bool {
-    let mut lines = head.iter().map(|line| line.text.as_str()).skip_while(|line| move_number(line) != Some(1));
-    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
+    let mut lines = head
+        .iter()
+        .map(|line| line.text.as_str())
+        .skip_while(|line| move_number(line) != Some(1));
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else {
+        return false;
+    };
     let numbers = first.split_whitespace().filter_map(move_number).count();
-    let moves =
-        |line: &str| rules.parse_moves(line.rsplit_once(' ').filter(|end| is_result(end.1)).map_or(line, |end| end.0));
-    let (Ok(first_moves), Ok(second_moves)) = (moves(first), moves(second)) else { return false };
+    let moves = |line: &str| {
+        rules.parse_moves(
+            line.rsplit_once(' ')
+                .filter(|end| is_result(end.1))
+                .map_or(line, |end| end.0),
+        )
+    };
+    let (Ok(first_moves), Ok(second_moves)) = (moves(first), moves(second)) else {
+        return false;
+    };
     second.split_whitespace().find_map(move_number) == Some(numbers + 1)
         && first_moves.len() <= 2 * numbers
-        && rules.start().after(&[first_moves, second_moves].concat()).is_ok()
+        && rules
+            .start()
+            .after(&[first_moves, second_moves].concat())
+            .is_ok()
 }
 
 /// PlayOK's `61,15` is Gomoku on 15x15, where exactly five wins.
 fn playok_gomoku(game_type: &str) -> Option<Claim> {
     let mut fields = game_type.split(',').map(str::trim);
-    (fields.next() == Some("61"))
-        .then(|| Claim::new("gomoku", fields.next().and_then(|size| size.parse().ok()), Some(STANDARD)))
+    (fields.next() == Some("61")).then(|| {
+        Claim::new(
+            "gomoku",
+            fields.next().and_then(|size| size.parse().ok()),
+            Some(STANDARD),
+        )
+    })
 }
 
 fn claim(head: &[TextLine]) -> Option<Claim> {
@@ -95,7 +139,9 @@ fn claim(head: &[TextLine]) -> Option<Claim> {
     if head.iter().any(|line| line.text.starts_with("1. d4 Nf6")) {
         return Some(Claim::new("chess", None, None));
     }
-    let claims = tags(head).filter(|tag| tag.name == "gametype").map(|tag| playok_gomoku(tag.value));
+    let claims = tags(head)
+        .filter(|tag| tag.name == "gametype")
+        .map(|tag| playok_gomoku(tag.value));
     Claim::of_records(&claims.collect::<Vec<_>>())
 }
 
@@ -105,15 +151,31 @@ fn parse_fen(rules: &Rules, text: &str) -> Result<Entry, Error> {
     let cells = |letter: char| match letter {
         'p' => "X".to_string(),
         'P' => "O".to_string(),
-        _ => letter.to_digit(10).map_or("?".to_string(), |empty| "-".repeat(empty as usize)),
+        _ => letter
+            .to_digit(10)
+            .map_or("?".to_string(), |empty| "-".repeat(empty as usize)),
     };
-    let rows: Vec<String> = rows.rsplit('/').map(|row| row.chars().map(cells).collect()).collect();
-    let from_rows = rows
-        .iter()
-        .all(|row| row.len() == rules.size)
-        .then(|| format!("{} {}", rows.concat(), rest.split(' ').next().unwrap_or_default()));
-    let board = rules.set_up(from_rows.as_deref().unwrap_or(text)).and_then(Result::ok);
-    board.ok_or_else(|| Error::new(format!("the FEN {} is no {1}x{1} board", excerpt(text), rules.size)))
+    let rows: Vec<String> = rows
+        .rsplit('/')
+        .map(|row| row.chars().map(cells).collect())
+        .collect();
+    let from_rows = rows.iter().all(|row| row.len() == rules.size).then(|| {
+        format!(
+            "{} {}",
+            rows.concat(),
+            rest.split(' ').next().unwrap_or_default()
+        )
+    });
+    let board = rules
+        .set_up(from_rows.as_deref().unwrap_or(text))
+        .and_then(Result::ok);
+    board.ok_or_else(|| {
+        Error::new(format!(
+            "the FEN {} is no {1}x{1} board",
+            excerpt(text),
+            rules.size
+        ))
+    })
 }
 
 struct Pgn<'a> {
@@ -152,20 +214,29 @@ struct Open {
 
 impl Open {
     fn field(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.tags
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Whether a tag belongs to the next game. A repeated one need not: Edax writes two dates.
     fn is_ended_by(&self, tag: &Tag) -> bool {
         let is_first = |(name, _): &(String, String)| *name == tag.name;
-        let opens_again = self.tags.first().is_some_and(is_first) && !self.tags.iter().all(is_first);
+        let opens_again =
+            self.tags.first().is_some_and(is_first) && !self.tags.iter().all(is_first);
         let is_second_start = tag.name == "fen" && self.field("fen").is_some();
         self.in_moves || self.tags.len() > MOST_TAGS || opens_again || is_second_start
     }
 
     /// Notes a move number. Where any move is legal, only the numbers show that some are missing.
     fn count(&mut self, number: usize, has_passes: bool) {
-        let mut next = Numbering { number, turns: self.turns.len(), step: None, counts_plies: None };
+        let mut next = Numbering {
+            number,
+            turns: self.turns.len(),
+            step: None,
+            counts_plies: None,
+        };
         if let Some(last) = self.numbering {
             if number == last.number {
                 return;
@@ -173,10 +244,13 @@ impl Open {
             let step = next.turns - last.turns;
             let is_even = has_passes || last.step.is_none_or(|earlier| earlier == step);
             let jump = number.wrapping_sub(last.number);
-            let counts_plies = *next.counts_plies.insert(last.counts_plies.unwrap_or(jump > 1));
+            let counts_plies = *next
+                .counts_plies
+                .insert(last.counts_plies.unwrap_or(jump > 1));
             if step == 0 || !is_even || jump != if counts_plies { step } else { 1 } {
-                self.fault
-                    .get_or_insert_with(|| Cause::CutOff.because(format!("moves are missing before number {number}")));
+                self.fault.get_or_insert_with(|| {
+                    Cause::CutOff.because(format!("moves are missing before number {number}"))
+                });
             }
             // The first number has one turn if the second player begins.
             next.step = Some(step).filter(|_| last.turns > 0);
@@ -187,14 +261,25 @@ impl Open {
     fn moves(&self, rules: &Rules, is_playok: bool) -> Result<Vec<Code>, Skip> {
         let mut moves = Vec::new();
         for (index, turn) in self.turns.iter().enumerate() {
-            if is_playok && ["--", "black", "white"].iter().any(|word| word.eq_ignore_ascii_case(turn)) {
+            if is_playok
+                && ["--", "black", "white"]
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(turn))
+            {
                 if index >= SWAP_TURNS {
-                    return Err(Cause::OtherVariant.because(format!("move {} is a pass", moves.len() + 1)));
+                    return Err(
+                        Cause::OtherVariant.because(format!("move {} is a pass", moves.len() + 1))
+                    );
                 }
                 continue;
             }
-            let malformed =
-                |_| Error::new(format!("move {}: expected a move, found {}", moves.len() + 1, excerpt(turn)));
+            let malformed = |_| {
+                Error::new(format!(
+                    "move {}: expected a move, found {}",
+                    moves.len() + 1,
+                    excerpt(turn)
+                ))
+            };
             moves.extend(rules.parse_moves(turn).map_err(malformed)?);
         }
         Ok(moves)
@@ -203,10 +288,17 @@ impl Open {
     fn close(self, rules: &Rules) -> Parsed {
         let playok = self.field("gametype").and_then(playok_gomoku);
         playok.as_ref().map_or(Ok(()), |claim| claim.check(rules))?;
-        let variant = self.field("variant").unwrap_or_default().to_ascii_lowercase();
+        let variant = self
+            .field("variant")
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let is_othello = rules.name == "reversi" && ["othello", "xot"].contains(&variant.as_str());
-        if !is_othello && !["", "standard", "normal", rules.name, &rules.variant()].contains(&variant.as_str()) {
-            return Err(Cause::OtherVariant.because(format!("its variant is {}", excerpt(&variant))));
+        if !is_othello
+            && !["", "standard", "normal", rules.name, &rules.variant()].contains(&variant.as_str())
+        {
+            return Err(
+                Cause::OtherVariant.because(format!("its variant is {}", excerpt(&variant)))
+            );
         }
         self.fault.clone().map_or(Ok(()), Err)?;
         let moves = self.moves(rules, playok.is_some())?;
@@ -215,20 +307,30 @@ impl Open {
         } else if self.in_comment || self.depth > 0 {
             return Err(Cause::CutOff.because("a comment or variation has no end"));
         }
-        let start = self.field("fen").map_or_else(|| Ok(rules.start()), |fen| parse_fen(rules, fen))?;
+        let start = self
+            .field("fen")
+            .map_or_else(|| Ok(rules.start()), |fen| parse_fen(rules, fen))?;
         let mut entry = start.after(&moves)?;
         if playok.is_some() {
             entry = rules.upside_down(entry)?;
         }
         entry.trusted_from = if variant == "xot" { XOT_MOVES } else { 0 };
         // Writers differ on whose win `1-0` is, so only disc counts are checked.
-        let stated = self.field("result").and_then(discs_of).filter(|(black, white)| black + white > 2);
-        if let (Some((black, white)), Some(result), Scale::Margin) = (stated, entry.line.result(), rules.scale)
+        let stated = self
+            .field("result")
+            .and_then(discs_of)
+            .filter(|(black, white)| black + white > 2);
+        if let (Some((black, white)), Some(result), Scale::Margin) =
+            (stated, entry.line.result(), rules.scale)
             && black - white != result
             && (black, white) != (entry.count(Color::Black), entry.count(Color::White))
         {
-            let cause = format!("the file's result is {black}-{white}, but the moves give {result:+}");
-            return Err(Skip { began_legally: true, ..Cause::WrongScore.because(cause) });
+            let cause =
+                format!("the file's result is {black}-{white}, but the moves give {result:+}");
+            return Err(Skip {
+                began_legally: true,
+                ..Cause::WrongScore.because(cause)
+            });
         }
         Ok(entry.played_by([self.field("black"), self.field("white")]))
     }
@@ -237,14 +339,21 @@ impl Open {
 impl Pgn<'_> {
     fn open(&mut self, line: &TextLine) -> &mut Open {
         self.has_begun = true;
-        self.open.get_or_insert_with(|| Open { line: line.number, ..Open::default() })
+        self.open.get_or_insert_with(|| Open {
+            line: line.number,
+            ..Open::default()
+        })
     }
 
     /// Reads the tags that a line opens with, and returns the rest of it.
     fn tags<'a>(&mut self, line: &'a TextLine, found: &mut Found) -> &'a str {
         let mut rest = line.text.as_str();
         while let Some(tag) = tag(rest) {
-            if self.open.as_ref().is_some_and(|open| open.is_ended_by(&tag)) {
+            if self
+                .open
+                .as_ref()
+                .is_some_and(|open| open.is_ended_by(&tag))
+            {
                 self.end(found);
             }
             self.open(line).tags.push((tag.name, tag.value.to_string()));
@@ -256,8 +365,13 @@ impl Pgn<'_> {
         if self.open.as_ref().is_some_and(|open| open.in_moves) {
             self.end(found);
         }
-        let cause = format!("expected a tag such as [Event \"Open\"], found {}", excerpt(rest));
-        self.open(line).fault.get_or_insert(Cause::Malformed.because(cause));
+        let cause = format!(
+            "expected a tag such as [Event \"Open\"], found {}",
+            excerpt(rest)
+        );
+        self.open(line)
+            .fault
+            .get_or_insert(Cause::Malformed.because(cause));
         ""
     }
 
@@ -276,7 +390,13 @@ impl Pgn<'_> {
         let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
         // In some games a bare number is a move.
         let is_move = unnumbered.is_empty() && self.rules.parse_move(word).is_some();
-        let turn = if is_move { word } else { unnumbered.trim_start_matches('.').trim_end_matches(['!', '?']) };
+        let turn = if is_move {
+            word
+        } else {
+            unnumbered
+                .trim_start_matches('.')
+                .trim_end_matches(['!', '?'])
+        };
         let most_turns = 2 * self.rules.max_ply + SWAP_TURNS;
         let has_passes = self.rules.pass.is_some();
         let open = self.open(line);
@@ -285,7 +405,9 @@ impl Pgn<'_> {
             open.count(number, has_passes);
         }
         if open.turns.len() > most_turns {
-            open.fault.get_or_insert_with(|| Cause::Malformed.because("there are more moves than a game can have"));
+            open.fault.get_or_insert_with(|| {
+                Cause::Malformed.because("there are more moves than a game can have")
+            });
         } else if !turn.is_empty() && open.fault.is_none() {
             open.turns.push(turn.to_string());
         }
@@ -297,7 +419,11 @@ impl Pgn<'_> {
             return false;
         }
         let word = text.split_whitespace().next().unwrap_or_default();
-        move_number(word).is_none() && !self.rules.parse_moves(word).is_ok_and(|moves| !moves.is_empty())
+        move_number(word).is_none()
+            && !self
+                .rules
+                .parse_moves(word)
+                .is_ok_and(|moves| !moves.is_empty())
     }
 }
 
@@ -315,7 +441,11 @@ impl Parser for Pgn<'_> {
             let piece = rest.split_inclusive(is_break).next().unwrap_or(rest);
             let word = piece.trim_end_matches(is_break);
             rest = &rest[piece.len()..];
-            if self.open.as_ref().is_none_or(|open| !open.in_comment && open.depth == 0) {
+            if self
+                .open
+                .as_ref()
+                .is_none_or(|open| !open.in_comment && open.depth == 0)
+            {
                 self.word(word, line, found);
             }
             let Some(open) = &mut self.open else { continue };
@@ -336,6 +466,10 @@ impl Parser for Pgn<'_> {
     }
 
     fn end(&mut self, found: &mut Found) {
-        found.extend(self.open.take().map(|open| (open.line, open.close(self.rules))));
+        found.extend(
+            self.open
+                .take()
+                .map(|open| (open.line, open.close(self.rules))),
+        );
     }
 }

@@ -6,7 +6,9 @@ use crate::replay::Parsed;
 use crate::text::{MAX_RECORD, TextLine, strip_prefix_in_any_case};
 
 /// Keys that only the first node of a game has.
-const ROOT_KEYS: [&str; 12] = ["GM[", "FF[", "SZ[", "CA[", "AP[", "EV[", "GN[", "PB[", "PW[", "PC[", "DT[", "RU["];
+const ROOT_KEYS: [&str; 12] = [
+    "GM[", "FF[", "SZ[", "CA[", "AP[", "EV[", "GN[", "PB[", "PW[", "PC[", "DT[", "RU[",
+];
 const LONGEST_KEY: usize = 32;
 
 /// A key with several values is repeated.
@@ -17,13 +19,23 @@ pub(crate) struct Property {
 }
 
 pub(crate) fn value<'a>(properties: &'a [Property], key: &str) -> Option<&'a str> {
-    properties.iter().find(|property| property.key == key).map(|property| property.value.trim())
+    properties
+        .iter()
+        .find(|property| property.key == key)
+        .map(|property| property.value.trim())
 }
 
 /// Whether the text opens a game, and not a variation. Damage ends there, even inside a value.
 pub(super) fn opens_game(text: &str) -> bool {
-    let node = text.strip_prefix('(').and_then(|rest| rest.trim_start().strip_prefix(';')).map(str::trim_start);
-    node.is_some_and(|node| ROOT_KEYS.iter().any(|key| strip_prefix_in_any_case(node, key).is_some()))
+    let node = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.trim_start().strip_prefix(';'))
+        .map(str::trim_start);
+    node.is_some_and(|node| {
+        ROOT_KEYS
+            .iter()
+            .any(|key| strip_prefix_in_any_case(node, key).is_some())
+    })
 }
 
 /// Finds the games, and hands the properties of each one's main line to `interpret`.
@@ -60,7 +72,10 @@ impl Open {
             (Some(_), '\\') if escapes => self.escaped = true,
             (Some(value), ']') => {
                 if !self.past_main_line {
-                    self.properties.push(Property { key: self.key.clone(), value: std::mem::take(value) });
+                    self.properties.push(Property {
+                        key: self.key.clone(),
+                        value: std::mem::take(value),
+                    });
                 }
                 self.value = None;
                 self.key_is_whole = true;
@@ -75,7 +90,10 @@ impl Open {
                 self.depth = self.depth + usize::from(letter == '(') - usize::from(letter == ')');
                 self.past_main_line |= letter == ')';
             }
-            (None, _) if letter.is_ascii_alphanumeric() && (self.key_is_whole || self.key.len() < LONGEST_KEY) => {
+            (None, _)
+                if letter.is_ascii_alphanumeric()
+                    && (self.key_is_whole || self.key.len() < LONGEST_KEY) =>
+            {
                 if std::mem::take(&mut self.key_is_whole) {
                     self.key.clear();
                 }
@@ -87,13 +105,23 @@ impl Open {
     }
 
     fn refuse(&mut self, letter: char) {
-        self.fault.get_or_insert_with(|| Cause::Malformed.because(format!("expected KEY[value], found {letter:?}")));
+        self.fault.get_or_insert_with(|| {
+            Cause::Malformed.because(format!("expected KEY[value], found {letter:?}"))
+        });
     }
 }
 
 impl<'a> Scanner<'a> {
-    pub(crate) fn new(escapes: bool, interpret: &'a mut dyn FnMut(&[Property]) -> Parsed) -> Scanner<'a> {
-        Scanner { interpret, escapes, open: None, in_wreckage: false }
+    pub(crate) fn new(
+        escapes: bool,
+        interpret: &'a mut dyn FnMut(&[Property]) -> Parsed,
+    ) -> Scanner<'a> {
+        Scanner {
+            interpret,
+            escapes,
+            open: None,
+            in_wreckage: false,
+        }
     }
 
     /// Gives the properties so far of a game that has not ended.
@@ -107,7 +135,10 @@ impl<'a> Scanner<'a> {
             // A game ends with its line, so one with no root may begin on the next.
             self.in_wreckage = !text.trim_end().ends_with(')');
         } else if text.contains("B[") || text.contains("W[") {
-            found.push((line.number, Err(Cause::CutOff.because("the start of the game is missing"))));
+            found.push((
+                line.number,
+                Err(Cause::CutOff.because("the start of the game is missing")),
+            ));
             self.in_wreckage = !text.trim_end().ends_with(')');
         } else {
             count_stray(text, line, found);
@@ -123,14 +154,20 @@ impl Parser for Scanner<'_> {
         let mut outside_from = 0;
         for (index, letter) in line.text.char_indices().chain([(line.text.len(), '\n')]) {
             let rest = &line.text[index..];
-            let opens_any = || !self.in_wreckage && matches!(rest[1..].trim_start().chars().next(), None | Some(';'));
+            let opens_any = || {
+                !self.in_wreckage
+                    && matches!(rest[1..].trim_start().chars().next(), None | Some(';'))
+            };
             let opens = letter == '(' && (opens_game(rest) || (self.open.is_none() && opens_any()));
             if self.open.is_none() && (opens || rest.is_empty()) && outside_from < index {
                 self.between_games(&line.text[outside_from..index], line, found);
             }
             if opens {
                 self.end(found);
-                self.open = Some(Open { line: line.number, ..Open::default() });
+                self.open = Some(Open {
+                    line: line.number,
+                    ..Open::default()
+                });
                 self.in_wreckage = false;
             }
             let Some(open) = &mut self.open else { continue };
@@ -138,7 +175,10 @@ impl Parser for Scanner<'_> {
             let parsed = match open.depth {
                 _ if open.length > MAX_RECORD => Err(too_long("game")),
                 1.. => continue,
-                0 => open.fault.take().map_or_else(|| (self.interpret)(&open.properties), Err),
+                0 => open
+                    .fault
+                    .take()
+                    .map_or_else(|| (self.interpret)(&open.properties), Err),
             };
             found.push((open.line, parsed));
             self.in_wreckage = open.depth > 0;
@@ -148,7 +188,14 @@ impl Parser for Scanner<'_> {
     }
 
     fn end(&mut self, found: &mut Found) {
-        let cut_off = |open: Open| (open.line, Err(open.fault.unwrap_or(Cause::CutOff.because("the game has no end"))));
+        let cut_off = |open: Open| {
+            (
+                open.line,
+                Err(open
+                    .fault
+                    .unwrap_or(Cause::CutOff.because("the game has no end"))),
+            )
+        };
         found.extend(self.open.take().map(cut_off));
     }
 }

@@ -13,7 +13,11 @@ pub(crate) const GRAMMAR: Grammar = Grammar {
     layout: Layout::Text {
         recognises: |_, head| recognises(head),
         read: |context, lines, take| {
-            feed(&mut Scanner::new(true, &mut |properties| interpret(context, properties)), lines, take)
+            feed(
+                &mut Scanner::new(true, &mut |properties| interpret(context, properties)),
+                lines,
+                take,
+            )
         },
     },
     claim,
@@ -25,25 +29,42 @@ const GO: u32 = 1;
 const SAMPLE: usize = 20;
 
 fn recognises(head: &[TextLine]) -> bool {
-    let opens = |line: &TextLine| line.text.starts_with("(;") || line.text == "(" || opens_game(&line.text);
-    head.iter().any(opens) && head.iter().any(|line| line.text.contains('[') && !line.is_comment())
+    let opens =
+        |line: &TextLine| line.text.starts_with("(;") || line.text == "(" || opens_game(&line.text);
+    head.iter().any(opens)
+        && head
+            .iter()
+            .any(|line| line.text.contains('[') && !line.is_comment())
 }
 
 /// What one game says that it is. Its `GM` counts if that is a known game which has a board of its size.
 fn claim_of(context: &Context, properties: &[Property]) -> Option<Claim> {
-    let number = value(properties, "GM").and_then(|number| number.parse::<u32>().ok()).filter(|&number| number != GO);
-    let size = value(properties, "SZ").and_then(|size| size.split(':').next()?.parse::<usize>().ok());
+    let number = value(properties, "GM")
+        .and_then(|number| number.parse::<u32>().ok())
+        .filter(|&number| number != GO);
+    let size =
+        value(properties, "SZ").and_then(|size| size.split(':').next()?.parse::<usize>().ok());
     let has_size = |(rules, game): &&(&Rules, SgfGame)| {
         let [least, most] = game.sizes.unwrap_or([rules.size; 2]);
         size.is_none_or(|size| (least..=most).contains(&size))
     };
-    let stated = context.sgf_games.iter().filter(has_size).find(|(_, game)| number == Some(game.number));
-    let own = context.sgf_games.first().filter(|(rules, _)| context.is_named && rules.name == context.rules.name);
+    let stated = context
+        .sgf_games
+        .iter()
+        .filter(has_size)
+        .find(|(_, game)| number == Some(game.number));
+    let own = context
+        .sgf_games
+        .first()
+        .filter(|(rules, _)| context.is_named && rules.name == context.rules.name);
     let (rules, game) = stated.or(own.filter(has_size))?;
     // A game of one size needs no flag for it.
-    let size = game.sizes.and(size.or(game.usual_size.filter(|_| stated.is_some())));
+    let size = game
+        .sizes
+        .and(size.or(game.usual_size.filter(|_| stated.is_some())));
     let rule = value(properties, "RU").and_then(game.rule);
-    (stated.is_some() || size.is_some() || rule.is_some()).then(|| Claim::new(rules.name, size, rule))
+    (stated.is_some() || size.is_some() || rule.is_some())
+        .then(|| Claim::new(rules.name, size, rule))
 }
 
 fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
@@ -71,7 +92,11 @@ fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
 /// Columns and rows from the top left, written as `fe`.
 fn coordinates(text: &str) -> Option<Vec<i32>> {
     text.bytes()
-        .map(|letter| letter.is_ascii_alphabetic().then(|| i32::from(letter.to_ascii_lowercase() - b'a')))
+        .map(|letter| {
+            letter
+                .is_ascii_alphabetic()
+                .then(|| i32::from(letter.to_ascii_lowercase() - b'a'))
+        })
         .collect()
 }
 
@@ -96,10 +121,14 @@ fn set_up(size: usize, root: &[Property], black: Color) -> Result<Option<String>
             "AE" => '-',
             _ => continue,
         };
-        let (first, last) = value.trim().split_once(':').unwrap_or((value.trim(), value.trim()));
-        let ([left, top], [right, bottom]) = square(first, size)
-            .zip(square(last, size))
-            .ok_or_else(|| Error::new(format!("{key} has {}, which is no square", excerpt(value))))?;
+        let (first, last) = value
+            .trim()
+            .split_once(':')
+            .unwrap_or((value.trim(), value.trim()));
+        let ([left, top], [right, bottom]) =
+            square(first, size).zip(square(last, size)).ok_or_else(|| {
+                Error::new(format!("{key} has {}, which is no square", excerpt(value)))
+            })?;
         let cells = cells.get_or_insert_with(|| vec!['-'; size * size]);
         (top..=bottom).for_each(|y| (left..=right).for_each(|x| cells[y * size + x] = cell));
     }
@@ -111,26 +140,52 @@ fn parse_move(rules: &Rules, text: &str) -> Option<Code> {
     if rules.pass.is_some() && ["", "tt", "pa", "ps", "pass"].contains(&text) {
         return rules.pass;
     }
-    coordinates(text).map_or_else(|| rules.parse_move(text), |coordinates| rules.move_at(&coordinates))
+    coordinates(text).map_or_else(
+        || rules.parse_move(text),
+        |coordinates| rules.move_at(&coordinates),
+    )
 }
 
 fn interpret(context: &Context, properties: &[Property]) -> Parsed {
     let rules = context.rules;
-    claim_of(&Context { is_named: true, ..*context }, properties).map_or(Ok(()), |claim| claim.check(rules))?;
-    if let Some(size) =
-        value(properties, "SZ").filter(|size| size.split(':').any(|side| side.parse() != Ok(rules.size)))
+    claim_of(
+        &Context {
+            is_named: true,
+            ..*context
+        },
+        properties,
+    )
+    .map_or(Ok(()), |claim| claim.check(rules))?;
+    if let Some(size) = value(properties, "SZ")
+        .filter(|size| size.split(':').any(|side| side.parse() != Ok(rules.size)))
     {
         return Err(rules.other_size(size));
     } else if value(properties, "BO").is_some() {
         return Err(Cause::OtherVariant.because("it is a game in GGF, not SGF"));
     }
     let is_move = |property: &Property| matches!(property.key.as_str(), "B" | "W");
-    let (root, rest) = properties.split_at(properties.iter().position(is_move).unwrap_or(properties.len()));
+    let (root, rest) = properties.split_at(
+        properties
+            .iter()
+            .position(is_move)
+            .unwrap_or(properties.len()),
+    );
     // Where White begins, SGF's Black stands on White's squares. Little Golem calls the sides by their true colours.
-    let has_true_colors =
-        rest.first().is_some_and(|first| first.key == "W" && coordinates(first.value.trim()).is_none());
-    let black = if has_true_colors { Color::Black } else { rules.first_mover };
-    let color = |key: &str| if key.eq_ignore_ascii_case("B") || key == "1" { black } else { !black };
+    let has_true_colors = rest
+        .first()
+        .is_some_and(|first| first.key == "W" && coordinates(first.value.trim()).is_none());
+    let black = if has_true_colors {
+        Color::Black
+    } else {
+        rules.first_mover
+    };
+    let color = |key: &str| {
+        if key.eq_ignore_ascii_case("B") || key == "1" {
+            black
+        } else {
+            !black
+        }
+    };
     let (mut moves, mut opening) = (Vec::new(), 0);
     for Property { key, value } in rest {
         let text = value.trim().to_ascii_lowercase();
@@ -140,16 +195,29 @@ fn interpret(context: &Context, properties: &[Property]) -> Parsed {
             }
             "B" | "W" if text == "resign" => break,
             "B" | "W" => {
-                let malformed = || format!("move {}: {} is no move on this board", moves.len() + 1, excerpt(&text));
-                moves.push((color(key), parse_move(rules, &text).ok_or_else(|| Error::new(malformed()))?));
+                let malformed = || {
+                    format!(
+                        "move {}: {} is no move on this board",
+                        moves.len() + 1,
+                        excerpt(&text)
+                    )
+                };
+                moves.push((
+                    color(key),
+                    parse_move(rules, &text).ok_or_else(|| Error::new(malformed()))?,
+                ));
             }
             // c-gomoku-cli's mark on a move that no engine chose.
             "C" if text == "opening move" => opening = moves.len(),
             _ => {}
         }
     }
-    let to_move = value(properties, "PL").map(color).or(moves.first().map(|first| first.0)).unwrap_or(black);
-    let board = set_up(rules.size, root, black)?.map(|cells| format!("{cells} {}", letter(to_move)));
+    let to_move = value(properties, "PL")
+        .map(color)
+        .or(moves.first().map(|first| first.0))
+        .unwrap_or(black);
+    let board =
+        set_up(rules.size, root, black)?.map(|cells| format!("{cells} {}", letter(to_move)));
     let start = board.and_then(|board| rules.set_up(&board)).transpose()?;
     if moves.is_empty() && start.is_none() {
         return Err(Error::new("there are no moves").into());
@@ -161,7 +229,8 @@ fn interpret(context: &Context, properties: &[Property]) -> Parsed {
     }
     let mut players = ["PB", "PW"].map(|key| value(properties, key));
     players.rotate_left(usize::from(black != Color::Black));
-    check_winner(&entry, value(properties, "RE").unwrap_or_default(), &color).map(|()| entry.played_by(players))
+    check_winner(&entry, value(properties, "RE").unwrap_or_default(), &color)
+        .map(|()| entry.played_by(players))
 }
 
 /// Only a margin claims that the board decided; `B+R` and `B+T` do not.
@@ -170,7 +239,10 @@ fn check_winner(entry: &Entry, stated: &str, color: &dyn Fn(&str) -> Color) -> R
         && margin.parse::<f32>().is_ok_and(|margin| margin > 0.0)
         && result * color(winner).sign() <= 0
     {
-        let cause = format!("the file's winner is {}, but the moves do not give that", excerpt(winner));
+        let cause = format!(
+            "the file's winner is {}, but the moves do not give that",
+            excerpt(winner)
+        );
         return Err(Cause::WrongScore.because(cause));
     }
     Ok(())

@@ -11,7 +11,10 @@ use evalsmith_engine::{Color, Error, Scale};
 
 pub(crate) const GRAMMAR: Grammar = Grammar::new(
     "csv",
-    Layout::Text { recognises: |context, head| Columns::find(context.rules, head, context.is_forced).is_some(), read },
+    Layout::Text {
+        recognises: |context, head| Columns::find(context.rules, head, context.is_forced).is_some(),
+        read,
+    },
 );
 
 fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> {
@@ -31,7 +34,11 @@ fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> 
         }
         // What is no row after one whose quote is left open is the rest of that one.
         let follows_open_quote = std::mem::replace(&mut is_quote_open, has_stray_quote);
-        if follows_open_quote && !has_stray_quote && !holds_a_record(rules, &columns, &row) && !is_header(rules, &row) {
+        if follows_open_quote
+            && !has_stray_quote
+            && !holds_a_record(rules, &columns, &row)
+            && !is_header(rules, &row)
+        {
             continue;
         }
         let header_line = columns.header.as_ref().map(|header| header.0);
@@ -41,8 +48,16 @@ fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> 
         // Files that were joined end to end repeat their header, perhaps with other columns.
         if let Some(header) = next_header.take() {
             match Columns::under(rules, &header, std::slice::from_ref(&row)) {
-                Some(next) => columns = Columns { delimiter: columns.delimiter, ..next },
-                None => take(header.line().number, Err(Error::new("the header does not fit the next row").into()))?,
+                Some(next) => {
+                    columns = Columns {
+                        delimiter: columns.delimiter,
+                        ..next
+                    }
+                }
+                None => take(
+                    header.line().number,
+                    Err(Error::new("the header does not fit the next row").into()),
+                )?,
             }
         }
         let parsed = match () {
@@ -51,13 +66,18 @@ fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> 
             () => parse_row(rules, &columns, &row),
         };
         if parsed.is_err() {
-            let is_repeat = columns
-                .header
-                .as_ref()
-                .is_some_and(|(_, own)| own.ends_with(&names(&row)) && own.len() <= row.filled() + 1);
+            let is_repeat = columns.header.as_ref().is_some_and(|(_, own)| {
+                own.ends_with(&names(&row)) && own.len() <= row.filled() + 1
+            });
             let is_title = is_prose(&row.line().text)
-                && header_line.map_or(!has_begun && !holds_a_record(rules, &columns, &row), |header| number < header);
-            if is_repeat || is_title || (row.line().is_comment() && !holds_a_record(rules, &columns, &row)) {
+                && header_line.map_or(
+                    !has_begun && !holds_a_record(rules, &columns, &row),
+                    |header| number < header,
+                );
+            if is_repeat
+                || is_title
+                || (row.line().is_comment() && !holds_a_record(rules, &columns, &row))
+            {
                 continue;
             } else if is_header(rules, &row) {
                 next_header = Some(row);
@@ -73,7 +93,8 @@ fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> 
 /// Whether the row has something like a game or a board where one belongs.
 fn holds_a_record(rules: &Rules, columns: &Columns, row: &Row) -> bool {
     let cell = row.cell(columns.board.or(columns.moves).unwrap_or(0));
-    (row.width() >= columns.width || row.is_open) && (!is_prose(cell) || moves::resembles(rules, cell))
+    (row.width() >= columns.width || row.is_open)
+        && (!is_prose(cell) || moves::resembles(rules, cell))
 }
 
 /// Whether a quote that opens in the row's first line has swallowed rows of their own.
@@ -85,14 +106,21 @@ fn has_stray_quote(rules: &Rules, columns: &Columns, row: &Row) -> bool {
                 && holds_a_record(rules, columns, &alone)
         })
     };
-    row.is_open || (row.lines.len() > 1 && (row.width() < columns.width || row.lines[1..].iter().any(is_row)))
+    row.is_open
+        || (row.lines.len() > 1
+            && (row.width() < columns.width || row.lines[1..].iter().any(is_row)))
 }
 
 fn parse_row(rules: &Rules, columns: &Columns, row: &Row) -> Parsed {
     let is_ragged = row.width() < columns.width || row.filled() > columns.width;
     // What follows a game in the first column cannot have moved it.
     if is_ragged && (columns.header.is_some() || columns.moves != Some(0)) {
-        return Err(Error::new(format!("the row has {} fields, not {}", row.width(), columns.width)).into());
+        return Err(Error::new(format!(
+            "the row has {} fields, not {}",
+            row.width(),
+            columns.width
+        ))
+        .into());
     }
     let list = columns.moves.map(|column| row.cell(column));
     let mut entry = match (columns.board, list) {
@@ -100,16 +128,24 @@ fn parse_row(rules: &Rules, columns: &Columns, row: &Row) -> Parsed {
             let rest = row.cells().skip(column).collect::<Vec<_>>().join("\t");
             return parse_board_or_moves(rules, &rest);
         }
-        (Some(column), Some(list)) if row.cell(column).is_empty() => parse_board_or_moves(rules, list)?,
+        (Some(column), Some(list)) if row.cell(column).is_empty() => {
+            parse_board_or_moves(rules, list)?
+        }
         (Some(column), None | Some("")) => board(rules, columns, row, column)?,
-        (Some(column), Some(list)) => moves::parse(rules, board(rules, columns, row, column)?, list)?,
+        (Some(column), Some(list)) => {
+            moves::parse(rules, board(rules, columns, row, column)?, list)?
+        }
         (None, list) => parse_board_or_moves(rules, list.unwrap_or_default())?,
     };
     if let Some(cell) = columns.score.map(|column| row.cell(column))
         && (entry.line.last() == 0 || entry.line.result().is_none())
     {
         // A score is for the row's position, and says nothing of those on the way to it.
-        let index = if columns.board.is_some() { 0 } else { entry.line.last() };
+        let index = if columns.board.is_some() {
+            0
+        } else {
+            entry.line.last()
+        };
         entry.trusted_from = if index > 0 { entry.line.ply(index) } else { 0 };
         entry.set_label(index, LabelKind::Search, score(rules, columns, cell)?);
     }
@@ -117,17 +153,21 @@ fn parse_row(rules: &Rules, columns: &Columns, row: &Row) -> Parsed {
         let is_validation = side.starts_with("val") || side == "test";
         entry.validation = (is_validation || side.starts_with("train")).then_some(is_validation);
     }
-    columns.winner.map_or(Ok(()), |column| check_winner(&entry, row.cell(column))).map(|()| entry)
+    columns
+        .winner
+        .map_or(Ok(()), |column| check_winner(&entry, row.cell(column)))
+        .map(|()| entry)
 }
 
 fn board(rules: &Rules, columns: &Columns, row: &Row, column: usize) -> Parsed {
     let cell = row.cell(column);
-    let mut board =
-        Board::split(rules, cell).ok_or_else(|| Error::new(format!("expected a board, found {}", excerpt(cell))))?;
+    let mut board = Board::split(rules, cell)
+        .ok_or_else(|| Error::new(format!("expected a board, found {}", excerpt(cell))))?;
     if let Some(cell) = columns.side.map(|column| row.cell(column)) {
         let side = parse_side(cell).filter(|&side| board.side.is_none_or(|own| own == side));
-        board.side =
-            Some(side.ok_or_else(|| Error::new(format!("{} is not the board's side to move", excerpt(cell))))?);
+        board.side = Some(side.ok_or_else(|| {
+            Error::new(format!("{} is not the board's side to move", excerpt(cell)))
+        })?);
     }
     // A board and a margin alone are Egaroucid's, in which X is the side to move.
     if columns.width == 2 && columns.score.is_some() && rules.scale == Scale::Margin {
@@ -142,8 +182,16 @@ fn score(rules: &Rules, columns: &Columns, cell: &str) -> Result<f32, Error> {
     if !columns.is_label || rules.scale == Scale::Margin {
         return rules.parse_score(&number);
     }
-    let chance = number.parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
-    let chance = chance.ok_or_else(|| Error::new(format!("expected a label from 0 to 1, found {}", excerpt(cell))))?;
+    let chance = number
+        .parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance));
+    let chance = chance.ok_or_else(|| {
+        Error::new(format!(
+            "expected a label from 0 to 1, found {}",
+            excerpt(cell)
+        ))
+    })?;
     Ok(rules.scale.score(chance))
 }
 
@@ -155,10 +203,9 @@ fn check_winner(entry: &Entry, cell: &str) -> Result<(), Skip> {
         _ => return Ok(()),
     };
     match entry.line.result() {
-        Some(result) if stated != result.signum() => {
-            Err(Cause::WrongScore
-                .because(format!("the file's winner is {stated}, but the moves give Black {result:+}")))
-        }
+        Some(result) if stated != result.signum() => Err(Cause::WrongScore.because(format!(
+            "the file's winner is {stated}, but the moves give Black {result:+}"
+        ))),
         _ => Ok(()),
     }
 }

@@ -7,7 +7,10 @@ use crate::replay::{Parsed, Rules};
 
 pub(crate) const GRAMMAR: Grammar = Grammar {
     name: "transcript",
-    layout: Layout::Lines { resembles, parse: |context, line| parse(context.rules, line) },
+    layout: Layout::Lines {
+        resembles,
+        parse: |context, line| parse(context.rules, line),
+    },
     claim: |_, head| archive::claim(head),
 };
 

@@ -7,29 +7,52 @@ use evalsmith_engine::Error;
 
 pub(super) const GRAMMAR: Grammar = Grammar::new(
     "offsets",
-    Layout::Lines { resembles: |_, line| resembles(line), parse: |context, line| parse(context.rules, line) },
+    Layout::Lines {
+        resembles: |_, line| resembles(line),
+        parse: |context, line| parse(context.rules, line),
+    },
 );
 
 fn numbers(line: &str) -> impl Iterator<Item = Option<i8>> {
     let line = line.split('#').next().unwrap_or_default();
-    line.split([',', ' ', '\t']).filter(|word| !word.is_empty()).map(|word| word.replace('−', "-").parse().ok())
+    line.split([',', ' ', '\t'])
+        .filter(|word| !word.is_empty())
+        .map(|word| word.replace('−', "-").parse().ok())
 }
 
 /// Any table of small numbers would pass for offsets, but for the way in which they come in pairs.
 fn resembles(line: &str) -> bool {
-    let pairs = line.split_whitespace().take(2).filter(|word| numbers(word).flatten().count() == 2);
+    let pairs = line
+        .split_whitespace()
+        .take(2)
+        .filter(|word| numbers(word).flatten().count() == 2);
     pairs.count() == 2
 }
 
 fn parse(rules: &Rules, text: &str) -> Parsed {
-    let numbers =
-        numbers(text).collect::<Option<Vec<i8>>>().filter(|numbers| !numbers.is_empty() && numbers.len() % 2 == 0);
-    let numbers = numbers.ok_or_else(|| Error::new("expected pairs of offsets from the centre, such as 0,0, 1,-1"))?;
+    let numbers = numbers(text)
+        .collect::<Option<Vec<i8>>>()
+        .filter(|numbers| !numbers.is_empty() && numbers.len() % 2 == 0);
+    let numbers = numbers.ok_or_else(|| {
+        Error::new("expected pairs of offsets from the centre, such as 0,0, 1,-1")
+    })?;
     let place = |offset: i8| rules.size as i32 / 2 + i32::from(offset);
     let point = |(pair, number): (&[i8], u32)| {
-        let off_the_board =
-            || Cause::IllegalMove.because(format!("move {number} ({},{}) is off the board", pair[0], pair[1]));
-        rules.move_at(&[place(pair[0]), place(pair[1])]).ok_or_else(off_the_board)
+        let off_the_board = || {
+            Cause::IllegalMove.because(format!(
+                "move {number} ({},{}) is off the board",
+                pair[0], pair[1]
+            ))
+        };
+        rules
+            .move_at(&[place(pair[0]), place(pair[1])])
+            .ok_or_else(off_the_board)
     };
-    rules.start().after(&numbers.chunks(2).zip(1..).map(point).collect::<Result<Vec<_>, _>>()?)
+    rules.start().after(
+        &numbers
+            .chunks(2)
+            .zip(1..)
+            .map(point)
+            .collect::<Result<Vec<_>, _>>()?,
+    )
 }

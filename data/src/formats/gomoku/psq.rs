@@ -11,7 +11,16 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     name: "psq",
     layout: Layout::Text {
         recognises,
-        read: |context, lines, take| feed(&mut Psq { rules: context.rules, open: None }, lines, take),
+        read: |context, lines, take| {
+            feed(
+                &mut Psq {
+                    rules: context.rules,
+                    open: None,
+                },
+                lines,
+                take,
+            )
+        },
     },
     claim,
 };
@@ -25,7 +34,8 @@ const LARGEST_BOARD: i32 = 26;
 /// The board's size in a header, such as `15x15`.
 fn header(line: &str) -> Option<&str> {
     let (word, rest) = line.split_once(' ')?;
-    word.eq_ignore_ascii_case("piskvorky").then(|| rest.split(',').next().unwrap_or_default().trim())
+    word.eq_ignore_ascii_case("piskvorky")
+        .then(|| rest.split(',').next().unwrap_or_default().trim())
 }
 
 /// A move's column and row, from 1.
@@ -35,10 +45,15 @@ struct Move {
 }
 
 fn parse_move(line: &str) -> Option<Move> {
-    let mut numbers = line.split(',').map(|number| number.trim().parse::<i64>().ok());
+    let mut numbers = line
+        .split(',')
+        .map(|number| number.trim().parse::<i64>().ok());
     let point = [numbers.next()??, numbers.next()??].map(|place| place.clamp(-1, 1000) as i32);
     let milliseconds = numbers.next().map_or(Some(None), |time| time.map(Some))?;
-    numbers.next().is_none().then_some(Move { point, milliseconds })
+    numbers.next().is_none().then_some(Move {
+        point,
+        milliseconds,
+    })
 }
 
 /// Any table of small numbers has such lines, so with no header or extension they have to be distinct points, from the top.
@@ -47,13 +62,23 @@ fn recognises(context: &Context, head: &[TextLine]) -> bool {
     if lines().any(|line| header(&line.text).is_some()) {
         return true;
     }
-    let is_on_a_board = |point: &[i32; 2]| point.iter().all(|place| (1..=LARGEST_BOARD).contains(place));
-    let points = || lines().filter_map(|line| parse_move(&line.text)).map(|played| played.point).filter(is_on_a_board);
+    let is_on_a_board = |point: &[i32; 2]| {
+        point
+            .iter()
+            .all(|place| (1..=LARGEST_BOARD).contains(place))
+    };
+    let points = || {
+        lines()
+            .filter_map(|line| parse_move(&line.text))
+            .map(|played| played.point)
+            .filter(is_on_a_board)
+    };
     if context.path.ends_with(".psq") {
         return 2 * points().count() > lines().count();
     }
-    let has_column_names =
-        lines().next().is_some_and(|line| line.text.contains(',') && parse_move(&line.text).is_none());
+    let has_column_names = lines()
+        .next()
+        .is_some_and(|line| line.text.contains(',') && parse_move(&line.text).is_none());
     !has_column_names && 4 * points().collect::<HashSet<_>>().len() > 3 * lines().count()
 }
 
@@ -63,7 +88,14 @@ fn from_folder(path: &str) -> Option<(&'static str, Option<usize>)> {
         let mut rules = [FREESTYLE, STANDARD, RENJU, CARO].into_iter();
         let (rule, after) = rules.find_map(|rule| Some((rule, part.split_once(rule)?.1)))?;
         let is_word = !after.starts_with(|letter: char| letter.is_alphabetic());
-        is_word.then(|| (rule, [15, 20].into_iter().find(|size| after.starts_with(&size.to_string()))))
+        is_word.then(|| {
+            (
+                rule,
+                [15, 20]
+                    .into_iter()
+                    .find(|size| after.starts_with(&size.to_string())),
+            )
+        })
     };
     path.rsplit(['/', '\\']).take(3).find_map(named)
 }
@@ -73,8 +105,12 @@ fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
         return None;
     }
     let (rule, named_size) = from_folder(context.path).unzip();
-    let sizes = head.iter().filter_map(|line| header(&line.text)?.split(['x', 'X']).next()?.parse().ok());
-    let claims: Vec<_> = sizes.map(|size| Some(Claim::new("gomoku", Some(size), rule))).collect();
+    let sizes = head
+        .iter()
+        .filter_map(|line| header(&line.text)?.split(['x', 'X']).next()?.parse().ok());
+    let claims: Vec<_> = sizes
+        .map(|size| Some(Claim::new("gomoku", Some(size), rule)))
+        .collect();
     Claim::of_records(&claims).or_else(|| Some(Claim::new("gomoku", named_size.flatten(), rule)))
 }
 
@@ -99,7 +135,11 @@ struct Open {
 
 impl Open {
     fn refuse(&mut self, found: &str) {
-        let cause = format!("move {}: expected x,y from 1, found {}", self.moves.len() + 1, excerpt(found));
+        let cause = format!(
+            "move {}: expected x,y from 1, found {}",
+            self.moves.len() + 1,
+            excerpt(found)
+        );
         self.fault.get_or_insert(Cause::Malformed.because(cause));
     }
 
@@ -109,12 +149,20 @@ impl Open {
         if let Some(&last) = self.moves.last()
             && let Some(objection) = rules.start().line.objection(last)
         {
-            let cause = format!("move {} ({}) {objection}", self.moves.len(), rules.move_text(last));
+            let cause = format!(
+                "move {} ({}) {objection}",
+                self.moves.len(),
+                rules.move_text(last)
+            );
             return Err(Cause::IllegalMove.because(cause));
         }
         let mut entry = rules.start().after_judged(&self.moves)?;
         let is_timed = (SHORTEST_OPENING..self.moves.len()).contains(&self.instant);
-        entry.trusted_from = if is_timed { self.instant } else { USUAL_OPENING.min(self.moves.len() / 2) };
+        entry.trusted_from = if is_timed {
+            self.instant
+        } else {
+            USUAL_OPENING.min(self.moves.len() / 2)
+        };
         entry.group_by_opening(SHORTEST_OPENING);
         Ok(entry)
     }
@@ -127,21 +175,31 @@ impl Parser for Psq<'_> {
         if let Some(size) = header(text) {
             self.end(found);
             let is_other = !size.eq_ignore_ascii_case(&format!("{0}x{0}", rules.size));
-            self.open =
-                Some(Open { line: line.number, fault: is_other.then(|| rules.other_size(size)), ..Open::default() });
+            self.open = Some(Open {
+                line: line.number,
+                fault: is_other.then(|| rules.other_size(size)),
+                ..Open::default()
+            });
         } else if let Some(played) = parse_move(text) {
             if self.open.as_ref().is_some_and(|open| open.has_code) {
                 self.end(found);
             }
-            let open = self.open.get_or_insert_with(|| Open { line: line.number, ..Open::default() });
+            let open = self.open.get_or_insert_with(|| Open {
+                line: line.number,
+                ..Open::default()
+            });
             let point = rules.move_at(&played.point.map(|place| place - 1));
             // A move with no time, after others that have one, has been cut short.
-            let is_cut =
-                std::mem::replace(&mut open.has_times, played.milliseconds.is_some()) && played.milliseconds.is_none();
-            match point.filter(|_| !is_cut && open.trailer.is_none() && open.moves.len() <= rules.max_ply) {
+            let is_cut = std::mem::replace(&mut open.has_times, played.milliseconds.is_some())
+                && played.milliseconds.is_none();
+            match point
+                .filter(|_| !is_cut && open.trailer.is_none() && open.moves.len() <= rules.max_ply)
+            {
                 _ if open.fault.is_some() => {}
                 Some(point) => {
-                    open.instant += usize::from(open.instant == open.moves.len() && played.milliseconds == Some(0));
+                    open.instant += usize::from(
+                        open.instant == open.moves.len() && played.milliseconds == Some(0),
+                    );
                     open.moves.push(point);
                 }
                 None => open.refuse(&open.trailer.clone().unwrap_or_else(|| text.to_string())),
@@ -152,7 +210,10 @@ impl Parser for Psq<'_> {
         {
             count_stray(text, line, found);
         } else {
-            let open = self.open.get_or_insert_with(|| Open { line: line.number, ..Open::default() });
+            let open = self.open.get_or_insert_with(|| Open {
+                line: line.number,
+                ..Open::default()
+            });
             // The trailer opens with a name or an error code. Anything else is a damaged last move.
             let is_name = text.contains(char::is_alphabetic) && !text.contains(',');
             if open.trailer.is_none() && !is_name && text.parse::<i32>().is_err() {
@@ -164,6 +225,10 @@ impl Parser for Psq<'_> {
     }
 
     fn end(&mut self, found: &mut Found) {
-        found.extend(self.open.take().map(|open| (open.line, open.close(self.rules))));
+        found.extend(
+            self.open
+                .take()
+                .map(|open| (open.line, open.close(self.rules))),
+        );
     }
 }

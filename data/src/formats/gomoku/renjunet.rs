@@ -15,14 +15,21 @@ pub(super) const GRAMMAR: Grammar = Grammar {
         recognises: |_, head| recognises(head),
         read: |context, lines, take| {
             feed(
-                &mut Database { rules: context.rules, rule_by_id: HashMap::new(), open: None, in_comment: false },
+                &mut Database {
+                    rules: context.rules,
+                    rule_by_id: HashMap::new(),
+                    open: None,
+                    in_comment: false,
+                },
                 lines,
                 take,
             )
         },
     },
     // Of its rules, this is the one that can be read.
-    claim: |_, head| recognises(head).then(|| Claim::new("gomoku", Some(SIZE), Some(STANDARD)).of_some()),
+    claim: |_, head| {
+        recognises(head).then(|| Claim::new("gomoku", Some(SIZE), Some(STANDARD)).of_some())
+    },
 };
 
 const SIZE: usize = 15;
@@ -31,7 +38,10 @@ const MOST_RULES: usize = 1000;
 /// The games come after thousands of players, so the lists before them have to tell.
 fn recognises(head: &[TextLine]) -> bool {
     let has = |mark: &str| head.iter().any(|line| line.text.contains(mark));
-    (has("<database") && ["<rules", "<countries", "<games", "RenjuNet"].into_iter().any(has))
+    (has("<database")
+        && ["<rules", "<countries", "<games", "RenjuNet"]
+            .into_iter()
+            .any(has))
         || (has("<game ") && has("bresult"))
 }
 
@@ -48,13 +58,21 @@ fn parse_element(text: &str) -> Result<Element<'_>, Error> {
         match token.map_err(|_| Error::new("malformed XML"))? {
             Token::ElementStart { local, .. } => path.push(local.as_str()),
             Token::Attribute { local, value, .. } if path.len() == 1 => {
-                element.attributes.insert(local.as_str(), value.as_str().trim());
+                element
+                    .attributes
+                    .insert(local.as_str(), value.as_str().trim());
             }
             Token::Text { text } | Token::Cdata { text, .. } if path.last() == Some(&"move") => {
                 element.moves.extend([text.as_str(), " "]);
             }
-            Token::ElementEnd { end: ElementEnd::Empty, .. } => drop(path.pop()),
-            Token::ElementEnd { end: ElementEnd::Close(_, name), .. } if path.pop() != Some(name.as_str()) => {
+            Token::ElementEnd {
+                end: ElementEnd::Empty,
+                ..
+            } => drop(path.pop()),
+            Token::ElementEnd {
+                end: ElementEnd::Close(_, name),
+                ..
+            } if path.pop() != Some(name.as_str()) => {
                 return Err(Error::new(format!("malformed XML at </{}>", name.as_str())));
             }
             _ => {}
@@ -79,10 +97,14 @@ struct Open {
 
 impl Database<'_> {
     fn add_rule(&mut self, text: &str) {
-        let Ok(rule) = parse_element(text) else { return };
-        if let (Some(id), Some(name), ..MOST_RULES) =
-            (rule.attributes.get("id"), rule.attributes.get("name"), self.rule_by_id.len())
-        {
+        let Ok(rule) = parse_element(text) else {
+            return;
+        };
+        if let (Some(id), Some(name), ..MOST_RULES) = (
+            rule.attributes.get("id"),
+            rule.attributes.get("name"),
+            self.rule_by_id.len(),
+        ) {
             // The federation's Gomoku is won by exactly five. Its other rules are openings of renju.
             let rule = match name.to_lowercase() {
                 name if name.contains("free") => FREESTYLE,
@@ -96,21 +118,26 @@ impl Database<'_> {
     fn parse_game(&self, text: &str) -> Parsed {
         let game = parse_element(text)?;
         let id = game.attributes.get("rule").copied().unwrap_or_default();
-        let rule =
-            self.rule_by_id.get(id).ok_or_else(|| Error::new(format!("its rule {} is not listed", excerpt(id))))?;
+        let rule = self
+            .rule_by_id
+            .get(id)
+            .ok_or_else(|| Error::new(format!("its rule {} is not listed", excerpt(id))))?;
         Claim::new("gomoku", Some(SIZE), Some(rule)).check(self.rules)?;
         let moves = self.rules.parse_moves(&game.moves)?;
         if moves.is_empty() {
             return Err(Cause::Abandoned.because("there are no moves"));
         }
         let entry = self.rules.start().after(&moves)?;
-        let stated = game.attributes.get("bresult").and_then(|points| points.parse::<f32>().ok());
+        let stated = game
+            .attributes
+            .get("bresult")
+            .and_then(|points| points.parse::<f32>().ok());
         if let (Some(points), Some(result)) = (stated, entry.line.result())
             && 2.0 * points - 1.0 != result.signum() as f32
         {
-            return Err(
-                Cause::WrongScore.because(format!("Black's result is {points}, but the moves do not give that"))
-            );
+            return Err(Cause::WrongScore.because(format!(
+                "Black's result is {points}, but the moves do not give that"
+            )));
         }
         self.rules.upside_down(entry)
     }
@@ -121,24 +148,40 @@ impl Database<'_> {
             self.in_comment = !piece.contains("-->");
             return;
         }
-        let name = piece.strip_prefix('<').and_then(|tag| tag.split([' ', '\t', '>']).next());
+        let name = piece
+            .strip_prefix('<')
+            .and_then(|tag| tag.split([' ', '\t', '>']).next());
         let is_rule_whole = self.open.as_ref().is_some_and(|open| !open.is_game) && name.is_some();
         if is_rule_whole || matches!(name, Some("game" | "rule" | "/games")) {
             self.end(found);
         }
         if let Some(name @ ("game" | "rule")) = name {
-            self.open = Some(Open { line: line.number, is_game: name == "game", text: String::new() });
+            self.open = Some(Open {
+                line: line.number,
+                is_game: name == "game",
+                text: String::new(),
+            });
         }
         match &mut self.open {
             Some(open) if open.text.len() <= MAX_RECORD => open.text.extend([piece, " "]),
             None if name == Some("move") || (name.is_none() && count_squares(piece) >= 8) => {
-                found.push((line.number, Err(Cause::CutOff.because("the start of the game is missing"))));
+                found.push((
+                    line.number,
+                    Err(Cause::CutOff.because("the start of the game is missing")),
+                ));
             }
             _ => {}
         }
         let is_empty = name == Some("game") && piece.trim_end().ends_with("/>");
-        if let Some(open) = self.open.take_if(|open| open.is_game && (is_empty || name == Some("/game"))) {
-            let parsed = if open.text.len() > MAX_RECORD { Err(too_long("game")) } else { self.parse_game(&open.text) };
+        if let Some(open) = self
+            .open
+            .take_if(|open| open.is_game && (is_empty || name == Some("/game")))
+        {
+            let parsed = if open.text.len() > MAX_RECORD {
+                Err(too_long("game"))
+            } else {
+                self.parse_game(&open.text)
+            };
             found.push((open.line, parsed));
         }
     }
@@ -147,7 +190,12 @@ impl Database<'_> {
 impl Parser for Database<'_> {
     fn line(&mut self, line: &TextLine, found: &mut Found) {
         let mut start = 0;
-        for end in line.text.match_indices('<').map(|(index, _)| index).chain([line.text.len()]) {
+        for end in line
+            .text
+            .match_indices('<')
+            .map(|(index, _)| index)
+            .chain([line.text.len()])
+        {
             if start < end && !(line.is_comment() && self.open.is_none() && !self.in_comment) {
                 self.piece(&line.text[start..end], line, found);
             }
@@ -157,7 +205,9 @@ impl Parser for Database<'_> {
 
     fn end(&mut self, found: &mut Found) {
         match self.open.take() {
-            Some(open) if open.is_game => found.push((open.line, Err(Cause::CutOff.because("the game has no end")))),
+            Some(open) if open.is_game => {
+                found.push((open.line, Err(Cause::CutOff.because("the game has no end"))))
+            }
             Some(open) => self.add_rule(open.text.split_inclusive('>').next().unwrap_or_default()),
             None => {}
         }

@@ -23,31 +23,53 @@ fn signed_move(text: &str) -> Option<(Color, Code)> {
         "-" => Color::White,
         _ => return None,
     };
-    Some((color, Reversi.move_code(Move::Place(Square::parse(text.get(1..3)?)?))))
+    Some((
+        color,
+        Reversi.move_code(Move::Place(Square::parse(text.get(1..3)?)?)),
+    ))
 }
 
 fn parse(rules: &Rules, text: &str) -> Parsed {
-    let (mut rest, trailer) = text.split_once(':').ok_or_else(|| Error::new("the colon and the score are missing"))?;
+    let (mut rest, trailer) = text
+        .split_once(':')
+        .ok_or_else(|| Error::new("the colon and the score are missing"))?;
     let mut moves = Vec::with_capacity(rules.max_ply);
     while !rest.trim().is_empty() {
         rest = rest.trim_start_matches([' ', '\t', ',']);
         let found = || rest.chars().take(3).collect::<String>();
-        let expected = || format!("move {}: expected a move such as +d3, found {:?}", moves.len() + 1, found());
+        let expected = || {
+            format!(
+                "move {}: expected a move such as +d3, found {:?}",
+                moves.len() + 1,
+                found()
+            )
+        };
         moves.push(signed_move(rest).ok_or_else(|| Error::new(expected()))?);
         rest = &rest[3..];
     }
     let mut entry = rules.replay_colored(rules.start(), &moves)?;
-    let fields: Vec<&str> = trailer.split(['#', '%']).next().unwrap_or_default().split_whitespace().collect();
-    let stated =
-        fields.first().and_then(|score| score.parse::<i32>().ok()).filter(|_| fields.len() <= 2 && !moves.is_empty());
-    let stated =
-        stated.ok_or_else(|| Error::new("expected moves, a colon, a score such as +04, and one more number"))?;
+    let fields: Vec<&str> = trailer
+        .split(['#', '%'])
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
+    let stated = fields
+        .first()
+        .and_then(|score| score.parse::<i32>().ok())
+        .filter(|_| fields.len() <= 2 && !moves.is_empty());
+    let stated = stated.ok_or_else(|| {
+        Error::new("expected moves, a colon, a score such as +04, and one more number")
+    })?;
     let last = entry.line.last();
     let opening = (SHARED_OPENING..=last).find(|&index| entry.line.ply(index) == SHARED_OPENING);
     entry.group = opening.map(|index| entry.line.key(index));
     match entry.line.result() {
         Some(result) if stated != result && stated != entry.raw_margin() => {
-            let cause = format!("the file's score is {stated:+}, but the moves give {:+}", entry.raw_margin());
+            let cause = format!(
+                "the file's score is {stated:+}, but the moves give {:+}",
+                entry.raw_margin()
+            );
             return Err(Cause::WrongScore.because(cause));
         }
         Some(_) => {}

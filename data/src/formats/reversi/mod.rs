@@ -12,11 +12,21 @@ use evalsmith_engine::reversi::Reversi;
 
 pub(crate) use egaroucid::random_opening;
 
-const SGF: SgfGame = SgfGame { number: 2, usual_size: Some(8), sizes: None, rule: |_| None };
+const SGF: SgfGame = SgfGame {
+    number: 2,
+    usual_size: Some(8),
+    sizes: None,
+    rule: |_| None,
+};
 
 pub(crate) fn formats() -> Vec<Format<Reversi>> {
     let mut formats = Vec::from([wthor::GRAMMAR, ggf::GRAMMAR, quest::GRAMMAR].map(Format::of));
-    formats.extend([Format::sgf_of(SGF), Format::botzone(), Format::botzone_simple(), Format::of(logistello::GRAMMAR)]);
+    formats.extend([
+        Format::sgf_of(SGF),
+        Format::botzone(),
+        Format::botzone_simple(),
+        Format::of(logistello::GRAMMAR),
+    ]);
     formats.extend(Format::common());
     formats.push(Format::of(egaroucid::GRAMMAR));
     formats

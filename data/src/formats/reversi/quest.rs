@@ -13,7 +13,11 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     layout: Layout::Text {
         recognises: |_, head| recognises(head),
         read: |context, lines, take| {
-            feed(&mut Splitter::new(&["position"], &|json| interpret(context.rules, json)), lines, take)
+            feed(
+                &mut Splitter::new(&["position"], &|json| interpret(context.rules, json)),
+                lines,
+                take,
+            )
         },
     },
     claim: |_, head| recognises(head).then(|| Claim::new("reversi", None, None)),
@@ -25,7 +29,9 @@ fn recognises(head: &[TextLine]) -> bool {
 
 fn interpret(rules: &Rules, json: &Value) -> Parsed {
     let position = &json["position"];
-    let turns = position["moves"].as_array().ok_or_else(|| Error::new("there is no position with moves"))?;
+    let turns = position["moves"]
+        .as_array()
+        .ok_or_else(|| Error::new("there is no position with moves"))?;
     let mut moves = rules.parse_moves(position["startPos"].as_str().unwrap_or_default())?;
     let opening = moves.len();
     for turn in turns {
@@ -35,7 +41,13 @@ fn interpret(rules: &Rules, json: &Value) -> Parsed {
             Some(Value::String(text)) if text.is_empty() || text == "-" => continue,
             text => text.and_then(Value::as_str).unwrap_or_default(),
         };
-        let expected = || Error::new(format!("move {}: expected a square, found {}", moves.len() + 1, excerpt(text)));
+        let expected = || {
+            Error::new(format!(
+                "move {}: expected a square, found {}",
+                moves.len() + 1,
+                excerpt(text)
+            ))
+        };
         moves.push(rules.parse_move(text).ok_or_else(expected)?);
     }
     if moves.is_empty() {

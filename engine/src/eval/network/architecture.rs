@@ -23,15 +23,32 @@ pub struct Architecture {
 impl Architecture {
     /// A net of any layers.
     pub fn new(layers: Vec<Layer>, quantisation_scale: u32) -> Architecture {
-        Architecture { layers, quantisation_scale, is_classic: false }
+        Architecture {
+            layers,
+            quantisation_scale,
+            is_classic: false,
+        }
     }
 
     /// That of a [`Net`].
-    pub fn classic(width: usize, hidden: usize, quantisation_scale: u32) -> Result<Architecture, Error> {
+    pub fn classic(
+        width: usize,
+        hidden: usize,
+        quantisation_scale: u32,
+    ) -> Result<Architecture, Error> {
         Net::check_sizes(width, hidden)?;
-        let layers =
-            Layer::parse_all(&[&format!("embeddings {width}"), "relu", &format!("dense {hidden}"), "relu", "value"])?;
-        Ok(Architecture { layers, quantisation_scale, is_classic: true })
+        let layers = Layer::parse_all(&[
+            &format!("embeddings {width}"),
+            "relu",
+            &format!("dense {hidden}"),
+            "relu",
+            "value",
+        ])?;
+        Ok(Architecture {
+            layers,
+            quantisation_scale,
+            is_classic: true,
+        })
     }
 
     /// Whether it is that of a [`Net`].
@@ -41,7 +58,13 @@ impl Architecture {
 
     /// The operations and tensors. An error names the layer that does not fit.
     pub fn plan(&self, dimensions: Dimensions) -> Result<Plan, Error> {
-        let Dimensions { rows, move_rows, stages, plies, max_score } = dimensions;
+        let Dimensions {
+            rows,
+            move_rows,
+            stages,
+            plies,
+            max_score,
+        } = dimensions;
         let is_count = |count: usize| (1..=MAX_COPIES).contains(&count);
         if !(1..=MAX_ROWS).contains(&rows)
             || move_rows > MAX_ROWS
@@ -49,11 +72,16 @@ impl Architecture {
             || !is_count(plies)
             || max_score < 1
         {
-            let sizes = format!("{rows} rows, {move_rows} rows of moves, {stages} stages and {plies} plies");
-            return Err(Error::new(format!("no net has {sizes}, with a best score of {max_score}")));
+            let sizes = format!(
+                "{rows} rows, {move_rows} rows of moves, {stages} stages and {plies} plies"
+            );
+            return Err(Error::new(format!(
+                "no net has {sizes}, with a best score of {max_score}"
+            )));
         }
         if self.is_classic {
-            layers::plan(&self.layers, 1, dimensions).map(|plan| classic::adapt(plan, self.quantisation_scale))
+            layers::plan(&self.layers, 1, dimensions)
+                .map(|plan| classic::adapt(plan, self.quantisation_scale))
         } else {
             layers::plan(&self.layers, self.quantisation_scale, dimensions)
         }

@@ -8,7 +8,12 @@ use std::arch::x86_64::*;
 
 impl NetKernel for Avx2 {
     #[inline(always)]
-    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+    fn sum_rows<const N: usize>(
+        self,
+        rows: &[Twins],
+        groups: usize,
+        slots: &[u32],
+    ) -> [TwinSums; N] {
         let mut result = [TwinSums::default(); N];
         // SAFETY: `self` proves AVX2. `Twins` is one vector, `each_row` gives `N` of them, and accesses are unaligned.
         unsafe {
@@ -29,7 +34,11 @@ impl NetKernel for Avx2 {
                     }
                 },
             );
-            for (half, &sum) in result.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            for (half, &sum) in result
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(sums.as_flattened())
+            {
                 _mm256_storeu_si256(half.as_mut_ptr().cast(), sum);
             }
         }
@@ -45,17 +54,32 @@ impl NetKernel for Avx2 {
             // Two rows at a time, interleaved, so that one instruction multiplies and adds both.
             for pair in features.chunks(2) {
                 let (one, other) = (pair[0], pair.get(1).copied().unwrap_or((0, 0)));
-                let values = _mm256_set1_epi32(i32::from(one.1 as u16) | (i32::from(other.1) << 16));
-                let [one, other]: [*const __m256i; 2] =
-                    [rows[usize::from(one.0)].as_ptr().cast(), rows[usize::from(other.0)].as_ptr().cast()];
+                let values =
+                    _mm256_set1_epi32(i32::from(one.1 as u16) | (i32::from(other.1) << 16));
+                let [one, other]: [*const __m256i; 2] = [
+                    rows[usize::from(one.0)].as_ptr().cast(),
+                    rows[usize::from(other.0)].as_ptr().cast(),
+                ];
                 for (half, sums) in sums.iter_mut().enumerate() {
-                    let (one, other) = (_mm256_loadu_si256(one.add(half)), _mm256_loadu_si256(other.add(half)));
-                    sums[0] = _mm256_add_epi32(sums[0], _mm256_madd_epi16(_mm256_unpacklo_epi16(one, other), values));
-                    sums[1] = _mm256_add_epi32(sums[1], _mm256_madd_epi16(_mm256_unpackhi_epi16(one, other), values));
+                    let (one, other) = (
+                        _mm256_loadu_si256(one.add(half)),
+                        _mm256_loadu_si256(other.add(half)),
+                    );
+                    sums[0] = _mm256_add_epi32(
+                        sums[0],
+                        _mm256_madd_epi16(_mm256_unpacklo_epi16(one, other), values),
+                    );
+                    sums[1] = _mm256_add_epi32(
+                        sums[1],
+                        _mm256_madd_epi16(_mm256_unpackhi_epi16(one, other), values),
+                    );
                 }
             }
             for (half, sums) in result.chunks_exact_mut(16).zip(&sums) {
-                let packed = _mm256_packs_epi32(_mm256_srai_epi32::<10>(sums[0]), _mm256_srai_epi32::<10>(sums[1]));
+                let packed = _mm256_packs_epi32(
+                    _mm256_srai_epi32::<10>(sums[0]),
+                    _mm256_srai_epi32::<10>(sums[1]),
+                );
                 _mm256_storeu_si256(half.as_mut_ptr().cast(), packed);
             }
         }
@@ -68,10 +92,16 @@ impl NetKernel for Avx2 {
         unsafe {
             let start: [__m256i; 2] = std::mem::transmute(*start);
             let (both, high) = (load(self, &sums[0]), load(self, &sums[1]));
-            let surplus = _mm256_add_epi16(_mm256_slli_epi16::<8>(high), _mm256_set1_epi16((count as i16) << 7));
+            let surplus = _mm256_add_epi16(
+                _mm256_slli_epi16::<8>(high),
+                _mm256_set1_epi16((count as i16) << 7),
+            );
             let low = _mm256_add_epi16(start[0], _mm256_sub_epi16(both, surplus));
             let zero = _mm256_setzero_si256();
-            std::mem::transmute([_mm256_max_epi16(low, zero), _mm256_max_epi16(_mm256_add_epi16(start[1], high), zero)])
+            std::mem::transmute([
+                _mm256_max_epi16(low, zero),
+                _mm256_max_epi16(_mm256_add_epi16(start[1], high), zero),
+            ])
         }
     }
 
@@ -85,12 +115,15 @@ impl NetKernel for Avx2 {
                 let mut active = 0u64;
                 for (index, lanes) in inputs.as_flattened().as_chunks().0.iter().enumerate() {
                     let positive = _mm256_cmpgt_epi32(load(self, lanes), _mm256_setzero_si256());
-                    active |= (_mm256_movemask_ps(_mm256_castsi256_ps(positive)) as u64) << (8 * index);
+                    active |=
+                        (_mm256_movemask_ps(_mm256_castsi256_ps(positive)) as u64) << (8 * index);
                 }
                 while active != 0 {
                     let index = active.trailing_zeros() as usize;
                     active &= active - 1;
-                    let inputs = _mm256_set1_epi32(inputs.as_ptr().cast::<i32>().add(index).read_unaligned());
+                    let inputs = _mm256_set1_epi32(
+                        inputs.as_ptr().cast::<i32>().add(index).read_unaligned(),
+                    );
                     for (sums, pair) in sums.iter_mut().zip(pairs.get_unchecked(index)) {
                         *sums = add_pair(self, *sums, inputs, pair);
                     }
@@ -114,7 +147,9 @@ impl NetKernel for Avx2 {
             let low = _mm256_srai_epi32::<{ WEIGHT_BITS as i32 }>(sums[0]);
             let high = _mm256_srai_epi32::<{ WEIGHT_BITS as i32 }>(sums[1]);
             // Packing works within each half of a vector, which leaves the middle quarters swapped.
-            std::mem::transmute(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high)))
+            std::mem::transmute(_mm256_permute4x64_epi64::<0b11_01_10_00>(
+                _mm256_packs_epi32(low, high),
+            ))
         }
     }
 
@@ -123,10 +158,19 @@ impl NetKernel for Avx2 {
         // SAFETY: `self` proves AVX2, and `Lanes` is one vector.
         unsafe {
             let (one, other) = (load(self, one), load(self, other));
-            let (low, high) = (_mm256_mullo_epi16(one, other), _mm256_mulhi_epi16(one, other));
+            let (low, high) = (
+                _mm256_mullo_epi16(one, other),
+                _mm256_mulhi_epi16(one, other),
+            );
             let half = _mm256_set1_epi32(1 << (SHIFT - 1));
-            let first = _mm256_srai_epi32::<SHIFT>(_mm256_add_epi32(_mm256_unpacklo_epi16(low, high), half));
-            let second = _mm256_srai_epi32::<SHIFT>(_mm256_add_epi32(_mm256_unpackhi_epi16(low, high), half));
+            let first = _mm256_srai_epi32::<SHIFT>(_mm256_add_epi32(
+                _mm256_unpacklo_epi16(low, high),
+                half,
+            ));
+            let second = _mm256_srai_epi32::<SHIFT>(_mm256_add_epi32(
+                _mm256_unpackhi_epi16(low, high),
+                half,
+            ));
             std::mem::transmute(_mm256_packs_epi32(first, second))
         }
     }
@@ -137,9 +181,13 @@ impl NetKernel for Avx2 {
         unsafe {
             let mut sums = _mm256_setzero_si256();
             for (one, other) in one.iter().zip(other) {
-                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(load(self, one), load(self, other)));
+                sums =
+                    _mm256_add_epi32(sums, _mm256_madd_epi16(load(self, one), load(self, other)));
             }
-            let sums = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+            let sums = _mm_add_epi32(
+                _mm256_castsi256_si128(sums),
+                _mm256_extracti128_si256::<1>(sums),
+            );
             let sums = _mm_add_epi32(sums, _mm_shuffle_epi32::<0b01_00_11_10>(sums));
             _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_shuffle_epi32::<1>(sums)))
         }
@@ -179,14 +227,23 @@ pub(super) fn each_row<const N: usize, F: FnMut(*const Twins)>(
     let (eights, rest) = slots.as_chunks::<8>();
     // SAFETY: the first argument proves AVX2. Eight slots are one vector, and offsets are clamped to `rows`.
     unsafe {
-        let (stride, last) =
-            (_mm256_set1_epi32((groups * WORDS) as i32), _mm256_set1_epi32(((rows.len() - N) * WORDS) as i32));
+        let (stride, last) = (
+            _mm256_set1_epi32((groups * WORDS) as i32),
+            _mm256_set1_epi32(((rows.len() - N) * WORDS) as i32),
+        );
         for &slots in eights {
-            let offsets =
-                _mm256_min_epu32(_mm256_mullo_epi32(std::mem::transmute::<[u32; 8], __m256i>(slots), stride), last);
+            let offsets = _mm256_min_epu32(
+                _mm256_mullo_epi32(std::mem::transmute::<[u32; 8], __m256i>(slots), stride),
+                last,
+            );
             // Loads from the stack are cheaper than moves out of the vector.
             for offset in &std::mem::transmute::<__m256i, [u32; 8]>(offsets) {
-                visit(rows.as_ptr().cast::<u64>().add(std::ptr::read_volatile(offset) as usize).cast());
+                visit(
+                    rows.as_ptr()
+                        .cast::<u64>()
+                        .add(std::ptr::read_volatile(offset) as usize)
+                        .cast(),
+                );
             }
         }
     }

@@ -24,14 +24,22 @@ fn add_pair(_: Avx512, sums: __m512i, inputs: &[i16; 2], pair: &Pair) -> __m512i
 fn total(_: Avx512, parts: [__m512i; PARTS], bias: &Sums) -> __m512i {
     // SAFETY: the first argument proves AVX-512, and `Sums` is one vector.
     unsafe {
-        let parts = _mm512_add_epi32(_mm512_add_epi32(parts[0], parts[1]), _mm512_add_epi32(parts[2], parts[3]));
+        let parts = _mm512_add_epi32(
+            _mm512_add_epi32(parts[0], parts[1]),
+            _mm512_add_epi32(parts[2], parts[3]),
+        );
         _mm512_add_epi32(parts, transmute::<Sums, __m512i>(*bias))
     }
 }
 
 impl NetKernel for Avx512 {
     #[inline(always)]
-    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+    fn sum_rows<const N: usize>(
+        self,
+        rows: &[Twins],
+        groups: usize,
+        slots: &[u32],
+    ) -> [TwinSums; N] {
         if N != 2 {
             return self.avx2().sum_rows(rows, groups, slots);
         }
@@ -50,7 +58,10 @@ impl NetKernel for Avx512 {
                     high = _mm512_add_epi16(high, _mm512_srai_epi16::<8>(twins));
                 },
             );
-            transmute_copy(&[_mm512_shuffle_i64x2::<0x44>(both, high), _mm512_shuffle_i64x2::<0xee>(both, high)])
+            transmute_copy(&[
+                _mm512_shuffle_i64x2::<0x44>(both, high),
+                _mm512_shuffle_i64x2::<0xee>(both, high),
+            ])
         }
     }
 
@@ -70,7 +81,10 @@ impl NetKernel for Avx512 {
         // SAFETY: `self` proves AVX-512, and `Sums` is one vector.
         unsafe {
             let mut parts = [[_mm512_setzero_si512(); PARTS]; B];
-            for (inputs, pairs) in inputs.iter().zip(matrix.pairs.as_chunks::<{ GROUP / 2 }>().0) {
+            for (inputs, pairs) in inputs
+                .iter()
+                .zip(matrix.pairs.as_chunks::<{ GROUP / 2 }>().0)
+            {
                 for (index, (inputs, pairs)) in inputs.as_chunks().0.iter().zip(pairs).enumerate() {
                     for (parts, pair) in parts.iter_mut().zip(pairs) {
                         parts[index % PARTS] = add_pair(self, parts[index % PARTS], inputs, pair);
@@ -91,11 +105,14 @@ impl NetKernel for Avx512 {
         unsafe {
             let mut parts = [_mm512_setzero_si512(); PARTS];
             for (inputs, tile) in inputs.iter().zip(tiles) {
-                for (index, (inputs, pair)) in inputs.as_chunks().0.iter().zip(&tile.0).enumerate() {
+                for (index, (inputs, pair)) in inputs.as_chunks().0.iter().zip(&tile.0).enumerate()
+                {
                     parts[index % PARTS] = add_pair(self, parts[index % PARTS], inputs, pair);
                 }
             }
-            transmute(_mm512_cvtsepi32_epi16(_mm512_srai_epi32::<WEIGHT_BITS>(total(self, parts, bias))))
+            transmute(_mm512_cvtsepi32_epi16(_mm512_srai_epi32::<WEIGHT_BITS>(
+                total(self, parts, bias),
+            )))
         }
     }
 

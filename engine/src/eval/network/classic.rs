@@ -46,9 +46,10 @@ impl Net {
     /// Refuses sizes that inference does not support.
     #[doc(hidden)]
     pub fn check_sizes(width: usize, hidden: usize) -> Result<(), Error> {
-        for &(name, size, multiple, most) in
-            &[("width", width, GROUP, Net::MAX_WIDTH), ("hidden", hidden, LANES, Net::MAX_HIDDEN)]
-        {
+        for &(name, size, multiple, most) in &[
+            ("width", width, GROUP, Net::MAX_WIDTH),
+            ("hidden", hidden, LANES, Net::MAX_HIDDEN),
+        ] {
             if size == 0 || size % multiple != 0 || size > most {
                 return Err(Error::new(format!(
                     "the net's {name} is {size}; it must be a multiple of {multiple}, up to {most}"
@@ -65,7 +66,9 @@ impl Net {
                 && stage.hidden_bias.len() == self.hidden
                 && stage.output_weights.len() == self.hidden
         };
-        self.rows.len() == rows * self.width && self.stages.len() == stages && self.stages.iter().all(stage_fits)
+        self.rows.len() == rows * self.width
+            && self.stages.len() == stages
+            && self.stages.iter().all(stage_fits)
     }
 }
 
@@ -93,7 +96,13 @@ pub(super) fn adapt(mut plan: Plan, quantisation_scale: u32) -> Plan {
     for op in &mut plan.ops {
         match *op {
             Op::Embed { ref mut shift, .. } => *shift = 0,
-            Op::Dense(ref mut affine) => *affine = Affine { shift: Net::HIDDEN_SHIFT, most: i32::MAX, ..*affine },
+            Op::Dense(ref mut affine) => {
+                *affine = Affine {
+                    shift: Net::HIDDEN_SHIFT,
+                    most: i32::MAX,
+                    ..*affine
+                }
+            }
             Op::Score { ref mut factor, .. } => *factor = 1,
             _ => {}
         }

@@ -35,12 +35,20 @@ impl Embeddings {
         while slot < slots {
             let (row, mut group) = (row_of[slot] as usize, 0);
             while group < groups {
-                by_slot[slot * groups + group] = twins(if row < rows { &by_row[row * groups + group] } else { &zeros });
+                by_slot[slot * groups + group] = twins(if row < rows {
+                    &by_row[row * groups + group]
+                } else {
+                    &zeros
+                });
                 group += 1;
             }
             slot += 1;
         }
-        Embeddings { numbers, first, groups }
+        Embeddings {
+            numbers,
+            first,
+            groups,
+        }
     }
 
     #[inline(always)]
@@ -53,11 +61,19 @@ impl Embeddings {
     pub(super) fn weigh(&self, group: usize, features: &Extracted, places: Range<usize>) -> Group {
         let table = self.twins();
         let mut sums = [[FEATURE_ONE / 2; GROUP / 2]; 2];
-        for (&slot, &value) in features.rows[places.clone()].iter().zip(&features.values[places]) {
+        for (&slot, &value) in features.rows[places.clone()]
+            .iter()
+            .zip(&features.values[places])
+        {
             let value = fixed_value(value);
-            for (lane, &twin) in table[slot as usize * self.groups + group].iter().enumerate() {
-                sums[0][lane] = sums[0][lane].wrapping_add(i32::from((twin & 255) - 128).wrapping_mul(value));
-                sums[1][lane] = sums[1][lane].wrapping_add(i32::from(twin >> 8).wrapping_mul(value));
+            for (lane, &twin) in table[slot as usize * self.groups + group]
+                .iter()
+                .enumerate()
+            {
+                sums[0][lane] =
+                    sums[0][lane].wrapping_add(i32::from((twin & 255) - 128).wrapping_mul(value));
+                sums[1][lane] =
+                    sums[1][lane].wrapping_add(i32::from(twin >> 8).wrapping_mul(value));
             }
         }
         std::array::from_fn(|lane| saturate(sums.as_flattened()[lane] >> FEATURE_ONE.ilog2()))
@@ -67,8 +83,15 @@ impl Embeddings {
     pub(super) fn pool(&self, group: usize, features: &Extracted) -> Group {
         let (mut pooled, mut start) = (Group::default(), 0);
         for end in 1..=features.rows.len() {
-            if end == features.rows.len() || features.regions.get(end) != features.regions.get(start) {
-                pooled = add(pooled, &self.weigh(group, features, start..end).map(|sum| sum.max(0)));
+            if end == features.rows.len()
+                || features.regions.get(end) != features.regions.get(start)
+            {
+                pooled = add(
+                    pooled,
+                    &self
+                        .weigh(group, features, start..end)
+                        .map(|sum| sum.max(0)),
+                );
                 start = end;
             }
         }

@@ -14,14 +14,21 @@ impl<const B: usize> Units<B> {
     fn new(stage: &NetStage, first: usize) -> Units<B> {
         Units {
             matrix: Matrix::new(&stage.hidden_weights, &stage.hidden_bias, first),
-            output_weights: std::array::from_fn(|block| stage.output_weights[first..].as_chunks().0[block]),
+            output_weights: std::array::from_fn(|block| {
+                stage.output_weights[first..].as_chunks().0[block]
+            }),
         }
     }
 
     #[inline(always)]
     fn output<K: NetKernel>(&self, kernel: K, inputs: &[Group]) -> i64 {
         let (units, mut sum) = (kernel.products(inputs, &self.matrix), 0);
-        for (&weight, &unit) in self.output_weights.as_flattened().iter().zip(units.as_flattened()) {
+        for (&weight, &unit) in self
+            .output_weights
+            .as_flattened()
+            .iter()
+            .zip(units.as_flattened())
+        {
             sum += i64::from(unit.max(0) >> Net::HIDDEN_SHIFT) * i64::from(weight);
         }
         sum
@@ -41,14 +48,21 @@ impl Fused {
     pub(super) fn new(stage: &NetStage, hidden: usize) -> Fused {
         Fused {
             sum_bias: stage.sum_bias.as_chunks().0.to_vec(),
-            units: (0..hidden / (2 * LANES)).map(|index| Units::new(stage, index * 2 * LANES)).collect(),
+            units: (0..hidden / (2 * LANES))
+                .map(|index| Units::new(stage, index * 2 * LANES))
+                .collect(),
             last_units: (hidden / LANES % 2 == 1).then(|| Units::new(stage, hidden - LANES)),
             output_bias: stage.output_bias,
         }
     }
 
     #[inline(always)]
-    pub(super) fn score<K: NetKernel>(&self, kernel: K, embeddings: &Embeddings, slots: &[u32]) -> i32 {
+    pub(super) fn score<K: NetKernel>(
+        &self,
+        kernel: K,
+        embeddings: &Embeddings,
+        slots: &[u32],
+    ) -> i32 {
         let (rows, groups) = (embeddings.twins(), embeddings.groups);
         let mut inputs = [Group::default(); Net::MAX_WIDTH / GROUP];
         let mut group = 0;

@@ -13,8 +13,14 @@ use crate::Extracted;
 pub(crate) struct Inference(Layout);
 
 enum Layout {
-    Fused { embeddings: Embeddings, stages: Vec<Fused> },
-    Steps { steps: Steps, moves: Option<Moves> },
+    Fused {
+        embeddings: Embeddings,
+        stages: Vec<Fused>,
+    },
+    Steps {
+        steps: Steps,
+        moves: Option<Moves>,
+    },
 }
 
 /// The embedding and the bias of each row of moves.
@@ -35,7 +41,11 @@ impl Policy<'_> {
     /// The logit of the move with these rows, in 128ths.
     #[inline(always)]
     pub(crate) fn logit<K: NetKernel>(&self, kernel: K, rows: &[u32; 3]) -> i32 {
-        let Moves { ref embeddings, ref bias, length } = *self.moves;
+        let Moves {
+            ref embeddings,
+            ref bias,
+            length,
+        } = *self.moves;
         let [a, b, c] = [rows[0] as usize, rows[1] as usize, rows[2] as usize];
         let mut products = 0i32;
         for (lanes, &context) in self.context[..length].iter().enumerate() {
@@ -49,8 +59,15 @@ impl Policy<'_> {
 impl Inference {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
     pub(crate) fn of_net(net: &Net, row_of: &[u32]) -> Inference {
-        let stages = net.stages.iter().map(|stage| Fused::new(stage, net.hidden)).collect();
-        Inference(Layout::Fused { embeddings: Embeddings::new(&net.rows, net.width, row_of), stages })
+        let stages = net
+            .stages
+            .iter()
+            .map(|stage| Fused::new(stage, net.hidden))
+            .collect();
+        Inference(Layout::Fused {
+            embeddings: Embeddings::new(&net.rows, net.width, row_of),
+            stages,
+        })
     }
 
     /// Likewise, for any layers.
@@ -59,20 +76,47 @@ impl Inference {
             return Inference::of_net(&network.to_net(), row_of);
         }
         let moves = network.plan().ops.iter().find_map(|op| {
-            let Op::Policy { embeddings, bias, .. } = *op else { return None };
-            let embeddings: Vec<Lanes> = network.tensors()[embeddings].shorts().as_chunks().0.to_vec();
+            let Op::Policy {
+                embeddings, bias, ..
+            } = *op
+            else {
+                return None;
+            };
+            let embeddings: Vec<Lanes> = network.tensors()[embeddings]
+                .shorts()
+                .as_chunks()
+                .0
+                .to_vec();
             let bias = network.tensors()[bias].shorts().to_vec();
-            Some(Moves { length: embeddings.len() / bias.len(), embeddings, bias })
+            Some(Moves {
+                length: embeddings.len() / bias.len(),
+                embeddings,
+                bias,
+            })
         });
-        Inference(Layout::Steps { steps: Steps::new(network, row_of), moves })
+        Inference(Layout::Steps {
+            steps: Steps::new(network, row_of),
+            moves,
+        })
     }
 
     /// The score of a position with these slots.
     #[inline(always)]
     pub(crate) fn score<K: NetKernel>(&self, kernel: K, moment: Moment, slots: &[u32]) -> i32 {
         match self.0 {
-            Layout::Fused { ref embeddings, ref stages } => stages[moment.stage].score(kernel, embeddings, slots),
-            Layout::Steps { ref steps, .. } => steps.run(kernel, &Input { moment, accumulator: &[], slots }, None),
+            Layout::Fused {
+                ref embeddings,
+                ref stages,
+            } => stages[moment.stage].score(kernel, embeddings, slots),
+            Layout::Steps { ref steps, .. } => steps.run(
+                kernel,
+                &Input {
+                    moment,
+                    accumulator: &[],
+                    slots,
+                },
+                None,
+            ),
         }
     }
 
@@ -86,10 +130,19 @@ impl Inference {
         slots: &[u32],
     ) -> i32 {
         match self.0 {
-            Layout::Fused { ref embeddings, ref stages } => {
-                stages[moment.stage].score_onto(kernel, embeddings, accumulator, slots)
-            }
-            Layout::Steps { ref steps, .. } => steps.run(kernel, &Input { moment, accumulator, slots }, None),
+            Layout::Fused {
+                ref embeddings,
+                ref stages,
+            } => stages[moment.stage].score_onto(kernel, embeddings, accumulator, slots),
+            Layout::Steps { ref steps, .. } => steps.run(
+                kernel,
+                &Input {
+                    moment,
+                    accumulator,
+                    slots,
+                },
+                None,
+            ),
         }
     }
 
@@ -105,15 +158,33 @@ impl Inference {
         accumulator: &[Group],
         slots: &[u32],
     ) -> Option<Policy<'_>> {
-        let Layout::Steps { ref steps, moves: Some(ref moves) } = self.0 else { return None };
+        let Layout::Steps {
+            ref steps,
+            moves: Some(ref moves),
+        } = self.0
+        else {
+            return None;
+        };
         let mut context = Units::default();
-        steps.run(kernel, &Input { moment, accumulator, slots }, Some(&mut context));
+        steps.run(
+            kernel,
+            &Input {
+                moment,
+                accumulator,
+                slots,
+            },
+            Some(&mut context),
+        );
         Some(Policy { moves, context })
     }
 
     /// The accumulator of one position whose features have values. Its rows count as slots.
     #[inline(always)]
-    pub(crate) fn accumulate(&self, stage: usize, features: &Extracted) -> [Group; MAX_WIDTH / GROUP] {
+    pub(crate) fn accumulate(
+        &self,
+        stage: usize,
+        features: &Extracted,
+    ) -> [Group; MAX_WIDTH / GROUP] {
         let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
         let mut places = accumulator.iter_mut();
         let (own, others) = match self.0 {

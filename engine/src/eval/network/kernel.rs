@@ -35,7 +35,9 @@ pub(super) fn twins(group: &[i8; GROUP]) -> Twins {
 pub(super) fn untwin(mut start: Group, sums: &TwinSums, count: usize) -> Group {
     let (first, second) = start.split_at_mut(GROUP / 2);
     for lane in 0..GROUP / 2 {
-        let low = sums[0][lane].wrapping_sub(sums[1][lane] << 8).wrapping_sub((count as i16) << 7);
+        let low = sums[0][lane]
+            .wrapping_sub(sums[1][lane] << 8)
+            .wrapping_sub((count as i16) << 7);
         first[lane] = first[lane].wrapping_add(low);
         second[lane] = second[lane].wrapping_add(sums[1][lane]);
     }
@@ -44,7 +46,9 @@ pub(super) fn untwin(mut start: Group, sums: &TwinSums, count: usize) -> Group {
 
 #[inline(always)]
 pub(crate) fn add(mut one: Group, other: &Group) -> Group {
-    one.iter_mut().zip(other).for_each(|(one, &other)| *one = one.wrapping_add(other));
+    one.iter_mut()
+        .zip(other)
+        .for_each(|(one, &other)| *one = one.wrapping_add(other));
     one
 }
 
@@ -61,7 +65,9 @@ pub(crate) struct Pair(pub(super) [[i16; 2]; LANES]);
 impl Pair {
     /// A part of a matrix that has a line of `units` weights for each input.
     fn new(weights: &[i16], units: usize, input: usize, first_unit: usize) -> Pair {
-        Pair(std::array::from_fn(|unit| [input, input + 1].map(|input| weights[input * units + first_unit + unit])))
+        Pair(std::array::from_fn(|unit| {
+            [input, input + 1].map(|input| weights[input * units + first_unit + unit])
+        }))
     }
 
     #[inline(always)]
@@ -77,8 +83,15 @@ impl Pair {
 pub(crate) struct Tile(pub(super) [Pair; LANES / 2]);
 
 impl Tile {
-    pub(super) fn new(weights: &[i16], units: usize, first_input: usize, first_unit: usize) -> Tile {
-        Tile(std::array::from_fn(|pair| Pair::new(weights, units, first_input + 2 * pair, first_unit)))
+    pub(super) fn new(
+        weights: &[i16],
+        units: usize,
+        first_input: usize,
+        first_unit: usize,
+    ) -> Tile {
+        Tile(std::array::from_fn(|pair| {
+            Pair::new(weights, units, first_input + 2 * pair, first_unit)
+        }))
     }
 }
 
@@ -93,9 +106,15 @@ pub(crate) struct Matrix<const B: usize> {
 impl<const B: usize> Matrix<B> {
     pub(super) fn new(weights: &[i16], bias: &[i32], first_unit: usize) -> Matrix<B> {
         let first = |block: usize| first_unit + block * LANES;
-        let pair = |input: usize| std::array::from_fn(|block| Pair::new(weights, bias.len(), input, first(block)));
-        let pairs: Vec<[Pair; B]> = (0..weights.len() / bias.len()).step_by(2).map(pair).collect();
-        let bias = std::array::from_fn(|block| std::array::from_fn(|unit| bias[first(block) + unit]));
+        let pair = |input: usize| {
+            std::array::from_fn(|block| Pair::new(weights, bias.len(), input, first(block)))
+        };
+        let pairs: Vec<[Pair; B]> = (0..weights.len() / bias.len())
+            .step_by(2)
+            .map(pair)
+            .collect();
+        let bias =
+            std::array::from_fn(|block| std::array::from_fn(|unit| bias[first(block) + unit]));
         Matrix {
             #[cfg(target_arch = "aarch64")]
             bytes: super::neon::Bytes::new(&pairs, bias),
@@ -109,7 +128,12 @@ impl<const B: usize> Matrix<B> {
 pub(crate) trait NetKernel: Cpu {
     /// The sums of the first `N` groups of each slot's embedding. An embedding has `groups` of them.
     #[inline(always)]
-    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+    fn sum_rows<const N: usize>(
+        self,
+        rows: &[Twins],
+        groups: usize,
+        slots: &[u32],
+    ) -> [TwinSums; N] {
         let mut sums = [TwinSums::default(); N];
         for &slot in slots {
             for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
@@ -144,9 +168,18 @@ pub(crate) trait NetKernel: Cpu {
     #[inline(always)]
     fn products<const B: usize>(self, inputs: &[Group], matrix: &Matrix<B>) -> [Sums; B] {
         let mut units = matrix.bias;
-        for (inputs, pairs) in inputs.as_flattened().as_chunks().0.iter().zip(&matrix.pairs) {
+        for (inputs, pairs) in inputs
+            .as_flattened()
+            .as_chunks()
+            .0
+            .iter()
+            .zip(&matrix.pairs)
+        {
             if *inputs != [0; 2] {
-                units.iter_mut().zip(pairs).for_each(|(units, pair)| pair.add_products(inputs, units));
+                units
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(units, pair)| pair.add_products(inputs, units));
             }
         }
         units
@@ -157,7 +190,12 @@ pub(crate) trait NetKernel: Cpu {
     fn affine(self, inputs: &[Lanes], tiles: &[Tile], bias: &Sums) -> Lanes {
         let mut units = *bias;
         for (inputs, tile) in inputs.iter().zip(tiles) {
-            inputs.as_chunks().0.iter().zip(&tile.0).for_each(|(inputs, pair)| pair.add_products(inputs, &mut units));
+            inputs
+                .as_chunks()
+                .0
+                .iter()
+                .zip(&tile.0)
+                .for_each(|(inputs, pair)| pair.add_products(inputs, &mut units));
         }
         units.map(|unit| saturate(unit >> WEIGHT_BITS))
     }
@@ -166,14 +204,18 @@ pub(crate) trait NetKernel: Cpu {
     #[inline(always)]
     fn multiply<const SHIFT: i32>(self, one: &Lanes, other: &Lanes) -> Lanes {
         let half = 1 << (SHIFT - 1);
-        std::array::from_fn(|lane| saturate((i32::from(one[lane]) * i32::from(other[lane]) + half) >> SHIFT))
+        std::array::from_fn(|lane| {
+            saturate((i32::from(one[lane]) * i32::from(other[lane]) + half) >> SHIFT)
+        })
     }
 
     /// The dot product.
     #[inline(always)]
     fn dot(self, one: &[Lanes], other: &[Lanes]) -> i32 {
         let pairs = one.as_flattened().iter().zip(other.as_flattened());
-        pairs.fold(0, |sum: i32, (&one, &other)| sum.wrapping_add(i32::from(one) * i32::from(other)))
+        pairs.fold(0, |sum: i32, (&one, &other)| {
+            sum.wrapping_add(i32::from(one) * i32::from(other))
+        })
     }
 }
 

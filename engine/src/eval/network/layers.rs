@@ -2,7 +2,8 @@
 
 use super::kernel::{GROUP, LANES};
 use super::plan::{
-    ACTIVATION_BITS, Affine, By, Dimensions, Initial, MAX_UNITS, MAX_WIDTH, Op, Plan, TensorSpec, WEIGHT_BITS,
+    ACTIVATION_BITS, Affine, By, Dimensions, Initial, MAX_UNITS, MAX_WIDTH, Op, Plan, TensorSpec,
+    WEIGHT_BITS,
 };
 use crate::Error;
 use std::fmt;
@@ -24,17 +25,72 @@ struct Kind {
 }
 
 const KINDS: [Kind; 11] = [
-    Kind { name: "embeddings", widths: Some((GROUP, 256)), by: Some(By::Shared), define: embeddings },
-    Kind { name: "pooled", widths: Some((GROUP, 256)), by: Some(By::Shared), define: embeddings },
-    Kind { name: "multiplier", widths: None, by: Some(By::Ply), define: multiplier },
-    Kind { name: "relu", widths: None, by: None, define: relu },
-    Kind { name: "clipped", widths: None, by: None, define: clipped },
-    Kind { name: "squared", widths: None, by: None, define: squared },
-    Kind { name: "paired", widths: None, by: None, define: paired },
-    Kind { name: "dense", widths: Some((LANES, MAX_UNITS)), by: Some(By::Stage), define: dense },
-    Kind { name: "skip", widths: None, by: Some(By::Stage), define: skip },
-    Kind { name: "policy", widths: Some((LANES, MAX_UNITS)), by: Some(By::Stage), define: policy },
-    Kind { name: "value", widths: None, by: Some(By::Stage), define: value },
+    Kind {
+        name: "embeddings",
+        widths: Some((GROUP, 256)),
+        by: Some(By::Shared),
+        define: embeddings,
+    },
+    Kind {
+        name: "pooled",
+        widths: Some((GROUP, 256)),
+        by: Some(By::Shared),
+        define: embeddings,
+    },
+    Kind {
+        name: "multiplier",
+        widths: None,
+        by: Some(By::Ply),
+        define: multiplier,
+    },
+    Kind {
+        name: "relu",
+        widths: None,
+        by: None,
+        define: relu,
+    },
+    Kind {
+        name: "clipped",
+        widths: None,
+        by: None,
+        define: clipped,
+    },
+    Kind {
+        name: "squared",
+        widths: None,
+        by: None,
+        define: squared,
+    },
+    Kind {
+        name: "paired",
+        widths: None,
+        by: None,
+        define: paired,
+    },
+    Kind {
+        name: "dense",
+        widths: Some((LANES, MAX_UNITS)),
+        by: Some(By::Stage),
+        define: dense,
+    },
+    Kind {
+        name: "skip",
+        widths: None,
+        by: Some(By::Stage),
+        define: skip,
+    },
+    Kind {
+        name: "policy",
+        widths: Some((LANES, MAX_UNITS)),
+        by: Some(By::Stage),
+        define: policy,
+    },
+    Kind {
+        name: "value",
+        widths: None,
+        by: Some(By::Stage),
+        define: value,
+    },
 ];
 
 /// Appends the sum of the features' embeddings, and a bias for each stage. `pooled` has a ReLU in each region first.
@@ -42,29 +98,66 @@ fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     let Dimensions { rows, stages, .. } = net.plan.dimensions;
     match layer.by {
         By::Phase(phases) if phases > stages => {
-            return Err(Error::new(format!("there are more phases than stages, of which the recipe has {stages}")));
+            return Err(Error::new(format!(
+                "there are more phases than stages, of which the recipe has {stages}"
+            )));
         }
         By::Stage | By::Ply => return Err(Error::new("embeddings are `shared`, or `in N phases`")),
         By::Shared | By::Phase(_) => {}
     }
-    let embedded: usize = net.plan.embeddings().map(|tensor| net.plan.tensors[tensor].width()).sum();
+    let embedded: usize = net
+        .plan
+        .embeddings()
+        .map(|tensor| net.plan.tensors[tensor].width())
+        .sum();
     if embedded.max(net.width) + layer.width > MAX_WIDTH {
-        return Err(Error::new(format!("with the layers before it, it is more than {MAX_WIDTH} wide")));
+        return Err(Error::new(format!(
+            "with the layers before it, it is more than {MAX_WIDTH} wide"
+        )));
     }
     let scale = net.quantisation_scale;
-    let embeddings = net.tensor("weights", layer.by, &[rows, layer.width], 8, scale as f32, Initial::Sparse);
-    let bias = net.tensor("bias", By::Stage, &[layer.width], 16, scale as f32, Initial::Constant(0.1));
-    net.push(Op::Embed { embeddings, bias, shift: ACTIVATION_BITS - scale.ilog2(), pooled: layer.name() == "pooled" })
+    let embeddings = net.tensor(
+        "weights",
+        layer.by,
+        &[rows, layer.width],
+        8,
+        scale as f32,
+        Initial::Sparse,
+    );
+    let bias = net.tensor(
+        "bias",
+        By::Stage,
+        &[layer.width],
+        16,
+        scale as f32,
+        Initial::Constant(0.1),
+    );
+    net.push(Op::Embed {
+        embeddings,
+        bias,
+        shift: ACTIVATION_BITS - scale.ilog2(),
+        pooled: layer.name() == "pooled",
+    })
 }
 
 /// Multiplies each number by a weight of its own.
 fn multiplier(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
-    let factors = net.tensor("weights", layer.by, &[net.width], 16, WEIGHT_SCALE, Initial::Constant(1.0));
+    let factors = net.tensor(
+        "weights",
+        layer.by,
+        &[net.width],
+        16,
+        WEIGHT_SCALE,
+        Initial::Constant(1.0),
+    );
     net.push(Op::Scale { factors })
 }
 
 fn relu(net: &mut Builder, _: &Layer) -> Result<(), Error> {
-    net.push(Op::Clamp { low: 0, high: i32::MAX })
+    net.push(Op::Clamp {
+        low: 0,
+        high: i32::MAX,
+    })
 }
 
 /// Clipped ReLU: from 0 to 1.
@@ -83,10 +176,16 @@ fn squared(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
 /// Pairwise multiplication: the clipped first half times the clipped second half.
 fn paired(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     if !net.width.is_multiple_of(2 * LANES) {
-        return Err(Error::new(format!("its input is {} wide, and must be a multiple of {}", net.width, 2 * LANES)));
+        return Err(Error::new(format!(
+            "its input is {} wide, and must be a multiple of {}",
+            net.width,
+            2 * LANES
+        )));
     }
     clipped(net, layer)?;
-    net.push(Op::Product { offset: net.width / 2 })
+    net.push(Op::Product {
+        offset: net.width / 2,
+    })
 }
 
 fn dense(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
@@ -106,24 +205,54 @@ fn skip(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
 fn policy(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     let rows = net.plan.dimensions.move_rows;
     if rows == 0 {
-        return Err(Error::new("this game has no features of moves, which a policy head needs"));
+        return Err(Error::new(
+            "this game has no features of moves, which a policy head needs",
+        ));
     }
     if net.plan.has_policy() {
         return Err(Error::new("a net has at most one policy head"));
     }
     let context = net.affine(layer);
-    let embeddings = net.tensor("moves", By::Shared, &[rows, layer.width], 16, WEIGHT_SCALE, Initial::Sparse);
-    let bias = net.tensor("move_bias", By::Shared, &[rows], 16, OUTPUT_SCALE, Initial::Sparse);
-    net.push(Op::Policy { context, embeddings, bias })
+    let embeddings = net.tensor(
+        "moves",
+        By::Shared,
+        &[rows, layer.width],
+        16,
+        WEIGHT_SCALE,
+        Initial::Sparse,
+    );
+    let bias = net.tensor(
+        "move_bias",
+        By::Shared,
+        &[rows],
+        16,
+        OUTPUT_SCALE,
+        Initial::Sparse,
+    );
+    net.push(Op::Policy {
+        context,
+        embeddings,
+        bias,
+    })
 }
 
 /// The value head: a weighted sum of the vector, and the skips.
 fn value(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     skip(net, layer)?;
     let dimensions = net.plan.dimensions;
-    let bias = net.tensor("bias", layer.by, &[], 32, dimensions.score_unit() * OUTPUT_SCALE, Initial::Constant(0.0));
+    let bias = net.tensor(
+        "bias",
+        layer.by,
+        &[],
+        32,
+        dimensions.score_unit() * OUTPUT_SCALE,
+        Initial::Constant(0.0),
+    );
     // The total has 21 bits after the point, and 1 stands for 32 * max_score in 128ths: hence a shift of 16.
-    net.push(Op::Score { bias, factor: dimensions.max_score })
+    net.push(Op::Score {
+        bias,
+        factor: dimensions.max_score,
+    })
 }
 
 /// A layer as a recipe spells it: its kind, any width, and any of `shared`, `by stage`, `by ply` and `in N phases`.
@@ -149,14 +278,19 @@ impl Layer {
         let name = words.next().unwrap_or_default();
         let Some(index) = KINDS.iter().position(|kind| kind.name == name) else {
             let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
-            return Err(Error::new(format!("there is no such kind of layer; there are {}", names.join(", "))));
+            return Err(Error::new(format!(
+                "there is no such kind of layer; there are {}",
+                names.join(", ")
+            )));
         };
         let kind = &KINDS[index];
         let mut width = 0;
         if let Some((multiple, most)) = kind.widths {
             width = words.next().and_then(|word| word.parse().ok()).unwrap_or(0);
             if width == 0 || width % multiple != 0 || width > most {
-                return Err(Error::new(format!("{name} takes a width that is a multiple of {multiple}, up to {most}")));
+                return Err(Error::new(format!(
+                    "{name} takes a width that is a multiple of {multiple}, up to {most}"
+                )));
             }
         }
         let rest: Vec<&str> = words.collect();
@@ -174,9 +308,23 @@ impl Layer {
             },
             _ => None,
         };
-        let ways = if is_embeddings { "`shared` or `in N phases`" } else { "`shared`, `by stage` or `by ply`" };
-        let by = by.ok_or_else(|| Error::new(format!("found {:?} where {} may stand", rest.join(" "), ways)))?;
-        Ok(Layer { kind: index, width, by })
+        let ways = if is_embeddings {
+            "`shared` or `in N phases`"
+        } else {
+            "`shared`, `by stage` or `by ply`"
+        };
+        let by = by.ok_or_else(|| {
+            Error::new(format!(
+                "found {:?} where {} may stand",
+                rest.join(" "),
+                ways
+            ))
+        })?;
+        Ok(Layer {
+            kind: index,
+            width,
+            by,
+        })
     }
 
     fn name(&self) -> &'static str {
@@ -205,16 +353,35 @@ fn place(index: usize, text: &str) -> String {
 }
 
 /// The operations and tensors of these layers. `quantisation_scale` is that of the embeddings.
-pub(super) fn plan(layers: &[Layer], quantisation_scale: u32, dimensions: Dimensions) -> Result<Plan, Error> {
+pub(super) fn plan(
+    layers: &[Layer],
+    quantisation_scale: u32,
+    dimensions: Dimensions,
+) -> Result<Plan, Error> {
     if layers.is_empty() || layers.len() > MAX_LAYERS {
-        return Err(Error::new(format!("there are {} layers; a net has 2 to {}", layers.len(), MAX_LAYERS)));
+        return Err(Error::new(format!(
+            "there are {} layers; a net has 2 to {}",
+            layers.len(),
+            MAX_LAYERS
+        )));
     }
     if !quantisation_scale.is_power_of_two() || quantisation_scale > ONE as u32 {
-        let cause = format!("the quantisation scale is {quantisation_scale}; with layers it must be a power of two");
+        let cause = format!(
+            "the quantisation scale is {quantisation_scale}; with layers it must be a power of two"
+        );
         return Err(Error::new(format!("{cause} up to {ONE}")));
     }
-    let plan = Plan { ops: Vec::new(), tensors: Vec::new(), dimensions };
-    let mut net = Builder { plan, quantisation_scale, width: 0, prefix: String::new() };
+    let plan = Plan {
+        ops: Vec::new(),
+        tensors: Vec::new(),
+        dimensions,
+    };
+    let mut net = Builder {
+        plan,
+        quantisation_scale,
+        width: 0,
+        prefix: String::new(),
+    };
     for (index, layer) in layers.iter().enumerate() {
         net.prefix = format!("{}{}", layer.name(), index + 1);
         let is_last = index + 1 == layers.len();
@@ -222,7 +389,9 @@ pub(super) fn plan(layers: &[Layer], quantisation_scale: u32, dimensions: Dimens
             name if index == 0 && !["embeddings", "pooled"].contains(&name) => {
                 Err(Error::new("a net begins with `embeddings` or `pooled`"))
             }
-            name if is_last != (name == "value") => Err(Error::new("a net ends with `value`, and has only one")),
+            name if is_last != (name == "value") => {
+                Err(Error::new("a net ends with `value`, and has only one"))
+            }
             _ => (KINDS[layer.kind].define)(&mut net, layer),
         };
         defined.map_err(|error| error.context(place(index, &layer.to_string())))?;
@@ -241,18 +410,52 @@ struct Builder {
 }
 
 impl Builder {
-    fn tensor(&mut self, part: &str, by: By, shape: &[usize], bits: u32, scale: f32, initial: Initial) -> usize {
+    fn tensor(
+        &mut self,
+        part: &str,
+        by: By,
+        shape: &[usize],
+        bits: u32,
+        scale: f32,
+        initial: Initial,
+    ) -> usize {
         let name = format!("{}_{}", self.prefix, part);
-        self.plan.tensors.push(TensorSpec { name, by, shape: shape.to_vec(), bits, scale, initial });
+        self.plan.tensors.push(TensorSpec {
+            name,
+            by,
+            shape: shape.to_vec(),
+            bits,
+            scale,
+            initial,
+        });
         self.plan.tensors.len() - 1
     }
 
     fn affine(&mut self, layer: &Layer) -> Affine {
         // LeCun's uniform start, which keeps the variance from layer to layer.
         let initial = Initial::Uniform((3.0 / self.width as f32).sqrt());
-        let weights = self.tensor("weights", layer.by, &[self.width, layer.width], 16, WEIGHT_SCALE, initial);
-        let bias = self.tensor("bias", layer.by, &[layer.width], 32, WEIGHT_SCALE * ONE as f32, Initial::Constant(0.2));
-        Affine { weights, bias, shift: WEIGHT_BITS, most: i16::MAX.into() }
+        let weights = self.tensor(
+            "weights",
+            layer.by,
+            &[self.width, layer.width],
+            16,
+            WEIGHT_SCALE,
+            initial,
+        );
+        let bias = self.tensor(
+            "bias",
+            layer.by,
+            &[layer.width],
+            32,
+            WEIGHT_SCALE * ONE as f32,
+            Initial::Constant(0.2),
+        );
+        Affine {
+            weights,
+            bias,
+            shift: WEIGHT_BITS,
+            most: i16::MAX.into(),
+        }
     }
 
     fn start_last_bias_at(&mut self, start: f32) {

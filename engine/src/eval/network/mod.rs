@@ -32,7 +32,7 @@ pub(crate) use self::kernel::{GROUP, Group, NetKernel, add};
 pub use self::layers::Layer;
 pub(crate) use self::plan::MAX_WIDTH;
 pub use self::plan::{
-    ACTIVATION_BITS, Affine, By, Dimensions, Initial, Moment, Op, POLICY_SHIFT, Plan, SCORE_SHIFT, TensorSpec,
-    WEIGHT_BITS,
+    ACTIVATION_BITS, Affine, By, Dimensions, Initial, Moment, Op, POLICY_SHIFT, Plan, SCORE_SHIFT,
+    TensorSpec, WEIGHT_BITS,
 };
 pub use self::tensors::{Network, Numbers};

@@ -52,13 +52,21 @@ fn add_dot_products(mut sums: int32x4_t, one: int8x16_t, other: int8x16_t) -> in
 
 impl NetKernel for Neon {
     #[inline(always)]
-    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+    fn sum_rows<const N: usize>(
+        self,
+        rows: &[Twins],
+        groups: usize,
+        slots: &[u32],
+    ) -> [TwinSums; N] {
         // SAFETY: `self` proves NEON. `Twins` is two vectors, and `TwinSums` four.
         unsafe {
             let mut sums = [[[vdupq_n_s16(0); 2]; 2]; N];
             for &slot in slots {
                 for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
-                    for (half, &twins) in transmute::<Twins, [int16x8_t; 2]>(*twins).iter().enumerate() {
+                    for (half, &twins) in transmute::<Twins, [int16x8_t; 2]>(*twins)
+                        .iter()
+                        .enumerate()
+                    {
                         sums[0][half] = vaddq_s16(sums[0][half], twins);
                         sums[1][half] = vsraq_n_s16::<8>(sums[1][half], twins);
                     }
@@ -70,7 +78,12 @@ impl NetKernel for Neon {
 
     #[inline(always)]
     fn products<const B: usize>(self, inputs: &[Group], matrix: &Matrix<B>) -> [Sums; B] {
-        let fits_a_byte = inputs.as_flattened().iter().fold(0, |bits, &input| bits | input) >> 8 == 0;
+        let fits_a_byte = inputs
+            .as_flattened()
+            .iter()
+            .fold(0, |bits, &input| bits | input)
+            >> 8
+            == 0;
         let Some(bytes) = matrix.bytes.as_ref().filter(|_| fits_a_byte) else {
             return Portable.products(inputs, matrix);
         };
@@ -78,14 +91,22 @@ impl NetKernel for Neon {
         unsafe {
             let mut low: [[int32x4_t; 4]; B] = transmute_copy(&bytes.bias);
             let mut high = [[vdupq_n_s32(0); 4]; B];
-            for (inputs, quads) in inputs.as_flattened().as_chunks::<4>().0.iter().zip(&bytes.quads) {
+            for (inputs, quads) in inputs
+                .as_flattened()
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .zip(&bytes.quads)
+            {
                 let inputs = vreinterpretq_s8_u64(vdupq_n_u64(transmute::<[i16; 4], u64>(*inputs)));
                 let inputs = veorq_s8(vuzp1q_s8(inputs, inputs), vdupq_n_s8(i8::MIN));
                 for (block, quads) in quads.iter().enumerate() {
                     let weights: [[int8x16_t; 4]; 2] = transmute(*quads);
                     for part in 0..4 {
-                        high[block][part] = add_dot_products(high[block][part], inputs, weights[0][part]);
-                        low[block][part] = add_dot_products(low[block][part], inputs, weights[1][part]);
+                        high[block][part] =
+                            add_dot_products(high[block][part], inputs, weights[0][part]);
+                        low[block][part] =
+                            add_dot_products(low[block][part], inputs, weights[1][part]);
                     }
                 }
             }
@@ -104,8 +125,11 @@ impl NetKernel for Neon {
             let mut sums = [[vdupq_n_s32(0); 2]; 4];
             for (inputs, tile) in inputs.iter().zip(tiles) {
                 for (inputs, pair) in inputs.as_chunks().0.iter().zip(&tile.0) {
-                    let inputs = vreinterpretq_s16_s32(vdupq_n_s32(transmute::<[i16; 2], i32>(*inputs)));
-                    for (sums, &weights) in sums.iter_mut().zip(&transmute::<[[i16; 2]; LANES], [int16x8_t; 4]>(pair.0))
+                    let inputs =
+                        vreinterpretq_s16_s32(vdupq_n_s32(transmute::<[i16; 2], i32>(*inputs)));
+                    for (sums, &weights) in sums
+                        .iter_mut()
+                        .zip(&transmute::<[[i16; 2]; LANES], [int16x8_t; 4]>(pair.0))
                     {
                         sums[0] = vmlal_s16(sums[0], vget_low_s16(inputs), vget_low_s16(weights));
                         sums[1] = vmlal_high_s16(sums[1], inputs, weights);
@@ -114,7 +138,10 @@ impl NetKernel for Neon {
             }
             let bias: [int32x4_t; 4] = transmute(*bias);
             transmute([0, 1, 2, 3].map(|part| {
-                vqshrn_n_s32::<{ WEIGHT_BITS as i32 }>(vaddq_s32(bias[part], vpaddq_s32(sums[part][0], sums[part][1])))
+                vqshrn_n_s32::<{ WEIGHT_BITS as i32 }>(vaddq_s32(
+                    bias[part],
+                    vpaddq_s32(sums[part][0], sums[part][1]),
+                ))
             }))
         }
     }

@@ -23,7 +23,12 @@ pub enum Op {
     /// Appends `(accumulator + bias) << shift`, having limited the sum so that the result fits 16 bits. The
     /// accumulator is `(sum of value * embedding + 512) >> 10` over the features, with values in 1024ths. If it is
     /// `pooled`, each region's features have such a sum, and the accumulator adds up those that are above 0.
-    Embed { embeddings: usize, bias: usize, shift: u32, pooled: bool },
+    Embed {
+        embeddings: usize,
+        bias: usize,
+        shift: u32,
+        pooled: bool,
+    },
     /// Keeps each number from `low` to `high`.
     Clamp { low: i32, high: i32 },
     /// `x[i] * factors[i]`, rounded to the nearest by [`WEIGHT_BITS`] and saturated to 16 bits.
@@ -37,7 +42,11 @@ pub enum Op {
     Tap { weights: usize },
     /// Leaves the vector alone. A move's logit, in 128ths, is the sum over its rows of `context . embeddings[row]`,
     /// shifted by [`POLICY_SHIFT`], plus the sum of `bias[row]`.
-    Policy { context: Affine, embeddings: usize, bias: usize },
+    Policy {
+        context: Affine,
+        embeddings: usize,
+        bias: usize,
+    },
     /// The score, in 128ths of a point, is `(total * factor >> SCORE_SHIFT) + bias`.
     Score { bias: usize, factor: i32 },
 }
@@ -148,7 +157,9 @@ pub struct TensorSpec {
 impl TensorSpec {
     /// The numbers in one copy.
     pub fn size(&self) -> usize {
-        self.shape.iter().fold(1, |size, &length| size.saturating_mul(length))
+        self.shape
+            .iter()
+            .fold(1, |size, &length| size.saturating_mul(length))
     }
 
     /// The length of its last dimension.
@@ -171,17 +182,27 @@ pub struct Plan {
 impl Plan {
     /// The numbers in all copies of a tensor.
     pub fn size_of(&self, tensor: &TensorSpec) -> usize {
-        tensor.size().saturating_mul(self.dimensions.copies(tensor.by))
+        tensor
+            .size()
+            .saturating_mul(self.dimensions.copies(tensor.by))
     }
 
     /// The tensors of embeddings, in the order in which their sums stand in the accumulator.
     pub fn embeddings(&self) -> impl Iterator<Item = usize> + '_ {
-        self.ops.iter().filter_map(|op| if let Op::Embed { embeddings, .. } = *op { Some(embeddings) } else { None })
+        self.ops.iter().filter_map(|op| {
+            if let Op::Embed { embeddings, .. } = *op {
+                Some(embeddings)
+            } else {
+                None
+            }
+        })
     }
 
     /// Whether these embeddings are pooled by region.
     pub fn is_pooled(&self, tensor: usize) -> bool {
-        self.ops.iter().any(|op| matches!(*op, Op::Embed { embeddings, pooled: true, .. } if embeddings == tensor))
+        self.ops.iter().any(
+            |op| matches!(*op, Op::Embed { embeddings, pooled: true, .. } if embeddings == tensor),
+        )
     }
 
     /// Whether it has a policy head.
@@ -195,7 +216,11 @@ impl Plan {
             Op::Embed { embeddings, .. } => width + self.tensors[embeddings].width(),
             Op::Product { offset } => width - offset,
             Op::Dense(affine) => self.tensors[affine.bias].width(),
-            Op::Clamp { .. } | Op::Scale { .. } | Op::Tap { .. } | Op::Policy { .. } | Op::Score { .. } => width,
+            Op::Clamp { .. }
+            | Op::Scale { .. }
+            | Op::Tap { .. }
+            | Op::Policy { .. }
+            | Op::Score { .. } => width,
         }
     }
 }

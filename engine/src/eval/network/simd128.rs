@@ -12,8 +12,12 @@ use std::mem::{transmute, transmute_copy};
 #[inline(always)]
 fn add_pair(sums: &mut [v128; 4], inputs: [i16; 2], pair: &Pair) {
     // SAFETY: these are plain numbers, and the sizes are equal.
-    let (inputs, weights): (i32, [v128; 4]) =
-        unsafe { (transmute::<[i16; 2], _>(inputs), transmute::<Pair, _>(*pair)) };
+    let (inputs, weights): (i32, [v128; 4]) = unsafe {
+        (
+            transmute::<[i16; 2], _>(inputs),
+            transmute::<Pair, _>(*pair),
+        )
+    };
     for (sums, &weights) in sums.iter_mut().zip(&weights) {
         *sums = i32x4_add(*sums, i32x4_dot_i16x8(i32x4_splat(inputs), weights));
     }
@@ -21,7 +25,12 @@ fn add_pair(sums: &mut [v128; 4], inputs: [i16; 2], pair: &Pair) {
 
 impl NetKernel for Portable {
     #[inline(always)]
-    fn sum_rows<const N: usize>(self, rows: &[Twins], groups: usize, slots: &[u32]) -> [TwinSums; N] {
+    fn sum_rows<const N: usize>(
+        self,
+        rows: &[Twins],
+        groups: usize,
+        slots: &[u32],
+    ) -> [TwinSums; N] {
         // SAFETY: `Twins` is two vectors, and `TwinSums` four.
         unsafe {
             let mut sums = [[[i16x8_splat(0); 2]; 2]; N];
@@ -44,12 +53,17 @@ impl NetKernel for Portable {
             let mut sums = [[i32x4_splat(512); 2]; 4];
             for &(row, value) in features {
                 let value = i16x8_splat(value);
-                for (sums, &row) in sums.iter_mut().zip(&transmute::<Group, [v128; 4]>(rows[usize::from(row)])) {
+                for (sums, &row) in sums
+                    .iter_mut()
+                    .zip(&transmute::<Group, [v128; 4]>(rows[usize::from(row)]))
+                {
                     sums[0] = i32x4_add(sums[0], i32x4_extmul_low_i16x8(row, value));
                     sums[1] = i32x4_add(sums[1], i32x4_extmul_high_i16x8(row, value));
                 }
             }
-            transmute(sums.map(|sums| i16x8_narrow_i32x4(i32x4_shr(sums[0], 10), i32x4_shr(sums[1], 10))))
+            transmute(
+                sums.map(|sums| i16x8_narrow_i32x4(i32x4_shr(sums[0], 10), i32x4_shr(sums[1], 10))),
+            )
         }
     }
 
@@ -82,20 +96,36 @@ impl NetKernel for Portable {
         unsafe {
             let mut sums: [v128; 4] = transmute(*bias);
             for (inputs, tile) in inputs.iter().zip(tiles) {
-                inputs.as_chunks().0.iter().zip(&tile.0).for_each(|(&inputs, pair)| add_pair(&mut sums, inputs, pair));
+                inputs
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .zip(&tile.0)
+                    .for_each(|(&inputs, pair)| add_pair(&mut sums, inputs, pair));
             }
             let sums = sums.map(|sums| i32x4_shr(sums, WEIGHT_BITS));
-            transmute([i16x8_narrow_i32x4(sums[0], sums[1]), i16x8_narrow_i32x4(sums[2], sums[3])])
+            transmute([
+                i16x8_narrow_i32x4(sums[0], sums[1]),
+                i16x8_narrow_i32x4(sums[2], sums[3]),
+            ])
         }
     }
 
     #[inline(always)]
     fn dot(self, one: &[Lanes], other: &[Lanes]) -> i32 {
-        let parts = one.as_flattened().as_chunks::<8>().0.iter().zip(other.as_flattened().as_chunks::<8>().0);
+        let parts = one
+            .as_flattened()
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(other.as_flattened().as_chunks::<8>().0);
         // SAFETY: eight of these numbers are one vector, which is four of 32 bits.
         let sums: [i32; 4] = unsafe {
             let products = parts.map(|(&one, &other)| {
-                i32x4_dot_i16x8(transmute::<[i16; 8], v128>(one), transmute::<[i16; 8], v128>(other))
+                i32x4_dot_i16x8(
+                    transmute::<[i16; 8], v128>(one),
+                    transmute::<[i16; 8], v128>(other),
+                )
             });
             transmute(products.fold(i32x4_splat(0), |sums, products| i32x4_add(sums, products)))
         };

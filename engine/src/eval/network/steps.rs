@@ -2,7 +2,9 @@
 
 use super::embeddings::Embeddings;
 use super::kernel::{GROUP, Group, LANES, Lanes, NetKernel, Tile, add, saturate, untwin};
-use super::plan::{ACTIVATION_BITS, Affine, By, MAX_UNITS, MAX_WIDTH, Moment, Op, SCORE_SHIFT, WEIGHT_BITS};
+use super::plan::{
+    ACTIVATION_BITS, Affine, By, MAX_UNITS, MAX_WIDTH, Moment, Op, SCORE_SHIFT, WEIGHT_BITS,
+};
 use super::tensors::Network;
 
 /// Most nets need no more room than this, and clearing the full room would take a tenth of their time.
@@ -30,18 +32,33 @@ struct Copies<T> {
 impl<T> Copies<T> {
     fn new<F: Fn(usize) -> T>(network: &Network, tensor: usize, lay_out: F) -> Copies<T> {
         let by = network.plan().tensors[tensor].by;
-        Copies { copies: (0..network.plan().dimensions.copies(by)).map(lay_out).collect(), is_by_ply: by == By::Ply }
+        Copies {
+            copies: (0..network.plan().dimensions.copies(by))
+                .map(lay_out)
+                .collect(),
+            is_by_ply: by == By::Ply,
+        }
     }
 
     #[inline(always)]
     fn at(&self, moment: Moment) -> &T {
-        &self.copies[(if self.is_by_ply { moment.ply } else { moment.stage }).min(self.copies.len() - 1)]
+        &self.copies[(if self.is_by_ply {
+            moment.ply
+        } else {
+            moment.stage
+        })
+        .min(self.copies.len() - 1)]
     }
 }
 
 fn vectors<const N: usize>(network: &Network, tensor: usize) -> Copies<Vec<[i16; N]>> {
-    let (numbers, size) = (network.tensors()[tensor].shorts(), network.plan().tensors[tensor].size());
-    Copies::new(network, tensor, |copy| numbers[copy * size..][..size].as_chunks().0.to_vec())
+    let (numbers, size) = (
+        network.tensors()[tensor].shorts(),
+        network.plan().tensors[tensor].size(),
+    );
+    Copies::new(network, tensor, |copy| {
+        numbers[copy * size..][..size].as_chunks().0.to_vec()
+    })
 }
 
 /// The weights and the bias of `LANES` units.
@@ -55,10 +72,23 @@ fn blocks(network: &Network, affine: Affine) -> Copies<Vec<Block>> {
     let (inputs, units) = (spec.shape[0], spec.width());
     Copies::new(network, affine.weights, |copy| {
         let weights = &network.tensors()[affine.weights].shorts()[copy * spec.size()..];
-        let biases = network.tensors()[affine.bias].words()[copy * units..][..units].as_chunks().0;
-        let tiles =
-            |unit: usize| (0..inputs).step_by(LANES).map(|input| Tile::new(weights, units, input, unit)).collect();
-        biases.iter().enumerate().map(|(block, &bias)| Block { tiles: tiles(block * LANES), bias }).collect()
+        let biases = network.tensors()[affine.bias].words()[copy * units..][..units]
+            .as_chunks()
+            .0;
+        let tiles = |unit: usize| {
+            (0..inputs)
+                .step_by(LANES)
+                .map(|input| Tile::new(weights, units, input, unit))
+                .collect()
+        };
+        biases
+            .iter()
+            .enumerate()
+            .map(|(block, &bias)| Block {
+                tiles: tiles(block * LANES),
+                bias,
+            })
+            .collect()
     })
 }
 
@@ -93,29 +123,58 @@ pub(super) struct Steps {
 impl Steps {
     pub(super) fn new(network: &Network, row_of: &[u32]) -> Steps {
         let plan = network.plan();
-        let mut steps = Steps { steps: Vec::new(), tables: Vec::new(), is_narrow: true };
+        let mut steps = Steps {
+            steps: Vec::new(),
+            tables: Vec::new(),
+            is_narrow: true,
+        };
         let (mut width, mut embedded) = (0, 0);
         for &op in &plan.ops {
             let step = match op {
-                Op::Embed { embeddings, bias, shift, pooled } => {
+                Op::Embed {
+                    embeddings,
+                    bias,
+                    shift,
+                    pooled,
+                } => {
                     let (spec, first_table) = (&plan.tensors[embeddings], steps.tables.len());
-                    let copies = network.tensors()[embeddings].bytes().chunks_exact(spec.size());
-                    steps.tables.extend(copies.map(|copy| Embeddings::new(copy, spec.width(), row_of)));
-                    let table = |stage| first_table + plan.dimensions.copy(spec.by, Moment { stage, ply: 0 });
+                    let copies = network.tensors()[embeddings]
+                        .bytes()
+                        .chunks_exact(spec.size());
+                    steps
+                        .tables
+                        .extend(copies.map(|copy| Embeddings::new(copy, spec.width(), row_of)));
+                    let table = |stage| {
+                        first_table + plan.dimensions.copy(spec.by, Moment { stage, ply: 0 })
+                    };
                     let tables = (0..plan.dimensions.stages).map(table).collect();
                     let first = embedded / GROUP;
                     embedded += spec.width();
-                    Step::Embed(Embed { tables, bias: vectors(network, bias), shift, pooled, first })
+                    Step::Embed(Embed {
+                        tables,
+                        bias: vectors(network, bias),
+                        shift,
+                        pooled,
+                        first,
+                    })
                 }
-                Op::Clamp { low, high } => Step::Clamp { low: saturate(low), high: saturate(high) },
+                Op::Clamp { low, high } => Step::Clamp {
+                    low: saturate(low),
+                    high: saturate(high),
+                },
                 Op::Scale { factors } => Step::Scale(vectors(network, factors)),
-                Op::Product { offset } => Step::Product { offset: offset / LANES },
+                Op::Product { offset } => Step::Product {
+                    offset: offset / LANES,
+                },
                 Op::Dense(affine) => Step::Dense(blocks(network, affine)),
                 Op::Tap { weights } => Step::Tap(vectors(network, weights)),
                 Op::Policy { context, .. } => Step::Context(blocks(network, context)),
                 Op::Score { bias, factor } => {
                     let bias = Copies::new(network, bias, |copy| network.tensors()[bias].get(copy));
-                    Step::Score { bias, factor: factor.into() }
+                    Step::Score {
+                        bias,
+                        factor: factor.into(),
+                    }
                 }
             };
             steps.steps.push(step);
@@ -136,7 +195,12 @@ impl Steps {
     /// The score. Given a place for the policy head's `context`, it fills that in instead. It stays out of line, so
     /// that it is compiled once for each instruction set and not into every search.
     #[inline(never)]
-    pub(super) fn run<K: NetKernel>(&self, kernel: K, input: &Input, context: Option<&mut Units>) -> i32 {
+    pub(super) fn run<K: NetKernel>(
+        &self,
+        kernel: K,
+        input: &Input,
+        context: Option<&mut Units>,
+    ) -> i32 {
         if self.is_narrow {
             kernel.run(
                 #[inline(always)]
@@ -151,14 +215,25 @@ impl Steps {
     }
 
     #[inline(always)]
-    fn run_in<K: NetKernel>(&self, kernel: K, input: &Input, room: &mut [Lanes], context: Option<&mut Units>) -> i32 {
+    fn run_in<K: NetKernel>(
+        &self,
+        kernel: K,
+        input: &Input,
+        room: &mut [Lanes],
+        context: Option<&mut Units>,
+    ) -> i32 {
         let (mut length, mut total) = (0, 0i32);
         for step in &self.steps {
             let vector = &mut room[..length];
             match *step {
                 Step::Embed(ref embed) => {
                     let table = &self.tables[embed.tables[input.moment.stage]];
-                    embed.append(kernel, table, input, room[length..].as_flattened_mut().as_chunks_mut().0);
+                    embed.append(
+                        kernel,
+                        table,
+                        input,
+                        room[length..].as_flattened_mut().as_chunks_mut().0,
+                    );
                     length += table.groups * GROUP / LANES;
                 }
                 Step::Clamp { low, high } => {
@@ -174,8 +249,10 @@ impl Steps {
                 Step::Product { offset } => {
                     length -= offset;
                     for index in 0..length {
-                        vector[index] =
-                            kernel.multiply::<{ ACTIVATION_BITS as i32 }>(&vector[index], &vector[index + offset]);
+                        vector[index] = kernel.multiply::<{ ACTIVATION_BITS as i32 }>(
+                            &vector[index],
+                            &vector[index + offset],
+                        );
                     }
                 }
                 Step::Dense(ref blocks) => {
@@ -185,7 +262,9 @@ impl Steps {
                     room[..units.len()].copy_from_slice(&units);
                     length = blocks.len();
                 }
-                Step::Tap(ref weights) => total = total.wrapping_add(kernel.dot(vector, weights.at(input.moment))),
+                Step::Tap(ref weights) => {
+                    total = total.wrapping_add(kernel.dot(vector, weights.at(input.moment)))
+                }
                 Step::Context(ref blocks) => {
                     if let Some(context) = context {
                         dense(kernel, blocks.at(input.moment), vector, context);
@@ -193,7 +272,8 @@ impl Steps {
                     }
                 }
                 Step::Score { ref bias, factor } => {
-                    return (((i64::from(total) * factor) >> SCORE_SHIFT) as i32).wrapping_add(*bias.at(input.moment));
+                    return (((i64::from(total) * factor) >> SCORE_SHIFT) as i32)
+                        .wrapping_add(*bias.at(input.moment));
                 }
             }
         }
@@ -218,7 +298,13 @@ fn dense<K: NetKernel>(kernel: K, blocks: &[Block], inputs: &[Lanes], units: &mu
 
 impl Embed {
     #[inline(always)]
-    fn append<K: NetKernel>(&self, kernel: K, table: &Embeddings, input: &Input, out: &mut [Group]) {
+    fn append<K: NetKernel>(
+        &self,
+        kernel: K,
+        table: &Embeddings,
+        input: &Input,
+        out: &mut [Group],
+    ) {
         // As many groups at once as the registers hold, so that an embedding's cache lines are fetched together.
         let mut group = 0;
         while group < table.groups {
@@ -243,13 +329,20 @@ impl Embed {
         let all_sums = kernel.sum_rows::<N>(&table.twins()[first..], table.groups, input.slots);
         let bias = self.bias.at(input.moment);
         for (group, sums) in (first..).zip(&all_sums) {
-            let mut known = input.accumulator.get(self.first + group).copied().unwrap_or_default();
+            let mut known = input
+                .accumulator
+                .get(self.first + group)
+                .copied()
+                .unwrap_or_default();
             let mut own = untwin(Group::default(), sums, input.slots.len());
             if self.pooled {
                 (known, own) = (clamp(known, 0, i16::MAX), clamp(own, 0, i16::MAX));
             }
-            let mut numbers =
-                clamp(add(add(known, &own), &bias[group]), i16::MIN >> self.shift, i16::MAX >> self.shift);
+            let mut numbers = clamp(
+                add(add(known, &own), &bias[group]),
+                i16::MIN >> self.shift,
+                i16::MAX >> self.shift,
+            );
             for number in &mut numbers {
                 *number = number.wrapping_mul(1 << self.shift);
             }

@@ -57,17 +57,29 @@ impl Numbers {
 
     /// Those of a tensor of 8 bits.
     pub(super) fn bytes(&self) -> &[i8] {
-        if let Numbers::I8(ref numbers) = *self { numbers } else { unreachable!("a network's bits are checked") }
+        if let Numbers::I8(ref numbers) = *self {
+            numbers
+        } else {
+            unreachable!("a network's bits are checked")
+        }
     }
 
     /// Those of a tensor of 16 bits.
     pub(super) fn shorts(&self) -> &[i16] {
-        if let Numbers::I16(ref numbers) = *self { numbers } else { unreachable!("a network's bits are checked") }
+        if let Numbers::I16(ref numbers) = *self {
+            numbers
+        } else {
+            unreachable!("a network's bits are checked")
+        }
     }
 
     /// Those of a tensor of 32 bits.
     pub(super) fn words(&self) -> &[i32] {
-        if let Numbers::I32(ref numbers) = *self { numbers } else { unreachable!("a network's bits are checked") }
+        if let Numbers::I32(ref numbers) = *self {
+            numbers
+        } else {
+            unreachable!("a network's bits are checked")
+        }
     }
 }
 
@@ -82,25 +94,44 @@ pub struct Network {
 impl Network {
     /// Its layers, as a recipe spells them.
     pub fn layers(&self) -> Vec<String> {
-        self.architecture.layers.iter().map(ToString::to_string).collect()
+        self.architecture
+            .layers
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     }
 
     /// Checks that `tensors` are those of the architecture's plan, in its order.
     #[doc(hidden)]
-    pub fn new(architecture: Architecture, dimensions: Dimensions, tensors: Vec<Numbers>) -> Result<Network, Error> {
+    pub fn new(
+        architecture: Architecture,
+        dimensions: Dimensions,
+        tensors: Vec<Numbers>,
+    ) -> Result<Network, Error> {
         let plan = architecture.plan(dimensions)?;
         if tensors.len() != plan.tensors.len() {
-            let cause = format!("there are {} tensors, and the layers have {}", tensors.len(), plan.tensors.len());
+            let cause = format!(
+                "there are {} tensors, and the layers have {}",
+                tensors.len(),
+                plan.tensors.len()
+            );
             return Err(Error::new(cause));
         }
         for (spec, numbers) in plan.tensors.iter().zip(&tensors) {
             let (bits, count) = numbers.bits_and_count();
             if bits != spec.bits || count != plan.size_of(spec) {
                 let needed = format!("{} of {}", plan.size_of(spec), spec.bits);
-                return Err(Error::at(&spec.name, format!("it has {count} numbers of {bits} bits, not {needed}")));
+                return Err(Error::at(
+                    &spec.name,
+                    format!("it has {count} numbers of {bits} bits, not {needed}"),
+                ));
             }
         }
-        Ok(Network { architecture, plan, tensors })
+        Ok(Network {
+            architecture,
+            plan,
+            tensors,
+        })
     }
 
     #[doc(hidden)]
@@ -125,7 +156,9 @@ impl Network {
         self.plan.embeddings().flat_map(move |tensor| {
             let spec = &self.plan.tensors[tensor];
             let copy = self.plan.dimensions.copy(spec.by, Moment { stage, ply: 0 });
-            self.tensors[tensor].bytes()[copy * spec.size() + row * spec.width()..][..spec.width()].iter().copied()
+            self.tensors[tensor].bytes()[copy * spec.size() + row * spec.width()..][..spec.width()]
+                .iter()
+                .copied()
         })
     }
 
@@ -142,10 +175,34 @@ impl Network {
         };
         let tensors = vec![
             Numbers::I8(net.rows.clone()),
-            Numbers::I16(stages.iter().flat_map(|stage| &stage.sum_bias).copied().collect()),
-            Numbers::I16(stages.iter().flat_map(|stage| &stage.hidden_weights).copied().collect()),
-            Numbers::I32(stages.iter().flat_map(|stage| &stage.hidden_bias).copied().collect()),
-            Numbers::I32(stages.iter().flat_map(|stage| &stage.output_weights).copied().collect()),
+            Numbers::I16(
+                stages
+                    .iter()
+                    .flat_map(|stage| &stage.sum_bias)
+                    .copied()
+                    .collect(),
+            ),
+            Numbers::I16(
+                stages
+                    .iter()
+                    .flat_map(|stage| &stage.hidden_weights)
+                    .copied()
+                    .collect(),
+            ),
+            Numbers::I32(
+                stages
+                    .iter()
+                    .flat_map(|stage| &stage.hidden_bias)
+                    .copied()
+                    .collect(),
+            ),
+            Numbers::I32(
+                stages
+                    .iter()
+                    .flat_map(|stage| &stage.output_weights)
+                    .copied()
+                    .collect(),
+            ),
             Numbers::I32(stages.iter().map(|stage| stage.output_bias).collect()),
         ];
         Network::new(architecture, dimensions, tensors)
@@ -156,12 +213,18 @@ impl Network {
         let (width, hidden) = (self.plan.tensors[1].width(), self.plan.tensors[3].width());
         let stage = |stage: usize| NetStage {
             sum_bias: self.tensors[1].shorts()[stage * width..][..width].to_vec(),
-            hidden_weights: self.tensors[2].shorts()[stage * width * hidden..][..width * hidden].to_vec(),
+            hidden_weights: self.tensors[2].shorts()[stage * width * hidden..][..width * hidden]
+                .to_vec(),
             hidden_bias: self.tensors[3].words()[stage * hidden..][..hidden].to_vec(),
             output_weights: self.tensors[4].words()[stage * hidden..][..hidden].to_vec(),
             output_bias: self.tensors[5].get(stage),
         };
         let stages = (0..self.plan.dimensions.stages).map(stage).collect();
-        Net { width, hidden, rows: self.tensors[0].bytes().to_vec(), stages }
+        Net {
+            width,
+            hidden,
+            rows: self.tensors[0].bytes().to_vec(),
+            stages,
+        }
     }
 }

@@ -6,23 +6,63 @@ use crate::platform::cpu::Portable;
 pub(crate) const ARCHITECTURES: [&[&str]; 6] = [
     &["embeddings 32", "value shared"],
     &["embeddings 64", "multiplier", "relu", "value by ply"],
-    &["embeddings 96", "squared", "dense 32 shared", "paired", "multiplier by stage", "value"],
-    &["embeddings 64", "clipped", "skip shared", "dense 48 by ply", "relu", "embeddings 32", "dense 16", "value"],
-    &["embeddings 224", "paired", "embeddings 32 in 2 phases", "clipped", "skip by ply", "dense 128", "relu", "value"],
-    &["embeddings 32", "relu", "pooled 64", "dense 16", "relu", "value"],
+    &[
+        "embeddings 96",
+        "squared",
+        "dense 32 shared",
+        "paired",
+        "multiplier by stage",
+        "value",
+    ],
+    &[
+        "embeddings 64",
+        "clipped",
+        "skip shared",
+        "dense 48 by ply",
+        "relu",
+        "embeddings 32",
+        "dense 16",
+        "value",
+    ],
+    &[
+        "embeddings 224",
+        "paired",
+        "embeddings 32 in 2 phases",
+        "clipped",
+        "skip by ply",
+        "dense 128",
+        "relu",
+        "value",
+    ],
+    &[
+        "embeddings 32",
+        "relu",
+        "pooled 64",
+        "dense 16",
+        "relu",
+        "value",
+    ],
 ];
 
 /// With `share` of 1 the numbers are of a trained net's size, and with more they saturate and wrap.
 pub(crate) fn random_network(layers: &[&str], dimensions: Dimensions, share: f32) -> Network {
     let architecture = Architecture::new(Layer::parse_all(layers).unwrap(), 64);
-    let (plan, mut random) = (architecture.plan(dimensions).unwrap(), Random::new(layers.len() as u64, 0));
+    let (plan, mut random) = (
+        architecture.plan(dimensions).unwrap(),
+        Random::new(layers.len() as u64, 0),
+    );
     let tensor = |spec: &TensorSpec| {
-        let most =
-            (spec.scale * share * if spec.bits == 8 { 0.2 } else { 0.6 }).min(2f32.powi(spec.bits as i32 - 1) - 1.0);
+        let most = (spec.scale * share * if spec.bits == 8 { 0.2 } else { 0.6 })
+            .min(2f32.powi(spec.bits as i32 - 1) - 1.0);
         let number = |_| Some((f64::from(most) * (2.0 * random.unit() - 1.0)) as i32);
         Numbers::collect(spec.bits, (0..plan.size_of(spec)).map(number)).unwrap()
     };
-    Network::new(architecture, dimensions, plan.tensors.iter().map(tensor).collect()).unwrap()
+    Network::new(
+        architecture,
+        dimensions,
+        plan.tensors.iter().map(tensor).collect(),
+    )
+    .unwrap()
 }
 
 /// The definitions of `Op`, to the letter: the score, and the logit of a move with these rows.
@@ -35,37 +75,75 @@ pub(crate) fn by_definition(
     let plan = network.plan();
     let at = |tensor: usize, index: usize| {
         let spec = &plan.tensors[tensor];
-        i64::from(network.tensors()[tensor].get(plan.dimensions.copy(spec.by, moment) * spec.size() + index))
+        i64::from(
+            network.tensors()[tensor]
+                .get(plan.dimensions.copy(spec.by, moment) * spec.size() + index),
+        )
     };
-    let round = |product: i64, bits: u32| ((product + (1 << (bits - 1))) >> bits).clamp(-32768, 32767);
+    let round =
+        |product: i64, bits: u32| ((product + (1 << (bits - 1))) >> bits).clamp(-32768, 32767);
     let affine = |x: &[i64], affine: Affine| -> Vec<i64> {
         let (units, most) = (plan.tensors[affine.bias].width(), i64::from(affine.most));
-        let sum = |unit: usize| (0..x.len()).map(|i| x[i] * at(affine.weights, i * units + unit)).sum::<i64>();
-        (0..units).map(|unit| ((sum(unit) + at(affine.bias, unit)) >> affine.shift).clamp(-most - 1, most)).collect()
+        let sum = |unit: usize| {
+            (0..x.len())
+                .map(|i| x[i] * at(affine.weights, i * units + unit))
+                .sum::<i64>()
+        };
+        (0..units)
+            .map(|unit| {
+                ((sum(unit) + at(affine.bias, unit)) >> affine.shift).clamp(-most - 1, most)
+            })
+            .collect()
     };
     let (mut x, mut total, mut logit) = (Vec::new(), 0, 0);
     for &op in &plan.ops {
         match op {
-            Op::Embed { embeddings, bias, shift, pooled } => {
+            Op::Embed {
+                embeddings,
+                bias,
+                shift,
+                pooled,
+            } => {
                 let width = plan.tensors[bias].width();
                 for lane in 0..width {
                     let term = |&(_, row, value): &(u8, u32, f32)| {
                         at(embeddings, row as usize * width + lane) * (value * 1024.0) as i64
                     };
-                    let sum = |features: &[(u8, u32, f32)]| (features.iter().map(term).sum::<i64>() + 512) >> 10;
-                    let regions = features.chunk_by(|one, other| one.0 == other.0).map(|region| sum(region).max(0));
+                    let sum = |features: &[(u8, u32, f32)]| {
+                        (features.iter().map(term).sum::<i64>() + 512) >> 10
+                    };
+                    let regions = features
+                        .chunk_by(|one, other| one.0 == other.0)
+                        .map(|region| sum(region).max(0));
                     let sum = if pooled { regions.sum() } else { sum(features) } + at(bias, lane);
                     x.push(sum.clamp(-32768 >> shift, 32767 >> shift) << shift);
                 }
             }
-            Op::Clamp { low, high } => x = x.iter().map(|&x| x.clamp(low.into(), high.into())).collect(),
-            Op::Scale { factors } => x = (0..x.len()).map(|i| round(x[i] * at(factors, i), WEIGHT_BITS)).collect(),
+            Op::Clamp { low, high } => {
+                x = x
+                    .iter()
+                    .map(|&x| x.clamp(low.into(), high.into()))
+                    .collect()
+            }
+            Op::Scale { factors } => {
+                x = (0..x.len())
+                    .map(|i| round(x[i] * at(factors, i), WEIGHT_BITS))
+                    .collect()
+            }
             Op::Product { offset } => {
-                x = (offset..x.len()).map(|i| round(x[i] * x[i - offset], ACTIVATION_BITS)).collect()
+                x = (offset..x.len())
+                    .map(|i| round(x[i] * x[i - offset], ACTIVATION_BITS))
+                    .collect()
             }
             Op::Dense(dense) => x = affine(&x, dense),
-            Op::Tap { weights } => total += (0..x.len()).map(|i| x[i] * at(weights, i)).sum::<i64>(),
-            Op::Policy { context, embeddings, bias } => {
+            Op::Tap { weights } => {
+                total += (0..x.len()).map(|i| x[i] * at(weights, i)).sum::<i64>()
+            }
+            Op::Policy {
+                context,
+                embeddings,
+                bias,
+            } => {
                 let context = affine(&x, context);
                 let dot = |&row: &u32| {
                     (0..context.len())
@@ -73,31 +151,56 @@ pub(crate) fn by_definition(
                         .sum::<i64>()
                 };
                 logit = move_rows.iter().map(dot).sum::<i64>() >> POLICY_SHIFT;
-                logit += move_rows.iter().map(|&row| at(bias, row as usize)).sum::<i64>();
+                logit += move_rows
+                    .iter()
+                    .map(|&row| at(bias, row as usize))
+                    .sum::<i64>();
             }
-            Op::Score { bias, factor } => total = ((total * i64::from(factor)) >> SCORE_SHIFT) + at(bias, 0),
+            Op::Score { bias, factor } => {
+                total = ((total * i64::from(factor)) >> SCORE_SHIFT) + at(bias, 0)
+            }
         }
     }
     (total, logit)
 }
 
-const SMALL: Dimensions = Dimensions { rows: 50, move_rows: 20, stages: 3, plies: 7, max_score: 100 };
+const SMALL: Dimensions = Dimensions {
+    rows: 50,
+    move_rows: 20,
+    stages: 3,
+    plies: 7,
+    max_score: 100,
+};
 
 #[test]
 fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow() {
-    let with_policy: &[&str] = &["embeddings 64", "paired", "policy 32 by ply", "dense 16", "relu", "value"];
+    let with_policy: &[&str] = &[
+        "embeddings 64",
+        "paired",
+        "policy 32 by ply",
+        "dense 16",
+        "relu",
+        "value",
+    ];
     let (mut random, row_of) = (Random::new(1, 0), (0..50).collect::<Vec<u32>>());
     for layers in ARCHITECTURES.iter().chain(Some(&with_policy)) {
         for &share in &[1.0, 100.0] {
             let network = random_network(layers, SMALL, share);
             let inference = Inference::new(&network, &row_of);
             for _ in 0..100 {
-                let moment = Moment { stage: random.below(3), ply: random.below(9) };
-                let slots: Vec<u32> = (0..random.below(70)).map(|_| random.below(50) as u32).collect();
+                let moment = Moment {
+                    stage: random.below(3),
+                    ply: random.below(9),
+                };
+                let slots: Vec<u32> = (0..random.below(70))
+                    .map(|_| random.below(50) as u32)
+                    .collect();
                 let rows = [random.below(20) as u32, random.below(20) as u32, 7];
                 let portable = (
                     inference.score(Portable, moment, &slots),
-                    inference.policy(Portable, moment, &[], &slots).map_or(0, |policy| policy.logit(Portable, &rows)),
+                    inference
+                        .policy(Portable, moment, &[], &slots)
+                        .map_or(0, |policy| policy.logit(Portable, &rows)),
                 );
                 with_each_cpu!(cpu => {
                     let logit = inference.policy(cpu, moment, &[], &slots).map_or(0, |policy| policy.logit(cpu, &rows));
@@ -118,33 +221,92 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
 
 #[test]
 fn layers_are_spelled_out_in_full_and_read_back() {
-    let layers =
-        Layer::parse_all(&["embeddings  64 in 1 phase", "multiplier", "relu", "dense 16", "value shared"]).unwrap();
+    let layers = Layer::parse_all(&[
+        "embeddings  64 in 1 phase",
+        "multiplier",
+        "relu",
+        "dense 16",
+        "value shared",
+    ])
+    .unwrap();
     let texts: Vec<String> = layers.iter().map(ToString::to_string).collect();
-    assert_eq!(texts, ["embeddings 64 shared", "multiplier by ply", "relu", "dense 16 by stage", "value shared"]);
+    assert_eq!(
+        texts,
+        [
+            "embeddings 64 shared",
+            "multiplier by ply",
+            "relu",
+            "dense 16 by stage",
+            "value shared"
+        ]
+    );
     assert_eq!(Layer::parse_all(&texts).unwrap(), layers);
 }
 
 #[test]
 fn a_bad_layer_is_named_with_its_cause() {
     for &(layers, cause) in &[
-        ("embeddings 32, rellu, value", "layer 2 (\"rellu\"): there is no such kind of layer; there are embeddings"),
-        ("embeddings, value", "layer 1 (\"embeddings\"): embeddings takes a width that is a multiple of 32, up to 256"),
-        ("embeddings 32, dense 20, value", "layer 2 (\"dense 20\"): dense takes a width that is a multiple of 16"),
-        ("embeddings 32, relu by ply, value", "relu takes nothing after its name"),
-        ("embeddings 32, value by phase", "found \"by phase\" where `shared`, `by stage` or `by ply` may stand"),
-        ("embeddings 32 in 0 phases, value", "where `shared` or `in N phases` may stand"),
-        ("embeddings 32 in 4 phases, value", "more phases than stages, of which the recipe has 3"),
-        ("embeddings 32 by ply, value", "embeddings are `shared`, or `in N phases`"),
-        ("relu, value", "layer 1 (\"relu\"): a net begins with `embeddings`"),
-        ("embeddings 32, relu", "layer 2 (\"relu\"): a net ends with `value`"),
-        ("embeddings 32, value, value", "layer 2 (\"value by stage\"): a net ends with `value`, and has only one"),
-        ("embeddings 32, paired, paired, value", "layer 3 (\"paired\"): its input is 16 wide"),
-        ("embeddings 256, embeddings 256, paired, embeddings 32, value", "layer 4 (\"embeddings 32 shared\"): with"),
-        ("embeddings 32, policy 16, policy 16, value", "layer 3 (\"policy 16 by stage\"): a net has at most one"),
+        (
+            "embeddings 32, rellu, value",
+            "layer 2 (\"rellu\"): there is no such kind of layer; there are embeddings",
+        ),
+        (
+            "embeddings, value",
+            "layer 1 (\"embeddings\"): embeddings takes a width that is a multiple of 32, up to 256",
+        ),
+        (
+            "embeddings 32, dense 20, value",
+            "layer 2 (\"dense 20\"): dense takes a width that is a multiple of 16",
+        ),
+        (
+            "embeddings 32, relu by ply, value",
+            "relu takes nothing after its name",
+        ),
+        (
+            "embeddings 32, value by phase",
+            "found \"by phase\" where `shared`, `by stage` or `by ply` may stand",
+        ),
+        (
+            "embeddings 32 in 0 phases, value",
+            "where `shared` or `in N phases` may stand",
+        ),
+        (
+            "embeddings 32 in 4 phases, value",
+            "more phases than stages, of which the recipe has 3",
+        ),
+        (
+            "embeddings 32 by ply, value",
+            "embeddings are `shared`, or `in N phases`",
+        ),
+        (
+            "relu, value",
+            "layer 1 (\"relu\"): a net begins with `embeddings`",
+        ),
+        (
+            "embeddings 32, relu",
+            "layer 2 (\"relu\"): a net ends with `value`",
+        ),
+        (
+            "embeddings 32, value, value",
+            "layer 2 (\"value by stage\"): a net ends with `value`, and has only one",
+        ),
+        (
+            "embeddings 32, paired, paired, value",
+            "layer 3 (\"paired\"): its input is 16 wide",
+        ),
+        (
+            "embeddings 256, embeddings 256, paired, embeddings 32, value",
+            "layer 4 (\"embeddings 32 shared\"): with",
+        ),
+        (
+            "embeddings 32, policy 16, policy 16, value",
+            "layer 3 (\"policy 16 by stage\"): a net has at most one",
+        ),
     ] {
         let texts: Vec<&str> = layers.split(", ").collect();
-        let error = Layer::parse_all(&texts).and_then(|layers| Architecture::new(layers, 32).plan(SMALL)).unwrap_err();
+        let error = Layer::parse_all(&texts)
+            .and_then(|layers| Architecture::new(layers, 32).plan(SMALL))
+            .unwrap_err();
         assert!(error.to_string().contains(cause), "{}", error);
     }
 }

@@ -71,9 +71,13 @@ pub(super) trait Squares:
         let [ups, downs] = &rays[usize::from(square)];
         for (direction, (&up, &down)) in ups.iter().zip(downs).enumerate() {
             // A corner has no ray beyond it, so it stands in where nothing blocks.
-            let (above, below) = (((up & !self) | last).lowest(), ((down & !self) | first).highest());
-            reach =
-                reach | (up ^ rays[usize::from(above)][0][direction]) | (down ^ rays[usize::from(below)][1][direction]);
+            let (above, below) = (
+                ((up & !self) | last).lowest(),
+                ((down & !self) | first).highest(),
+            );
+            reach = reach
+                | (up ^ rays[usize::from(above)][0][direction])
+                | (down ^ rays[usize::from(below)][1][direction]);
         }
         reach & self
     }
@@ -94,7 +98,11 @@ impl<S: Squares> Iterator for Each<S> {
 
 const fn ray(size: i32, square: i32, (dx, dy): (i32, i32)) -> u128 {
     let (x, y) = (square % size + dx, square / size + dy);
-    if x < 0 || y < 0 || x >= size || y >= size { 0 } else { (1 << (y * size + x)) | ray(size, y * size + x, (dx, dy)) }
+    if x < 0 || y < 0 || x >= size || y >= size {
+        0
+    } else {
+        (1 << (y * size + x)) | ray(size, y * size + x, (dx, dy))
+    }
 }
 
 macro_rules! squares {
@@ -105,7 +113,10 @@ macro_rules! squares {
             const ALL: $bits = <$bits>::MAX >> (<$bits>::BITS - $size * $size);
             const INSET: [$bits; 2] = {
                 let first_column = 1 | ray($size, 0, (0, 1)) as $bits;
-                [Self::ALL ^ first_column, Self::ALL ^ (first_column << ($size - 1))]
+                [
+                    Self::ALL ^ first_column,
+                    Self::ALL ^ (first_column << ($size - 1)),
+                ]
             };
 
             #[inline(always)]
@@ -133,7 +144,8 @@ macro_rules! squares {
                 static RAYS: [[[$bits; 4]; 2]; $size * $size] = {
                     let (mut rays, mut index) = ([[[0; 4]; 2]; $size * $size], 0);
                     while index < 4 * $size * $size {
-                        let (square, (dx, dy)) = (index / 4, [(1, 0), (-1, 1), (0, 1), (1, 1)][index % 4]);
+                        let (square, (dx, dy)) =
+                            (index / 4, [(1, 0), (-1, 1), (0, 1), (1, 1)][index % 4]);
                         rays[square][0][index % 4] = ray($size, square as i32, (dx, dy)) as $bits;
                         rays[square][1][index % 4] = ray($size, square as i32, (-dx, -dy)) as $bits;
                         index += 1;
@@ -163,8 +175,13 @@ impl<S: Squares> Board<S> {
     /// The same board in the other type, which must hold it.
     #[inline(always)]
     pub(super) fn cast<T: Squares>(self) -> Board<T> {
-        let [mover, opponent, empty] = [self.mover, self.opponent, self.empty].map(|bits| T::narrow(bits.into()));
-        Board { mover, opponent, empty }
+        let [mover, opponent, empty] =
+            [self.mover, self.opponent, self.empty].map(|bits| T::narrow(bits.into()));
+        Board {
+            mover,
+            opponent,
+            empty,
+        }
     }
 
     #[inline(always)]
@@ -179,13 +196,19 @@ impl<S: Squares> Board<S> {
 
     #[inline(always)]
     pub(super) fn passed(self) -> Board<S> {
-        Board { mover: self.opponent, opponent: self.mover, ..self }
+        Board {
+            mover: self.opponent,
+            opponent: self.mover,
+            ..self
+        }
     }
 
     /// Each amazon with each square that it can slide to.
     #[inline(always)]
     pub(super) fn slides(self) -> impl Iterator<Item = (u8, u8)> {
-        self.mover.each().flat_map(move |from| self.empty.reach_from(from).each().map(move |to| (from, to)))
+        self.mover
+            .each()
+            .flat_map(move |from| self.empty.reach_from(from).each().map(move |to| (from, to)))
     }
 
     /// Where the arrow can go after a slide. The square just left is always among them.
@@ -195,14 +218,22 @@ impl<S: Squares> Board<S> {
     }
 
     pub(super) fn moves(self) -> impl Iterator<Item = Steps> {
-        self.slides().flat_map(move |(from, to)| self.targets(from, to).each().map(move |arrow| [from, to, arrow]))
+        self.slides().flat_map(move |(from, to)| {
+            self.targets(from, to)
+                .each()
+                .map(move |arrow| [from, to, arrow])
+        })
     }
 
     /// The board after a legal move, for the other side.
     #[inline(always)]
     pub(super) fn after(self, [from, to, arrow]: Steps) -> Board<S> {
         let slide = S::of(from) | S::of(to);
-        Board { mover: self.opponent, opponent: self.mover ^ slide, empty: self.empty ^ slide ^ S::of(arrow) }
+        Board {
+            mover: self.opponent,
+            opponent: self.mover ^ slide,
+            empty: self.empty ^ slide ^ S::of(arrow),
+        }
     }
 
     #[inline]

@@ -6,7 +6,9 @@ use super::flood::Flood;
 use super::policy::{MOVE_ROWS, each_arrow, each_slide};
 use super::terms::ONE;
 use super::{Amazons, AmazonsFeatures, Move, Position};
-use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network, Policy};
+use crate::eval::network::{
+    GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network, Policy,
+};
 use crate::eval::scorer::logit;
 use crate::{Error, Evaluator, Net, Scale, Values, Weights};
 use std::sync::Arc;
@@ -42,10 +44,18 @@ type Embeddings = Arc<[[Group; ROWS]]>;
 fn embeddings_by_stage(network: &Network) -> Vec<Embeddings> {
     let mut stages: Vec<Embeddings> = Vec::new();
     for stage in 0..network.plan().dimensions.stages {
-        let rows: Vec<Vec<i16>> = (0..ROWS).map(|row| network.embedding(stage, row).map(i16::from).collect()).collect();
+        let rows: Vec<Vec<i16>> = (0..ROWS)
+            .map(|row| network.embedding(stage, row).map(i16::from).collect())
+            .collect();
         let group = |group: usize| std::array::from_fn(|row| rows[row].as_chunks().0[group]);
         let own: Embeddings = (0..rows[0].len() / GROUP).map(group).collect();
-        stages.push(stages.last().filter(|&last| *last == own).cloned().unwrap_or(own));
+        stages.push(
+            stages
+                .last()
+                .filter(|&last| *last == own)
+                .cloned()
+                .unwrap_or(own),
+        );
     }
     stages
 }
@@ -57,20 +67,33 @@ impl AmazonsEvaluator {
         weights.check_moves(MOVE_ROWS)?;
         let by_row = match weights.values {
             Values::Tables(ref tables) => {
-                let scaled =
-                    |stage: &Vec<i16>| std::array::from_fn(|row| i32::from(stage[row]) * (POINT / tables.steps as i32));
+                let scaled = |stage: &Vec<i16>| {
+                    std::array::from_fn(|row| i32::from(stage[row]) * (POINT / tables.steps as i32))
+                };
                 ByRow::Tables(tables.stages.iter().map(scaled).collect())
             }
             ref net => ByRow::Net(embeddings_by_stage(&*net.network()?), net.inference(&[0])?),
         };
-        let (parameters, ordering) = (weights.parameters.clone(), weights.ordering.clone().unwrap_or_default());
-        Ok(AmazonsEvaluator(Arc::new(Unpacked { features, parameters, ordering, by_row })))
+        let (parameters, ordering) = (
+            weights.parameters.clone(),
+            weights.ordering.clone().unwrap_or_default(),
+        );
+        Ok(AmazonsEvaluator(Arc::new(Unpacked {
+            features,
+            parameters,
+            ordering,
+            by_row,
+        })))
     }
 }
 
 impl Unpacked {
     #[inline(always)]
-    pub(super) fn score_with<S: Squares, K: Flood<S> + NetKernel>(&self, kernel: K, board: Board<S>) -> i32 {
+    pub(super) fn score_with<S: Squares, K: Flood<S> + NetKernel>(
+        &self,
+        kernel: K,
+        board: Board<S>,
+    ) -> i32 {
         if !board.can_move() {
             return -WON;
         }
@@ -89,7 +112,15 @@ impl Unpacked {
             ByRow::Net(ref stages, ref net) => {
                 let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
                 self.accumulate(kernel, board, &stages[stage], &mut accumulator);
-                net.score_onto(kernel, Moment { stage, ply: board.arrows() }, &accumulator, &[])
+                net.score_onto(
+                    kernel,
+                    Moment {
+                        stage,
+                        ply: board.arrows(),
+                    },
+                    &accumulator,
+                    &[],
+                )
             }
         };
         score.clamp(-MOST, MOST)
@@ -127,12 +158,28 @@ impl Unpacked {
     }
 
     #[inline(always)]
-    fn head_with<S: Squares, K: Flood<S> + NetKernel>(&self, kernel: K, board: Board<S>) -> Option<Policy<'_>> {
-        let (ByRow::Net(stages, net), true) = (&self.by_row, self.has_head()) else { return None };
-        let (stage, mut accumulator) =
-            (usize::from(self.features.stages[board.arrows()]), [Group::default(); MAX_WIDTH / GROUP]);
+    fn head_with<S: Squares, K: Flood<S> + NetKernel>(
+        &self,
+        kernel: K,
+        board: Board<S>,
+    ) -> Option<Policy<'_>> {
+        let (ByRow::Net(stages, net), true) = (&self.by_row, self.has_head()) else {
+            return None;
+        };
+        let (stage, mut accumulator) = (
+            usize::from(self.features.stages[board.arrows()]),
+            [Group::default(); MAX_WIDTH / GROUP],
+        );
         self.accumulate(kernel, board, &stages[stage], &mut accumulator);
-        net.policy(kernel, Moment { stage, ply: board.arrows() }, &accumulator, &[])
+        net.policy(
+            kernel,
+            Moment {
+                stage,
+                ply: board.arrows(),
+            },
+            &accumulator,
+            &[],
+        )
     }
 
     #[inline(always)]
@@ -204,20 +251,38 @@ fn policy<S: Scored>(model: &Unpacked, board: Board<S>) -> Vec<(Move, f32)> {
     let head = S::head(model, board);
     let chances = |begun: Option<Steps>| {
         let mut steps = Vec::new();
-        S::logits(model, Asked { board, begun, head: head.as_ref() }, &mut steps);
+        S::logits(
+            model,
+            Asked {
+                board,
+                begun,
+                head: head.as_ref(),
+            },
+            &mut steps,
+        );
         let best = steps.iter().map(|step| step.1).max().unwrap_or(0);
         let logit = move |steps: i32| (steps - best) as f32 / Weights::ORDERING_STEPS as f32;
-        let total = steps.iter().map(|step| logit(step.1).exp()).sum::<f32>().ln();
-        steps.into_iter().map(move |step| (step.0, logit(step.1) - total))
+        let total = steps
+            .iter()
+            .map(|step| logit(step.1).exp())
+            .sum::<f32>()
+            .ln();
+        steps
+            .into_iter()
+            .map(move |step| (step.0, logit(step.1) - total))
     };
-    let moves =
-        chances(None).flat_map(|(slide, own)| chances(Some(slide)).map(move |(steps, arrow)| (steps, own + arrow)));
-    moves.map(|(steps, logit)| (model.features.game.move_of(steps), logit)).collect()
+    let moves = chances(None).flat_map(|(slide, own)| {
+        chances(Some(slide)).map(move |(steps, arrow)| (steps, own + arrow))
+    });
+    moves
+        .map(|(steps, logit)| (model.features.game.move_of(steps), logit))
+        .collect()
 }
 
 impl Evaluator<Amazons> for AmazonsEvaluator {
     fn evaluate(&self, position: &Position) -> f32 {
-        with_board!(self.0.features.game, position, board => Scored::score(&self.0, board)) as f32 / POINT as f32
+        with_board!(self.0.features.game, position, board => Scored::score(&self.0, board)) as f32
+            / POINT as f32
     }
 
     fn policy(&self, position: &Position) -> Vec<(Move, f32)> {

@@ -19,10 +19,20 @@ impl AmazonsFeatures {
     pub(super) fn new(game: &Amazons, shape: &Shape) -> Result<AmazonsFeatures, Error> {
         let plies = game.max_ply();
         if !(1..=plies).contains(&shape.stages) || !shape.patterns.is_empty() {
-            return Err(Error::new(format!("{} has 1 to {} stages, and no patterns", game.variant(), plies)));
+            return Err(Error::new(format!(
+                "{} has 1 to {} stages, and no patterns",
+                game.variant(),
+                plies
+            )));
         }
-        let stages = (0..=game.size * game.size).map(|ply| (ply.min(plies - 1) * shape.stages / plies) as u8).collect();
-        Ok(AmazonsFeatures { game: *game, terms: Terms(shape.chosen_terms(TERMS.map(|term| term.0))?), stages })
+        let stages = (0..=game.size * game.size)
+            .map(|ply| (ply.min(plies - 1) * shape.stages / plies) as u8)
+            .collect();
+        Ok(AmazonsFeatures {
+            game: *game,
+            terms: Terms(shape.chosen_terms(TERMS.map(|term| term.0))?),
+            stages,
+        })
     }
 }
 
@@ -39,7 +49,8 @@ impl Features<Amazons> for AmazonsFeatures {
         let mut features = Vec::new();
         out.clear(positions.len());
         for (index, position) in positions.iter().enumerate() {
-            let mut visit = |row: usize, value: i32| features.push((row as u32, value as f32 / ONE as f32));
+            let mut visit =
+                |row: usize, value: i32| features.push((row as u32, value as f32 / ONE as f32));
             with_board!(self.game, position, board => with_cpu!(cpu => self.terms.each(cpu, board, &mut visit)));
             out.set(index, features.drain(..));
         }
@@ -52,7 +63,10 @@ impl Features<Amazons> for AmazonsFeatures {
     /// The slide, and then its arrow.
     fn decisions(&self, position: &Position, played: Move) -> Vec<Decision> {
         let (mut slides, mut arrows) = (Vec::new(), Vec::new());
-        let Some([from, to, arrow]) = self.game.steps(played).filter(|_| self.game.play(position, played).is_some())
+        let Some([from, to, arrow]) = self
+            .game
+            .steps(played)
+            .filter(|_| self.game.play(position, played).is_some())
         else {
             return Vec::new();
         };
@@ -61,13 +75,20 @@ impl Features<Amazons> for AmazonsFeatures {
             each_arrow(cpu, board, (from, to), |own, rows| arrows.push((rows, own == arrow)));
         }));
         let decision = |all: &Vec<([u32; 3], bool)>| {
-            Some(Decision::new(all.iter().map(|one| one.0).collect(), all.iter().position(|one| one.1)?))
+            Some(Decision::new(
+                all.iter().map(|one| one.0).collect(),
+                all.iter().position(|one| one.1)?,
+            ))
         };
         [slides, arrows].iter().filter_map(decision).collect()
     }
 
     fn describe(&self, row: usize) -> String {
-        let term = FIRST_ROWS.iter().rposition(|&first| first <= row).unwrap_or(0).min(TERMS.len() - 1);
+        let term = FIRST_ROWS
+            .iter()
+            .rposition(|&first| first <= row)
+            .unwrap_or(0)
+            .min(TERMS.len() - 1);
         if TERMS[term].1 == 1 {
             TERMS[term].0.to_string()
         } else {

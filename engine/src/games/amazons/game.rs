@@ -4,7 +4,9 @@ use super::board::{Board, Squares};
 use super::rules::first_fault;
 use super::{Amazons, AmazonsEvaluator, AmazonsFeatures, AmazonsSearcher, Move, Position};
 use crate::rules::symmetry::turn;
-use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights};
+use crate::{
+    Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights,
+};
 
 impl Game for Amazons {
     type Position = Position;
@@ -18,7 +20,12 @@ impl Game for Amazons {
     }
 
     fn variant(&self) -> String {
-        Variant::new(self.name(), Some(self.size).filter(|&size| size != Amazons::default().size), None).to_string()
+        Variant::new(
+            self.name(),
+            Some(self.size).filter(|&size| size != Amazons::default().size),
+            None,
+        )
+        .to_string()
     }
 
     /// The hand-set weights are for no size in particular.
@@ -33,16 +40,32 @@ impl Game for Amazons {
     fn start(&self) -> Position {
         let (last, inset) = (self.size - 1, self.size / 2 - 2);
         let squares = |rows: [usize; 2]| {
-            let places = [(inset, rows[0]), (last - inset, rows[0]), (0, rows[1]), (last, rows[1])];
-            places.iter().fold(0, |squares, &(x, y)| squares | (1u128 << (y * self.size + x)))
+            let places = [
+                (inset, rows[0]),
+                (last - inset, rows[0]),
+                (0, rows[1]),
+                (last, rows[1]),
+            ];
+            places.iter().fold(0, |squares, &(x, y)| {
+                squares | (1u128 << (y * self.size + x))
+            })
         };
         let (black, white) = (squares([0, inset]), squares([last, last - inset]));
-        let board =
-            Board { mover: black, opponent: white, empty: ((1 << (self.size * self.size)) - 1) ^ black ^ white };
+        let board = Board {
+            mover: black,
+            opponent: white,
+            empty: ((1 << (self.size * self.size)) - 1) ^ black ^ white,
+        };
         if self.size == 8 {
-            Position { board, to_move: Color::Black }
+            Position {
+                board,
+                to_move: Color::Black,
+            }
         } else {
-            Position { board: board.passed(), to_move: Color::White }
+            Position {
+                board: board.passed(),
+                to_move: Color::White,
+            }
         }
     }
 
@@ -69,7 +92,10 @@ impl Game for Amazons {
     fn play(&self, position: &Position, played: Move) -> Option<Position> {
         let steps = self.steps(played)?;
         let is_legal = with_board!(self, position, board => first_fault(board, steps)).is_none();
-        is_legal.then(|| Position { board: position.board.after(steps), to_move: !position.to_move })
+        is_legal.then(|| Position {
+            board: position.board.after(steps),
+            to_move: !position.to_move,
+        })
     }
 
     fn result(&self, position: &Position) -> Option<i32> {
@@ -96,12 +122,28 @@ impl Game for Amazons {
                 .map(|(x, y)| turn(x.into(), y.into(), self.size, symmetry));
             turned.fold(0, |image, (x, y)| image | (1u128 << (y * self.size + x)))
         };
-        let Board { mover, opponent, empty } = position.board;
-        Position { board: Board { mover: image(mover), opponent: image(opponent), empty: image(empty) }, ..*position }
+        let Board {
+            mover,
+            opponent,
+            empty,
+        } = position.board;
+        Position {
+            board: Board {
+                mover: image(mover),
+                opponent: image(opponent),
+                empty: image(empty),
+            },
+            ..*position
+        }
     }
 
     fn transform_move(&self, played: Move, symmetry: usize) -> Move {
-        Move(played.0.map(|(x, y)| turn(x.into(), y.into(), self.size, symmetry)).map(|(x, y)| (x as u8, y as u8)))
+        Move(
+            played
+                .0
+                .map(|(x, y)| turn(x.into(), y.into(), self.size, symmetry))
+                .map(|(x, y)| (x as u8, y as u8)),
+        )
     }
 
     fn hash(&self, position: &Position) -> u64 {
@@ -113,16 +155,25 @@ impl Game for Amazons {
     }
 
     fn pack(&self, position: &Position, out: &mut Vec<u8>) {
-        for squares in &[position.board.mover, position.board.opponent, position.board.empty] {
+        for squares in &[
+            position.board.mover,
+            position.board.opponent,
+            position.board.empty,
+        ] {
             out.extend_from_slice(&squares.to_le_bytes()[..self.set_len()]);
         }
         out.push(position.to_move as u8);
     }
 
     fn unpack(&self, bytes: &[u8]) -> Option<Position> {
-        let (&to_move, sets) = bytes.split_last().filter(|_| bytes.len() == self.packed_len())?;
-        let mut sets =
-            sets.chunks(self.set_len()).map(|set| set.iter().rev().fold(0, |set, &byte| (set << 8) | u128::from(byte)));
+        let (&to_move, sets) = bytes
+            .split_last()
+            .filter(|_| bytes.len() == self.packed_len())?;
+        let mut sets = sets.chunks(self.set_len()).map(|set| {
+            set.iter()
+                .rev()
+                .fold(0, |set, &byte| (set << 8) | u128::from(byte))
+        });
         self.position(
             sets.next()?,
             sets.next()?,
@@ -132,7 +183,10 @@ impl Game for Amazons {
     }
 
     fn move_code(&self, played: Move) -> u32 {
-        played.0.iter().fold(0, |code, &(x, y)| 100 * code + u32::from(10 * y + x))
+        played
+            .0
+            .iter()
+            .fold(0, |code, &(x, y)| 100 * code + u32::from(10 * y + x))
     }
 
     fn move_from_code(&self, code: u32) -> Option<Move> {
@@ -159,9 +213,15 @@ impl Game for Amazons {
 
     fn objection(&self, position: &Position, played: Move) -> String {
         let [from, to, arrow] = played.0.map(|place| self.square_text(place));
-        match self.steps(played).and_then(|steps| with_board!(self, position, board => first_fault(board, steps))) {
+        match self
+            .steps(played)
+            .and_then(|steps| with_board!(self, position, board => first_fault(board, steps)))
+        {
             _ if self.result(position).is_some() => "comes after the end of the game".to_string(),
-            Some(0) => format!("starts on {}, where {} has no amazon", from, position.to_move),
+            Some(0) => format!(
+                "starts on {}, where {} has no amazon",
+                from, position.to_move
+            ),
             Some(1) => format!("has no free line from {from} to {to}"),
             Some(_) => format!("has no free line for the arrow from {to} to {arrow}"),
             None => format!("is off the {0}x{0} board", self.size),
@@ -181,10 +241,17 @@ impl Game for Amazons {
     }
 
     fn search_abilities(&self) -> SearchAbilities {
-        SearchAbilities { threads: true, exact_within: false }
+        SearchAbilities {
+            threads: true,
+            exact_within: false,
+        }
     }
 
-    fn searcher(&self, evaluator: &AmazonsEvaluator, options: &SearchOptions) -> Result<AmazonsSearcher, Error> {
+    fn searcher(
+        &self,
+        evaluator: &AmazonsEvaluator,
+        options: &SearchOptions,
+    ) -> Result<AmazonsSearcher, Error> {
         AmazonsSearcher::new(self, evaluator, options)
     }
 }

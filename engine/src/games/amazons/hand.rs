@@ -57,9 +57,19 @@ pub fn hand_weights() -> Weights {
         }
         weights
     };
-    let terms = ["queen", "king", "queen-closeness", "king-closeness", "ties", "confinement"];
+    let terms = [
+        "queen",
+        "king",
+        "queen-closeness",
+        "king-closeness",
+        "ties",
+        "confinement",
+    ];
     Weights::new(
         Shape::new(&[], &terms, STAGES),
-        Values::Tables(Tables { steps: STEPS, stages: (0..STAGES).map(stage).collect() }),
+        Values::Tables(Tables {
+            steps: STEPS,
+            stages: (0..STAGES).map(stage).collect(),
+        }),
     )
 }

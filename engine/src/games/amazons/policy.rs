@@ -6,8 +6,14 @@ use super::flood::Flood;
 /// Parts of the game with rows of their own.
 const PHASES: usize = 3;
 /// The number of values of each of a slide's features, and then of an arrow's.
-const COUNTS: [usize; 6] =
-    [7 * 6 * 4 * 4 * 2, 9 * 3 * 2 * 8 * 4, 4 * 4 * 4 * 2 * 6, 7 * 5 * 2 * 6, 9 * 5 * 3 * 3, 4 * 4 * 4 * 3 * 2];
+const COUNTS: [usize; 6] = [
+    7 * 6 * 4 * 4 * 2,
+    9 * 3 * 2 * 8 * 4,
+    4 * 4 * 4 * 2 * 6,
+    7 * 5 * 2 * 6,
+    9 * 5 * 3 * 3,
+    4 * 4 * 4 * 3 * 2,
+];
 const PHASE_ROWS: usize = COUNTS[0] + COUNTS[1] + COUNTS[2] + COUNTS[3] + COUNTS[4] + COUNTS[5];
 pub(super) const MOVE_ROWS: usize = PHASES * PHASE_ROWS;
 
@@ -18,7 +24,11 @@ static GAPS: [u8; 256] = {
     while pattern < 256 {
         let (mut group, mut turn) = (pattern & pattern.wrapping_neg(), 0);
         while turn < 64 {
-            group |= if (group >> (turn % 8)) & 1 == 1 { TOUCHING[turn % 8] as usize & pattern } else { 0 };
+            group |= if (group >> (turn % 8)) & 1 == 1 {
+                TOUCHING[turn % 8] as usize & pattern
+            } else {
+                0
+            };
             turn += 1;
         }
         gaps[pattern] = 1 + gaps[pattern ^ group];
@@ -47,7 +57,9 @@ fn band<const N: usize>(count: i32, limits: [i32; N]) -> usize {
 #[inline(always)]
 fn distance<S: Squares>(one: u8, other: u8) -> usize {
     let (one, other) = (usize::from(one), usize::from(other));
-    (one % S::SIZE).abs_diff(other % S::SIZE).max((one / S::SIZE).abs_diff(other / S::SIZE))
+    (one % S::SIZE)
+        .abs_diff(other % S::SIZE)
+        .max((one / S::SIZE).abs_diff(other / S::SIZE))
 }
 
 /// The squares within one, two and three king moves of some amazons.
@@ -86,7 +98,12 @@ impl<S: Squares> Opponent<S> {
             let reach = kernel.slides(open, S::of(amazon));
             (once, twice) = (once | reach, twice | (once & reach));
         }
-        Opponent { once, twice, soon: once | kernel.slides(open, once), rings: Rings::new(board.opponent, board.empty) }
+        Opponent {
+            once,
+            twice,
+            soon: once | kernel.slides(open, once),
+            rings: Rings::new(board.opponent, board.empty),
+        }
     }
 
     /// From 0 for a square that is far from it, to 3 for one that two of its amazons reach.
@@ -101,8 +118,15 @@ impl<S: Squares> Opponent<S> {
 fn rows<S: Squares>(board: Board<S>, first: usize, values: [usize; 3]) -> [u32; 3] {
     let phase = (board.arrows() * 7 / (S::SIZE * S::SIZE)).min(PHASES - 1);
     let start = phase * PHASE_ROWS + COUNTS[..first].iter().sum::<usize>();
-    let (second, third) = (start + COUNTS[first], start + COUNTS[first] + COUNTS[first + 1]);
-    [(start + values[0]) as u32, (second + values[1]) as u32, (third + values[2]) as u32]
+    let (second, third) = (
+        start + COUNTS[first],
+        start + COUNTS[first] + COUNTS[first + 1],
+    );
+    [
+        (start + values[0]) as u32,
+        (second + values[1]) as u32,
+        (third + values[2]) as u32,
+    ]
 }
 
 /// Calls `visit` with the squares that each slide leaves and lands on, and its rows.
@@ -113,24 +137,40 @@ pub(super) fn each_slide<S: Squares, K: Flood<S>, F: FnMut(u8, u8, [u32; 3])>(
     mut visit: F,
 ) {
     let (open, empty) = (&kernel.open(board.empty), board.empty);
-    let (opponent, own_reach) = (Opponent::new(kernel, open, board), kernel.slides(open, board.mover));
+    let (opponent, own_reach) = (
+        Opponent::new(kernel, open, board),
+        kernel.slides(open, board.mover),
+    );
     for from in board.mover.each() {
         let (reach, others) = (kernel.slides(open, S::of(from)), board.mover ^ S::of(from));
         let (rings, covered) = (Rings::new(others, empty), kernel.slides(open, others));
-        let room = at_most(S::of(from).spread() & empty, 6) * 6 + band(reach.len(), [3, 6, 10, 14, 19]);
-        let amazon = (room * 4 + opponent.rings.nearness(from)) * 2 + usize::from(!(reach & opponent.soon).is_empty());
+        let room =
+            at_most(S::of(from).spread() & empty, 6) * 6 + band(reach.len(), [3, 6, 10, 14, 19]);
+        let amazon = (room * 4 + opponent.rings.nearness(from)) * 2
+            + usize::from(!(reach & opponent.soon).is_empty());
         for to in reach.each() {
-            let (around, onward) = (S::of(to).spread() ^ S::of(to), kernel.slides(open, S::of(to)));
+            let (around, onward) = (
+                S::of(to).spread() ^ S::of(to),
+                kernel.slides(open, S::of(to)),
+            );
             let inset = |place: usize| place.min(S::SIZE - 1 - place);
-            let ring = inset(usize::from(to) % S::SIZE).min(inset(usize::from(to) / S::SIZE)).min(3);
+            let ring = inset(usize::from(to) % S::SIZE)
+                .min(inset(usize::from(to) / S::SIZE))
+                .min(3);
             let beside = (at_most(around & empty, 8) * 3 + at_most(around & board.opponent, 2)) * 2
                 + at_most(around & others, 1);
             let place = (beside * 8 + band(onward.len(), [3, 5, 8, 11, 14, 18, 23])) * 4 + ring;
-            let race =
-                ((opponent.hold(to) * 4 + opponent.rings.nearness(to)) * 4 + rings.nearness(to)) * 2 + has(covered, to);
+            let race = ((opponent.hold(to) * 4 + opponent.rings.nearness(to)) * 4
+                + rings.nearness(to))
+                * 2
+                + has(covered, to);
             let gain = band((onward & !own_reach).len(), [1, 3, 5, 8, 12]);
             let length = distance::<S>(from, to).min(4) - 1;
-            visit(from, to, rows(board, 0, [amazon * 4 + length, place, race * 6 + gain]));
+            visit(
+                from,
+                to,
+                rows(board, 0, [amazon * 4 + length, place, race * 6 + gain]),
+            );
         }
     }
 }
@@ -144,14 +184,33 @@ pub(super) fn each_arrow<S: Squares, K: Flood<S>, F: FnMut(u8, [u32; 3])>(
     mut visit: F,
 ) {
     let slide = S::of(from) | S::of(to);
-    let board = Board { mover: board.mover ^ slide, empty: board.empty ^ slide, ..board };
+    let board = Board {
+        mover: board.mover ^ slide,
+        empty: board.empty ^ slide,
+        ..board
+    };
     let (open, empty) = (&kernel.open(board.empty), board.empty);
-    let (opponent, rings) = (Opponent::new(kernel, open, board), Rings::new(board.mover, empty));
-    let (own_reach, covered) = (kernel.slides(open, board.mover), kernel.slides(open, board.mover ^ S::of(to)));
+    let (opponent, rings) = (
+        Opponent::new(kernel, open, board),
+        Rings::new(board.mover, empty),
+    );
+    let (own_reach, covered) = (
+        kernel.slides(open, board.mover),
+        kernel.slides(open, board.mover ^ S::of(to)),
+    );
     for arrow in kernel.slides(open, S::of(to)).each() {
-        let (shut, around) = (&kernel.open(empty ^ S::of(arrow)), S::of(arrow).spread() ^ S::of(arrow));
-        let denied = band((opponent.once ^ kernel.slides(shut, board.opponent)).len(), [1, 2, 3, 4, 6, 8]);
-        let lost = band((own_reach ^ kernel.slides(shut, board.mover)).len(), [2, 3, 4, 6]);
+        let (shut, around) = (
+            &kernel.open(empty ^ S::of(arrow)),
+            S::of(arrow).spread() ^ S::of(arrow),
+        );
+        let denied = band(
+            (opponent.once ^ kernel.slides(shut, board.opponent)).len(),
+            [1, 2, 3, 4, 6, 8],
+        );
+        let lost = band(
+            (own_reach ^ kernel.slides(shut, board.mover)).len(),
+            [2, 3, 4, 6],
+        );
         let mut tightest = 0;
         for amazon in (around & board.opponent).each() {
             tightest = tightest.max(6 - at_most(S::of(amazon).spread() & empty, 5));
@@ -159,11 +218,20 @@ pub(super) fn each_arrow<S: Squares, K: Flood<S>, F: FnMut(u8, [u32; 3])>(
         let effect = ((denied * 5 + lost) * 2 + usize::from(arrow == from)) * 6 + tightest;
         let block = (((around & empty).into() << (S::SIZE + 1)) >> arrow) as usize;
         let (middle, low) = (block >> S::SIZE, block >> (2 * S::SIZE));
-        let gaps = usize::from(GAPS[(block & 7) | (middle & 1) << 3 | (middle & 4) << 2 | (low & 7) << 5]);
+        let gaps =
+            usize::from(GAPS[(block & 7) | (middle & 1) << 3 | (middle & 4) << 2 | (low & 7) << 5]);
         let beside = at_most(around & board.opponent, 2) * 3 + at_most(around & board.mover, 2);
         let place = (at_most(around & empty, 8) * 5 + gaps) * 9 + beside;
-        let race = (opponent.hold(arrow) * 4 + opponent.rings.nearness(arrow)) * 4 + rings.nearness(arrow);
+        let race =
+            (opponent.hold(arrow) * 4 + opponent.rings.nearness(arrow)) * 4 + rings.nearness(arrow);
         let length = distance::<S>(to, arrow).min(3) - 1;
-        visit(arrow, rows(board, 3, [effect, place, (race * 3 + length) * 2 + has(covered, arrow)]));
+        visit(
+            arrow,
+            rows(
+                board,
+                3,
+                [effect, place, (race * 3 + length) * 2 + has(covered, arrow)],
+            ),
+        );
     }
 }

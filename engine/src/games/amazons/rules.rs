@@ -31,15 +31,28 @@ impl Amazons {
     pub fn new(size: usize) -> Result<Amazons, Error> {
         match size {
             8 | 10 => Ok(Amazons { size }),
-            _ => Err(Error::new(format!("amazons is played on size 8 or 10, not {size}"))),
+            _ => Err(Error::new(format!(
+                "amazons is played on size 8 or 10, not {size}"
+            ))),
         }
     }
 
-    pub(super) fn position(&self, mover: u128, opponent: u128, empty: u128, to_move: Color) -> Option<Position> {
+    pub(super) fn position(
+        &self,
+        mover: u128,
+        opponent: u128,
+        empty: u128,
+        to_move: Color,
+    ) -> Option<Position> {
         let apart = mover & opponent == 0 && (mover | opponent) & empty == 0;
         let on_board = (mover | opponent | empty) >> (self.size * self.size) == 0;
-        let board = Board { mover, opponent, empty };
-        (apart && on_board && mover.len().max(opponent.len()) <= 4).then_some(Position { board, to_move })
+        let board = Board {
+            mover,
+            opponent,
+            empty,
+        };
+        (apart && on_board && mover.len().max(opponent.len()) <= 4)
+            .then_some(Position { board, to_move })
     }
 
     pub(super) fn place(&self, square: u8) -> (u8, u8) {
@@ -51,7 +64,10 @@ impl Amazons {
     }
 
     pub(super) fn steps(&self, played: Move) -> Option<Steps> {
-        let on_board = played.0.iter().all(|&(x, y)| usize::from(x.max(y)) < self.size);
+        let on_board = played
+            .0
+            .iter()
+            .all(|&(x, y)| usize::from(x.max(y)) < self.size);
         on_board.then(|| played.0.map(|(x, y)| y * self.size as u8 + x))
     }
 
@@ -63,6 +79,12 @@ impl Amazons {
 
 /// The number of the first of the three steps that is illegal.
 pub(super) fn first_fault<S: Squares>(board: Board<S>, [from, to, arrow]: Steps) -> Option<usize> {
-    let steps = [(board.mover, from), (board.empty.reach_from(from), to), (board.targets(from, to), arrow)];
-    steps.iter().position(|&(allowed, square)| (allowed & S::of(square)).is_empty())
+    let steps = [
+        (board.mover, from),
+        (board.empty.reach_from(from), to),
+        (board.targets(from, to), arrow),
+    ];
+    steps
+        .iter()
+        .position(|&(allowed, square)| (allowed & S::of(square)).is_empty())
 }

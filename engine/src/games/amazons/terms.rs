@@ -83,14 +83,27 @@ impl<S: Squares> Race<S> {
 
 /// The race by queen moves, and the sum of 2 / 2^distance, less the opponent's.
 #[inline(always)]
-fn queen_race<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, board: Board<S>) -> (Race<S>, i32) {
-    let mut race = Race { within: [[S::NONE; 2]; 3], first: [S::NONE; 2] };
+fn queen_race<S: Squares, K: Flood<S>>(
+    kernel: K,
+    open: &K::Open,
+    board: Board<S>,
+) -> (Race<S>, i32) {
+    let mut race = Race {
+        within: [[S::NONE; 2]; 3],
+        first: [S::NONE; 2],
+    };
     let (mut fronts, mut closeness, mut distance) = ([board.mover, board.opponent], 0, 0);
     loop {
         let [own, other] = race.within[2];
-        fronts = [kernel.slides(open, fronts[0]) & !own, kernel.slides(open, fronts[1]) & !other];
+        fronts = [
+            kernel.slides(open, fronts[0]) & !own,
+            kernel.slides(open, fronts[1]) & !other,
+        ];
         let within = [own | fronts[0], other | fronts[1]];
-        race.first = [race.first[0] | (within[0] & !within[1]), race.first[1] | (within[1] & !within[0])];
+        race.first = [
+            race.first[0] | (within[0] & !within[1]),
+            race.first[1] | (within[1] & !within[0]),
+        ];
         closeness += (SQUARE >> distance.min(8)) * (fronts[0].len() - fronts[1].len());
         race.within[distance.min(2)] = within;
         race.within[2] = within;
@@ -106,7 +119,10 @@ fn queen_race<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, board: Board<S
 /// The race by king moves, the sum of the mover's leads, and the squares that each side leads by 2 or more.
 #[inline(always)]
 fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [S; 2]) {
-    let mut race = Race { within: [reachable; 3], first: [S::NONE; 2] };
+    let mut race = Race {
+        within: [reachable; 3],
+        first: [S::NONE; 2],
+    };
     let (mut own, mut other, mut far_ahead) = (board.mover, board.opponent, [S::NONE; 2]);
     let contested = reachable[0] & reachable[1];
     let mut leads = LONGEST_LEAD as i32 * (reachable[0].len() - reachable[1].len());
@@ -119,14 +135,22 @@ fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [
         (own, other) = (own.spread() & board.empty, other.spread() & board.empty);
         (own, other) = (own | before[0], other | before[1]);
         // A square adds 1 for each step at which only one side has it, but only for the first six.
-        let (ahead, old) =
-            ([own & contested & !other, other & contested & !own], recent[(distance + 8 - LONGEST_LEAD) % 8]);
+        let (ahead, old) = (
+            [own & contested & !other, other & contested & !own],
+            recent[(distance + 8 - LONGEST_LEAD) % 8],
+        );
         leads += (ahead[0] & !old[0]).len() - (ahead[1] & !old[1]).len();
         race.first = [race.first[0] | ahead[0], race.first[1] | ahead[1]];
-        far_ahead = [far_ahead[0] | (before[0] & !other), far_ahead[1] | (before[1] & !own)];
+        far_ahead = [
+            far_ahead[0] | (before[0] & !other),
+            far_ahead[1] | (before[1] & !own),
+        ];
         recent[distance % 8] = [own, other];
     }
-    race.first = [race.first[0] | (reachable[0] ^ contested), race.first[1] | (reachable[1] ^ contested)];
+    race.first = [
+        race.first[0] | (reachable[0] ^ contested),
+        race.first[1] | (reachable[1] ^ contested),
+    ];
     (race, leads, far_ahead)
 }
 
@@ -161,8 +185,11 @@ fn confinement<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, amazons: S, e
             #[inline(always)]
             |ring| {
                 steps += 1;
-                room +=
-                    WHOLE / steps * ring.each().map(|square| (S::of(square).spread() & empty).len() - 1).sum::<i32>();
+                room += WHOLE / steps
+                    * ring
+                        .each()
+                        .map(|square| (S::of(square).spread() & empty).len() - 1)
+                        .sum::<i32>();
             },
         );
         sum += SQUARE * 100 * WHOLE / (10 * WHOLE + room);
@@ -181,8 +208,16 @@ fn square_kind(square: usize, size: usize) -> usize {
 impl Terms {
     /// Calls `visit` with the row and value of each feature.
     #[inline(always)]
-    pub(super) fn each<S: Squares, K: Flood<S>, F: FnMut(usize, i32)>(self, kernel: K, board: Board<S>, mut visit: F) {
-        let (has, first) = (|term: Term| self.0[term as usize], |term: Term| FIRST_ROWS[term as usize]);
+    pub(super) fn each<S: Squares, K: Flood<S>, F: FnMut(usize, i32)>(
+        self,
+        kernel: K,
+        board: Board<S>,
+        mut visit: F,
+    ) {
+        let (has, first) = (
+            |term: Term| self.0[term as usize],
+            |term: Term| FIRST_ROWS[term as usize],
+        );
         let (open, empty) = (&kernel.open(board.empty), board.empty);
         let (queen, closeness) = queen_race(kernel, open, board);
         let (king, leads, far_ahead) = king_race(board, queen.within[2]);
@@ -200,7 +235,10 @@ impl Terms {
         }
         if has(Term::Mobility) {
             let own = mobility(kernel, open, board.mover, empty);
-            visit(first(Term::Mobility), (own - mobility(kernel, open, board.opponent, empty)) / 4);
+            visit(
+                first(Term::Mobility),
+                (own - mobility(kernel, open, board.opponent, empty)) / 4,
+            );
         }
         if has(Term::Ties) {
             visit(first(Term::Ties), queen.ties());
@@ -208,36 +246,76 @@ impl Terms {
         }
         if has(Term::Confinement) {
             let other = confinement(kernel, open, board.opponent, empty);
-            visit(first(Term::Confinement), other - confinement(kernel, open, board.mover, empty));
+            visit(
+                first(Term::Confinement),
+                other - confinement(kernel, open, board.mover, empty),
+            );
         }
         if has(Term::Distances) {
             let [near, second, all] = queen.within;
-            let bands =
-                |side: usize| [near[side], second[side] ^ near[side], all[side] ^ second[side], empty ^ all[side]];
+            let bands = |side: usize| {
+                [
+                    near[side],
+                    second[side] ^ near[side],
+                    all[side] ^ second[side],
+                    empty ^ all[side],
+                ]
+            };
             let (own, other) = (bands(0), bands(1));
             for index in 0..15 {
-                visit(first(Term::Distances) + index, SQUARE * (own[index / 4] & other[index % 4]).len());
+                visit(
+                    first(Term::Distances) + index,
+                    SQUARE * (own[index / 4] & other[index % 4]).len(),
+                );
             }
         }
         let contested = queen.within[2][0] & queen.within[2][1];
         if has(Term::Leads) {
             for (side, &far_ahead) in far_ahead.iter().enumerate() {
                 let (by_king, by_queen) = (king.first[side] & contested, queen.first[side]);
-                for (index, squares) in [by_king & by_queen, far_ahead, far_ahead & by_queen].iter().enumerate() {
-                    visit(first(Term::Leads) + 3 * side + index, SQUARE * squares.len());
+                for (index, squares) in [by_king & by_queen, far_ahead, far_ahead & by_queen]
+                    .iter()
+                    .enumerate()
+                {
+                    visit(
+                        first(Term::Leads) + 3 * side + index,
+                        SQUARE * squares.len(),
+                    );
                 }
             }
         }
         for (side, amazons) in [board.mover, board.opponent].iter().enumerate() {
-            for amazon in if has(Term::Amazons) { *amazons } else { S::NONE }.each() {
-                const BY_MOVES: [usize; 19] = [0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7];
-                let (reach, liberties) = (kernel.slides(open, S::of(amazon)), (S::of(amazon).spread() & empty).len());
+            for amazon in if has(Term::Amazons) {
+                *amazons
+            } else {
+                S::NONE
+            }
+            .each()
+            {
+                const BY_MOVES: [usize; 19] =
+                    [0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7];
+                let (reach, liberties) = (
+                    kernel.slides(open, S::of(amazon)),
+                    (S::of(amazon).spread() & empty).len(),
+                );
                 let is_active = usize::from(!(reach & contested).is_empty());
-                let kind = (6 * is_active + liberties.min(5) as usize) * 8 + BY_MOVES[reach.len().min(18) as usize];
+                let kind = (6 * is_active + liberties.min(5) as usize) * 8
+                    + BY_MOVES[reach.len().min(18) as usize];
                 visit(first(Term::Amazons) + side * AMAZON_KINDS + kind, ONE);
             }
-            for amazon in if has(Term::Squares) { *amazons } else { S::NONE }.each() {
-                visit(first(Term::Squares) + side * SQUARE_KINDS + square_kind(amazon.into(), S::SIZE), ONE);
+            for amazon in if has(Term::Squares) {
+                *amazons
+            } else {
+                S::NONE
+            }
+            .each()
+            {
+                visit(
+                    first(Term::Squares)
+                        + side * SQUARE_KINDS
+                        + square_kind(amazon.into(), S::SIZE),
+                    ONE,
+                );
             }
         }
     }

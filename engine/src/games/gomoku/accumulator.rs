@@ -29,10 +29,17 @@ pub(super) struct Stack<T> {
 impl<T: Copy + Default> Stack<T> {
     /// For a board that no move has been played on.
     #[inline(always)]
-    pub(super) fn new<S: Summed<Sum = T>>(summed: &S, features: &GomokuFeatures, board: &Board) -> Stack<T> {
+    pub(super) fn new<S: Summed<Sum = T>>(
+        summed: &S,
+        features: &GomokuFeatures,
+        board: &Board,
+    ) -> Stack<T> {
         let mut sums = summed.start().to_vec();
-        let changes =
-            features.game.points().map(cell_of).map(|cell| Change::from_nothing(cell, board.cells[cell].codes));
+        let changes = features
+            .game
+            .points()
+            .map(cell_of)
+            .map(|cell| Change::from_nothing(cell, board.cells[cell].codes));
         summed.apply(&mut sums, &changes.collect::<Vec<_>>());
         Stack { sums, known: 0 }
     }
@@ -60,9 +67,16 @@ impl<T: Copy + Default> Stack<T> {
 }
 
 /// The rows that a code of `color` has in a view.
-fn rows(features: &GomokuFeatures, color: usize, code: usize, view: usize) -> impl Iterator<Item = usize> {
+fn rows(
+    features: &GomokuFeatures,
+    color: usize,
+    code: usize,
+    view: usize,
+) -> impl Iterator<Item = usize> {
     let row = code + if color == view { 0 } else { SIDE };
-    features.rows_for(row, view).take(if features.uses(row) { 2 } else { 0 })
+    features
+        .rows_for(row, view)
+        .take(if features.uses(row) { 2 } else { 0 })
 }
 
 /// Tables. Both views are added up in one word, with White's in its upper half.
@@ -73,17 +87,34 @@ pub(super) struct Weights {
 
 impl Weights {
     pub(super) fn new(features: &GomokuFeatures, weight: &dyn Fn(usize) -> i32) -> Weights {
-        let both = |of_view: &dyn Fn(usize) -> i32| i64::from(of_view(0)) + (i64::from(of_view(1)) << 32);
-        let of_code = |color: usize, code: usize| both(&|view| rows(features, color, code, view).map(weight).sum());
-        let by_code = [0, 1]
-            .map(|color| Box::new(std::array::from_fn(|code| if code < SIDE { of_code(color, code) } else { 0 })));
-        let regions = if features.has_regions() { REGIONS as i64 } else { 0 };
-        Weights { by_code, start: [regions * both(&|view| features.rows_for(REGION_ROW, view).map(weight).sum())] }
+        let both =
+            |of_view: &dyn Fn(usize) -> i32| i64::from(of_view(0)) + (i64::from(of_view(1)) << 32);
+        let of_code = |color: usize, code: usize| {
+            both(&|view| rows(features, color, code, view).map(weight).sum())
+        };
+        let by_code = [0, 1].map(|color| {
+            Box::new(std::array::from_fn(|code| {
+                if code < SIDE { of_code(color, code) } else { 0 }
+            }))
+        });
+        let regions = if features.has_regions() {
+            REGIONS as i64
+        } else {
+            0
+        };
+        Weights {
+            by_code,
+            start: [regions * both(&|view| features.rows_for(REGION_ROW, view).map(weight).sum())],
+        }
     }
 
     #[inline(always)]
     pub(super) fn sum(sums: &[i64], view: usize) -> i32 {
-        if view == 0 { sums[0] as i32 } else { ((sums[0] - i64::from(sums[0] as i32)) >> 32) as i32 }
+        if view == 0 {
+            sums[0] as i32
+        } else {
+            ((sums[0] - i64::from(sums[0] as i32)) >> 32) as i32
+        }
     }
 }
 
@@ -133,13 +164,16 @@ pub(super) struct Embeddings {
 impl Embeddings {
     pub(super) fn new(features: &GomokuFeatures, network: &Network) -> Embeddings {
         let plan = network.plan();
-        let groups = |tensor: usize| vec![plan.is_pooled(tensor); plan.tensors[tensor].width() / GROUP];
+        let groups =
+            |tensor: usize| vec![plan.is_pooled(tensor); plan.tensors[tensor].width() / GROUP];
         let (mut parts, mut start) = (Vec::new(), Vec::new());
         for (group, is_pooled) in plan.embeddings().flat_map(groups).enumerate() {
             let sum = |rows: &mut dyn Iterator<Item = usize>| {
                 rows.fold(Group::default(), |mut sum, row| {
                     let numbers = network.embedding(0, row).skip(group * GROUP);
-                    sum.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += i16::from(number));
+                    sum.iter_mut()
+                        .zip(numbers)
+                        .for_each(|(sum, number)| *sum += i16::from(number));
                     sum
                 })
             };
@@ -161,10 +195,19 @@ impl Embeddings {
             } else {
                 REGIONS as i16
             };
-            let bias = [0, 1].map(|view| sum(&mut features.rows_for(REGION_ROW, view)).map(|number| times * number));
-            start.resize(start.len() + if is_pooled { REGIONS } else { 1 }, Views(bias));
+            let bias = [0, 1].map(|view| {
+                sum(&mut features.rows_for(REGION_ROW, view)).map(|number| times * number)
+            });
+            start.resize(
+                start.len() + if is_pooled { REGIONS } else { 1 },
+                Views(bias),
+            );
         }
-        Embeddings { parts, start, region_of: features.region_of.clone() }
+        Embeddings {
+            parts,
+            start,
+            region_of: features.region_of.clone(),
+        }
     }
 
     /// The net's accumulator in a view, written into `room`.
@@ -196,7 +239,10 @@ impl Part {
     #[inline(always)]
     fn changed(&self, mut sums: Views, change: &Change) -> Views {
         let of = |codes: [u16; 2]| {
-            (&self.by_code[usize::from(codes[0])].0, &self.by_code[self.white + usize::from(codes[1])].0)
+            (
+                &self.by_code[usize::from(codes[0])].0,
+                &self.by_code[self.white + usize::from(codes[1])].0,
+            )
         };
         let (old, new) = (of(change.was.codes), of(change.codes));
         for view in 0..2 {
@@ -223,7 +269,11 @@ impl Summed for Embeddings {
         for part in &self.parts {
             let (first, regions) = (part.first, &self.region_of);
             for change in changes {
-                let region = if part.is_pooled { regions[usize::from(change.cell) % CELLS] } else { 0 };
+                let region = if part.is_pooled {
+                    regions[usize::from(change.cell) % CELLS]
+                } else {
+                    0
+                };
                 let place = &mut sums[first + usize::from(region)];
                 *place = part.changed(*place, change);
             }

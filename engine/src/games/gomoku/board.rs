@@ -14,20 +14,32 @@ pub(super) const CELLS: usize = STRIDE * STRIDE;
 const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, CELLS + 1 - STRIDE];
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// What a stone adds to the crowding of five rows, a byte a cell: 2 beside it, and 1 further out.
-const CROWDING: [u64; 5] = [0x01_0101_0101, 0x01_0202_0201, 0x01_0200_0201, 0x01_0202_0201, 0x01_0101_0101];
+const CROWDING: [u64; 5] = [
+    0x01_0101_0101,
+    0x01_0202_0201,
+    0x01_0200_0201,
+    0x01_0202_0201,
+    0x01_0101_0101,
+];
 
 pub(super) fn cell_of(point: Point) -> usize {
     (usize::from(point.y) + WALL) * STRIDE + usize::from(point.x) + WALL
 }
 
 pub(super) fn point_of(cell: usize) -> Point {
-    Point { x: (cell % STRIDE - WALL) as u8, y: (cell / STRIDE - WALL) as u8 }
+    Point {
+        x: (cell % STRIDE - WALL) as u8,
+        y: (cell / STRIDE - WALL) as u8,
+    }
 }
 
 /// Whether two cells can be in one five.
 #[inline]
 pub(super) fn in_line(one: usize, other: usize) -> bool {
-    let (dx, dy) = ((one % STRIDE).abs_diff(other % STRIDE), (one / STRIDE).abs_diff(other / STRIDE));
+    let (dx, dy) = (
+        (one % STRIDE).abs_diff(other % STRIDE),
+        (one / STRIDE).abs_diff(other / STRIDE),
+    );
     dx.max(dy) <= 4 && (dx == 0 || dy == 0 || dx == dy)
 }
 
@@ -58,7 +70,11 @@ pub(super) struct Change {
 impl Change {
     /// What leads to these codes from none.
     pub(super) fn from_nothing(cell: usize, codes: [u16; 2]) -> Change {
-        Change { cell: cell as u16, codes, ..Change::default() }
+        Change {
+            cell: cell as u16,
+            codes,
+            ..Change::default()
+        }
     }
 }
 
@@ -66,7 +82,24 @@ impl Change {
 const MOST_CHANGES: usize = 64;
 
 /// What a point with each threat adds to the counts.
-const COUNTED: [u64; 16] = [0, 1, 1 << 8, 1 << 16, 1 << 24, 1 << 32, 1 << 40, 1 << 48, 1 << 56, 0, 0, 0, 0, 0, 0, 0];
+const COUNTED: [u64; 16] = [
+    0,
+    1,
+    1 << 8,
+    1 << 16,
+    1 << 24,
+    1 << 32,
+    1 << 40,
+    1 << 48,
+    1 << 56,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+];
 
 #[derive(Clone, Copy)]
 struct Undo {
@@ -136,7 +169,8 @@ impl Board {
             let first = cell_of(Point { x: 0, y: y as u8 });
             (first..first + game.size).for_each(|cell| board.toggle_lines(cell, 3));
             for (color, rows) in position.rows.iter().enumerate() {
-                Bits(rows[y].into()).for_each(|x| board.toggle(color, first + x, u64::wrapping_add));
+                Bits(rows[y].into())
+                    .for_each(|x| board.toggle(color, first + x, u64::wrapping_add));
             }
         }
         if board.reach == 4 {
@@ -154,7 +188,11 @@ impl Board {
             for x in WALL..WALL + self.size {
                 let (cell, mut both) = ((y * STRIDE + x) % CELLS, 0u32);
                 for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
-                    let shapes = u32::from(self.line_shapes(self.lines[direction][line % (2 * STRIDE)], place, REACH));
+                    let shapes = u32::from(self.line_shapes(
+                        self.lines[direction][line % (2 * STRIDE)],
+                        place,
+                        REACH,
+                    ));
                     both |= ((shapes | shapes << 12) & 0xf_000f) << (4 * direction);
                 }
                 let lines = [both as u16, (both >> 16) as u16];
@@ -164,7 +202,10 @@ impl Board {
                             self.shapes.points[0][usize::from(lines[0])],
                             self.shapes.points[1][usize::from(lines[1])],
                         ];
-                        self.cells[cell] = Cell { lines, codes: [points[0] & 4095, points[1] & 4095] };
+                        self.cells[cell] = Cell {
+                            lines,
+                            codes: [points[0] & 4095, points[1] & 4095],
+                        };
                         for color in 0..2 {
                             self.threats[color][cell] = (points[color] >> 12) as u8;
                             counts[color] += COUNTED[usize::from(points[color] >> 12)];
@@ -213,9 +254,14 @@ impl Board {
 
     #[inline(always)]
     fn set_empty(&mut self, cell: usize, lines: [u16; 2]) {
-        let [black, white] =
-            [self.shapes.points[0][usize::from(lines[0])], self.shapes.points[1][usize::from(lines[1])]];
-        self.cells[cell] = Cell { lines, codes: [black & 4095, white & 4095] };
+        let [black, white] = [
+            self.shapes.points[0][usize::from(lines[0])],
+            self.shapes.points[1][usize::from(lines[1])],
+        ];
+        self.cells[cell] = Cell {
+            lines,
+            codes: [black & 4095, white & 4095],
+        };
         self.set_threat(cell, 0, (black >> 12) as u8);
         self.set_threat(cell, 1, (white >> 12) as u8);
     }
@@ -233,14 +279,24 @@ impl Board {
     /// Puts the mover's stone on an empty point.
     pub(super) fn play(&mut self, cell: usize) {
         let (cell, color) = (cell % CELLS, self.mover & 1);
-        self.undos.push(Undo { cell, changes: self.changed, counts: self.counts });
+        self.undos.push(Undo {
+            cell,
+            changes: self.changed,
+            counts: self.counts,
+        });
         let mut changes = std::mem::take(&mut self.changes);
         if changes.len() < self.changed + MOST_CHANGES {
             changes.resize(self.changed + 8 * MOST_CHANGES, Change::default());
         }
         self.toggle(color, cell, u64::wrapping_add);
-        let log = changes[self.changed..].first_chunk_mut().expect("there is room for a move's changes");
-        self.changed += if self.reach == 4 { self.reshape::<4>(cell, log) } else { self.reshape::<5>(cell, log) };
+        let log = changes[self.changed..]
+            .first_chunk_mut()
+            .expect("there is room for a move's changes");
+        self.changed += if self.reach == 4 {
+            self.reshape::<4>(cell, log)
+        } else {
+            self.reshape::<5>(cell, log)
+        };
         (self.changes, self.mover, self.stones) = (changes, 1 - color, self.stones + 1);
     }
 
@@ -256,7 +312,11 @@ impl Board {
 
     /// Brings the shapes up to date around the mover's new stone, and returns the number of changes in `log`.
     #[inline(always)]
-    fn reshape<const REACH: usize>(&mut self, cell: usize, log: &mut [Change; MOST_CHANGES]) -> usize {
+    fn reshape<const REACH: usize>(
+        &mut self,
+        cell: usize,
+        log: &mut [Change; MOST_CHANGES],
+    ) -> usize {
         let mut count = 1;
         log[0] = self.change(cell);
         self.set_stone(cell, self.mover & 1, log[0].was.lines);
@@ -267,19 +327,35 @@ impl Board {
         for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
             let line = self.lines[direction][line % (2 * STRIDE)];
             let (first, shift) = (place - REACH, 4 * direction);
-            let (window, start) = (line >> (2 * first), cell + (CELLS - REACH) * STEPS[direction]);
-            let stones = if self.follows_stones { window ^ (window >> 1) } else { 0 };
+            let (window, start) = (
+                line >> (2 * first),
+                cell + (CELLS - REACH) * STEPS[direction],
+            );
+            let stones = if self.follows_stones {
+                window ^ (window >> 1)
+            } else {
+                0
+            };
             for bit in Bits((!(window | (window >> 1)) | stones) & within_reach) {
                 let other = (start + bit / 2 * STEPS[direction]) % CELLS;
-                let (change, both) = (self.change(other), u16::from(self.line_shapes(line, first + bit / 2, REACH)));
+                let (change, both) = (
+                    self.change(other),
+                    u16::from(self.line_shapes(line, first + bit / 2, REACH)),
+                );
                 let (was, kept) = (change.was.lines, !(15 << shift));
-                let lines = [(was[0] & kept) | ((both & 15) << shift), (was[1] & kept) | ((both >> 4) << shift)];
+                let lines = [
+                    (was[0] & kept) | ((both & 15) << shift),
+                    (was[1] & kept) | ((both >> 4) << shift),
+                ];
                 if (stones >> bit) & 1 == 0 {
                     self.set_empty(other, lines);
                 } else {
                     self.set_stone(other, (window >> (bit + 1)) as usize & 1, lines);
                 }
-                log[count % MOST_CHANGES] = Change { codes: self.cells[other].codes, ..change };
+                log[count % MOST_CHANGES] = Change {
+                    codes: self.cells[other].codes,
+                    ..change
+                };
                 count += usize::from(lines != was);
             }
         }
@@ -301,7 +377,11 @@ impl Board {
     /// The cells that one of those moves changed.
     #[inline]
     pub(super) fn changes_of(&self, index: usize) -> &[Change] {
-        &self.changes[self.undos[index].changes..self.undos.get(index + 1).map_or(self.changed, |next| next.changes)]
+        &self.changes[self.undos[index].changes
+            ..self
+                .undos
+                .get(index + 1)
+                .map_or(self.changed, |next| next.changes)]
     }
 
     pub(super) fn take_back(&mut self) {
@@ -345,7 +425,9 @@ impl Board {
     /// Whether the mover would lose by a stone on this empty point.
     #[inline]
     pub(super) fn is_foul(&self, cell: usize) -> bool {
-        self.has_fouls() && may_be_foul(self.cells[cell % CELLS].lines[0]) && self.proves_foul(point_of(cell))
+        self.has_fouls()
+            && may_be_foul(self.cells[cell % CELLS].lines[0])
+            && self.proves_foul(point_of(cell))
     }
 
     #[inline(never)]
@@ -384,10 +466,16 @@ impl Board {
                 return;
             }
             let first = row * STRIDE + WALL;
-            let words = self.threats[color & 1][first..first + 24].as_chunks().0.iter().take(self.size.div_ceil(8));
+            let words = self.threats[color & 1][first..first + 24]
+                .as_chunks()
+                .0
+                .iter()
+                .take(self.size.div_ceil(8));
             for (start, &bytes) in (first..).step_by(8).zip(words) {
                 // Eight cells at once: a byte's top bit is set if it is at least `least`.
-                for bit in Bits((u64::from_le_bytes(bytes) + BYTES * u64::from(128 - least)) & (BYTES << 7)) {
+                for bit in Bits(
+                    (u64::from_le_bytes(bytes) + BYTES * u64::from(128 - least)) & (BYTES << 7),
+                ) {
                     visit(start + bit / 8);
                     left -= 1;
                 }
@@ -399,12 +487,17 @@ impl Board {
     #[inline]
     pub(super) fn find_threat(&self, color: usize, least: u8) -> usize {
         // A threat is usually new, and so among the last changes.
-        let mut changed = self.last_changes().iter().map(|change| usize::from(change.cell));
-        changed.find(|&cell| self.threats[color & 1][cell % CELLS] >= least).unwrap_or_else(|| {
-            let mut found = 0;
-            self.each_threat(color, least, |cell| found = cell);
-            found
-        })
+        let mut changed = self
+            .last_changes()
+            .iter()
+            .map(|change| usize::from(change.cell));
+        changed
+            .find(|&cell| self.threats[color & 1][cell % CELLS] >= least)
+            .unwrap_or_else(|| {
+                let mut found = 0;
+                self.each_threat(color, least, |cell| found = cell);
+                found
+            })
     }
 }
 

@@ -11,6 +11,10 @@ impl BotzoneGame for Gomoku {
     }
 
     fn move_at(&self, coordinates: &[i32]) -> Option<Point> {
-        if let [x, y] = *coordinates { Point::at(x as usize, y as usize) } else { None }
+        if let [x, y] = *coordinates {
+            Point::at(x as usize, y as usize)
+        } else {
+            None
+        }
     }
 }

@@ -28,7 +28,11 @@ impl Board {
         let codes = self.cells[cell].codes;
         let crowd = |color: usize| usize::from(self.crowding[color][cell]).min(CROWDS - 1);
         let crowds = 2 * CODES + CROWDS * crowd(own) + crowd(other);
-        [usize::from(codes[own]), CODES + usize::from(codes[other]), crowds]
+        [
+            usize::from(codes[own]),
+            CODES + usize::from(codes[other]),
+            crowds,
+        ]
     }
 
     /// Calls `visit` with each move worth a look. If there is none, all are fouls and Black has lost.
@@ -47,14 +51,20 @@ impl Board {
     /// Some move, where there is no choice: one that is no foul, if there is such a one.
     pub(super) fn last_resort(&self) -> usize {
         let empty = (0..CELLS).filter(|&cell| self.is_empty(cell));
-        empty.min_by_key(|&cell| (self.is_foul(cell), !self.crowding[0][cell])).unwrap_or(0)
+        empty
+            .min_by_key(|&cell| (self.is_foul(cell), !self.crowding[0][cell]))
+            .unwrap_or(0)
     }
 
     /// The choices, with any fouls. Unless the board is full, there is at least one.
     #[inline]
     pub(super) fn each_candidate<F: FnMut(usize)>(&self, mut visit: F) {
         let (own, other) = (self.mover, 1 - self.mover);
-        for &(color, threat) in &[(own, threat::FIVE), (other, threat::FIVE), (own, threat::OPEN_FOUR)] {
+        for &(color, threat) in &[
+            (own, threat::FIVE),
+            (other, threat::FIVE),
+            (own, threat::OPEN_FOUR),
+        ] {
             if self.count(color, threat) > 0 {
                 return visit(self.find_threat(color, threat));
             }
@@ -79,7 +89,9 @@ impl Board {
         });
         let dangers = &dangers[..count.min(4)];
         self.each_threat(other, threat::FOUR, |cell| {
-            if self.threats[own][cell] < threat::FOUR && dangers.iter().all(|&danger| in_line(cell, danger)) {
+            if self.threats[own][cell] < threat::FOUR
+                && dangers.iter().all(|&danger| in_line(cell, danger))
+            {
                 visit(cell);
                 any = true;
             }
@@ -96,9 +108,19 @@ impl Board {
         let on_board = ((1 << self.size) - 1) << WALL;
         for y in WALL..WALL + self.size {
             let rows = &self.taken[y - 3..=y + 3];
-            let (near, far) = (rows[1] | rows[2] | rows[3] | rows[4] | rows[5], rows[0] | rows[6]);
+            let (near, far) = (
+                rows[1] | rows[2] | rows[3] | rows[4] | rows[5],
+                rows[0] | rows[6],
+            );
             let ends = far | rows[3];
-            let points = near | (near << 1) | (near >> 1) | (near << 2) | (near >> 2) | far | (ends << 3) | (ends >> 3);
+            let points = near
+                | (near << 1)
+                | (near >> 1)
+                | (near << 2)
+                | (near >> 2)
+                | far
+                | (ends << 3)
+                | (ends >> 3);
             Bits((points & on_board & !rows[3]).into()).for_each(|x| visit(y * STRIDE + x));
         }
     }

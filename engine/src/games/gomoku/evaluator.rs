@@ -29,8 +29,14 @@ pub(super) struct Unpacked {
 const THREAT_ROWS: usize = ROWS - THREATS;
 
 enum ByCode {
-    Tables { shapes: accumulator::Weights, threats: Vec<i32> },
-    Net { shapes: Embeddings, net: Inference },
+    Tables {
+        shapes: accumulator::Weights,
+        threats: Vec<i32>,
+    },
+    Net {
+        shapes: Embeddings,
+        net: Inference,
+    },
 }
 
 impl GomokuEvaluator {
@@ -40,21 +46,40 @@ impl GomokuEvaluator {
         weights.check_moves(MOVE_ROWS)?;
         // Those that always count, and then White's. A row that does not exist adds nothing.
         let threats = (THREATS..ROWS).chain(ROWS + THREATS..2 * ROWS);
-        let threats: Vec<u32> = threats.map(|row| if features.uses(THREATS) { row as u32 } else { u32::MAX }).collect();
+        let threats: Vec<u32> = threats
+            .map(|row| {
+                if features.uses(THREATS) {
+                    row as u32
+                } else {
+                    u32::MAX
+                }
+            })
+            .collect();
         let by_code = match weights.values {
             Values::Tables(ref tables) => {
                 let weight = |row: usize| {
-                    tables.stages[0].get(row).map_or(0, |&own| i32::from(own) * POINT / tables.steps as i32)
+                    tables.stages[0]
+                        .get(row)
+                        .map_or(0, |&own| i32::from(own) * POINT / tables.steps as i32)
                 };
                 let threats = threats.iter().map(|&row| weight(row as usize)).collect();
-                ByCode::Tables { shapes: accumulator::Weights::new(&features, &weight), threats }
+                ByCode::Tables {
+                    shapes: accumulator::Weights::new(&features, &weight),
+                    threats,
+                }
             }
-            ref net => {
-                ByCode::Net { shapes: Embeddings::new(&features, &*net.network()?), net: net.inference(&threats)? }
-            }
+            ref net => ByCode::Net {
+                shapes: Embeddings::new(&features, &*net.network()?),
+                net: net.inference(&threats)?,
+            },
         };
         let ordering = weights.ordering.clone().unwrap_or_else(hand::ordering);
-        Ok(GomokuEvaluator(Arc::new(Unpacked { features, ordering, parameters: weights.parameters.clone(), by_code })))
+        Ok(GomokuEvaluator(Arc::new(Unpacked {
+            features,
+            ordering,
+            parameters: weights.parameters.clone(),
+            by_code,
+        })))
     }
 }
 
@@ -76,13 +101,20 @@ impl Sums {
 
     #[inline(always)]
     fn accumulator(&mut self, shapes: &Embeddings, board: &Board) -> &[Group] {
-        shapes.pool(self.net.current(shapes, board), board.mover, &mut self.pooled)
+        shapes.pool(
+            self.net.current(shapes, board),
+            board.mover,
+            &mut self.pooled,
+        )
     }
 }
 
 #[inline(always)]
 fn moment(board: &Board) -> Moment {
-    Moment { stage: 0, ply: board.stones }
+    Moment {
+        stage: 0,
+        ply: board.stones,
+    }
 }
 
 /// Those of the threats at hand. Only the first counts while Black is to move.
@@ -96,12 +128,14 @@ impl Unpacked {
     /// The sums of a board that no move has been played on.
     pub(super) fn sums(&self, board: &Board) -> Sums {
         match self.by_code {
-            ByCode::Tables { ref shapes, .. } => {
-                Sums { tables: Stack::new(shapes, &self.features, board), ..Sums::default() }
-            }
-            ByCode::Net { ref shapes, .. } => {
-                Sums { net: with_cpu!(_cpu => Stack::new(shapes, &self.features, board)), ..Sums::default() }
-            }
+            ByCode::Tables { ref shapes, .. } => Sums {
+                tables: Stack::new(shapes, &self.features, board),
+                ..Sums::default()
+            },
+            ByCode::Net { ref shapes, .. } => Sums {
+                net: with_cpu!(_cpu => Stack::new(shapes, &self.features, board)),
+                ..Sums::default()
+            },
         }
     }
 
@@ -114,16 +148,31 @@ impl Unpacked {
     }
 
     #[inline(always)]
-    pub(super) fn score_with<K: NetKernel>(&self, kernel: K, sums: &mut Sums, board: &Board) -> i32 {
+    pub(super) fn score_with<K: NetKernel>(
+        &self,
+        kernel: K,
+        sums: &mut Sums,
+        board: &Board,
+    ) -> i32 {
         let slots = &threat_slots(board)[..1 + (board.mover & 1)];
         let score = match self.by_code {
-            ByCode::Tables { ref shapes, ref threats } => {
+            ByCode::Tables {
+                ref shapes,
+                ref threats,
+            } => {
                 let of_threats: i32 = slots.iter().map(|&slot| threats[slot as usize]).sum();
-                accumulator::Weights::sum(sums.tables.current(shapes, board), board.mover) + of_threats
+                accumulator::Weights::sum(sums.tables.current(shapes, board), board.mover)
+                    + of_threats
             }
-            ByCode::Net { ref shapes, ref net } => {
-                net.score_onto(kernel, moment(board), sums.accumulator(shapes, board), slots)
-            }
+            ByCode::Net {
+                ref shapes,
+                ref net,
+            } => net.score_onto(
+                kernel,
+                moment(board),
+                sums.accumulator(shapes, board),
+                slots,
+            ),
         };
         score.clamp(-MOST, MOST)
     }
@@ -132,7 +181,13 @@ impl Unpacked {
     #[inline(always)]
     pub(super) fn ranks<'a>(&'a self, board: &'a Board) -> impl Fn(usize) -> i32 + 'a {
         let weights = &self.ordering[board.first_move_row()..][..MOVE_ROWS / 2];
-        move |cell| board.move_rows(cell).iter().map(|&row| i32::from(weights[row])).sum()
+        move |cell| {
+            board
+                .move_rows(cell)
+                .iter()
+                .map(|&row| i32::from(weights[row]))
+                .sum()
+        }
     }
 
     /// Appends each choice as its rank times `CELLS` plus its cell. The ranks are the policy head's, if there is one.
@@ -141,7 +196,10 @@ impl Unpacked {
         board.each_choice(|cell| keys.push(cell as i32));
         let keys = &mut keys[first..];
         match self.by_code {
-            ByCode::Net { ref shapes, ref net } if net.has_policy() => with_cpu!(cpu => {
+            ByCode::Net {
+                ref shapes,
+                ref net,
+            } if net.has_policy() => with_cpu!(cpu => {
                 let (slots, first_row) = (&threat_slots(board)[..1 + (board.mover & 1)], board.first_move_row());
                 let head = net.policy(cpu, moment(board), sums.accumulator(shapes, board), slots);
                 let head = head.as_ref().expect("the net has a policy head");
@@ -152,7 +210,8 @@ impl Unpacked {
             }),
             _ => {
                 let ranks = self.ranks(board);
-                keys.iter_mut().for_each(|key| *key += CELLS as i32 * ranks(*key as usize));
+                keys.iter_mut()
+                    .for_each(|key| *key += CELLS as i32 * ranks(*key as usize));
             }
         }
     }
@@ -176,9 +235,12 @@ impl Evaluator<Gomoku> for GomokuEvaluator {
     fn policy(&self, position: &Position) -> Vec<(Point, f32)> {
         let (board, mut keys) = (self.0.features.board(position), Vec::new());
         if self.0.features.game.result(position).is_none() {
-            self.0.rank_choices(&mut self.0.sums(&board), &board, &mut keys);
+            self.0
+                .rank_choices(&mut self.0.sums(&board), &board, &mut keys);
         }
         let choices = keys.into_iter().map(cell_and_rank);
-        choices.map(|(cell, rank)| (point_of(cell), rank as f32 / Weights::ORDERING_STEPS as f32)).collect()
+        choices
+            .map(|(cell, rank)| (point_of(cell), rank as f32 / Weights::ORDERING_STEPS as f32))
+            .collect()
     }
 }

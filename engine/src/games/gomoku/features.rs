@@ -32,10 +32,17 @@ impl GomokuFeatures {
         if shape.stages != 1 || !shape.patterns.is_empty() {
             return Err(Error::new("gomoku has 1 stage and no patterns"));
         }
-        let mut features =
-            GomokuFeatures { game: *game, terms: shape.chosen_terms(TERMS)?, region_of: Box::new([0; CELLS]) };
+        let mut features = GomokuFeatures {
+            game: *game,
+            terms: shape.chosen_terms(TERMS)?,
+            region_of: Box::new([0; CELLS]),
+        };
         let third = |place: u8| ((6 * usize::from(place) + 3) / (2 * game.size)) as u8;
-        for point in game.points().filter(|_| features.has_regions()).collect::<Vec<_>>() {
+        for point in game
+            .points()
+            .filter(|_| features.has_regions())
+            .collect::<Vec<_>>()
+        {
             features.region_of[cell_of(point)] = 3 * third(point.y) + third(point.x);
         }
         Ok(features)
@@ -72,7 +79,9 @@ impl GomokuFeatures {
 #[inline]
 pub(super) fn threat_row(board: &Board) -> usize {
     let side = |color: usize| {
-        let has = |one: u8, other: u8| usize::from(board.count(color, one) | board.count(color, other) != 0);
+        let has = |one: u8, other: u8| {
+            usize::from(board.count(color, one) | board.count(color, other) != 0)
+        };
         has(threat::THREE, threat::THREE)
             | (has(threat::THREE_PLUS, threat::THREE_PLUS) << 1)
             | (has(threat::FOUR, threat::FOUR_PLUS) << 2)
@@ -94,14 +103,20 @@ impl Features<Gomoku> for GomokuFeatures {
 
     fn extract(&self, positions: &[Position], out: &mut Extracted) {
         let mut regions = vec![Vec::new(); if self.has_regions() { REGIONS } else { 1 }];
-        self.game.points().map(cell_of).for_each(|cell| regions[usize::from(self.region_of[cell])].push(cell));
+        self.game
+            .points()
+            .map(cell_of)
+            .for_each(|cell| regions[usize::from(self.region_of[cell])].push(cell));
         let (mut counts, mut rows, mut features) = (vec![0u16; ROWS], [0; CELLS], Vec::new());
         out.clear(positions.len());
         for (index, position) in positions.iter().enumerate() {
             let board = self.board(position);
             features.clear();
             let mut add = |region: usize, row: usize, count: u16| {
-                features.extend(self.rows_for(row, board.mover).map(|row| (region as u8, row as u32, f32::from(count))))
+                features.extend(
+                    self.rows_for(row, board.mover)
+                        .map(|row| (region as u8, row as u32, f32::from(count))),
+                )
             };
             for (region, cells) in regions.iter().enumerate() {
                 let mut found = 0;
@@ -115,8 +130,12 @@ impl Features<Gomoku> for GomokuFeatures {
                         counts[side * SIDE + code] += u16::from(is_near);
                     }
                 }
-                let counted = rows[..found].iter().map(|&row| (row, std::mem::take(&mut counts[row])));
-                counted.filter(|pair| self.uses(pair.0)).for_each(|(row, count)| add(region, row, count));
+                let counted = rows[..found]
+                    .iter()
+                    .map(|&row| (row, std::mem::take(&mut counts[row])));
+                counted
+                    .filter(|pair| self.uses(pair.0))
+                    .for_each(|(row, count)| add(region, row, count));
                 if self.has_regions() {
                     add(region, REGION_ROW, 1);
                 }
@@ -129,7 +148,14 @@ impl Features<Gomoku> for GomokuFeatures {
     }
 
     fn describe(&self, row: usize) -> String {
-        const AT_HAND: [&str; 6] = ["three", "three and more", "four", "fork", "open four", "five"];
+        const AT_HAND: [&str; 6] = [
+            "three",
+            "three and more",
+            "four",
+            "fork",
+            "open four",
+            "five",
+        ];
         if row >= ROWS {
             return format!("white: {}", self.describe(row - ROWS).replace(':', ","));
         }
@@ -138,16 +164,35 @@ impl Features<Gomoku> for GomokuFeatures {
         }
         if let Some(bits) = row.checked_sub(THREATS) {
             let side = |first: usize| {
-                let names: Vec<_> =
-                    (0..6).filter(|bit| (bits >> (first + bit)) & 1 == 1).map(|bit| AT_HAND[bit]).collect();
-                if names.is_empty() { "nothing".to_string() } else { names.join(", ") }
+                let names: Vec<_> = (0..6)
+                    .filter(|bit| (bits >> (first + bit)) & 1 == 1)
+                    .map(|bit| AT_HAND[bit])
+                    .collect();
+                if names.is_empty() {
+                    "nothing".to_string()
+                } else {
+                    names.join(", ")
+                }
             };
             return format!("threats: mover can make {}; opponent {}", side(0), side(6));
         }
         let lines = codes().nth(row % CODES).unwrap_or_default();
-        let names: Vec<&str> = lines.iter().rev().map(|&line| LINE_SHAPES[line].1).collect();
-        let (kind, side) = (TERMS[row % SIDE / CODES], if row < SIDE { "mover" } else { "opponent" });
-        format!("{}'s {} with {} at best: {}", side, kind, names[0], names.join(", "))
+        let names: Vec<&str> = lines
+            .iter()
+            .rev()
+            .map(|&line| LINE_SHAPES[line].1)
+            .collect();
+        let (kind, side) = (
+            TERMS[row % SIDE / CODES],
+            if row < SIDE { "mover" } else { "opponent" },
+        );
+        format!(
+            "{}'s {} with {} at best: {}",
+            side,
+            kind,
+            names[0],
+            names.join(", ")
+        )
     }
 
     fn move_rows(&self) -> usize {
@@ -158,7 +203,12 @@ impl Features<Gomoku> for GomokuFeatures {
         let (board, mut choices) = (self.board(position), Vec::new());
         if self.game.result(position).is_none() {
             board.each_choice(|cell| {
-                choices.push((point_of(cell), board.move_rows(cell).map(|row| (board.first_move_row() + row) as u32)))
+                choices.push((
+                    point_of(cell),
+                    board
+                        .move_rows(cell)
+                        .map(|row| (board.first_move_row() + row) as u32),
+                ))
             });
         }
         choices

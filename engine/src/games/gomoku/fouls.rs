@@ -15,11 +15,17 @@ struct Line {
 
 impl Line {
     fn new(rows: &[Rows; 2], size: i32, (x, y): (i32, i32), (dx, dy): (i32, i32)) -> Line {
-        let mut line = Line { black: 1 << MIDDLE, empty: 0 };
+        let mut line = Line {
+            black: 1 << MIDDLE,
+            empty: 0,
+        };
         for step in (-MIDDLE..=MIDDLE).filter(|&step| step != 0) {
             let (x, y) = (x + step * dx, y + step * dy);
             if x.min(y) >= 0 && x.max(y) < size {
-                let (black, white) = ((rows[0][y as usize] >> x) & 1, (rows[1][y as usize] >> x) & 1);
+                let (black, white) = (
+                    (rows[0][y as usize] >> x) & 1,
+                    (rows[1][y as usize] >> x) & 1,
+                );
                 line.black |= black << (MIDDLE + step);
                 line.empty |= (1 ^ (black | white)) << (MIDDLE + step);
             }
@@ -29,7 +35,10 @@ impl Line {
 
     /// The stones in a row through the move, above it and below it.
     fn run(self) -> (i32, i32) {
-        ((self.black >> (MIDDLE + 1)).trailing_ones() as i32, (self.black << (32 - MIDDLE)).leading_ones() as i32)
+        (
+            (self.black >> (MIDDLE + 1)).trailing_ones() as i32,
+            (self.black << (32 - MIDDLE)).leading_ones() as i32,
+        )
     }
 
     fn length(self) -> i32 {
@@ -39,14 +48,24 @@ impl Line {
     /// Each empty point that would lengthen the row, as its steps from the move, with the line after a stone there.
     fn extensions(self) -> impl Iterator<Item = (i32, Line)> {
         let (above, below) = self.run();
-        IntoIterator::into_iter([above + 1, -below - 1]).filter(|step| step.abs() < MIDDLE).filter_map(move |step| {
-            let bit = self.empty & (1 << (MIDDLE + step));
-            (bit != 0).then_some((step, Line { black: self.black | bit, empty: self.empty ^ bit }))
-        })
+        IntoIterator::into_iter([above + 1, -below - 1])
+            .filter(|step| step.abs() < MIDDLE)
+            .filter_map(move |step| {
+                let bit = self.empty & (1 << (MIDDLE + step));
+                (bit != 0).then_some((
+                    step,
+                    Line {
+                        black: self.black | bit,
+                        empty: self.empty ^ bit,
+                    },
+                ))
+            })
     }
 
     fn five_points(self) -> usize {
-        self.extensions().filter(|extension| extension.1.length() == 5).count()
+        self.extensions()
+            .filter(|extension| extension.1.length() == 5)
+            .count()
     }
 
     fn is_open_four(self) -> bool {
@@ -75,18 +94,34 @@ fn verdict(rows: &[Rows; 2], size: i32, (x, y): (i32, i32)) -> Verdict {
     if lines.iter().any(|line| line.length() == 5) {
         return Verdict::Five;
     }
-    if lines.iter().any(|line| line.length() > 5) || lines.iter().map(|line| line.fours()).sum::<usize>() > 1 {
+    if lines.iter().any(|line| line.length() > 5)
+        || lines.iter().map(|line| line.fours()).sum::<usize>() > 1
+    {
         return Verdict::Foul;
     }
-    let to_open_four = |line: Line| line.extensions().filter(|next| next.1.is_open_four()).map(|next| next.0);
-    if lines.iter().filter(|&&line| to_open_four(line).next().is_some()).count() < 2 {
+    let to_open_four = |line: Line| {
+        line.extensions()
+            .filter(|next| next.1.is_open_four())
+            .map(|next| next.0)
+    };
+    if lines
+        .iter()
+        .filter(|&&line| to_open_four(line).next().is_some())
+        .count()
+        < 2
+    {
         return Verdict::Plain;
     }
     // A three counts only if the move that would make it an open four is no foul and no five.
     let mut after = *rows;
     after[0][y as usize] |= 1 << x;
     let is_three = |&(&line, &(dx, dy)): &(&Line, &(i32, i32))| {
-        to_open_four(line).any(|step| verdict(&after, size, (x + step * dx, y + step * dy)) == Verdict::Plain)
+        to_open_four(line)
+            .any(|step| verdict(&after, size, (x + step * dx, y + step * dy)) == Verdict::Plain)
     };
-    if lines.iter().zip(&LINES).filter(is_three).count() > 1 { Verdict::Foul } else { Verdict::Plain }
+    if lines.iter().zip(&LINES).filter(is_three).count() > 1 {
+        Verdict::Foul
+    } else {
+        Verdict::Plain
+    }
 }

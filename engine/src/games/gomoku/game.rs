@@ -2,7 +2,10 @@
 
 use super::{Gomoku, GomokuEvaluator, GomokuFeatures, GomokuSearcher, Point, Position, Rule};
 use crate::rules::symmetry::turn;
-use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights, mix};
+use crate::{
+    Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Variant, Weights,
+    mix,
+};
 
 /// Stands for the side to move in a packed position that a foul has ended.
 const AFTER_FOUL: u8 = 2;
@@ -30,7 +33,9 @@ impl Game for Gomoku {
 
     /// Weights belong to shapes, which are found under the rule in play, and empty space has none.
     fn takes_models_of(&self, variant: &str) -> bool {
-        variant.parse::<Variant>().is_ok_and(|variant| variant.name == self.name())
+        variant
+            .parse::<Variant>()
+            .is_ok_and(|variant| variant.name == self.name())
     }
 
     fn size(&self) -> usize {
@@ -51,12 +56,18 @@ impl Game for Gomoku {
 
     /// Gomocup calls a game of renju a draw at 200 stones, before Black is left with only forbidden points.
     fn max_ply(&self) -> usize {
-        if self.rule == Rule::Renju && self.size == 15 { 200 } else { self.size * self.size }
+        if self.rule == Rule::Renju && self.size == 15 {
+            200
+        } else {
+            self.size * self.size
+        }
     }
 
     fn legal_moves(&self, position: &Position) -> Vec<Point> {
         let goes_on = self.result(position).is_none();
-        self.points().filter(|&point| goes_on && self.is_free(position, point)).collect()
+        self.points()
+            .filter(|&point| goes_on && self.is_free(position, point))
+            .collect()
     }
 
     /// The points within two steps of a stone; at first, those away from the edge. A foul is one only for lack of others.
@@ -64,7 +75,9 @@ impl Game for Gomoku {
         let is_near = |point: &Point| {
             let (x, y) = (usize::from(point.x), usize::from(point.y));
             let rows = y.saturating_sub(2)..(y + 3).min(self.size);
-            let stones = rows.fold(0, |stones, y| stones | position.rows[0][y] | position.rows[1][y]);
+            let stones = rows.fold(0, |stones, y| {
+                stones | position.rows[0][y] | position.rows[1][y]
+            });
             if position.stones == 0 {
                 x.min(y) >= 2 && x.max(y) + 2 < self.size
             } else {
@@ -72,12 +85,14 @@ impl Game for Gomoku {
             }
         };
         let near = self.legal_moves(position).into_iter().filter(is_near);
-        let (fouls, others): (Vec<Point>, Vec<Point>) = near.partition(|&point| self.is_foul(position, point));
+        let (fouls, others): (Vec<Point>, Vec<Point>) =
+            near.partition(|&point| self.is_foul(position, point));
         if others.is_empty() { fouls } else { others }
     }
 
     fn play(&self, position: &Position, played: Point) -> Option<Position> {
-        (self.result(position).is_none() && self.is_free(position, played)).then(|| position.after(played, self))
+        (self.result(position).is_none() && self.is_free(position, played))
+            .then(|| position.after(played, self))
     }
 
     fn result(&self, position: &Position) -> Option<i32> {
@@ -100,7 +115,10 @@ impl Game for Gomoku {
     }
 
     fn transform(&self, position: &Position, symmetry: usize) -> Position {
-        let mut image = Position { rows: Position::EMPTY.rows, ..*position };
+        let mut image = Position {
+            rows: Position::EMPTY.rows,
+            ..*position
+        };
         for (rows, image) in position.rows.iter().zip(&mut image.rows) {
             for (y, &row) in rows.iter().enumerate() {
                 let mut left = row;
@@ -116,12 +134,19 @@ impl Game for Gomoku {
 
     fn transform_move(&self, played: Point, symmetry: usize) -> Point {
         let (x, y) = turn(played.x.into(), played.y.into(), self.size, symmetry);
-        Point { x: x as u8, y: y as u8 }
+        Point {
+            x: x as u8,
+            y: y as u8,
+        }
     }
 
     fn hash(&self, position: &Position) -> u64 {
-        let [mover, opponent] = [position.to_move, !position.to_move].map(|color| &position.rows[color as usize]);
-        let rows = mover.iter().zip(opponent).map(|(&own, &other)| u64::from(own) | (u64::from(other) << 32));
+        let [mover, opponent] =
+            [position.to_move, !position.to_move].map(|color| &position.rows[color as usize]);
+        let rows = mover
+            .iter()
+            .zip(opponent)
+            .map(|(&own, &other)| u64::from(own) | (u64::from(other) << 32));
         mix(
             rows.fold(0, |hash: u64, row| {
                 (hash.rotate_left(29) ^ row).wrapping_mul(0x2545_f491_4f6c_dd1d) ^ (hash >> 31)
@@ -136,20 +161,37 @@ impl Game for Gomoku {
     }
 
     fn pack(&self, position: &Position, out: &mut Vec<u8>) {
-        for (&black, &white) in position.rows[0].iter().zip(&position.rows[1]).take(self.size) {
+        for (&black, &white) in position.rows[0]
+            .iter()
+            .zip(&position.rows[1])
+            .take(self.size)
+        {
             out.extend_from_slice(
-                &(u64::from(black) | (u64::from(white) << self.size)).to_le_bytes()[..self.row_len()],
+                &(u64::from(black) | (u64::from(white) << self.size)).to_le_bytes()
+                    [..self.row_len()],
             );
         }
-        out.push(if position.ends_in_foul() { AFTER_FOUL } else { position.to_move as u8 });
+        out.push(if position.ends_in_foul() {
+            AFTER_FOUL
+        } else {
+            position.to_move as u8
+        });
     }
 
     fn unpack(&self, bytes: &[u8]) -> Option<Position> {
-        let (&to_move, packed) = bytes.split_last().filter(|_| bytes.len() == self.packed_len())?;
+        let (&to_move, packed) = bytes
+            .split_last()
+            .filter(|_| bytes.len() == self.packed_len())?;
         let mut rows = Position::EMPTY.rows;
         for (y, row) in packed.chunks(self.row_len()).enumerate() {
-            let both = row.iter().rev().fold(0, |both, &byte| (both << 8) | u64::from(byte));
-            (rows[0][y], rows[1][y]) = (both as u32 & ((1 << self.size) - 1), (both >> self.size) as u32);
+            let both = row
+                .iter()
+                .rev()
+                .fold(0, |both, &byte| (both << 8) | u64::from(byte));
+            (rows[0][y], rows[1][y]) = (
+                both as u32 & ((1 << self.size) - 1),
+                (both >> self.size) as u32,
+            );
             if rows[0][y] & rows[1][y] != 0 || rows[1][y] >> self.size != 0 {
                 return None;
             }
@@ -157,7 +199,11 @@ impl Game for Gomoku {
         if to_move == AFTER_FOUL {
             return self.after_foul(Position::new(rows, Color::White, self.rule));
         }
-        Some(Position::new(rows, *[Color::Black, Color::White].get(usize::from(to_move))?, self.rule))
+        Some(Position::new(
+            rows,
+            *[Color::Black, Color::White].get(usize::from(to_move))?,
+            self.rule,
+        ))
     }
 
     fn move_code(&self, played: Point) -> u32 {
@@ -207,10 +253,17 @@ impl Game for Gomoku {
     }
 
     fn search_abilities(&self) -> SearchAbilities {
-        SearchAbilities { threads: true, exact_within: false }
+        SearchAbilities {
+            threads: true,
+            exact_within: false,
+        }
     }
 
-    fn searcher(&self, evaluator: &GomokuEvaluator, options: &SearchOptions) -> Result<GomokuSearcher, Error> {
+    fn searcher(
+        &self,
+        evaluator: &GomokuEvaluator,
+        options: &SearchOptions,
+    ) -> Result<GomokuSearcher, Error> {
         GomokuSearcher::new(self, evaluator, options)
     }
 }

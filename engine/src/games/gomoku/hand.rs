@@ -31,11 +31,20 @@ pub fn hand_weights() -> Weights {
     let mut values = vec![0; ROWS];
     for (code, lines) in codes().enumerate() {
         // Each stone of a shape brings its share.
-        let shares: i32 = lines.iter().map(|&line| STEPS_PER_SCORE * SCORES[line].0 / SCORES[line].1).sum();
+        let shares: i32 = lines
+            .iter()
+            .map(|&line| STEPS_PER_SCORE * SCORES[line].0 / SCORES[line].1)
+            .sum();
         let weight = shares.min(i16::MAX.into()) as i16;
         (values[CODES + code], values[SIDE + CODES + code]) = (weight, -weight);
     }
-    Weights::new(Shape::new(&[], &["stones"], 1), Values::Tables(Tables { steps: 128, stages: vec![values] }))
+    Weights::new(
+        Shape::new(&[], &["stones"], 1),
+        Values::Tables(Tables {
+            steps: 128,
+            stages: vec![values],
+        }),
+    )
 }
 
 /// Ranks a move by the scores of what either side would make there. It serves every model that has no order of its own.

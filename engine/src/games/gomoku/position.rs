@@ -36,7 +36,10 @@ pub struct Point {
 impl Point {
     /// The point in this column and row, from 0 at the top left, if it can be written: up to z26.
     pub fn at(x: usize, y: usize) -> Option<Point> {
-        (x < 26 && y < 26).then_some(Point { x: x as u8, y: y as u8 })
+        (x < 26 && y < 26).then_some(Point {
+            x: x as u8,
+            y: y as u8,
+        })
     }
 }
 
@@ -60,23 +63,45 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) const EMPTY: Position =
-        Position { rows: [[0; MAX_SIZE]; 2], stones: 0, to_move: Color::Black, winner: None };
+    pub(super) const EMPTY: Position = Position {
+        rows: [[0; MAX_SIZE]; 2],
+        stones: 0,
+        to_move: Color::Black,
+        winner: None,
+    };
 
     pub(super) fn new(rows: [Rows; 2], to_move: Color, rule: Rule) -> Position {
-        let stones = rows.as_flattened().iter().map(|row| row.count_ones() as u16).sum();
-        let winner =
-            [!to_move, to_move].iter().copied().find(|&color| has_five(&rows[color as usize], rule.is_exact(color)));
-        Position { rows, stones, to_move, winner }
+        let stones = rows
+            .as_flattened()
+            .iter()
+            .map(|row| row.count_ones() as u16)
+            .sum();
+        let winner = [!to_move, to_move]
+            .iter()
+            .copied()
+            .find(|&color| has_five(&rows[color as usize], rule.is_exact(color)));
+        Position {
+            rows,
+            stones,
+            to_move,
+            winner,
+        }
     }
 
     pub(super) fn stone(&self, x: usize, y: usize) -> Option<Color> {
-        [Color::Black, Color::White].iter().copied().find(|&color| (self.rows[color as usize][y] >> x) & 1 == 1)
+        [Color::Black, Color::White]
+            .iter()
+            .copied()
+            .find(|&color| (self.rows[color as usize][y] >> x) & 1 == 1)
     }
 
     /// The position after a stone on an empty point.
     pub(super) fn after(&self, point: Point, game: &Gomoku) -> Position {
-        let mut next = Position { stones: self.stones + 1, to_move: !self.to_move, ..*self };
+        let mut next = Position {
+            stones: self.stones + 1,
+            to_move: !self.to_move,
+            ..*self
+        };
         let rows = &mut next.rows[self.to_move as usize];
         rows[usize::from(point.y)] |= 1 << point.x;
         next.winner = has_five(rows, game.rule.is_exact(self.to_move)).then_some(self.to_move);
@@ -94,13 +119,23 @@ impl Position {
 
 fn has_five(rows: &Rows, is_exact: bool) -> bool {
     let mut padded = [0; MAX_SIZE + 6];
-    padded[1..=MAX_SIZE].iter_mut().zip(rows).for_each(|(padded, row)| *padded = row << 6);
+    padded[1..=MAX_SIZE]
+        .iter_mut()
+        .zip(rows)
+        .for_each(|(padded, row)| *padded = row << 6);
     let exactly = if is_exact { !0 } else { 0 };
     let mut fives = 0;
     for y in 1..=MAX_SIZE {
         for &(dx, dy) in &[(1, 0), (0, 1), (1, 1), (-1, 1)] {
-            let along = |steps: i32| padded[(y as i32 + steps * dy) as usize].rotate_right((steps * dx) as u32);
-            fives |= along(0) & along(1) & along(2) & along(3) & along(4) & !((along(-1) | along(5)) & exactly);
+            let along = |steps: i32| {
+                padded[(y as i32 + steps * dy) as usize].rotate_right((steps * dx) as u32)
+            };
+            fives |= along(0)
+                & along(1)
+                & along(2)
+                & along(3)
+                & along(4)
+                & !((along(-1) | along(5)) & exactly);
         }
     }
     fives != 0

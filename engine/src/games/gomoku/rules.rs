@@ -12,7 +12,10 @@ pub struct Gomoku {
 
 impl Default for Gomoku {
     fn default() -> Gomoku {
-        Gomoku { size: 15, rule: Rule::Freestyle }
+        Gomoku {
+            size: 15,
+            rule: Rule::Freestyle,
+        }
     }
 }
 
@@ -20,7 +23,9 @@ impl Gomoku {
     /// The game on a board of 5x5 to 20x20.
     pub fn new(size: usize, rule: Rule) -> Result<Gomoku, Error> {
         if !(5..=MAX_SIZE).contains(&size) {
-            return Err(Error::new(format!("gomoku is played on sizes 5 to {MAX_SIZE}, not {size}")));
+            return Err(Error::new(format!(
+                "gomoku is played on sizes 5 to {MAX_SIZE}, not {size}"
+            )));
         }
         Ok(Gomoku { size, rule })
     }
@@ -35,7 +40,11 @@ impl Gomoku {
         let mut position = Position::EMPTY;
         for &(point, color) in stones {
             if !self.is_free(&position, point) {
-                return Err(Error::new(format!("{} {}", point, self.objection(&position, point))));
+                return Err(Error::new(format!(
+                    "{} {}",
+                    point,
+                    self.objection(&position, point)
+                )));
             }
             position.rows[color as usize][usize::from(point.y)] |= 1 << point.x;
         }
@@ -52,14 +61,23 @@ impl Gomoku {
 
     /// The same position, as one that Black's foul has ended, if it can be that.
     pub(super) fn after_foul(&self, position: Position) -> Option<Position> {
-        let is_possible = self.rule == Rule::Renju && position.to_move == Color::White && position.winner.is_none();
-        is_possible.then_some(Position { winner: Some(Color::White), ..position })
+        let is_possible = self.rule == Rule::Renju
+            && position.to_move == Color::White
+            && position.winner.is_none();
+        is_possible.then_some(Position {
+            winner: Some(Color::White),
+            ..position
+        })
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = Point> + Clone {
         let last = self.size as u8 - 1;
         let next = move |&Point { x, y }: &Point| {
-            if x < last { Some(Point { x: x + 1, y }) } else { (y < last).then_some(Point { x: 0, y: y + 1 }) }
+            if x < last {
+                Some(Point { x: x + 1, y })
+            } else {
+                (y < last).then_some(Point { x: 0, y: y + 1 })
+            }
         };
         std::iter::successors(Some(Point { x: 0, y: 0 }), next)
     }

@@ -80,47 +80,79 @@ impl Shapes {
     pub(super) fn of(rule: Rule) -> &'static Shapes {
         static TABLES: [OnceLock<Shapes>; 3] = [OnceLock::new(), OnceLock::new(), OnceLock::new()];
         static POINTS: [OnceLock<Box<[u16; 1 << 16]>>; 2] = [OnceLock::new(), OnceLock::new()];
-        let points = |has_fouls: bool| &**POINTS[usize::from(has_fouls)].get_or_init(|| point_table(has_fouls));
-        TABLES[rule as usize]
-            .get_or_init(|| Shapes { lines: line_table(rule), points: [points(rule == Rule::Renju), points(false)] })
+        let points = |has_fouls: bool| {
+            &**POINTS[usize::from(has_fouls)].get_or_init(|| point_table(has_fouls))
+        };
+        TABLES[rule as usize].get_or_init(|| Shapes {
+            lines: line_table(rule),
+            points: [points(rule == Rule::Renju), points(false)],
+        })
     }
 }
 
 /// Whether Black's four line shapes, of four bits each, are or may be a foul. Only the whole board can tell for sure.
 #[inline]
 pub(super) fn may_be_foul(lines: u16) -> bool {
-    let lines = [lines & 15, (lines >> 4) & 15, (lines >> 8) & 15, lines >> 12];
+    let lines = [
+        lines & 15,
+        (lines >> 4) & 15,
+        (lines >> 8) & 15,
+        lines >> 12,
+    ];
     let count = |low: LineShape, high: LineShape| {
-        lines.iter().filter(|&&line| low as u16 <= line && line <= high as u16).count()
+        lines
+            .iter()
+            .filter(|&&line| low as u16 <= line && line <= high as u16)
+            .count()
     };
     count(Five, Five) == 0
-        && (count(Overline, TwoFours) > 0 || count(BlockedFour, OpenFour) > 1 || count(OpenThree, WideThree) > 1)
+        && (count(Overline, TwoFours) > 0
+            || count(BlockedFour, OpenFour) > 1
+            || count(OpenThree, WideThree) > 1)
 }
 
 /// The line shapes of each code, from the weakest.
 pub(super) fn codes() -> impl Iterator<Item = [usize; 4]> {
     let up_to = |most: usize| 0..=most;
-    up_to(LINE_SHAPES.len() - 1)
-        .flat_map(move |d| up_to(d).flat_map(move |c| up_to(c).flat_map(move |b| up_to(b).map(move |a| [a, b, c, d]))))
+    up_to(LINE_SHAPES.len() - 1).flat_map(move |d| {
+        up_to(d).flat_map(move |c| up_to(c).flat_map(move |b| up_to(b).map(move |a| [a, b, c, d])))
+    })
 }
 
 fn point_table(has_fouls: bool) -> Box<[u16; 1 << 16]> {
     let key = |lines: [usize; 4]| lines.iter().fold(0, |key, line| 16 * key + line);
     let mut sorted = vec![0; 1 << 16];
     for (lines, code) in codes().zip(0..) {
-        sorted[key(lines)] = code | (u16::from(threat_of(lines.map(|line| LINE_SHAPES[line].0))) << 12);
+        sorted[key(lines)] =
+            code | (u16::from(threat_of(lines.map(|line| LINE_SHAPES[line].0))) << 12);
     }
     let mut table = Box::new([0; 1 << 16]);
     for (index, entry) in table.iter_mut().enumerate() {
-        let shapes = [index & 15, (index >> 4) & 15, (index >> 8) & 15, index >> 12];
-        let mut lines = shapes.map(|shape| if shape > Five as usize { Dead as usize } else { shape });
+        let shapes = [
+            index & 15,
+            (index >> 4) & 15,
+            (index >> 8) & 15,
+            index >> 12,
+        ];
+        let mut lines = shapes.map(|shape| {
+            if shape > Five as usize {
+                Dead as usize
+            } else {
+                shape
+            }
+        });
         lines.sort_unstable();
         *entry = sorted[key(lines)];
         // What may be a foul wins nothing for sure, but may have to be reckoned with as a plain four or three.
         if has_fouls && may_be_foul(index as u16) {
             let own = (*entry >> 12) as u8;
             let is_four = own >= threat::FOUR || shapes.contains(&(TwoFours as usize));
-            *entry = (*entry & 4095) | (u16::from(if is_four { threat::FOUR } else { own.min(threat::THREE) }) << 12);
+            *entry = (*entry & 4095)
+                | (u16::from(if is_four {
+                    threat::FOUR
+                } else {
+                    own.min(threat::THREE)
+                }) << 12);
         }
     }
     table
@@ -143,21 +175,26 @@ fn threat_of([_, _, second, best]: [LineShape; 4]) -> u8 {
 
 /// One side's line shapes, by its stones and the blocked points.
 fn side_table(rule: Rule, color: Color) -> Vec<LineShape> {
-    let (reach, has_fouls) = (reach(rule) as u32, rule == Rule::Renju && color == Color::Black);
+    let (reach, has_fouls) = (
+        reach(rule) as u32,
+        rule == Rule::Renju && color == Color::Black,
+    );
     let points = 2 * reach as usize;
     let mut shapes = vec![Dead; 1 << (2 * points)];
     // More stones give a higher index, so those come first.
     for own in (0..1usize << points).rev() {
-        let run = (own >> reach).trailing_ones() + 1 + (own << (usize::BITS - reach)).leading_ones();
+        let run =
+            (own >> reach).trailing_ones() + 1 + (own << (usize::BITS - reach)).leading_ones();
         for blocked in (0..1usize << points).filter(|blocked| blocked & own == 0) {
             let empty = (0..points).filter(|point| ((own | blocked) >> point) & 1 == 0);
             let next = empty.map(|point| shapes[((own | (1 << point)) << points) | blocked]);
-            shapes[(own << points) | blocked] = match shape_before(next.filter(|&shape| shape <= Five)) {
-                _ if run == 5 || (run > 5 && !rule.is_exact(color)) => Five,
-                _ if has_fouls && run > 5 => Overline,
-                OpenFour if has_fouls && run < 4 => TwoFours,
-                shape => shape,
-            };
+            shapes[(own << points) | blocked] =
+                match shape_before(next.filter(|&shape| shape <= Five)) {
+                    _ if run == 5 || (run > 5 && !rule.is_exact(color)) => Five,
+                    _ if has_fouls && run > 5 => Overline,
+                    OpenFour if has_fouls && run < 4 => TwoFours,
+                    shape => shape,
+                };
         }
     }
     shapes
@@ -168,8 +205,11 @@ fn line_table(rule: Rule) -> Vec<u8> {
     let own = (rule == Rule::Renju).then(|| side_table(rule, Color::White));
     let of_white = own.as_ref().unwrap_or(&of_black);
     let shape = |key: usize| {
-        let plane =
-            |bit: usize| (0..points).fold(0, |plane, point| plane | (((key >> (2 * point + bit)) & 1) << point));
+        let plane = |bit: usize| {
+            (0..points).fold(0, |plane, point| {
+                plane | (((key >> (2 * point + bit)) & 1) << point)
+            })
+        };
         let (black, white) = (plane(0), plane(1));
         // The wall has both bits.
         let index = |own: usize, other: usize| ((own & !other) << points) | other;

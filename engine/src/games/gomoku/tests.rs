@@ -9,28 +9,56 @@ use crate::platform::cpu::Portable;
 use crate::*;
 
 fn variants() -> [Gomoku; 4] {
-    [(15, Rule::Freestyle), (9, Rule::Standard), (20, Rule::Standard), (10, Rule::Renju)]
-        .map(|(size, rule)| Gomoku::new(size, rule).unwrap())
+    [
+        (15, Rule::Freestyle),
+        (9, Rule::Standard),
+        (20, Rule::Standard),
+        (10, Rule::Renju),
+    ]
+    .map(|(size, rule)| Gomoku::new(size, rule).unwrap())
 }
 
 #[test]
 fn six_in_a_row_win_only_in_freestyle() {
     for (rule, result) in [(Rule::Freestyle, Some(-100)), (Rule::Standard, None)] {
         let game = Gomoku::new(15, rule).unwrap();
-        assert_eq!(game.result(&game.parse_position("d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8").unwrap()), result);
-        for five in ["k15 a1 l15 c1 m15 e1 n15 g1 o15", "e1 a9 d2 c9 c3 e9 b4 g9 a5", "o1 a9 o2 c9 o3 e9 o4 g9 o5"] {
-            assert_eq!(game.result(&game.parse_position(five).unwrap()), Some(-100), "{five}");
+        assert_eq!(
+            game.result(
+                &game
+                    .parse_position("d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8")
+                    .unwrap()
+            ),
+            result
+        );
+        for five in [
+            "k15 a1 l15 c1 m15 e1 n15 g1 o15",
+            "e1 a9 d2 c9 c3 e9 b4 g9 a5",
+            "o1 a9 o2 c9 o3 e9 o4 g9 o5",
+        ] {
+            assert_eq!(
+                game.result(&game.parse_position(five).unwrap()),
+                Some(-100),
+                "{five}"
+            );
         }
-        assert_eq!(game.result(&game.parse_position("m1 a9 n1 c9 o1 e9 a2 g9 b2").unwrap()), None);
+        assert_eq!(
+            game.result(&game.parse_position("m1 a9 n1 c9 o1 e9 a2 g9 b2").unwrap()),
+            None
+        );
     }
 }
 
 #[test]
 fn a_full_board_is_a_draw() {
     let game = Gomoku::default();
-    let cells: String = (0..225).map(|point| ['X', 'O'][(point % 15 / 2 + point / 15) % 2]).collect();
+    let cells: String = (0..225)
+        .map(|point| ['X', 'O'][(point % 15 / 2 + point / 15) % 2])
+        .collect();
     let full = game.parse_position(&format!("{cells} O")).unwrap();
-    assert_eq!((game.result(&full), game.legal_moves(&full).len()), (Some(0), 0));
+    assert_eq!(
+        (game.result(&full), game.legal_moves(&full).len()),
+        (Some(0), 0)
+    );
 }
 
 #[test]
@@ -41,7 +69,10 @@ fn bad_moves_are_reported_with_their_place() {
         ("a16", "move 1 (a16) is off the 15x15 board"),
         ("h8 h0", "move 2: expected a point such as h8, found \"h0\""),
     ] {
-        assert_eq!(Gomoku::default().parse_position(moves), Err(Error::new(cause)));
+        assert_eq!(
+            Gomoku::default().parse_position(moves),
+            Err(Error::new(cause))
+        );
     }
 }
 
@@ -64,15 +95,29 @@ fn lines_get_the_shapes_that_players_call_them() {
         for (rule, expected) in [(Rule::Freestyle, freestyle), (Rule::Standard, standard)] {
             let game = Gomoku::new(15, rule).unwrap();
             let stone = |(x, letter): (usize, char)| {
-                Some((Point::at(x + 4, 7)?, Color::from_letter(letter.to_ascii_uppercase())?))
+                Some((
+                    Point::at(x + 4, 7)?,
+                    Color::from_letter(letter.to_ascii_uppercase())?,
+                ))
             };
-            let position =
-                game.set_up(&line.char_indices().filter_map(stone).collect::<Vec<_>>(), Color::Black).unwrap();
+            let position = game
+                .set_up(
+                    &line.char_indices().filter_map(stone).collect::<Vec<_>>(),
+                    Color::Black,
+                )
+                .unwrap();
             let cell = cell_of(Point::at(line.find('*').unwrap() + 4, 7).unwrap());
-            let mut shapes =
-                codes().nth(Board::new(&game, &position, false).cells[cell].codes[0].into()).unwrap().to_vec();
+            let mut shapes = codes()
+                .nth(Board::new(&game, &position, false).cells[cell].codes[0].into())
+                .unwrap()
+                .to_vec();
             for _ in 0..3 {
-                shapes.remove(shapes.iter().position(|&shape| LINE_SHAPES[shape].1 == "open one").unwrap());
+                shapes.remove(
+                    shapes
+                        .iter()
+                        .position(|&shape| LINE_SHAPES[shape].1 == "open one")
+                        .unwrap(),
+                );
             }
             assert_eq!(LINE_SHAPES[shapes[0]].1, expected, "{line} under {rule:?}");
         }
@@ -82,7 +127,10 @@ fn lines_get_the_shapes_that_players_call_them() {
 #[test]
 fn a_point_is_marked_as_five_just_where_a_stone_wins() {
     for game in variants() {
-        for position in random_positions(&game, 1, 10).iter().filter(|position| game.result(position).is_none()) {
+        for position in random_positions(&game, 1, 10)
+            .iter()
+            .filter(|position| game.result(position).is_none())
+        {
             let board = Board::new(&game, position, false);
             for played in game.legal_moves(position) {
                 let wins = game.play(position, played).unwrap().winner == Some(position.to_move);
@@ -106,9 +154,13 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
         &["stones"],
         &["points", "regions", "white"],
     ]) {
-        for weights in [random_tables(&game, shape(terms), 1), random_net(&game, shape(terms), 64, 16)] {
+        for weights in [
+            random_tables(&game, shape(terms), 1),
+            random_net(&game, shape(terms), 64, 16),
+        ] {
             let (model, mut random) = (game.evaluator(&weights).unwrap().0, Random::new(2, 0));
-            let (mut board, mut line) = (model.features.board(&game.start()), Line::new(game.start()));
+            let (mut board, mut line) =
+                (model.features.board(&game.start()), Line::new(game.start()));
             let mut sums = model.sums(&board);
             for step in 0..600 {
                 // All legal moves, so that the edges get their share.
@@ -125,9 +177,14 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                         sums.retreat(&board);
                     }
                 }
-                let (fresh, text) = (model.features.board(line.end()), game.board_text(line.end()));
+                let (fresh, text) = (
+                    model.features.board(line.end()),
+                    game.board_text(line.end()),
+                );
                 assert!(
-                    board.cells == fresh.cells && board.threats == fresh.threats && board.crowding == fresh.crowding,
+                    board.cells == fresh.cells
+                        && board.threats == fresh.threats
+                        && board.crowding == fresh.crowding,
                     "{text}"
                 );
                 assert_eq!(
@@ -140,13 +197,17 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                 }
                 let score = model.score(&mut sums, &board);
                 assert_eq!(
-                    [model.score(&mut model.sums(&fresh), &fresh), model.score_with(Portable, &mut sums, &board)],
+                    [
+                        model.score(&mut model.sums(&fresh), &fresh),
+                        model.score_with(Portable, &mut sums, &board)
+                    ],
                     [score; 2],
                     "{text}"
                 );
                 if step % 10 == 0 {
                     assert_eq!(
-                        slow_score(&game, &weights, &model.features, line.end()).clamp((-MOST).into(), MOST.into()),
+                        slow_score(&game, &weights, &model.features, line.end())
+                            .clamp((-MOST).into(), MOST.into()),
                         score.into()
                     );
                 }
@@ -157,10 +218,23 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
 
 #[test]
 fn the_hand_weights_give_each_shape_its_score() {
-    let (game, evaluator) = (Gomoku::default(), Gomoku::default().evaluator(&hand_weights()).unwrap());
+    let (game, evaluator) = (
+        Gomoku::default(),
+        Gomoku::default().evaluator(&hand_weights()).unwrap(),
+    );
     // Each stone is also an open one on its three other lines.
-    for (moves, score) in [("h8", 4), ("h8 i8", 8 + 6), ("g8 h8 i8", 30 + 9), ("g8 h8 i8 j8", 500 + 12)] {
-        let stones: Vec<_> = game.parse_moves(moves).unwrap().into_iter().map(|point| (point, Color::Black)).collect();
+    for (moves, score) in [
+        ("h8", 4),
+        ("h8 i8", 8 + 6),
+        ("g8 h8 i8", 30 + 9),
+        ("g8 h8 i8 j8", 500 + 12),
+    ] {
+        let stones: Vec<_> = game
+            .parse_moves(moves)
+            .unwrap()
+            .into_iter()
+            .map(|point| (point, Color::Black))
+            .collect();
         assert_eq!(
             evaluator.evaluate(&game.set_up(&stones, Color::White).unwrap()),
             -(score as f32 / 4.0).min(99.0),
@@ -172,13 +246,32 @@ fn the_hand_weights_give_each_shape_its_score() {
 /// Rows of a board from its top left corner, with * for Black's move.
 fn diagram(rows: &str) -> (Gomoku, Position, Point) {
     let game = Gomoku::new(15, Rule::Renju).unwrap();
-    let cells =
-        rows.split(' ').enumerate().flat_map(|(y, row)| row.char_indices().map(move |(x, letter)| (x, y, letter)));
-    let cells: Vec<_> =
-        cells.map(|(x, y, letter)| (Point::at(x + 2, y + 2).unwrap(), letter.to_ascii_uppercase())).collect();
-    let stones: Vec<_> =
-        cells.iter().filter_map(|cell| Some((cell.0, Color::from_letter(cell.1).filter(|_| cell.1 != '*')?))).collect();
-    (game, game.set_up(&stones, Color::Black).unwrap(), cells.iter().find(|cell| cell.1 == '*').unwrap().0)
+    let cells = rows
+        .split(' ')
+        .enumerate()
+        .flat_map(|(y, row)| row.char_indices().map(move |(x, letter)| (x, y, letter)));
+    let cells: Vec<_> = cells
+        .map(|(x, y, letter)| {
+            (
+                Point::at(x + 2, y + 2).unwrap(),
+                letter.to_ascii_uppercase(),
+            )
+        })
+        .collect();
+    let stones: Vec<_> = cells
+        .iter()
+        .filter_map(|cell| {
+            Some((
+                cell.0,
+                Color::from_letter(cell.1).filter(|_| cell.1 != '*')?,
+            ))
+        })
+        .collect();
+    (
+        game,
+        game.set_up(&stones, Color::Black).unwrap(),
+        cells.iter().find(|cell| cell.1 == '*').unwrap().0,
+    )
 }
 
 #[test]
@@ -201,21 +294,40 @@ fn renju_forbids_black_overlines_and_double_fours_and_threes_unless_they_make_fi
     ] {
         let (game, position, played) = diagram(rows);
         let after = game.play(&position, played).unwrap();
-        assert_eq!((game.result(&after), game.is_foul(&position, played)), (result, result == Some(100)), "{rows}");
+        assert_eq!(
+            (game.result(&after), game.is_foul(&position, played)),
+            (result, result == Some(100)),
+            "{rows}"
+        );
         assert_eq!(game.parse_position(&game.board_text(&after)), Ok(after));
     }
     let game = Gomoku::new(15, Rule::Renju).unwrap();
-    assert_eq!(game.result(&game.parse_position("a15 d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8").unwrap()), Some(-100));
+    assert_eq!(
+        game.result(
+            &game
+                .parse_position("a15 d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8")
+                .unwrap()
+        ),
+        Some(-100)
+    );
 }
 
 #[test]
 fn the_search_sees_just_the_fouls_of_the_rules_and_takes_none_for_a_strong_threat() {
     let (game, mut fouls) = (Gomoku::new(9, Rule::Renju).unwrap(), 0);
-    for position in random_positions(&game, 4, 150).iter().filter(|position| game.result(position).is_none()) {
+    for position in random_positions(&game, 4, 150)
+        .iter()
+        .filter(|position| game.result(position).is_none())
+    {
         let board = Board::new(&game, position, false);
         for played in game.legal_moves(position) {
             let is_foul = game.is_foul(position, played);
-            assert_eq!(board.is_foul(cell_of(played)), is_foul, "{} {played}", game.board_text(position));
+            assert_eq!(
+                board.is_foul(cell_of(played)),
+                is_foul,
+                "{} {played}",
+                game.board_text(position)
+            );
             assert!(!is_foul || board.threats[0][cell_of(played)] <= threat::FOUR);
             fouls += usize::from(is_foul);
         }

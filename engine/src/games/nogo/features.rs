@@ -12,8 +12,10 @@ use crate::{Error, Extracted, Features, GridPoint, Shape};
 const TERMS: [&str; 3] = ["crosses", "blocks", "counts"];
 
 /// What a point can be, by its digit. A stone's number is its liberties.
-const STATES: [&str; 11] =
-    ["edge", "dead", "mine", "theirs", "shared", "own1", "own2", "own3+", "other1", "other2", "other3+"];
+const STATES: [&str; 11] = [
+    "edge", "dead", "mine", "theirs", "shared", "own1", "own2", "own3+", "other1", "other2",
+    "other3+",
+];
 /// The digit of the first of the three live states.
 const FIRST_LIVE: usize = 2;
 const PAIRS: usize = STATES.len() * (STATES.len() + 1) / 2;
@@ -49,7 +51,11 @@ static SPREAD: [u64; 256] = {
 };
 
 const fn shared_class(shared: usize) -> usize {
-    if shared < FEW_SHARED { shared } else { FEW_SHARED + (shared - FEW_SHARED) / 8 * 2 + shared % 2 }
+    if shared < FEW_SHARED {
+        shared
+    } else {
+        FEW_SHARED + (shared - FEW_SHARED) / 8 * 2 + shared % 2
+    }
 }
 
 /// The number of an unordered pair.
@@ -61,7 +67,10 @@ fn pair(one: i16, other: i16) -> i16 {
 
 /// Undoes [`pair`].
 fn unpair(number: usize) -> [usize; 2] {
-    let high = (0..).take_while(|high| high * (high + 1) / 2 <= number).last().unwrap_or(0);
+    let high = (0..)
+        .take_while(|high| high * (high + 1) / 2 <= number)
+        .last()
+        .unwrap_or(0);
     [high, number - high * (high + 1) / 2]
 }
 
@@ -88,8 +97,12 @@ impl Digits {
             (mine & theirs) | own,
             other,
         ];
-        let planes =
-            [planes[0].to_le_bytes(), planes[1].to_le_bytes(), planes[2].to_le_bytes(), planes[3].to_le_bytes()];
+        let planes = [
+            planes[0].to_le_bytes(),
+            planes[1].to_le_bytes(),
+            planes[2].to_le_bytes(),
+            planes[3].to_le_bytes(),
+        ];
         let mut digits = [0; CELLS + 2 * MARGIN];
         for (byte, eight) in digits[MARGIN..][..CELLS].chunks_exact_mut(8).enumerate() {
             let plane = |bit: usize| SPREAD[usize::from(planes[bit][byte])] << bit;
@@ -119,9 +132,14 @@ pub struct NoGoFeatures {
 impl NoGoFeatures {
     pub(super) fn new(shape: &Shape) -> Result<NoGoFeatures, Error> {
         if !(1..=MAX_PLY).contains(&shape.stages) || !shape.patterns.is_empty() {
-            return Err(Error::new(format!("nogo has 1 to {MAX_PLY} stages, and no patterns")));
+            return Err(Error::new(format!(
+                "nogo has 1 to {MAX_PLY} stages, and no patterns"
+            )));
         }
-        Ok(NoGoFeatures { chosen: shape.chosen_terms(TERMS)?, stages: shape.stages })
+        Ok(NoGoFeatures {
+            chosen: shape.chosen_terms(TERMS)?,
+            stages: shape.stages,
+        })
     }
 
     /// Appends the rows of a position.
@@ -141,7 +159,8 @@ impl NoGoFeatures {
         if has_crosses {
             let arms = digits.fours([MARGIN - 1, MARGIN + 1, MARGIN - STRIDE, MARGIN + STRIDE]);
             for cell in GridPoint::each(live).map(GridPoint::index) {
-                add((usize::from(digits.0[MARGIN + cell]) - FIRST_LIVE) * FOURS + arms[cell] as usize);
+                add((usize::from(digits.0[MARGIN + cell]) - FIRST_LIVE) * FOURS
+                    + arms[cell] as usize);
             }
         }
         if has_blocks {
@@ -152,7 +171,8 @@ impl NoGoFeatures {
             }
         }
         if has_counts {
-            let lead = (MOST_LEAD + mine.count_ones() as usize).saturating_sub(theirs.count_ones() as usize);
+            let lead = (MOST_LEAD + mine.count_ones() as usize)
+                .saturating_sub(theirs.count_ones() as usize);
             add(FIRST_COUNT
                 + lead.min(2 * MOST_LEAD) * SHARED_CLASSES
                 + shared_class((mine & theirs).count_ones() as usize));
@@ -187,13 +207,20 @@ impl Features<NoGo> for NoGoFeatures {
     fn describe(&self, row: usize) -> String {
         if let Some(row) = row.checked_sub(FIRST_COUNT) {
             let lead = (row / SHARED_CLASSES) as i32 - MOST_LEAD as i32;
-            let shared: Vec<usize> = (0..=81).filter(|&shared| shared_class(shared) == row % SHARED_CLASSES).collect();
+            let shared: Vec<usize> = (0..=81)
+                .filter(|&shared| shared_class(shared) == row % SHARED_CLASSES)
+                .collect();
             let shared: Vec<String> = shared.iter().map(usize::to_string).collect();
             return format!("counts: {:+} with {} shared", lead, shared.join("/"));
         }
         let [one, other] = states(row % FOURS).map(|pair| pair.join("-"));
         if row < FIRST_BLOCK {
-            format!("crosses: {} between {} and {}", STATES[FIRST_LIVE + row / FOURS], one, other)
+            format!(
+                "crosses: {} between {} and {}",
+                STATES[FIRST_LIVE + row / FOURS],
+                one,
+                other
+            )
         } else {
             format!("blocks: diagonals {one} and {other}")
         }

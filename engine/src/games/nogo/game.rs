@@ -4,7 +4,9 @@ use super::features::NoGoFeatures;
 use super::rules::{GRID, MAX_PLY, NoGo, Position};
 use super::search::{NoGoSearcher, PARAMETERS};
 use crate::botzone::BotzoneGame;
-use crate::{Color, Error, Game, GridPoint, ModelEvaluator, Parameter, Scale, SearchAbilities, SearchOptions};
+use crate::{
+    Color, Error, Game, GridPoint, ModelEvaluator, Parameter, Scale, SearchAbilities, SearchOptions,
+};
 use crate::{Shape, Weights};
 
 const CENTRE: u128 = 1 << (4 * GRID.stride() + 4);
@@ -90,7 +92,8 @@ impl Game for NoGo {
     }
 
     fn transform(&self, position: &Position, symmetry: usize) -> Position {
-        Position::new(GRID.transform(&position.stones, symmetry)).expect("an image has the same liberties")
+        Position::new(GRID.transform(&position.stones, symmetry))
+            .expect("an image has the same liberties")
     }
 
     fn transform_move(&self, played: GridPoint, symmetry: usize) -> GridPoint {
@@ -103,7 +106,9 @@ impl Game for NoGo {
     }
 
     fn key(&self, position: &Position) -> u64 {
-        (0..self.symmetries()).map(|symmetry| GRID.transform(&position.stones, symmetry).key()).fold(u64::MAX, u64::min)
+        (0..self.symmetries())
+            .map(|symmetry| GRID.transform(&position.stones, symmetry).key())
+            .fold(u64::MAX, u64::min)
     }
 
     fn packed_len(&self) -> usize {
@@ -141,8 +146,16 @@ impl Game for NoGo {
     }
 
     fn parse_board(&self, text: &str) -> Option<Result<Position, Error>> {
-        let captured = |stone| Error::new(format!("the stone on {} has no liberty", GRID.point_text(stone)));
-        Some(GRID.parse_board(text)?.and_then(|stones| Position::new(stones).map_err(captured)))
+        let captured = |stone| {
+            Error::new(format!(
+                "the stone on {} has no liberty",
+                GRID.point_text(stone)
+            ))
+        };
+        Some(
+            GRID.parse_board(text)?
+                .and_then(|stones| Position::new(stones).map_err(captured)),
+        )
     }
 
     fn objection(&self, position: &Position, played: GridPoint) -> String {
@@ -171,7 +184,11 @@ impl Game for NoGo {
         SearchAbilities::GENERIC
     }
 
-    fn searcher(&self, evaluator: &ModelEvaluator<NoGo>, options: &SearchOptions) -> Result<NoGoSearcher, Error> {
+    fn searcher(
+        &self,
+        evaluator: &ModelEvaluator<NoGo>,
+        options: &SearchOptions,
+    ) -> Result<NoGoSearcher, Error> {
         NoGoSearcher::new(evaluator, options)
     }
 }
@@ -182,10 +199,17 @@ impl BotzoneGame for NoGo {
     }
 
     fn coordinates(&self, played: GridPoint) -> Vec<i32> {
-        GRID.coordinates(played).iter().map(|&place| place as i32).collect()
+        GRID.coordinates(played)
+            .iter()
+            .map(|&place| place as i32)
+            .collect()
     }
 
     fn move_at(&self, coordinates: &[i32]) -> Option<GridPoint> {
-        if let [x, y] = *coordinates { GRID.point(x as usize, y as usize) } else { None }
+        if let [x, y] = *coordinates {
+            GRID.point(x as usize, y as usize)
+        } else {
+            None
+        }
     }
 }

@@ -9,8 +9,16 @@ const POINTS_A_MOVE: i16 = 5;
 /// What most course bots count: the mover's legal points less the opponent's. Nothing is fitted.
 pub fn hand_weights() -> Weights {
     let mut values = vec![0; ROWS];
-    for (lead, weights) in (-(MOST_LEAD as i16)..).zip(values[FIRST_COUNT..].chunks_mut(SHARED_CLASSES)) {
+    for (lead, weights) in
+        (-(MOST_LEAD as i16)..).zip(values[FIRST_COUNT..].chunks_mut(SHARED_CLASSES))
+    {
         weights.fill(POINTS_A_MOVE * lead);
     }
-    Weights::new(Shape::new(&[], &["counts"], 1), Values::Tables(Tables { steps: 1, stages: vec![values] }))
+    Weights::new(
+        Shape::new(&[], &["counts"], 1),
+        Values::Tables(Tables {
+            steps: 1,
+            stages: vec![values],
+        }),
+    )
 }

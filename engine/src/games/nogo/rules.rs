@@ -38,11 +38,19 @@ fn without_lowest(points: u128) -> u128 {
 }
 
 impl Position {
-    pub(super) const EMPTY: Position = Position { stones: Stones::EMPTY, short: [0; 2], ply: 0 };
+    pub(super) const EMPTY: Position = Position {
+        stones: Stones::EMPTY,
+        short: [0; 2],
+        ply: 0,
+    };
 
     /// The position with these stones, or else a stone that has no liberty.
     pub(super) fn new(stones: Stones) -> Result<Position, GridPoint> {
-        let mut position = Position { stones, short: [0; 2], ply: stones.all().count_ones() as u8 };
+        let mut position = Position {
+            stones,
+            short: [0; 2],
+            ply: stones.all().count_ones() as u8,
+        };
         let captured = position.count_liberties(stones.mover, stones.mover)
             | position.count_liberties(stones.opponent, stones.opponent);
         GridPoint::each(captured).next().map_or(Ok(position), Err)
@@ -63,7 +71,8 @@ impl Position {
             let beyond_one = without_lowest(liberties);
             let chain_if = |holds: bool| if holds { chain } else { 0 };
             self.short[0] = (self.short[0] & !chain) | chain_if(beyond_one == 0);
-            self.short[1] = (self.short[1] & !chain) | chain_if(beyond_one != 0 && without_lowest(beyond_one) == 0);
+            self.short[1] = (self.short[1] & !chain)
+                | chain_if(beyond_one != 0 && without_lowest(beyond_one) == 0);
             captured |= chain_if(liberties == 0);
             seeds &= !chain;
         }
@@ -80,7 +89,9 @@ impl Position {
     /// and without capturing.
     #[inline(always)]
     pub(super) fn legal_for(&self, own: u128, other: u128) -> u128 {
-        GRID.neighbours(self.empty() | (own & !self.short[0])) & self.empty() & !self.captures(other)
+        GRID.neighbours(self.empty() | (own & !self.short[0]))
+            & self.empty()
+            & !self.captures(other)
     }
 
     #[inline(always)]
@@ -92,7 +103,11 @@ impl Position {
     #[inline]
     pub(super) fn after(&self, point: GridPoint) -> Position {
         let stones = self.stones.after(point);
-        let mut next = Position { stones, short: self.short, ply: self.ply + 1 };
+        let mut next = Position {
+            stones,
+            short: self.short,
+            ply: self.ply + 1,
+        };
         next.count_liberties(point.bit(), stones.opponent);
         next.count_liberties(GRID.neighbours(point.bit()) & stones.mover, stones.mover);
         next

@@ -24,15 +24,25 @@ fn all_points() -> impl Iterator<Item = (i32, i32)> {
 impl Slow {
     fn of(position: &Position) -> Slow {
         let text = NoGo.board_text(position).into_bytes();
-        Slow { cells: text[..81].to_vec(), mover: text[82] }
+        Slow {
+            cells: text[..81].to_vec(),
+            mover: text[82],
+        }
     }
 
     fn at(&self, (x, y): (i32, i32)) -> u8 {
-        if (0..9).contains(&x) && (0..9).contains(&y) { self.cells[(9 * y + x) as usize] } else { b'#' }
+        if (0..9).contains(&x) && (0..9).contains(&y) {
+            self.cells[(9 * y + x) as usize]
+        } else {
+            b'#'
+        }
     }
 
     fn passed(&self) -> Slow {
-        Slow { cells: self.cells.clone(), mover: b'X' + b'O' - self.mover }
+        Slow {
+            cells: self.cells.clone(),
+            mover: b'X' + b'O' - self.mover,
+        }
     }
 
     fn liberties(&self, stone: (i32, i32)) -> usize {
@@ -59,7 +69,14 @@ impl Slow {
 
     fn perft(&self, depth: u32) -> u64 {
         let children = || all_points().filter_map(|point| self.play(point));
-        if depth == 0 { 1 } else { children().map(|next| next.perft(depth - 1)).sum::<u64>().max(1) }
+        if depth == 0 {
+            1
+        } else {
+            children()
+                .map(|next| next.perft(depth - 1))
+                .sum::<u64>()
+                .max(1)
+        }
     }
 
     fn state(&self, point: (i32, i32)) -> String {
@@ -67,11 +84,15 @@ impl Slow {
             b'#' => "edge".to_string(),
             b'-' => {
                 let open = |slow: &Slow| usize::from(slow.play(point).is_some());
-                ["dead", "mine", "theirs", "shared"][open(self) + 2 * open(&self.passed())].to_string()
+                ["dead", "mine", "theirs", "shared"][open(self) + 2 * open(&self.passed())]
+                    .to_string()
             }
             stone => {
                 let side = if stone == self.mover { "own" } else { "other" };
-                format!("{side}{}", ["1", "2", "3+"][self.liberties(point).min(3) - 1])
+                format!(
+                    "{side}{}",
+                    ["1", "2", "3+"][self.liberties(point).min(3) - 1]
+                )
             }
         }
     }
@@ -79,11 +100,21 @@ impl Slow {
 
 #[test]
 fn the_move_paths_are_those_of_a_flood_fill() {
-    let counts: Vec<u64> = (1..=4).map(|depth| perft(&NoGo, &NoGo.start(), depth)).collect();
+    let counts: Vec<u64> = (1..=4)
+        .map(|depth| perft(&NoGo, &NoGo.start(), depth))
+        .collect();
     assert_eq!(counts, [81, 6480, 511_912, 39_927_264]);
     assert_eq!(Slow::of(&NoGo.start()).perft(3), counts[2]);
-    for position in random_positions(&NoGo, 1, 4).iter().filter(|position| position.ply == 60) {
-        assert_eq!(perft(&NoGo, position, 3), Slow::of(position).perft(3), "{}", NoGo.board_text(position));
+    for position in random_positions(&NoGo, 1, 4)
+        .iter()
+        .filter(|position| position.ply == 60)
+    {
+        assert_eq!(
+            perft(&NoGo, position, 3),
+            Slow::of(position).perft(3),
+            "{}",
+            NoGo.board_text(position)
+        );
     }
 }
 
@@ -92,8 +123,15 @@ fn legal_moves_match_the_slow_twin_and_liberties_kept_up_match_fresh_ones() {
     for position in random_positions(&NoGo, 2, 10) {
         let slow = Slow::of(&position);
         let legal = all_points().filter(|&point| slow.play(point).is_some());
-        let legal: Vec<GridPoint> = legal.map(|(x, y)| GRID.point(x as usize, y as usize).unwrap()).collect();
-        assert_eq!(NoGo.legal_moves(&position), legal, "{}", NoGo.board_text(&position));
+        let legal: Vec<GridPoint> = legal
+            .map(|(x, y)| GRID.point(x as usize, y as usize).unwrap())
+            .collect();
+        assert_eq!(
+            NoGo.legal_moves(&position),
+            legal,
+            "{}",
+            NoGo.board_text(&position)
+        );
         assert_eq!(Position::new(position.stones), Ok(position));
     }
 }
@@ -107,29 +145,41 @@ fn in_order(kind: &str, pairs: [[&str; 2]; 2]) -> String {
 
 #[test]
 fn the_features_are_what_their_descriptions_say() {
-    let features = NoGo.features(&Shape::new(&[], &["crosses", "blocks", "counts"], 1)).unwrap();
+    let features = NoGo
+        .features(&Shape::new(&[], &["crosses", "blocks", "counts"], 1))
+        .unwrap();
     for position in random_positions(&NoGo, 3, 3) {
         let slow = Slow::of(&position);
-        let states: HashMap<_, _> = all_points().map(|point| (point, slow.state(point))).collect();
+        let states: HashMap<_, _> = all_points()
+            .map(|point| (point, slow.state(point)))
+            .collect();
         let state = |point| states.get(&point).map_or("edge", String::as_str);
         let is_live = |point| ["mine", "theirs", "shared"].contains(&state(point));
         let mut expected = Vec::new();
         for (x, y) in all_points() {
             let [left, right, up, down] = beside(x, y).map(state);
-            expected.extend(is_live((x, y)).then(|| in_order(state((x, y)), [[left, right], [up, down]])));
+            expected.extend(
+                is_live((x, y)).then(|| in_order(state((x, y)), [[left, right], [up, down]])),
+            );
             let block = [(x, y), (x + 1, y + 1), (x + 1, y), (x, y + 1)];
             let [a, b, c, d] = block.map(state);
             expected.extend(
-                (x < 8 && y < 8 && block.into_iter().any(is_live)).then(|| in_order("diagonals", [[a, b], [c, d]])),
+                (x < 8 && y < 8 && block.into_iter().any(is_live))
+                    .then(|| in_order("diagonals", [[a, b], [c, d]])),
             );
         }
         let mut extracted = Extracted::default();
         features.extract(&[position], &mut extracted);
-        let mut described: Vec<String> = extracted.of(0).map(|(row, _)| features.describe(row as usize)).collect();
+        let mut described: Vec<String> = extracted
+            .of(0)
+            .map(|(row, _)| features.describe(row as usize))
+            .collect();
         let counts = described.pop().unwrap();
         let reordered = |text: &String| {
             let words: Vec<&str> = text.split([' ', '-']).collect();
-            let [.., a, b, "and", c, d] = words[..] else { panic!("{text}") };
+            let [.., a, b, "and", c, d] = words[..] else {
+                panic!("{text}")
+            };
             in_order(words[1], [[a, b], [c, d]])
         };
         let mut found: Vec<String> = described.iter().map(reordered).collect();
@@ -139,8 +189,14 @@ fn the_features_are_what_their_descriptions_say() {
 
         let count = |name: &str| states.values().filter(|state| *state == name).count() as i32;
         let words: Vec<&str> = counts.split([' ', '/']).collect();
-        assert_eq!(words[1], format!("{:+}", (count("mine") - count("theirs")).clamp(-8, 8)));
-        assert!(words[3..].contains(&count("shared").to_string().as_str()), "{counts}");
+        assert_eq!(
+            words[1],
+            format!("{:+}", (count("mine") - count("theirs")).clamp(-8, 8))
+        );
+        assert!(
+            words[3..].contains(&count("shared").to_string().as_str()),
+            "{counts}"
+        );
     }
 }
 
@@ -149,10 +205,19 @@ fn an_illegal_move_or_board_is_refused_with_its_cause() {
     let surrounded = format!("OX{0}X{0}-{1} X", "-".repeat(7), "-".repeat(63));
     for (text, message) in [
         ("a2 a1 b1", "move 3 (b1) would capture"),
-        ("a2 e5 b1 a1", "move 4 (a1) would leave its own chain no liberty"),
+        (
+            "a2 e5 b1 a1",
+            "move 4 (a1) would leave its own chain no liberty",
+        ),
         ("e5 E5", "move 2 (e5) is on an occupied point"),
-        ("e5 i5", "move 2: expected a point from a1 to j9, with no column i, found \"i5\""),
-        ("a10", "move 1: expected a point from a1 to j9, with no column i, found \"a10\""),
+        (
+            "e5 i5",
+            "move 2: expected a point from a1 to j9, with no column i, found \"i5\"",
+        ),
+        (
+            "a10",
+            "move 1: expected a point from a1 to j9, with no column i, found \"a10\"",
+        ),
         (&surrounded, "the stone on a9 has no liberty"),
     ] {
         assert_eq!(NoGo.parse_position(text).unwrap_err().to_string(), message);
@@ -162,16 +227,38 @@ fn an_illegal_move_or_board_is_refused_with_its_cause() {
 #[test]
 fn the_centre_is_accepted_as_a_first_move_and_never_chosen() {
     let centre = NoGo.parse_moves("e5").unwrap()[0];
-    assert!(NoGo.play(&NoGo.start(), centre).is_some() && !NoGo.opening_moves(&NoGo.start()).contains(&centre));
-    let mut searcher = NoGo.searcher(&NoGo.evaluator(&hand_weights()).unwrap(), &SearchOptions::default()).unwrap();
-    let analysis = searcher.search(&NoGo.start(), &Limits { multi_pv: 81, ..Limits::depth(1) });
+    assert!(
+        NoGo.play(&NoGo.start(), centre).is_some()
+            && !NoGo.opening_moves(&NoGo.start()).contains(&centre)
+    );
+    let mut searcher = NoGo
+        .searcher(
+            &NoGo.evaluator(&hand_weights()).unwrap(),
+            &SearchOptions::default(),
+        )
+        .unwrap();
+    let analysis = searcher.search(
+        &NoGo.start(),
+        &Limits {
+            multi_pv: 81,
+            ..Limits::depth(1)
+        },
+    );
     assert_eq!(analysis.variations.len(), 80);
-    assert!(analysis.variations.iter().all(|variation| variation.played != centre));
+    assert!(
+        analysis
+            .variations
+            .iter()
+            .all(|variation| variation.played != centre)
+    );
 }
 
 fn wins(position: &Position, known: &mut HashMap<Position, bool>) -> bool {
     known.get(position).copied().unwrap_or_else(|| {
-        let wins = NoGo.legal_moves(position).into_iter().any(|played| !wins(&position.after(played), known));
+        let wins = NoGo
+            .legal_moves(position)
+            .into_iter()
+            .any(|played| !wins(&position.after(played), known));
         known.insert(*position, wins);
         wins
     })
@@ -179,9 +266,16 @@ fn wins(position: &Position, known: &mut HashMap<Position, bool>) -> bool {
 
 #[test]
 fn solves_are_those_of_plain_minimax() {
-    let mut searcher = NoGo.searcher(&NoGo.evaluator(&hand_weights()).unwrap(), &SearchOptions::default()).unwrap();
+    let mut searcher = NoGo
+        .searcher(
+            &NoGo.evaluator(&hand_weights()).unwrap(),
+            &SearchOptions::default(),
+        )
+        .unwrap();
     let (mut known, mut won) = (HashMap::new(), [0; 2]);
-    for position in random_positions(&NoGo, 4, 30).iter().filter(|position| position.ply >= 64 && position.legal() != 0)
+    for position in random_positions(&NoGo, 4, 30)
+        .iter()
+        .filter(|position| position.ply >= 64 && position.legal() != 0)
     {
         let truth = wins(position, &mut known);
         won[usize::from(truth)] += 1;
@@ -189,7 +283,12 @@ fn solves_are_those_of_plain_minimax() {
             let analysis = searcher.search(position, &limits);
             let keeps_win = !wins(&position.after(analysis.best.unwrap()), &mut known);
             assert!(analysis.exact, "{}", NoGo.board_text(position));
-            assert_eq!([analysis.score == 100.0, keeps_win], [truth; 2], "{}", NoGo.board_text(position));
+            assert_eq!(
+                [analysis.score == 100.0, keeps_win],
+                [truth; 2],
+                "{}",
+                NoGo.board_text(position)
+            );
         }
     }
     assert!(won[0] > 50 && won[1] > 50, "{won:?}");
@@ -197,5 +296,8 @@ fn solves_are_those_of_plain_minimax() {
 
 #[test]
 fn it_conforms() {
-    assert_eq!(check_conformance(&NoGo, &Shape::new(&[], &["crosses", "blocks", "counts"], 4)), Ok(()));
+    assert_eq!(
+        check_conformance(&NoGo, &Shape::new(&[], &["crosses", "blocks", "counts"], 4)),
+        Ok(())
+    );
 }

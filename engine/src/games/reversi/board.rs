@@ -26,12 +26,18 @@ impl Board {
     /// The board after a move whose flips are known.
     #[inline(always)]
     pub(super) fn after(self, square: Square, flips: u64) -> Board {
-        Board { mover: self.opponent ^ flips, opponent: self.mover ^ flips ^ square.bit() }
+        Board {
+            mover: self.opponent ^ flips,
+            opponent: self.mover ^ flips ^ square.bit(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn passed(self) -> Board {
-        Board { mover: self.opponent, opponent: self.mover }
+        Board {
+            mover: self.opponent,
+            opponent: self.mover,
+        }
     }
 
     /// The mover's margin if the game ended here.
@@ -44,7 +50,10 @@ impl Board {
     /// The image under [`Square::transform`].
     #[inline]
     pub(super) fn transform(self, symmetry: usize) -> Board {
-        Board { mover: transform(self.mover, symmetry), opponent: transform(self.opponent, symmetry) }
+        Board {
+            mover: transform(self.mover, symmetry),
+            opponent: transform(self.opponent, symmetry),
+        }
     }
 }
 
@@ -58,8 +67,11 @@ fn transform(mut squares: u64, symmetry: usize) -> u64 {
     }
     if symmetry & 4 != 0 {
         // Transposes 2x2 blocks of squares, then of blocks, then the four quadrants.
-        for &(distance, mask) in &[(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
-        {
+        for &(distance, mask) in &[
+            (7, 0x00aa_00aa_00aa_00aa),
+            (14, 0x0000_cccc_0000_cccc),
+            (28, 0x0000_0000_f0f0_f0f0),
+        ] {
             let differing = (squares ^ (squares >> distance)) & mask;
             squares ^= differing ^ (differing << distance);
         }

@@ -37,11 +37,18 @@ impl ReversiEvaluator {
         let features = ReversiFeatures::new(&weights.shape)?;
         weights.check(features.patterns.rows)?;
         let by_slot = match weights.values {
-            Values::Tables(ref tables) => BySlot::Tables(unfold(tables, &features.patterns.row_of)?),
+            Values::Tables(ref tables) => {
+                BySlot::Tables(unfold(tables, &features.patterns.row_of)?)
+            }
             ref net => BySlot::Net(net.inference(&features.patterns.row_of)?),
         };
         let (pruning, parameters) = (weights.pruning.clone(), weights.parameters.clone());
-        Ok(ReversiEvaluator(Arc::new(Unpacked { features, pruning, parameters, by_slot })))
+        Ok(ReversiEvaluator(Arc::new(Unpacked {
+            features,
+            pruning,
+            parameters,
+            by_slot,
+        })))
     }
 }
 
@@ -52,21 +59,35 @@ fn unfold(tables: &Tables, row_of: &[u32]) -> Result<Vec<Vec<i16>>, Error> {
         let rows = stage.len();
         while row < rows {
             let weight = stage[row];
-            extremes.0 = if weight < extremes.0 { weight } else { extremes.0 };
-            extremes.1 = if weight > extremes.1 { weight } else { extremes.1 };
+            extremes.0 = if weight < extremes.0 {
+                weight
+            } else {
+                extremes.0
+            };
+            extremes.1 = if weight > extremes.1 {
+                weight
+            } else {
+                extremes.1
+            };
             row += 1;
         }
         for &weight in &[extremes.0, extremes.1] {
             if i16::try_from(i32::from(weight) * factor).is_err() {
                 let discs = i32::from(weight) / tables.steps as i32;
-                return Err(Error::new(format!("a weight of {discs} discs does not fit the engine's 16 bits")));
+                return Err(Error::new(format!(
+                    "a weight of {discs} discs does not fit the engine's 16 bits"
+                )));
             }
         }
         let (mut unfolded, slots) = (vec![0; row_of.len()], row_of.len());
         let (by_slot, mut slot) = (&mut unfolded[..], 0);
         while slot < slots {
             let row = row_of[slot] as usize;
-            by_slot[slot] = if row < rows { stage[row] * factor as i16 } else { 0 };
+            by_slot[slot] = if row < rows {
+                stage[row] * factor as i16
+            } else {
+                0
+            };
             slot += 1;
         }
         Ok(unfolded)
@@ -77,7 +98,13 @@ fn unfold(tables: &Tables, row_of: &[u32]) -> Result<Vec<Vec<i16>>, Error> {
 impl Unpacked {
     /// The estimate for a board whose indices are known. `slots` is scratch space.
     #[inline(always)]
-    pub(super) fn score<K: Kernel>(&self, kernel: K, board: Board, indices: &Indices, slots: &mut Slots) -> i32 {
+    pub(super) fn score<K: Kernel>(
+        &self,
+        kernel: K,
+        board: Board,
+        indices: &Indices,
+        slots: &mut Slots,
+    ) -> i32 {
         let stage = usize::from(self.features.stage_by_empties[board.empties() as usize]);
         let score = match self.by_slot {
             BySlot::Tables(ref stages) => {
@@ -97,8 +124,15 @@ impl Unpacked {
             BySlot::Net(ref net) => kernel.run(
                 #[inline(always)]
                 || {
-                    let moment = Moment { stage, ply: 60usize.saturating_sub(board.empties() as usize) };
-                    net.score(kernel, moment, self.features.slots(kernel, board, indices, slots))
+                    let moment = Moment {
+                        stage,
+                        ply: 60usize.saturating_sub(board.empties() as usize),
+                    };
+                    net.score(
+                        kernel,
+                        moment,
+                        self.features.slots(kernel, board, indices, slots),
+                    )
                 },
             ),
         };
@@ -116,7 +150,11 @@ impl Unpacked {
         match (&self.by_slot, &self.features.patterns.blocks[..]) {
             (BySlot::Tables(stages), [block]) => {
                 let weights = &stages[usize::from(self.features.stage_by_empties[empties])];
-                Some(SingleBlock { features: &self.features, block, weights })
+                Some(SingleBlock {
+                    features: &self.features,
+                    block,
+                    weights,
+                })
             }
             _ => None,
         }
@@ -148,7 +186,12 @@ impl<'a> SingleBlock<'a> {
         flips: u64,
     ) -> i32 {
         let indices = kernel.advance(indices, &self.block.steps, square, flips);
-        let mut sum = kernel.sum(self.weights, &self.block.centres, &indices, self.block.count);
+        let mut sum = kernel.sum(
+            self.weights,
+            &self.block.centres,
+            &indices,
+            self.block.count,
+        );
         self.features.term_slots(
             kernel,
             board.after(square, flips),

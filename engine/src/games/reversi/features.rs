@@ -45,20 +45,37 @@ pub struct ReversiFeatures {
 impl ReversiFeatures {
     pub(super) fn new(shape: &Shape) -> Result<ReversiFeatures, Error> {
         if !(1..=60).contains(&shape.stages) {
-            return Err(Error::new(format!("there are {} stages; Reversi can have 1 to 60", shape.stages)));
+            return Err(Error::new(format!(
+                "there are {} stages; Reversi can have 1 to 60",
+                shape.stages
+            )));
         }
         let mut patterns = Patterns::new(&shape.patterns)?;
         let mut terms = [None; TERMS.len()];
         shape.chosen_terms(TERMS.map(|known| known.0))?;
-        for &(_, term) in shape.terms.iter().filter_map(|name| TERMS.iter().find(|known| known.0 == name)) {
-            let rows: Vec<u16> = (0..if term == Term::Parity { 2 } else { 2 * COUNTS as u16 }).collect();
+        for &(_, term) in shape
+            .terms
+            .iter()
+            .filter_map(|name| TERMS.iter().find(|known| known.0 == name))
+        {
+            let rows: Vec<u16> = (0..if term == Term::Parity {
+                2
+            } else {
+                2 * COUNTS as u16
+            })
+                .collect();
             terms[term as usize] = Some(patterns.add_slots(&rows).start);
         }
         // Stages are counted off from the end, and the first takes what is left over, as in Buro's 13.
         let (last, plies) = (shape.stages - 1, 60 / shape.stages);
-        let stage_by_empties =
-            std::array::from_fn(|empties| last.saturating_sub(empties.saturating_sub(1) / plies) as u8);
-        Ok(ReversiFeatures { patterns, terms, stage_by_empties })
+        let stage_by_empties = std::array::from_fn(|empties| {
+            last.saturating_sub(empties.saturating_sub(1) / plies) as u8
+        });
+        Ok(ReversiFeatures {
+            patterns,
+            terms,
+            stage_by_empties,
+        })
     }
 
     /// The rows of one pattern, by configuration: a number whose ternary digits, lowest first, are the
@@ -79,7 +96,12 @@ impl ReversiFeatures {
 
     /// Calls `visit` with the slot of each term.
     #[inline(always)]
-    pub(super) fn term_slots<K: Kernel, F: FnMut(usize)>(&self, kernel: K, board: Board, mut visit: F) {
+    pub(super) fn term_slots<K: Kernel, F: FnMut(usize)>(
+        &self,
+        kernel: K,
+        board: Board,
+        mut visit: F,
+    ) {
         if let Some(first) = self.terms[Term::Parity as usize] {
             visit(first + board.empties() as usize % 2);
         }
@@ -89,13 +111,20 @@ impl ReversiFeatures {
             visit(first + COUNTS + opponent.count_ones() as usize);
         }
         if let Some(first) = self.terms[Term::Mobility as usize] {
-            count(&mut visit, first, (kernel.moves(board), kernel.moves(board.passed())));
+            count(
+                &mut visit,
+                first,
+                (kernel.moves(board), kernel.moves(board.passed())),
+            );
         }
         if let Some(first) = self.terms[Term::Frontier as usize] {
             count(
                 &mut visit,
                 first,
-                (spread(board.mover) & board.empty_squares(), spread(board.opponent) & board.empty_squares()),
+                (
+                    spread(board.mover) & board.empty_squares(),
+                    spread(board.opponent) & board.empty_squares(),
+                ),
             );
         }
         if let Some(first) = self.terms[Term::Stability as usize] {
@@ -105,7 +134,13 @@ impl ReversiFeatures {
 
     /// Fills the start of each column of `rows`, whose columns are `stride` apart.
     #[inline(always)]
-    fn extract_side_by_side<K: Kernel>(&self, kernel: K, positions: &[Position], rows: &mut [u32], stride: usize) {
+    fn extract_side_by_side<K: Kernel>(
+        &self,
+        kernel: K,
+        positions: &[Position],
+        rows: &mut [u32],
+        stride: usize,
+    ) {
         let row_of = &self.patterns.row_of[..];
         let digits = Digits::new(positions.iter().map(|position| position.board));
         let mut place = 0;
@@ -118,9 +153,9 @@ impl ReversiFeatures {
                         .for_each(|(row, &own)| *row = pattern.first_row + u32::from(own));
                 } else {
                     let numbers = digits.number(image.iter().copied());
-                    column
-                        .zip(&numbers)
-                        .for_each(|(row, &number)| *row = row_of[pattern.slots.start + usize::from(number)]);
+                    column.zip(&numbers).for_each(|(row, &number)| {
+                        *row = row_of[pattern.slots.start + usize::from(number)]
+                    });
                 }
                 place += 1;
             }
@@ -150,8 +185,9 @@ impl ReversiFeatures {
     ) -> &'a [u32] {
         let mut count = 0;
         for (block, lanes) in self.patterns.blocks.iter().zip(indices) {
-            for (slot, (&centre, &index)) in
-                slots[count..count + LANES].iter_mut().zip(block.centres.iter().zip(&lanes.0))
+            for (slot, (&centre, &index)) in slots[count..count + LANES]
+                .iter_mut()
+                .zip(block.centres.iter().zip(&lanes.0))
             {
                 *slot = centre.wrapping_add(i32::from(index)) as u32;
             }
@@ -173,7 +209,10 @@ impl ReversiFeatures {
 /// Out of line, since few shapes use it and it would swell every leaf of the search.
 #[inline(never)]
 fn stable_discs(board: Board) -> (u64, u64) {
-    (Edges::table().stable_discs(board), Edges::table().stable_discs(board.passed()))
+    (
+        Edges::table().stable_discs(board),
+        Edges::table().stable_discs(board.passed()),
+    )
 }
 
 impl Features<Reversi> for ReversiFeatures {
@@ -186,14 +225,27 @@ impl Features<Reversi> for ReversiFeatures {
     }
 
     fn describe(&self, row: usize) -> String {
-        let firsts = self
-            .terms
-            .iter()
-            .zip(&TERMS)
-            .filter_map(|(slot, term)| Some((self.patterns.row_of[(*slot)?], term.0.to_string())));
-        let name = |pattern: &Pattern| pattern.images[0].iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-        let firsts = firsts.chain(self.patterns.list.iter().map(|pattern| (pattern.first_row, name(pattern))));
-        let (first, name) = firsts.filter(|first| first.0 as usize <= row).max().unwrap_or_default();
+        let firsts =
+            self.terms.iter().zip(&TERMS).filter_map(|(slot, term)| {
+                Some((self.patterns.row_of[(*slot)?], term.0.to_string()))
+            });
+        let name = |pattern: &Pattern| {
+            pattern.images[0]
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let firsts = firsts.chain(
+            self.patterns
+                .list
+                .iter()
+                .map(|pattern| (pattern.first_row, name(pattern))),
+        );
+        let (first, name) = firsts
+            .filter(|first| first.0 as usize <= row)
+            .max()
+            .unwrap_or_default();
         format!("{}: {}", name, row - first as usize)
     }
 
@@ -201,7 +253,8 @@ impl Features<Reversi> for ReversiFeatures {
         let counts = |(first, term): (&Option<usize>, &(&str, Term))| {
             first.map_or(0, |_| if term.1 == Term::Parity { 1 } else { 2 })
         };
-        let columns = self.patterns.images() + self.terms.iter().zip(&TERMS).map(counts).sum::<usize>();
+        let columns =
+            self.patterns.images() + self.terms.iter().zip(&TERMS).map(counts).sum::<usize>();
         out.positions = positions.len();
         out.values.clear();
         out.regions.clear();

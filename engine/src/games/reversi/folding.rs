@@ -36,8 +36,11 @@ impl Folding {
     /// The row of each configuration, from 0.
     pub(super) fn rows(&self) -> Vec<u16> {
         let (length, pairs) = (2 * self.near.len() + self.fixed.len(), self.pairs());
-        let [near, far, fixed] = [&self.near, &self.far, &self.fixed].map(|places| numbers(length, places));
-        (0..near.len()).map(|index| row(near[index], far[index], fixed[index], pairs)).collect()
+        let [near, far, fixed] =
+            [&self.near, &self.far, &self.fixed].map(|places| numbers(length, places));
+        (0..near.len())
+            .map(|index| row(near[index], far[index], fixed[index], pairs))
+            .collect()
     }
 
     /// One image's row on each board, from 0.
@@ -57,25 +60,39 @@ impl Folding {
 #[inline(always)]
 fn row(near: u16, far: u16, fixed: u16, pairs: u16) -> u16 {
     let (low, high) = (near.min(far), near.max(far));
-    fixed.wrapping_mul(pairs).wrapping_add(high.wrapping_mul(high.wrapping_add(1)) / 2).wrapping_add(low)
+    fixed
+        .wrapping_mul(pairs)
+        .wrapping_add(high.wrapping_mul(high.wrapping_add(1)) / 2)
+        .wrapping_add(low)
 }
 
 /// For each configuration of `length` places, the number that the digits at `places` make, lowest first.
 fn numbers(length: usize, places: &[usize]) -> Vec<u16> {
     let mut numbers = vec![0];
     for place in 0..length {
-        let step = places.iter().position(|&other| other == place).map_or(0, |rank| 3u16.pow(rank as u32));
-        numbers = (0..3).flat_map(|digit| numbers.iter().map(move |number| number + digit * step)).collect();
+        let step = places
+            .iter()
+            .position(|&other| other == place)
+            .map_or(0, |rank| 3u16.pow(rank as u32));
+        numbers = (0..3)
+            .flat_map(|digit| numbers.iter().map(move |number| number + digit * step))
+            .collect();
     }
     numbers
 }
 
 /// The row of each configuration, from 0, under any symmetries: in the order of first appearance.
 pub(super) fn rows_by_search(length: usize, mirrors: &[Vec<usize>]) -> Vec<u16> {
-    let mirrored: Vec<Vec<u16>> = mirrors.iter().map(|mirror| numbers(length, mirror)).collect();
+    let mirrored: Vec<Vec<u16>> = mirrors
+        .iter()
+        .map(|mirror| numbers(length, mirror))
+        .collect();
     let (mut rows, mut count): (Vec<u16>, u16) = (Vec::new(), 0);
     for index in 0..3usize.pow(length as u32) {
-        let least = mirrored.iter().map(|numbers| usize::from(numbers[index])).fold(index, usize::min);
+        let least = mirrored
+            .iter()
+            .map(|numbers| usize::from(numbers[index]))
+            .fold(index, usize::min);
         rows.push(if least < index { rows[least] } else { count });
         count += u16::from(least == index);
     }
@@ -98,7 +115,9 @@ impl Digits {
         let mut digits = [Lanes::ZERO; 64];
         for (square, digits) in digits.iter_mut().enumerate() {
             let sides = &quarters[square / 16];
-            for (digit, (&mover, &opponent)) in digits.0.iter_mut().zip(sides[0].0.iter().zip(&sides[1].0)) {
+            for (digit, (&mover, &opponent)) in
+                digits.0.iter_mut().zip(sides[0].0.iter().zip(&sides[1].0))
+            {
                 *digit = 1 + ((mover >> (square % 16)) & 1) - ((opponent >> (square % 16)) & 1);
             }
         }
@@ -107,7 +126,10 @@ impl Digits {
 
     /// On each board, the number that the digits of `squares` make, lowest first.
     #[inline(always)]
-    pub(super) fn number<I: DoubleEndedIterator<Item = Square>>(&self, squares: I) -> [u16; BOARDS] {
+    pub(super) fn number<I: DoubleEndedIterator<Item = Square>>(
+        &self,
+        squares: I,
+    ) -> [u16; BOARDS] {
         let mut numbers = [0u16; BOARDS];
         for square in squares.rev() {
             for (number, &digit) in numbers.iter_mut().zip(&self.0[square.index()].0) {

@@ -3,8 +3,12 @@
 use super::board::Board;
 use super::kernel::Kernel;
 use super::square::Squares;
-use super::{Move, Position, Reversi, ReversiEvaluator, ReversiFeatures, ReversiSearcher, Square, notation};
-use crate::{Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights, mix};
+use super::{
+    Move, Position, Reversi, ReversiEvaluator, ReversiFeatures, ReversiSearcher, Square, notation,
+};
+use crate::{
+    Color, Error, Game, Parameter, Scale, SearchAbilities, SearchOptions, Shape, Weights, mix,
+};
 
 const PASS_CODE: u32 = 64;
 
@@ -35,7 +39,10 @@ impl Game for Reversi {
 
     fn start(&self) -> Position {
         Position {
-            board: Board { mover: 0x0000_0008_1000_0000, opponent: 0x0000_0010_0800_0000 },
+            board: Board {
+                mover: 0x0000_0008_1000_0000,
+                opponent: 0x0000_0010_0800_0000,
+            },
             to_move: Color::Black,
         }
     }
@@ -47,7 +54,8 @@ impl Game for Reversi {
 
     #[inline]
     fn ply(&self, position: &Position) -> usize {
-        self.max_ply().saturating_sub(position.board.empties() as usize)
+        self.max_ply()
+            .saturating_sub(position.board.empties() as usize)
     }
 
     #[inline]
@@ -69,13 +77,18 @@ impl Game for Reversi {
     fn play(&self, position: &Position, played: Move) -> Option<Position> {
         let board = position.board;
         let next = match played {
-            Move::Pass => (placements(board) == 0 && placements(board.passed()) != 0).then_some(board.passed()),
+            Move::Pass => (placements(board) == 0 && placements(board.passed()) != 0)
+                .then_some(board.passed()),
             Move::Place(square) => {
                 let flips = flips(board, square);
-                (flips != 0 && board.empty_squares() & square.bit() != 0).then_some(board.after(square, flips))
+                (flips != 0 && board.empty_squares() & square.bit() != 0)
+                    .then_some(board.after(square, flips))
             }
         };
-        next.map(|board| Position { board, to_move: !position.to_move })
+        next.map(|board| Position {
+            board,
+            to_move: !position.to_move,
+        })
     }
 
     #[inline]
@@ -104,7 +117,10 @@ impl Game for Reversi {
 
     #[inline]
     fn transform(&self, position: &Position, symmetry: usize) -> Position {
-        Position { board: position.board.transform(symmetry), to_move: position.to_move }
+        Position {
+            board: position.board.transform(symmetry),
+            to_move: position.to_move,
+        }
     }
 
     #[inline]
@@ -125,7 +141,9 @@ impl Game for Reversi {
         for turned in &[position.board, position.board.transform(4)] {
             for mirrored in &[*turned, turned.transform(1)] {
                 let flipped = mirrored.transform(2);
-                least = least.min((mirrored.mover, mirrored.opponent)).min((flipped.mover, flipped.opponent));
+                least = least
+                    .min((mirrored.mover, mirrored.opponent))
+                    .min((flipped.mover, flipped.opponent));
             }
         }
         mix(least.0, least.1)
@@ -147,9 +165,13 @@ impl Game for Reversi {
     fn unpack(&self, bytes: &[u8]) -> Option<Position> {
         let (mover, rest) = bytes.split_first_chunk()?;
         let (opponent, rest) = rest.split_first_chunk()?;
-        let board = Board { mover: u64::from_le_bytes(*mover), opponent: u64::from_le_bytes(*opponent) };
+        let board = Board {
+            mover: u64::from_le_bytes(*mover),
+            opponent: u64::from_le_bytes(*opponent),
+        };
         let to_move = *[Color::Black, Color::White].get(usize::from(*rest.first()?))?;
-        (rest.len() == 1 && board.mover & board.opponent == 0).then_some(Position { board, to_move })
+        (rest.len() == 1 && board.mover & board.opponent == 0)
+            .then_some(Position { board, to_move })
     }
 
     #[inline]
@@ -193,15 +215,27 @@ impl Game for Reversi {
     }
 
     fn objection(&self, position: &Position, played: Move) -> String {
-        let mut legal: Vec<String> = self.legal_moves(position).iter().map(|&legal| self.move_text(legal)).collect();
+        let mut legal: Vec<String> = self
+            .legal_moves(position)
+            .iter()
+            .map(|&legal| self.move_text(legal))
+            .collect();
         legal.sort();
-        let Some(last) = legal.pop() else { return "comes after the end of the game".to_string() };
+        let Some(last) = legal.pop() else {
+            return "comes after the end of the game".to_string();
+        };
         let fault = match played {
             Move::Pass => "is not forced",
-            Move::Place(square) if position.board.empty_squares() & square.bit() == 0 => "is on an occupied square",
+            Move::Place(square) if position.board.empty_squares() & square.bit() == 0 => {
+                "is on an occupied square"
+            }
             Move::Place(_) => "flips no disc",
         };
-        let choices = if legal.is_empty() { last } else { format!("{} or {}", legal.join(", "), last) };
+        let choices = if legal.is_empty() {
+            last
+        } else {
+            format!("{} or {}", legal.join(", "), last)
+        };
         format!("{}; {} can play {}", fault, position.to_move, choices)
     }
 
@@ -218,10 +252,17 @@ impl Game for Reversi {
     }
 
     fn search_abilities(&self) -> SearchAbilities {
-        SearchAbilities { threads: true, exact_within: true }
+        SearchAbilities {
+            threads: true,
+            exact_within: true,
+        }
     }
 
-    fn searcher(&self, evaluator: &ReversiEvaluator, options: &SearchOptions) -> Result<ReversiSearcher, Error> {
+    fn searcher(
+        &self,
+        evaluator: &ReversiEvaluator,
+        options: &SearchOptions,
+    ) -> Result<ReversiSearcher, Error> {
         ReversiSearcher::new(evaluator, options)
     }
 }

@@ -21,12 +21,25 @@ const TERMS: [(&str, i16); 2] = [("mobility", 8), ("stability", 6)];
 
 /// Weights of the kind that a first bot has: square values, corners, mobility and stability. Nothing is fitted.
 pub fn hand_weights() -> Weights {
-    let mut values: Vec<i16> = SQUARES.iter().flat_map(|&(_, value)| [-value, 0, value]).collect();
+    let mut values: Vec<i16> = SQUARES
+        .iter()
+        .flat_map(|&(_, value)| [-value, 0, value])
+        .collect();
     for &(_, value) in &TERMS {
         for &side in &[1, -1] {
             values.extend((0..COUNTS as i16).map(|count| side * count * value));
         }
     }
-    let shape = Shape::new(&SQUARES.map(|square| square.0), &TERMS.map(|term| term.0), 1);
-    Weights::new(shape, Values::Tables(Tables { steps: 8, stages: vec![values] }))
+    let shape = Shape::new(
+        &SQUARES.map(|square| square.0),
+        &TERMS.map(|term| term.0),
+        1,
+    );
+    Weights::new(
+        shape,
+        Values::Tables(Tables {
+            steps: 8,
+            stages: vec![values],
+        }),
+    )
 }

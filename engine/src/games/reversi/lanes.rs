@@ -13,11 +13,17 @@ impl Lanes {
 
     #[inline(always)]
     pub(super) fn add(&mut self, other: &Lanes) {
-        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_add(other));
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(lane, &other)| *lane = lane.wrapping_add(other));
     }
 
     #[inline(always)]
     pub(super) fn subtract(&mut self, other: &Lanes) {
-        self.0.iter_mut().zip(&other.0).for_each(|(lane, &other)| *lane = lane.wrapping_sub(other));
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(lane, &other)| *lane = lane.wrapping_sub(other));
     }
 }

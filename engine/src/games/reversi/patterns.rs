@@ -29,7 +29,11 @@ pub(super) struct Block {
 
 impl Block {
     fn new(images: &[(i32, Vec<Square>)]) -> Block {
-        let mut block = Block { count: images.len(), centres: [0; LANES], steps: [Lanes::ZERO; 65] };
+        let mut block = Block {
+            count: images.len(),
+            centres: [0; LANES],
+            steps: [Lanes::ZERO; 65],
+        };
         for (lane, image) in images.iter().enumerate() {
             block.centres[lane] = image.0;
             for (place, square) in image.1.iter().enumerate() {
@@ -70,7 +74,12 @@ pub(super) struct Patterns {
 
 impl Patterns {
     pub(super) fn new(texts: &[String]) -> Result<Patterns, Error> {
-        let mut patterns = Patterns { list: Vec::new(), blocks: Vec::new(), row_of: vec![u32::MAX], rows: 0 };
+        let mut patterns = Patterns {
+            list: Vec::new(),
+            blocks: Vec::new(),
+            row_of: vec![u32::MAX],
+            rows: 0,
+        };
         for text in texts {
             parse(text)
                 .and_then(|squares| patterns.add(&squares))
@@ -86,14 +95,25 @@ impl Patterns {
     }
 
     fn add(&mut self, squares: &[Square]) -> Result<(), String> {
-        if self.list.iter().flat_map(|pattern| &pattern.images).any(|image| cover(image) == cover(squares)) {
+        if self
+            .list
+            .iter()
+            .flat_map(|pattern| &pattern.images)
+            .any(|image| cover(image) == cover(squares))
+        {
             return Err("it is an image of an earlier pattern; list each pattern once".to_string());
         }
-        let (mut images, mut mirrors): (Vec<Vec<Square>>, Vec<Vec<usize>>) = (Vec::new(), Vec::new());
+        let (mut images, mut mirrors): (Vec<Vec<Square>>, Vec<Vec<usize>>) =
+            (Vec::new(), Vec::new());
         for symmetry in 0..8 {
-            let image: Vec<Square> = squares.iter().map(|square| square.transform(symmetry)).collect();
-            let order: Option<Vec<usize>> =
-                image.iter().map(|square| squares.iter().position(|other| other == square)).collect();
+            let image: Vec<Square> = squares
+                .iter()
+                .map(|square| square.transform(symmetry))
+                .collect();
+            let order: Option<Vec<usize>> = image
+                .iter()
+                .map(|square| squares.iter().position(|other| other == square))
+                .collect();
             let new_mirror = order.filter(|order| image != squares && !mirrors.contains(order));
             mirrors.extend(new_mirror);
             if images.iter().all(|known| cover(known) != cover(&image)) {
@@ -101,12 +121,22 @@ impl Patterns {
             }
         }
         if self.images() + images.len() > MAX_IMAGES {
-            return Err(format!("with it the patterns have more than {MAX_IMAGES} images"));
+            return Err(format!(
+                "with it the patterns have more than {MAX_IMAGES} images"
+            ));
         }
         let (folding, first_row) = (Folding::new(squares.len(), &mirrors), self.rows as u32);
-        let slots =
-            self.add_slots(&folding.as_ref().map_or_else(|| rows_by_search(squares.len(), &mirrors), Folding::rows));
-        self.list.push(Pattern { images, slots, first_row, folding });
+        let slots = self.add_slots(
+            &folding
+                .as_ref()
+                .map_or_else(|| rows_by_search(squares.len(), &mirrors), Folding::rows),
+        );
+        self.list.push(Pattern {
+            images,
+            slots,
+            first_row,
+            folding,
+        });
         Ok(())
     }
 
@@ -117,7 +147,8 @@ impl Patterns {
     /// Adds a slot for each of `rows`, which are new rows counted from 0.
     pub(super) fn add_slots(&mut self, rows: &[u16]) -> Range<usize> {
         let (first_slot, first_row) = (self.row_of.len(), self.rows as u32);
-        self.row_of.extend(rows.iter().map(|&row| first_row + u32::from(row)));
+        self.row_of
+            .extend(rows.iter().map(|&row| first_row + u32::from(row)));
         self.rows += rows.iter().max().map_or(0, |&last| usize::from(last) + 1);
         first_slot..self.row_of.len()
     }
@@ -125,15 +156,23 @@ impl Patterns {
 
 fn parse(text: &str) -> Result<Vec<Square>, String> {
     let mut squares = Vec::new();
-    for name in text.split(|c: char| c.is_whitespace() || c == ',').filter(|name| !name.is_empty()) {
-        let square = Square::parse(name).ok_or_else(|| format!("{name:?} is not a square from a1 to h8"))?;
+    for name in text
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|name| !name.is_empty())
+    {
+        let square =
+            Square::parse(name).ok_or_else(|| format!("{name:?} is not a square from a1 to h8"))?;
         if squares.contains(&square) {
             return Err(format!("{square} is listed twice"));
         }
         squares.push(square);
     }
     if squares.is_empty() || squares.len() > MAX_SQUARES {
-        return Err(format!("it has {} squares; a pattern has 1 to {}", squares.len(), MAX_SQUARES));
+        return Err(format!(
+            "it has {} squares; a pattern has 1 to {}",
+            squares.len(),
+            MAX_SQUARES
+        ));
     }
     Ok(squares)
 }

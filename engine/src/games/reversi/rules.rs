@@ -28,14 +28,25 @@ impl Position {
     /// The position with these bitboards (bit 0 is a1), unless they overlap.
     #[inline]
     pub fn new(black: u64, white: u64, to_move: Color) -> Option<Position> {
-        let board = Board { mover: black, opponent: white };
-        let board = if to_move == Color::Black { board } else { board.passed() };
+        let board = Board {
+            mover: black,
+            opponent: white,
+        };
+        let board = if to_move == Color::Black {
+            board
+        } else {
+            board.passed()
+        };
         (black & white == 0).then_some(Position { board, to_move })
     }
 
     /// One side's discs as a bitboard.
     #[inline]
     pub fn discs(&self, color: Color) -> u64 {
-        if color == self.to_move { self.board.mover } else { self.board.opponent }
+        if color == self.to_move {
+            self.board.mover
+        } else {
+            self.board.opponent
+        }
     }
 }

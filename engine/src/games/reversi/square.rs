@@ -19,7 +19,10 @@ impl Square {
     }
 
     pub(super) fn from_letters(column: u8, row: u8) -> Option<Square> {
-        Square::at(column.to_ascii_lowercase().wrapping_sub(b'a').into(), row.wrapping_sub(b'1').into())
+        Square::at(
+            column.to_ascii_lowercase().wrapping_sub(b'a').into(),
+            row.wrapping_sub(b'1').into(),
+        )
     }
 
     #[inline(always)]
@@ -61,13 +64,22 @@ impl Square {
     #[inline]
     pub(super) fn transform(self, symmetry: usize) -> Square {
         let mirrored = self.0 ^ [0, 7, 56, 63][symmetry & 3];
-        Square(if symmetry & 4 == 0 { mirrored } else { (mirrored >> 3) | ((mirrored & 7) << 3) })
+        Square(if symmetry & 4 == 0 {
+            mirrored
+        } else {
+            (mirrored >> 3) | ((mirrored & 7) << 3)
+        })
     }
 }
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.column() as u8), self.row() + 1)
+        write!(
+            f,
+            "{}{}",
+            char::from(b'a' + self.column() as u8),
+            self.row() + 1
+        )
     }
 }
 

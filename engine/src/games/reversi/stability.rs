@@ -16,8 +16,12 @@ impl Edges {
         static TABLE: OnceLock<Box<Edges>> = OnceLock::new();
         TABLE.get_or_init(|| {
             let mut edges = Box::new(Edges([0; 1 << 16]));
-            let mut fillings: Vec<Board> =
-                (0..1 << 16).map(|bits| Board { mover: bits >> 8, opponent: bits & 255 }).collect();
+            let mut fillings: Vec<Board> = (0..1 << 16)
+                .map(|bits| Board {
+                    mover: bits >> 8,
+                    opponent: bits & 255,
+                })
+                .collect();
             fillings.retain(|edge| edge.mover & edge.opponent == 0);
             fillings.sort_by_key(|edge| edge.empties());
             for edge in fillings {
@@ -48,7 +52,8 @@ impl Edges {
     #[inline(always)]
     fn of_column_a(&self, one: u64, other: u64) -> u64 {
         let to_byte = |discs: u64| (discs & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let in_each_row = self.of(to_byte(one), to_byte(other)).wrapping_mul(COLUMN_A) & 0x8040_2010_0804_0201;
+        let in_each_row =
+            self.of(to_byte(one), to_byte(other)).wrapping_mul(COLUMN_A) & 0x8040_2010_0804_0201;
         ((in_each_row + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & COLUMN_A
     }
 
@@ -84,9 +89,11 @@ fn full_lines(empty: u64) -> [u64; 4] {
     columns |= columns.rotate_left(16);
     columns |= columns.rotate_left(8);
     let (mut falling, mut rising) = (empty, empty);
-    for &(distance, left, right) in
-        &[(1, COLUMN_A, COLUMN_H), (2, COLUMN_A * 0x03, COLUMN_A * 0xc0), (4, COLUMN_A * 0x0f, COLUMN_A * 0xf0)]
-    {
+    for &(distance, left, right) in &[
+        (1, COLUMN_A, COLUMN_H),
+        (2, COLUMN_A * 0x03, COLUMN_A * 0xc0),
+        (4, COLUMN_A * 0x0f, COLUMN_A * 0xf0),
+    ] {
         falling |= ((falling & !right) << (9 * distance)) | ((falling & !left) >> (9 * distance));
         rising |= ((rising & !left) << (7 * distance)) | ((rising & !right) >> (7 * distance));
     }

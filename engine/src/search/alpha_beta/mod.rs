@@ -29,11 +29,17 @@ impl<G: Game> AlphaBeta<G> {
     ///
     /// `reduction` is the plies less for a late move, times the logarithms of the depth and of its place.
     /// `futility` is the points a ply outside the window at which a node is not searched; 0 prunes nothing.
-    pub const PARAMETERS: &'static [Parameter] =
-        &[Parameter::new("reduction", 0.5, 0.0, 3.0), Parameter::new("futility", 0.0, 0.0, 100.0)];
+    pub const PARAMETERS: &'static [Parameter] = &[
+        Parameter::new("reduction", 0.5, 0.0, 3.0),
+        Parameter::new("futility", 0.0, 0.0, 100.0),
+    ];
 
     /// A searcher with its own memory.
-    pub fn new(game: &G, evaluator: &G::Evaluator, options: &SearchOptions) -> Result<AlphaBeta<G>, Error> {
+    pub fn new(
+        game: &G,
+        evaluator: &G::Evaluator,
+        options: &SearchOptions,
+    ) -> Result<AlphaBeta<G>, Error> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
         Ok(AlphaBeta {
@@ -53,13 +59,28 @@ impl<G: Game> AlphaBeta<G> {
     ) -> Analysis<G::Move> {
         self.table.begin_search();
         let counter = self.scoring.counter(position, limits);
-        let search = Search::new(&self.scoring, &self.settings, &mut self.table, &mut self.history, counter);
+        let search = Search::new(
+            &self.scoring,
+            &self.settings,
+            &mut self.table,
+            &mut self.history,
+            counter,
+        );
         root::think(search, position, limits, progress)
     }
 
-    fn analyse(&mut self, position: &G::Position, limits: &Limits, progress: Progress<G::Move>) -> Analysis<G::Move> {
-        let Scoring { game, evaluator, .. } = self.scoring.clone();
-        analyse(&game, &evaluator, position, limits, progress, |progress| self.think(position, limits, progress))
+    fn analyse(
+        &mut self,
+        position: &G::Position,
+        limits: &Limits,
+        progress: Progress<G::Move>,
+    ) -> Analysis<G::Move> {
+        let Scoring {
+            game, evaluator, ..
+        } = self.scoring.clone();
+        analyse(&game, &evaluator, position, limits, progress, |progress| {
+            self.think(position, limits, progress)
+        })
     }
 }
 

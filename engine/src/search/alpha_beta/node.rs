@@ -23,9 +23,13 @@ pub(super) struct Settings {
 
 impl Settings {
     pub(super) fn new(reduction: f32, futility: i32) -> Settings {
-        let plies = |depth: usize, place: usize| (reduction * log(depth.max(1) as f32) * log(place as f32 + 1.0)) as u8;
+        let plies = |depth: usize, place: usize| {
+            (reduction * log(depth.max(1) as f32) * log(place as f32 + 1.0)) as u8
+        };
         Settings {
-            reductions: (0..64).map(|depth| std::array::from_fn(|place| plies(depth, place))).collect(),
+            reductions: (0..64)
+                .map(|depth| std::array::from_fn(|place| plies(depth, place)))
+                .collect(),
             futility,
         }
     }
@@ -98,11 +102,14 @@ impl<'a, G: Game> Search<'a, G> {
         }
         let left = scoring.plies_left(position);
         node.depth = node.depth.min(left);
-        let Node { depth, alpha, beta, .. } = node;
+        let Node {
+            depth, alpha, beta, ..
+        } = node;
         let hash = scoring.game.hash(position);
         let known = self.table.probe(hash);
-        let settles =
-            |entry: &Entry| u32::from(entry.depth) >= depth && entry.bound.settles(entry.score.into(), alpha, beta);
+        let settles = |entry: &Entry| {
+            u32::from(entry.depth) >= depth && entry.bound.settles(entry.score.into(), alpha, beta)
+        };
         if let Some(entry) = known.filter(settles) {
             return entry.score.into();
         }
@@ -114,11 +121,28 @@ impl<'a, G: Game> Search<'a, G> {
         let hash_move = known.and_then(|entry| scoring.game.move_from_code(entry.best));
         let Best { score, played } = self.try_moves(node, hash_move);
         if !self.counter.stopped {
-            let best = played.or(hash_move).map_or(u32::MAX, |best| scoring.game.move_code(best));
-            let entry = Entry { best, score: score as i16, depth: depth as u8, bound: Bound::of(score, alpha, beta) };
+            let best = played
+                .or(hash_move)
+                .map_or(u32::MAX, |best| scoring.game.move_code(best));
+            let entry = Entry {
+                best,
+                score: score as i16,
+                depth: depth as u8,
+                bound: Bound::of(score, alpha, beta),
+            };
             let is_proven = score.abs() == scoring.won;
-            self.table
-                .store(hash, if is_proven { Entry { depth: PROVEN, bound: Bound::Exact, ..entry } } else { entry });
+            self.table.store(
+                hash,
+                if is_proven {
+                    Entry {
+                        depth: PROVEN,
+                        bound: Bound::Exact,
+                        ..entry
+                    }
+                } else {
+                    entry
+                },
+            );
         }
         score
     }
@@ -139,13 +163,23 @@ impl<'a, G: Game> Search<'a, G> {
     fn list(&mut self, node: &Node<G>, hash_move: Option<G::Move>) -> bool {
         let first = self.choices.len();
         self.listed.clear();
-        self.scoring.game.search_moves(node.position, &mut self.listed);
+        self.scoring
+            .game
+            .search_moves(node.position, &mut self.listed);
         if node.ply == 0 {
             let excluded = &self.excluded;
             self.listed.retain(|played| !excluded.contains(played));
         }
-        self.choices.extend(self.listed.iter().map(|&played| Choice { played, rank: 0, value: None }));
-        let place = self.listed.iter().position(|&played| Some(played) == hash_move);
+        self.choices
+            .extend(self.listed.iter().map(|&played| Choice {
+                played,
+                rank: 0,
+                value: None,
+            }));
+        let place = self
+            .listed
+            .iter()
+            .position(|&played| Some(played) == hash_move);
         self.choices.swap(first, first + place.unwrap_or(0));
         place.is_some()
     }
@@ -156,29 +190,45 @@ impl<'a, G: Game> Search<'a, G> {
         let color = scoring.game.to_move(node.position);
         for index in first..self.choices.len() {
             let played = self.choices[index].played;
-            let history =
-                self.history.score(color, scoring.game.move_code(played)) + self.history.killer_bonus(node.ply, played);
-            let value = (node.depth > 1).then(|| -self.evaluate(&scoring.play(node.position, played)));
+            let history = self.history.score(color, scoring.game.move_code(played))
+                + self.history.killer_bonus(node.ply, played);
+            let value =
+                (node.depth > 1).then(|| -self.evaluate(&scoring.play(node.position, played)));
             // A full history counts as a sixty-fourth of the best score.
             let rank = match value {
                 Some(value) if value == scoring.won => i32::MAX,
                 Some(value) => value * (64 * MOST_HISTORY / scoring.won) + history,
                 None => history,
             };
-            self.choices[index] = Choice { played, rank, value };
+            self.choices[index] = Choice {
+                played,
+                rank,
+                value,
+            };
         }
     }
 
-    pub(super) fn try_moves(&mut self, mut node: Node<G>, hash_move: Option<G::Move>) -> Best<G::Move> {
+    pub(super) fn try_moves(
+        &mut self,
+        mut node: Node<G>,
+        hash_move: Option<G::Move>,
+    ) -> Best<G::Move> {
         let first = self.choices.len();
         // The hash move usually settles the node, and then the others need no ranking.
         let unranked = usize::from(self.list(&node, hash_move));
-        let mut best = Best { score: -self.scoring.won, played: None };
+        let mut best = Best {
+            score: -self.scoring.won,
+            played: None,
+        };
         for place in 0..self.choices.len() - first {
             if place == unranked {
                 self.rank(&node, first + place);
             }
-            let choice = if place < unranked { self.choices[first] } else { pick(&mut self.choices[first + place..]) };
+            let choice = if place < unranked {
+                self.choices[first]
+            } else {
+                pick(&mut self.choices[first + place..])
+            };
             let score = self.try_move(&node, choice, place);
             if self.counter.stopped {
                 break;
@@ -202,11 +252,16 @@ impl<'a, G: Game> Search<'a, G> {
     #[inline]
     fn try_move(&mut self, node: &Node<G>, choice: Choice<G::Move>, place: usize) -> i32 {
         let scoring = self.scoring;
-        let Node { alpha, beta, ply, .. } = *node;
+        let Node {
+            alpha, beta, ply, ..
+        } = *node;
         let depth = node.depth - u32::from(Some(choice.played) != scoring.game.pass());
         let is_solving = node.depth == scoring.plies_left(node.position);
-        let reduction =
-            if is_solving { 0 } else { self.settings.reductions[node.depth.min(63) as usize][place.min(63)] };
+        let reduction = if is_solving {
+            0
+        } else {
+            self.settings.reductions[node.depth.min(63) as usize][place.min(63)]
+        };
         let reduced = depth.saturating_sub(reduction.into());
         if let Some(value) = choice.value.filter(|&value| reduced == 0 && value <= alpha) {
             return value;
@@ -214,7 +269,16 @@ impl<'a, G: Game> Search<'a, G> {
         let position = &scoring.play(node.position, choice.played);
         let value = choice.value.map(|value| -value);
         let mut search = |depth: u32, ceiling: i32| {
-            -self.search(Node { position, depth, ply: ply + 1, alpha: -ceiling, beta: -alpha }, value)
+            -self.search(
+                Node {
+                    position,
+                    depth,
+                    ply: ply + 1,
+                    alpha: -ceiling,
+                    beta: -alpha,
+                },
+                value,
+            )
         };
         if place == 0 || depth == 0 {
             return search(depth, beta);
@@ -223,7 +287,11 @@ impl<'a, G: Game> Search<'a, G> {
         if score > alpha && reduced < depth {
             score = search(depth, alpha + 1);
         }
-        if alpha < score && score < beta { search(depth, beta) } else { score }
+        if alpha < score && score < beta {
+            search(depth, beta)
+        } else {
+            score
+        }
     }
 
     /// Credits the choice that has just refuted a node, and blames those before it.
@@ -233,8 +301,17 @@ impl<'a, G: Game> Search<'a, G> {
         let bonus = (64 * node.depth as i32 * node.depth as i32).min(MOST_HISTORY / 4);
         for index in first..=refutation {
             let code = game.move_code(self.choices[index].played);
-            self.history.credit(color, code, if index == refutation { bonus } else { -bonus / 2 });
+            self.history.credit(
+                color,
+                code,
+                if index == refutation {
+                    bonus
+                } else {
+                    -bonus / 2
+                },
+            );
         }
-        self.history.add_killer(node.ply, self.choices[refutation].played);
+        self.history
+            .add_killer(node.ply, self.choices[refutation].played);
     }
 }

@@ -21,8 +21,13 @@ pub(super) struct Choice<M> {
 /// Moves the best-ranked choice to the front, and returns it. Most nodes need only the first few.
 #[inline]
 pub(super) fn pick<M: Copy>(choices: &mut [Choice<M>]) -> Choice<M> {
-    let best =
-        (1..choices.len()).fold(0, |best, index| if choices[index].rank > choices[best].rank { index } else { best });
+    let best = (1..choices.len()).fold(0, |best, index| {
+        if choices[index].rank > choices[best].rank {
+            index
+        } else {
+            best
+        }
+    });
     choices.swap(0, best);
     choices[0]
 }
@@ -37,7 +42,10 @@ pub(super) struct History<M> {
 
 impl<M: Copy + Eq> History<M> {
     pub(super) fn new() -> History<M> {
-        History { scores: vec![[0; 2]; CODES], killers: [[None; 2]; PLIES] }
+        History {
+            scores: vec![[0; 2]; CODES],
+            killers: [[None; 2]; PLIES],
+        }
     }
 
     #[inline]

@@ -28,15 +28,28 @@ pub(super) fn think<'a, G: Game>(
     scoring.game.search_moves(position, &mut listed);
     let left = scoring.plies_left(position).min(MAX_DEPTH);
     // The static values of the moves are the first iteration, unless a pass is among them, which uses no depth.
-    let first_depth = u32::from(!listed.iter().any(|&played| Some(played) == scoring.game.pass()));
+    let first_depth = u32::from(
+        !listed
+            .iter()
+            .any(|&played| Some(played) == scoring.game.pass()),
+    );
     let mut judge = |&played: &G::Move| {
         let score = -search.evaluate(&scoring.play(position, played));
-        RootMove { played, score, exact: score.abs() == scoring.won || first_depth == left }
+        RootMove {
+            played,
+            score,
+            exact: score.abs() == scoring.won || first_depth == left,
+        }
     };
     let mut moves: Vec<_> = listed.iter().map(&mut judge).collect();
     // Ties go by lot, so that a model that knows nothing plays all over the board, and its games teach something.
     let hash = scoring.game.hash(position);
-    moves.sort_by_cached_key(|known| (-known.score, mix(hash, scoring.game.move_code(known.played).into())));
+    moves.sort_by_cached_key(|known| {
+        (
+            -known.score,
+            mix(hash, scoring.game.move_code(known.played).into()),
+        )
+    });
     moves.truncate(limits.root_moves());
 
     let is_solved = scoring.is_solved(position, limits);
@@ -46,10 +59,22 @@ pub(super) fn think<'a, G: Game>(
         depth => depth.unwrap_or(left).clamp(1, left),
     };
     // Before a solve, shallow iterations only serve to order the moves.
-    let last_step = if is_solved && !limits.is_budgeted() { (left / 3).max(1) } else { max_depth };
+    let last_step = if is_solved && !limits.is_budgeted() {
+        (left / 3).max(1)
+    } else {
+        max_depth
+    };
     deepen(
-        &mut AnyRoot { search, position, max_depth, last_step },
-        Iteration { depth: first_depth, moves },
+        &mut AnyRoot {
+            search,
+            position,
+            max_depth,
+            last_step,
+        },
+        Iteration {
+            depth: first_depth,
+            moves,
+        },
         limits,
         progress,
     )
@@ -57,41 +82,83 @@ pub(super) fn think<'a, G: Game>(
 
 impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
     fn next_depth(&mut self, last: &Iteration<G::Move>) -> Option<u32> {
-        let next = if last.depth >= self.last_step { self.max_depth } else { last.depth + 1 };
+        let next = if last.depth >= self.last_step {
+            self.max_depth
+        } else {
+            last.depth + 1
+        };
         (last.depth < self.max_depth).then_some(next)
     }
 
-    fn search_root(&mut self, depth: u32, guess: RootMove<G::Move>, ranked: &[RootMove<G::Move>]) -> Outcome<G::Move> {
+    fn search_root(
+        &mut self,
+        depth: u32,
+        guess: RootMove<G::Move>,
+        ranked: &[RootMove<G::Move>],
+    ) -> Outcome<G::Move> {
         let (search, position) = (&mut self.search, self.position);
         let won = search.scoring.won;
         search.excluded = ranked.iter().map(|known| known.played).collect();
-        let best = search.try_moves(Node { position, depth, ply: 0, alpha: -won, beta: won }, Some(guess.played));
+        let best = search.try_moves(
+            Node {
+                position,
+                depth,
+                ply: 0,
+                alpha: -won,
+                beta: won,
+            },
+            Some(guess.played),
+        );
         // If all moves lose, the guess stays: it took the deepest search to refute.
         let played = best.played.unwrap_or(guess.played);
         if search.counter.stopped {
             return Outcome::Stopped(played);
         }
         let exact = best.score.abs() == won || depth == search.scoring.plies_left(position);
-        Outcome::Finished(RootMove { played, score: best.score, exact })
+        Outcome::Finished(RootMove {
+            played,
+            score: best.score,
+            exact,
+        })
     }
 
-    fn variation(&mut self, RootMove { played, score, exact }: RootMove<G::Move>, depth: u32) -> Variation<G::Move> {
-        let Search { scoring, ref table, .. } = self.search;
+    fn variation(
+        &mut self,
+        RootMove {
+            played,
+            score,
+            exact,
+        }: RootMove<G::Move>,
+        depth: u32,
+    ) -> Variation<G::Move> {
+        let Search {
+            scoring, ref table, ..
+        } = self.search;
         let game = &scoring.game;
         let mut pv = vec![played];
         let mut position = scoring.play(self.position, played);
         while exact || game.ply(&position) < game.ply(self.position) + depth as usize {
-            let entry = table.probe(game.hash(&position)).filter(|entry| entry.bound != Bound::Upper);
+            let entry = table
+                .probe(game.hash(&position))
+                .filter(|entry| entry.bound != Bound::Upper);
             // In a position that is proven to be lost, one move is as good as another.
             let any_move = || game.legal_moves(&position).first().copied();
-            let expected = entry.and_then(|entry| game.move_from_code(entry.best).or_else(any_move));
-            let Some((played, next)) = expected.and_then(|played| Some((played, game.play(&position, played)?))) else {
+            let expected =
+                entry.and_then(|entry| game.move_from_code(entry.best).or_else(any_move));
+            let Some((played, next)) =
+                expected.and_then(|played| Some((played, game.play(&position, played)?)))
+            else {
                 break;
             };
             pv.push(played);
             position = next;
         }
-        Variation { played, score: score as f32 / scoring.point, exact, pv }
+        Variation {
+            played,
+            score: score as f32 / scoring.point,
+            exact,
+            pv,
+        }
     }
 
     fn is_late(&self) -> bool {

@@ -21,41 +21,69 @@ impl Tree {
     fn follow(&self, node: usize, steps: usize) -> usize {
         (0..steps).fold(node, |node, _| {
             let children = self.arena.nodes[node].children().rev();
-            children.max_by(|&one, &other| self.trust(one).total_cmp(&self.trust(other))).unwrap_or(node)
+            children
+                .max_by(|&one, &other| self.trust(one).total_cmp(&self.trust(other)))
+                .unwrap_or(node)
         })
     }
 
     fn variation<E: Expansion>(&self, first: usize, game: &E) -> Variation<E::Move> {
-        let next = |&node: &usize| Some(self.follow(node, E::KEPT.len())).filter(|&next| next != node);
+        let next =
+            |&node: &usize| Some(self.follow(node, E::KEPT.len())).filter(|&next| next != node);
         let line = std::iter::successors(Some(first), next);
-        let pv: Vec<E::Move> = line.map(|node| game.to_move(self.arena.nodes[node].step())).collect();
+        let pv: Vec<E::Move> = line
+            .map(|node| game.to_move(self.arena.nodes[node].step()))
+            .collect();
         let node: &Node = &self.arena.nodes[first];
         let score = match node.visits() {
             _ if node.is_proven() => self.squash.proven(node.minimax()),
             0 => self.squash.points(node.minimax().max(1e-4)),
             _ => self.squash.points(self.worth(node)),
         };
-        Variation { played: pv[0], score, exact: node.is_proven(), pv }
+        Variation {
+            played: pv[0],
+            score,
+            exact: node.is_proven(),
+            pv,
+        }
     }
 
-    pub(super) fn analysis<E: Expansion>(&self, depth: u32, game: &mut E, limits: &Limits) -> Analysis<E::Move> {
+    pub(super) fn analysis<E: Expansion>(
+        &self,
+        depth: u32,
+        game: &mut E,
+        limits: &Limits,
+    ) -> Analysis<E::Move> {
         let (best, nodes) = (self.follow(0, E::KEPT.len()), &self.arena.nodes);
         let mut others = Vec::new();
         if limits.root_moves() > 1 {
             others.push(0);
             for _ in E::KEPT {
-                others = others.iter().flat_map(|&node| nodes[node].children()).collect();
+                others = others
+                    .iter()
+                    .flat_map(|&node| nodes[node].children())
+                    .collect();
             }
             // A first step stands for one of its moves, which is not listed twice.
-            others.retain(|&node| nodes[node].step() != nodes[best].step() && nodes[node].visits() > 0);
+            others.retain(|&node| {
+                nodes[node].step() != nodes[best].step() && nodes[node].visits() > 0
+            });
             others.sort_by(|&one, &other| self.trust(other).total_cmp(&self.trust(one)));
             others.truncate(limits.root_moves() - 1);
         }
-        let mut variations: Vec<_> = Some(best).iter().chain(&others).map(|&node| self.variation(node, game)).collect();
+        let mut variations: Vec<_> = Some(best)
+            .iter()
+            .chain(&others)
+            .map(|&node| self.variation(node, game))
+            .collect();
         variations[1..].sort_by(|one, other| other.score.total_cmp(&one.score));
         let mut analysis = Analysis::of(variations, limits.multi_pv);
         // That the best move so far loses does not prove that all do.
         analysis.exact &= nodes[0].is_proven();
-        Analysis { depth, nodes: game.counter().nodes, ..analysis }
+        Analysis {
+            depth,
+            nodes: game.counter().nodes,
+            ..analysis
+        }
     }
 }

@@ -20,13 +20,19 @@ pub(super) struct Arena {
 impl Arena {
     /// With room for at least `least` nodes.
     pub(super) fn new(megabytes: usize, least: usize) -> Result<Arena, Error> {
-        let room = (megabytes.saturating_mul(1 << 20) / size_of::<Node>()).clamp(least, u32::MAX as usize);
+        let room =
+            (megabytes.saturating_mul(1 << 20) / size_of::<Node>()).clamp(least, u32::MAX as usize);
         let mut nodes = Vec::new();
         nodes.try_reserve_exact(room).map_err(|_| {
-            Error::new(format!("there is no memory for a tree of {megabytes} MiB")).with_kind(ErrorKind::Resource)
+            Error::new(format!("there is no memory for a tree of {megabytes} MiB"))
+                .with_kind(ErrorKind::Resource)
         })?;
         nodes.resize_with(least, Node::default);
-        Ok(Arena { nodes, used: AtomicUsize::new(0), room })
+        Ok(Arena {
+            nodes,
+            used: AtomicUsize::new(0),
+            room,
+        })
     }
 
     /// Leaves only a root.
@@ -45,21 +51,31 @@ impl Arena {
     #[inline]
     pub(super) fn allocate(&self, count: usize) -> Option<Range<usize>> {
         let take = |used: usize| Some(used + count).filter(|&end| end <= self.nodes.len());
-        self.used.fetch_update(Relaxed, Relaxed, take).ok().map(|first| first..first + count)
+        self.used
+            .fetch_update(Relaxed, Relaxed, take)
+            .ok()
+            .map(|first| first..first + count)
     }
 
     /// Makes more nodes ready, if there is room for any.
     pub(super) fn extend(&mut self) -> bool {
         let before = self.nodes.len();
-        self.nodes.resize_with(self.room.min(before + GROWTH), Node::default);
+        self.nodes
+            .resize_with(self.room.min(before + GROWTH), Node::default);
         self.nodes.len() > before
     }
 
     /// Frees at least half of the room, by dropping the children of the least visited nodes.
     pub(super) fn collect_garbage(&mut self) {
         let mut sizes = [0; 32];
-        self.nodes[..self.used.load(Relaxed)].iter().for_each(|node| sizes[class(node)] += node.children().len());
-        self.compact((0..32).find(|&least| sizes[least..].iter().sum::<usize>() < self.room / 2).unwrap_or(32));
+        self.nodes[..self.used.load(Relaxed)]
+            .iter()
+            .for_each(|node| sizes[class(node)] += node.children().len());
+        self.compact(
+            (0..32)
+                .find(|&least| sizes[least..].iter().sum::<usize>() < self.room / 2)
+                .unwrap_or(32),
+        );
     }
 
     /// Makes this node the root, and frees all that is not below it.
@@ -74,7 +90,11 @@ impl Arena {
         let (mut runs, mut next) = (vec![nodes[0].children()], 0);
         while let Some(run) = runs.get(next).cloned() {
             for node in nodes[run].iter().filter(|node| !node.children().is_empty()) {
-                if class(node) < least { node.drop_children() } else { runs.push(node.children()) }
+                if class(node) < least {
+                    node.drop_children()
+                } else {
+                    runs.push(node.children())
+                }
             }
             next += 1;
         }
@@ -82,10 +102,16 @@ impl Arena {
         let (mut places, mut end) = (Vec::with_capacity(runs.len()), 1);
         for run in &runs {
             places.push(end);
-            nodes[run.clone()].iter().zip(&nodes[end..]).for_each(|(from, to)| to.copy_from(from));
+            nodes[run.clone()]
+                .iter()
+                .zip(&nodes[end..])
+                .for_each(|(from, to)| to.copy_from(from));
             end += run.len();
         }
-        for node in nodes[..end].iter().filter(|node| !node.children().is_empty()) {
+        for node in nodes[..end]
+            .iter()
+            .filter(|node| !node.children().is_empty())
+        {
             let run = runs.partition_point(|run| run.start < node.children().start);
             node.adopt(places[run]..places[run] + runs[run].len(), node.is_whole());
         }

@@ -77,9 +77,18 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn new(megabytes: usize, selection: Selection, squash: Squash) -> Result<Tree, Error> {
+    pub(crate) fn new(
+        megabytes: usize,
+        selection: Selection,
+        squash: Squash,
+    ) -> Result<Tree, Error> {
         let log_ranks = std::array::from_fn(|place| log(1.0 + place as f32));
-        Ok(Tree { arena: Arena::new(megabytes, 4 * MOST_GROWTH)?, selection, squash, log_ranks })
+        Ok(Tree {
+            arena: Arena::new(megabytes, 4 * MOST_GROWTH)?,
+            selection,
+            squash,
+            log_ranks,
+        })
     }
 
     #[inline]
@@ -101,11 +110,21 @@ impl Tree {
         }
         let mut ends = vec![node];
         for _ in E::KEPT {
-            ends = ends.iter().flat_map(|&node| self.arena.nodes[node].children()).collect();
+            ends = ends
+                .iter()
+                .flat_map(|&node| self.arena.nodes[node].children())
+                .collect();
         }
         ends.retain(|&end| !self.arena.nodes[end].children().is_empty());
-        ends.iter()
-            .find_map(|&end| self.find(end, &game.play(from, self.arena.nodes[end].step()), board, moves - 1, game))
+        ends.iter().find_map(|&end| {
+            self.find(
+                end,
+                &game.play(from, self.arena.nodes[end].step()),
+                board,
+                moves - 1,
+                game,
+            )
+        })
     }
 
     /// Keeps what the last search, of `last`, has found out about `board`, and lists all steps near the root.
@@ -117,8 +136,15 @@ impl Tree {
         self.make_room();
         Visitor::new(self, game, true).expand(0, 0, board);
         let mut visitor = Visitor::new(self, game, true);
-        for (index, node) in self.arena.nodes[0].children().map(|index| (index, &self.arena.nodes[index])) {
-            if E::KEPT.len() > 1 && !node.children().is_empty() && !node.is_whole() && self.arena.has(2 * MOST_GROWTH) {
+        for (index, node) in self.arena.nodes[0]
+            .children()
+            .map(|index| (index, &self.arena.nodes[index]))
+        {
+            if E::KEPT.len() > 1
+                && !node.children().is_empty()
+                && !node.is_whole()
+                && self.arena.has(2 * MOST_GROWTH)
+            {
                 visitor.expand(index, 1, board);
             }
         }
@@ -147,7 +173,9 @@ impl Tree {
             let (tree, root) = (&*self, &self.arena.nodes[0]);
             let help = |_: usize, game: &mut E, limits: &Limits| {
                 let mut visitor = Visitor::new(tree, game, false);
-                while tree.arena.has(MOST_GROWTH) && limits.stop.as_ref().is_some_and(|stop| !stop.load(Relaxed)) {
+                while tree.arena.has(MOST_GROWTH)
+                    && limits.stop.as_ref().is_some_and(|stop| !stop.load(Relaxed))
+                {
                     visitor.visit(*board, ranks);
                 }
             };
@@ -157,8 +185,13 @@ impl Tree {
                     depth = depth.max(visitor.visit(*board, ranks));
                     visits += 1;
                     let counter = visitor.game.counter();
-                    let is_late = counter.stopped || (visits.is_multiple_of(16) && counter.is_late());
-                    if root.is_proven() || root.visits() == u32::MAX || visits == u32::MAX || is_late {
+                    let is_late =
+                        counter.stopped || (visits.is_multiple_of(16) && counter.is_late());
+                    if root.is_proven()
+                        || root.visits() == u32::MAX
+                        || visits == u32::MAX
+                        || is_late
+                    {
                         return true;
                     }
                     if visits >= FIRST_REPORT && visits.is_power_of_two() {
@@ -170,8 +203,14 @@ impl Tree {
             // Freeing memory takes a moment, which the last of the time would not repay.
             if is_over || (!self.arena.extend() && game.counter().time.is_nearly_out()) {
                 let analysis = self.analysis(depth, game, limits);
-                let helped: u64 = helpers.iter_mut().map(|helper| helper.counter().nodes).sum();
-                return Analysis { nodes: analysis.nodes + helped, ..analysis };
+                let helped: u64 = helpers
+                    .iter_mut()
+                    .map(|helper| helper.counter().nodes)
+                    .sum();
+                return Analysis {
+                    nodes: analysis.nodes + helped,
+                    ..analysis
+                };
             }
             self.make_room();
         }

@@ -76,7 +76,8 @@ impl Node {
     #[inline]
     pub(super) fn add_visit(&self, value: f32) {
         let (visits, mean) = (self.visits().saturating_add(1), self.mean());
-        self.mean.store((mean + (value - mean) / visits as f32).to_bits(), Relaxed);
+        self.mean
+            .store((mean + (value - mean) / visits as f32).to_bits(), Relaxed);
         self.visits.store(visits, Relaxed);
     }
 
@@ -84,7 +85,11 @@ impl Node {
     #[inline]
     pub(super) fn children(&self) -> Range<usize> {
         let count = usize::from(self.children.load(Acquire));
-        let first = if count == 0 { 0 } else { self.first_child.load(Relaxed) as usize };
+        let first = if count == 0 {
+            0
+        } else {
+            self.first_child.load(Relaxed) as usize
+        };
         first..first + count
     }
 
@@ -96,7 +101,9 @@ impl Node {
     /// Whether this thread is the one to list the children.
     #[inline]
     pub(super) fn claim(&self) -> bool {
-        self.first_child.compare_exchange(0, 1, Relaxed, Relaxed).is_ok()
+        self.first_child
+            .compare_exchange(0, 1, Relaxed, Relaxed)
+            .is_ok()
     }
 
     #[inline]

@@ -13,7 +13,11 @@ pub(crate) struct Squash {
 impl Squash {
     /// For scores of which `won` is the best, and `point` make one point.
     pub(crate) fn new(won: i32, point: f32) -> Squash {
-        Squash { won, point, span: (22 * won) as f32 / 100.0 }
+        Squash {
+            won,
+            point,
+            span: (22 * won) as f32 / 100.0,
+        }
     }
 
     #[inline]

@@ -19,7 +19,13 @@ pub(super) struct Visitor<'a, E> {
 
 impl<'a, E: Expansion> Visitor<'a, E> {
     pub(super) fn new(tree: &'a Tree, game: &'a mut E, is_alone: bool) -> Visitor<'a, E> {
-        Visitor { tree, game, is_alone, path: Vec::new(), listed: Vec::new() }
+        Visitor {
+            tree,
+            game,
+            is_alone,
+            path: Vec::new(),
+            listed: Vec::new(),
+        }
     }
 
     #[inline]
@@ -35,22 +41,37 @@ impl<'a, E: Expansion> Visitor<'a, E> {
 
     /// Gives a node the best-ranked steps as its children, beside any that it has. Near the root it keeps them all.
     pub(super) fn expand(&mut self, parent: usize, level: usize, board: &E::Board) -> bool {
-        let (begun, old) = (self.begun(parent, level), &self.tree.arena.nodes[self.node(parent).children()]);
+        let (begun, old) = (
+            self.begun(parent, level),
+            &self.tree.arena.nodes[self.node(parent).children()],
+        );
         let (listed, game) = (&mut self.listed, &mut *self.game);
         listed.clear();
-        game.rank(board, begun, |step, rank| listed.push(-(i64::from(rank) << 32) + i64::from(step)));
+        game.rank(board, begun, |step, rank| {
+            listed.push(-(i64::from(rank) << 32) + i64::from(step))
+        });
         let all = listed.len();
-        let kept = all.min(if level < E::KEPT.len() { MOST_CHILDREN } else { E::KEPT[level % E::KEPT.len()] });
+        let kept = all.min(if level < E::KEPT.len() {
+            MOST_CHILDREN
+        } else {
+            E::KEPT[level % E::KEPT.len()]
+        });
         listed.retain(|&key| old.iter().all(|known| known.step() != key as u32));
         listed.sort_unstable();
-        let Some(run) = self.tree.arena.allocate(kept) else { return false };
+        let Some(run) = self.tree.arena.allocate(kept) else {
+            return false;
+        };
         let mut places = self.tree.arena.nodes[run.clone()].iter();
         for (known, place) in old.iter().zip(&mut places) {
             place.copy_from(known);
             known.drop_children();
         }
         for (&key, place) in listed.iter().zip(places) {
-            let value = if game.has_policy() { UNJUDGED } else { self.tree.squash.value(-(key >> 32) as i32) };
+            let value = if game.has_policy() {
+                UNJUDGED
+            } else {
+                self.tree.squash.value(-(key >> 32) as i32)
+            };
             place.reset(key as u32, value);
         }
         self.node(parent).adopt(run, kept == all);
@@ -81,11 +102,19 @@ impl<'a, E: Expansion> Visitor<'a, E> {
         };
         let (mut in_play, mut newcomer, mut highest) = (0, None, f32::MIN);
         let (prior, bias) = match self.game.has_policy() {
-            true => (selection.prior[level % E::KEPT.len()], selection.progressive_bias),
+            true => (
+                selection.prior[level % E::KEPT.len()],
+                selection.progressive_bias,
+            ),
             false => (0.0, 0.0),
         };
         let tree = self.tree;
-        for (place, (index, log_rank)) in self.node(parent).children().zip(&tree.log_ranks).enumerate() {
+        for (place, (index, log_rank)) in self
+            .node(parent)
+            .children()
+            .zip(&tree.log_ranks)
+            .enumerate()
+        {
             if place >= horizon {
                 break;
             }
@@ -93,7 +122,8 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             if child.minimax() == UNJUDGED {
                 child.set_minimax(self.tree.squash.value(self.game.judge(board, child.step())));
             }
-            let (minimax, visits, pending) = (child.minimax(), child.visits(), child.pending.load(Relaxed));
+            let (minimax, visits, pending) =
+                (child.minimax(), child.visits(), child.pending.load(Relaxed));
             if minimax == 0.0 || (visits == 0 && pending > 0) {
                 // A move that is proven to lose makes way for another, and so does one that another thread has just taken.
                 horizon += 1;
@@ -104,7 +134,11 @@ impl<'a, E: Expansion> Visitor<'a, E> {
                     - VIRTUAL_LOSS * f32::from(pending) / visits as f32;
                 visit(index, self.tree.worth(child) + bonus);
             } else {
-                let promise = if minimax == 1.0 { 1.0 } else { minimax - prior * log_rank };
+                let promise = if minimax == 1.0 {
+                    1.0
+                } else {
+                    minimax - prior * log_rank
+                };
                 if promise > highest {
                     (newcomer, highest) = (Some(index), promise);
                 }
@@ -144,7 +178,9 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             self.back_up();
         }
         if !self.is_alone {
-            self.path[1..].iter().for_each(|&index| _ = self.node(index).pending.fetch_sub(1, Relaxed));
+            self.path[1..]
+                .iter()
+                .for_each(|&index| _ = self.node(index).pending.fetch_sub(1, Relaxed));
         }
         ((self.path.len() - 1) / E::KEPT.len()) as u32
     }

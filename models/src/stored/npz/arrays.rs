@@ -29,7 +29,9 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 fn numbers(bytes: &[u8]) -> Result<Array, Error> {
     fn all<const N: usize>(npy: &Npy, convert: fn([u8; N]) -> f64) -> Vec<f64> {
-        npy.items().map(|item| convert(item.try_into().expect("the type says the size"))).collect()
+        npy.items()
+            .map(|item| convert(item.try_into().expect("the type says the size")))
+            .collect()
     }
     let npy = Npy::parse(bytes, MAX_NUMBERS)?;
     let numbers = match npy.kind {
@@ -39,25 +41,49 @@ fn numbers(bytes: &[u8]) -> Result<Array, Error> {
         "<i8" => all(&npy, |bytes| i64::from_le_bytes(bytes) as f64),
         "<f4" => all(&npy, |bytes| f32::from_le_bytes(bytes).into()),
         "<f8" => all(&npy, f64::from_le_bytes),
-        kind => return Err(Error::new(format!("its type is {kind}; save signed integers, float32 or float64"))),
+        kind => {
+            return Err(Error::new(format!(
+                "its type is {kind}; save signed integers, float32 or float64"
+            )));
+        }
     };
-    Ok(Array { is_float: npy.kind.starts_with("<f"), shape: npy.shape, numbers })
+    Ok(Array {
+        is_float: npy.kind.starts_with("<f"),
+        shape: npy.shape,
+        numbers,
+    })
 }
 
 fn texts(bytes: &[u8]) -> Result<Vec<String>, Error> {
     let npy = Npy::parse(bytes, MAX_TEXTS)?;
     let text = |item: &[u8]| {
-        let codes = item.as_chunks().0.iter().map(|&code| u32::from_le_bytes(code)).take_while(|&code| code != 0);
+        let codes = item
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&code| u32::from_le_bytes(code))
+            .take_while(|&code| code != 0);
         // Only an empty list may have another type: NumPy takes it for one of floats.
-        let text = codes.map(char::from_u32).collect::<Option<String>>().filter(|_| npy.kind.starts_with("<U"));
-        text.ok_or_else(|| Error::new(format!("its type is {}, and it should hold texts", npy.kind)))
+        let text = codes
+            .map(char::from_u32)
+            .collect::<Option<String>>()
+            .filter(|_| npy.kind.starts_with("<U"));
+        text.ok_or_else(|| {
+            Error::new(format!(
+                "its type is {}, and it should hold texts",
+                npy.kind
+            ))
+        })
     };
     npy.items().map(text).collect()
 }
 
 impl<'a> Arrays<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Result<Arrays<'a>, Error> {
-        Ok(Arrays { zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, room: MAX_BYTES })
+        Ok(Arrays {
+            zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?,
+            room: MAX_BYTES,
+        })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -72,11 +98,19 @@ impl<'a> Arrays<'a> {
         let mut read = || {
             let member = self.zip.by_name(&format!("{name}.npy")).map_err(damaged)?;
             let size = member.size();
-            let too_large = || Error::new(format!("the arrays unpack to more than {} MiB", MAX_BYTES >> 20));
+            let too_large = || {
+                Error::new(format!(
+                    "the arrays unpack to more than {} MiB",
+                    MAX_BYTES >> 20
+                ))
+            };
             self.room = self.room.checked_sub(size).ok_or_else(too_large)?;
             let mut bytes = Vec::new();
             // One byte more reaches the end, where the checksum is checked.
-            member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
+            member
+                .take(size + 1)
+                .read_to_end(&mut bytes)
+                .map_err(damaged)?;
             parse(&bytes)
         };
         read().map_err(|error| error.context(format!("the array {name}")))
@@ -91,14 +125,21 @@ impl<'a> Arrays<'a> {
     }
 
     pub(super) fn text(&mut self, name: &str) -> Result<String, Error> {
-        let [text] = self.texts(name)?.try_into().map_err(|_| Error::new(format!("{name} must be one text")))?;
+        let [text] = self
+            .texts(name)?
+            .try_into()
+            .map_err(|_| Error::new(format!("{name} must be one text")))?;
         Ok(text)
     }
 
     pub(super) fn count(&mut self, name: &str) -> Result<usize, Error> {
         match self.numbers(name)?.numbers[..] {
-            [number] if number.fract() == 0.0 && (1.0..=1e6).contains(&number) => Ok(number as usize),
-            _ => Err(Error::new(format!("{name} must be one whole number, from 1 to a million"))),
+            [number] if number.fract() == 0.0 && (1.0..=1e6).contains(&number) => {
+                Ok(number as usize)
+            }
+            _ => Err(Error::new(format!(
+                "{name} must be one whole number, from 1 to a million"
+            ))),
         }
     }
 }
@@ -110,9 +151,18 @@ impl Array {
     }
 
     /// Its numbers times `factor`, rounded to integers of so many bits.
-    pub(super) fn quantised(&self, name: &str, shape: &[usize], factor: f64, bits: u32) -> Result<Vec<i32>, Error> {
+    pub(super) fn quantised(
+        &self,
+        name: &str,
+        shape: &[usize],
+        factor: f64,
+        bits: u32,
+    ) -> Result<Vec<i32>, Error> {
         if self.shape != shape {
-            return Err(Error::new(format!("the array {name} has the shape {:?}, and needs {shape:?}", self.shape)));
+            return Err(Error::new(format!(
+                "the array {name} has the shape {:?}, and needs {shape:?}",
+                self.shape
+            )));
         }
         let limit = f64::from(bits - 1).exp2();
         let round = |(index, &number): (usize, &f64)| match (number * factor).round() {

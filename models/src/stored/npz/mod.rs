@@ -23,28 +23,45 @@ pub(super) fn read(bytes: &[u8]) -> Result<(String, Weights), Error> {
     let arrays = &mut Arrays::new(bytes)?;
     let version = arrays.count("version")?;
     if version > VERSION {
-        return Err(Error::new(format!("it has format version {version}, and this evalsmith reads up to {VERSION}")));
+        return Err(Error::new(format!(
+            "it has format version {version}, and this evalsmith reads up to {VERSION}"
+        )));
     }
     // The first release did not export the number, but a dimension of the weights tells it.
-    let stages = match ["weights", "output_bias"].into_iter().find(|name| arrays.has(name)) {
-        Some(name) if !arrays.has("stages") => arrays.numbers(name)?.length_from_end(usize::from(name == "weights")),
+    let stages = match ["weights", "output_bias"]
+        .into_iter()
+        .find(|name| arrays.has(name))
+    {
+        Some(name) if !arrays.has("stages") => arrays
+            .numbers(name)?
+            .length_from_end(usize::from(name == "weights")),
         _ => arrays.count("stages")?,
     };
     let shape = Shape::new(&arrays.texts("patterns")?, &arrays.texts("terms")?, stages);
     let values = match arrays.text("kind")?.as_str() {
         "tables" => Values::Tables(tables(arrays, shape.stages)?),
         "net" => Values::of_network(network(arrays, shape.stages, version == 1)?),
-        kind => return Err(Error::new(format!("its kind is {kind:?}, and must be tables or net"))),
+        kind => {
+            return Err(Error::new(format!(
+                "its kind is {kind:?}, and must be tables or net"
+            )));
+        }
     };
     let mut weights = Weights::new(shape, values);
     if arrays.has("ordering") {
         let ordering = arrays.numbers("ordering")?;
-        weights.ordering =
-            Some(shorts(&ordering, "ordering", &[ordering.numbers.len()], Weights::ORDERING_STEPS as u32)?);
+        weights.ordering = Some(shorts(
+            &ordering,
+            "ordering",
+            &[ordering.numbers.len()],
+            Weights::ORDERING_STEPS as u32,
+        )?);
     }
     if arrays.has("pruning") {
         let coefficients = finite(arrays, "pruning", ErrorModel::TERMS)?;
-        weights.pruning = Some(ErrorModel { coefficients: std::array::from_fn(|index| coefficients[index] as f32) });
+        weights.pruning = Some(ErrorModel {
+            coefficients: std::array::from_fn(|index| coefficients[index] as f32),
+        });
     }
     if arrays.has("parameter_names") {
         let names = arrays.texts("parameter_names")?;
@@ -57,13 +74,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<(String, Weights), Error> {
 fn finite(arrays: &mut Arrays, name: &str, count: usize) -> Result<Vec<f64>, Error> {
     let numbers = arrays.numbers(name)?.numbers;
     if numbers.len() != count || !numbers.iter().all(|&number| (number as f32).is_finite()) {
-        return Err(Error::new(format!("the array {name} must have {count} finite numbers")));
+        return Err(Error::new(format!(
+            "the array {name} must have {count} finite numbers"
+        )));
     }
     Ok(numbers)
 }
 
 fn shorts(array: &Array, name: &str, shape: &[usize], scale: u32) -> Result<Vec<i16>, Error> {
-    let numbers = array.quantised(name, shape, if array.is_float { scale.into() } else { 1.0 }, i16::BITS)?;
+    let numbers = array.quantised(
+        name,
+        shape,
+        if array.is_float { scale.into() } else { 1.0 },
+        i16::BITS,
+    )?;
     Ok(numbers.into_iter().map(|number| number as i16).collect())
 }
 
@@ -71,13 +95,19 @@ fn tables(arrays: &mut Arrays, stages: usize) -> Result<Tables, Error> {
     let (steps, array) = (arrays.count("steps")? as u32, arrays.numbers("weights")?);
     let rows = array.length_from_end(0).max(1);
     let weights = shorts(&array, "weights", &[stages, rows], steps)?;
-    Ok(Tables { steps, stages: weights.chunks(rows).map(<[i16]>::to_vec).collect() })
+    Ok(Tables {
+        steps,
+        stages: weights.chunks(rows).map(<[i16]>::to_vec).collect(),
+    })
 }
 
 fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Network, Error> {
     let (layers, sizes) = if is_classic {
         let [width, hidden] = ["sum_bias", "hidden_bias"].map(|name| arrays.numbers(name));
-        (Vec::new(), Some((width?.length_from_end(0), hidden?.length_from_end(0))))
+        (
+            Vec::new(),
+            Some((width?.length_from_end(0), hidden?.length_from_end(0))),
+        )
     } else {
         (Layer::parse_all(&arrays.texts("layers")?)?, None)
     };
@@ -85,14 +115,31 @@ fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Netwo
         Some((width, hidden)) => Architecture::classic(width, hidden, scale),
         None => Ok(Architecture::new(layers.clone(), scale)),
     };
-    let max_score = if is_classic { CLASSIC_MAX_SCORE } else { arrays.count("max_score")? } as i32;
+    let max_score = if is_classic {
+        CLASSIC_MAX_SCORE
+    } else {
+        arrays.count("max_score")?
+    } as i32;
     let plies = arrays.numbers("stage_by_ply")?.numbers.len();
     // The names of the tensors do not depend on the numbers of rows, which only the tensors tell.
-    let mut dimensions = Dimensions { rows: 1, move_rows: 1, stages, plies, max_score };
+    let mut dimensions = Dimensions {
+        rows: 1,
+        move_rows: 1,
+        stages,
+        plies,
+        max_score,
+    };
     let draft = architecture(CLASSIC_SCALE)?.plan(dimensions)?;
-    let tensors: Vec<Array> = draft.tensors.iter().map(|spec| arrays.numbers(&spec.name)).collect::<Result<_, _>>()?;
+    let tensors: Vec<Array> = draft
+        .tensors
+        .iter()
+        .map(|spec| arrays.numbers(&spec.name))
+        .collect::<Result<_, _>>()?;
     dimensions.rows = tensors[0].length_from_end(1);
-    let move_bias = draft.tensors.iter().position(|spec| spec.name.ends_with("_move_bias"));
+    let move_bias = draft
+        .tensors
+        .iter()
+        .position(|spec| spec.name.ends_with("_move_bias"));
     dimensions.move_rows = match move_bias {
         Some(tensor) => tensors[tensor].length_from_end(0),
         None if arrays.has("ordering") => arrays.numbers("ordering")?.numbers.len(),
@@ -105,10 +152,16 @@ fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Netwo
     let mut numbers = Vec::new();
     for ((spec, array), stored) in plan.tensors.iter().zip(&tensors).zip(stored) {
         let copies = (spec.by != By::Shared).then(|| dimensions.copies(spec.by));
-        let shape: Vec<usize> = copies.into_iter().chain(spec.shape.iter().copied()).collect();
+        let shape: Vec<usize> = copies
+            .into_iter()
+            .chain(spec.shape.iter().copied())
+            .collect();
         let factor = f64::from(spec.scale) / if array.is_float { 1.0 } else { stored };
         let integers = array.quantised(&spec.name, &shape, factor, spec.bits)?;
-        numbers.push(Numbers::collect(spec.bits, integers.into_iter().map(Some)).expect("the range is checked"));
+        numbers.push(
+            Numbers::collect(spec.bits, integers.into_iter().map(Some))
+                .expect("the range is checked"),
+        );
     }
     Network::new(architecture(scale)?, dimensions, numbers)
 }
@@ -120,23 +173,46 @@ fn stored_scales(arrays: &mut Arrays, plan: &Plan) -> Result<Vec<f64>, Error> {
         let names = arrays.texts("tensor_names")?;
         let scales = finite(arrays, "tensor_scales", names.len())?;
         if scales.iter().any(|&scale| scale <= 0.0) {
-            return Err(Error::new("the array tensor_scales must have numbers above 0"));
+            return Err(Error::new(
+                "the array tensor_scales must have numbers above 0",
+            ));
         }
         listed.extend(names.into_iter().zip(scales));
     }
-    Ok(plan.tensors.iter().map(|spec| listed.get(&spec.name).copied().unwrap_or(spec.scale.into())).collect())
+    Ok(plan
+        .tensors
+        .iter()
+        .map(|spec| listed.get(&spec.name).copied().unwrap_or(spec.scale.into()))
+        .collect())
 }
 
 /// The stored scale of embeddings that are integers, and otherwise the finest at which all fit 8 bits.
 fn embedding_scale(plan: &Plan, tensors: &[Array], stored: &[f64], is_classic: bool) -> u32 {
     if plan.embeddings().all(|tensor| !tensors[tensor].is_float) {
-        return if is_classic { CLASSIC_SCALE } else { stored[0] as u32 };
+        return if is_classic {
+            CLASSIC_SCALE
+        } else {
+            stored[0] as u32
+        };
     }
     let largest = |tensor: usize| {
-        let largest = tensors[tensor].numbers.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
-        largest / if tensors[tensor].is_float { 1.0 } else { stored[tensor] }
+        let largest = tensors[tensor]
+            .numbers
+            .iter()
+            .fold(0.0, |largest: f64, number| largest.max(number.abs()));
+        largest
+            / if tensors[tensor].is_float {
+                1.0
+            } else {
+                stored[tensor]
+            }
     };
     let largest = plan.embeddings().map(largest).fold(0.0, f64::max);
-    let scales = std::iter::successors(Some(FINEST_SCALE), |scale| Some(scale / 2).filter(|&half| half > 0));
-    scales.into_iter().find(|&scale| largest * f64::from(scale) <= f64::from(i8::MAX)).unwrap_or(1)
+    let scales = std::iter::successors(Some(FINEST_SCALE), |scale| {
+        Some(scale / 2).filter(|&half| half > 0)
+    });
+    scales
+        .into_iter()
+        .find(|&scale| largest * f64::from(scale) <= f64::from(i8::MAX))
+        .unwrap_or(1)
 }

@@ -17,7 +17,10 @@ impl Playable for Reversi {
 
     /// Hand-set weights judge a Reversi opening poorly, so a net's search has judged a list once and for all.
     fn opening_source(&self) -> OpeningSource {
-        OpeningSource { list: include_str!("reversi-openings.txt"), judge: Some(reversi::hand_weights) }
+        OpeningSource {
+            list: include_str!("reversi-openings.txt"),
+            judge: Some(reversi::hand_weights),
+        }
     }
 }
 
@@ -54,13 +57,23 @@ impl Playable for Gomoku {
     /// With no fouls to hold Black back, two in three of the openings that hand-set weights call level decide the game.
     fn opening_source(&self) -> OpeningSource {
         let is_listed = self.size() == 15 && self.rule() != Rule::Renju;
-        let list = if is_listed { include_str!("gomoku-openings.txt") } else { "" };
-        OpeningSource { list, judge: Some(gomoku::hand_weights) }
+        let list = if is_listed {
+            include_str!("gomoku-openings.txt")
+        } else {
+            ""
+        };
+        OpeningSource {
+            list,
+            judge: Some(gomoku::hand_weights),
+        }
     }
 }
 
 impl Playable for Amazons {
     fn opening_source(&self) -> OpeningSource {
-        OpeningSource { list: "", judge: Some(amazons::hand_weights) }
+        OpeningSource {
+            list: "",
+            judge: Some(amazons::hand_weights),
+        }
     }
 }

@@ -24,7 +24,10 @@ pub trait Playable: BotzoneGame {
     /// The same game at the size of Gomocup's `START` and under its `INFO rule`.
     #[doc(hidden)]
     fn gomocup_variant(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
-        Err(Error::new(format!("{} has no other size or rule", self.name())))
+        Err(Error::new(format!(
+            "{} has no other size or rule",
+            self.name()
+        )))
     }
 
     /// Where a match gets its openings when the user lists none.
@@ -57,12 +60,17 @@ pub struct OpeningSource {
 
 impl OpeningSource {
     /// Random moves, balanced or not.
-    pub const RANDOM: OpeningSource = OpeningSource { list: "", judge: None };
+    pub const RANDOM: OpeningSource = OpeningSource {
+        list: "",
+        judge: None,
+    };
 }
 
 impl Protocol {
     pub(crate) fn is_spoken_in<G: Playable>(self, game: &G) -> bool {
-        self.is_botzone() || game.protocols().contains(&self) || (self == Protocol::Gtp && game.gtp_dialect().is_some())
+        self.is_botzone()
+            || game.protocols().contains(&self)
+            || (self == Protocol::Gtp && game.gtp_dialect().is_some())
     }
 }
 
@@ -78,7 +86,10 @@ pub struct Rung {
 impl Rung {
     /// A level with this model.
     pub const fn of(model: &'static str, nodes: u64) -> Rung {
-        Rung { model: Some(model), nodes }
+        Rung {
+            model: Some(model),
+            nodes,
+        }
     }
 
     /// A level with the strongest model.

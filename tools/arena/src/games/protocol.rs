@@ -45,9 +45,15 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Protocol, Error> {
-        let found = PROTOCOLS.iter().find(|known| known.1.eq_ignore_ascii_case(name)).map(|known| known.0);
+        let found = PROTOCOLS
+            .iter()
+            .find(|known| known.1.eq_ignore_ascii_case(name))
+            .map(|known| known.0);
         found.ok_or_else(|| {
-            Error::new(format!("unknown protocol {name:?}; there are {}", PROTOCOLS.map(|known| known.1).join(", ")))
+            Error::new(format!(
+                "unknown protocol {name:?}; there are {}",
+                PROTOCOLS.map(|known| known.1).join(", ")
+            ))
         })
     }
 }

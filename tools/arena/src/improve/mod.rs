@@ -71,10 +71,16 @@ pub struct Round {
 }
 
 /// Runs the rounds that the folder does not hold yet, and returns them all.
-pub fn improve<G: Playable + Archived>(game: &G, plan: &Improvement, report: Reporter) -> Result<Vec<Round>, Error> {
+pub fn improve<G: Playable + Archived>(
+    game: &G,
+    plan: &Improvement,
+    report: Reporter,
+) -> Result<Vec<Round>, Error> {
     plan.begin(game, report)?;
     for round in 1..=plan.rounds {
-        Step::ALL.into_iter().try_for_each(|step| plan.take_step(game, round, step, Shard::WHOLE, report))?;
+        Step::ALL
+            .into_iter()
+            .try_for_each(|step| plan.take_step(game, round, step, Shard::WHOLE, report))?;
     }
     plan.finished_rounds()
 }
@@ -104,13 +110,22 @@ impl Improvement {
         if shard == Shard::WHOLE || !step.is_shared_out() {
             return folder.join(step.file_name());
         }
-        folder.join(format!("{}-of-{}.{}", shard.index(), shard.count(), step.file_name()))
+        folder.join(format!(
+            "{}-of-{}.{}",
+            shard.index(),
+            shard.count(),
+            step.file_name()
+        ))
     }
 
     fn off_path_file(&self, round: u32, shard: Shard) -> PathBuf {
-        let prefix =
-            if shard == Shard::WHOLE { String::new() } else { format!("{}-of-{}.", shard.index(), shard.count()) };
-        self.folder.join(format!("round-{round}/{prefix}off-path.txt.gz"))
+        let prefix = if shard == Shard::WHOLE {
+            String::new()
+        } else {
+            format!("{}-of-{}.", shard.index(), shard.count())
+        };
+        self.folder
+            .join(format!("round-{round}/{prefix}off-path.txt.gz"))
     }
 
     fn whole(&self, round: u32, step: Step) -> PathBuf {
@@ -135,9 +150,16 @@ impl Improvement {
     fn rounds_up_to(&self, last: u32) -> Result<Vec<Round>, Error> {
         let round = |number: u32| {
             let result = MatchResult::of_archive(&self.whole(number, Step::Match))?;
-            Ok(Round { number, kept: result.score > 0.5, result })
+            Ok(Round {
+                number,
+                kept: result.score > 0.5,
+                result,
+            })
         };
-        (1..=last).take_while(|&number| self.whole(number, Step::Match).exists()).map(round).collect()
+        (1..=last)
+            .take_while(|&number| self.whole(number, Step::Match).exists())
+            .map(round)
+            .collect()
     }
 
     #[doc(hidden)]
@@ -146,8 +168,13 @@ impl Improvement {
     }
 
     fn best_after(&self, round: u32) -> Result<PathBuf, Error> {
-        let winner = self.rounds_up_to(round)?.into_iter().rfind(|round| round.kept);
-        Ok(winner.map_or(self.folder.join("start.esm"), |round| self.whole(round.number, Step::Fit)))
+        let winner = self
+            .rounds_up_to(round)?
+            .into_iter()
+            .rfind(|round| round.kept);
+        Ok(winner.map_or(self.folder.join("start.esm"), |round| {
+            self.whole(round.number, Step::Fit)
+        }))
     }
 
     fn keep_best(&self) -> Result<(), Error> {
@@ -183,40 +210,55 @@ impl Improvement {
         match step {
             Step::Play => {
                 let mut run = SelfPlay::new(self.games, out);
-                (run.depth, run.exact_within, run.seed, run.shard, run.resume) = (self.depth, EXACT, seed, shard, true);
+                (run.depth, run.exact_within, run.seed, run.shard, run.resume) =
+                    (self.depth, EXACT, seed, shard, true);
                 run.cancel = self.cancel.clone();
                 selfplay(game, &Model::open(best)?, &run, quietly).map(drop)
             }
             Step::Gather => self.gather(round, Step::Play, shard.count()),
             Step::Label => {
                 self.label_off_path(game, &best, (round, shard), quietly)?;
-                let oracle = self.entrant(game, &best, self.depth + self.deeper, EXACT + EARLIER)?;
-                let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
+                let oracle =
+                    self.entrant(game, &best, self.depth + self.deeper, EXACT + EARLIER)?;
+                let mut run = Labelling::new(
+                    vec![Input::new(self.whole(round, Step::Play))],
+                    out,
+                    oracle.identity(),
+                );
                 (run.share, run.seed, run.shard, run.resume) = (RELABELLED, seed, shard, true);
                 label(game, &run, &|| oracle.analyst(), quietly).map(drop)
             }
             Step::Fit => {
-                let parts: Vec<PathBuf> =
-                    Shard::all(shard.count()).map(|part| self.off_path_file(round, part)).collect();
+                let parts: Vec<PathBuf> = Shard::all(shard.count())
+                    .map(|part| self.off_path_file(round, part))
+                    .collect();
                 if parts.iter().all(|part| part.exists()) {
                     gather(&parts, &self.off_path_file(round, Shard::WHOLE))?;
                 }
                 self.gather(round, Step::Label, shard.count())?;
-                train(game, &self.training(round, Model::open(best)?, seed), quietly).map(drop)
+                train(
+                    game,
+                    &self.training(round, Model::open(best)?, seed),
+                    quietly,
+                )
+                .map(drop)
             }
             Step::Match => {
                 let mut contest = Match::new(self.pairs);
                 (contest.out, contest.resume, contest.shard) = (Some(out), true, shard);
                 (contest.threads, contest.seed) = (self.threads, seed);
-                let [new, old] =
-                    [self.whole(round, Step::Fit), best].map(|path| self.entrant(game, &path, self.depth, EXACT));
-                play_match(game, [&new?, &old?], &contest, quietly).and_then(|_| self.cancel.check())
+                let [new, old] = [self.whole(round, Step::Fit), best]
+                    .map(|path| self.entrant(game, &path, self.depth, EXACT));
+                play_match(game, [&new?, &old?], &contest, quietly)
+                    .and_then(|_| self.cancel.check())
             }
             Step::Judge => {
                 self.gather(round, Step::Match, shard.count())?;
                 if let Some(Round { result, kept, .. }) = self.rounds_up_to(round)?.last() {
                     let (elo, verdict) = (result.elo, if *kept { "kept" } else { "dropped" });
-                    report(Progress::Note(&format!("round {round}: {elo:+.0} Elo against the best so far; {verdict}")));
+                    report(Progress::Note(&format!(
+                        "round {round}: {elo:+.0} Elo against the best so far; {verdict}"
+                    )));
                 }
                 self.keep_best()
             }
@@ -236,20 +278,31 @@ impl Improvement {
             return Ok(());
         }
         let oracle = self.entrant(game, best, self.depth, EXACT)?;
-        let mut run = Labelling::new(vec![Input::new(self.whole(round, Step::Play))], out, oracle.identity());
-        (run.off_path, run.seed, run.shard, run.resume) = (self.off_path, mix(self.seed, round.into()), shard, true);
+        let mut run = Labelling::new(
+            vec![Input::new(self.whole(round, Step::Play))],
+            out,
+            oracle.identity(),
+        );
+        (run.off_path, run.seed, run.shard, run.resume) =
+            (self.off_path, mix(self.seed, round.into()), shard, true);
         label(game, &run, &|| oracle.analyst(), report).map(drop)
     }
 
     fn gather(&self, round: u32, step: Step, shards: u64) -> Result<(), Error> {
-        let parts: Vec<PathBuf> = Shard::all(shards).map(|shard| self.file(round, step, shard)).collect();
+        let parts: Vec<PathBuf> = Shard::all(shards)
+            .map(|shard| self.file(round, step, shard))
+            .collect();
         gather(&parts, &self.whole(round, step))
     }
 
     fn training(&self, round: u32, best: Model, seed: u64) -> Training {
         let recent = round.saturating_sub(self.window.max(1)) + 1..=round;
-        let own = recent.clone().flat_map(|round| [Step::Play, Step::Label].map(|step| self.whole(round, step)));
-        let off_path = recent.map(|round| self.off_path_file(round, Shard::WHOLE)).filter(|path| path.exists());
+        let own = recent
+            .clone()
+            .flat_map(|round| [Step::Play, Step::Label].map(|step| self.whole(round, step)));
+        let off_path = recent
+            .map(|round| self.off_path_file(round, Shard::WHOLE))
+            .filter(|path| path.exists());
         let inputs = own
             .chain(off_path)
             .map(Input::new)
@@ -266,8 +319,11 @@ impl Improvement {
         if self.from.is_none() {
             training.recipe.leave_out_built_in_opening();
         }
-        (training.from, training.seed, training.resume) =
-            (Some(best).filter(|best| fitted && self.recipe.continues(&best.weights)), seed, true);
+        (training.from, training.seed, training.resume) = (
+            Some(best).filter(|best| fitted && self.recipe.continues(&best.weights)),
+            seed,
+            true,
+        );
         training
     }
 
@@ -276,9 +332,22 @@ impl Improvement {
         input
     }
 
-    fn entrant<G: Playable>(&self, game: &G, model: &Path, depth: u32, exact: u32) -> Result<Entrant<G>, Error> {
-        let model = model.to_str().ok_or_else(|| Error::at(model.display(), "the path is not valid Unicode"))?;
-        let spec = Spec { model: Some(model.to_string()), depth: Some(depth), exact: Some(exact), ..Spec::default() };
+    fn entrant<G: Playable>(
+        &self,
+        game: &G,
+        model: &Path,
+        depth: u32,
+        exact: u32,
+    ) -> Result<Entrant<G>, Error> {
+        let model = model
+            .to_str()
+            .ok_or_else(|| Error::at(model.display(), "the path is not valid Unicode"))?;
+        let spec = Spec {
+            model: Some(model.to_string()),
+            depth: Some(depth),
+            exact: Some(exact),
+            ..Spec::default()
+        };
         Entrant::new(game, &spec, self.cancel.flag())
     }
 }

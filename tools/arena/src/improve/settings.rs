@@ -19,8 +19,9 @@ struct Inputs {
 }
 
 fn changed(path: &Path, was: &str, is: &str) -> Error {
-    let cause =
-        format!("the folder was begun with {was}, and this run has {is}. Give the same settings, or another --dir");
+    let cause = format!(
+        "the folder was begun with {was}, and this run has {is}. Give the same settings, or another --dir"
+    );
     Error::at(path.display(), cause).with_kind(ErrorKind::Conflict)
 }
 
@@ -29,8 +30,19 @@ fn read(path: &Path) -> Result<String, Error> {
 }
 
 fn describe(input: Option<&InputRecord>) -> String {
-    let Some(InputRecord { name, sha256, weight, trust_from, .. }) = input else { return "no further input".into() };
-    let trust = trust_from.map(|ply| format!(", trust_from {ply}")).unwrap_or_default();
+    let Some(InputRecord {
+        name,
+        sha256,
+        weight,
+        trust_from,
+        ..
+    }) = input
+    else {
+        return "no further input".into();
+    };
+    let trust = trust_from
+        .map(|ply| format!(", trust_from {ply}"))
+        .unwrap_or_default();
     format!("the input {name} (sha256 {sha256:.12}, weight {weight}{trust})")
 }
 
@@ -51,14 +63,25 @@ impl Improvement {
     /// Makes the folder, or checks that it belongs to this run. Reading the recipe's inputs takes a while, so a
     /// step that does not use them may go without.
     #[doc(hidden)]
-    pub fn check_folder<G: Archived>(&self, game: &G, with_inputs: bool, report: Reporter) -> Result<(), Error> {
+    pub fn check_folder<G: Archived>(
+        &self,
+        game: &G,
+        with_inputs: bool,
+        report: Reporter,
+    ) -> Result<(), Error> {
         let (path, settings) = (self.folder.join("settings.toml"), self.settings(game));
         if path.exists() {
             self.compare_settings(&path, &settings)?;
-            return if with_inputs { self.compare_inputs(self.read_inputs(game, report)?) } else { Ok(()) };
+            return if with_inputs {
+                self.compare_inputs(self.read_inputs(game, report)?)
+            } else {
+                Ok(())
+            };
         }
         let start = match &self.from {
-            Some(model) => model.evaluator(game).and_then(|_| Model::encode(&model.provenance, &model.weights))?,
+            Some(model) => model
+                .evaluator(game)
+                .and_then(|_| Model::encode(&model.provenance, &model.weights))?,
             None => self.recipe.blank_model(game)?,
         };
         for name in ["start.esm", "best.esm"] {
@@ -72,7 +95,15 @@ impl Improvement {
         make_folder(&self.folder)?;
         Output::save(&self.folder.join("start.esm"), &start)?;
         self.save_inputs(inputs)?;
-        Output::save(&path, format!("{HEADER}\n{}\n{}", settings.join("\n"), self.recipe.to_toml()).as_bytes())
+        Output::save(
+            &path,
+            format!(
+                "{HEADER}\n{}\n{}",
+                settings.join("\n"),
+                self.recipe.to_toml()
+            )
+            .as_bytes(),
+        )
     }
 
     fn compare_settings(&self, path: &Path, settings: &[String]) -> Result<(), Error> {
@@ -84,22 +115,37 @@ impl Improvement {
                 "it is not the file of an improve folder that this version can read",
             ));
         }
-        if let Some((is, was)) = settings.iter().zip(lines.by_ref()).find(|(is, was)| is != was) {
+        if let Some((is, was)) = settings
+            .iter()
+            .zip(lines.by_ref())
+            .find(|(is, was)| is != was)
+        {
             return Err(changed(path, was, is));
         }
         // As parsed, since a later version may spell a recipe otherwise, or give it more keys.
         let earlier = Recipe::parse(path, &lines.collect::<Vec<_>>().join("\n"))?;
         match earlier.first_difference(&self.recipe) {
-            Some(Difference { key, was, is, .. }) => {
-                Err(changed(path, &format!("{key} = {was}"), &format!("{key} = {is}")))
-            }
+            Some(Difference { key, was, is, .. }) => Err(changed(
+                path,
+                &format!("{key} = {was}"),
+                &format!("{key} = {is}"),
+            )),
             None => Ok(()),
         }
     }
 
     /// Reads the recipe's inputs through, so that a bad one is noticed before the first game.
-    fn read_inputs<G: Archived>(&self, game: &G, report: Reporter) -> Result<Vec<InputRecord>, Error> {
-        let inputs: Vec<Input> = self.recipe.inputs().into_iter().map(|input| self.cancellable(input)).collect();
+    fn read_inputs<G: Archived>(
+        &self,
+        game: &G,
+        report: Reporter,
+    ) -> Result<Vec<InputRecord>, Error> {
+        let inputs: Vec<Input> = self
+            .recipe
+            .inputs()
+            .into_iter()
+            .map(|input| self.cancellable(input))
+            .collect();
         if inputs.is_empty() {
             return Ok(Vec::new());
         }
@@ -117,26 +163,40 @@ impl Improvement {
     }
 
     fn save_inputs(&self, inputs: Vec<InputRecord>) -> Result<(), Error> {
-        let text = serde_json::to_string_pretty(&Inputs { version: 1, inputs }).expect("the records are plain data");
+        let text = serde_json::to_string_pretty(&Inputs { version: 1, inputs })
+            .expect("the records are plain data");
         Output::save(&self.folder.join("inputs.json"), (text + "\n").as_bytes())
     }
 
     /// The inputs that the last model of the folder names, beyond the folder's own games and labels.
     fn fitted_inputs(&self) -> Result<Option<Vec<InputRecord>>, Error> {
-        let Some(round) = (1..).take_while(|&round| self.whole(round, Step::Fit).exists()).last() else {
+        let Some(round) = (1..)
+            .take_while(|&round| self.whole(round, Step::Fit).exists())
+            .last()
+        else {
             return Ok(None);
         };
         let inputs = Model::open(self.whole(round, Step::Fit))?.provenance.inputs;
-        Ok(Some(inputs.into_iter().skip(2 * round.min(WINDOW) as usize).collect()))
+        Ok(Some(
+            inputs
+                .into_iter()
+                .skip(2 * round.min(WINDOW) as usize)
+                .collect(),
+        ))
     }
 
     fn compare_inputs(&self, inputs: Vec<InputRecord>) -> Result<(), Error> {
         let path = self.folder.join("inputs.json");
         let earlier = if path.exists() {
-            match serde_json::from_str(&read(&path)?).map_err(|error| Error::at(path.display(), error))? {
+            match serde_json::from_str(&read(&path)?)
+                .map_err(|error| Error::at(path.display(), error))?
+            {
                 Inputs { version: 1, inputs } => inputs,
                 Inputs { version, .. } => {
-                    return Err(Error::at(path.display(), format!("version {version} needs a newer evalsmith")));
+                    return Err(Error::at(
+                        path.display(),
+                        format!("version {version} needs a newer evalsmith"),
+                    ));
                 }
             }
         } else {
@@ -145,7 +205,8 @@ impl Improvement {
         };
         // A file that has only been renamed is the same input.
         let essence = |input: &InputRecord| (input.sha256.clone(), input.weight, input.trust_from);
-        let mut pairs = (0..earlier.len().max(inputs.len())).map(|index| (earlier.get(index), inputs.get(index)));
+        let mut pairs = (0..earlier.len().max(inputs.len()))
+            .map(|index| (earlier.get(index), inputs.get(index)));
         match pairs.find(|(was, is)| was.map(essence) != is.map(essence)) {
             Some((was, is)) => Err(changed(&self.folder, &describe(was), &describe(is))),
             None if path.exists() => Ok(()),

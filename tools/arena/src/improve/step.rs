@@ -13,7 +13,14 @@ pub enum Step {
 }
 
 impl Step {
-    pub const ALL: [Step; 6] = [Step::Play, Step::Gather, Step::Label, Step::Fit, Step::Match, Step::Judge];
+    pub const ALL: [Step; 6] = [
+        Step::Play,
+        Step::Gather,
+        Step::Label,
+        Step::Fit,
+        Step::Match,
+        Step::Judge,
+    ];
 
     pub fn name(self) -> &'static str {
         ["play", "gather", "label", "fit", "match", "judge"][self as usize]

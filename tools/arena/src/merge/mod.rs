@@ -33,10 +33,18 @@ pub fn merge_shards<G: Game>(
     report: Reporter,
 ) -> Result<MergeResult, Error> {
     let merged = merge(shards, out)?;
-    let mut outcome = MergeResult { shards: shards.len(), games: None, result: None, tournament: None };
+    let mut outcome = MergeResult {
+        shards: shards.len(),
+        games: None,
+        result: None,
+        tournament: None,
+    };
     // A pipe cannot be read back.
     if !(merged.is_match || merged.is_tournament) || !out.is_file() {
-        return Ok(MergeResult { games: Some(merged.games), ..outcome });
+        return Ok(MergeResult {
+            games: Some(merged.games),
+            ..outcome
+        });
     }
     // The header is `# evalsmith games VERSION VARIANT ...`.
     let header = saved::lines(out)?.next().transpose()?.unwrap_or_default();
@@ -49,12 +57,16 @@ pub fn merge_shards<G: Game>(
         &outcome.result.insert(saved::count(out, &keys)?).warnings
     } else {
         let mut table = Table::default();
-        saved::read_outcomes(out, &keys, &mut |outcome, key| table.add_saved(outcome, key))?;
+        saved::read_outcomes(out, &keys, &mut |outcome, key| {
+            table.add_saved(outcome, key)
+        })?;
         if table.has_only_forfeits(0) {
             return Err(Error::at(out.display(), "no game was played to its end"));
         }
         &outcome.tournament.insert(table.result()).warnings
     };
-    warnings.iter().for_each(|warning| report(Progress::Warning(warning)));
+    warnings
+        .iter()
+        .for_each(|warning| report(Progress::Warning(warning)));
     Ok(outcome)
 }

@@ -13,31 +13,61 @@ const LONG: Duration = Duration::from_secs(120);
 
 /// The time that an entrant is told, or else that of its second turn in a trial game. A first turn is often longer.
 fn time_a_move<G: Playable>(game: &G, entrant: &Entrant<G>) -> Option<Duration> {
-    let by_clock = entrant.spec.clock.map(|clock| 2 * clock.remaining / game.usual_plies() + clock.increment);
+    let by_clock = entrant
+        .spec
+        .clock
+        .map(|clock| 2 * clock.remaining / game.usual_plies() + clock.increment);
     let is_cap = entrant.spec.depth.is_some() || entrant.spec.nodes.is_some();
-    if let Some(time) = entrant.told_time().into_iter().chain(by_clock).min().filter(|_| !is_cap) {
+    if let Some(time) = entrant
+        .told_time()
+        .into_iter()
+        .chain(by_clock)
+        .min()
+        .filter(|_| !is_cap)
+    {
         return Some(time);
     }
-    let (mut player, limits, mut line) = (entrant.player().ok()?, entrant.limits(), Line::new(game.start()));
+    let (mut player, limits, mut line) = (
+        entrant.player().ok()?,
+        entrant.limits(),
+        Line::new(game.start()),
+    );
     player.new_game(&limits).ok()?;
     let first = player.choose(&line, &limits).ok()?.played?;
-    let is_legal = line.push(game, first) && line.push(game, *game.opening_moves(line.end()).first()?);
-    Some(player.choose(is_legal.then_some(&line)?, &limits).ok()?.cost.time)
+    let is_legal =
+        line.push(game, first) && line.push(game, *game.opening_moves(line.end()).first()?);
+    Some(
+        player
+            .choose(is_legal.then_some(&line)?, &limits)
+            .ok()?
+            .cost
+            .time,
+    )
 }
 
 /// Says how long the games will take, if that is long. Each entrant comes with the number of its games.
-pub(crate) fn announce<G: Playable>(game: &G, entrants: &[(&Entrant<G>, u64)], at_a_time: usize, report: Reporter) {
+pub(crate) fn announce<G: Playable>(
+    game: &G,
+    entrants: &[(&Entrant<G>, u64)],
+    at_a_time: usize,
+    report: Reporter,
+) {
     let games = entrants.iter().map(|entrant| entrant.1).sum::<u64>() / 2;
     if games < LEAST_GAMES {
         return;
     }
     let seconds = |&(entrant, games): &(&Entrant<G>, u64)| {
-        Some(time_a_move(game, entrant)?.as_secs_f64() * f64::from(game.usual_plies()) / 2.0 * games as f64)
+        Some(
+            time_a_move(game, entrant)?.as_secs_f64() * f64::from(game.usual_plies()) / 2.0
+                * games as f64,
+        )
     };
     let at_a_time = (at_a_time as u64).clamp(1, games / 2);
     let seconds = entrants.iter().filter_map(seconds).sum::<f64>() / at_a_time as f64;
     if seconds >= LONG.as_secs_f64() {
         let time = duration_text(seconds);
-        report(Progress::Note(&format!("{games} games, {at_a_time} at a time, will take about {time}")));
+        report(Progress::Note(&format!(
+            "{games} games, {at_a_time} at a time, will take about {time}"
+        )));
     }
 }

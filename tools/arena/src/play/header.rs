@@ -29,12 +29,20 @@ impl Header {
         entrants: &[(&'static str, &Entrant<G>)],
         rest: &[(&'static str, String)],
     ) -> Header {
-        let programs = entrants.iter().filter_map(|(name, entrant)| Some((*name, entrant.program()?.identity())));
+        let programs = entrants
+            .iter()
+            .filter_map(|(name, entrant)| Some((*name, entrant.program()?.identity())));
         let (outside, hashes): (Vec<&str>, Vec<String>) = programs.unzip();
         let mut settings = vec![("by", command.to_string())];
         settings.extend((!hashes.is_empty()).then(|| (PROGRAMS, hashes.join(" and "))));
-        settings.extend(entrants.iter().map(|(name, entrant)| (*name, entrant.older_identity())));
-        let is_limited = entrants.iter().any(|(_, entrant)| entrant.spec.botzone_limits);
+        settings.extend(
+            entrants
+                .iter()
+                .map(|(name, entrant)| (*name, entrant.older_identity())),
+        );
+        let is_limited = entrants
+            .iter()
+            .any(|(_, entrant)| entrant.spec.botzone_limits);
         settings.extend(is_limited.then(|| ("limits", "botzone".to_string())));
         settings.extend_from_slice(rest);
         Header { settings, outside }
@@ -56,11 +64,18 @@ impl Header {
                 has_no_hashes.set(was.is_empty());
                 return was.is_empty();
             }
-            let is = self.settings.iter().find(|setting| setting.0 == name).map_or("", |setting| &setting.1);
+            let is = self
+                .settings
+                .iter()
+                .find(|setting| setting.0 == name)
+                .map_or("", |setting| &setting.1);
             let is_outside = self.outside.contains(&name) && !was.starts_with("model ");
             is_outside && !has_no_hashes.get() && limits_in(was) == limits_in(is)
         };
-        let plan = JournalPlan { accepts: &accepts, ..JournalPlan::new(out, &self.settings) };
+        let plan = JournalPlan {
+            accepts: &accepts,
+            ..JournalPlan::new(out, &self.settings)
+        };
         let journal = Journal::start(game, &plan, earlier, report)?;
         let doubt = "the saved games name the outside programs without their hashes, so they may be of other builds";
         warnings.add(has_no_hashes.get().then(|| doubt.to_string()));

@@ -61,9 +61,13 @@ impl<G: Playable> Match<G> {
     }
 
     fn check(&self, entrants: [&Entrant<G>; 2]) -> Result<(), Error> {
-        entrants.iter().try_for_each(|entrant| entrant.check_openings(&self.openings))?;
+        entrants
+            .iter()
+            .try_for_each(|entrant| entrant.check_openings(&self.openings))?;
         let used = Files::default().uses(entrants.iter().flat_map(|entrant| entrant.spec.paths()));
-        self.out.as_ref().map_or(Ok(()), |out| used.writes_journal(out).check())
+        self.out
+            .as_ref()
+            .map_or(Ok(()), |out| used.writes_journal(out).check())
     }
 
     fn too_few_openings(&self) -> Option<String> {
@@ -72,7 +76,9 @@ impl<G: Playable> Match<G> {
             1 => "every pair has the same start".to_string(),
             count => format!("there are only {count} openings"),
         };
-        Some(format!("{openings}, so games may repeat; one that does is left out of the Elo"))
+        Some(format!(
+            "{openings}, so games may repeat; one that does is left out of the Elo"
+        ))
     }
 }
 
@@ -88,7 +94,9 @@ pub fn play_match<G: Playable>(
 ) -> Result<MatchResult, Error> {
     plan.check(entrants)?;
     let mut contest = Contest::begin(game, entrants, plan, report)?;
-    let played = contest.play().and_then(|()| contest.tally.check_some_game_was_played());
+    let played = contest
+        .play()
+        .and_then(|()| contest.tally.check_some_game_was_played());
     let interrupted = contest.tally.result.games < plan.games() && !contest.tally.is_decided();
     match played {
         Err(error) if error.kind() != ErrorKind::Cancelled => {
@@ -136,7 +144,11 @@ impl<'a, G: Playable> Contest<'a, G> {
             entrants,
             plan,
             report,
-            header: Header::new("match", &[("first", entrants[0]), ("second", entrants[1])], &run),
+            header: Header::new(
+                "match",
+                &[("first", entrants[0]), ("second", entrants[1])],
+                &run,
+            ),
             journal: None,
             unsaved: Vec::new(),
             open_pair: None,
@@ -152,7 +164,10 @@ impl<'a, G: Playable> Contest<'a, G> {
     }
 
     fn path(&self) -> PathBuf {
-        self.plan.out.clone().unwrap_or_else(|| format!("{}-match", self.game.name()).into())
+        self.plan
+            .out
+            .clone()
+            .unwrap_or_else(|| format!("{}-match", self.game.name()).into())
     }
 
     fn open_journal(&mut self) -> Result<(), Error> {
@@ -170,10 +185,16 @@ impl<'a, G: Playable> Contest<'a, G> {
             Ok(())
         };
         let earlier = plan.resume.then_some(&mut recall as _);
-        self.journal = Some(self.header.open(game, &path, earlier, self.report, &mut self.warnings)?);
+        self.journal =
+            Some(
+                self.header
+                    .open(game, &path, earlier, self.report, &mut self.warnings)?,
+            );
         let saved = self.tally.result.games;
         if saved > plan.games() {
-            (self.report)(Progress::Note(&format!("{saved} games are saved, more than were asked for; all are kept")));
+            (self.report)(Progress::Note(&format!(
+                "{saved} games are saved, more than were asked for; all are kept"
+            )));
         } else if plan.resume {
             (self.report)(Progress::Note(&format!("going on after {saved} games")));
         }
@@ -181,12 +202,23 @@ impl<'a, G: Playable> Contest<'a, G> {
     }
 
     fn play(&mut self) -> Result<(), Error> {
-        let Contest { game, entrants, plan, report, .. } = *self;
+        let Contest {
+            game,
+            entrants,
+            plan,
+            report,
+            ..
+        } = *self;
         let done = self.tally.result.games;
         if done >= plan.games() || self.tally.is_decided() {
             return Ok(());
         }
-        announce(game, &entrants.map(|entrant| (entrant, plan.games() - done)), plan.threads, report);
+        announce(
+            game,
+            &entrants.map(|entrant| (entrant, plan.games() - done)),
+            plan.threads,
+            report,
+        );
         report(Progress::Task("playing", Some(plan.games() - done)));
         let openings = Openings::new(game, &plan.openings, plan.seed)?;
         // Another version may have drawn other random openings.
@@ -198,7 +230,9 @@ impl<'a, G: Playable> Contest<'a, G> {
                 _ => openings.get(plan.shard.index() + number * plan.shard.count())?,
             };
             let blacks = (0..2).filter(|&black| 2 * number + black >= done);
-            blacks.map(|black| play_game(game, seats, black as usize, &opening, is_wanted)).collect()
+            blacks
+                .map(|black| play_game(game, seats, black as usize, &opening, is_wanted))
+                .collect()
         };
         let spawn = || -> Worker<Vec<Played<G>>> {
             let mut seats = [0, 1].map(|engine| Seat::new(entrants[engine], &names[engine]));
@@ -206,12 +240,18 @@ impl<'a, G: Playable> Contest<'a, G> {
             Box::new(move |number, is_wanted| play_pair(&mut seats, number, is_wanted))
         };
         let snapshots = entrants.map(Entrant::snapshot);
-        run_in_order(done / 2..plan.games() / 2, plan.threads, &spawn, &mut |games| {
-            for engine in 0..2 {
-                self.warnings.add_changes(&names[engine], &snapshots[engine]);
-            }
-            self.take(games)
-        })
+        run_in_order(
+            done / 2..plan.games() / 2,
+            plan.threads,
+            &spawn,
+            &mut |games| {
+                for engine in 0..2 {
+                    self.warnings
+                        .add_changes(&names[engine], &snapshots[engine]);
+                }
+                self.take(games)
+            },
+        )
     }
 
     /// Saves and counts a pair.
@@ -227,11 +267,26 @@ impl<'a, G: Playable> Contest<'a, G> {
             journal.append(&std::mem::take(&mut self.unsaved))?;
         }
         self.warn_of_settings();
-        let MatchResult { wins, draws, losses, elo, fault_reasons, .. } = &self.tally.result;
-        fault_reasons[known_faults..].iter().for_each(|reason| report(Progress::Warning(reason)));
-        report(Progress::Status(&format!("+{wins} ={draws} -{losses}, Elo {elo:+.0}")));
+        let MatchResult {
+            wins,
+            draws,
+            losses,
+            elo,
+            fault_reasons,
+            ..
+        } = &self.tally.result;
+        fault_reasons[known_faults..]
+            .iter()
+            .for_each(|reason| report(Progress::Warning(reason)));
+        report(Progress::Status(&format!(
+            "+{wins} ={draws} -{losses}, Elo {elo:+.0}"
+        )));
         self.tally.check_run_of_faults()?;
-        Ok(if self.tally.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if self.tally.is_decided() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 
     /// An outside program shows only in play that it does not take some settings, so this is done after each pair too.
@@ -245,14 +300,22 @@ impl<'a, G: Playable> Contest<'a, G> {
         let plan = self.plan;
         match self.journal.take() {
             None if interrupted && !self.unsaved.is_empty() => {
-                let mut journal = self.header.open(self.game, &self.path(), None, self.report, &mut self.warnings)?;
+                let mut journal = self.header.open(
+                    self.game,
+                    &self.path(),
+                    None,
+                    self.report,
+                    &mut self.warnings,
+                )?;
                 journal.append(&self.unsaved)
             }
             Some(journal) if !interrupted && plan.out.is_some() => {
                 journal.finish_shard(plan.shard, &format!("games={}", 2 * plan.pairs))
             }
             // With more games than were asked for, the match that they are of may still be unfinished.
-            Some(journal) if !interrupted && self.tally.result.games <= plan.games() => journal.discard(),
+            Some(journal) if !interrupted && self.tally.result.games <= plan.games() => {
+                journal.discard()
+            }
             _ => Ok(()),
         }
     }
@@ -270,7 +333,11 @@ impl<'a, G: Playable> Contest<'a, G> {
     fn result(mut self, interrupted: bool) -> MatchResult {
         self.warnings.add(warnings::of_games(&self.tally));
         for (engine, entrant) in self.entrants.iter().enumerate() {
-            self.warnings.add_usage(&self.tally.names[engine], entrant, &self.tally.usage[engine]);
+            self.warnings.add_usage(
+                &self.tally.names[engine],
+                entrant,
+                &self.tally.usage[engine],
+            );
         }
         let labels = labels(&self.entrants);
         MatchResult {

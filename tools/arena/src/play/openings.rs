@@ -33,8 +33,18 @@ impl<G: Playable> Openings<G> {
         let mut built_in: Vec<&str> = source.list.lines().collect();
         Random::new(seed, 0).shuffle(&mut listed);
         Random::new(seed, 0).shuffle(&mut built_in);
-        let judge = source.judge.filter(|_| listed.is_empty()).map(|weights| game.evaluator(&weights())).transpose()?;
-        Ok(Openings { game: game.clone(), seed, listed, built_in, judge })
+        let judge = source
+            .judge
+            .filter(|_| listed.is_empty())
+            .map(|weights| game.evaluator(&weights()))
+            .transpose()?;
+        Ok(Openings {
+            game: game.clone(),
+            seed,
+            listed,
+            built_in,
+            judge,
+        })
     }
 
     /// The opening of pair number `pair`, from 0.
@@ -48,7 +58,11 @@ impl<G: Playable> Openings<G> {
             return self.most_level(&Line::new(game.start()), PLIES, pair);
         };
         let line = Line::replay(game, game.start(), &game.parse_moves(self.built_in[place])?)?;
-        if place as u64 == pair { Ok(line) } else { self.most_level(&line, MORE_PLIES, pair) }
+        if place as u64 == pair {
+            Ok(line)
+        } else {
+            self.most_level(&line, MORE_PLIES, pair)
+        }
     }
 
     /// A balanced one among random continuations of `stem`.
@@ -57,7 +71,11 @@ impl<G: Playable> Openings<G> {
         let mut random = Random::new(self.seed, pair + 1);
         let mut options = SearchOptions::default();
         options.table_megabytes = 4;
-        let mut judge = self.judge.as_ref().map(|evaluator| game.searcher(evaluator, &options)).transpose()?;
+        let mut judge = self
+            .judge
+            .as_ref()
+            .map(|evaluator| game.searcher(evaluator, &options))
+            .transpose()?;
         let mut best = stem.clone();
         let mut least_lead = f32::INFINITY;
         for _ in 0..CANDIDATES {
@@ -65,7 +83,9 @@ impl<G: Playable> Openings<G> {
             if game.result(line.end()).is_some() {
                 continue;
             }
-            let lead = judge.as_mut().map_or(0.0, |judge| judge.search(line.end(), &Limits::depth(DEPTH)).score.abs());
+            let lead = judge.as_mut().map_or(0.0, |judge| {
+                judge.search(line.end(), &Limits::depth(DEPTH)).score.abs()
+            });
             if lead < least_lead {
                 least_lead = lead;
                 best = line;
@@ -81,7 +101,11 @@ impl<G: Playable> Openings<G> {
         let mut variety = 1usize;
         for _ in 0..plies {
             let moves = self.game.opening_moves(line.end());
-            if variety >= VARIETY || !random.pick(&moves).is_some_and(|&played| line.push(&self.game, played)) {
+            if variety >= VARIETY
+                || !random
+                    .pick(&moves)
+                    .is_some_and(|&played| line.push(&self.game, played))
+            {
                 break;
             }
             variety = variety.saturating_mul(moves.len());
@@ -102,7 +126,9 @@ mod tests {
     fn reversis_openings_all_differ_and_go_on_past_its_list() {
         let openings = Openings::new(&Reversi, &[], 7).unwrap();
         let count = openings.built_in.len() as u64 + 20;
-        let keys: HashSet<u64> = (0..count).map(|pair| Reversi.key(openings.get(pair).unwrap().end())).collect();
+        let keys: HashSet<u64> = (0..count)
+            .map(|pair| Reversi.key(openings.get(pair).unwrap().end()))
+            .collect();
         assert_eq!((keys.len() as u64, count), (count, 8212));
     }
 
@@ -111,10 +137,21 @@ mod tests {
         let game = Gomoku::default();
         let openings = Openings::new(&game, &[], 7).unwrap();
         let count = openings.built_in.len();
-        let keys: HashSet<u64> = (0..count as u64).map(|pair| game.key(openings.get(pair).unwrap().end())).collect();
+        let keys: HashSet<u64> = (0..count as u64)
+            .map(|pair| game.key(openings.get(pair).unwrap().end()))
+            .collect();
         assert_eq!(keys.len(), count);
-        let listed = [(15, Rule::Standard), (15, Rule::Renju), (20, Rule::Freestyle)]
-            .map(|(size, rule)| Openings::new(&Gomoku::new(size, rule).unwrap(), &[], 7).unwrap().built_in.len());
+        let listed = [
+            (15, Rule::Standard),
+            (15, Rule::Renju),
+            (20, Rule::Freestyle),
+        ]
+        .map(|(size, rule)| {
+            Openings::new(&Gomoku::new(size, rule).unwrap(), &[], 7)
+                .unwrap()
+                .built_in
+                .len()
+        });
         assert_eq!((count, listed), (671, [671, 0, 0]));
     }
 

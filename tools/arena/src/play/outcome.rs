@@ -69,7 +69,8 @@ impl Usage {
     }
 
     pub(crate) fn peak_megabytes(&self) -> Option<f64> {
-        self.peak_kilobytes.map(|kilobytes| kilobytes as f64 / 1024.0)
+        self.peak_kilobytes
+            .map(|kilobytes| kilobytes as f64 / 1024.0)
     }
 
     pub(crate) fn milliseconds_a_turn(&self) -> Option<f64> {
@@ -100,7 +101,11 @@ impl Outcome {
     }
 
     pub(super) fn engine_of(&self, color: Color) -> usize {
-        if color == Color::Black { self.black } else { 1 - self.black }
+        if color == Color::Black {
+            self.black
+        } else {
+            1 - self.black
+        }
     }
 
     /// A hash that two games share if the same engines made the same moves from the same position, to the same end.
@@ -111,16 +116,29 @@ impl Outcome {
         let mut own = Line::new(start);
         // A saved game lacks a pass at its end.
         let moves = &record.line.moves()[opening..];
-        let end = moves.iter().rposition(|&played| Some(played) != game.pass()).map_or(0, |last| last + 1);
-        moves[..end].iter().for_each(|&played| _ = own.push(game, played));
-        mix(own.key(game), (3 * self.engine_of(game.to_move(&start)) + self.half_points()) as u64)
+        let end = moves
+            .iter()
+            .rposition(|&played| Some(played) != game.pass())
+            .map_or(0, |last| last + 1);
+        moves[..end]
+            .iter()
+            .for_each(|&played| _ = own.push(game, played));
+        mix(
+            own.key(game),
+            (3 * self.engine_of(game.to_move(&start)) + self.half_points()) as u64,
+        )
     }
 }
 
 /// The number of a match game's moves that were its opening.
 pub(super) fn opening_length<G: Game>(game: &G, record: &Record<G>) -> usize {
     let is_over = |position| game.ply(position) >= record.trusted_from;
-    record.line.positions().iter().position(is_over).unwrap_or(record.line.moves().len())
+    record
+        .line
+        .positions()
+        .iter()
+        .position(is_over)
+        .unwrap_or(record.line.moves().len())
 }
 
 /// What the note of a game from a match or a tournament says.
@@ -137,10 +155,26 @@ pub struct GameNote {
 impl GameNote {
     /// `None` for any other note.
     pub fn of(note: &str) -> Option<GameNote> {
-        let Outcome { black, winner, fault, players, .. } = Outcome::of(note).ok()?;
+        let Outcome {
+            black,
+            winner,
+            fault,
+            players,
+            ..
+        } = Outcome::of(note).ok()?;
         let mut players = players.unwrap_or(["first", "second"].map(String::from));
         players.rotate_left(black);
-        let winner = winner.map(|winner| if winner == black { Color::Black } else { Color::White });
-        Some(GameNote { players, winner, fault })
+        let winner = winner.map(|winner| {
+            if winner == black {
+                Color::Black
+            } else {
+                Color::White
+            }
+        });
+        Some(GameNote {
+            players,
+            winner,
+            fault,
+        })
     }
 }

@@ -44,13 +44,18 @@ pub(crate) fn run_in_order<'a, T: Send>(
     std::thread::scope(|scope| {
         let _guard = StopGuard(&stop);
         let (sender, results) = mpsc::channel();
-        let threads = jobs.end.saturating_sub(jobs.start).min(threads.max(1) as u64);
+        let threads = jobs
+            .end
+            .saturating_sub(jobs.start)
+            .min(threads.max(1) as u64);
         for _ in 0..threads {
             let (sender, work) = (sender.clone(), &work);
-            std::thread::Builder::new().spawn_scoped(scope, move || work(sender)).map_err(|error| {
-                let cause = format!("cannot start {threads} threads: {error}; lower --threads");
-                Error::new(cause).with_kind(ErrorKind::Resource)
-            })?;
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || work(sender))
+                .map_err(|error| {
+                    let cause = format!("cannot start {threads} threads: {error}; lower --threads");
+                    Error::new(cause).with_kind(ErrorKind::Resource)
+                })?;
         }
         drop(sender);
         let mut waiting = BTreeMap::new();

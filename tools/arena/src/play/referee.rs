@@ -27,18 +27,35 @@ pub(crate) struct Seat<'a, G: Playable> {
 impl<'a, G: Playable> Seat<'a, G> {
     pub(crate) fn new(entrant: &'a Entrant<G>, name: &'a str) -> Seat<'a, G> {
         let language = entrant.is_for_botzone().then(|| entrant.language());
-        Seat { entrant, name, player: None, limits: entrant.limits(), language }
+        Seat {
+            entrant,
+            name,
+            player: None,
+            limits: entrant.limits(),
+            language,
+        }
     }
 
     fn sit_down(&mut self) -> Result<(), Error> {
         self.limits = self.entrant.limits();
-        let player = self.player.take().map_or_else(|| self.entrant.player(), Ok)?;
+        let player = self
+            .player
+            .take()
+            .map_or_else(|| self.entrant.player(), Ok)?;
         self.player.insert(player).new_game(&self.limits)
     }
 
     /// Adds the player's move to the line, and returns false if it resigns.
-    fn take_turn(&mut self, game: &G, line: &mut Line<G>, usage: &mut Usage) -> Result<bool, Error> {
-        let player = self.player.as_mut().expect("a player sits down before its turn");
+    fn take_turn(
+        &mut self,
+        game: &G,
+        line: &mut Line<G>,
+        usage: &mut Usage,
+    ) -> Result<bool, Error> {
+        let player = self
+            .player
+            .as_mut()
+            .expect("a player sits down before its turn");
         if !player.answers_passes() && line.pass_if_forced(game) {
             return Ok(true);
         }
@@ -48,26 +65,38 @@ impl<'a, G: Playable> Seat<'a, G> {
         self.entrant.cancel.check()?;
         let cost = match &reply {
             Ok(reply) => reply.cost,
-            Err(error) if is_fault(error) => {
-                Cost { peak_kilobytes: player.peak_kilobytes(), ..Cost::of(started.elapsed()) }
-            }
+            Err(error) if is_fault(error) => Cost {
+                peak_kilobytes: player.peak_kilobytes(),
+                ..Cost::of(started.elapsed())
+            },
             Err(error) => return Err(error.clone()),
         };
         // The time of a turn that failed includes our own tests of the bot.
-        let too_slow =
-            self.language.filter(|_| reply.is_ok()).and_then(|language| language.too_slow(cost, usage.turns == 0));
+        let too_slow = self
+            .language
+            .filter(|_| reply.is_ok())
+            .and_then(|language| language.too_slow(cost, usage.turns == 0));
         usage.add_turn(cost, too_slow.clone());
-        if let Some(cause) = too_large(cost.peak_kilobytes).or(too_slow).filter(|_| self.entrant.spec.botzone_limits) {
+        if let Some(cause) = too_large(cost.peak_kilobytes)
+            .or(too_slow)
+            .filter(|_| self.entrant.spec.botzone_limits)
+        {
             return Err(fault(cause));
         }
         if let Some(clock) = &mut self.limits.clock {
-            let left = clock.remaining.checked_sub(cost.time).ok_or_else(|| fault("lost on time"))?;
+            let left = clock
+                .remaining
+                .checked_sub(cost.time)
+                .ok_or_else(|| fault("lost on time"))?;
             clock.remaining = left + clock.increment;
         }
         match reply?.played {
             Some(played) if !line.push(game, played) => {
                 let objection = game.objection(line.end(), played);
-                Err(fault(format!("played an illegal move: {} {objection}", game.move_text(played))))
+                Err(fault(format!(
+                    "played an illegal move: {} {objection}",
+                    game.move_text(played)
+                )))
             }
             played => Ok(played.is_some()),
         }
@@ -96,7 +125,11 @@ pub(crate) fn play_game<G: Playable>(
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<Played<G>, Error> {
     let players = Some(seats.each_ref().map(|seat| seat.entrant.stored_name()));
-    let mut outcome = Outcome { black, players, ..Outcome::default() };
+    let mut outcome = Outcome {
+        black,
+        players,
+        ..Outcome::default()
+    };
     let mut line = opening.clone();
     let [first, second] = seats.each_mut().map(|seat| {
         let ready = seat.sit_down();
@@ -104,7 +137,10 @@ pub(crate) fn play_game<G: Playable>(
     });
     let mut forfeit = match (first?, second?) {
         (Err(one), Err(other)) => {
-            return Err(fault(format!("neither engine can play: {} {one}; {} {other}", seats[0].name, seats[1].name)));
+            return Err(fault(format!(
+                "neither engine can play: {} {one}; {} {other}",
+                seats[0].name, seats[1].name
+            )));
         }
         (Err(error), _) => Some((0, error)),
         (_, Err(error)) => Some((1, error)),

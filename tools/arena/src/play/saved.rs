@@ -23,7 +23,10 @@ pub(crate) fn text_key(line: &str, outcome: &Outcome) -> Result<u64, Error> {
 
 pub(crate) fn lines(path: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
     let failed = |error| Error::io(path.display(), error);
-    Ok(open_archive(path).map_err(failed)?.lines().map(move |line| line.map_err(failed)))
+    Ok(open_archive(path)
+        .map_err(failed)?
+        .lines()
+        .map(move |line| line.map_err(failed)))
 }
 
 /// Gives `take` the outcome and the key of each game in an archive.
@@ -35,7 +38,8 @@ pub(crate) fn read_outcomes(
     for (line, number) in lines(path)?.zip(1..) {
         let line = line?;
         if !line.starts_with('#') {
-            let taken = Outcome::of(split_note(&line).1).and_then(|outcome| take(&outcome, keys(&line, &outcome)?));
+            let taken = Outcome::of(split_note(&line).1)
+                .and_then(|outcome| take(&outcome, keys(&line, &outcome)?));
             taken.map_err(|error| error.context(format!("{}:{number}", path.display())))?;
         }
     }
@@ -43,13 +47,21 @@ pub(crate) fn read_outcomes(
 }
 
 pub(crate) fn count(path: &Path, keys: Keys) -> Result<MatchResult, Error> {
-    let mut tally = Tally::new(["the first engine", "the second engine"].map(String::from), None);
+    let mut tally = Tally::new(
+        ["the first engine", "the second engine"].map(String::from),
+        None,
+    );
     read_outcomes(path, keys, &mut |outcome, key| {
         tally.add(outcome, key);
         Ok(())
     })?;
-    tally.check_some_game_was_played().map_err(|error| error.context(path.display()))?;
-    Ok(MatchResult { warnings: warnings::of_games(&tally), ..tally.result })
+    tally
+        .check_some_game_was_played()
+        .map_err(|error| error.context(path.display()))?;
+    Ok(MatchResult {
+        warnings: warnings::of_games(&tally),
+        ..tally.result
+    })
 }
 
 impl MatchResult {

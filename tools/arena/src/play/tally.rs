@@ -35,7 +35,12 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(names: [String; 2], sprt: Option<Sprt>) -> Tally {
         let mut tally = Tally {
-            result: MatchResult { engines: names.clone(), sprt, score: 0.5, ..MatchResult::default() },
+            result: MatchResult {
+                engines: names.clone(),
+                sprt,
+                score: 0.5,
+                ..MatchResult::default()
+            },
             names,
             usage: Default::default(),
             seen: HashSet::new(),
@@ -61,7 +66,10 @@ impl Tally {
         result.score = (result.wins as f64 + result.draws as f64 / 2.0) / result.games as f64;
         match outcome.forfeit() {
             Some((engine, reason)) => {
-                result.fault_reasons.push(format!("game {}: {} {reason}", result.games, self.names[engine]));
+                result.fault_reasons.push(format!(
+                    "game {}: {} {reason}",
+                    result.games, self.names[engine]
+                ));
                 result.faults += 1;
                 result.faults_by_engine[engine] += 1;
                 self.culprits.push(engine);
@@ -100,7 +108,11 @@ impl Tally {
         result.elo_high = elo.high;
         result.llr = result.sprt.map(|sprt| sprt.llr(evidence));
         result.verdict = result.llr.map(Verdict::of);
-        result.history.push(Standing { games: result.games, elo: [elo.low, elo.estimate, elo.high], llr: result.llr });
+        result.history.push(Standing {
+            games: result.games,
+            elo: [elo.low, elo.estimate, elo.high],
+            llr: result.llr,
+        });
         let sound = self.sound_pairs;
         result.without_forfeits = (result.faults > 0 && sound.count() > 0).then(|| {
             let elo = sound.elo();
@@ -115,14 +127,25 @@ impl Tally {
     }
 
     pub(crate) fn is_decided(&self) -> bool {
-        self.result.verdict.is_some_and(|verdict| verdict != Verdict::Undecided)
+        self.result
+            .verdict
+            .is_some_and(|verdict| verdict != Verdict::Undecided)
     }
 
     /// Fails if the last games were all forfeited.
     pub(crate) fn check_run_of_faults(&self) -> Result<(), Error> {
-        let Some(last) = self.culprits.last_chunk::<BROKEN>() else { return Ok(()) };
-        let who = if last.iter().all(|&engine| engine == last[0]) { "one engine is" } else { "the engines are" };
-        Err(fault(format!("{who} at fault in {BROKEN} games in a row; {}", self.last_reasons())))
+        let Some(last) = self.culprits.last_chunk::<BROKEN>() else {
+            return Ok(());
+        };
+        let who = if last.iter().all(|&engine| engine == last[0]) {
+            "one engine is"
+        } else {
+            "the engines are"
+        };
+        Err(fault(format!(
+            "{who} at fault in {BROKEN} games in a row; {}",
+            self.last_reasons()
+        )))
     }
 
     /// Fails if each engine has forfeited and no game was played out, since the figures would then mean nothing.
@@ -130,13 +153,22 @@ impl Tally {
         if self.result.faults < self.result.games || self.result.faults_by_engine.contains(&0) {
             return Ok(());
         }
-        Err(fault(format!("both engines are at fault, and no game was played to its end; {}", self.last_reasons())))
+        Err(fault(format!(
+            "both engines are at fault, and no game was played to its end; {}",
+            self.last_reasons()
+        )))
     }
 
     /// The last fault of each engine in the present run of them.
     fn last_reasons(&self) -> String {
-        let reasons = &self.result.fault_reasons[self.result.fault_reasons.len() - self.culprits.len()..];
+        let reasons =
+            &self.result.fault_reasons[self.result.fault_reasons.len() - self.culprits.len()..];
         let last = |engine| self.culprits.iter().rposition(|&culprit| culprit == engine);
-        [0, 1].into_iter().filter_map(last).map(|index| reasons[index].as_str()).collect::<Vec<_>>().join("; ")
+        [0, 1]
+            .into_iter()
+            .filter_map(last)
+            .map(|index| reasons[index].as_str())
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }

@@ -22,7 +22,10 @@ pub(crate) struct Warnings<'a> {
 
 impl<'a> Warnings<'a> {
     pub(crate) fn new(report: Reporter<'a>) -> Warnings<'a> {
-        Warnings { report, all: Vec::new() }
+        Warnings {
+            report,
+            all: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, warnings: impl IntoIterator<Item = String>) {
@@ -35,13 +38,23 @@ impl<'a> Warnings<'a> {
     }
 
     /// Warns of a side whose use of time was far from what it was given, or that Botzone would have failed.
-    pub(crate) fn add_usage<G: Playable>(&mut self, name: &str, entrant: &Entrant<G>, usage: &Usage) {
+    pub(crate) fn add_usage<G: Playable>(
+        &mut self,
+        name: &str,
+        entrant: &Entrant<G>,
+        usage: &Usage,
+    ) {
         self.add(of_time(name, &entrant.spec, entrant.expected_time(), usage));
         if !entrant.is_for_botzone() {
             return;
         }
-        let Usage { late_turns, turns, .. } = usage;
-        self.add(too_large(usage.peak_kilobytes).map(|cause| format!("{name} would fail on Botzone: it {cause}")));
+        let Usage {
+            late_turns, turns, ..
+        } = usage;
+        self.add(
+            too_large(usage.peak_kilobytes)
+                .map(|cause| format!("{name} would fail on Botzone: it {cause}")),
+        );
         let late = |(_, cause): &(Duration, String)| {
             format!("{name} would fail on Botzone in {late_turns} of its {turns} turns: it {cause}")
         };
@@ -50,7 +63,11 @@ impl<'a> Warnings<'a> {
 
     /// Warns of a program that was rebuilt or edited while it played.
     pub(crate) fn add_changes(&mut self, name: &str, files: &Snapshot) {
-        let warning = |file| format!("{name}: {file} was changed during the run, so the games may be of two versions");
+        let warning = |file| {
+            format!(
+                "{name}: {file} was changed during the run, so the games may be of two versions"
+            )
+        };
         self.add(files.changed().map(warning));
     }
 }
@@ -69,8 +86,16 @@ pub(super) fn of_games(tally: &Tally) -> Vec<String> {
             result.games / 2
         ));
     }
-    for (name, faults) in tally.names.iter().zip(result.faults_by_engine).filter(|(_, faults)| *faults > 0) {
-        warnings.push(format!("{name} forfeited {faults} of the {} games, which count as its losses", result.games));
+    for (name, faults) in tally
+        .names
+        .iter()
+        .zip(result.faults_by_engine)
+        .filter(|(_, faults)| *faults > 0)
+    {
+        warnings.push(format!(
+            "{name} forfeited {faults} of the {} games, which count as its losses",
+            result.games
+        ));
     }
     warnings
 }
@@ -81,7 +106,8 @@ fn of_time(name: &str, spec: &Spec, time: Option<Duration>, usage: &Usage) -> Op
     let milliseconds = |time: Duration| 1e3 * time.as_secs_f64();
     let by_move = time.map(milliseconds);
     let by_clock = spec.clock.map(|clock| {
-        milliseconds(clock.remaining) * usage.games as f64 / usage.turns as f64 + milliseconds(clock.increment)
+        milliseconds(clock.remaining) * usage.games as f64 / usage.turns as f64
+            + milliseconds(clock.increment)
     });
     let given = by_move.into_iter().chain(by_clock).reduce(f64::min)?;
     // Beside a depth or a node limit, time is only a cap.
@@ -91,5 +117,7 @@ fn of_time(name: &str, spec: &Spec, time: Option<Duration>, usage: &Usage) -> Op
         _ if mean < FAR_LESS * given && !is_cap => "less",
         _ => return None,
     };
-    Some(format!("{name} took {mean:.1} ms a move, far {verdict} than its time of {given:.0} ms"))
+    Some(format!(
+        "{name} took {mean:.1} ms a move, far {verdict} than its time of {given:.0} ms"
+    ))
 }

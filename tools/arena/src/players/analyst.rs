@@ -10,9 +10,15 @@ impl<G: Playable> Entrant<G> {
     /// A scorer of positions. At depth 0 our own gives the static value, and the move that one ply prefers.
     pub fn analyst(&self) -> Result<Box<dyn Analyst<G>>, Error> {
         if !self.reports_scores() {
-            return Err(Error::at(self.name(), "its protocol reports no scores; use nboard or egaroucid"));
+            return Err(Error::at(
+                self.name(),
+                "its protocol reports no scores; use nboard or egaroucid",
+            ));
         }
-        Ok(Box::new(Oracle { entrant: self.clone(), player: self.player()? }))
+        Ok(Box::new(Oracle {
+            entrant: self.clone(),
+            player: self.player()?,
+        }))
     }
 
     /// Its move at the end of a game that it is shown afresh. This is all that a player with no scores can be asked.
@@ -21,18 +27,28 @@ impl<G: Playable> Entrant<G> {
         let (game, limits) = (&self.game, self.limits());
         let ask = || {
             let mut player = self.player()?;
-            if let Some(pass) = game.pass().filter(|&pass| game.play(line.end(), pass).is_some()) {
+            if let Some(pass) = game
+                .pass()
+                .filter(|&pass| game.play(line.end(), pass).is_some())
+            {
                 return Ok(pass);
             }
             player.new_game(&limits)?;
-            let played = player.choose(line, &limits)?.played.filter(|&played| game.play(line.end(), played).is_some());
+            let played = player
+                .choose(line, &limits)?
+                .played
+                .filter(|&played| game.play(line.end(), played).is_some());
             played.ok_or_else(|| fault("resigned, or played an illegal move"))
         };
         let played = ask();
         self.cancel.check()?;
         played.map_err(|error: Error| {
             let moves = game.moves_text(&line.placements(game));
-            Error::new(format!("{} {error}, after the moves {moves:?}", self.name())).with_kind(error.kind())
+            Error::new(format!(
+                "{} {error}, after the moves {moves:?}",
+                self.name()
+            ))
+            .with_kind(error.kind())
         })
     }
 }
@@ -51,7 +67,11 @@ impl<G: Playable> Oracle<G> {
         let legal = game.legal_moves(position);
         // Engines often play a forced move without looking, and then their score means nothing.
         if let (&[forced], Some(_)) = (&legal[..], self.entrant.program()) {
-            let mut analysis = self.consult(&game.play(position, forced).expect("a legal move can be played"))?;
+            let mut analysis = self.consult(
+                &game
+                    .play(position, forced)
+                    .expect("a legal move can be played"),
+            )?;
             analysis.best = Some(forced);
             analysis.score = 0.0 - analysis.score;
             return Ok(analysis);
@@ -63,9 +83,15 @@ impl<G: Playable> Oracle<G> {
         let reply = self.player.choose(&Line::new(*position), &limits)?;
         let played = reply.played.filter(|played| legal.contains(played));
         let played = played.ok_or_else(|| fault("played an illegal move"))?;
-        let score = reply.score.filter(|score| score.abs() <= game.max_score() as f32);
+        let score = reply
+            .score
+            .filter(|score| score.abs() <= game.max_score() as f32);
         let score = score.ok_or_else(|| fault("reported no score, or one out of range"))?;
-        Ok(if reply.exact { Analysis::solved(Some(played), score) } else { Analysis::new(Some(played), score) })
+        Ok(if reply.exact {
+            Analysis::solved(Some(played), score)
+        } else {
+            Analysis::new(Some(played), score)
+        })
     }
 }
 
@@ -76,7 +102,8 @@ impl<G: Playable> Analyst<G> for Oracle<G> {
         self.entrant.cancel.check()?;
         analysis.map_err(|error| {
             let board = self.entrant.game.board_text(position);
-            Error::new(format!("{} {error}, on {board}", self.entrant.name())).with_kind(error.kind())
+            Error::new(format!("{} {error}, on {board}", self.entrant.name()))
+                .with_kind(error.kind())
         })
     }
 }

@@ -23,7 +23,11 @@ pub struct Entrant<G: Playable> {
 
 #[derive(Clone)]
 enum Source<G: Playable> {
-    Own { name: String, sha256: String, evaluator: G::Evaluator },
+    Own {
+        name: String,
+        sha256: String,
+        evaluator: G::Evaluator,
+    },
     Outside(Program),
 }
 
@@ -52,19 +56,33 @@ impl<G: Playable> Entrant<G> {
             }
             None => {
                 let name = spec.model.as_deref().or(default_model(game));
-                let model =
-                    Model::open(name.ok_or_else(|| Error::new("this game has no shipped model; give model=FILE"))?)?;
-                Source::Own { evaluator: model.evaluator(game)?, name: model.name, sha256: model.sha256 }
+                let model = Model::open(name.ok_or_else(|| {
+                    Error::new("this game has no shipped model; give model=FILE")
+                })?)?;
+                Source::Own {
+                    evaluator: model.evaluator(game)?,
+                    name: model.name,
+                    sha256: model.sha256,
+                }
             }
         };
-        let entrant = Entrant { game: game.clone(), spec, source, cancel };
+        let entrant = Entrant {
+            game: game.clone(),
+            spec,
+            source,
+            cancel,
+        };
         entrant.player()?;
         entrant.program().map(Program::check).transpose()?;
         Ok(entrant)
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
-        if let Source::Outside(program) = &self.source { Some(program) } else { None }
+        if let Source::Outside(program) = &self.source {
+            Some(program)
+        } else {
+            None
+        }
     }
 
     /// The spec's name, or else the model's, the program's or, for an interpreter, its script's.
@@ -82,7 +100,9 @@ impl<G: Playable> Entrant<G> {
 
     fn settings(&self) -> Settings {
         match &self.source {
-            Source::Own { .. } => Settings::of_own(&self.spec, self.game.name(), self.game.search_abilities()),
+            Source::Own { .. } => {
+                Settings::of_own(&self.spec, self.game.name(), self.game.search_abilities())
+            }
             Source::Outside(program) => Settings::of_outside(&self.spec, program),
         }
     }
@@ -105,7 +125,11 @@ impl<G: Playable> Entrant<G> {
     }
 
     pub(crate) fn warnings_for(&self, name: &str) -> Vec<String> {
-        self.settings().doubts.iter().map(|doubt| format!("{name}: {doubt}")).collect()
+        self.settings()
+            .doubts
+            .iter()
+            .map(|doubt| format!("{name}: {doubt}"))
+            .collect()
     }
 
     /// The threads that one of its searches takes.
@@ -116,18 +140,26 @@ impl<G: Playable> Entrant<G> {
 
     /// The language that decides its time on Botzone.
     pub(crate) fn language(&self) -> Language {
-        self.spec.language.or_else(|| self.program()?.language()).unwrap_or_default()
+        self.spec
+            .language
+            .or_else(|| self.program()?.language())
+            .unwrap_or_default()
     }
 
     /// Whether Botzone's limits are a matter of concern for it.
     pub(crate) fn is_for_botzone(&self) -> bool {
-        self.spec.botzone_limits || self.program().is_some_and(|program| program.protocol.is_botzone())
+        self.spec.botzone_limits
+            || self
+                .program()
+                .is_some_and(|program| program.protocol.is_botzone())
     }
 
     /// Its name in a saved game, which has no path in it.
     pub(crate) fn stored_name(&self) -> String {
         let name = self.name();
-        let file = Path::new(&name).file_name().filter(|_| self.spec.name.is_none());
+        let file = Path::new(&name)
+            .file_name()
+            .filter(|_| self.spec.name.is_none());
         file.map_or(name.clone(), |file| file.display().to_string())
     }
 
@@ -137,7 +169,9 @@ impl<G: Playable> Entrant<G> {
 
     /// The time a move that it is told, or else that the user meant it to have.
     pub(crate) fn expected_time(&self) -> Option<Duration> {
-        self.settings().told_time.or(self.spec.time.filter(|_| !self.spec.is_time_default))
+        self.settings()
+            .told_time
+            .or(self.spec.time.filter(|_| !self.spec.is_time_default))
     }
 
     /// All that decides its play, with no path in it. A program is known by the hashes of itself and of the files
@@ -154,7 +188,10 @@ impl<G: Playable> Entrant<G> {
 
     fn identified_by(&self, identify: fn(&Program) -> String) -> String {
         let who = match &self.source {
-            Source::Own { sha256, .. } => format!("model {sha256:.12}, hash {}", self.spec.options.table_megabytes),
+            Source::Own { sha256, .. } => format!(
+                "model {sha256:.12}, hash {}",
+                self.spec.options.table_megabytes
+            ),
             Source::Outside(program) => identify(program),
         };
         format!("{who} ({})", settings::all_text(&self.spec))
@@ -191,37 +228,70 @@ impl<G: Playable> Entrant<G> {
 
     /// The name under which a model stores a parameter, which may have others.
     pub(crate) fn parameter_name<'a>(&self, word: &'a str) -> &'a str {
-        let known = self.game.parameters().iter().find(|parameter| parameter.is_called(word));
-        known.filter(|_| self.program().is_none()).map_or(word, |parameter| parameter.name)
+        let known = self
+            .game
+            .parameters()
+            .iter()
+            .find(|parameter| parameter.is_called(word));
+        known
+            .filter(|_| self.program().is_none())
+            .map_or(word, |parameter| parameter.name)
     }
 
     /// The same player with no limit but this depth.
     pub fn at_depth(&self, depth: u32) -> Entrant<G> {
-        let spec = Spec { depth: Some(depth), nodes: None, exact: None, time: None, clock: None, ..self.spec.clone() };
-        Entrant { spec, ..self.clone() }
+        let spec = Spec {
+            depth: Some(depth),
+            nodes: None,
+            exact: None,
+            time: None,
+            clock: None,
+            ..self.spec.clone()
+        };
+        Entrant {
+            spec,
+            ..self.clone()
+        }
     }
 
     /// The path or shipped name of the model, if this is one of ours.
     pub fn model_name(&self) -> Option<&str> {
-        if let Source::Own { name, .. } = &self.source { Some(name) } else { None }
+        if let Source::Own { name, .. } = &self.source {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// The hash of the model, if this is one of ours.
     pub fn model_hash(&self) -> Option<&str> {
-        if let Source::Own { sha256, .. } = &self.source { Some(sha256) } else { None }
+        if let Source::Own { sha256, .. } = &self.source {
+            Some(sha256)
+        } else {
+            None
+        }
     }
 
     /// Whether it reports scores. Just those that do can also play from a board that is set up.
     #[doc(hidden)]
     pub fn reports_scores(&self) -> bool {
-        self.program().is_none_or(|program| matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid))
+        self.program().is_none_or(|program| {
+            matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid)
+        })
     }
 
     pub(crate) fn check_openings(&self, openings: &[Line<G>]) -> Result<(), Error> {
-        if self.reports_scores() || openings.iter().all(|line| *line.start() == self.game.start()) {
+        if self.reports_scores()
+            || openings
+                .iter()
+                .all(|line| *line.start() == self.game.start())
+        {
             return Ok(());
         }
-        Err(Error::at(self.name(), "its protocol cannot set up a board, so the openings have to be lists of moves"))
+        Err(Error::at(
+            self.name(),
+            "its protocol cannot set up a board, so the openings have to be lists of moves",
+        ))
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -232,7 +302,9 @@ impl<G: Playable> Entrant<G> {
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G>>, Error> {
         match &self.source {
-            Source::Own { evaluator, .. } => Ok(Box::new(Own::<G>(self.game.searcher(evaluator, &self.spec.options)?))),
+            Source::Own { evaluator, .. } => Ok(Box::new(Own::<G>(
+                self.game.searcher(evaluator, &self.spec.options)?,
+            ))),
             Source::Outside(program) => client(&self.game, program),
         }
     }

@@ -15,6 +15,11 @@ impl<G: Game> Player<G> for Own<G> {
         let started = Instant::now();
         let analysis = self.0.search(line.end(), limits);
         let cost = Cost::of(started.elapsed());
-        Ok(Reply { played: analysis.best, score: Some(analysis.score), exact: analysis.exact, cost })
+        Ok(Reply {
+            played: analysis.best,
+            score: Some(analysis.score),
+            exact: analysis.exact,
+            cost,
+        })
     }
 }

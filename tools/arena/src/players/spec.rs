@@ -87,7 +87,10 @@ impl Spec {
             spec.clock = common.clock;
         }
         if !spec.is_limited() {
-            let is_bot = spec.command.as_ref().is_some_and(|(protocol, _)| protocol.is_botzone());
+            let is_bot = spec
+                .command
+                .as_ref()
+                .is_some_and(|(protocol, _)| protocol.is_botzone());
             spec.time = Some(if is_bot { BOTZONE_TIME } else { DEFAULT_TIME });
             spec.is_time_default = true;
         }
@@ -96,9 +99,17 @@ impl Spec {
 
     /// Egaroucid's `-time SECONDS`. It starts that clock again with each position that it is given, so we keep it.
     fn clock_in_command(&self) -> Option<Clock> {
-        let (_, words) = self.command.as_ref().filter(|(protocol, _)| *protocol == Protocol::Egaroucid)?;
-        let seconds: u32 = words.windows(2).find(|pair| pair[0] == "-time")?[1].parse().ok()?;
-        Some(Clock { remaining: Duration::from_secs(seconds.into()), increment: Duration::ZERO })
+        let (_, words) = self
+            .command
+            .as_ref()
+            .filter(|(protocol, _)| *protocol == Protocol::Egaroucid)?;
+        let seconds: u32 = words.windows(2).find(|pair| pair[0] == "-time")?[1]
+            .parse()
+            .ok()?;
+        Some(Clock {
+            remaining: Duration::from_secs(seconds.into()),
+            increment: Duration::ZERO,
+        })
     }
 
     /// The paths that may be files that the player reads, and that no output may replace.
@@ -106,7 +117,9 @@ impl Spec {
     pub fn paths(&self) -> Vec<PathBuf> {
         let dir = self.dir.as_deref().unwrap_or(Path::new(""));
         let words = self.command.iter().flat_map(|(_, words)| words);
-        let values = words.clone().filter_map(|word| Some(word.split_once('=')?.1));
+        let values = words
+            .clone()
+            .filter_map(|word| Some(word.split_once('=')?.1));
         words
             .map(String::as_str)
             .chain(values)
@@ -118,16 +131,24 @@ impl Spec {
 
 /// Reads milliseconds.
 pub fn parse_time(text: &str) -> Result<Duration, Error> {
-    let milliseconds = text.parse().ok().filter(|&number| number <= MAX_MILLISECONDS);
-    milliseconds
-        .map(Duration::from_millis)
-        .ok_or_else(|| Error::new(format!("expected a whole number of milliseconds, found {text:?}")))
+    let milliseconds = text
+        .parse()
+        .ok()
+        .filter(|&number| number <= MAX_MILLISECONDS);
+    milliseconds.map(Duration::from_millis).ok_or_else(|| {
+        Error::new(format!(
+            "expected a whole number of milliseconds, found {text:?}"
+        ))
+    })
 }
 
 /// Reads a game clock in milliseconds, such as `60000` or, with an increment, `10000+100`.
 pub fn parse_clock(text: &str) -> Result<Clock, Error> {
     let (remaining, increment) = text.split_once('+').unwrap_or((text, "0"));
-    Ok(Clock { remaining: parse_time(remaining)?, increment: parse_time(increment)? })
+    Ok(Clock {
+        remaining: parse_time(remaining)?,
+        increment: parse_time(increment)?,
+    })
 }
 
 /// Splits at spaces outside double quotes. There is no shell, and a backslash is an ordinary character.
@@ -169,15 +190,24 @@ impl FromStr for Spec {
             }
             let (pair, after) = rest.split_once(',').unwrap_or((rest, ""));
             rest = after.trim_start();
-            let no_key = || Error::new(format!("expected key=value, found {pair:?}; a model is given as model={pair}"));
-            let (key, value) =
-                pair.split_once('=').map(|(key, value)| (key.trim(), value.trim())).ok_or_else(no_key)?;
+            let no_key = || {
+                Error::new(format!(
+                    "expected key=value, found {pair:?}; a model is given as model={pair}"
+                ))
+            };
+            let (key, value) = pair
+                .split_once('=')
+                .map(|(key, value)| (key.trim(), value.trim()))
+                .ok_or_else(no_key)?;
             if keys.contains(&key) {
                 return Err(Error::new(format!("{key} is given twice")));
             }
             keys.push(key);
-            let whole =
-                || value.parse::<u32>().map_err(|_| Error::new(format!("{key} must be a whole number, not {value:?}")));
+            let whole = || {
+                value
+                    .parse::<u32>()
+                    .map_err(|_| Error::new(format!("{key} must be a whole number, not {value:?}")))
+            };
             let named = |error: Error| Error::at(key, error);
             match key {
                 "name" => spec.name = Some(value.to_string()),
@@ -185,8 +215,18 @@ impl FromStr for Spec {
                 "protocol" => protocol = Some(value.parse()?),
                 "dir" => spec.dir = Some(value.into()),
                 "nodes" => {
-                    let wrong = || Error::new(format!("nodes must be a whole number above 0, not {value:?}"));
-                    spec.nodes = Some(value.parse().ok().filter(|&nodes| nodes > 0).ok_or_else(wrong)?);
+                    let wrong = || {
+                        Error::new(format!(
+                            "nodes must be a whole number above 0, not {value:?}"
+                        ))
+                    };
+                    spec.nodes = Some(
+                        value
+                            .parse()
+                            .ok()
+                            .filter(|&nodes| nodes > 0)
+                            .ok_or_else(wrong)?,
+                    );
                 }
                 "level" => spec.level = Some(whole()?),
                 "language" => spec.language = Some(value.parse().map_err(named)?),
@@ -198,31 +238,57 @@ impl FromStr for Spec {
                 "threads" => spec.options.threads = whole()? as usize,
                 "hash" => spec.options.table_megabytes = whole()? as usize,
                 _ => {
-                    let unknown = || Error::new(format!("unknown key {key:?}; a search parameter takes a number"));
-                    spec.options.parameters.push((key.to_string(), value.parse().map_err(|_| unknown())?));
+                    let unknown = || {
+                        Error::new(format!(
+                            "unknown key {key:?}; a search parameter takes a number"
+                        ))
+                    };
+                    spec.options
+                        .parameters
+                        .push((key.to_string(), value.parse().map_err(|_| unknown())?));
                 }
             }
         }
         let for_outside = |key: &str| match key {
-            "name" | "protocol" | "language" | "dir" | "depth" | "nodes" | "time" | "clock" | "timeout" => true,
+            "name" | "protocol" | "language" | "dir" | "depth" | "nodes" | "time" | "clock"
+            | "timeout" => true,
             _ => key == "threads" && protocol == Some(Protocol::Gomocup),
         };
-        if let Some(key) = keys.iter().find(|key| spec.level.is_some() && !["level", "name"].contains(key)) {
-            return Err(Error::new(format!("a level is a fixed player, so it takes no {key}")));
+        if let Some(key) = keys
+            .iter()
+            .find(|key| spec.level.is_some() && !["level", "name"].contains(key))
+        {
+            return Err(Error::new(format!(
+                "a level is a fixed player, so it takes no {key}"
+            )));
         }
-        spec.is_interaction_unknown = protocol.is_none() && words.as_ref().is_some_and(|words| is_source(&words[0]));
-        match (protocol.or(spec.is_interaction_unknown.then_some(Protocol::Botzone)), words) {
-            (None, None) if spec.language.is_some() => return Err(Error::new("language needs cmd, the bot to start")),
-            (None, None) if spec.dir.is_some() => return Err(Error::new("dir needs cmd, the program to start in it")),
+        spec.is_interaction_unknown =
+            protocol.is_none() && words.as_ref().is_some_and(|words| is_source(&words[0]));
+        match (
+            protocol.or(spec.is_interaction_unknown.then_some(Protocol::Botzone)),
+            words,
+        ) {
+            (None, None) if spec.language.is_some() => {
+                return Err(Error::new("language needs cmd, the bot to start"));
+            }
+            (None, None) if spec.dir.is_some() => {
+                return Err(Error::new("dir needs cmd, the program to start in it"));
+            }
             (None, None) => {}
             (Some(protocol), Some(words)) => match keys.into_iter().find(|key| !for_outside(key)) {
                 Some(key) => {
-                    return Err(Error::new(format!("{key} does not apply to an outside program; set it in cmd")));
+                    return Err(Error::new(format!(
+                        "{key} does not apply to an outside program; set it in cmd"
+                    )));
                 }
                 None => spec.command = Some((protocol, words)),
             },
             (Some(_), None) => return Err(Error::new("protocol needs cmd, the program to start")),
-            (None, Some(_)) => return Err(Error::new("cmd needs a protocol before it, as in protocol=gtp,cmd=...")),
+            (None, Some(_)) => {
+                return Err(Error::new(
+                    "cmd needs a protocol before it, as in protocol=gtp,cmd=...",
+                ));
+            }
         }
         Ok(spec)
     }

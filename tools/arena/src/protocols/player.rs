@@ -30,7 +30,12 @@ pub(crate) struct Reply<M> {
 
 impl<M> Reply<M> {
     pub(crate) fn unscored(played: Option<M>, cost: Cost) -> Reply<M> {
-        Reply { played, score: None, exact: false, cost }
+        Reply {
+            played,
+            score: None,
+            exact: false,
+            cost,
+        }
     }
 }
 
@@ -47,7 +52,11 @@ pub(crate) struct Cost {
 
 impl Cost {
     pub(crate) fn of(time: Duration) -> Cost {
-        Cost { time, peak_kilobytes: None, was_running: false }
+        Cost {
+            time,
+            peak_kilobytes: None,
+            was_running: false,
+        }
     }
 }
 
@@ -77,5 +86,8 @@ pub(super) fn moves_left<G: Game>(game: &G, position: &G::Position) -> u32 {
 
 /// The time for the rest of the game, for a protocol that knows no time by the move.
 pub(super) fn game_time(limits: &Limits, moves_left: u32) -> Option<Duration> {
-    limits.clock.map(|clock| clock.remaining).or(limits.move_time.map(|time| time * moves_left))
+    limits
+        .clock
+        .map(|clock| clock.remaining)
+        .or(limits.move_time.map(|time| time * moves_left))
 }

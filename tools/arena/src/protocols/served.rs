@@ -25,15 +25,22 @@ pub struct Setup {
 impl Setup {
     /// A search with no book.
     pub fn new(model: Model, options: SearchOptions) -> Setup {
-        Setup { model, options, book: None, seed: 1 }
+        Setup {
+            model,
+            options,
+            book: None,
+            seed: 1,
+        }
     }
 
     pub(super) fn searcher<G: Game>(&self, game: &G) -> Result<Box<dyn Searcher<G>>, Error> {
         let searcher = game.searcher(&self.model.evaluator(game)?, &self.options)?;
-        Ok(match self.book.as_ref().filter(|book| book.0 == game.variant()) {
-            Some((_, book)) => book.before(game, searcher, self.seed),
-            None => Box::new(searcher),
-        })
+        Ok(
+            match self.book.as_ref().filter(|book| book.0 == game.variant()) {
+                Some((_, book)) => book.before(game, searcher, self.seed),
+                None => Box::new(searcher),
+            },
+        )
     }
 }
 
@@ -54,9 +61,21 @@ pub struct Served<G: Game> {
 
 impl<G: Game> Served<G> {
     /// An engine that starts now.
-    pub fn new(game: &G, setup: Setup, limits: Limits, input: Box<dyn Read + Send>) -> Result<Served<G>, Error> {
+    pub fn new(
+        game: &G,
+        setup: Setup,
+        limits: Limits,
+        input: Box<dyn Read + Send>,
+    ) -> Result<Served<G>, Error> {
         let started = Instant::now();
-        Ok(Served { searcher: setup.searcher(game)?, setup, limits, input, started, keep_running: true })
+        Ok(Served {
+            searcher: setup.searcher(game)?,
+            setup,
+            limits,
+            input,
+            started,
+            keep_running: true,
+        })
     }
 }
 

@@ -15,15 +15,27 @@ const PRIOR: f64 = 1e-3;
 /// That distribution is the observed one with each share divided by `1 + tilt * (score - mean)`, as in Fishtest's
 /// maximum likelihood estimate for a multinomial. The tilt, a Lagrange multiplier, is found by bisection.
 fn log_likelihood(pairs: Pentanomial, mean: f64) -> f64 {
-    let smoothed = || pairs.scores().map(|(score, count)| (score - mean, count + PRIOR));
+    let smoothed = || {
+        pairs
+            .scores()
+            .map(|(score, count)| (score - mean, count + PRIOR))
+    };
     let mut low = -1.0 / (1.0 - mean);
     let mut high = 1.0 / mean;
     for _ in 0..48 {
         let tilt = (low + high) / 2.0;
-        let excess: f64 = smoothed().map(|(offset, count)| count * offset / (1.0 + tilt * offset)).sum();
-        if excess > 0.0 { low = tilt } else { high = tilt }
+        let excess: f64 = smoothed()
+            .map(|(offset, count)| count * offset / (1.0 + tilt * offset))
+            .sum();
+        if excess > 0.0 {
+            low = tilt
+        } else {
+            high = tilt
+        }
     }
-    -smoothed().map(|(offset, count)| count * (1.0 + (low + high) / 2.0 * offset).ln()).sum::<f64>()
+    -smoothed()
+        .map(|(offset, count)| count * (1.0 + (low + high) / 2.0 * offset).ln())
+        .sum::<f64>()
 }
 
 /// A test of "the first engine is `elo0` stronger" against "it is `elo1` stronger", each wrongly chosen 5% of the time.
@@ -58,7 +70,9 @@ impl Sprt {
 
     /// The log-likelihood ratio of the higher Elo to the lower.
     pub(crate) fn llr(self, pairs: Pentanomial) -> f64 {
-        let [h0, h1] = self.hypotheses().map(|elo| log_likelihood(pairs, expected_score(elo)));
+        let [h0, h1] = self
+            .hypotheses()
+            .map(|elo| log_likelihood(pairs, expected_score(elo)));
         h1 - h0
     }
 }
@@ -77,11 +91,16 @@ impl FromStr for Sprt {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Sprt, Error> {
-        let sprt = text
-            .split_once(',')
-            .and_then(|(elo0, elo1)| Some(Sprt { elo0: elo0.trim().parse().ok()?, elo1: elo1.trim().parse().ok()? }));
-        let sound = |sprt: &Sprt| -1000.0 <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= 1000.0;
-        sprt.filter(sound)
-            .ok_or_else(|| Error::new("expected ELO0,ELO1 with ELO0 below ELO1, both within 1000, such as 0,20"))
+        let sprt = text.split_once(',').and_then(|(elo0, elo1)| {
+            Some(Sprt {
+                elo0: elo0.trim().parse().ok()?,
+                elo1: elo1.trim().parse().ok()?,
+            })
+        });
+        let sound =
+            |sprt: &Sprt| -1000.0 <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= 1000.0;
+        sprt.filter(sound).ok_or_else(|| {
+            Error::new("expected ELO0,ELO1 with ELO0 below ELO1, both within 1000, such as 0,20")
+        })
     }
 }

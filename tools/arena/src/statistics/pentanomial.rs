@@ -38,7 +38,10 @@ impl Pentanomial {
         if self.count() == 0 {
             0.5
         } else {
-            self.scores().map(|(score, count)| score * count).sum::<f64>() / self.count() as f64
+            self.scores()
+                .map(|(score, count)| score * count)
+                .sum::<f64>()
+                / self.count() as f64
         }
     }
 
@@ -48,11 +51,16 @@ impl Pentanomial {
     pub(crate) fn elo(self) -> Elo {
         let count = self.count().max(1) as f64;
         let score = self.score();
-        let squares: f64 = self.scores().map(|(result, count)| count * (result - score).powi(2)).sum();
-        let effective_size = count * (self.count() as f64 * score * (1.0 - score) + 0.25) / (squares + 0.25);
+        let squares: f64 = self
+            .scores()
+            .map(|(result, count)| count * (result - score).powi(2))
+            .sum();
+        let effective_size =
+            count * (self.count() as f64 * score * (1.0 - score) + 0.25) / (squares + 0.25);
         let spread = Z * Z / effective_size;
         let half = (spread * score * (1.0 - score) + spread * spread / 4.0).sqrt();
-        let [low, high] = [-half, half].map(|offset| (score + spread / 2.0 + offset) / (1.0 + spread));
+        let [low, high] =
+            [-half, half].map(|offset| (score + spread / 2.0 + offset) / (1.0 + spread));
         let within = |score: f64, margin: f64| elo(score.clamp(margin, 1.0 - margin));
         Elo {
             low: within(low, 1.0 / (80.0 * count)),

@@ -21,11 +21,20 @@ pub(crate) struct Ratings {
 }
 
 /// The sum over the pairings of a weight times the outer product of their difference of ratings.
-fn laplacian(players: usize, pairings: &[Results], weight: impl Fn(&Results) -> f64) -> Array2<f64> {
+fn laplacian(
+    players: usize,
+    pairings: &[Results],
+    weight: impl Fn(&Results) -> f64,
+) -> Array2<f64> {
     let mut matrix = Array2::zeros((players, players));
     for pairing @ &([one, other], _) in pairings {
         let weight = weight(pairing);
-        for (row, column, sign) in [(one, one, 1.0), (other, other, 1.0), (one, other, -1.0), (other, one, -1.0)] {
+        for (row, column, sign) in [
+            (one, one, 1.0),
+            (other, other, 1.0),
+            (one, other, -1.0),
+            (other, one, -1.0),
+        ] {
             matrix[[row, column]] += sign * weight;
         }
     }
@@ -40,8 +49,9 @@ impl Ratings {
     pub(crate) fn fit(players: usize, pairings: &[Results]) -> Ratings {
         let imagined = IMAGINED_PAIRS * (players - 1) as f64 / pairings.len().max(1) as f64;
         let count = |pairing: &Results| pairing.1.count() as f64 + imagined;
-        let expected =
-            |logits: &Array1<f64>, &([one, other], _): &Results| 1.0 / (1.0 + (logits[other] - logits[one]).exp());
+        let expected = |logits: &Array1<f64>, &([one, other], _): &Results| {
+            1.0 / (1.0 + (logits[other] - logits[one]).exp())
+        };
         let mut logits = Array1::zeros(players);
         let mut spread = Array2::eye(players);
         for _ in 0..MOST_STEPS {
@@ -52,10 +62,13 @@ impl Ratings {
                 gradient[one] += surplus;
                 gradient[other] -= surplus;
             }
-            let information =
-                |pairing: &Results| count(pairing) * expected(&logits, pairing) * (1.0 - expected(&logits, pairing));
+            let information = |pairing: &Results| {
+                count(pairing) * expected(&logits, pairing) * (1.0 - expected(&logits, pairing))
+            };
             // Only differences are known. The constant pins the mean, and the ridge holds where no games join two groups.
-            spread = inverse(&(laplacian(players, pairings, information) + 1.0 + 1e-9 * Array2::eye(players)));
+            spread = inverse(
+                &(laplacian(players, pairings, information) + 1.0 + 1e-9 * Array2::eye(players)),
+            );
             let step = spread.dot(&gradient);
             let longest = step.fold(0.0f64, |most, change: &f64| most.max(change.abs()));
             logits.scaled_add(1.0 / longest.max(1.0), &step);
@@ -63,27 +76,49 @@ impl Ratings {
                 break;
             }
         }
-        let coin = |pairing: &Results| expected(&logits, pairing) * (1.0 - expected(&logits, pairing));
+        let coin =
+            |pairing: &Results| expected(&logits, pairing) * (1.0 - expected(&logits, pairing));
         let squares = |pairing: &Results| -> f64 {
-            pairing.1.scores().map(|(score, count)| count * (score - expected(&logits, pairing)).powi(2)).sum()
+            pairing
+                .1
+                .scores()
+                .map(|(score, count)| count * (score - expected(&logits, pairing)).powi(2))
+                .sum()
         };
-        let pairs: f64 = pairings.iter().map(|pairing| pairing.1.count() as f64).sum();
+        let pairs: f64 = pairings
+            .iter()
+            .map(|pairing| pairing.1.count() as f64)
+            .sum();
         // The fit has taken up some of the scatter.
         let freedom = pairs / (pairs - (players - 1) as f64).max(pairs / 2.0).max(1.0);
         // One imagined toss keeps a few equal results from passing for certainty.
         let dispersion = (freedom * pairings.iter().map(squares).sum::<f64>() + 0.25)
-            / (pairings.iter().map(|pairing| pairing.1.count() as f64 * coin(pairing)).sum::<f64>() + 0.25);
+            / (pairings
+                .iter()
+                .map(|pairing| pairing.1.count() as f64 * coin(pairing))
+                .sum::<f64>()
+                + 0.25);
         let variance = |pairing: &Results| {
             let pooled = POOLED_PAIRS * dispersion * coin(pairing);
-            count(pairing) * (freedom * squares(pairing) + pooled) / (pairing.1.count() as f64 + POOLED_PAIRS)
+            count(pairing) * (freedom * squares(pairing) + pooled)
+                / (pairing.1.count() as f64 + POOLED_PAIRS)
         };
-        let covariance = spread.dot(&laplacian(players, pairings, variance)).dot(&spread);
+        let covariance = spread
+            .dot(&laplacian(players, pairings, variance))
+            .dot(&spread);
         Ratings { logits, covariance }
     }
 
     fn interval(logit: f64, variance: f64) -> Elo {
-        let (estimate, margin) = (ELO_PER_LOGIT * logit, Z * ELO_PER_LOGIT * variance.max(0.0).sqrt());
-        Elo { low: estimate - margin, estimate, high: estimate + margin }
+        let (estimate, margin) = (
+            ELO_PER_LOGIT * logit,
+            Z * ELO_PER_LOGIT * variance.max(0.0).sqrt(),
+        );
+        Elo {
+            low: estimate - margin,
+            estimate,
+            high: estimate + margin,
+        }
     }
 
     /// A player's rating above the mean of all.
@@ -93,8 +128,8 @@ impl Ratings {
 
     /// How far one player is above another.
     pub(crate) fn lead(&self, one: usize, other: usize) -> Elo {
-        let variance =
-            self.covariance[[one, one]] + self.covariance[[other, other]] - 2.0 * self.covariance[[one, other]];
+        let variance = self.covariance[[one, one]] + self.covariance[[other, other]]
+            - 2.0 * self.covariance[[one, other]];
         Ratings::interval(self.logits[one] - self.logits[other], variance)
     }
 }
@@ -130,32 +165,50 @@ mod tests {
             for _ in 0..trials {
                 let truth: Vec<f64> = (0..players).map(|_| range * random.unit()).collect();
                 let mut pairings = Vec::new();
-                for (one, other) in (0..players).flat_map(|other| (0..other).map(move |one| (one, other))) {
+                for (one, other) in
+                    (0..players).flat_map(|other| (0..other).map(move |one| (one, other)))
+                {
                     let mut results = Pentanomial::default();
                     (0..pairs).for_each(|_| {
-                        results.0[simulate(expected_score(truth[one] - truth[other]), draws, &mut random)] += 1
+                        results.0[simulate(
+                            expected_score(truth[one] - truth[other]),
+                            draws,
+                            &mut random,
+                        )] += 1
                     });
                     pairings.extend((!is_gauntlet || one == 0).then_some(([one, other], results)));
                 }
-                let (ratings, mean) = (Ratings::fit(players, &pairings), truth.iter().sum::<f64>() / players as f64);
+                let (ratings, mean) = (
+                    Ratings::fit(players, &pairings),
+                    truth.iter().sum::<f64>() / players as f64,
+                );
                 let holds = |&player: &usize| {
-                    (ratings.elo(player).low..ratings.elo(player).high).contains(&(truth[player] - mean))
+                    (ratings.elo(player).low..ratings.elo(player).high)
+                        .contains(&(truth[player] - mean))
                 };
                 held += (0..players).filter(holds).count();
             }
             let share = held as f64 / (trials * players) as f64;
             println!("{players} players, {pairs} pairs: {share:.3}");
-            assert!((0.93..=0.97).contains(&share), "{players} players, {pairs} pairs: {share}");
+            assert!(
+                (0.93..=0.97).contains(&share),
+                "{players} players, {pairs} pairs: {share}"
+            );
         }
     }
 
     #[test]
     fn two_players_are_as_far_apart_as_their_match_says() {
         let results = Pentanomial([20, 100, 200, 160, 45]);
-        let (lead, match_elo) = (Ratings::fit(2, &[([0, 1], results)]).lead(0, 1), results.elo());
-        for (own, other) in
-            [(lead.low, match_elo.low), (lead.estimate, match_elo.estimate), (lead.high, match_elo.high)]
-        {
+        let (lead, match_elo) = (
+            Ratings::fit(2, &[([0, 1], results)]).lead(0, 1),
+            results.elo(),
+        );
+        for (own, other) in [
+            (lead.low, match_elo.low),
+            (lead.estimate, match_elo.estimate),
+            (lead.high, match_elo.high),
+        ] {
             assert!((own - other).abs() < 0.5, "{lead:?} and {match_elo:?}");
         }
     }

@@ -12,16 +12,20 @@ fn elo_and_its_interval_are_those_of_fastchess() {
     ] {
         let ours = Pentanomial(counts).elo();
         assert!((ours.estimate - elo).abs() < 0.005, "{counts:?}: {ours:?}");
-        assert!(((ours.high - ours.low) / 2.0 / error - 1.0).abs() < 0.01, "{counts:?}: {ours:?}");
+        assert!(
+            ((ours.high - ours.low) / 2.0 / error - 1.0).abs() < 0.01,
+            "{counts:?}: {ours:?}"
+        );
     }
 }
 
 /// The cases of fastchess's own tests of its logistic pentanomial SPRT.
 #[test]
 fn the_llr_is_that_of_fastchess() {
-    for (counts, hypotheses, llr) in
-        [([223, 9863, 21279, 10037, 246], "0.5,2.5", -3.07), ([871, 26175, 55983, 26678, 821], "0,2", -4.98)]
-    {
+    for (counts, hypotheses, llr) in [
+        ([223, 9863, 21279, 10037, 246], "0.5,2.5", -3.07),
+        ([871, 26175, 55983, 26678, 821], "0,2", -4.98),
+    ] {
         let ours = hypotheses.parse::<Sprt>().unwrap().llr(Pentanomial(counts));
         assert!((ours - llr).abs() < 0.005, "{counts:?}: {ours}");
     }
@@ -63,15 +67,24 @@ fn simulate(elo: f64, random: &mut Random) -> usize {
 #[test]
 fn every_tally_gives_finite_ordered_figures() {
     for code in 0..4usize.pow(5) {
-        let pairs = Pentanomial(std::array::from_fn(|result| [0, 1, 7, 1_000_000][code >> (2 * result) & 3]));
-        let Elo { low, estimate, high } = pairs.elo();
+        let pairs = Pentanomial(std::array::from_fn(|result| {
+            [0, 1, 7, 1_000_000][code >> (2 * result) & 3]
+        }));
+        let Elo {
+            low,
+            estimate,
+            high,
+        } = pairs.elo();
         assert!(
             low.is_finite() && high.is_finite() && low < estimate && estimate < high,
             "{pairs:?}: {low} {estimate} {high}"
         );
         assert_eq!(estimate.partial_cmp(&0.0), pairs.score().partial_cmp(&0.5));
         for text in ["0,5", "-1000,1000", "999,1000"] {
-            assert!(text.parse::<Sprt>().unwrap().llr(pairs).is_finite(), "{pairs:?} {text}");
+            assert!(
+                text.parse::<Sprt>().unwrap().llr(pairs).is_finite(),
+                "{pairs:?} {text}"
+            );
         }
     }
 }

@@ -3,7 +3,9 @@
 use super::result::TournamentResult;
 use super::table::{Player, Table};
 use crate::games::Playable;
-use crate::play::{BROKEN, Openings, Outcome, Played, Seat, Warnings, Worker, announce, play_game, run_in_order};
+use crate::play::{
+    BROKEN, Openings, Outcome, Played, Seat, Warnings, Worker, announce, play_game, run_in_order,
+};
 use crate::players::{Entrant, labels};
 use crate::protocols::fault;
 use evalsmith_data::Record;
@@ -62,7 +64,10 @@ impl<G: Playable> Tournament<G> {
             true => one == 0 || !self.gauntlet,
             false => other == one + 1,
         };
-        (0..players).flat_map(|other| (0..other).map(move |one| [one, other])).filter(meet).collect()
+        (0..players)
+            .flat_map(|other| (0..other).map(move |one| [one, other]))
+            .filter(meet)
+            .collect()
     }
 }
 
@@ -94,11 +99,18 @@ pub fn play_tournament<G: Playable>(
     report: Reporter,
 ) -> Result<TournamentResult, Error> {
     if !(2..=MOST_PLAYERS).contains(&entrants.len()) {
-        return Err(Error::usage(format!("a tournament takes 2 to {MOST_PLAYERS} players, not {}", entrants.len())));
+        return Err(Error::usage(format!(
+            "a tournament takes 2 to {MOST_PLAYERS} players, not {}",
+            entrants.len()
+        )));
     }
-    entrants.iter().try_for_each(|entrant| entrant.check_openings(&plan.openings))?;
+    entrants
+        .iter()
+        .try_for_each(|entrant| entrant.check_openings(&plan.openings))?;
     let used = Files::default().uses(entrants.iter().flat_map(|entrant| entrant.spec.paths()));
-    plan.out.as_ref().map_or(Ok(()), |out| used.writes_journal(out).check())?;
+    plan.out
+        .as_ref()
+        .map_or(Ok(()), |out| used.writes_journal(out).check())?;
     let mut run = Run::new(game, entrants, plan, report);
     if plan.out.is_some() || plan.resume {
         run.open_journal(plan.resume)?;
@@ -134,15 +146,27 @@ struct Run<'a, G: Playable> {
 }
 
 impl<'a, G: Playable> Run<'a, G> {
-    fn new(game: &'a G, entrants: &'a [Entrant<G>], plan: &'a Tournament<G>, report: Reporter<'a>) -> Run<'a, G> {
+    fn new(
+        game: &'a G,
+        entrants: &'a [Entrant<G>],
+        plan: &'a Tournament<G>,
+        report: Reporter<'a>,
+    ) -> Run<'a, G> {
         let mut table = Table::default();
-        for (entrant, label) in entrants.iter().zip(labels(&entrants.iter().collect::<Vec<_>>())) {
+        for (entrant, label) in entrants
+            .iter()
+            .zip(labels(&entrants.iter().collect::<Vec<_>>()))
+        {
             // The same player may be entered twice.
             let mut id = short_hash(&entrant.identity());
             while table.find(&id).is_some() {
                 id = short_hash(&id);
             }
-            table.players.push(Player { id, label, level: entrant.spec.level });
+            table.players.push(Player {
+                id,
+                label,
+                level: entrant.spec.level,
+            });
         }
         let warnings = Warnings::new(report);
         Run {
@@ -171,10 +195,17 @@ impl<'a, G: Playable> Run<'a, G> {
         let players = self.entrants.len();
         let mut passed = vec![0; players * players];
         self.schedule().filter_map(move |(pairing, round)| {
-            let (pairing, passed) = (self.table.pairing(pairing), &mut passed[pairing[0] * players + pairing[1]]);
+            let (pairing, passed) = (
+                self.table.pairing(pairing),
+                &mut passed[pairing[0] * players + pairing[1]],
+            );
             let saved = self.table.games_of(pairing).saturating_sub(*passed);
             *passed += 2;
-            (saved < 2).then_some(Job { pairing, round, saved })
+            (saved < 2).then_some(Job {
+                pairing,
+                round,
+                saved,
+            })
         })
     }
 
@@ -182,7 +213,10 @@ impl<'a, G: Playable> Run<'a, G> {
         let (game, plan) = (self.game, self.plan);
         let mut settings = vec![("by", "tournament".to_string())];
         settings.extend(
-            self.entrants.iter().any(|entrant| entrant.spec.botzone_limits).then(|| ("limits", "botzone".to_string())),
+            self.entrants
+                .iter()
+                .any(|entrant| entrant.spec.botzone_limits)
+                .then(|| ("limits", "botzone".to_string())),
         );
         settings.push(("openings", fingerprint(game, &plan.openings)));
         settings.push(("seed", plan.seed.to_string()));
@@ -204,26 +238,40 @@ impl<'a, G: Playable> Run<'a, G> {
                     withdrawn.push(names[side].clone());
                     return Ok(());
                 }
-                let cause =
-                    format!("the saved games have a player, {}, that this command lacks or has changed", names[side]);
+                let cause = format!(
+                    "the saved games have a player, {}, that this command lacks or has changed",
+                    names[side]
+                );
                 return Err(conflict(format!(
                     "{cause}. Players may only be added; keep an old build under another name"
                 )));
             };
             if plan.shard != Shard::WHOLE && schedule.next() != Some([one, other]) {
                 return Err(conflict(
-                    "the shard was begun with other players or more games; merge the shards first".into(),
+                    "the shard was begun with other players or more games; merge the shards first"
+                        .into(),
                 ));
             }
             saved += 1;
-            self.table.add([one, other], &outcome, outcome.key(game, &record));
+            self.table
+                .add([one, other], &outcome, outcome.key(game, &record));
             Ok(())
         };
-        let path = plan.out.clone().unwrap_or_else(|| format!("{}-tournament", game.name()).into());
+        let path = plan
+            .out
+            .clone()
+            .unwrap_or_else(|| format!("{}-tournament", game.name()).into());
         let earlier = resume.then_some(&mut recall as _);
-        self.journal = Some(Journal::start(game, &JournalPlan::new(&path, &settings), earlier, self.report)?);
+        self.journal = Some(Journal::start(
+            game,
+            &JournalPlan::new(&path, &settings),
+            earlier,
+            self.report,
+        )?);
         let uncounted = |name: &String| {
-            format!("the forfeited games of {name}, which is not entered now, stay saved but are not counted")
+            format!(
+                "the forfeited games of {name}, which is not entered now, stay saved but are not counted"
+            )
         };
         self.warnings.add(withdrawn.iter().map(uncounted));
         if resume {
@@ -233,41 +281,79 @@ impl<'a, G: Playable> Run<'a, G> {
     }
 
     fn play(&mut self) -> Result<(), Error> {
-        let Run { game, entrants, plan, report, .. } = *self;
+        let Run {
+            game,
+            entrants,
+            plan,
+            report,
+            ..
+        } = *self;
         self.warn_of_settings();
         let jobs: Vec<Job> = self.jobs().collect();
-        let games =
-            |player: usize| jobs.iter().filter(|job| job.pairing.contains(&player)).map(|job| 2 - job.saved).sum();
-        let shares: Vec<(&Entrant<G>, u64)> =
-            entrants.iter().zip((0..).map(games)).filter(|share| share.1 > 0).collect();
+        let games = |player: usize| {
+            jobs.iter()
+                .filter(|job| job.pairing.contains(&player))
+                .map(|job| 2 - job.saved)
+                .sum()
+        };
+        let shares: Vec<(&Entrant<G>, u64)> = entrants
+            .iter()
+            .zip((0..).map(games))
+            .filter(|share| share.1 > 0)
+            .collect();
         announce(game, &shares, plan.threads, report);
-        report(Progress::Task("playing", Some(jobs.iter().map(|job| 2 - job.saved).sum())));
+        report(Progress::Task(
+            "playing",
+            Some(jobs.iter().map(|job| 2 - job.saved).sum()),
+        ));
         let openings = Openings::new(game, &plan.openings, plan.seed)?;
-        let names: Vec<String> = self.table.players.iter().map(|player| player.label.name.clone()).collect();
+        let names: Vec<String> = self
+            .table
+            .players
+            .iter()
+            .map(|player| player.label.name.clone())
+            .collect();
         let play_pair = |number: u64, is_wanted: &dyn Fn() -> bool| {
-            let Job { pairing, round, saved } = jobs[number as usize];
+            let Job {
+                pairing,
+                round,
+                saved,
+            } = jobs[number as usize];
             let mut seats = pairing.map(|player| Seat::new(&entrants[player], &names[player]));
             let opening = openings.get(round)?;
-            let games = (saved..2).map(|black| play_game(game, &mut seats, black as usize, &opening, is_wanted));
+            let games = (saved..2)
+                .map(|black| play_game(game, &mut seats, black as usize, &opening, is_wanted));
             Ok((pairing, games.collect::<Result<Vec<_>, _>>()?))
         };
         let spawn = || -> Worker<_> { Box::new(&play_pair) };
         let snapshots: Vec<_> = entrants.iter().map(Entrant::snapshot).collect();
-        run_in_order(0..jobs.len() as u64, plan.threads, &spawn, &mut |(pairing, games)| {
+        run_in_order(0..jobs.len() as u64, plan.threads, &spawn, &mut |(
+            pairing,
+            games,
+        )| {
             for player in pairing {
-                self.warnings.add_changes(&names[player], &snapshots[player]);
+                self.warnings
+                    .add_changes(&names[player], &snapshots[player]);
             }
-            self.take(pairing, games).map(|()| ControlFlow::Continue(()))
+            self.take(pairing, games)
+                .map(|()| ControlFlow::Continue(()))
         })
     }
 
     /// Saves and counts a pair.
     fn take(&mut self, pairing: [usize; 2], games: Vec<Played<G>>) -> Result<(), Error> {
         (self.report)(Progress::Steps(games.len() as u64));
-        for Played { mut record, mut outcome } in games {
+        for Played {
+            mut record,
+            mut outcome,
+        } in games
+        {
             outcome.ids = Some(pairing.map(|player| self.table.players[player].id.clone()));
             record.note = outcome.to_note();
-            if let Some(reason) = self.table.add(pairing, &outcome, outcome.key(self.game, &record)) {
+            if let Some(reason) = self
+                .table
+                .add(pairing, &outcome, outcome.key(self.game, &record))
+            {
                 (self.report)(Progress::Warning(&reason));
                 self.last_fault = reason;
             }
@@ -278,12 +364,17 @@ impl<'a, G: Playable> Run<'a, G> {
         }
         self.warn_of_settings();
         // One broken player does not end the tournament of the others, so each has had its turn by then.
-        self.check_some_game_was_played((BROKEN * self.entrants.len() * self.entrants.len()) as u64 / 2)
+        self.check_some_game_was_played(
+            (BROKEN * self.entrants.len() * self.entrants.len()) as u64 / 2,
+        )
     }
 
     fn check_some_game_was_played(&self, least: u64) -> Result<(), Error> {
         match self.table.has_only_forfeits(least) {
-            true => Err(fault(format!("no game was played to its end; {}", self.last_fault))),
+            true => Err(fault(format!(
+                "no game was played to its end; {}",
+                self.last_fault
+            ))),
             false => Ok(()),
         }
     }
@@ -302,9 +393,17 @@ impl<'a, G: Playable> Run<'a, G> {
         match self.journal.take() {
             Some(mut journal) if interrupted => journal.append(&self.unsaved),
             Some(journal) if plan.out.is_some() => {
-                let ids: Vec<&str> = self.table.players.iter().map(|player| player.id.as_str()).collect();
+                let ids: Vec<&str> = self
+                    .table
+                    .players
+                    .iter()
+                    .map(|player| player.id.as_str())
+                    .collect();
                 let players = short_hash(&format!("{ids:?} {:?}", plan.pairings(ids.len())));
-                journal.finish_shard(plan.shard, &format!("games={}; players={players}", 2 * plan.pairs))
+                journal.finish_shard(
+                    plan.shard,
+                    &format!("games={}; players={players}", 2 * plan.pairs),
+                )
             }
             journal => journal.map_or(Ok(()), Journal::discard),
         }
@@ -312,12 +411,24 @@ impl<'a, G: Playable> Run<'a, G> {
 
     fn result(mut self, interrupted: bool) -> TournamentResult {
         // A program shows only in play which of its settings it applies.
-        for (player, label) in labels(&self.entrants.iter().collect::<Vec<_>>()).into_iter().enumerate() {
-            self.warnings.add_usage(&label.name, &self.entrants[player], &self.table.usage(player));
+        for (player, label) in labels(&self.entrants.iter().collect::<Vec<_>>())
+            .into_iter()
+            .enumerate()
+        {
+            self.warnings.add_usage(
+                &label.name,
+                &self.entrants[player],
+                &self.table.usage(player),
+            );
             self.table.players[player].label = label;
         }
         let mut result = self.table.result();
         self.warnings.add(std::mem::take(&mut result.warnings));
-        TournamentResult { seed: Some(self.plan.seed), warnings: self.warnings.all, interrupted, ..result }
+        TournamentResult {
+            seed: Some(self.plan.seed),
+            warnings: self.warnings.all,
+            interrupted,
+            ..result
+        }
     }
 }

@@ -29,21 +29,39 @@ impl Table {
 
     /// The pairing of two players, in whichever order it was begun.
     pub(super) fn pairing(&mut self, [one, other]: [usize; 2]) -> [usize; 2] {
-        let pairing = if self.pairings.contains_key(&[other, one]) { [other, one] } else { [one, other] };
+        let pairing = if self.pairings.contains_key(&[other, one]) {
+            [other, one]
+        } else {
+            [one, other]
+        };
         let names = || pairing.map(|player| self.players[player].label.name.clone());
-        self.pairings.entry(pairing).or_insert_with(|| Tally::new(names(), None));
+        self.pairings
+            .entry(pairing)
+            .or_insert_with(|| Tally::new(names(), None));
         pairing
     }
 
     pub(super) fn games_of(&self, pairing: [usize; 2]) -> u64 {
-        self.pairings.get(&pairing).map_or(0, |tally| tally.result.games)
+        self.pairings
+            .get(&pairing)
+            .map_or(0, |tally| tally.result.games)
     }
 
     /// Adds a game, and returns its fault if it had one.
-    pub(super) fn add(&mut self, pairing: [usize; 2], outcome: &Outcome, key: u64) -> Option<String> {
+    pub(super) fn add(
+        &mut self,
+        pairing: [usize; 2],
+        outcome: &Outcome,
+        key: u64,
+    ) -> Option<String> {
         let names = pairing.map(|player| self.players[player].label.name.clone());
-        self.pairings.entry(pairing).or_insert_with(|| Tally::new(names.clone(), None)).add(outcome, key);
-        outcome.forfeit().map(|(side, reason)| format!("{}, against {}, {reason}", names[side], names[1 - side]))
+        self.pairings
+            .entry(pairing)
+            .or_insert_with(|| Tally::new(names.clone(), None))
+            .add(outcome, key);
+        outcome
+            .forfeit()
+            .map(|(side, reason)| format!("{}, against {}, {reason}", names[side], names[1 - side]))
     }
 
     /// Adds a saved game, and any player that it is the first to name.
@@ -53,11 +71,24 @@ impl Table {
         };
         let pairing = [0, 1].map(|side| {
             self.find(&ids[side]).unwrap_or_else(|| {
-                let is_taken = self.players.iter().any(|player| player.label.name == names[side]);
-                let name =
-                    if is_taken { format!("{} #{}", names[side], self.players.len() + 1) } else { names[side].clone() };
-                let label = Label { description: name.clone(), name };
-                self.players.push(Player { id: ids[side].clone(), label, level: None });
+                let is_taken = self
+                    .players
+                    .iter()
+                    .any(|player| player.label.name == names[side]);
+                let name = if is_taken {
+                    format!("{} #{}", names[side], self.players.len() + 1)
+                } else {
+                    names[side].clone()
+                };
+                let label = Label {
+                    description: name.clone(),
+                    name,
+                };
+                self.players.push(Player {
+                    id: ids[side].clone(),
+                    label,
+                    level: None,
+                });
                 self.players.len() - 1
             })
         });
@@ -67,27 +98,40 @@ impl Table {
 
     /// Each pairing of a player, with the player's side in it.
     fn tallies(&self, player: usize) -> impl Iterator<Item = (&Tally, usize)> {
-        self.pairings
-            .iter()
-            .filter_map(move |(pairing, tally)| Some((tally, pairing.iter().position(|&own| own == player)?)))
+        self.pairings.iter().filter_map(move |(pairing, tally)| {
+            Some((tally, pairing.iter().position(|&own| own == player)?))
+        })
     }
 
     pub(super) fn usage(&self, player: usize) -> Usage {
         let mut usage = Usage::default();
-        self.tallies(player).for_each(|(tally, side)| usage.add(&tally.usage[side]));
+        self.tallies(player)
+            .for_each(|(tally, side)| usage.add(&tally.usage[side]));
         usage
     }
 
     fn meeting(&self, one: usize, other: usize) -> Option<Meeting> {
-        let [own, reversed] =
-            [[one, other], [other, one]].map(|pairing| self.pairings.get(&pairing).map(|tally| &tally.result));
-        let own = own.map(|result| Meeting { wins: result.wins, draws: result.draws, losses: result.losses });
-        let reversed = reversed.map(|result| Meeting { wins: result.losses, draws: result.draws, losses: result.wins });
+        let [own, reversed] = [[one, other], [other, one]]
+            .map(|pairing| self.pairings.get(&pairing).map(|tally| &tally.result));
+        let own = own.map(|result| Meeting {
+            wins: result.wins,
+            draws: result.draws,
+            losses: result.losses,
+        });
+        let reversed = reversed.map(|result| Meeting {
+            wins: result.losses,
+            draws: result.draws,
+            losses: result.wins,
+        });
         own.or(reversed).filter(|meeting| meeting.games() > 0)
     }
 
     fn ratings(&self, pairs: fn(&Tally) -> Pentanomial) -> Ratings {
-        let results: Vec<_> = self.pairings.iter().map(|(&pairing, tally)| (pairing, pairs(tally))).collect();
+        let results: Vec<_> = self
+            .pairings
+            .iter()
+            .map(|(&pairing, tally)| (pairing, pairs(tally)))
+            .collect();
         Ratings::fit(self.players.len(), &results)
     }
 
@@ -106,13 +150,30 @@ impl Table {
         let ratings = self.ratings(|tally| Pentanomial(tally.result.distinct_pairs));
         let sound = (faults > 0).then(|| self.ratings(|tally| tally.sound_pairs));
         let mut order: Vec<usize> = (0..self.players.len()).collect();
-        order.sort_by(|&one, &other| ratings.elo(other).estimate.total_cmp(&ratings.elo(one).estimate));
+        order.sort_by(|&one, &other| {
+            ratings
+                .elo(other)
+                .estimate
+                .total_cmp(&ratings.elo(one).estimate)
+        });
         let rated = |(rank, &player): (usize, &usize)| {
-            let (Player { label, level, .. }, elo, usage) =
-                (&self.players[player], ratings.elo(player), self.usage(player));
-            let against: Vec<Option<Meeting>> = order.iter().map(|&other| self.meeting(player, other)).collect();
-            let games: u64 = against.iter().flatten().map(|meeting| meeting.games()).sum();
-            let has_sound_pairs = self.tallies(player).any(|(tally, _)| tally.sound_pairs.count() > 0);
+            let (Player { label, level, .. }, elo, usage) = (
+                &self.players[player],
+                ratings.elo(player),
+                self.usage(player),
+            );
+            let against: Vec<Option<Meeting>> = order
+                .iter()
+                .map(|&other| self.meeting(player, other))
+                .collect();
+            let games: u64 = against
+                .iter()
+                .flatten()
+                .map(|meeting| meeting.games())
+                .sum();
+            let has_sound_pairs = self
+                .tallies(player)
+                .any(|(tally, _)| tally.sound_pairs.count() > 0);
             Rated {
                 name: label.name.clone(),
                 description: label.description.clone(),
@@ -124,10 +185,20 @@ impl Table {
                     .as_ref()
                     .filter(|_| has_sound_pairs)
                     .map(|sound| sound.elo(player).estimate),
-                leads_next: order.get(rank + 1).map(|&next| ratings.lead(player, next).low > 0.0),
+                leads_next: order
+                    .get(rank + 1)
+                    .map(|&next| ratings.lead(player, next).low > 0.0),
                 games,
-                score: against.iter().flatten().map(|meeting| meeting.points()).sum::<f64>() / games.max(1) as f64,
-                faults: self.tallies(player).map(|(tally, side)| tally.result.faults_by_engine[side]).sum(),
+                score: against
+                    .iter()
+                    .flatten()
+                    .map(|meeting| meeting.points())
+                    .sum::<f64>()
+                    / games.max(1) as f64,
+                faults: self
+                    .tallies(player)
+                    .map(|(tally, side)| tally.result.faults_by_engine[side])
+                    .sum(),
                 milliseconds_a_move: usage.milliseconds_a_turn(),
                 slowest_milliseconds: usage.slowest_milliseconds(),
                 peak_megabytes: usage.peak_megabytes(),
@@ -147,13 +218,26 @@ impl Table {
 }
 
 fn warnings(result: &TournamentResult) -> Vec<String> {
-    let TournamentResult { games, distinct_games, .. } = result;
+    let TournamentResult {
+        games,
+        distinct_games,
+        ..
+    } = result;
     let mut warnings = Vec::from_iter((distinct_games < games).then(|| {
         format!("only {distinct_games} of the {games} games are distinct. A repeated game is no new evidence, and is left out of the ratings")
     }));
-    for Rated { name, games, faults, score, .. } in &result.players {
+    for Rated {
+        name,
+        games,
+        faults,
+        score,
+        ..
+    } in &result.players
+    {
         if *faults > 0 {
-            warnings.push(format!("{name} forfeited {faults} of its {games} games, which count as its losses"));
+            warnings.push(format!(
+                "{name} forfeited {faults} of its {games} games, which count as its losses"
+            ));
         } else if *games > 0 && (*score == 0.0 || *score == 1.0) {
             let verb = if *score == 0.0 { "lost" } else { "won" };
             warnings

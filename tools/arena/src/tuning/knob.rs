@@ -29,16 +29,33 @@ impl FromStr for Knob {
         let (name, range) = text.split_once('=').unwrap_or_default();
         let numbers: Option<Vec<f64>> = range
             .split(':')
-            .map(|number| number.trim().parse().ok().filter(|number: &f64| number.is_finite()))
+            .map(|number| {
+                number
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|number: &f64| number.is_finite())
+            })
             .collect();
-        let Some(&[start, low, high]) = numbers.as_deref().filter(|_| !name.trim().is_empty()) else {
-            return Err(Error::new("expected NAME=START:LOW:HIGH, such as exploration=0.3:0.01:1"));
+        let Some(&[start, low, high]) = numbers.as_deref().filter(|_| !name.trim().is_empty())
+        else {
+            return Err(Error::new(
+                "expected NAME=START:LOW:HIGH, such as exploration=0.3:0.01:1",
+            ));
         };
         if low >= high || !(low..=high).contains(&start) {
-            return Err(Error::new("LOW must be less than HIGH, and START between them"));
+            return Err(Error::new(
+                "LOW must be less than HIGH, and START between them",
+            ));
         }
         let is_whole = !range.contains(['.', 'e', 'E']) && high - low > 1.0;
-        Ok(Knob { name: name.trim().to_string(), start, low, high, is_whole })
+        Ok(Knob {
+            name: name.trim().to_string(),
+            start,
+            low,
+            high,
+            is_whole,
+        })
     }
 }
 
@@ -79,9 +96,18 @@ mod tests {
     #[test]
     fn wide_ranges_go_by_ratios() {
         let [narrow, wide] = ["a=2:0:10", "b=0.1:0.01:1"].map(|text| text.parse::<Knob>().unwrap());
-        assert_eq!([narrow.value(0.33, false), narrow.value(0.33, true), wide.value(0.5, true)], [3.3, 3.0, 0.1]);
+        assert_eq!(
+            [
+                narrow.value(0.33, false),
+                narrow.value(0.33, true),
+                wide.value(0.5, true)
+            ],
+            [3.3, 3.0, 0.1]
+        );
         assert!(
-            ["a=5:0:1", "a=1:2", "=1:0:2", "a=1:1:1", "a=nan:0:1"].iter().all(|text| text.parse::<Knob>().is_err())
+            ["a=5:0:1", "a=1:2", "=1:0:2", "a=1:1:1", "a=nan:0:1"]
+                .iter()
+                .all(|text| text.parse::<Knob>().is_err())
         );
     }
 }

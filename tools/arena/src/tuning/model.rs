@@ -28,7 +28,11 @@ impl<G: Playable> ModelTuning<G> {
     /// A run whose last match is a quarter as long as the tuning.
     pub fn new(knobs: Vec<Knob>, pairs: u64, out: PathBuf) -> ModelTuning<G> {
         let tuning = Tuning::new(knobs, pairs, Output::beside(&out, "games"));
-        ModelTuning { tuning, match_pairs: (pairs / 2).div_ceil(2).max(1), out }
+        ModelTuning {
+            tuning,
+            match_pairs: (pairs / 2).div_ceil(2).max(1),
+            out,
+        }
     }
 
     fn match_games(&self) -> PathBuf {
@@ -37,7 +41,10 @@ impl<G: Playable> ModelTuning<G> {
 
     /// All that the run writes.
     pub fn files(&self) -> Files {
-        Files::default().writes([&self.out]).writes_journal(&self.tuning.games).writes_journal(&self.match_games())
+        Files::default()
+            .writes([&self.out])
+            .writes_journal(&self.tuning.games)
+            .writes_journal(&self.match_games())
     }
 }
 
@@ -72,8 +79,15 @@ pub fn tune_model<G: Playable>(
 ) -> Result<TuneResult, Error> {
     let tuning = &plan.tuning;
     // The model that is tuned may be the one to replace, since its weights stay.
-    let used = entrant.spec.paths().into_iter().filter(|_| entrant.program().is_some());
-    plan.files().uses(used).uses(tuning.opponent.iter().flat_map(Spec::paths)).check()?;
+    let used = entrant
+        .spec
+        .paths()
+        .into_iter()
+        .filter(|_| entrant.program().is_some());
+    plan.files()
+        .uses(used)
+        .uses(tuning.opponent.iter().flat_map(Spec::paths))
+        .check()?;
     // It is read now, since its file may be another model by the end.
     let model = entrant.model_name().map(Model::open).transpose()?;
     let tuned = tune(game, entrant, tuning, report)?;
@@ -87,7 +101,10 @@ pub fn tune_model<G: Playable>(
     contest.seed = tuning.seed;
     let first_values = tuning.named(tuning.knobs.iter().map(|knob| knob.start));
     let prepared = tuning.prepare(entrant);
-    let mut sides = [prepared.with_values(&values)?, prepared.with_values(&first_values)?];
+    let mut sides = [
+        prepared.with_values(&values)?,
+        prepared.with_values(&first_values)?,
+    ];
     let names = ["the tuned values", "the first values"].map(String::from);
     for (side, name) in sides.iter_mut().zip(&names) {
         side.spec.name = Some(name.clone());
@@ -95,10 +112,15 @@ pub fn tune_model<G: Playable>(
     // Both sides have the settings that the tuning has warned of.
     let known: Vec<String> = sides.iter().flat_map(Entrant::warnings).collect();
     let is_new = |warning: &str| !known.iter().any(|known| known == warning);
-    let mut last_match = play_match(game, sides.each_ref(), &contest, &|progress| match progress {
-        Progress::Warning(warning) if !is_new(warning) => {}
-        progress => report(progress),
-    })?;
+    let mut last_match = play_match(
+        game,
+        sides.each_ref(),
+        &contest,
+        &|progress| match progress {
+            Progress::Warning(warning) if !is_new(warning) => {}
+            progress => report(progress),
+        },
+    )?;
     if last_match.interrupted {
         return Err(interrupted());
     }
@@ -106,15 +128,27 @@ pub fn tune_model<G: Playable>(
     last_match.warnings.retain(|warning| is_new(warning));
 
     let is_written = model.is_some();
-    if let Some(Model { provenance, mut weights, .. }) = model {
-        let all = weights.parameters.iter().chain(&entrant.spec.options.parameters).chain(&values);
-        let latest: BTreeMap<String, f64> =
-            all.map(|(name, value)| (entrant.parameter_name(name).to_string(), *value)).collect();
+    if let Some(Model {
+        provenance,
+        mut weights,
+        ..
+    }) = model
+    {
+        let all = weights
+            .parameters
+            .iter()
+            .chain(&entrant.spec.options.parameters)
+            .chain(&values);
+        let latest: BTreeMap<String, f64> = all
+            .map(|(name, value)| (entrant.parameter_name(name).to_string(), *value))
+            .collect();
         weights.parameters = latest.into_iter().collect();
         Output::save(&plan.out, &Model::encode(&provenance, &weights)?)?;
     }
     // The games were only kept for resuming, and one left behind does no harm.
-    [&tuning.games, &plan.match_games()].into_iter().for_each(|path| drop(std::fs::remove_file(path)));
+    [&tuning.games, &plan.match_games()]
+        .into_iter()
+        .for_each(|path| drop(std::fs::remove_file(path)));
     Ok(TuneResult {
         engine: entrant.description(),
         values: values.into_iter().collect(),

@@ -39,18 +39,35 @@ pub struct Tuning<G: Playable> {
 impl<G: Playable> Tuning<G> {
     /// A run with the default settings.
     pub fn new(knobs: Vec<Knob>, pairs: u64, games: PathBuf) -> Tuning<G> {
-        Tuning { knobs, pairs, games, openings: Vec::new(), opponent: None, resume: false, seed: 1 }
+        Tuning {
+            knobs,
+            pairs,
+            games,
+            openings: Vec::new(),
+            opponent: None,
+            resume: false,
+            seed: 1,
+        }
     }
 
     /// The entrant, ready to take the knobs' values.
     pub(super) fn prepare(&self, entrant: &Entrant<G>) -> Entrant<G> {
-        entrant
-            .prepared_for_tuning(&self.knobs.iter().map(|knob| (knob.name.as_str(), knob.is_whole)).collect::<Vec<_>>())
+        entrant.prepared_for_tuning(
+            &self
+                .knobs
+                .iter()
+                .map(|knob| (knob.name.as_str(), knob.is_whole))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// The knobs' names with these values.
     pub fn named(&self, values: impl IntoIterator<Item = f64>) -> Vec<(String, f64)> {
-        self.knobs.iter().map(|knob| knob.name.clone()).zip(values).collect()
+        self.knobs
+            .iter()
+            .map(|knob| knob.name.clone())
+            .zip(values)
+            .collect()
     }
 }
 
@@ -68,7 +85,8 @@ pub struct Tuned {
 
 /// The error of a run that was cancelled.
 pub(super) fn interrupted() -> Error {
-    Error::new("interrupted; the same command with --resume goes on from here").with_kind(ErrorKind::Cancelled)
+    Error::new("interrupted; the same command with --resume goes on from here")
+        .with_kind(ErrorKind::Cancelled)
 }
 
 /// A run that is under way.
@@ -84,11 +102,17 @@ struct Tuner<'a, G: Playable> {
 impl<G: Playable> Tuner<'_, G> {
     fn values(&self, places: impl IntoIterator<Item = f64>) -> Vec<f64> {
         let is_outside = self.entrant.program().is_some();
-        self.plan.knobs.iter().zip(places).map(|(knob, place)| knob.value(place, is_outside)).collect()
+        self.plan
+            .knobs
+            .iter()
+            .zip(places)
+            .map(|(knob, place)| knob.value(place, is_outside))
+            .collect()
     }
 
     fn entrant_at(&self, places: impl IntoIterator<Item = f64>) -> Result<Entrant<G>, Error> {
-        self.entrant.with_values(&self.plan.named(self.values(places)))
+        self.entrant
+            .with_values(&self.plan.named(self.values(places)))
     }
 
     /// Fails now if a knob is unknown or its range is not allowed.
@@ -97,27 +121,51 @@ impl<G: Playable> Tuner<'_, G> {
         let name = |index: usize| self.entrant.parameter_name(&knobs[index].name);
         let is_repeated = |&index: &usize| (0..index).any(|other| name(other) == name(index));
         if let Some(index) = (0..knobs.len()).find(is_repeated) {
-            return Err(Error::usage(format!("the parameter {} is given twice", knobs[index].name)));
+            return Err(Error::usage(format!(
+                "the parameter {} is given twice",
+                knobs[index].name
+            )));
         }
         for end in [0.0, 1.0] {
             self.entrant_at(std::iter::repeat(end))?.player()?;
         }
         self.entrant.check_openings(&self.plan.openings)?;
-        self.opponent.iter().try_for_each(|opponent| opponent.check_openings(&self.plan.openings))?;
-        let opponents = self.opponent.iter().flat_map(|opponent| opponent.spec.paths());
-        Files::default().uses(self.entrant.spec.paths()).uses(opponents).writes_journal(&self.plan.games).check()
+        self.opponent
+            .iter()
+            .try_for_each(|opponent| opponent.check_openings(&self.plan.openings))?;
+        let opponents = self
+            .opponent
+            .iter()
+            .flat_map(|opponent| opponent.spec.paths());
+        Files::default()
+            .uses(self.entrant.spec.paths())
+            .uses(opponents)
+            .writes_journal(&self.plan.games)
+            .check()
     }
 
     fn header(&self) -> Header {
         let knob = |knob: &Knob| format!("{}={}:{}:{}", knob.name, knob.start, knob.low, knob.high);
         let run = [
-            ("parameters", self.plan.knobs.iter().map(knob).collect::<Vec<_>>().join(" ")),
+            (
+                "parameters",
+                self.plan
+                    .knobs
+                    .iter()
+                    .map(knob)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ),
             ("games", (2 * self.plan.pairs).to_string()),
             ("openings", fingerprint(self.game, &self.plan.openings)),
             ("seed", self.plan.seed.to_string()),
         ];
         let opponent = self.opponent.iter().map(|opponent| ("opponent", opponent));
-        Header::new("tune", &Vec::from_iter([("engine", self.entrant)].into_iter().chain(opponent)), &run)
+        Header::new(
+            "tune",
+            &Vec::from_iter([("engine", self.entrant)].into_iter().chain(opponent)),
+            &run,
+        )
     }
 
     /// Plays the games with these numbers, around the present setting.
@@ -127,12 +175,21 @@ impl<G: Playable> Tuner<'_, G> {
         }
         let first_pair = games.start / 2;
         let prepare = |pair: u64| {
-            let [one, other] = [1.0, -1.0].map(|side| self.entrant_at(self.spsa.perturbed(pair, side)));
+            let [one, other] =
+                [1.0, -1.0].map(|side| self.entrant_at(self.spsa.perturbed(pair, side)));
             Ok((self.openings.get(pair)?, [one?, other?]))
         };
-        let pairs: Vec<_> = (first_pair..games.end / 2).into_par_iter().map(prepare).collect::<Result<_, Error>>()?;
-        let (name, opponent_name) =
-            (self.entrant.name(), self.opponent.as_ref().map(Entrant::name).unwrap_or_default());
+        let pairs: Vec<_> = (first_pair..games.end / 2)
+            .into_par_iter()
+            .map(prepare)
+            .collect::<Result<_, Error>>()?;
+        let (name, opponent_name) = (
+            self.entrant.name(),
+            self.opponent
+                .as_ref()
+                .map(Entrant::name)
+                .unwrap_or_default(),
+        );
         let play = |number: u64| {
             let (opening, sides) = &pairs[(number / 2 - first_pair) as usize];
             let mut seats = sides.each_ref().map(|side| Seat::new(side, &name));
@@ -147,12 +204,18 @@ impl<G: Playable> Tuner<'_, G> {
             report(Progress::Steps(1));
             Ok(played)
         };
-        let played = games.into_par_iter().map(play).collect::<Result<Vec<_>, Error>>();
+        let played = games
+            .into_par_iter()
+            .map(play)
+            .collect::<Result<Vec<_>, Error>>();
         self.entrant.cancel.check().map_err(|_| interrupted())?;
         let played = played?;
         let fault_of = |played: &Played<G>| {
             let (side, cause) = played.outcome.forfeit()?;
-            Some(format!("{} {cause}", played.outcome.players.as_ref()?[side]))
+            Some(format!(
+                "{} {cause}",
+                played.outcome.players.as_ref()?[side]
+            ))
         };
         let faults: Vec<String> = played.iter().filter_map(fault_of).collect();
         match faults.first() {
@@ -160,7 +223,9 @@ impl<G: Playable> Tuner<'_, G> {
             Some(first) if faults.len() == played.len() && played.len() > 1 => {
                 return Err(fault(format!("{first}, in every game")));
             }
-            Some(first) => report(Progress::Warning(&format!("a game was lost because {first}"))),
+            Some(first) => report(Progress::Warning(&format!(
+                "a game was lost because {first}"
+            ))),
             None => {}
         }
         Ok(played)
@@ -170,8 +235,10 @@ impl<G: Playable> Tuner<'_, G> {
 /// A warning if nearly every game went one way, since a pair moves the values only if its two games end differently.
 fn unequal_opponent(outcomes: &[Outcome]) -> Option<String> {
     // The second setting of a pair has the second seat.
-    let half_points: usize =
-        outcomes.chunks_exact(2).map(|pair| pair[0].half_points() + 2 - pair[1].half_points()).sum();
+    let half_points: usize = outcomes
+        .chunks_exact(2)
+        .map(|pair| pair[0].half_points() + 2 - pair[1].half_points())
+        .sum();
     let percent = 50.0 * half_points as f64 / outcomes.len() as f64;
     let better = if percent < 50.0 { "weaker" } else { "stronger" };
     ((percent - 50.0).abs() > 40.0).then(|| {
@@ -182,23 +249,55 @@ fn unequal_opponent(outcomes: &[Outcome]) -> Option<String> {
 }
 
 /// Tunes the entrant's knobs by SPSA, on the current rayon pool.
-pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, report: Reporter) -> Result<Tuned, Error> {
-    let spsa = Spsa { places: plan.knobs.iter().map(Knob::first_place).collect(), pairs: plan.pairs, seed: plan.seed };
-    let opponent = plan.opponent.as_ref().map(|spec| Entrant::new(game, spec, entrant.cancel.flag())).transpose()?;
-    let (entrant, openings) = (&plan.prepare(entrant), Openings::new(game, &plan.openings, !plan.seed)?);
-    let mut tuner = Tuner { game, entrant, opponent, plan, openings, spsa };
+pub fn tune<G: Playable>(
+    game: &G,
+    entrant: &Entrant<G>,
+    plan: &Tuning<G>,
+    report: Reporter,
+) -> Result<Tuned, Error> {
+    let spsa = Spsa {
+        places: plan.knobs.iter().map(Knob::first_place).collect(),
+        pairs: plan.pairs,
+        seed: plan.seed,
+    };
+    let opponent = plan
+        .opponent
+        .as_ref()
+        .map(|spec| Entrant::new(game, spec, entrant.cancel.flag()))
+        .transpose()?;
+    let (entrant, openings) = (
+        &plan.prepare(entrant),
+        Openings::new(game, &plan.openings, !plan.seed)?,
+    );
+    let mut tuner = Tuner {
+        game,
+        entrant,
+        opponent,
+        plan,
+        openings,
+        spsa,
+    };
     tuner.check()?;
     let mut warnings = Warnings::new(report);
     let mut outcomes = Vec::new();
-    let mut recall = |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
+    let mut recall =
+        |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
     let earlier = plan.resume.then_some(&mut recall as _);
-    let mut journal = tuner.header().open(game, &plan.games, earlier, report, &mut warnings)?;
+    let mut journal = tuner
+        .header()
+        .open(game, &plan.games, earlier, report, &mut warnings)?;
     warnings.add(entrant.warnings());
     let snapshot = entrant.snapshot();
-    let (games, first) =
-        ((2 * plan.pairs).saturating_sub(journal.games()), tuner.entrant_at(tuner.spsa.places.clone())?);
-    let shares =
-        tuner.opponent.as_ref().map_or(vec![(&first, 2 * games)], |other| vec![(&first, games), (other, games)]);
+    let (games, first) = (
+        (2 * plan.pairs).saturating_sub(journal.games()),
+        tuner.entrant_at(tuner.spsa.places.clone())?,
+    );
+    let shares = tuner
+        .opponent
+        .as_ref()
+        .map_or(vec![(&first, 2 * games)], |other| {
+            vec![(&first, games), (other, games)]
+        });
     announce(game, &shares, rayon::current_num_threads(), report);
     report(Progress::Task("tuning", Some(games)));
 
@@ -208,29 +307,57 @@ pub fn tune<G: Playable>(game: &G, entrant: &Entrant<G>, plan: &Tuning<G>, repor
         let played = tuner.play(outcomes.len() as u64..2 * end, report)?;
         warnings.add(entrant.warnings());
         warnings.add_changes(&entrant.name(), &snapshot);
-        let (records, new): (Vec<_>, Vec<_>) = played.into_iter().map(|played| (played.record, played.outcome)).unzip();
+        let (records, new): (Vec<_>, Vec<_>) = played
+            .into_iter()
+            .map(|played| (played.record, played.outcome))
+            .unzip();
         journal.append(&records)?;
         outcomes.extend(new);
         for pair in first..end {
-            let half_points: usize = outcomes[2 * pair as usize..][..2].iter().map(Outcome::half_points).sum();
+            let half_points: usize = outcomes[2 * pair as usize..][..2]
+                .iter()
+                .map(Outcome::half_points)
+                .sum();
             tuner.spsa.learn(pair, half_points as f64 / 2.0 - 1.0);
         }
         let now = plan.named(tuner.values(tuner.spsa.places.clone()));
-        let status: Vec<String> = now.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let status: Vec<String> = now
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
         report(Progress::Status(&status.join(" ")));
         path.push((2 * end, tuner.spsa.places.clone()));
     }
     journal.finish()?;
 
-    let forfeits = outcomes.iter().filter(|outcome| outcome.fault.is_some()).count();
-    let doubt = format!("{forfeits} of the tuning's {} games were forfeited, and steered it as losses", outcomes.len());
+    let forfeits = outcomes
+        .iter()
+        .filter(|outcome| outcome.fault.is_some())
+        .count();
+    let doubt = format!(
+        "{forfeits} of the tuning's {} games were forfeited, and steered it as losses",
+        outcomes.len()
+    );
     warnings.add((forfeits > 0).then_some(doubt));
-    warnings.add(plan.opponent.as_ref().and_then(|_| unequal_opponent(&outcomes)));
+    warnings.add(
+        plan.opponent
+            .as_ref()
+            .and_then(|_| unequal_opponent(&outcomes)),
+    );
     let last_third = &path[path.len() * 2 / 3..];
-    let mean = |knob: usize| last_third.iter().map(|(_, places)| places[knob]).sum::<f64>() / last_third.len() as f64;
+    let mean = |knob: usize| {
+        last_third
+            .iter()
+            .map(|(_, places)| places[knob])
+            .sum::<f64>()
+            / last_third.len() as f64
+    };
     Ok(Tuned {
         values: tuner.values((0..plan.knobs.len()).map(mean)),
-        path: path.iter().map(|(games, places)| (*games, tuner.values(places.clone()))).collect(),
+        path: path
+            .iter()
+            .map(|(games, places)| (*games, tuner.values(places.clone())))
+            .collect(),
         warnings: warnings.all,
     })
 }

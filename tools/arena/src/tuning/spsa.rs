@@ -22,7 +22,8 @@ impl Spsa {
 
     /// The setting of one side of a pair: 1 for the first, and -1 for the second.
     pub(super) fn perturbed(&self, pair: u64, side: f64) -> impl Iterator<Item = f64> {
-        let size = FIRST_PERTURBATION + (LAST_PERTURBATION - FIRST_PERTURBATION) * pair as f64 / self.pairs as f64;
+        let size = FIRST_PERTURBATION
+            + (LAST_PERTURBATION - FIRST_PERTURBATION) * pair as f64 / self.pairs as f64;
         self.places
             .iter()
             .zip(self.directions(pair))
@@ -31,12 +32,15 @@ impl Spsa {
 
     /// `lead` is the first side's, from -1 to 1. A longer run has a smaller gain, which shrinks towards its end.
     pub(super) fn learn(&mut self, pair: u64, lead: f64) {
-        let gain = (self.pairs.max(20) as f64).powf(-0.6) * (1.0 - 0.85 * pair as f64 / self.pairs as f64);
+        let gain =
+            (self.pairs.max(20) as f64).powf(-0.6) * (1.0 - 0.85 * pair as f64 / self.pairs as f64);
         let directions = self.directions(pair);
         self.places
             .iter_mut()
             .zip(directions)
-            .for_each(|(place, direction)| *place = (*place + gain * lead * direction).clamp(0.0, 1.0));
+            .for_each(|(place, direction)| {
+                *place = (*place + gain * lead * direction).clamp(0.0, 1.0)
+            });
     }
 }
 
@@ -47,14 +51,35 @@ mod tests {
     #[test]
     fn bad_settings_are_brought_back_and_an_idle_one_does_no_harm() {
         let (best, mut random) = ([0.2, 0.7], Random::new(5, 0));
-        let mut spsa = Spsa { places: vec![0.95, 0.05, 0.5], pairs: 2000, seed: 1 };
+        let mut spsa = Spsa {
+            places: vec![0.95, 0.05, 0.5],
+            pairs: 2000,
+            seed: 1,
+        };
         for pair in 0..spsa.pairs {
             let elo = |side: f64| {
-                -spsa.perturbed(pair, side).zip(best).map(|(place, best)| 600.0 * (place - best).powi(2)).sum::<f64>()
+                -spsa
+                    .perturbed(pair, side)
+                    .zip(best)
+                    .map(|(place, best)| 600.0 * (place - best).powi(2))
+                    .sum::<f64>()
             };
             let chance = 1.0 / (1.0 + 10f64.powf((elo(-1.0) - elo(1.0)) / 400.0));
-            spsa.learn(pair, (0..2).map(|_| f64::from(random.unit() < chance)).sum::<f64>() - 1.0);
+            spsa.learn(
+                pair,
+                (0..2)
+                    .map(|_| f64::from(random.unit() < chance))
+                    .sum::<f64>()
+                    - 1.0,
+            );
         }
-        assert!(spsa.places.iter().zip(best).all(|(place, best)| (place - best).abs() < 0.12), "{:?}", spsa.places);
+        assert!(
+            spsa.places
+                .iter()
+                .zip(best)
+                .all(|(place, best)| (place - best).abs() < 0.12),
+            "{:?}",
+            spsa.places
+        );
     }
 }

@@ -9,12 +9,18 @@ const LAST_MOVE: &str = "e6f4e3f6g5d6e7f5";
 
 /// A pair in which the script has one move to make. It logs its input in `log`, and answers by `cases`.
 fn last_move(folder: &Folder, keys: &str, before: &str, cases: &str) -> MatchResult {
-    let text =
-        format!("{before}\nwhile read -r word rest; do echo $word $rest >> log; case $word in\n{cases}\nesac; done");
+    let text = format!(
+        "{before}\nwhile read -r word rest; do echo $word $rest >> log; case $word in\n{cases}\nesac; done"
+    );
     folder.write("log", "");
     let engine = folder.script(keys, "engine.sh", &text);
     let plan = folder.plan_from(&Reversi, 1, &[LAST_MOVE]);
-    let result = play(&Reversi, [&engine, "model=reversi-hand,depth=2,hash=1"], &plan).unwrap();
+    let result = play(
+        &Reversi,
+        [&engine, "model=reversi-hand,depth=2,hash=1"],
+        &plan,
+    )
+    .unwrap();
     assert_eq!(result.faults, 0, "{result:?}");
     result
 }
@@ -25,24 +31,40 @@ fn gtp_gives_a_time_a_move_as_both_main_time_and_byo_yomi() {
     let cases = r"genmove) printf '= C5\n\n';; name) printf '= Edax\n\n';; *) printf '=\n\n';;";
     let result = last_move(&folder, "protocol=gtp,time=5000", "", cases);
     let log = folder.read("log");
-    assert!(log.contains("time_settings 5 5 1\n") && log.contains("time_left black 5 1\ngenmove black\n"), "{log}");
+    assert!(
+        log.contains("time_settings 5 5 1\n")
+            && log.contains("time_left black 5 1\ngenmove black\n"),
+        "{log}"
+    );
     assert_eq!(result.engines[0], "engine.sh (5000 ms a move)");
 }
 
 #[test]
 fn a_gtp_engine_that_knows_no_time_plays_on_and_is_not_said_to_have_it() {
     let folder = Folder::new();
-    for unknown in ["echo '? unknown command'", "for each in $word $rest; do printf '=\\n\\n'; done"] {
-        let cases =
-            format!("genmove) echo =c5;; name) echo =haha;; boardsize|clear_board|play) echo =;; *) {unknown};;");
+    for unknown in [
+        "echo '? unknown command'",
+        "for each in $word $rest; do printf '=\\n\\n'; done",
+    ] {
+        let cases = format!(
+            "genmove) echo =c5;; name) echo =haha;; boardsize|clear_board|play) echo =;; *) {unknown};;"
+        );
         let result = last_move(&folder, "protocol=gtp,time=1000", "", &cases);
-        assert!(result.engines[0] == "engine.sh" && warns(&result, "knows no time_settings"), "{result:?}");
+        assert!(
+            result.engines[0] == "engine.sh" && warns(&result, "knows no time_settings"),
+            "{result:?}"
+        );
     }
 }
 
 #[test]
 fn resigning_is_a_plain_loss() {
-    let result = last_move(&Folder::new(), "protocol=gtp,depth=1", "", "genmove) echo =resign;; *) echo =;;");
+    let result = last_move(
+        &Folder::new(),
+        "protocol=gtp,depth=1",
+        "",
+        "genmove) echo =resign;; *) echo =;;",
+    );
     assert_eq!(result.losses, 2);
 }
 
@@ -52,30 +74,62 @@ fn edax_is_stopped_when_its_time_is_up() {
     let cases = r#"set) case $rest in depth*) echo "set myname Edax${rest#* }";; esac;;
         go) echo 'status Edax is thinking'; read -r word rest; echo '=== c5 64.00 0.1'; echo pong $rest;;
         ping) echo pong $rest;;"#;
-    for keys in ["protocol=nboard,time=100", "protocol=nboard,clock=600000,time=100", "protocol=nboard"] {
+    for keys in [
+        "protocol=nboard,time=100",
+        "protocol=nboard,clock=600000,time=100",
+        "protocol=nboard",
+    ] {
         let result = last_move(&folder, keys, "", cases);
         assert!(result.slowest_milliseconds[0] >= Some(100.0), "{result:?}");
         // With no limit from the user, it keeps the level of its command line.
-        assert_eq!(folder.read("log").contains("set depth 60"), keys.contains("time"));
+        assert_eq!(
+            folder.read("log").contains("set depth 60"),
+            keys.contains("time")
+        );
     }
 }
 
 #[test]
 fn another_nboard_engine_is_left_to_keep_its_clock() {
     let folder = Folder::new();
-    last_move(&folder, "protocol=nboard,time=1", "", "go) sleep 0.2; echo === C5;; ping) echo pong $rest;;");
+    last_move(
+        &folder,
+        "protocol=nboard,time=1",
+        "",
+        "go) sleep 0.2; echo === C5;; ping) echo pong $rest;;",
+    );
     assert_eq!(folder.read("log").matches("ping").count(), 2);
 }
 
 #[test]
 fn egaroucids_start_is_off_the_clock_and_its_time_goes_to_go() {
     let folder = Folder::new();
-    for row in ["echo '|  21|  21@74%|  c5|  +64|  000:00:00.001|'", "echo c5", "echo c5 64"] {
-        let cases = format!("version) echo Egaroucid for Console 7.8;; go) echo '1 . . X O'; {row};;");
-        let (keys, before) = if row == "echo c5" { ("clock=3000", "sleep 3.2") } else { ("time=1000", "") };
-        last_move(&folder, &format!("protocol=egaroucid,{keys}"), before, &cases);
+    for row in [
+        "echo '|  21|  21@74%|  c5|  +64|  000:00:00.001|'",
+        "echo c5",
+        "echo c5 64",
+    ] {
+        let cases =
+            format!("version) echo Egaroucid for Console 7.8;; go) echo '1 . . X O'; {row};;");
+        let (keys, before) = if row == "echo c5" {
+            ("clock=3000", "sleep 3.2")
+        } else {
+            ("time=1000", "")
+        };
+        last_move(
+            &folder,
+            &format!("protocol=egaroucid,{keys}"),
+            before,
+            &cases,
+        );
         let seconds = if before.is_empty() { 26 } else { 3 };
-        assert!(folder.read("log").ends_with(&format!("settime X {seconds}\ngo\n")), "{}", folder.read("log"));
+        assert!(
+            folder
+                .read("log")
+                .ends_with(&format!("settime X {seconds}\ngo\n")),
+            "{}",
+            folder.read("log")
+        );
     }
 }
 
@@ -104,14 +158,27 @@ fn a_brain_forfeits_nothing_that_its_managers_allow() {
         let result = brain(&folder, "time=100", about, play);
         assert_eq!(result.faults, 0, "{result:?}");
     }
-    let stuck = brain(&folder, "time=100", "echo UNKNOWN", "echo ERROR no renju; exit");
-    assert!(stuck.fault_reasons[0].contains("answered \"ERROR no renju\", and then exited"), "{stuck:?}");
+    let stuck = brain(
+        &folder,
+        "time=100",
+        "echo UNKNOWN",
+        "echo ERROR no renju; exit",
+    );
+    assert!(
+        stuck.fault_reasons[0].contains("answered \"ERROR no renju\", and then exited"),
+        "{stuck:?}"
+    );
 }
 
 #[test]
 fn a_brain_that_drops_the_command_after_its_move_loses_no_turn() {
     let dropping = "echo $point; read -r dropped; read -r dropped";
-    let result = brain(&Folder::new(), "time=100", "echo 'name=\"Rapfi\"'", dropping);
+    let result = brain(
+        &Folder::new(),
+        "time=100",
+        "echo 'name=\"Rapfi\"'",
+        dropping,
+    );
     assert_eq!(result.faults, 0, "{result:?}");
 }
 
@@ -120,8 +187,18 @@ fn c_gomoku_clis_limits_are_sent_and_named_only_for_an_engine_that_takes_them() 
     let folder = Folder::new();
     let keys = "depth=5,nodes=900,threads=2";
     let known = brain(&folder, keys, "echo 'name=\"Rapfi\"'", "echo $point");
-    assert!(folder.read("log").contains("INFO max_depth 5\nINFO max_node 900\nINFO thread_num 2\n"));
-    assert_eq!(known.engines[1], "brain.sh (depth 5, 900 nodes, 2 threads, 1000 ms a move)");
+    assert!(
+        folder
+            .read("log")
+            .contains("INFO max_depth 5\nINFO max_node 900\nINFO thread_num 2\n")
+    );
+    assert_eq!(
+        known.engines[1],
+        "brain.sh (depth 5, 900 nodes, 2 threads, 1000 ms a move)"
+    );
     let unknown = brain(&folder, keys, "echo 'name=\"Pela\"'", "echo $point");
-    assert!(unknown.engines[1] == "brain.sh (1000 ms a move)" && warns(&unknown, "\"depth 5\""), "{unknown:?}");
+    assert!(
+        unknown.engines[1] == "brain.sh (1000 ms a move)" && warns(&unknown, "\"depth 5\""),
+        "{unknown:?}"
+    );
 }

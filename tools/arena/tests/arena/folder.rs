@@ -48,7 +48,11 @@ impl Folder {
 
     /// A Gomoku bot that is started for each turn, and ends with `answer`.
     pub fn bot(&self, name: &str, answer: &str) -> String {
-        self.script("protocol=botzone", name, &format!("{PICK}read -r line; pick\n{answer}"))
+        self.script(
+            "protocol=botzone",
+            name,
+            &format!("{PICK}read -r line; pick\n{answer}"),
+        )
     }
 
     /// A match whose games are saved in `games.txt`.
@@ -60,7 +64,9 @@ impl Folder {
 
     /// The same from these openings.
     pub fn plan_from<G: Playable>(&self, game: &G, pairs: u64, openings: &[&str]) -> Match<G> {
-        let line = |moves: &&str| Line::replay(game, game.start(), &game.parse_moves(moves).unwrap()).unwrap();
+        let line = |moves: &&str| {
+            Line::replay(game, game.start(), &game.parse_moves(moves).unwrap()).unwrap()
+        };
         let mut plan = self.plan(pairs);
         plan.openings = openings.iter().map(line).collect();
         plan
@@ -74,11 +80,24 @@ impl Folder {
 }
 
 pub fn entrant<G: Playable>(game: &G, spec: &str) -> Result<Entrant<G>, Error> {
-    Entrant::new(game, &spec.parse::<Spec>()?.or_limits(&Limits::default()), &Default::default())
+    Entrant::new(
+        game,
+        &spec.parse::<Spec>()?.or_limits(&Limits::default()),
+        &Default::default(),
+    )
 }
 
-pub fn play<G: Playable>(game: &G, specs: [&str; 2], plan: &Match<G>) -> Result<MatchResult, Error> {
-    play_match(game, [&entrant(game, specs[0])?, &entrant(game, specs[1])?], plan, &|_| {})
+pub fn play<G: Playable>(
+    game: &G,
+    specs: [&str; 2],
+    plan: &Match<G>,
+) -> Result<MatchResult, Error> {
+    play_match(
+        game,
+        [&entrant(game, specs[0])?, &entrant(game, specs[1])?],
+        plan,
+        &|_| {},
+    )
 }
 
 pub fn warns(result: &MatchResult, text: &str) -> bool {
@@ -88,5 +107,8 @@ pub fn warns(result: &MatchResult, text: &str) -> bool {
 #[track_caller]
 pub fn assert_fails<T>(result: Result<T, Error>, causes: &[&str]) {
     let message = result.err().expect("it should fail").to_string();
-    assert!(causes.iter().all(|cause| message.contains(cause)), "{causes:?} is not in: {message}");
+    assert!(
+        causes.iter().all(|cause| message.contains(cause)),
+        "{causes:?} is not in: {message}"
+    );
 }

@@ -17,14 +17,27 @@ fn repeated_games_are_no_new_evidence() {
         play(&Reversi, [DEEPER, OWN_REVERSI], &plan).unwrap()
     };
     let (once, often) = (play_pairs(3), play_pairs(60));
-    assert_eq!((often.games, often.distinct_games, often.verdict), (120, 6, Some(Verdict::Undecided)));
-    assert_eq!((often.elo_low, often.elo_high, often.llr), (once.elo_low, once.elo_high, once.llr));
-    assert!(once.warnings.is_empty() && warns(&often, "only 6 of the 120 games are distinct"), "{often:?}");
+    assert_eq!(
+        (often.games, often.distinct_games, often.verdict),
+        (120, 6, Some(Verdict::Undecided))
+    );
+    assert_eq!(
+        (often.elo_low, often.elo_high, often.llr),
+        (once.elo_low, once.elo_high, once.llr)
+    );
+    assert!(
+        once.warnings.is_empty() && warns(&often, "only 6 of the 120 games are distinct"),
+        "{often:?}"
+    );
     let saved = MatchResult::of_archive(&folder.path("games.txt")).unwrap();
     assert_eq!((saved.distinct_games, saved.elo_low), (6, once.elo_low));
 
     let text = std::fs::read_to_string(folder.path("games.txt")).unwrap();
-    std::fs::write(folder.path("one.txt"), text.split_inclusive('\n').take(2).collect::<String>()).unwrap();
+    std::fs::write(
+        folder.path("one.txt"),
+        text.split_inclusive('\n').take(2).collect::<String>(),
+    )
+    .unwrap();
     let one = MatchResult::of_archive(&folder.path("one.txt")).unwrap();
     assert_eq!((one.games, one.draws, one.score), (1, 0, one.wins as f64));
 }
@@ -36,12 +49,23 @@ fn another_way_to_the_same_opening_repeats_its_games_in_a_merge_too() {
     let shards = [0, 1].map(|index| {
         plan.shard = format!("{index}/2").parse().unwrap();
         plan.out = Some(folder.path(&format!("{index}.txt")));
-        play(&game, [OWN_GOMOKU, "model=gomoku-hand,depth=1,hash=1"], &plan).unwrap();
+        play(
+            &game,
+            [OWN_GOMOKU, "model=gomoku-hand,depth=1,hash=1"],
+            &plan,
+        )
+        .unwrap();
         plan.out.clone().unwrap()
     });
     let game_of = |variant: &str| (variant == "gomoku").then_some(game);
-    let merged = merge_shards(&shards, &folder.path("all.txt"), &game_of, &|_| {}).unwrap().result.unwrap();
-    assert!(merged.games == 4 && merged.distinct_games == 2 && warns(&merged, "distinct"), "{merged:?}");
+    let merged = merge_shards(&shards, &folder.path("all.txt"), &game_of, &|_| {})
+        .unwrap()
+        .result
+        .unwrap();
+    assert!(
+        merged.games == 4 && merged.distinct_games == 2 && warns(&merged, "distinct"),
+        "{merged:?}"
+    );
 }
 
 #[test]
@@ -49,9 +73,20 @@ fn two_programs_that_never_play_give_an_error_and_leave_no_file() {
     let folder = Folder::new();
     for protocol in ["botzone", "gtp", "nboard"] {
         for pairs in [1, 50] {
-            let specs = ["true", "false"].map(|program| format!("protocol={protocol},cmd={program}"));
-            let played = play(&Reversi, specs.each_ref().map(String::as_str), &folder.plan(pairs));
-            assert_fails(played, &["true exited (exit status: 0)", "false exited (exit status: 1)"]);
+            let specs =
+                ["true", "false"].map(|program| format!("protocol={protocol},cmd={program}"));
+            let played = play(
+                &Reversi,
+                specs.each_ref().map(String::as_str),
+                &folder.plan(pairs),
+            );
+            assert_fails(
+                played,
+                &[
+                    "true exited (exit status: 0)",
+                    "false exited (exit status: 1)",
+                ],
+            );
             assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
         }
     }
@@ -60,11 +95,27 @@ fn two_programs_that_never_play_give_an_error_and_leave_no_file() {
 #[test]
 fn forfeits_are_given_by_engine_and_the_figure_without_them() {
     let (folder, game) = (Folder::new(), Gomoku::default());
-    let bot = folder.bot("bot.sh", &format!("case $line in *'\"x\":13,\"y\":13'*) exit 3;; esac; {RESPONSE}"));
-    let result = play(&game, [&bot, OWN_GOMOKU], &folder.plan_from(&game, 3, &["h8", "n14", "g8"])).unwrap();
+    let bot = folder.bot(
+        "bot.sh",
+        &format!("case $line in *'\"x\":13,\"y\":13'*) exit 3;; esac; {RESPONSE}"),
+    );
+    let result = play(
+        &game,
+        [&bot, OWN_GOMOKU],
+        &folder.plan_from(&game, 3, &["h8", "n14", "g8"]),
+    )
+    .unwrap();
     assert_eq!((result.games, result.faults_by_engine), (6, [2, 0]));
-    assert!(result.without_forfeits.is_some_and(|sound| sound.games == 4 && sound.score == 0.0), "{result:?}");
-    assert!(warns(&result, "bot.sh forfeited 2 of the 6 games"), "{result:?}");
+    assert!(
+        result
+            .without_forfeits
+            .is_some_and(|sound| sound.games == 4 && sound.score == 0.0),
+        "{result:?}"
+    );
+    assert!(
+        warns(&result, "bot.sh forfeited 2 of the 6 games"),
+        "{result:?}"
+    );
 }
 
 #[test]
@@ -75,65 +126,130 @@ fn a_program_that_we_cannot_start_is_an_error_and_the_games_so_far_are_kept() {
     std::os::unix::fs::symlink("/bin/sh", folder.path("shell")).unwrap();
     let vanish = r#"case $line in *'"x":13,"y":13'*) echo n14;; *) echo h8;; esac >> seen
         [ "$(sort -u seen | wc -l)" -eq 2 ] && rm shell"#;
-    let bot = folder.bot("bot.sh", &format!("{vanish}\n{RESPONSE}")).replace("cmd=sh", "cmd=./shell");
+    let bot = folder
+        .bot("bot.sh", &format!("{vanish}\n{RESPONSE}"))
+        .replace("cmd=sh", "cmd=./shell");
     plan.threads = 1;
     let error = play(&game, [&bot, OWN_GOMOKU], &plan).unwrap_err();
-    assert!(error.kind() != ErrorKind::Program && error.to_string().contains("cannot start"), "{error}");
+    assert!(
+        error.kind() != ErrorKind::Program && error.to_string().contains("cannot start"),
+        "{error}"
+    );
     let kept = folder.read("games.txt.partial");
-    assert!(kept.lines().count() == 3 && !kept.contains("fault"), "{kept}");
+    assert!(
+        kept.lines().count() == 3 && !kept.contains("fault"),
+        "{kept}"
+    );
 }
 
 #[test]
 fn a_description_has_only_what_is_applied() {
-    let gomoku = entrant(&Gomoku::default(), "model=gomoku-hand,depth=2,exact=200,threads=8,hash=1").unwrap();
+    let gomoku = entrant(
+        &Gomoku::default(),
+        "model=gomoku-hand,depth=2,exact=200,threads=8,hash=1",
+    )
+    .unwrap();
     assert_eq!(gomoku.description(), "gomoku-hand (depth 2, 8 threads)");
     assert!(gomoku.warnings()[0].contains("exact from 200"));
     for (spec, description, warnings) in [
-        ("model=reversi-hand,depth=2,exact=9,threads=2", "reversi-hand (depth 2, exact from 9, 2 threads)", 0),
-        ("model=reversi-hand,nodes=500,threads=2,timeout=5", "reversi-hand (500 nodes)", 2),
+        (
+            "model=reversi-hand,depth=2,exact=9,threads=2",
+            "reversi-hand (depth 2, exact from 9, 2 threads)",
+            0,
+        ),
+        (
+            "model=reversi-hand,nodes=500,threads=2,timeout=5",
+            "reversi-hand (500 nodes)",
+            2,
+        ),
         ("protocol=botzone,depth=2,cmd=true", "true", 1),
         ("protocol=botzone,cmd=true", "true", 0),
-        ("protocol=botzone,clock=9000,cmd=true", "true (clock 9000+0 ms)", 1),
+        (
+            "protocol=botzone,clock=9000,cmd=true",
+            "true (clock 9000+0 ms)",
+            1,
+        ),
         ("protocol=gtp,time=100,nodes=5,cmd=true", "true", 2),
-        ("protocol=gtp,time=2500,cmd=true", "true (2000 ms a move)", 1),
-        ("protocol=nboard,depth=3,time=100,cmd=true", "true (depth 3, 100 ms a move)", 0),
-        ("protocol=egaroucid,cmd=true -time 60", "true (clock 60000+0 ms)", 0),
+        (
+            "protocol=gtp,time=2500,cmd=true",
+            "true (2000 ms a move)",
+            1,
+        ),
+        (
+            "protocol=nboard,depth=3,time=100,cmd=true",
+            "true (depth 3, 100 ms a move)",
+            0,
+        ),
+        (
+            "protocol=egaroucid,cmd=true -time 60",
+            "true (clock 60000+0 ms)",
+            0,
+        ),
         ("protocol=egaroucid,cmd=true -l 5", "true", 0),
     ] {
         let entrant = entrant(&Reversi, spec).unwrap();
-        assert_eq!((entrant.description().as_str(), entrant.warnings().len()), (description, warnings), "{spec}");
+        assert_eq!(
+            (entrant.description().as_str(), entrant.warnings().len()),
+            (description, warnings),
+            "{spec}"
+        );
     }
 }
 
 #[test]
 fn a_side_that_is_far_from_its_time_is_named() {
     let folder = Folder::new();
-    let timed = |time: &str, answer: &str| folder.bot("bot.sh", answer).replace("botzone", &format!("botzone,{time}"));
+    let timed = |time: &str, answer: &str| {
+        folder
+            .bot("bot.sh", answer)
+            .replace("botzone", &format!("botzone,{time}"))
+    };
     let quick = folder.face(&timed("time=600000", RESPONSE));
-    assert!(warns(&quick, "far less than its time of 600000 ms"), "{quick:?}");
+    assert!(
+        warns(&quick, "far less than its time of 600000 ms"),
+        "{quick:?}"
+    );
     let slow = folder.face(&timed("time=1", &format!("sleep 0.05; {RESPONSE}")));
-    assert!(warns(&slow, "far more than its time of 1 ms") && slow.slowest_milliseconds[1] >= Some(50.0), "{slow:?}");
+    assert!(
+        warns(&slow, "far more than its time of 1 ms")
+            && slow.slowest_milliseconds[1] >= Some(50.0),
+        "{slow:?}"
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_programs_peak_memory_is_seen() {
     let folder = Folder::new();
-    let hoard = "[ -e done ] || { big=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 1; touch done; }";
+    let hoard =
+        "[ -e done ] || { big=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 1; touch done; }";
     let result = folder.face(&folder.bot("bot.sh", &format!("{hoard}; {RESPONSE}")));
-    assert!(result.peak_megabytes[0].is_none() && result.peak_megabytes[1] > Some(28.0), "{result:?}");
+    assert!(
+        result.peak_megabytes[0].is_none() && result.peak_megabytes[1] > Some(28.0),
+        "{result:?}"
+    );
 }
 
 #[test]
 fn names_tell_the_engines_apart() {
     let (folder, game) = (Folder::new(), Gomoku::default());
-    let [one, other, old] = ["one.sh", "other.sh", "old/one.sh"].map(|name| folder.bot(name, RESPONSE));
+    let [one, other, old] =
+        ["one.sh", "other.sh", "old/one.sh"].map(|name| folder.bot(name, RESPONSE));
     let names = |specs: [&str; 2]| play(&game, specs, &folder.plan(0)).unwrap().engines;
     assert_eq!(names([&one, &other]), ["one.sh", "other.sh"]);
-    assert_eq!(names([&format!("{one} 3"), &format!("{one} 4")]), ["one.sh 3", "one.sh 4"]);
+    assert_eq!(
+        names([&format!("{one} 3"), &format!("{one} 4")]),
+        ["one.sh 3", "one.sh 4"]
+    );
     assert_eq!(names([&one, &one]), ["one.sh #1", "one.sh #2"]);
-    assert_eq!(names([&one, &old]), ["one.sh", "old/one.sh"].map(|name| folder.path(name).display().to_string()));
-    assert_eq!(names([OWN_GOMOKU, OWN_GOMOKU]), ["gomoku-hand #1 (depth 2)", "gomoku-hand #2 (depth 2)"]);
+    assert_eq!(
+        names([&one, &old]),
+        ["one.sh", "old/one.sh"].map(|name| folder.path(name).display().to_string())
+    );
+    assert_eq!(
+        names([OWN_GOMOKU, OWN_GOMOKU]),
+        ["gomoku-hand #1 (depth 2)", "gomoku-hand #2 (depth 2)"]
+    );
 }
 
 #[test]
@@ -142,7 +258,10 @@ fn a_node_limit_repeats_exactly_on_any_number_of_threads() {
     let games = [1, 3].map(|threads| {
         let mut plan = folder.plan(3);
         plan.threads = threads;
-        let specs = ["model=reversi-hand,nodes=3000,hash=1", "model=reversi-hand,nodes=30,hash=1"];
+        let specs = [
+            "model=reversi-hand,nodes=3000,hash=1",
+            "model=reversi-hand,nodes=30,hash=1",
+        ];
         assert!(play(&Reversi, specs, &plan).unwrap().score > 0.5);
         folder.read("games.txt")
     });
@@ -153,7 +272,14 @@ fn a_node_limit_repeats_exactly_on_any_number_of_threads() {
 fn tuning_warns_as_a_match_does() {
     let (folder, game) = (Folder::new(), Gomoku::default());
     let entrant = entrant(&game, "model=gomoku-hand,depth=1,hash=1,exact=4").unwrap();
-    let plan = Tuning::new(vec!["breadth=1:0.5:2".parse::<Knob>().unwrap()], 1, folder.path("games.txt"));
+    let plan = Tuning::new(
+        vec!["breadth=1:0.5:2".parse::<Knob>().unwrap()],
+        1,
+        folder.path("games.txt"),
+    );
     let tuned = tune(&game, &entrant, &plan, &|_| {}).unwrap();
-    assert!(tuned.warnings[0].contains("\"exact from 4\" is not applied"), "{tuned:?}");
+    assert!(
+        tuned.warnings[0].contains("\"exact from 4\" is not applied"),
+        "{tuned:?}"
+    );
 }

@@ -23,7 +23,10 @@ fn a_program_is_known_by_the_hashes_of_its_files() {
         assert_fails(go_on(&other, 2), &["cannot resume", "programs="]);
     }
     let copy = spec("copy.sh", RESPONSE);
-    assert_fails(go_on(&copy.replace("botzone", "botzone,time=5"), 2), &["cannot resume", "5 ms a move"]);
+    assert_fails(
+        go_on(&copy.replace("botzone", "botzone,time=5"), 2),
+        &["cannot resume", "5 ms a move"],
+    );
     folder.write("weights", "2");
     assert_fails(go_on(&copy, 2), &["cannot resume"]);
     assert_eq!(folder.read("games.txt"), saved);
@@ -37,21 +40,42 @@ fn a_match_that_was_saved_without_hashes_goes_on_with_a_warning() {
     let mut plan = folder.plan_from(&game, 1, &["h8", "g8"]);
     play(&game, [&folder.bot("bot.sh", RESPONSE), OWN_GOMOKU], &plan).unwrap();
     let saved = folder.read("games.txt");
-    let (start, end) =
-        (saved.find("programs=").unwrap(), saved.find("first=botzone sh bot.sh (1000 ms a move)").unwrap());
-    folder.write("games.txt", &format!("{}{}", &saved[..start], &saved[end..]));
+    let (start, end) = (
+        saved.find("programs=").unwrap(),
+        saved
+            .find("first=botzone sh bot.sh (1000 ms a move)")
+            .unwrap(),
+    );
+    folder.write(
+        "games.txt",
+        &format!("{}{}", &saved[..start], &saved[end..]),
+    );
     plan.pairs = 2;
     plan.resume = true;
-    assert_fails(play(&game, [&folder.bot("other.sh", RESPONSE), OWN_GOMOKU], &plan), &["sh other.sh"]);
+    assert_fails(
+        play(
+            &game,
+            [&folder.bot("other.sh", RESPONSE), OWN_GOMOKU],
+            &plan,
+        ),
+        &["sh other.sh"],
+    );
     let result = play(&game, [&folder.bot("bot.sh", RESPONSE), OWN_GOMOKU], &plan).unwrap();
-    assert!(result.games == 4 && warns(&result, "without their hashes"), "{result:?}");
+    assert!(
+        result.games == 4 && warns(&result, "without their hashes"),
+        "{result:?}"
+    );
 }
 
 #[test]
 fn a_program_that_changes_during_a_match_is_named() {
     let folder = Folder::new();
-    let result = folder.face(&folder.bot("bot.sh", &format!("{RESPONSE}; echo '#' >> bot.sh; exit\n")));
-    assert!(warns(&result, "bot.sh was changed during the run"), "{result:?}");
+    let result =
+        folder.face(&folder.bot("bot.sh", &format!("{RESPONSE}; echo '#' >> bot.sh; exit\n")));
+    assert!(
+        warns(&result, "bot.sh was changed during the run"),
+        "{result:?}"
+    );
 }
 
 #[test]
@@ -65,7 +89,10 @@ fn fewer_games_than_are_saved_lose_none() {
         plan.pairs = 2;
         plan.resume = true;
         match play(&Reversi, SPECS, &plan) {
-            Ok(result) => assert_eq!((shard, result.games, result.interrupted), ("0/1", 12, false)),
+            Ok(result) => assert_eq!(
+                (shard, result.games, result.interrupted),
+                ("0/1", 12, false)
+            ),
             refused => assert_fails(refused, &["more games than its share"]),
         }
         assert_eq!(folder.read("games.txt"), saved);
@@ -81,7 +108,11 @@ fn half_a_pair_is_completed_from_its_own_opening() {
     play(&Reversi, SPECS, &plan).unwrap();
     let whole = folder.read("games.txt");
     // As if another version had drawn these openings for seed 3.
-    let cut: String = whole.replace("seed=2", "seed=3").split_inclusive('\n').take(4).collect();
+    let cut: String = whole
+        .replace("seed=2", "seed=3")
+        .split_inclusive('\n')
+        .take(4)
+        .collect();
     folder.write("games.txt.partial", &cut);
     plan.seed = 3;
     plan.resume = true;
@@ -93,5 +124,8 @@ fn half_a_pair_is_completed_from_its_own_opening() {
 fn the_games_may_not_replace_a_players_file() {
     let folder = Folder::new();
     let bot = folder.bot("games.txt", RESPONSE);
-    assert_fails(play(&Gomoku::default(), [&bot, OWN_GOMOKU], &folder.plan(1)), &["would replace the input"]);
+    assert_fails(
+        play(&Gomoku::default(), [&bot, OWN_GOMOKU], &folder.plan(1)),
+        &["would replace the input"],
+    );
 }

@@ -42,9 +42,14 @@ fn built_in(game: &AnyGame) -> Vec<AnyPosition> {
     let reach = |plies: usize| {
         let mut random = Random::new(1, plies as u64);
         (0..plies).fold(game.start(), |position, _| {
-            let children = game.opening_moves(&position).into_iter().filter_map(|played| game.play(&position, played));
+            let children = game
+                .opening_moves(&position)
+                .into_iter()
+                .filter_map(|played| game.play(&position, played));
             let ranked = children.map(|child| (game.count_moves(&child) + random.below(4), child));
-            ranked.min_by_key(|ranked| ranked.0).map_or(position, |ranked| ranked.1)
+            ranked
+                .min_by_key(|ranked| ranked.0)
+                .map_or(position, |ranked| ranked.1)
         })
     };
     let length = game.max_ply().min(60);
@@ -52,13 +57,22 @@ fn built_in(game: &AnyGame) -> Vec<AnyPosition> {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let listed = read_openings(game, args.positions.as_deref(), args.text.encoding.as_deref(), &|progress| {
-        console.progress(progress)
-    })?;
-    let positions = if listed.is_empty() { built_in(game) } else { listed.iter().map(|line| *line.end()).collect() };
+    let listed = read_openings(
+        game,
+        args.positions.as_deref(),
+        args.text.encoding.as_deref(),
+        &|progress| console.progress(progress),
+    )?;
+    let positions = if listed.is_empty() {
+        built_in(game)
+    } else {
+        listed.iter().map(|line| *line.end()).collect()
+    };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
     let mut limits = Limits::default();
-    limits.depth = args.depth.or(args.nodes.is_none().then_some(game.about().depths.bench));
+    limits.depth = args
+        .depth
+        .or(args.nodes.is_none().then_some(game.about().depths.bench));
     limits.nodes = args.nodes;
     limits.exact_within = EXACT;
     let started = Instant::now();
@@ -69,6 +83,12 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     }
     let seconds = started.elapsed().as_secs_f64();
     let cpu = evalsmith_engine::instruction_set()?;
-    let text = format!("{nodes} nodes in {seconds:.3} s ({:.1} M nodes/s, {cpu})", nodes as f64 / seconds / 1e6);
-    console.result(json!({ "nodes": nodes, "seconds": seconds, "positions": positions.len(), "cpu": cpu }), text)
+    let text = format!(
+        "{nodes} nodes in {seconds:.3} s ({:.1} M nodes/s, {cpu})",
+        nodes as f64 / seconds / 1e6
+    );
+    console.result(
+        json!({ "nodes": nodes, "seconds": seconds, "positions": positions.len(), "cpu": cpu }),
+        text,
+    )
 }

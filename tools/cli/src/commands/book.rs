@@ -14,8 +14,10 @@ use std::path::PathBuf;
 
 /// Build an opening book from the commonest positions of some games, each checked by a search
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  evalsmith book reversi wthor --out openings.esb\n  \
-    evalsmith bundle reversi --book openings.esb --out bot.rs")]
+#[command(
+    after_help = "Example:\n  evalsmith book reversi wthor --out openings.esb\n  \
+    evalsmith bundle reversi --book openings.esb --out bot.rs"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -53,15 +55,26 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
     let mut plan = BookPlan::new(args.read.inputs(&args.inputs, console)?);
-    let files = Files::default().reads(&plan.inputs).uses(args.oracle.iter().flat_map(Spec::paths));
+    let files = Files::default()
+        .reads(&plan.inputs)
+        .uses(args.oracle.iter().flat_map(Spec::paths));
     check_files(game, files.writes([&args.out]))?;
     let cancel = cancel_token();
-    plan.inputs.iter_mut().for_each(|input| input.cancel = cancel.clone());
+    plan.inputs
+        .iter_mut()
+        .for_each(|input| input.cancel = cancel.clone());
     plan.read = args.read.options();
     plan.plies = args.plies.into();
     plan.least_games = args.min_games;
     plan.most_positions = args.positions as usize;
-    let oracle = oracle(game, args.oracle.as_ref(), args.depth, args.nodes, &cancel, report)?;
+    let oracle = oracle(
+        game,
+        args.oracle.as_ref(),
+        args.depth,
+        args.nodes,
+        &cancel,
+        report,
+    )?;
     let (mut info, book) = game.build_book(&plan, &oracle, report)?;
     info.oracle = oracle.identity();
     info.save(&book, &args.out)?;
@@ -69,7 +82,9 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let (mut position, mut line) = (game.start(), Vec::new());
     let score = book.moves(game, &position).first().map(|best| best.1);
     while let Some(&(played, _)) = book.moves(game, &position).first() {
-        position = game.play(&position, played).expect("a book gives legal moves");
+        position = game
+            .play(&position, played)
+            .expect("a book gives legal moves");
         line.push(played);
     }
     let (line, by) = (game.moves_text(&line), oracle.description());
@@ -79,6 +94,11 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         count(info.positions),
         info.plies
     );
-    text.extend(score.map(|score| format!("\nbest line ({score:+.2} {}): {line}", game.about().unit)));
-    console.result(json!({ "positions": info.positions, "plies": info.plies, "score": score, "line": line }), text)
+    text.extend(
+        score.map(|score| format!("\nbest line ({score:+.2} {}): {line}", game.about().unit)),
+    );
+    console.result(
+        json!({ "positions": info.positions, "plies": info.plies, "score": score, "line": line }),
+        text,
+    )
 }

@@ -51,10 +51,16 @@ pub struct Args {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let files = Files::default().uses(args.model.path()).uses(args.book.path());
+    let files = Files::default()
+        .uses(args.model.path())
+        .uses(args.book.path());
     check_plain_files(files.writes(matches!(args.route, Route::File).then_some(&args.out)))?;
     let request = Bundle {
-        route: if matches!(args.route, Route::File) { bundle::Route::File } else { bundle::Route::Launcher },
+        route: if matches!(args.route, Route::File) {
+            bundle::Route::File
+        } else {
+            bundle::Route::Launcher
+        },
         model: args.model.path().map(Model::open).transpose()?,
         book: args.book.open(game)?,
         time: args.time,
@@ -77,9 +83,17 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
             quoted(&bundled.source)
         ),
     };
-    let setting = if args.restart { "" } else { "\nAllow the bot to keep running in its settings." };
+    let setting = if args.restart {
+        ""
+    } else {
+        "\nAllow the bot to keep running in its settings."
+    };
     console.result(
         serde_json::to_value(&bundled)?,
-        format!("wrote {} ({} bytes)\n{upload}{setting}", quoted(&args.out), count(bundled.bytes)),
+        format!(
+            "wrote {} ({} bytes)\n{upload}{setting}",
+            quoted(&args.out),
+            count(bundled.bytes)
+        ),
     )
 }

@@ -33,11 +33,29 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (catalogue, root) = (catalogue(), args.dir.clone().map_or_else(cache, Ok)?);
     if args.names.is_empty() {
         let entry = |archive: &Archive| {
-            let Archive { name, game, about, size, maker, terms, .. } = archive;
-            format!("{name} ({game}): {about}\n  size: {size}\n  made by: {maker}\n  terms: {terms}")
+            let Archive {
+                name,
+                game,
+                about,
+                size,
+                maker,
+                terms,
+                ..
+            } = archive;
+            format!(
+                "{name} ({game}): {about}\n  size: {size}\n  made by: {maker}\n  terms: {terms}"
+            )
         };
         let as_json = |archive: &Archive| {
-            let Archive { name, game, about, size, maker, terms, .. } = archive;
+            let Archive {
+                name,
+                game,
+                about,
+                size,
+                maker,
+                terms,
+                ..
+            } = archive;
             let addresses: Vec<&String> = archive.files.iter().map(|file| &file.0).collect();
             json!({ "name": name, "game": game, "about": about, "size": size, "maker": maker, "terms": terms, "addresses": addresses })
         };
@@ -46,19 +64,43 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
             catalogue.iter().map(entry).collect::<Vec<_>>().join("\n"),
             quoted(&root)
         );
-        return console.result(json!({ "archives": Value::from_iter(catalogue.iter().map(as_json)) }), text);
+        return console.result(
+            json!({ "archives": Value::from_iter(catalogue.iter().map(as_json)) }),
+            text,
+        );
     }
-    let known = catalogue.iter().map(|archive| archive.name).collect::<Vec<_>>().join(", ");
+    let known = catalogue
+        .iter()
+        .map(|archive| archive.name)
+        .collect::<Vec<_>>()
+        .join(", ");
     let find = |name: &String| {
-        let found = catalogue.iter().find(|archive| archive.name.eq_ignore_ascii_case(name));
+        let found = catalogue
+            .iter()
+            .find(|archive| archive.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| usage(format!("there is no archive {name:?}; there are {known}")))
     };
     let archives: Vec<&Archive> = args.names.iter().map(find).collect::<Result<_>>()?;
     let report = &|progress: Progress| console.progress(progress);
     let fetcher = Fetcher::new(args.mirror.clone(), args.timeout, report);
-    let folders: Vec<PathBuf> =
-        archives.iter().map(|archive| fetcher.fetch(archive, &root)).collect::<Result<_, _>>()?;
-    let line = |(archive, folder): (&&Archive, &PathBuf)| format!("{} is in {}", archive.name, quoted(folder));
-    let paths: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
-    console.result(json!({ "paths": paths }), archives.iter().zip(&folders).map(line).collect::<Vec<_>>().join("\n"))
+    let folders: Vec<PathBuf> = archives
+        .iter()
+        .map(|archive| fetcher.fetch(archive, &root))
+        .collect::<Result<_, _>>()?;
+    let line = |(archive, folder): (&&Archive, &PathBuf)| {
+        format!("{} is in {}", archive.name, quoted(folder))
+    };
+    let paths: Vec<_> = folders
+        .iter()
+        .map(|folder| folder.to_string_lossy())
+        .collect();
+    console.result(
+        json!({ "paths": paths }),
+        archives
+            .iter()
+            .zip(&folders)
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }

@@ -48,7 +48,9 @@ pub struct Args {
 /// implied. A model and a book of the same name beside it are used.
 pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_brain = |program: &OsString| {
-        Path::new(program).file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("pbrain-"))
+        Path::new(program)
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("pbrain-"))
     };
     if let [program] = &arguments[..]
         && is_brain(program)
@@ -58,8 +60,16 @@ pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
             .or(std::env::current_exe().ok())
             .unwrap_or_default();
         arguments.extend(["engine", "gomoku", "--protocol", "gomocup"].map(OsString::from));
-        for (flag, path) in [("--model", own.with_extension("esm")), ("--book", own.with_extension("esb"))] {
-            arguments.extend(path.is_file().then(|| [flag.into(), path.into()]).into_iter().flatten());
+        for (flag, path) in [
+            ("--model", own.with_extension("esm")),
+            ("--book", own.with_extension("esb")),
+        ] {
+            arguments.extend(
+                path.is_file()
+                    .then(|| [flag.into(), path.into()])
+                    .into_iter()
+                    .flatten(),
+            );
         }
     }
     arguments
@@ -78,7 +88,10 @@ pub fn run(game: &AnyGame, args: &Args) -> Result<()> {
     limits.move_time = args.time;
     if args.threads.or(1) > 1 && (args.nodes.is_some() || !game.search_abilities().threads) {
         // Standard output is the protocol's, and with standard error gone there is nobody to tell.
-        let _ = writeln!(io::stderr(), "warning: --threads is not applied: this search has one thread");
+        let _ = writeln!(
+            io::stderr(),
+            "warning: --threads is not applied: this search has one thread"
+        );
     }
     let mut setup = Setup::new(args.search.model.open(game)?, args.search.options(threads));
     setup.book = args.book.open(game)?.map(|book| (game.variant(), book));

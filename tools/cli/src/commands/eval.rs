@@ -52,7 +52,9 @@ impl Args {
     fn limits(&self) -> Limits {
         let is_unlimited = self.time.is_none() && self.nodes.is_none();
         let mut limits = Limits::default();
-        limits.depth = self.depth.or(is_unlimited.then_some(self.multi_pv.is_some().into()));
+        limits.depth = self
+            .depth
+            .or(is_unlimited.then_some(self.multi_pv.is_some().into()));
         limits.move_time = self.time;
         limits.nodes = self.nodes;
         limits.multi_pv = self.multi_pv.unwrap_or(1).into();
@@ -62,13 +64,23 @@ impl Args {
 
 /// A row for each of the best moves.
 fn ranking(game: &AnyGame, variations: &[Variation<AnyMove>]) -> String {
-    let width = variations.iter().map(|variation| game.move_text(variation.played).len()).fold(4, usize::max);
+    let width = variations
+        .iter()
+        .map(|variation| game.move_text(variation.played).len())
+        .fold(4, usize::max);
     let row = |variation: &Variation<AnyMove>| {
         let proof = if variation.exact { "exact" } else { "" };
-        let (played, line) = (game.move_text(variation.played), game.moves_text(&variation.pv));
-        format!("\n{played:<width$}  {:>+7.2} {proof:<5}  {line}", variation.score)
+        let (played, line) = (
+            game.move_text(variation.played),
+            game.moves_text(&variation.pv),
+        );
+        format!(
+            "\n{played:<width$}  {:>+7.2} {proof:<5}  {line}",
+            variation.score
+        )
     };
-    format!("{:<width$}    score        line", "move") + &variations.iter().map(row).collect::<String>()
+    format!("{:<width$}    score        line", "move")
+        + &variations.iter().map(row).collect::<String>()
 }
 
 fn summary(
@@ -86,14 +98,24 @@ fn summary(
         0 => format!("static, as no depth was finished; {effort}"),
         depth => format!("depth {depth}; {effort}"),
     };
-    let mut text = format!("score  {} for {} ({method})", game.score_text(result.score), game.to_move(position));
-    let Some(best) = &result.best else { return text };
+    let mut text = format!(
+        "score  {} for {} ({method})",
+        game.score_text(result.score),
+        game.to_move(position)
+    );
+    let Some(best) = &result.best else {
+        return text;
+    };
     text += &format!("\nmove   {best}");
     if analysis.pv.len() > 1 && analysis.line.is_empty() {
         text += &format!("\nline   {}", game.moves_text(&analysis.pv));
     }
     let legal = &result.legal_moves;
-    let legal = if legal.len() > MOST_LISTED { format!("{} moves", count(legal.len())) } else { legal.join(" ") };
+    let legal = if legal.len() > MOST_LISTED {
+        format!("{} moves", count(legal.len()))
+    } else {
+        legal.join(" ")
+    };
     text += &format!("\nlegal  {legal}");
     if !analysis.line.is_empty() {
         text += &format!("\nwin    {}", game.moves_text(&analysis.line));
@@ -113,10 +135,18 @@ struct Explained {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let position = game.parse_position(&args.position.join(" ")).context("the position")?;
+    let position = game
+        .parse_position(&args.position.join(" "))
+        .context("the position")?;
     let limits = args.limits();
-    let mut searcher =
-        args.search.searcher(game, if args.time.is_some() { args.threads.count() } else { args.threads.or(1) })?;
+    let mut searcher = args.search.searcher(
+        game,
+        if args.time.is_some() {
+            args.threads.count()
+        } else {
+            args.threads.or(1)
+        },
+    )?;
     let started = Instant::now();
     let analysis = searcher.search(&position, &limits);
     let mut result = SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
@@ -127,8 +157,20 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let mut explanation = None;
     if args.explain {
         let model = args.search.model.open(game)?;
-        let explanation = explanation.insert(Explanation::new(game, &position, &model, &mut searcher, &limits)?);
+        let explanation = explanation.insert(Explanation::new(
+            game,
+            &position,
+            &model,
+            &mut searcher,
+            &limits,
+        )?);
         text = format!("{}\n\n{text}", explanation.text(game, &position));
     }
-    console.result(serde_json::to_value(Explained { result, explanation })?, text)
+    console.result(
+        serde_json::to_value(Explained {
+            result,
+            explanation,
+        })?,
+        text,
+    )
 }

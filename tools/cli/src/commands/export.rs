@@ -69,40 +69,84 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     if (args.weights_file || args.book.is_some()) && args.format != Format::C {
         return Err(usage("--weights-file and --book are for --format c"));
     }
-    check_plain_files(Files::default().uses([&args.source]).uses(&args.recipe).uses(&args.book).writes([&args.out]))?;
-    let name =
-        args.source.to_str().and_then(|name| GameName::from_str(name, true).ok()).filter(|_| !args.source.is_file());
+    check_plain_files(
+        Files::default()
+            .uses([&args.source])
+            .uses(&args.recipe)
+            .uses(&args.book)
+            .writes([&args.out]),
+    )?;
+    let name = args
+        .source
+        .to_str()
+        .and_then(|name| GameName::from_str(name, true).ok())
+        .filter(|_| !args.source.is_file());
     let has_inputs = !args.inputs.is_empty();
     // Some models are called as their games, so for an .npz a game's name alone means the model.
     match (args.format, name) {
         (Format::Csv, Some(name)) => of_archives(&args.variant.choose(name)?, args, console),
-        (Format::Npz, Some(name)) if has_inputs => of_archives(&args.variant.choose(name)?, args, console),
-        _ if has_inputs => Err(usage("inputs follow a game, as in `export reversi games.txt --format csv`")),
+        (Format::Npz, Some(name)) if has_inputs => {
+            of_archives(&args.variant.choose(name)?, args, console)
+        }
+        _ if has_inputs => Err(usage(
+            "inputs follow a game, as in `export reversi games.txt --format csv`",
+        )),
         (Format::Csv | Format::Npz, None) => match dataset_info(&args.source) {
-            Ok(info) => positions(&AnyGame::named(&info.game)?, &[Input::new(&args.source)], args, console),
+            Ok(info) => positions(
+                &AnyGame::named(&info.game)?,
+                &[Input::new(&args.source)],
+                args,
+                console,
+            ),
             Err(_) if args.format == Format::Npz => weights(args, console),
-            Err(error) => Err(anyhow::anyhow!("{error}; for an archive, give its game first: `export GAME FILE`")),
+            Err(error) => Err(anyhow::anyhow!(
+                "{error}; for an archive, give its game first: `export GAME FILE`"
+            )),
         },
         _ => weights(args, console),
     }
 }
 
 fn of_archives(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let source = Source { paths: args.inputs.clone(), encoding: args.text.encoding.clone(), ..Source::default() };
-    let inputs = source.inputs(Vec::from_iter(game.starter()), &|progress| console.progress(progress))?;
+    let source = Source {
+        paths: args.inputs.clone(),
+        encoding: args.text.encoding.clone(),
+        ..Source::default()
+    };
+    let inputs = source.inputs(Vec::from_iter(game.starter()), &|progress| {
+        console.progress(progress)
+    })?;
     if inputs.is_empty() {
-        return Err(usage(format!("there are no built-in games of {}; give an archive", game.variant())));
+        return Err(usage(format!(
+            "there are no built-in games of {}; give an archive",
+            game.variant()
+        )));
     }
     check_plain_files(Files::default().reads(&inputs).writes([&args.out]))?;
     positions(game, &inputs, args, console)
 }
 
 fn positions(game: &AnyGame, inputs: &[Input], args: &Args, console: &Console) -> Result<()> {
-    let recipe = &Recipe::open(args.recipe.clone().unwrap_or_else(|| game.default_recipe(Kind::Tables).into()))?;
-    let positions = Positions { game, inputs, recipe, report: &|progress: Progress| console.progress(progress) };
-    let rows =
-        if args.format == Format::Csv { positions.write_csv(&args.out) } else { positions.write_npz(&args.out) }?;
-    console.result(json!({ "positions": rows }), format!("wrote {} ({} positions)", quoted(&args.out), count(rows)))
+    let recipe = &Recipe::open(
+        args.recipe
+            .clone()
+            .unwrap_or_else(|| game.default_recipe(Kind::Tables).into()),
+    )?;
+    let positions = Positions {
+        game,
+        inputs,
+        recipe,
+        report: &|progress: Progress| console.progress(progress),
+    };
+    let rows = if args.format == Format::Csv {
+        positions.write_csv(&args.out)
+    } else {
+        positions.write_npz(&args.out)
+    }?;
+    console.result(
+        json!({ "positions": rows }),
+        format!("wrote {} ({} positions)", quoted(&args.out), count(rows)),
+    )
 }
 
 fn weights(args: &Args, console: &Console) -> Result<()> {
@@ -111,18 +155,31 @@ fn weights(args: &Args, console: &Console) -> Result<()> {
     }
     let model = Model::open(&args.source)?;
     let game = &args.variant.applied_to(&model.provenance.game)?;
-    let book = args.book.as_ref().map(|path| open_book(game, path)).transpose()?;
+    let book = args
+        .book
+        .as_ref()
+        .map(|path| open_book(game, path))
+        .transpose()?;
     let format = match args.format {
         Format::Edax => export::Format::Edax,
-        Format::C => export::Format::C { weights_file: args.weights_file, book },
+        Format::C => export::Format::C {
+            weights_file: args.weights_file,
+            book,
+        },
         Format::Js => export::Format::Js,
         Format::Npz | Format::Csv => export::Format::Npz,
     };
     let written = write_weights(game, &model, format, &args.out)?;
-    let mut text = format!("wrote {} ({} bytes)", quoted(&args.out), count(written.bytes));
+    let mut text = format!(
+        "wrote {} ({} bytes)",
+        quoted(&args.out),
+        count(written.bytes)
+    );
     if let Some(path) = &written.weights_file {
         let path = quoted(path.as_ref());
-        text += &format!("\nIt loads its weights from {path}. For Botzone, upload that under Manage Storage.");
+        text += &format!(
+            "\nIt loads its weights from {path}. For Botzone, upload that under Manage Storage."
+        );
     }
     console.result(json!(written), text)
 }

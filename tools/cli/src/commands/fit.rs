@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use evalsmith_toolkit::regression::{c_array, c_names, save};
 use evalsmith_toolkit::text::{count, decimal, quoted, table};
 use evalsmith_trainer::{
-    DecimalMark, Files, FitOptions, FittedTable, Loss, Progress, Sheet, SheetOptions, TableFit, fit_table,
+    DecimalMark, Files, FitOptions, FittedTable, Loss, Progress, Sheet, SheetOptions, TableFit,
+    fit_table,
 };
 use std::path::PathBuf;
 
@@ -63,15 +64,26 @@ pub struct Args {
 }
 
 fn parse_smoothing(text: &str) -> Result<f64> {
-    text.parse().ok().filter(|share| (0.0..=1e6).contains(share)).context("expected a number from 0 to 1000000")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1e6).contains(share))
+        .context("expected a number from 0 to 1000000")
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    check_plain_files(Files::default().reads_paths([&args.table]).writes(&args.out))?;
+    check_plain_files(
+        Files::default()
+            .reads_paths([&args.table])
+            .writes(&args.out),
+    )?;
     args.threads.start_pool()?;
     let options = SheetOptions {
-        loss: args.loss.map(|name| [Loss::Margin, Loss::Odds, Loss::Softmax][name as usize]),
-        decimal: args.decimal.map(|name| [DecimalMark::Point, DecimalMark::Comma][name as usize]),
+        loss: args
+            .loss
+            .map(|name| [Loss::Margin, Loss::Odds, Loss::Softmax][name as usize]),
+        decimal: args
+            .decimal
+            .map(|name| [DecimalMark::Point, DecimalMark::Comma][name as usize]),
         encoding: args.text.encoding.clone(),
         ..SheetOptions::default()
     };
@@ -82,7 +94,9 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     };
     let fit = fit_table(Sheet::open(&args.table, &options)?, &fitting)
         .map_err(|error| error.context(args.table.display()))?;
-    fit.remarks.iter().for_each(|remark| console.progress(Progress::Warning(remark)));
+    fit.remarks
+        .iter()
+        .for_each(|remark| console.progress(Progress::Warning(remark)));
     let mut text = describe(&fit);
     if let Some(out) = &args.out {
         save(&fit, out)?;
@@ -92,14 +106,25 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 }
 
 fn describe(fit: &TableFit) -> String {
-    let header: Vec<&str> = ["stage"].into_iter().chain(fit.features.iter().map(String::as_str)).collect();
+    let header: Vec<&str> = ["stage"]
+        .into_iter()
+        .chain(fit.features.iter().map(String::as_str))
+        .collect();
     let stage = |(stage, weights): (usize, &Vec<f64>)| {
-        [stage.to_string()].into_iter().chain(weights.iter().map(|weight| format!("{weight:.4}"))).collect::<Vec<_>>()
+        [stage.to_string()]
+            .into_iter()
+            .chain(weights.iter().map(|weight| format!("{weight:.4}")))
+            .collect::<Vec<_>>()
     };
     let gain = |(name, gain): (&String, &f64)| [name.clone(), format!("{gain:+.4}")];
     let table_gain = |table: &FittedTable| [table.name.clone(), format!("{:+.4}", table.gain)];
     let table_row = |(table, name): (&FittedTable, String)| {
-        [name, count(table.columns.len()), count(table.weights[0].len()), count(table.seen)]
+        [
+            name,
+            count(table.columns.len()),
+            count(table.weights[0].len()),
+            count(table.seen),
+        ]
     };
     let mut parts = Vec::new();
     if (1..=MOST_SHOWN).contains(&fit.features.len()) {
@@ -107,12 +132,20 @@ fn describe(fit: &TableFit) -> String {
         parts.push(c_array(fit).trim_end().to_string());
     }
     if !fit.tables.is_empty() {
-        parts.push(table(&["table", "columns", "entries", "seen"], fit.tables.iter().zip(c_names(fit)).map(table_row)));
+        parts.push(table(
+            &["table", "columns", "entries", "seen"],
+            fit.tables.iter().zip(c_names(fit)).map(table_row),
+        ));
     }
     if fit.features.len() > MOST_SHOWN || !fit.tables.is_empty() {
         parts.push("The weights are too many to show here; --out writes them all.".to_string());
     }
-    let gains = fit.features.iter().zip(&fit.gains).map(gain).chain(fit.tables.iter().map(table_gain));
+    let gains = fit
+        .features
+        .iter()
+        .zip(&fit.gains)
+        .map(gain)
+        .chain(fit.tables.iter().map(table_gain));
     parts.push(table(&["feature", "error without it"], gains));
     let mut text = format!(
         "{}\n\nvalidation error {}, training error {:.4}, and {:.4} with no feature ({}; {} rows)",
@@ -120,7 +153,11 @@ fn describe(fit: &TableFit) -> String {
         decimal(fit.validation_error, 4),
         fit.training_error,
         fit.blank_error,
-        if fit.loss == Loss::Margin { "mean absolute" } else { "log loss; the sum is in logits" },
+        if fit.loss == Loss::Margin {
+            "mean absolute"
+        } else {
+            "log loss; the sum is in logits"
+        },
         count(fit.rows)
     );
     if let Some(own) = fit.baseline {

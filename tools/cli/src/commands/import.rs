@@ -32,9 +32,14 @@ pub struct Args {
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let inputs = args.read.inputs(&args.inputs, console)?;
     check_files(game, Files::default().reads(&inputs).writes([&args.out]))?;
-    let imported = import(game, &inputs, &args.read.options(), args.validation, &args.out, &|progress| {
-        console.progress(progress)
-    })?;
+    let imported = import(
+        game,
+        &inputs,
+        &args.read.options(),
+        args.validation,
+        &args.out,
+        &|progress| console.progress(progress),
+    )?;
     let text = format!(
         "{}\n\nwrote {}: {} distinct games, {} of them for validation, with {} positions",
         inputs_table(&imported.inputs),

@@ -16,9 +16,11 @@ use std::path::PathBuf;
 
 /// Play, label, fit and match, round after round, and keep each model that wins
 #[derive(clap::Args)]
-#[command(after_help = "Without --from it starts from nothing. Run it again to go on where it was.\n\n\
+#[command(
+    after_help = "Without --from it starts from nothing. Run it again to go on where it was.\n\n\
     Examples:\n  evalsmith improve reversi --dir work --rounds 5\n  \
-    evalsmith improve reversi --dir work --rounds 5 --games 1000000 --slurm --shards 64 --partition cpu")]
+    evalsmith improve reversi --dir work --rounds 5 --games 1000000 --slurm --shards 64 --partition cpu"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -73,20 +75,34 @@ struct SlurmArgs {
     #[arg(long, value_name = "TIME", requires = "slurm")]
     time_limit: Option<String>,
     /// One more argument for every sbatch, as in --sbatch=--mem=4G
-    #[arg(long, value_name = "ARGUMENT", requires = "slurm", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "ARGUMENT",
+        requires = "slurm",
+        allow_hyphen_values = true
+    )]
     sbatch: Vec<String>,
 }
 
 impl SlurmArgs {
     fn submission(&self, command: Vec<OsString>) -> Result<Submission> {
-        let partition = self.partition.iter().map(|partition| format!("--partition={partition}"));
-        let time_limit = self.time_limit.iter().map(|limit| format!("--time={limit}"));
+        let partition = self
+            .partition
+            .iter()
+            .map(|partition| format!("--partition={partition}"));
+        let time_limit = self
+            .time_limit
+            .iter()
+            .map(|limit| format!("--time={limit}"));
         Ok(Submission {
             command,
             working_folder: env::current_dir()?,
             shards: self.shards,
             at_once: self.at_once,
-            sbatch: partition.chain(time_limit).chain(self.sbatch.iter().cloned()).collect(),
+            sbatch: partition
+                .chain(time_limit)
+                .chain(self.sbatch.iter().cloned())
+                .collect(),
         })
     }
 }
@@ -95,14 +111,22 @@ fn parse_task(text: &str) -> Result<(u32, Step, usize)> {
     let task = || {
         let [round, name, index] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
         let step = Step::ALL.into_iter().find(|step| step.name() == name)?;
-        Some((round.parse().ok().filter(|&round| round > 0)?, step, index.parse().ok()?))
+        Some((
+            round.parse().ok().filter(|&round| round > 0)?,
+            step,
+            index.parse().ok()?,
+        ))
     };
     task().context("expected ROUND:STEP:SHARD")
 }
 
 /// `command` is the command line that a job script runs again.
 pub fn run(game: &AnyGame, args: &Args, command: Vec<OsString>, console: &Console) -> Result<()> {
-    let threads = if args.cluster.slurm { args.threads.or(1) } else { args.threads.count() };
+    let threads = if args.cluster.slurm {
+        args.threads.or(1)
+    } else {
+        args.threads.count()
+    };
     start_pool(threads)?;
     let (recipe, from) = args.recipe.choice().open(game)?;
     let mut plan = Improvement::new(args.dir.clone(), args.rounds, recipe);
@@ -117,7 +141,9 @@ pub fn run(game: &AnyGame, args: &Args, command: Vec<OsString>, console: &Consol
     plan.seed = args.seed;
     let report = &|progress: Progress| console.progress(progress);
     if let Some((round, step, index)) = args.task {
-        let shard = Shard::all(args.cluster.shards).nth(index).context("there is no such shard")?;
+        let shard = Shard::all(args.cluster.shards)
+            .nth(index)
+            .context("there is no such shard")?;
         plan.cancel = cancel_token();
         return Ok(game.improve_step(&plan, (round, step, shard), report)?);
     }
@@ -133,8 +159,16 @@ pub fn run(game: &AnyGame, args: &Args, command: Vec<OsString>, console: &Consol
 }
 
 fn show(args: &Args, rounds: &[Round], jobs: &[Job], console: &Console) -> Result<()> {
-    let row = |Round { number, result, kept, .. }: &Round| {
-        let elo = format!("{:+.0} ({:+.0} to {:+.0})", result.elo, result.elo_low, result.elo_high);
+    let row = |Round {
+                   number,
+                   result,
+                   kept,
+                   ..
+               }: &Round| {
+        let elo = format!(
+            "{:+.0} ({:+.0} to {:+.0})",
+            result.elo, result.elo_low, result.elo_high
+        );
         [
             number.to_string(),
             result.games.to_string(),
@@ -144,20 +178,36 @@ fn show(args: &Args, rounds: &[Round], jobs: &[Job], console: &Console) -> Resul
         ]
     };
     let best = args.dir.join("best.esm");
-    let job = |job: &Job| [job.id.clone(), job.round.to_string(), job.step.to_string(), job.tasks.to_string()];
+    let job = |job: &Job| {
+        [
+            job.id.clone(),
+            job.round.to_string(),
+            job.step.to_string(),
+            job.tasks.to_string(),
+        ]
+    };
     let mut parts = Vec::new();
-    parts.extend(
-        (!rounds.is_empty()).then(|| table(&["round", "games", "score", "Elo (95%)", "kept"], rounds.iter().map(row))),
-    );
+    parts.extend((!rounds.is_empty()).then(|| {
+        table(
+            &["round", "games", "score", "Elo (95%)", "kept"],
+            rounds.iter().map(row),
+        )
+    }));
     if jobs.is_empty() {
         parts.push(format!("the best model is {}", quoted(&best)));
     } else {
-        parts.push(table(&["job", "round", "step", "tasks"], jobs.iter().map(job)));
+        parts.push(table(
+            &["job", "round", "step", "tasks"],
+            jobs.iter().map(job),
+        ));
         parts.push(format!(
             "The logs go to {}, and the best model so far to {}.\nIf a job fails, the same command submits what is missing.",
             quoted(&log_folder(&args.dir)),
             quoted(&best)
         ));
     }
-    console.result(json!({ "rounds": rounds, "best": best.to_string_lossy(), "jobs": jobs }), parts.join("\n\n"))
+    console.result(
+        json!({ "rounds": rounds, "best": best.to_string_lossy(), "jobs": jobs }),
+        parts.join("\n\n"),
+    )
 }

@@ -4,14 +4,18 @@ use anyhow::Result;
 use evalsmith_data::Wanted;
 use evalsmith_engine::Error;
 use evalsmith_models::{BookInfo, InputRecord};
-use evalsmith_toolkit::inspect::{ArchiveCounts, Inspection, ModelFacts, count_archives, inspect_stored, is_model};
+use evalsmith_toolkit::inspect::{
+    ArchiveCounts, Inspection, ModelFacts, count_archives, inspect_stored, is_model,
+};
 use evalsmith_toolkit::text::{count, span};
 use evalsmith_trainer::DatasetInfo;
 use std::path::PathBuf;
 
 /// Say what files are: archives (summed), a dataset, a model or a book
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evalsmith inspect logbook.gam.gz\n  evalsmith inspect reversi-tables")]
+#[command(
+    after_help = "Examples:\n  evalsmith inspect logbook.gam.gz\n  evalsmith inspect reversi-tables"
+)]
 pub struct Args {
     /// folders or -; or one dataset, book, model file or shipped model
     #[arg(value_name = "INPUT", required = true)]
@@ -28,10 +32,13 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let stored = match &args.inputs[..] {
         [path] => inspect_stored(path)?,
-        paths if paths.iter().any(|path| is_model(path)) => Err(Error::usage("inspect takes one model at a time"))?,
+        paths if paths.iter().any(|path| is_model(path)) => {
+            Err(Error::usage("inspect takes one model at a time"))?
+        }
         _ => None,
     };
-    let inspection = stored.map_or_else(|| count_inputs(args, console).map(Inspection::Archives), Ok)?;
+    let inspection =
+        stored.map_or_else(|| count_inputs(args, console).map(Inspection::Archives), Ok)?;
     let text = match &inspection {
         Inspection::Archives(counts) => archives(counts),
         Inspection::Model(facts) => model(facts),
@@ -44,8 +51,17 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 fn count_inputs(args: &Args, console: &Console) -> Result<ArchiveCounts> {
     let inputs = args.read.inputs(&args.inputs, console)?;
     let game = args.game.map(|game| game.0.name.to_string());
-    let wanted = Wanted { game, size: args.variant.size, rule: args.variant.rule.clone() };
-    Ok(count_archives(&inputs, &wanted, &args.read.options(), &|progress| console.progress(progress))?)
+    let wanted = Wanted {
+        game,
+        size: args.variant.size,
+        rule: args.variant.rule.clone(),
+    };
+    Ok(count_archives(
+        &inputs,
+        &wanted,
+        &args.read.options(),
+        &|progress| console.progress(progress),
+    )?)
 }
 
 fn fields(lines: &[(&str, String)]) -> String {
@@ -58,20 +74,47 @@ fn fields(lines: &[(&str, String)]) -> String {
 }
 
 fn sources(inputs: &[InputRecord]) -> String {
-    inputs.iter().map(|input| format!("\n{:<18}{} (sha256 {:.16})", "input", input.name, input.sha256)).collect()
+    inputs
+        .iter()
+        .map(|input| {
+            format!(
+                "\n{:<18}{} (sha256 {:.16})",
+                "input", input.name, input.sha256
+            )
+        })
+        .collect()
 }
 
 fn archives(counts: &ArchiveCounts) -> String {
-    let some = |number: u64| if number > 0 { count(number) } else { String::new() };
-    let causes: String =
-        counts.skipped.iter().map(|(cause, number)| format!("\n  {:<16}{cause}", count(*number))).collect();
+    let some = |number: u64| {
+        if number > 0 {
+            count(number)
+        } else {
+            String::new()
+        }
+    };
+    let causes: String = counts
+        .skipped
+        .iter()
+        .map(|(cause, number)| format!("\n  {:<16}{cause}", count(*number)))
+        .collect();
     fields(&[
-        ("game", Vec::from_iter(counts.variants.iter().cloned()).join(", ")),
-        ("format", Vec::from_iter(counts.formats.iter().copied()).join(", ")),
+        (
+            "game",
+            Vec::from_iter(counts.variants.iter().cloned()).join(", "),
+        ),
+        (
+            "format",
+            Vec::from_iter(counts.formats.iter().copied()).join(", "),
+        ),
         ("games", count(counts.games)),
         (
             "distinct",
-            format!("{} up to symmetry, {} as written", count(counts.distinct), count(counts.distinct_as_written)),
+            format!(
+                "{} up to symmetry, {} as written",
+                count(counts.distinct),
+                count(counts.distinct_as_written)
+            ),
         ),
         ("rejected", count(counts.rejected) + &causes),
         ("bad files", some(counts.bad_files)),
@@ -84,13 +127,26 @@ fn archives(counts: &ArchiveCounts) -> String {
         ("Black wins", count(counts.black_wins)),
         ("White wins", count(counts.white_wins)),
         ("draws", count(counts.draws)),
-        ("mean score", counts.mean_score.map(|mean| format!("{mean:.2} (Black's, in discs)")).unwrap_or_default()),
-        ("trusted from move", counts.trusted_from.map_or("-".to_string(), span)),
+        (
+            "mean score",
+            counts
+                .mean_score
+                .map(|mean| format!("{mean:.2} (Black's, in discs)"))
+                .unwrap_or_default(),
+        ),
+        (
+            "trusted from move",
+            counts.trusted_from.map_or("-".to_string(), span),
+        ),
     ])
 }
 
 fn model(facts: &ModelFacts) -> String {
-    let parameters: Vec<String> = facts.parameters.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let parameters: Vec<String> = facts
+        .parameters
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
     fields(&[
         ("model", format!("{} for {}", facts.kind, facts.game)),
         ("bytes", count(facts.bytes)),
@@ -98,7 +154,10 @@ fn model(facts: &ModelFacts) -> String {
         ("stages", facts.stages.to_string()),
         ("patterns", facts.patterns.join(&format!("\n{:18}", ""))),
         ("terms", facts.terms.join(", ")),
-        ("pruning", if facts.pruning { "fitted" } else { "none" }.to_string()),
+        (
+            "pruning",
+            if facts.pruning { "fitted" } else { "none" }.to_string(),
+        ),
         ("parameters", parameters.join(", ")),
         ("seed", facts.seed.to_string()),
     ]) + &sources(&facts.inputs)

@@ -14,10 +14,12 @@ use std::time::Instant;
 
 /// Replace the results of games with deep searches and exact solves
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evalsmith label reversi games.txt --out labelled.txt.gz\n  \
+#[command(
+    after_help = "Examples:\n  evalsmith label reversi games.txt --out labelled.txt.gz\n  \
     evalsmith label reversi games.txt --off-path 10 --depth 4 --out off-path.txt.gz\n  \
     evalsmith label reversi --opening 7 --out opening.txt.gz\n  \
-    evalsmith label reversi games.txt --oracle 'protocol=nboard,depth=12,cmd=./ntest x' --out labelled.txt.gz")]
+    evalsmith label reversi games.txt --oracle 'protocol=nboard,depth=12,cmd=./ntest x' --out labelled.txt.gz"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -76,16 +78,29 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
     let mut inputs = args.read.inputs(&args.inputs, console)?;
-    let files = Files::default().reads(&inputs).uses(args.oracle.iter().flat_map(Spec::paths)).uses(&args.model);
+    let files = Files::default()
+        .reads(&inputs)
+        .uses(args.oracle.iter().flat_map(Spec::paths))
+        .uses(&args.model);
     check_files(game, files.rewrites_journal(&args.out))?;
     let cancel = cancel_token();
-    inputs.iter_mut().for_each(|input| input.cancel = cancel.clone());
-    let oracle = oracle(game, args.oracle.as_ref(), args.depth, args.nodes, &cancel, report)?;
+    inputs
+        .iter_mut()
+        .for_each(|input| input.cancel = cancel.clone());
+    let oracle = oracle(
+        game,
+        args.oracle.as_ref(),
+        args.depth,
+        args.nodes,
+        &cancel,
+        report,
+    )?;
     let (games, positions) = match args.opening {
         Some(plies) => {
             let mut plan = OpeningPlan::new(plies, args.out.clone(), oracle.identity());
             plan.resume = args.resume;
-            game.label_opening(&plan, &oracle, report).map(|positions| (positions, positions))
+            game.label_opening(&plan, &oracle, report)
+                .map(|positions| (positions, positions))
         }
         None => {
             let mut run = Labelling::new(inputs, args.out.clone(), oracle.identity());
@@ -112,6 +127,12 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         _ => format!("of {} games", count(games)),
     };
     let (out, by) = (quoted(&args.out), oracle.description());
-    let text = format!("wrote {out}: {} positions {source}, labelled by {by}, in {seconds:.1} s", count(positions));
-    console.result(json!({ "games": games, "positions": positions, "seconds": seconds }), text)
+    let text = format!(
+        "wrote {out}: {} positions {source}, labelled by {by}, in {seconds:.1} s",
+        count(positions)
+    );
+    console.result(
+        json!({ "games": games, "positions": positions, "seconds": seconds }),
+        text,
+    )
 }

@@ -31,7 +31,12 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// Stop once the difference is shown to be nearer one of these, with 5% error each way
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    #[arg(
+        long,
+        value_name = "ELO0,ELO1",
+        allow_hyphen_values = true,
+        conflicts_with = "shard"
+    )]
     sprt: Option<Sprt>,
     #[command(flatten)]
     contest: ContestArgs,
@@ -65,7 +70,9 @@ pub struct ContestArgs {
 
 impl ContestArgs {
     pub fn check_files(&self, game: &AnyGame, engines: &[Spec]) -> Result<()> {
-        let mut files = Files::default().reads_paths(self.openings.path()).writes(&self.report);
+        let mut files = Files::default()
+            .reads_paths(self.openings.path())
+            .writes(&self.report);
         if let Some(out) = &self.out {
             files = files.writes_journal(out);
         }
@@ -112,15 +119,17 @@ impl LimitArgs {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let [first, second] = &args.engines[..] else { return Err(usage("a match takes --engine exactly twice")) };
+    let [first, second] = &args.engines[..] else {
+        return Err(usage("a match takes --engine exactly twice"));
+    };
     args.contest.check_files(game, &args.engines)?;
 
     let report = &|progress: Progress| console.progress(progress);
     let mut plan = Match::new(args.games.div_ceil(2).into());
     plan.openings = args.contest.openings.read(game, report)?;
     let cancel = cancel_token();
-    let [first, second] =
-        [first, second].map(|spec| Entrant::new(game, &args.contest.limits.applied_to(spec), cancel.flag()));
+    let [first, second] = [first, second]
+        .map(|spec| Entrant::new(game, &args.contest.limits.applied_to(spec), cancel.flag()));
     let entrants = [&first?, &second?];
     plan.sprt = args.sprt;
     plan.out = args.contest.out.clone();
@@ -149,17 +158,39 @@ fn elo_text(elo: f64, low: f64, high: f64) -> String {
 
 /// The counts and the Elo.
 pub fn standing(result: &MatchResult) -> String {
-    let MatchResult { games, distinct_games, wins, draws, losses, faults, .. } = result;
+    let MatchResult {
+        games,
+        distinct_games,
+        wins,
+        draws,
+        losses,
+        faults,
+        ..
+    } = result;
     let score = percent(Some(result.score));
-    let mut text = format!("games {games}  won {wins}  drawn {draws}  lost {losses}  score {score}  faults {faults}");
+    let mut text = format!(
+        "games {games}  won {wins}  drawn {draws}  lost {losses}  score {score}  faults {faults}"
+    );
     text.extend(result.seed.map(|seed| format!("  seed {seed}")));
-    text += &format!("\n{}", elo_text(result.elo, result.elo_low, result.elo_high));
-    text.extend((distinct_games < games).then(|| format!(", with only {distinct_games} distinct games")));
+    text += &format!(
+        "\n{}",
+        elo_text(result.elo, result.elo_low, result.elo_high)
+    );
+    text.extend(
+        (distinct_games < games).then(|| format!(", with only {distinct_games} distinct games")),
+    );
     if *faults > 0 {
         let [first, second] = result.faults_by_engine;
-        let sound = result.without_forfeits.map_or("no pair of games is left".to_string(), |sound| {
-            format!("{} in {} games", elo_text(sound.elo, sound.elo_low, sound.elo_high), sound.games)
-        });
+        let sound =
+            result
+                .without_forfeits
+                .map_or("no pair of games is left".to_string(), |sound| {
+                    format!(
+                        "{} in {} games",
+                        elo_text(sound.elo, sound.elo_low, sound.elo_high),
+                        sound.games
+                    )
+                });
         text += &format!("\nforfeits: {first} against {second}; without them, {sound}");
     }
     text
@@ -167,7 +198,11 @@ pub fn standing(result: &MatchResult) -> String {
 
 pub fn summary(result: &MatchResult) -> String {
     let by_engine = |[first, second]: [Option<f64>; 2], digits| {
-        format!("{} against {}", decimal(first, digits), decimal(second, digits))
+        format!(
+            "{} against {}",
+            decimal(first, digits),
+            decimal(second, digits)
+        )
     };
     let [first, second] = &result.engines;
     let mut text = format!("{first} against {second}\n{}", standing(result));
@@ -183,7 +218,10 @@ pub fn summary(result: &MatchResult) -> String {
             Verdict::H1 => format!("h1: nearer {elo1} Elo than {elo0}"),
             Verdict::Undecided => "undecided".to_string(),
         };
-        text += &format!("\nSPRT {verdict} (LLR {llr:+.2}, bounds +/-{:.2})", Sprt::bound());
+        text += &format!(
+            "\nSPRT {verdict} (LLR {llr:+.2}, bounds +/-{:.2})",
+            Sprt::bound()
+        );
     }
     text
 }

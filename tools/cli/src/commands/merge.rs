@@ -21,15 +21,40 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let shards = args.shards.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat();
+    let shards = args
+        .shards
+        .iter()
+        .map(|path| expand(path))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     check_plain_files(Files::default().reads_paths(&shards).writes([&args.out]))?;
     let game_of = |variant: &str| AnyGame::named(variant).ok();
-    let merged = merge_shards(&shards, &args.out, &game_of, &|progress| console.progress(progress))?;
-    let of_contest =
-        merged.result.as_ref().map(|result| result.games).or(merged.tournament.as_ref().map(|result| result.games));
+    let merged = merge_shards(&shards, &args.out, &game_of, &|progress| {
+        console.progress(progress)
+    })?;
+    let of_contest = merged
+        .result
+        .as_ref()
+        .map(|result| result.games)
+        .or(merged.tournament.as_ref().map(|result| result.games));
     let games = of_contest.or(merged.games).unwrap_or(0);
-    let mut text = format!("wrote {}: {} games from {} shards", quoted(&args.out), count(games), merged.shards);
-    text.extend(merged.result.as_ref().map(|result| format!("\n{}", standing(result))));
-    text.extend(merged.tournament.as_ref().map(|result| format!("\n\n{}", super::tournament::summary(result))));
+    let mut text = format!(
+        "wrote {}: {} games from {} shards",
+        quoted(&args.out),
+        count(games),
+        merged.shards
+    );
+    text.extend(
+        merged
+            .result
+            .as_ref()
+            .map(|result| format!("\n{}", standing(result))),
+    );
+    text.extend(
+        merged
+            .tournament
+            .as_ref()
+            .map(|result| format!("\n\n{}", super::tournament::summary(result))),
+    );
     console.result(serde_json::to_value(&merged)?, text)
 }

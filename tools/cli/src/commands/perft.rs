@@ -38,5 +38,8 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     let nodes = in_parallel(game, &game.start(), args.depth, SHARED_PLIES);
     let seconds = started.elapsed().as_secs_f64();
-    console.result(json!({ "nodes": nodes, "seconds": seconds }), format!("{nodes} nodes in {seconds:.3} s"))
+    console.result(
+        json!({ "nodes": nodes, "seconds": seconds }),
+        format!("{nodes} nodes in {seconds:.3} s"),
+    )
 }

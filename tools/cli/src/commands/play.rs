@@ -39,17 +39,27 @@ fn publish(site: Site, folder: &Path, console: &Console) -> Result<()> {
         folder.display(),
         bytes as f64 / 1e6
     );
-    console.result(json!({ "out": folder.to_string_lossy(), "bytes": bytes }), text)
+    console.result(
+        json!({ "out": folder.to_string_lossy(), "bytes": bytes }),
+        text,
+    )
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let models: Vec<Model> = args.models.iter().map(Model::open).collect::<Result<_, _>>()?;
+    let models: Vec<Model> = args
+        .models
+        .iter()
+        .map(Model::open)
+        .collect::<Result<_, _>>()?;
     let first = match (args.game, models.first()) {
         (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
         (game, _) => args.variant.choose(game.unwrap_or_default()),
     };
     let first = first?;
-    models.first().map(|model| model.evaluator(&first)).transpose()?;
+    models
+        .first()
+        .map(|model| model.evaluator(&first))
+        .transpose()?;
     let is_any_game = args.game.is_none() && models.is_empty();
     let mut site = Site::new(first.variant(), models)?;
     if let Some(folder) = &args.out {
@@ -59,9 +69,12 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         return publish(site, folder, console);
     }
     let bind = |port: u16| {
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .with_context(|| format!("cannot listen on port {port}"))
     };
-    let listener = args.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
+    let listener = args
+        .port
+        .map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
     let port = listener.local_addr()?.port();
     let address = format!("http://127.0.0.1:{port}/");
     console.result(

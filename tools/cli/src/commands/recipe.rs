@@ -20,19 +20,36 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let names: Vec<&str> = shipped_recipes().iter().map(|recipe| recipe.0).collect();
     let Some(name) = &args.name else {
         let line = |(name, text): &(&str, &str)| {
-            format!("{name:<16}{}", text.lines().next().unwrap_or_default().trim_start_matches("# "))
+            format!(
+                "{name:<16}{}",
+                text.lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches("# ")
+            )
         };
-        return console
-            .result(json!({ "recipes": names }), shipped_recipes().iter().map(line).collect::<Vec<_>>().join("\n"));
+        return console.result(
+            json!({ "recipes": names }),
+            shipped_recipes()
+                .iter()
+                .map(line)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
     };
     match shipped_recipes().iter().find(|recipe| recipe.0 == name) {
         Some(_) if !args.set.is_empty() => {
             let mut recipe = Recipe::open(name)?;
-            recipe.set(&args.set).map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
+            recipe
+                .set(&args.set)
+                .map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
             let text = recipe.to_toml();
             console.result(json!({ "name": name, "text": text }), text.trim_end())
         }
         Some((_, text)) => console.result(json!({ "name": name, "text": text }), text.trim_end()),
-        None => bail!("{name}: there is no such recipe; the shipped ones are {}", names.join(", ")),
+        None => bail!(
+            "{name}: there is no such recipe; the shipped ones are {}",
+            names.join(", ")
+        ),
     }
 }

@@ -17,8 +17,10 @@ const MOST_SHOWN: usize = 10;
 
 /// Find where games were lost, and what was better
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evalsmith review reversi games.txt --player bot.cpp --report review.html\n  \
-    evalsmith review reversi f5d6c3d3c4b3\n  evalsmith review amazons botzone-log.json")]
+#[command(
+    after_help = "Examples:\n  evalsmith review reversi games.txt --player bot.cpp --report review.html\n  \
+    evalsmith review reversi f5d6c3d3c4b3\n  evalsmith review amazons botzone-log.json"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -56,7 +58,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     };
     check_files(
         game,
-        Files::default().reads(&inputs).uses(args.oracle.iter().flat_map(Spec::paths)).writes(&args.report),
+        Files::default()
+            .reads(&inputs)
+            .uses(args.oracle.iter().flat_map(Spec::paths))
+            .writes(&args.report),
     )?;
     let plan = ReviewPlan {
         inputs,
@@ -70,27 +75,60 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     };
     let review = review(game, &plan, &|progress| console.progress(progress))?;
     console.result(serde_json::to_value(&review)?, summary(game, &review))?;
-    Ok(args.report.as_ref().map_or(Ok(()), |path| report::review(game, &review).save(path))?)
+    Ok(args
+        .report
+        .as_ref()
+        .map_or(Ok(()), |path| report::review(game, &review).save(path))?)
 }
 
 fn game_text(game: &AnyGame, reviewed: &ReviewedGame, is_alone: bool) -> String {
     let mut text = reviewed.title();
     if is_alone {
         let row = |own: &evalsmith_toolkit::review::ReviewedMove| {
-            let best = if own.loss > 0.0 { [own.best.clone(), own.loss_text(game)] } else { Default::default() };
-            [[own.ply.to_string(), own.played.clone(), format!("{:+.1}", own.score)].to_vec(), best.to_vec()].concat()
+            let best = if own.loss > 0.0 {
+                [own.best.clone(), own.loss_text(game)]
+            } else {
+                Default::default()
+            };
+            [
+                [
+                    own.ply.to_string(),
+                    own.played.clone(),
+                    format!("{:+.1}", own.score),
+                ]
+                .to_vec(),
+                best.to_vec(),
+            ]
+            .concat()
         };
         text += &format!(
             "\n\n{}\n",
-            table(&["ply", "move", "mover's score", "better", "loss"], reviewed.moves.iter().map(row))
+            table(
+                &["ply", "move", "mover's score", "better", "loss"],
+                reviewed.moves.iter().map(row)
+            )
         );
     }
     for own in &reviewed.moves {
-        let Some(blunder) = &own.blunder else { continue };
+        let Some(blunder) = &own.blunder else {
+            continue;
+        };
         let is_decisive = Some(own.ply) == reviewed.decisive_ply;
-        text += &format!("\n  {}: {}", if is_decisive { "thrown away" } else { "blunder" }, own.sentence(game));
+        text += &format!(
+            "\n  {}: {}",
+            if is_decisive {
+                "thrown away"
+            } else {
+                "blunder"
+            },
+            own.sentence(game)
+        );
         text.extend(
-            blunder.botzone.iter().filter(|_| is_alone || is_decisive).map(|input| format!("\n    {}", input.json)),
+            blunder
+                .botzone
+                .iter()
+                .filter(|_| is_alone || is_decisive)
+                .map(|input| format!("\n    {}", input.json)),
         );
     }
     text
@@ -99,12 +137,17 @@ fn game_text(game: &AnyGame, reviewed: &ReviewedGame, is_alone: bool) -> String 
 fn summary(game: &AnyGame, review: &Review) -> String {
     let mut games: Vec<&ReviewedGame> = review.games.iter().collect();
     games.sort_by_key(|reviewed| reviewed.decisive_ply.is_none());
-    let mut parts: Vec<String> =
-        games.iter().take(MOST_SHOWN).map(|reviewed| game_text(game, reviewed, games.len() == 1)).collect();
-    parts.extend(
-        (games.len() > MOST_SHOWN)
-            .then(|| format!("{} more games are in --report and --json.", count(games.len() - MOST_SHOWN))),
-    );
+    let mut parts: Vec<String> = games
+        .iter()
+        .take(MOST_SHOWN)
+        .map(|reviewed| game_text(game, reviewed, games.len() == 1))
+        .collect();
+    parts.extend((games.len() > MOST_SHOWN).then(|| {
+        format!(
+            "{} more games are in --report and --json.",
+            count(games.len() - MOST_SHOWN)
+        )
+    }));
     let (header, rows) = review.stage_table(game);
     parts.push(table(&header.each_ref().map(String::as_str), rows));
     parts.push(format!("judged by {}\n{}", review.oracle, review.verdict()));

@@ -62,9 +62,18 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
-    check_files(game, Files::default().reads_paths(&args.openings).uses(args.model.path()).writes_journal(&args.out))?;
+    check_files(
+        game,
+        Files::default()
+            .reads_paths(&args.openings)
+            .uses(args.model.path())
+            .writes_journal(&args.out),
+    )?;
     if let (Some(exact @ 1..), false) = (args.exact, game.search_abilities().exact_within) {
-        report(Progress::Warning(&format!("--exact {exact} is not applied, since {} has no such solver", game.name())));
+        report(Progress::Warning(&format!(
+            "--exact {exact} is not applied, since {} has no such solver",
+            game.name()
+        )));
     }
     let mut run = SelfPlay::new(args.games, args.out.clone());
     run.depth = game.selfplay_depth(args.depth, args.nodes);
@@ -75,11 +84,25 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     run.seed = args.seed;
     run.shard = args.shard;
     run.resume = args.resume;
-    run.openings = read_openings(game, args.openings.as_deref(), args.text.encoding.as_deref(), report)?;
+    run.openings = read_openings(
+        game,
+        args.openings.as_deref(),
+        args.text.encoding.as_deref(),
+        report,
+    )?;
     run.cancel = cancel_token();
-    let games = game.selfplay(&args.model.open(game)?, &run, report).map_err(resumable)?;
+    let games = game
+        .selfplay(&args.model.open(game)?, &run, report)
+        .map_err(resumable)?;
     let seconds = started.elapsed().as_secs_f64();
-    let text =
-        format!("wrote {}: {} games in {seconds:.1} s, with seed {}", quoted(&args.out), count(games), args.seed);
-    console.result(json!({ "games": games, "seconds": seconds, "seed": args.seed }), text)
+    let text = format!(
+        "wrote {}: {} games in {seconds:.1} s, with seed {}",
+        quoted(&args.out),
+        count(games),
+        args.seed
+    );
+    console.result(
+        json!({ "games": games, "seconds": seconds, "seed": args.seed }),
+        text,
+    )
 }

@@ -43,15 +43,22 @@ pub struct Args {
 fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record<AnyGame>>> {
     if let Some(text) = pasted_text(game, &args.inputs) {
         return Ok(vec![Record::new(Line::new(
-            game.parse_position(&text).context("this is neither a file nor a position")?,
+            game.parse_position(&text)
+                .context("this is neither a file nor a position")?,
         ))]);
     }
     let mut records = Vec::new();
     let inputs = args.read.inputs(&args.inputs, console)?;
-    read_records(game, &inputs, &args.read.options(), &|progress| console.progress(progress), &mut |record| {
-        records.push(record);
-        Ok(())
-    })?;
+    read_records(
+        game,
+        &inputs,
+        &args.read.options(),
+        &|progress| console.progress(progress),
+        &mut |record| {
+            records.push(record);
+            Ok(())
+        },
+    )?;
     Ok(records)
 }
 
@@ -67,10 +74,18 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     for (record, number) in problems.iter().zip(1..) {
         let position = record.line.end();
         let left = game.max_ply() - game.ply(position);
-        if args.empties.as_ref().is_some_and(|range| !range.contains(&left)) {
+        if args
+            .empties
+            .as_ref()
+            .is_some_and(|range| !range.contains(&left))
+        {
             continue;
         }
-        if left > HOPELESS && !solves_for_wins && args.nodes.is_none() && game.result(position).is_none() {
+        if left > HOPELESS
+            && !solves_for_wins
+            && args.nodes.is_none()
+            && game.result(position).is_none()
+        {
             console.note(format!(
                 "warning: with {left} empty squares this may never finish; `eval --time` gives an estimate"
             ));
@@ -83,21 +98,37 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
             Some(false) => "differs from the file".to_string(),
             _ if !solution.solved && solves_for_wins => "no forced win found".to_string(),
             _ if !solution.solved => "not solved within the nodes".to_string(),
-            _ if !analysis.line.is_empty() => format!("forced win: {}", game.moves_text(&analysis.line)),
+            _ if !analysis.line.is_empty() => {
+                format!("forced win: {}", game.moves_text(&analysis.line))
+            }
             _ => String::new(),
         };
         let best = solution.best.as_deref().unwrap_or("-");
-        let score = solution.score.map_or("-".to_string(), |score| format!("{score:+}"));
+        let score = solution
+            .score
+            .map_or("-".to_string(), |score| format!("{score:+}"));
         let (nodes, seconds) = (count(solution.nodes), solution.seconds);
-        let row = format!("{number:>5}  {left:>7}  {best:>9}  {score:>5}  {nodes:>15}  {seconds:>9.3}  {remark}");
+        let row = format!(
+            "{number:>5}  {left:>7}  {best:>9}  {score:>5}  {nodes:>15}  {seconds:>9.3}  {remark}"
+        );
         console.say(row.trim_end())?;
         solutions.push(solution);
     }
-    let Solutions { nodes, seconds, disagreements, .. } = solutions;
+    let Solutions {
+        nodes,
+        seconds,
+        disagreements,
+        ..
+    } = solutions;
     if disagreements > 0 {
-        console.note(format!("warning: {disagreements} results differ from the file's"));
+        console.note(format!(
+            "warning: {disagreements} results differ from the file's"
+        ));
     }
     let speed = nodes as f64 / seconds.max(1e-9) / 1e6;
-    let text = format!("total {} nodes in {seconds:.3} s ({speed:.1} M nodes/s)", count(nodes));
+    let text = format!(
+        "total {} nodes in {seconds:.3} s ({speed:.1} M nodes/s)",
+        count(nodes)
+    );
     console.result(serde_json::to_value(&solutions)?, text)
 }

@@ -47,14 +47,22 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         spec.level = Some(level);
         spec
     };
-    let (specs, cancel) = (args.engines.iter().cloned().chain((1..=plan.ladder as u32).map(rung)), cancel_token());
-    let entrants = specs.map(|spec| Entrant::new(game, &contest.limits.applied_to(&spec), cancel.flag()));
+    let (specs, cancel) = (
+        args.engines
+            .iter()
+            .cloned()
+            .chain((1..=plan.ladder as u32).map(rung)),
+        cancel_token(),
+    );
+    let entrants =
+        specs.map(|spec| Entrant::new(game, &contest.limits.applied_to(&spec), cancel.flag()));
     let entrants: Vec<_> = entrants.collect::<Result<_, _>>()?;
     plan.gauntlet = args.gauntlet;
     plan.out = contest.out.clone();
     plan.resume = contest.resume;
     plan.shard = contest.shard.unwrap_or(Shard::WHOLE);
-    plan.threads = contest.threads.count() / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
+    plan.threads =
+        contest.threads.count() / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
     plan.seed = contest.seed;
     let result = game.play_tournament(&entrants, &plan, report)?;
 
@@ -69,8 +77,17 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
 }
 
 pub fn summary(result: &TournamentResult) -> String {
-    let text = |(header, rows): Cells| table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows);
-    let seed = result.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let text =
+        |(header, rows): Cells| table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows);
+    let seed = result
+        .seed
+        .map(|seed| format!(", seed {seed}"))
+        .unwrap_or_default();
     let facts = format!("{} games{seed}; the mean rating is 0", count(result.games));
-    [text(standings(result)), text(cross_table(result)), format!("{facts}\n{}", verdict(result))].join("\n\n")
+    [
+        text(standings(result)),
+        text(cross_table(result)),
+        format!("{facts}\n{}", verdict(result)),
+    ]
+    .join("\n\n")
 }

@@ -82,7 +82,13 @@ impl RecipeArgs {
     pub fn choice(&self) -> RecipeChoice {
         RecipeChoice {
             recipe: self.recipe.clone(),
-            kind: self.kind.map(|kind| if matches!(kind, KindArg::Net) { Kind::Net } else { Kind::Tables }),
+            kind: self.kind.map(|kind| {
+                if matches!(kind, KindArg::Net) {
+                    Kind::Net
+                } else {
+                    Kind::Tables
+                }
+            }),
             from: self.from.clone(),
             epochs: self.epochs,
             set: self.set.clone(),
@@ -104,24 +110,47 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let started = Instant::now();
     args.threads.start_pool()?;
     let report = &|progress: Progress| console.progress(progress);
-    let out = args.out.clone().unwrap_or_else(|| format!("{}.esm", game.variant()).into());
+    let out = args
+        .out
+        .clone()
+        .unwrap_or_else(|| format!("{}.esm", game.variant()).into());
     let choice = args.recipe.choice();
-    let mut training = choice.training(game, &args.read.source(&args.inputs), out.clone(), report)?;
+    let mut training =
+        choice.training(game, &args.read.source(&args.inputs), out.clone(), report)?;
     training.seed = args.seed;
     training.resume = args.resume;
     training.memory_megabytes = args.memory;
-    let files = Files::default().reads(&training.inputs).uses(choice.paths());
-    let augmentation = Augmentation { off_path: args.off_path, selfplay: args.selfplay };
-    let files = augmentation.files(&out).iter().flatten().fold(files, |files, path| files.writes_journal(path));
-    check_files(game, files.writes([&out, &training.checkpoint()]).writes(&args.report))?;
+    let files = Files::default()
+        .reads(&training.inputs)
+        .uses(choice.paths());
+    let augmentation = Augmentation {
+        off_path: args.off_path,
+        selfplay: args.selfplay,
+    };
+    let files = augmentation
+        .files(&out)
+        .iter()
+        .flatten()
+        .fold(files, |files, path| files.writes_journal(path));
+    check_files(
+        game,
+        files
+            .writes([&out, &training.checkpoint()])
+            .writes(&args.report),
+    )?;
     augmentation.apply(game, &mut training, report)?;
     let trained = game.train(&training, report)?;
 
     let mut model = trained.model.clone();
-    model.name = out.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    model.name = out
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let benchmark = benchmark(game, &model)?;
     if let Some(path) = &args.report {
-        evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?.save(path)?;
+        evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?
+            .save(path)?;
     }
     let (seconds, seed) = (started.elapsed().as_secs_f64(), args.seed);
     let result = serde_json::to_value(Outcome {
@@ -133,7 +162,11 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     })?;
     let comparison = benchmark.map(|benchmark| {
         let rows = table(&Benchmark::HEADER, benchmark.rows(game));
-        format!("\n\n{}:\n{rows}\n{}", benchmark.caption(game), benchmark.verdict())
+        format!(
+            "\n\n{}:\n{rows}\n{}",
+            benchmark.caption(game),
+            benchmark.verdict()
+        )
     });
     let (name, hand, path) = (game.arguments(), game.name(), quoted(&out));
     let shipped = default_model(game).unwrap_or_default();
@@ -166,9 +199,17 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
         "(log loss,".to_string()
     };
     let agreement = |(name, share): (&str, Option<f64>)| {
-        share.map(|_| format!("\nthe {name} puts the played move first in {}", percent(share)))
+        share.map(|_| {
+            format!(
+                "\nthe {name} puts the played move first in {}",
+                percent(share)
+            )
+        })
     };
-    let agreements = [("move order", trained.move_agreement), ("policy head", trained.policy_agreement)];
+    let agreements = [
+        ("move order", trained.move_agreement),
+        ("policy head", trained.policy_agreement),
+    ];
     let mut order: String = agreements.into_iter().filter_map(agreement).collect();
     if trained.opening_positions > 0 {
         order += &format!(
@@ -179,7 +220,10 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
     format!(
         "\n{}\n\n{}\n\nvalidation error {} {measure} after epoch {}, on {} positions that training never saw){order}",
         inputs_table(&trained.inputs),
-        table(&["stage", "plies", "training", "validation", "error"], trained.by_stage.iter().map(row)),
+        table(
+            &["stage", "plies", "training", "validation", "error"],
+            trained.by_stage.iter().map(row)
+        ),
         decimal(trained.validation_error, 3),
         trained.best_epoch,
         count(trained.validation_positions),

@@ -58,29 +58,67 @@ pub struct Args {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let out = args.out.clone().unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
+    let out = args
+        .out
+        .clone()
+        .unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
     let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
-    check_files(game, plan.files().reads_paths(args.openings.path()).writes(&args.report))?;
+    check_files(
+        game,
+        plan.files()
+            .reads_paths(args.openings.path())
+            .writes(&args.report),
+    )?;
     // The tuned model may replace the player's own, and the report may not.
     check_files(
         game,
-        Files::default().uses(args.opponent.iter().chain([&args.engine]).flat_map(Spec::paths)).writes(&args.report),
+        Files::default()
+            .uses(
+                args.opponent
+                    .iter()
+                    .chain([&args.engine])
+                    .flat_map(Spec::paths),
+            )
+            .writes(&args.report),
     )?;
 
     let report = &|progress: Progress| console.progress(progress);
-    let entrant = Entrant::new(game, &args.limits.applied_to(&args.engine), cancel_token().flag())?;
+    let entrant = Entrant::new(
+        game,
+        &args.limits.applied_to(&args.engine),
+        cancel_token().flag(),
+    )?;
     start_pool((args.threads.count() / entrant.threads()).max(1))?;
-    plan.match_pairs = args.match_games.unwrap_or(args.games / 4).div_ceil(2).max(1).into();
+    plan.match_pairs = args
+        .match_games
+        .unwrap_or(args.games / 4)
+        .div_ceil(2)
+        .max(1)
+        .into();
     plan.tuning.openings = args.openings.read(game, report)?;
-    plan.tuning.opponent = args.opponent.as_ref().map(|spec| args.limits.applied_to(spec));
+    plan.tuning.opponent = args
+        .opponent
+        .as_ref()
+        .map(|spec| args.limits.applied_to(spec));
     plan.tuning.resume = args.resume;
     plan.tuning.seed = args.seed;
     let result = tune_model(game, &entrant, &plan, report)?;
 
-    let row = |knob: &Knob| [knob.name.clone(), knob.start.to_string(), result.values[&knob.name].to_string()];
+    let row = |knob: &Knob| {
+        [
+            knob.name.clone(),
+            knob.start.to_string(),
+            result.values[&knob.name].to_string(),
+        ]
+    };
     let values = table(&["parameter", "start", "tuned"], args.knobs.iter().map(row));
     let mut text = format!("{values}\n\n{}", summary(&result.last_match));
-    text.extend(result.out.as_ref().map(|_| format!("\n\nwrote {}", quoted(&plan.out))));
+    text.extend(
+        result
+            .out
+            .as_ref()
+            .map(|_| format!("\n\nwrote {}", quoted(&plan.out))),
+    );
     console.result(serde_json::to_value(&result)?, text)?;
     if let Some(path) = &args.report {
         tuning(game, &args.knobs, &result).save(path)?;

@@ -13,7 +13,8 @@ pub struct GameName(pub &'static About);
 
 impl ValueEnum for GameName {
     fn value_variants<'a>() -> &'a [GameName] {
-        static NAMES: LazyLock<Vec<GameName>> = LazyLock::new(|| AnyGame::list().map(GameName).collect());
+        static NAMES: LazyLock<Vec<GameName>> =
+            LazyLock::new(|| AnyGame::list().map(GameName).collect());
         &NAMES
     }
 
@@ -30,21 +31,42 @@ impl Default for GameName {
 
 /// A flag's help, followed by its default in each game.
 pub fn by_game<T: Display>(help: &str, default: fn(&About) -> T) -> String {
-    let defaults: Vec<String> = AnyGame::list().map(|about| format!("{} for {}", default(about), about.name)).collect();
+    let defaults: Vec<String> = AnyGame::list()
+        .map(|about| format!("{} for {}", default(about), about.name))
+        .collect();
     format!("{help} [default: {}]", defaults.join(", "))
 }
 
 fn size_help() -> String {
-    let sizes = AnyGame::list().filter_map(|about| Some(format!("for {}, {}", about.name, about.sizes?)));
-    format!("The size of the board: {}", sizes.collect::<Vec<_>>().join("; "))
+    let sizes =
+        AnyGame::list().filter_map(|about| Some(format!("for {}, {}", about.name, about.sizes?)));
+    format!(
+        "The size of the board: {}",
+        sizes.collect::<Vec<_>>().join("; ")
+    )
 }
 
 fn rule_help() -> String {
     let of_game = |about: &About| {
-        let rules: Vec<String> = about.rules.iter().map(|(name, meaning)| format!("{name} ({meaning})")).collect();
-        Some(format!("in {}, {} [default: {}]", about.name, rules.join(" or "), about.rules.first()?.0))
+        let rules: Vec<String> = about
+            .rules
+            .iter()
+            .map(|(name, meaning)| format!("{name} ({meaning})"))
+            .collect();
+        Some(format!(
+            "in {}, {} [default: {}]",
+            about.name,
+            rules.join(" or "),
+            about.rules.first()?.0
+        ))
     };
-    format!("What wins: {}", AnyGame::list().filter_map(of_game).collect::<Vec<_>>().join("; "))
+    format!(
+        "What wins: {}",
+        AnyGame::list()
+            .filter_map(of_game)
+            .collect::<Vec<_>>()
+            .join("; ")
+    )
 }
 
 #[derive(clap::Args)]
@@ -62,7 +84,11 @@ impl VariantArgs {
 
     /// The game that a stored file names, with any size or rule that the user gave in place of its own.
     pub fn applied_to(&self, variant: &str) -> Result<AnyGame> {
-        Ok(AnyGame::of_variant_with(variant, self.size, self.rule.as_deref())?)
+        Ok(AnyGame::of_variant_with(
+            variant,
+            self.size,
+            self.rule.as_deref(),
+        )?)
     }
 }
 

@@ -21,7 +21,12 @@ use std::path::{Path, PathBuf};
 pub fn protect_board(argument: OsString) -> OsString {
     match argument.to_str() {
         Some(text)
-            if text.starts_with('-') && text.bytes().take_while(|cell| b"-XOxo*.# ".contains(cell)).count() >= 8 =>
+            if text.starts_with('-')
+                && text
+                    .bytes()
+                    .take_while(|cell| b"-XOxo*.# ".contains(cell))
+                    .count()
+                    >= 8 =>
         {
             format!(" {text}").into()
         }
@@ -68,7 +73,10 @@ impl Threads {
 }
 
 pub fn start_pool(threads: usize) -> Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().context("cannot start the threads")
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_global()
+        .context("cannot start the threads")
 }
 
 #[derive(clap::Args)]
@@ -102,7 +110,11 @@ impl BookArg {
     }
 
     pub fn open<G: Game>(&self, game: &G) -> Result<Option<Book>> {
-        Ok(self.book.as_ref().map(|path| open_book(game, path)).transpose()?)
+        Ok(self
+            .book
+            .as_ref()
+            .map(|path| open_book(game, path))
+            .transpose()?)
     }
 }
 
@@ -121,12 +133,16 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn options(&self, threads: usize) -> SearchOptions {
         let mut options = SearchOptions::default();
-        (options.threads, options.table_megabytes, options.parameters) = (threads, self.hash, self.parameters.clone());
+        (options.threads, options.table_megabytes, options.parameters) =
+            (threads, self.hash, self.parameters.clone());
         options
     }
 
     pub fn searcher(&self, game: &AnyGame, threads: usize) -> Result<AnySearcher> {
-        Ok(game.searcher(&self.model.open(game)?.evaluator(game)?, &self.options(threads))?)
+        Ok(game.searcher(
+            &self.model.open(game)?.evaluator(game)?,
+            &self.options(threads),
+        )?)
     }
 }
 

@@ -54,7 +54,9 @@ impl ReadArgs {
 
     /// The inputs at `paths`, with the flags applied.
     pub fn inputs(&self, paths: &[PathBuf], console: &Console) -> Result<Vec<Input>> {
-        Ok(self.source(paths).inputs(Vec::new(), &|progress| console.progress(progress))?)
+        Ok(self
+            .source(paths)
+            .inputs(Vec::new(), &|progress| console.progress(progress))?)
     }
 }
 
@@ -74,6 +76,10 @@ impl OpeningsArg {
     }
 
     pub fn read(&self, game: &AnyGame, report: Reporter) -> Result<Vec<Line<AnyGame>>> {
-        Ok(Openings::named(self.openings.as_deref()).read(game, self.text.encoding.as_deref(), report)?)
+        Ok(Openings::named(self.openings.as_deref()).read(
+            game,
+            self.text.encoding.as_deref(),
+            report,
+        )?)
     }
 }

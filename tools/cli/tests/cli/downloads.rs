@@ -32,11 +32,23 @@ fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(Str
             }
             let from = head
                 .iter()
-                .find_map(|line| line.to_lowercase().strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok())
+                .find_map(|line| {
+                    line.to_lowercase()
+                        .strip_prefix("range: bytes=")?
+                        .trim_end_matches('-')
+                        .parse()
+                        .ok()
+                })
                 .unwrap_or(0);
             let _ = sender.send((head[0].clone(), from));
-            let (rest, partial) =
-                (&body[from..], format!("206 OK\r\nContent-Range: bytes {from}-{}/{}", body.len() - 1, body.len()));
+            let (rest, partial) = (
+                &body[from..],
+                format!(
+                    "206 OK\r\nContent-Range: bytes {from}-{}/{}",
+                    body.len() - 1,
+                    body.len()
+                ),
+            );
             let (status, length, sent): (&str, _, &[u8]) = match *way {
                 "redirect" => ("302 Found\r\nLocation: /moved", 0, b""),
                 "page" => ("200 OK\r\nContent-Type: text/html", 6, b"<html>"),
@@ -48,7 +60,9 @@ fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(Str
                 "cut" | "stall" => (&partial, rest.len(), &rest[..1000]),
                 _ => (&partial, rest.len(), rest),
             };
-            let head = format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
+            let head = format!(
+                "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
+            );
             stream.write_all(&[head.as_bytes(), sent].concat()).unwrap();
             stalled.extend((*way == "stall").then_some(stream));
         }
@@ -64,25 +78,56 @@ fn accept_socks5(stream: &mut std::net::TcpStream) -> String {
     stream.write_all(&[5, 0]).unwrap();
     stream.read_exact(&mut bytes).unwrap();
     stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
-    let [5, 1, 0, 1, a, b, c, d, high, low] = bytes else { panic!("{bytes:?} is no CONNECT to an IPv4 address") };
+    let [5, 1, 0, 1, a, b, c, d, high, low] = bytes else {
+        panic!("{bytes:?} is no CONNECT to an IPv4 address")
+    };
     format!("http://{a}.{b}.{c}.{d}:{}", u16::from_be_bytes([high, low]))
 }
 
 fn archive() -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(transcripts(&random_games(1, 300)).as_bytes()).unwrap();
+    encoder
+        .write_all(transcripts(&random_games(1, 300)).as_bytes())
+        .unwrap();
     encoder.finish().unwrap()
 }
 
 #[test]
 fn a_download_goes_on_after_every_mishap_and_is_then_an_input() {
     let sandbox = Sandbox::for_training(1);
-    let (address, asked) = serve(archive(), &["cut", "stall", "busy", "redirect", "whole", "cut", "ignore range"]);
-    sandbox.json(&format!("download logistello --mirror {address} --timeout 1000"));
-    assert_eq!(asked.try_iter().map(|request| request.1).collect::<Vec<_>>(), [0, 1000, 2000, 2000, 2000]);
-    assert!(sandbox.read(FILE) == archive() && sandbox.path("cache/logistello").read_dir().unwrap().count() == 1);
-    assert_eq!(sandbox.json("train reversi logistello --recipe small.toml --epochs 1")["games"], 300);
-    sandbox.json(&format!("download logistello --dir other --mirror {address} --timeout 1000"));
+    let (address, asked) = serve(
+        archive(),
+        &[
+            "cut",
+            "stall",
+            "busy",
+            "redirect",
+            "whole",
+            "cut",
+            "ignore range",
+        ],
+    );
+    sandbox.json(&format!(
+        "download logistello --mirror {address} --timeout 1000"
+    ));
+    assert_eq!(
+        asked
+            .try_iter()
+            .map(|request| request.1)
+            .collect::<Vec<_>>(),
+        [0, 1000, 2000, 2000, 2000]
+    );
+    assert!(
+        sandbox.read(FILE) == archive()
+            && sandbox.path("cache/logistello").read_dir().unwrap().count() == 1
+    );
+    assert_eq!(
+        sandbox.json("train reversi logistello --recipe small.toml --epochs 1")["games"],
+        300
+    );
+    sandbox.json(&format!(
+        "download logistello --dir other --mirror {address} --timeout 1000"
+    ));
     assert!(sandbox.read("other/logistello/logbook.gam.gz") == archive());
 }
 
@@ -97,15 +142,24 @@ fn nothing_but_the_whole_archive_gets_its_name() {
     ];
     for (ways, cause) in cases {
         let sandbox = Sandbox::new();
-        sandbox.fails(&format!("download logistello --mirror {} --timeout 1000", serve(archive(), ways).0), &[cause]);
+        sandbox.fails(
+            &format!(
+                "download logistello --mirror {} --timeout 1000",
+                serve(archive(), ways).0
+            ),
+            &[cause],
+        );
         assert!(!sandbox.path(FILE).exists(), "{ways:?}");
     }
 }
 
 #[test]
 fn the_proxy_variables_apply() {
-    let (sandbox, (proxy, asked), (mirror, direct)) =
-        (Sandbox::new(), serve(archive(), &["whole"]), serve(archive(), &["whole"]));
+    let (sandbox, (proxy, asked), (mirror, direct)) = (
+        Sandbox::new(),
+        serve(archive(), &["whole"]),
+        serve(archive(), &["whole"]),
+    );
     assert!(
         sandbox
             .command(&format!("download logistello --mirror {mirror}"))
@@ -114,7 +168,9 @@ fn the_proxy_variables_apply() {
             .unwrap()
             .success()
     );
-    assert!(asked.recv().unwrap().0.contains(&mirror["http://".len()..]) && direct.try_recv().is_err());
+    assert!(
+        asked.recv().unwrap().0.contains(&mirror["http://".len()..]) && direct.try_recv().is_err()
+    );
 }
 
 #[test]
@@ -122,7 +178,11 @@ fn a_socks_proxy_is_used_and_a_malformed_one_is_never_bypassed() {
     let (sandbox, (mirror, direct)) = (Sandbox::new(), serve(archive(), &["whole"]));
     let (proxy, asked) = serve(archive(), &["socks"]);
     let download = |proxy: &str| {
-        sandbox.command(&format!("download logistello --mirror {mirror}")).env("all_proxy", proxy).output().unwrap()
+        sandbox
+            .command(&format!("download logistello --mirror {mirror}"))
+            .env("all_proxy", proxy)
+            .output()
+            .unwrap()
     };
     assert!(text(&download("gopher://127.0.0.1:1").stderr).contains("all_proxy: expected a proxy"));
     assert!(download(&proxy.replace("http", "socks5")).status.success());
@@ -149,7 +209,13 @@ server.serve_forever()";
     let sandbox = Sandbox::new();
     sandbox.write("logbook.gam.gz", archive());
     assert!(
-        Command::new("sh").args(["-c", CERTIFICATES]).current_dir(sandbox.path("")).output().unwrap().status.success()
+        Command::new("sh")
+            .args(["-c", CERTIFICATES])
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap()
+            .status
+            .success()
     );
     let mut python = Command::new("python3");
     let mut server = python
@@ -159,15 +225,32 @@ server.serve_forever()";
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let port = BufReader::new(server.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let [untrusted, trusted] = ["other.pem", "root.pem"].map(|roots| {
-        let mut command =
-            sandbox.command(&format!("download logistello --mirror https://127.0.0.1:{port} --timeout 5000"));
-        command.env_remove("SSL_CERT_DIR").env("SSL_CERT_FILE", sandbox.path(roots)).output().unwrap()
+        let mut command = sandbox.command(&format!(
+            "download logistello --mirror https://127.0.0.1:{port} --timeout 5000"
+        ));
+        command
+            .env_remove("SSL_CERT_DIR")
+            .env("SSL_CERT_FILE", sandbox.path(roots))
+            .output()
+            .unwrap()
     });
     server.kill().and_then(|()| server.wait()).unwrap();
-    assert!(text(&untrusted.stderr).contains("certificate"), "{}", text(&untrusted.stderr));
-    assert!(trusted.status.success() && sandbox.read(FILE) == archive(), "{}", text(&trusted.stderr));
+    assert!(
+        text(&untrusted.stderr).contains("certificate"),
+        "{}",
+        text(&untrusted.stderr)
+    );
+    assert!(
+        trusted.status.success() && sandbox.read(FILE) == archive(),
+        "{}",
+        text(&trusted.stderr)
+    );
 }
 
 #[test]
@@ -175,7 +258,10 @@ fn the_list_has_makers_and_terms() {
     let sandbox = Sandbox::new();
     let listed = sandbox.json("download");
     assert!(
-        listed["archives"][1]["terms"].as_str().unwrap().contains("may not be redistributed")
+        listed["archives"][1]["terms"]
+            .as_str()
+            .unwrap()
+            .contains("may not be redistributed")
             && listed["archives"][0]["maker"] == "Michael Buro"
     );
     sandbox.exits(2, "download logbook", &["there are logistello, egaroucid"]);

@@ -63,36 +63,84 @@ pub fn compile(sandbox: &Sandbox, line: &str) {
 }
 
 fn check_exports<G: Game>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) {
-    let path = if shipped_models().contains(&name) { name.into() } else { sandbox.path(name) };
+    let path = if shipped_models().contains(&name) {
+        name.into()
+    } else {
+        sandbox.path(name)
+    };
     let evaluator = Model::open(path).unwrap().evaluator(game).unwrap();
-    let positions: Vec<_> =
-        random_lines(game, 11, 400).iter().flat_map(|line| line.positions().to_vec()).take(10_000).collect();
+    let positions: Vec<_> = random_lines(game, 11, 400)
+        .iter()
+        .flat_map(|line| line.positions().to_vec())
+        .take(10_000)
+        .collect();
     assert_eq!(positions.len(), 10_000);
     let compare = |command: &mut Command, positions: Vec<&G::Position>| {
-        sandbox.write("boards", positions.iter().map(|position| game.board_text(position) + "\n").collect::<String>());
+        sandbox.write(
+            "boards",
+            positions
+                .iter()
+                .map(|position| game.board_text(position) + "\n")
+                .collect::<String>(),
+        );
         let output = command
             .current_dir(sandbox.path(""))
             .stdin(std::fs::File::open(sandbox.path("boards")).unwrap())
             .output()
             .unwrap();
-        let values: Vec<f32> = text(&output.stdout).lines().map(|value| value.parse().unwrap()).collect();
-        assert_eq!(values.len(), positions.len(), "{name}: {}", text(&output.stderr));
+        let values: Vec<f32> = text(&output.stdout)
+            .lines()
+            .map(|value| value.parse().unwrap())
+            .collect();
+        assert_eq!(
+            values.len(),
+            positions.len(),
+            "{name}: {}",
+            text(&output.stderr)
+        );
         for (position, value) in positions.into_iter().zip(values) {
-            assert_eq!(value, evaluator.evaluate(position), "{name} by {command:?} on {}", game.board_text(position));
+            assert_eq!(
+                value,
+                evaluator.evaluate(position),
+                "{name} by {command:?} on {}",
+                game.board_text(position)
+            );
         }
     };
-    assert!(number(&sandbox.json(&format!("export {name} {flags} --format c --out model.h"))["bytes"]) < 3.6e6);
+    assert!(
+        number(&sandbox.json(&format!("export {name} {flags} --format c --out model.h"))["bytes"])
+            < 3.6e6
+    );
     sandbox.write("main.c", DRIVER);
     compile(sandbox, "g++ -std=c++11 -O2 -x c++ -c main.c");
     compile(sandbox, "gcc -std=c99 -O2 main.c -o main");
-    compare(&mut Command::new(sandbox.path("main")), positions.iter().collect());
+    compare(
+        &mut Command::new(sandbox.path("main")),
+        positions.iter().collect(),
+    );
     let flags = flags.replace("--weights-file", "");
-    sandbox.json(&format!("export {name} {flags} --format js --out model.mjs"));
+    sandbox.json(&format!(
+        "export {name} {flags} --format js --out model.mjs"
+    ));
     sandbox.write("main.mjs", JS_DRIVER);
-    compare(Command::new("node").arg("main.mjs"), positions.iter().step_by(3).collect());
-    sandbox.json(&format!("export {name} {flags} --format npz --out model.npz"));
-    let unfinished = positions.iter().filter(|position| game.result(position).is_none()).step_by(67).collect();
-    compare(Command::new("python3").arg(format!("{ROOT}/examples/evaluate_npz.py")).arg("model.npz"), unfinished);
+    compare(
+        Command::new("node").arg("main.mjs"),
+        positions.iter().step_by(3).collect(),
+    );
+    sandbox.json(&format!(
+        "export {name} {flags} --format npz --out model.npz"
+    ));
+    let unfinished = positions
+        .iter()
+        .filter(|position| game.result(position).is_none())
+        .step_by(67)
+        .collect();
+    compare(
+        Command::new("python3")
+            .arg(format!("{ROOT}/examples/evaluate_npz.py"))
+            .arg("model.npz"),
+        unfinished,
+    );
 }
 
 #[test]
@@ -103,7 +151,9 @@ fn every_shipped_model_has_the_same_values_in_every_export() {
         match Model::open(name).unwrap().provenance.game.as_str() {
             "reversi" => check_exports(&Reversi, &sandbox, name, ""),
             "gomoku" => check_exports(&Gomoku::default(), &sandbox, name, ""),
-            "gomoku-renju" => check_exports(&Gomoku::new(15, Rule::Renju).unwrap(), &sandbox, name, ""),
+            "gomoku-renju" => {
+                check_exports(&Gomoku::new(15, Rule::Renju).unwrap(), &sandbox, name, "")
+            }
             "amazons" | "amazons-any" => check_exports(&Amazons::default(), &sandbox, name, ""),
             "amazons-10" => check_exports(&Amazons::new(10).unwrap(), &sandbox, name, ""),
             "nogo" => check_exports(&NoGo, &sandbox, name, ""),
@@ -123,14 +173,28 @@ fn own_recipes_and_other_variants_export_too() {
             .replace("'b2 c3 d4'", "'d4 e4 d5 e5', 'c1 a3'"),
     );
     for (kind, flags) in [("net", ""), ("tables", "--weights-file")] {
-        sandbox.json(&format!("train reversi games.txt --recipe own.toml --kind {kind} --epochs 1 --out own.esm"));
+        sandbox.json(&format!(
+            "train reversi games.txt --recipe own.toml --kind {kind} --epochs 1 --out own.esm"
+        ));
         check_exports(&Reversi, &sandbox, "own.esm", flags);
-        sandbox.json(&format!("train gomoku --kind {kind} --epochs 1 --out own.esm"));
-        check_exports(&Gomoku::new(20, Rule::Standard).unwrap(), &sandbox, "own.esm", "--size 20 --rule standard");
+        sandbox.json(&format!(
+            "train gomoku --kind {kind} --epochs 1 --out own.esm"
+        ));
+        check_exports(
+            &Gomoku::new(20, Rule::Standard).unwrap(),
+            &sandbox,
+            "own.esm",
+            "--size 20 --rule standard",
+        );
     }
     sandbox.json("train nogo --kind tables --epochs 1 --out own.esm");
     check_exports(&NoGo, &sandbox, "own.esm", "");
-    check_exports(&Amazons::new(10).unwrap(), &sandbox, "amazons-hand", "--size 10");
+    check_exports(
+        &Amazons::new(10).unwrap(),
+        &sandbox,
+        "amazons-hand",
+        "--size 10",
+    );
 }
 
 #[test]
@@ -138,13 +202,27 @@ fn own_recipes_and_other_variants_export_too() {
 fn nets_of_layers_export_for_every_game() {
     let sandbox = Sandbox::for_training(300);
     let layered = crate::training::LAYERED;
-    sandbox.json(&format!("train reversi games.txt --recipe small.toml {layered} --epochs 3 --out own.esm"));
+    sandbox.json(&format!(
+        "train reversi games.txt --recipe small.toml {layered} --epochs 3 --out own.esm"
+    ));
     check_exports(&Reversi, &sandbox, "own.esm", "");
     sandbox.json(&format!("train amazons {layered} --epochs 1 --out own.esm"));
-    check_exports(&Amazons::new(8).unwrap(), &sandbox, "own.esm", "--weights-file");
+    check_exports(
+        &Amazons::new(8).unwrap(),
+        &sandbox,
+        "own.esm",
+        "--weights-file",
+    );
     let layers = "embeddings 32, multiplier, squared, policy 16, value by ply";
-    sandbox.json(&format!("train gomoku --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"));
-    check_exports(&Gomoku::new(20, Rule::Standard).unwrap(), &sandbox, "own.esm", "--size 20 --rule standard");
+    sandbox.json(&format!(
+        "train gomoku --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"
+    ));
+    check_exports(
+        &Gomoku::new(20, Rule::Standard).unwrap(),
+        &sandbox,
+        "own.esm",
+        "--size 20 --rule standard",
+    );
 }
 
 #[test]
@@ -153,30 +231,81 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
     let sandbox = Sandbox::for_training(300);
     sandbox.json("book reversi games.txt --depth 2 --out own.book");
     sandbox.json("export reversi-tables --format c --book own.book --out model.h");
-    sandbox.fails("export gomoku --format c --book own.book --out other.h", &["own.book", "reversi"]);
+    sandbox.fails(
+        "export gomoku --format c --book own.book --out other.h",
+        &["own.book", "reversi"],
+    );
     sandbox.write("main.c", BITBOARD_DRIVER);
     compile(&sandbox, "gcc -std=c99 -O2 main.c -o main");
     let lines = random_lines(&Reversi, 12, 200);
-    let squares: Vec<Vec<_>> =
-        lines.iter().map(|line| line.moves().iter().map(|&played| Reversi.move_text(played)).collect()).collect();
-    sandbox.write("games", squares.iter().map(|game| game.concat().replace("pass", "") + "\n").collect::<String>());
+    let squares: Vec<Vec<_>> = lines
+        .iter()
+        .map(|line| {
+            line.moves()
+                .iter()
+                .map(|&played| Reversi.move_text(played))
+                .collect()
+        })
+        .collect();
+    sandbox.write(
+        "games",
+        squares
+            .iter()
+            .map(|game| game.concat().replace("pass", "") + "\n")
+            .collect::<String>(),
+    );
     let games = std::fs::File::open(sandbox.path("games")).unwrap();
-    let output = text(&Command::new(sandbox.path("main")).stdin(games).output().unwrap().stdout);
-    let mut printed = output.split_whitespace().map(|word| word.parse::<f64>().unwrap());
-    let (model, book) =
-        (Model::open("reversi-tables").unwrap(), open_book(&Reversi, &sandbox.path("own.book")).unwrap());
+    let output = text(
+        &Command::new(sandbox.path("main"))
+            .stdin(games)
+            .output()
+            .unwrap()
+            .stdout,
+    );
+    let mut printed = output
+        .split_whitespace()
+        .map(|word| word.parse::<f64>().unwrap());
+    let (model, book) = (
+        Model::open("reversi-tables").unwrap(),
+        open_book(&Reversi, &sandbox.path("own.book")).unwrap(),
+    );
     let terms = evalsmith_engine::ErrorModel::terms(30, 60, 2, 8);
     let coefficients = model.weights.pruning.as_ref().unwrap().coefficients;
-    let logarithm: f64 = terms.iter().zip(coefficients).map(|(term, factor)| term * f64::from(factor)).sum();
+    let logarithm: f64 = terms
+        .iter()
+        .zip(coefficients)
+        .map(|(term, factor)| term * f64::from(factor))
+        .sum();
     assert!((printed.next().unwrap() - logarithm.exp()).abs() < 0.01);
     let (evaluator, mut booked) = (model.evaluator(&Reversi).unwrap(), 0);
     for (line, squares) in lines.iter().zip(&squares) {
-        for (position, _) in line.positions().iter().zip(squares).filter(|(_, square)| *square != "pass") {
-            assert_eq!(printed.next().unwrap(), f64::from(128.0 * evaluator.evaluate(position)));
-            let (square, moves) = (printed.next().unwrap() as i32, book.moves(&Reversi, position));
+        for (position, _) in line
+            .positions()
+            .iter()
+            .zip(squares)
+            .filter(|(_, square)| *square != "pass")
+        {
+            assert_eq!(
+                printed.next().unwrap(),
+                f64::from(128.0 * evaluator.evaluate(position))
+            );
+            let (square, moves) = (
+                printed.next().unwrap() as i32,
+                book.moves(&Reversi, position),
+            );
             let name = format!("{}{}", (b'a' + square as u8 % 8) as char, square / 8 + 1);
-            let is_best = moves.iter().any(|own| own.1 == moves[0].1 && Reversi.move_text(own.0) == name);
-            assert!(if moves.is_empty() { square == -1 } else { is_best }, "{}", Reversi.board_text(position));
+            let is_best = moves
+                .iter()
+                .any(|own| own.1 == moves[0].1 && Reversi.move_text(own.0) == name);
+            assert!(
+                if moves.is_empty() {
+                    square == -1
+                } else {
+                    is_best
+                },
+                "{}",
+                Reversi.board_text(position)
+            );
             booked += usize::from(is_best);
         }
     }

@@ -17,7 +17,13 @@ done
 
 fn nothing_is_left(sandbox: &Sandbox) {
     let alive = |pid: &str| {
-        let state = text(&Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout);
+        let state = text(
+            &Command::new("ps")
+                .args(["-o", "stat=", "-p", pid])
+                .output()
+                .unwrap()
+                .stdout,
+        );
         !state.trim().is_empty() && !state.trim().starts_with('Z')
     };
     wait_until(|| !text(&sandbox.read("pids")).split_whitespace().any(alive));
@@ -39,17 +45,35 @@ fn every_fault_is_a_loss_with_its_reason() {
         ("botzone", "cat d4.json"),
     ] {
         for (limit, action, reason) in [
-            ("depth=1", "echo broken >&2; exit 3", "exit status: 3) after saying \"broken\""),
+            (
+                "depth=1",
+                "echo broken >&2; exit 3",
+                "exit status: 3) after saying \"broken\"",
+            ),
             ("depth=1,timeout=500", "sleep 300", "no answer within 0.5 s"),
             ("clock=500", "sleep 300", "lost on time"),
             ("depth=1", "cat /dev/zero", "flooded"),
-            ("depth=1", illegal, "illegal move: d4 is on an occupied square"),
+            (
+                "depth=1",
+                illegal,
+                "illegal move: d4 is on an occupied square",
+            ),
         ] {
             let engine = scripted(&sandbox, &format!("protocol={protocol},{limit}"), action);
-            let result =
-                sandbox.json(&format!("match reversi --engine model=reversi-hand,depth=1 --engine {engine} --games 2"));
-            assert!(result["wins"] == 2 && result["faults"] == 2, "{engine}: {result}");
-            assert!(result["fault_reasons"][0].as_str().unwrap().contains(reason), "{engine}: {result}");
+            let result = sandbox.json(&format!(
+                "match reversi --engine model=reversi-hand,depth=1 --engine {engine} --games 2"
+            ));
+            assert!(
+                result["wins"] == 2 && result["faults"] == 2,
+                "{engine}: {result}"
+            );
+            assert!(
+                result["fault_reasons"][0]
+                    .as_str()
+                    .unwrap()
+                    .contains(reason),
+                "{engine}: {result}"
+            );
         }
     }
     nothing_is_left(&sandbox);
@@ -68,7 +92,10 @@ fn a_missing_or_broken_engine_ends_the_match() {
         &["6 games in a row", "flooded"],
     );
     let oracle = scripted(&sandbox, "protocol=nboard,depth=1,timeout=500", "sleep 300");
-    sandbox.fails(&format!("accuracy reversi --oracle {oracle}"), &["no answer"]);
+    sandbox.fails(
+        &format!("accuracy reversi --oracle {oracle}"),
+        &["no answer"],
+    );
     nothing_is_left(&sandbox);
 }
 
@@ -78,16 +105,22 @@ fn egaroucids_table_gives_the_score() {
     sandbox.write("table", "|          Level|          Depth|           Move|          Score|\n|             21|         21@74%|             d6|             -7|  000:00:00.001|\n");
     sandbox.write("game.txt", "f5");
     let oracle = scripted(&sandbox, "protocol=egaroucid,depth=21", "cat table");
-    sandbox.json(&format!("label reversi game.txt --empties 59 --oracle {oracle} --out labelled.txt"));
-    assert_eq!(sandbox.games("labelled.txt"), ["f5 | trust 60 | scores ? -7"]);
+    sandbox.json(&format!(
+        "label reversi game.txt --empties 59 --oracle {oracle} --out labelled.txt"
+    ));
+    assert_eq!(
+        sandbox.games("labelled.txt"),
+        ["f5 | trust 60 | scores ? -7"]
+    );
 }
 
 #[test]
 fn a_bot_that_reads_to_the_end_of_its_input_can_play() {
     let sandbox = Sandbox::new();
     sandbox.write("bot.sh", format!("input=$(cat)\necho \"$input\" | '{PROGRAM}' engine reversi --protocol botzone --model reversi-hand --depth 1 --hash 1 --restart"));
-    let result =
-        sandbox.json("match reversi --engine depth=1 --engine 'protocol=botzone-simple,cmd=sh bot.sh' --games 2");
+    let result = sandbox.json(
+        "match reversi --engine depth=1 --engine 'protocol=botzone-simple,cmd=sh bot.sh' --games 2",
+    );
     assert_eq!(result["faults"], 0, "{result}");
 }
 
@@ -97,12 +130,30 @@ fn ctrl_c_prints_the_result_so_far_and_resume_completes_it() {
     let command = "match reversi --engine depth=4 --engine model=reversi-hand,depth=4 --games 300";
     let whole = sandbox.json(&format!("{command} --out whole.txt"));
     let child = sandbox.spawn(&format!("{command} --out part.txt --json"));
-    wait_until(|| sandbox.path("part.txt.partial").metadata().is_ok_and(|found| found.len() > 1000));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    let partial: serde_json::Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
-    assert!(partial["interrupted"] == true && (2.0..300.0).contains(&number(&partial["games"])), "{partial}");
+    wait_until(|| {
+        sandbox
+            .path("part.txt.partial")
+            .metadata()
+            .is_ok_and(|found| found.len() > 1000)
+    });
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let partial: serde_json::Value =
+        serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        partial["interrupted"] == true && (2.0..300.0).contains(&number(&partial["games"])),
+        "{partial}"
+    );
     let resumed = sandbox.json(&format!("{command} --out part.txt --resume"));
-    assert_eq!((sandbox.games("part.txt"), &resumed["elo_low"]), (sandbox.games("whole.txt"), &whole["elo_low"]));
+    assert_eq!(
+        (sandbox.games("part.txt"), &resumed["elo_low"]),
+        (sandbox.games("whole.txt"), &whole["elo_low"])
+    );
 }
 
 #[test]
@@ -112,7 +163,10 @@ fn a_score_that_an_nboard_move_leaves_out_is_that_of_its_search() {
     let label = "label reversi opening.txt --empties 59 --oracle 'protocol=nboard,cmd=sh engine.sh' --out labels.txt";
     let engine = |searched: &str| {
         let go = format!("echo 'search {searched} +0.00 0 9'; echo '=== D6//0.2'");
-        sandbox.write("engine.sh", format!("while read a b; do case $a in ping) echo pong $b;; go) {go};; esac; done"));
+        sandbox.write(
+            "engine.sh",
+            format!("while read a b; do case $a in ping) echo pong $b;; go) {go};; esac; done"),
+        );
     };
     engine("D6C3");
     sandbox.json(label);

@@ -9,9 +9,16 @@ const LABEL: &str = "label reversi --oracle model=reversi-hand,depth=1";
 const MATCH: &str = "match reversi --engine model=reversi-hand,depth=1 --engine model=reversi-hand";
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let entries = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let of = |path: PathBuf| {
-        if path.is_dir() { contents(&path) } else { [(path.clone(), std::fs::read(path).unwrap())].into() }
+        if path.is_dir() {
+            contents(&path)
+        } else {
+            [(path.clone(), std::fs::read(path).unwrap())].into()
+        }
     };
     entries.flat_map(of).collect()
 }
@@ -21,7 +28,10 @@ fn are_refused(sandbox: &Sandbox, cases: &[(&str, &str)]) {
     let before = contents(&sandbox.path(""));
     for (command, cause) in cases {
         sandbox.fails(command, &[cause]);
-        assert!(contents(&sandbox.path("")) == before, "{command} changed the folder");
+        assert!(
+            contents(&sandbox.path("")) == before,
+            "{command} changed the folder"
+        );
     }
 }
 
@@ -42,11 +52,26 @@ fn a_finished_run_is_not_resumed_with_other_settings() {
                 &format!("{SELFPLAY} --depth 1 --games 4 --out own.txt.gz --resume"),
                 "made with games=10, and this run has games=4",
             ),
-            (&format!("{MATCH} --depth 3 --games 4 --out m.txt --resume"), "depth 3"),
-            (&format!("{LABEL} games.txt --share 0.5 --out labels.txt --resume"), "share=0.5"),
-            (&format!("{SELFPLAY} --games 4 --out m.txt --resume"), "made with by=match"),
-            (&format!("{SELFPLAY} --games 4 --out games.txt --resume"), "not written by a run of evalsmith"),
-            ("selfplay gomoku --games 4 --out own.txt.gz --resume", "reversi"),
+            (
+                &format!("{MATCH} --depth 3 --games 4 --out m.txt --resume"),
+                "depth 3",
+            ),
+            (
+                &format!("{LABEL} games.txt --share 0.5 --out labels.txt --resume"),
+                "share=0.5",
+            ),
+            (
+                &format!("{SELFPLAY} --games 4 --out m.txt --resume"),
+                "made with by=match",
+            ),
+            (
+                &format!("{SELFPLAY} --games 4 --out games.txt --resume"),
+                "not written by a run of evalsmith",
+            ),
+            (
+                "selfplay gomoku --games 4 --out own.txt.gz --resume",
+                "reversi",
+            ),
         ],
     );
 }
@@ -54,7 +79,11 @@ fn a_finished_run_is_not_resumed_with_other_settings() {
 #[test]
 fn a_finished_selfplay_is_extended() {
     let sandbox = Sandbox::new();
-    for options in ["--games 3 --out a.txt", "--games 7 --out a.txt --resume", "--games 7 --out b.txt"] {
+    for options in [
+        "--games 3 --out a.txt",
+        "--games 7 --out a.txt --resume",
+        "--games 7 --out b.txt",
+    ] {
         sandbox.json(&format!("{SELFPLAY} --depth 1 {options}"));
     }
     assert_eq!(text(&sandbox.read("a.txt")), text(&sandbox.read("b.txt")));
@@ -63,14 +92,19 @@ fn a_finished_selfplay_is_extended() {
 #[test]
 fn a_forgotten_resume_keeps_the_unfinished_work() {
     let sandbox = Sandbox::for_training(3);
-    for command in
-        [format!("{SELFPLAY} --games 2"), format!("{MATCH} --depth 1 --games 2"), format!("{LABEL} games.txt")]
-    {
+    for command in [
+        format!("{SELFPLAY} --games 2"),
+        format!("{MATCH} --depth 1 --games 2"),
+        format!("{LABEL} games.txt"),
+    ] {
         sandbox.json(&format!("{command} --out out.txt"));
         let work = sandbox.read("out.txt");
         sandbox.write("out.txt.partial", &work);
         let notes = sandbox.run(&format!("{command} --out out.txt")).1;
-        let kept = notes.split(['\n', ' ', ';']).find(|word| word.starts_with("out.txt.partial.")).expect(&notes);
+        let kept = notes
+            .split(['\n', ' ', ';'])
+            .find(|word| word.starts_with("out.txt.partial."))
+            .expect(&notes);
         assert!(sandbox.read(kept) == work && !sandbox.path("out.txt.partial").exists());
     }
     assert!(sandbox.path("out.txt.partial.3").exists());
@@ -100,21 +134,45 @@ fn no_output_replaces_an_input_or_another_output() {
             (&format!("{train} --from m.esm --out m.esm"), input),
             (&format!("{train} --out a --report ./a"), output),
             (&format!("{train} --out a --report a.checkpoint"), output),
-            ("train reversi folder --out folder/more.txt", "would replace games of the input folder"),
+            (
+                "train reversi folder --out folder/more.txt",
+                "would replace games of the input folder",
+            ),
             ("import reversi d.esd --out d.esd", input),
             ("import reversi *.txt --out own.txt", input),
             ("accuracy reversi games.txt --csv games.txt", input),
             ("accuracy reversi --model m.esm --report m.esm", input),
             ("accuracy reversi --csv a --report a", output),
-            ("selfplay reversi --games 1 --model m.esm --out m.esm", input),
-            ("selfplay reversi --games 1 --openings openings.txt --out openings.txt", input),
-            ("label reversi games.txt --oracle model=m.esm --out m.esm", input),
-            (&format!("{LABEL} games.txt --shard 0/2 --out games.txt"), "cannot replace its input"),
+            (
+                "selfplay reversi --games 1 --model m.esm --out m.esm",
+                input,
+            ),
+            (
+                "selfplay reversi --games 1 --openings openings.txt --out openings.txt",
+                input,
+            ),
+            (
+                "label reversi games.txt --oracle model=m.esm --out m.esm",
+                input,
+            ),
+            (
+                &format!("{LABEL} games.txt --shard 0/2 --out games.txt"),
+                "cannot replace its input",
+            ),
             ("book reversi games.txt --out games.txt", input),
-            ("match reversi --engine model=m.esm --engine depth=1 --games 2 --out m.esm", input),
-            (&format!("{MATCH} --games 2 --openings openings.txt --report openings.txt"), input),
+            (
+                "match reversi --engine model=m.esm --engine depth=1 --games 2 --out m.esm",
+                input,
+            ),
+            (
+                &format!("{MATCH} --games 2 --openings openings.txt --report openings.txt"),
+                input,
+            ),
             (&format!("{MATCH} --games 2 --out a --report a"), output),
-            ("tune reversi --engine model=m.esm,depth=1 --param probcut=1:0.5:2 --games 2 --report m.esm", input),
+            (
+                "tune reversi --engine model=m.esm,depth=1 --param probcut=1:0.5:2 --games 2 --report m.esm",
+                input,
+            ),
             ("merge own.txt --out own.txt", input),
             ("export m.esm --format c --out m.esm", input),
             ("export d.esd --format csv --out d.esd", input),
@@ -128,13 +186,20 @@ fn no_output_replaces_an_input_or_another_output() {
         are_refused(&sandbox, &[(&format!("{train} --out link"), input)]);
     }
     let mut redirected = sandbox.command("import reversi - --out games.txt");
-    let said = redirected.stdin(std::fs::File::open(sandbox.path("games.txt")).unwrap()).output().unwrap().stderr;
+    let said = redirected
+        .stdin(std::fs::File::open(sandbox.path("games.txt")).unwrap())
+        .output()
+        .unwrap()
+        .stderr;
     assert!(text(&said).contains(input), "{}", text(&said));
     // A model that lies among the games is none of them, and labelling keeps the games that it replaces.
     for _ in 0..2 {
         sandbox.json("train reversi folder --recipe small.toml --epochs 1 --out folder/m.esm");
     }
-    assert_eq!(sandbox.json(&format!("{LABEL} games.txt --out games.txt --resume"))["games"], 30);
+    assert_eq!(
+        sandbox.json(&format!("{LABEL} games.txt --out games.txt --resume"))["games"],
+        30
+    );
 }
 
 #[test]
@@ -142,27 +207,54 @@ fn labelling_into_the_input_folder_counts_each_game_once() {
     let sandbox = Sandbox::new();
     sandbox.write("folder/a.txt", transcripts(&random_games(1, 200)));
     for options in ["", "", "--resume"] {
-        assert_eq!(sandbox.json(&format!("{LABEL} folder --out folder/x.txt {options}"))["games"], 200);
+        assert_eq!(
+            sandbox.json(&format!("{LABEL} folder --out folder/x.txt {options}"))["games"],
+            200
+        );
     }
 }
 
 #[test]
 fn every_input_and_output_is_checked_before_any_work() {
     let sandbox = Sandbox::for_training(3);
-    sandbox.write("listed.toml", format!("{SMALL_RECIPE}[[input]]\npath = 'absent.txt'\n"));
+    sandbox.write(
+        "listed.toml",
+        format!("{SMALL_RECIPE}[[input]]\npath = 'absent.txt'\n"),
+    );
     // Each of these would run for days.
     let (deep, folder) = ("--oracle depth=60", "it names a folder");
     are_refused(
         &sandbox,
         &[
-            (&format!("label reversi games.txt absent.txt {deep} --out x.txt"), "absent.txt"),
-            (&format!("label reversi games.txt {deep} --out new/"), folder),
-            (&format!("book reversi games.txt --min-games 1 {deep} --out new/"), folder),
-            (&format!("accuracy reversi games.txt {deep} --csv new/x.csv"), "new/x.csv"),
-            (&format!("accuracy reversi games.txt {deep} --model absent.esm"), "absent.esm"),
+            (
+                &format!("label reversi games.txt absent.txt {deep} --out x.txt"),
+                "absent.txt",
+            ),
+            (
+                &format!("label reversi games.txt {deep} --out new/"),
+                folder,
+            ),
+            (
+                &format!("book reversi games.txt --min-games 1 {deep} --out new/"),
+                folder,
+            ),
+            (
+                &format!("accuracy reversi games.txt {deep} --csv new/x.csv"),
+                "new/x.csv",
+            ),
+            (
+                &format!("accuracy reversi games.txt {deep} --model absent.esm"),
+                "absent.esm",
+            ),
             ("selfplay reversi --games 1 --depth 60 --out new/", folder),
-            (&format!("{MATCH} --depth 60 --games 2 --report new/"), folder),
-            ("improve reversi --dir work --rounds 1 --depth 60 --recipe listed.toml", "absent.txt"),
+            (
+                &format!("{MATCH} --depth 60 --games 2 --report new/"),
+                folder,
+            ),
+            (
+                "improve reversi --dir work --rounds 1 --depth 60 --recipe listed.toml",
+                "absent.txt",
+            ),
         ],
     );
     // Reading a pipe that stays open never ends, so these are refused before they read.
@@ -176,7 +268,11 @@ fn every_input_and_output_is_checked_before_any_work() {
         let _open = child.stdin.take();
         let child = std::cell::RefCell::new(child);
         wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
-        assert_eq!(child.into_inner().wait().unwrap().code(), Some(1), "{command}");
+        assert_eq!(
+            child.into_inner().wait().unwrap().code(),
+            Some(1),
+            "{command}"
+        );
     }
 }
 
@@ -195,9 +291,18 @@ fn an_improve_folder_keeps_its_inputs_and_the_users_files() {
         &sandbox,
         &[
             (&format!("{improve} work --recipe heavier.toml"), "weight 2"),
-            (&format!("{improve} work --recipe other.toml"), "this run has the input other.txt"),
-            (&format!("{improve} work --recipe small.toml"), "this run has no further input"),
-            (&format!("{improve} mine --recipe small.toml"), "best.esm: it is not of this run"),
+            (
+                &format!("{improve} work --recipe other.toml"),
+                "this run has the input other.txt",
+            ),
+            (
+                &format!("{improve} work --recipe small.toml"),
+                "this run has no further input",
+            ),
+            (
+                &format!("{improve} mine --recipe small.toml"),
+                "best.esm: it is not of this run",
+            ),
         ],
     );
     // A key that the folder's version did not have yet counts as its default.
@@ -205,7 +310,11 @@ fn an_improve_folder_keeps_its_inputs_and_the_users_files() {
     assert!(settings.contains("patience"));
     sandbox.write(
         "work/settings.toml",
-        settings.lines().filter(|line| !line.starts_with("patience")).collect::<Vec<_>>().join("\n"),
+        settings
+            .lines()
+            .filter(|line| !line.starts_with("patience"))
+            .collect::<Vec<_>>()
+            .join("\n"),
     );
     sandbox.json(&format!("{improve} work --recipe first.toml"));
 }
@@ -216,8 +325,16 @@ fn ctrl_c_leaves_only_the_work_to_resume() {
     for (command, begun, left) in [
         ("import reversi - --out out", "", vec![]),
         ("train reversi - --out out", "out.lock", vec![]),
-        ("selfplay reversi --games 9 --depth 60 --out out", "out.partial", vec![]),
-        ("selfplay reversi --games 9999999 --depth 1 --exact 0 --out out", "out.partial", vec!["out.partial"]),
+        (
+            "selfplay reversi --games 9 --depth 60 --out out",
+            "out.partial",
+            vec![],
+        ),
+        (
+            "selfplay reversi --games 9999999 --depth 1 --exact 0 --out out",
+            "out.partial",
+            vec!["out.partial"],
+        ),
     ] {
         let sandbox = Sandbox::new();
         let names = || -> Vec<String> {
@@ -232,10 +349,16 @@ fn ctrl_c_leaves_only_the_work_to_resume() {
         let mut input = child.stdin.take().unwrap();
         if command.contains(" - ") {
             // More than a pipe holds, so the reading has begun once this returns.
-            std::io::Write::write_all(&mut input, transcripts(&random_games(1, 3000)).as_bytes()).unwrap();
+            std::io::Write::write_all(&mut input, transcripts(&random_games(1, 3000)).as_bytes())
+                .unwrap();
         }
         let least = if left.is_empty() { 0 } else { 1000 };
-        wait_until(|| sandbox.path(begun).metadata().is_ok_and(|found| found.len() >= least));
+        wait_until(|| {
+            sandbox
+                .path(begun)
+                .metadata()
+                .is_ok_and(|found| found.len() >= least)
+        });
         assert!(
             std::process::Command::new("sh")
                 .args(["-c", &format!("kill -INT {}", child.id())])
@@ -245,7 +368,11 @@ fn ctrl_c_leaves_only_the_work_to_resume() {
         );
         let child = std::cell::RefCell::new(child);
         wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
-        assert_eq!(child.into_inner().wait().unwrap().code(), Some(1), "{command}");
+        assert_eq!(
+            child.into_inner().wait().unwrap().code(),
+            Some(1),
+            "{command}"
+        );
         assert_eq!(names(), left, "{command}");
     }
 }

@@ -10,45 +10,85 @@ use std::process::Command;
 #[ignore = "needs g++"]
 fn the_example_bot_gains_by_each_step() {
     let sandbox = Sandbox::new();
-    sandbox.write("bot.cpp", std::fs::read(format!("{ROOT}/examples/bot/bot.cpp")).unwrap());
+    sandbox.write(
+        "bot.cpp",
+        std::fs::read(format!("{ROOT}/examples/bot/bot.cpp")).unwrap(),
+    );
     compile(&sandbox, "g++ -std=c++11 -O2 bot.cpp -o hand");
-    sandbox.json("selfplay reversi --model reversi-tables --games 1500 --depth 2 --exact 8 --out games.txt");
+    sandbox.json(
+        "selfplay reversi --model reversi-tables --games 1500 --depth 2 --exact 8 --out games.txt",
+    );
     sandbox.json("export reversi games.txt --format csv --out positions.csv");
     let positions = std::fs::File::open(sandbox.path("positions.csv")).unwrap();
     sandbox.write(
         "features.csv",
-        Command::new(sandbox.path("hand")).arg("features").stdin(positions).output().unwrap().stdout,
+        Command::new(sandbox.path("hand"))
+            .arg("features")
+            .stdin(positions)
+            .output()
+            .unwrap()
+            .stdout,
     );
     sandbox.json("fit features.csv --out weights.h");
     sandbox.json("export reversi-tables --format c --out evalsmith.h");
     compile(&sandbox, "g++ -std=c++11 -O2 -DFITTED bot.cpp -o fitted");
-    compile(&sandbox, "g++ -std=c++11 -O2 -DEXPORTED bot.cpp -o exported");
+    compile(
+        &sandbox,
+        "g++ -std=c++11 -O2 -DEXPORTED bot.cpp -o exported",
+    );
     let bot = |command: &str| format!("--engine 'protocol=botzone,timeout=20000,cmd=./{command}'");
     for (new, old) in [("fitted 2", "hand 2"), ("exported 2", "fitted 2")] {
-        let result = sandbox.json(&format!("match reversi {} {} --games 1000 --sprt 0,50", bot(new), bot(old)));
-        assert!(result["verdict"] == "h1" && result["faults"] == 0, "{new}: {result}");
+        let result = sandbox.json(&format!(
+            "match reversi {} {} --games 1000 --sprt 0,50",
+            bot(new),
+            bot(old)
+        ));
+        assert!(
+            result["verdict"] == "h1" && result["faults"] == 0,
+            "{new}: {result}"
+        );
     }
-    let tuned = sandbox.json(&format!("tune reversi {} --param m=-1.5:-2:3 --games 300", bot("hand 2 {m}")));
-    assert!(number(&tuned["values"]["m"]) > 0.0 && number(&tuned["match"]["elo_low"]) > 0.0, "{tuned}");
+    let tuned = sandbox.json(&format!(
+        "tune reversi {} --param m=-1.5:-2:3 --games 300",
+        bot("hand 2 {m}")
+    ));
+    assert!(
+        number(&tuned["values"]["m"]) > 0.0 && number(&tuned["match"]["elo_low"]) > 0.0,
+        "{tuned}"
+    );
 }
 
 #[test]
 fn fit_recovers_known_weights_in_each_loss() {
-    let (sandbox, mut random, truth) = (Sandbox::new(), Random::new(1, 0), [[2.0, -0.01], [-1.0, 0.03]]);
+    let (sandbox, mut random, truth) = (
+        Sandbox::new(),
+        Random::new(1, 0),
+        [[2.0, -0.01], [-1.0, 0.03]],
+    );
     for loss in ["margin", "odds", "softmax"] {
-        let mut table = format!("near;stage;far;label;{}twin;zero\n", if loss == "softmax" { "group;" } else { "" });
+        let mut table = format!(
+            "near;stage;far;label;{}twin;zero\n",
+            if loss == "softmax" { "group;" } else { "" }
+        );
         for group in 0..12_000 {
             let stage = group % 2;
             // The two features are alike, and of very different sizes.
-            let rows =
-                [0; 3].map(|_| random.unit() - 0.5).map(|near| [near, 50.0 * near + 100.0 * (random.unit() - 0.5)]);
+            let rows = [0; 3]
+                .map(|_| random.unit() - 0.5)
+                .map(|near| [near, 50.0 * near + 100.0 * (random.unit() - 0.5)]);
             let sums = rows.map(|row| row[0] * truth[stage][0] + row[1] * truth[stage][1]);
             let noisy = sums.map(|sum| sum - (-random.unit().ln()).ln());
             for (index, [near, far]) in rows.into_iter().enumerate() {
                 let label = match loss {
                     "margin" => format!("{}", sums[index] + random.unit() - 0.5),
-                    "odds" => format!("{}", u8::from(random.unit() < 1.0 / (1.0 + (-sums[index]).exp()))),
-                    _ => format!("{};{group}", u8::from(noisy.iter().all(|&other| other <= noisy[index]))),
+                    "odds" => format!(
+                        "{}",
+                        u8::from(random.unit() < 1.0 / (1.0 + (-sums[index]).exp()))
+                    ),
+                    _ => format!(
+                        "{};{group}",
+                        u8::from(noisy.iter().all(|&other| other <= noisy[index]))
+                    ),
                 };
                 table += &format!("{near};{stage};{far};{label};{far};0\n").replace('.', ",");
             }
@@ -62,13 +102,17 @@ fn fit_recovers_known_weights_in_each_loss() {
             "{warnings}"
         );
         for (stage, truth) in truth.iter().enumerate() {
-            let [near, far, twin] = ["near", "far", "twin"].map(|name| number(&fitted["weights"][stage][name]));
+            let [near, far, twin] =
+                ["near", "far", "twin"].map(|name| number(&fitted["weights"][stage][name]));
             assert!(
                 (near - truth[0]).abs() < 0.25 && (far - truth[1]).abs() < 0.002 && twin == 0.0,
                 "{loss}: {fitted}"
             );
         }
-        assert!(number(&fitted["gains"]["far"]) > 0.01 && fitted["gains"]["zero"] == 0.0, "{fitted}");
+        assert!(
+            number(&fitted["gains"]["far"]) > 0.01 && fitted["gains"]["zero"] == 0.0,
+            "{fitted}"
+        );
     }
 }
 
@@ -76,8 +120,14 @@ fn fit_recovers_known_weights_in_each_loss() {
 fn a_bad_cell_is_placed_and_a_name_stays_a_comment() {
     let sandbox = Sandbox::new();
     for (rows, cause) in [
-        ("label,a\n1,2\n3,\n", "t.csv:3: row 3, column 2 (a) is empty"),
-        ("label,a\r\n1,2\r\n3,4\r\nx,4\r\n", "row 4, column 1 (label) holds \"x\""),
+        (
+            "label,a\n1,2\n3,\n",
+            "t.csv:3: row 3, column 2 (a) is empty",
+        ),
+        (
+            "label,a\r\n1,2\r\n3,4\r\nx,4\r\n",
+            "row 4, column 1 (label) holds \"x\"",
+        ),
         ("label,a\n1,inf\n", "row 2, column 2"),
         ("label,a\n1,2,5\n", "row 2 has 3 cells"),
         ("label,a,a\n1,2,5\n", "two columns are called \"a\""),
@@ -90,7 +140,8 @@ fn a_bad_cell_is_placed_and_a_name_stays_a_comment() {
     sandbox.write("t.csv", "label,\"a*/ evil(); /*\\\",\n2,1,\n4,2\n");
     sandbox.json("fit t.csv --out w.h");
     assert!(
-        text(&sandbox.read("w.h")).starts_with("/* By stage: a__ evil___ ___ */\nstatic const double weights[1][1]")
+        text(&sandbox.read("w.h"))
+            .starts_with("/* By stage: a__ evil___ ___ */\nstatic const double weights[1][1]")
     );
 }
 
@@ -103,13 +154,27 @@ fn exported_positions_are_on_one_side_of_the_split_whatever_they_come_from() {
         let table = text(&sandbox.read("positions.csv"));
         assert_eq!(result["positions"], table.lines().count() - 1);
         let boards = |side: &str| -> HashSet<&str> {
-            table.lines().filter(|row| row.ends_with(side)).map(|row| row.split(',').next().unwrap()).collect()
+            table
+                .lines()
+                .filter(|row| row.ends_with(side))
+                .map(|row| row.split(',').next().unwrap())
+                .collect()
         };
-        assert!(boards("validation").len() > 100 && boards("validation").is_disjoint(&boards("training")), "{source}");
+        assert!(
+            boards("validation").len() > 100
+                && boards("validation").is_disjoint(&boards("training")),
+            "{source}"
+        );
     }
-    sandbox.fails("export games.txt --format csv --out positions.csv", &["give its game first"]);
+    sandbox.fails(
+        "export games.txt --format csv --out positions.csv",
+        &["give its game first"],
+    );
     let before = sandbox.read("games.txt");
-    sandbox.fails("export reversi games.txt --format csv --out games.txt", &["games.txt"]);
+    sandbox.fails(
+        "export reversi games.txt --format csv --out games.txt",
+        &["games.txt"],
+    );
     assert_eq!(sandbox.read("games.txt"), before);
 }
 
@@ -127,6 +192,10 @@ for i, row in enumerate(rows):
     assert [(c == 'X') - (c == 'O') for c in row['position'][:64]] == list(a['board'][i].flat)
     assert (row['to_move'] == 'black', row['split'] == 'validation') == (a['mover'][i] == 1, a['validation'][i])
     assert int(row['stage']) == a['stage'][i] and abs(float(row['label']) - a['label'][i]) < 1e-4";
-    let output = Command::new("python3").args(["-c", script]).current_dir(sandbox.path("")).output().unwrap();
+    let output = Command::new("python3")
+        .args(["-c", script])
+        .current_dir(sandbox.path(""))
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
 }

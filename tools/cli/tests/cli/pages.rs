@@ -14,14 +14,20 @@ fn the_parts_of_a_score_add_up_for_tables() {
     ] {
         let explained = Sandbox::new().json(&format!("eval {position} --model {model} --explain"));
         let parts = explained["parts"].as_array().unwrap();
-        let of_features = parts.iter().filter(|part| !part["name"].as_str().unwrap().starts_with("rounding"));
+        let of_features = parts
+            .iter()
+            .filter(|part| !part["name"].as_str().unwrap().starts_with("rounding"));
         assert!(
-            (of_features.map(|part| number(&part["value"])).sum::<f64>() - number(&explained["score"])).abs() < 0.01,
+            (of_features.map(|part| number(&part["value"])).sum::<f64>()
+                - number(&explained["score"]))
+            .abs()
+                < 0.01,
             "{explained}"
         );
         assert!(
             parts.len() > 1
-                && explained["moves"].as_array().unwrap().len() == explained["legal_moves"].as_array().unwrap().len()
+                && explained["moves"].as_array().unwrap().len()
+                    == explained["legal_moves"].as_array().unwrap().len()
         );
     }
 }
@@ -32,15 +38,26 @@ fn names_stay_text_in_every_report() {
     let (sandbox, name) = (Sandbox::for_training(300), "<script>\"&");
     sandbox.write(name, sandbox.read("games.txt"));
     for (command, expected) in [
-        (format!("train reversi '{name}' --recipe small.toml --out '{name}.esm'"), "Square values"),
-        (format!("accuracy reversi --model '{name}.esm' --model reversi-hand --positions 50"), "--explain"),
+        (
+            format!("train reversi '{name}' --recipe small.toml --out '{name}.esm'"),
+            "Square values",
+        ),
+        (
+            format!("accuracy reversi --model '{name}.esm' --model reversi-hand --positions 50"),
+            "--explain",
+        ),
         (
             format!(
                 "match reversi --engine 'model={name}.esm' --engine model=reversi-hand --depth 1 --games 20 --sprt 0,9"
             ),
             "log-likelihood",
         ),
-        (format!("tune reversi --engine 'model={name}.esm,depth=1' --param probcut=1:0:2 --games 8"), "paths"),
+        (
+            format!(
+                "tune reversi --engine 'model={name}.esm,depth=1' --param probcut=1:0:2 --games 8"
+            ),
+            "paths",
+        ),
     ] {
         sandbox.json(&format!("{command} --report page.html"));
         let page = text(&sandbox.read("page.html"));
@@ -62,8 +79,14 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
         .stdout(std::process::Stdio::piped())
         .spawn()
         .unwrap();
-    let started: Value =
-        serde_json::from_str(&BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap()).unwrap();
+    let started: Value = serde_json::from_str(
+        &BufReader::new(server.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap(),
+    )
+    .unwrap();
     let own = format!("127.0.0.1:{}", started["port"]);
     let send = |head: &str, body: &str| {
         let (mut stream, mut reply) = (TcpStream::connect(&own).unwrap(), String::new());
@@ -80,31 +103,65 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
     let post = "POST /api/position HTTP/1.1|Host: OWN";
     let engine = "POST /api/engine HTTP/1.1|Host: OWN";
     let ask = |model: &str, moves: &str| {
-        json!({ "game": "reversi", "model": model, "moves": moves, "want": "move", "depth": 1 }).to_string()
+        json!({ "game": "reversi", "model": model, "moves": moves, "want": "move", "depth": 1 })
+            .to_string()
     };
     let replies = [
         (send("GET / HTTP/1.1|Host: example.test", ""), "403"),
         (send("GET / HTTP/1.1", ""), "403"),
-        (send(&format!("{post}|Origin: http://example.test"), &ask("reversi-hand", "")), "403"),
+        (
+            send(
+                &format!("{post}|Origin: http://example.test"),
+                &ask("reversi-hand", ""),
+            ),
+            "403",
+        ),
         (send("GET /../Cargo.toml HTTP/1.1|Host: OWN", ""), "404"),
         (send(post, &ask("Cargo.toml", "")), "there is no such model"),
         (send(post, &"x".repeat(100_000)), "413"),
-        (send(&format!("{post}|Cookie: {}", "x".repeat(100_000)), ""), "431"),
-        (send(post, "{"), "the request is malformed"),
-        (send(post, &ask("reversi-hand", "f5a1")), "move 2 (a1) flips no disc"),
-        (send("GET /api/games HTTP/1.1|Host: OWN", ""), "\"title\":\"Reversi 8×8\""),
         (
-            send(engine, r#"{"ask":"search","game":"reversi","model":"Cargo.toml"}"#),
+            send(&format!("{post}|Cookie: {}", "x".repeat(100_000)), ""),
+            "431",
+        ),
+        (send(post, "{"), "the request is malformed"),
+        (
+            send(post, &ask("reversi-hand", "f5a1")),
+            "move 2 (a1) flips no disc",
+        ),
+        (
+            send("GET /api/games HTTP/1.1|Host: OWN", ""),
+            "\"title\":\"Reversi 8×8\"",
+        ),
+        (
+            send(
+                engine,
+                r#"{"ask":"search","game":"reversi","model":"Cargo.toml"}"#,
+            ),
             "{\"error\":\"there is no such model",
         ),
-        (send(engine, r#"{"ask":"search","game":"nogo","model":"nogo","depth":2}"#), "}}\n{\"answer\":"),
+        (
+            send(
+                engine,
+                r#"{"ask":"search","game":"nogo","model":"nogo","depth":2}"#,
+            ),
+            "}}\n{\"answer\":",
+        ),
         (send(engine, &"x".repeat(5_000_000)), "413"),
         (send("nonsense\0", ""), "400"),
         (
-            send(post, r#"{"game":"reversi","model":"reversi-hand","want":"move","time":99999999}"#),
+            send(
+                post,
+                r#"{"game":"reversi","model":"reversi-hand","want":"move","time":99999999}"#,
+            ),
             "\"toMove\":\"white\"",
         ),
-        (send(&format!("{post}|Origin: http://OWN"), &ask("reversi-hand", &WIPEOUT[..16])), "\"result\":64"),
+        (
+            send(
+                &format!("{post}|Origin: http://OWN"),
+                &ask("reversi-hand", &WIPEOUT[..16]),
+            ),
+            "\"result\":64",
+        ),
     ];
     server.kill().and_then(|()| server.wait()).unwrap();
     for (reply, expected) in replies {
@@ -120,7 +177,9 @@ fn the_static_page_replaces_only_an_earlier_one_and_names_no_folder() {
     assert_eq!(sandbox.read("own/index.html"), b"mine");
 
     let model = include_bytes!("../../../../models/weights/nogo-hand.esm");
-    ["secret/a.esm", "b/a.esm"].iter().for_each(|path| sandbox.write(path, model));
+    ["secret/a.esm", "b/a.esm"]
+        .iter()
+        .for_each(|path| sandbox.write(path, model));
     let models = |command: &str| {
         sandbox.json(command);
         let manifest: Value = serde_json::from_slice(&sandbox.read("site/evalsmith.json")).unwrap();

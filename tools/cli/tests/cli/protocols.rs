@@ -3,8 +3,10 @@
 use crate::sandbox::*;
 
 fn converse(protocol: &str, input: &str) -> String {
-    let output =
-        feed(&mut Sandbox::new().command(&format!("engine reversi --depth 3 --protocol {protocol}")), input.as_bytes());
+    let output = feed(
+        &mut Sandbox::new().command(&format!("engine reversi --depth 3 --protocol {protocol}")),
+        input.as_bytes(),
+    );
     assert!(output.status.success(), "{}", text(&output.stderr));
     text(&output.stdout)
 }
@@ -36,11 +38,22 @@ fn gtp_follows_its_specification() {
     ]);
     let wipeout = "clear_board\nkomi 0.5\nplay b d3\nplay w c3\nplay b b3\nplay w d2\nplay b e1\nplay w d6\nplay b d7\nplay w e3\ntime_settings 60 0 0";
     script.extend(wipeout.lines().map(|command| (command, "= ")));
-    script.extend([("genmove b", "= f4"), ("final_score", "= B+64"), ("genmove w", "= pass"), ("quit", "= ")]);
-    let input: String = script.iter().map(|step| format!("{}\r\n\n", step.0)).collect();
+    script.extend([
+        ("genmove b", "= f4"),
+        ("final_score", "= B+64"),
+        ("genmove w", "= pass"),
+        ("quit", "= "),
+    ]);
+    let input: String = script
+        .iter()
+        .map(|step| format!("{}\r\n\n", step.0))
+        .collect();
     assert_eq!(
         converse("gtp", &(input + "name\n")),
-        script.iter().map(|step| format!("{}\n\n", step.1)).collect::<String>()
+        script
+            .iter()
+            .map(|step| format!("{}\n\n", step.1))
+            .collect::<String>()
     );
 }
 
@@ -56,7 +69,10 @@ fn nboard_follows_its_specification() {
             "nboard 2\nset depth 2\n{game}\nmove A1\nset game (;junk\nwhat\nmove E3/0/1\ngo\ngo\nhint 2\nlearn\nanalyze\n"
         ),
     );
-    let lines: Vec<&str> = output.lines().filter(|line| !line.starts_with("nodestats")).collect();
+    let lines: Vec<&str> = output
+        .lines()
+        .filter(|line| !line.starts_with("nodestats"))
+        .collect();
     let starts = [
         "set myname ",
         "status error: a1 flips",
@@ -70,13 +86,20 @@ fn nboard_follows_its_specification() {
         "analysis 8 64.00",
     ];
     assert!(
-        lines.len() == starts.len() + 8 && lines.iter().zip(starts).all(|(line, start)| line.starts_with(start)),
+        lines.len() == starts.len() + 8
+            && lines
+                .iter()
+                .zip(starts)
+                .all(|(line, start)| line.starts_with(start)),
         "{output}"
     );
 }
 
 #[test]
 fn a_ping_stops_a_search_that_would_never_end() {
-    let output = converse("nboard", "nboard 2\nset depth 60\nhint 1\nping 5\nquit\nlearn\n");
+    let output = converse(
+        "nboard",
+        "nboard 2\nset depth 60\nhint 1\nping 5\nquit\nlearn\n",
+    );
     assert_eq!(output.lines().last(), Some("pong 5"));
 }

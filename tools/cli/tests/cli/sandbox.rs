@@ -21,7 +21,13 @@ pub struct Sandbox(tempfile::TempDir);
 fn words(line: &str) -> Vec<&str> {
     line.split('\'')
         .enumerate()
-        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
@@ -31,7 +37,12 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// Runs a command with this as its whole input.
 pub fn feed(command: &mut Command, input: &[u8]) -> Output {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(input).unwrap();
     child.wait_with_output().unwrap()
 }
@@ -39,7 +50,10 @@ pub fn feed(command: &mut Command, input: &[u8]) -> Output {
 pub fn wait_until(condition: impl Fn() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(180), "the wait was in vain");
+        assert!(
+            started.elapsed() < Duration::from_secs(180),
+            "the wait was in vain"
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -72,14 +86,23 @@ impl Sandbox {
 
     /// The lines of an archive, less its header and a shard's last.
     pub fn games(&self, name: &str) -> Vec<String> {
-        text(&self.read(name)).lines().filter(|line| !line.starts_with('#')).map(str::to_string).collect()
+        text(&self.read(name))
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+            .map(str::to_string)
+            .collect()
     }
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.args(words(line)).current_dir(self.0.path()).env("EVALSMITH_CACHE", self.path("cache"));
+        command
+            .args(words(line))
+            .current_dir(self.0.path())
+            .env("EVALSMITH_CACHE", self.path("cache"));
         for variable in ["all_proxy", "http_proxy", "https_proxy", "no_proxy"] {
-            command.env_remove(variable).env_remove(variable.to_uppercase());
+            command
+                .env_remove(variable)
+                .env_remove(variable.to_uppercase());
         }
         // No test may reach a real archive.
         command.env("EVALSMITH_MIRROR", "none:");
@@ -87,22 +110,37 @@ impl Sandbox {
     }
 
     pub fn spawn(&self, line: &str) -> Child {
-        self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+        self.command(line)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     }
 
     /// Starts a command, and kills it once `file` has so many bytes.
     pub fn kill_midway(&self, line: &str, file: &str, bytes: u64) {
         let mut child = self.spawn(line);
-        wait_until(|| self.path(file).metadata().is_ok_and(|found| found.len() >= bytes));
+        wait_until(|| {
+            self.path(file)
+                .metadata()
+                .is_ok_and(|found| found.len() >= bytes)
+        });
         child.kill().unwrap();
-        assert!(!child.wait().unwrap().success(), "{line} ended before it could be killed");
+        assert!(
+            !child.wait().unwrap().success(),
+            "{line} ended before it could be killed"
+        );
     }
 
     /// The result and the warnings of a command that has to succeed.
     pub fn run(&self, line: &str) -> (Value, String) {
         let output = self.command(line).arg("--json").output().unwrap();
         assert!(output.status.success(), "{line}: {}", text(&output.stderr));
-        (serde_json::from_slice(&output.stdout).unwrap(), text(&output.stderr))
+        (
+            serde_json::from_slice(&output.stdout).unwrap(),
+            text(&output.stderr),
+        )
     }
 
     pub fn json(&self, line: &str) -> Value {
@@ -114,7 +152,10 @@ impl Sandbox {
         let output = self.command(line).output().unwrap();
         let message = text(&output.stderr);
         assert_eq!(output.status.code(), Some(status), "{line}: {message}");
-        assert!(causes.iter().all(|cause| message.contains(cause)), "{line}: {causes:?} is not in: {message}");
+        assert!(
+            causes.iter().all(|cause| message.contains(cause)),
+            "{line}: {causes:?} is not in: {message}"
+        );
     }
 
     pub fn fails(&self, line: &str, causes: &[&str]) {
@@ -123,13 +164,18 @@ impl Sandbox {
 }
 
 pub fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+    value
+        .as_f64()
+        .unwrap_or_else(|| panic!("{value} is no number"))
 }
 
 pub fn random_lines<G: Game>(game: &G, seed: u64, count: u64) -> Vec<Line<G>> {
     let play = |number| {
         let (mut random, mut line) = (Random::new(seed, number), Line::new(game.start()));
-        while random.pick(&game.opening_moves(line.end())).is_some_and(|&played| line.push(game, played)) {}
+        while random
+            .pick(&game.opening_moves(line.end()))
+            .is_some_and(|&played| line.push(game, played))
+        {}
         line
     };
     (0..count).map(play).collect()
@@ -140,5 +186,8 @@ pub fn random_games(seed: u64, count: u64) -> Vec<Line<Reversi>> {
 }
 
 pub fn transcripts(games: &[Line<Reversi>]) -> String {
-    games.iter().map(|line| Reversi.moves_text(&line.placements(&Reversi)) + "\n").collect()
+    games
+        .iter()
+        .map(|line| Reversi.moves_text(&line.placements(&Reversi)) + "\n")
+        .collect()
 }

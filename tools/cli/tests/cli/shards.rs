@@ -6,7 +6,9 @@ const SELFPLAY: &str = "selfplay reversi --model reversi-hand --games 31 --depth
 
 fn play_shards(sandbox: &Sandbox, command: &str, extension: &str) {
     for index in 0..3 {
-        sandbox.json(&format!("{command} --shard {index}/3 --out part-{index}.{extension}"));
+        sandbox.json(&format!(
+            "{command} --shard {index}/3 --out part-{index}.{extension}"
+        ));
     }
 }
 
@@ -16,19 +18,35 @@ fn shards_merge_into_the_bytes_of_one_run() {
     for (command, extension) in [
         (SELFPLAY, "txt"),
         ("selfplay amazons --games 2 --depth 0", "txt"),
-        ("label reversi games.txt --oracle model=reversi-hand,depth=1", "gz"),
-        ("match gomoku --engine depth=1 --engine depth=2 --games 14", "txt"),
+        (
+            "label reversi games.txt --oracle model=reversi-hand,depth=1",
+            "gz",
+        ),
+        (
+            "match gomoku --engine depth=1 --engine depth=2 --games 14",
+            "txt",
+        ),
     ] {
         let whole = sandbox.json(&format!("{command} --out whole.{extension}"));
         play_shards(&sandbox, command, extension);
         // A finished shard stays as it is.
-        sandbox.json(&format!("{command} --shard 1/3 --out part-1.{extension} --resume"));
-        let merged = sandbox.json(&format!("merge part-2.{extension} part-[01]*.{extension} --out merged.{extension}"));
+        sandbox.json(&format!(
+            "{command} --shard 1/3 --out part-1.{extension} --resume"
+        ));
+        let merged = sandbox.json(&format!(
+            "merge part-2.{extension} part-[01]*.{extension} --out merged.{extension}"
+        ));
         assert!(
-            sandbox.read(&format!("merged.{extension}")) == sandbox.read(&format!("whole.{extension}")),
+            sandbox.read(&format!("merged.{extension}"))
+                == sandbox.read(&format!("whole.{extension}")),
             "{command}"
         );
-        assert!(["games", "wins", "elo_low"].iter().all(|key| merged[key] == whole[key]), "{merged} {whole}");
+        assert!(
+            ["games", "wins", "elo_low"]
+                .iter()
+                .all(|key| merged[key] == whole[key]),
+            "{merged} {whole}"
+        );
     }
 }
 
@@ -47,8 +65,14 @@ fn a_bad_set_of_shards_is_named_and_nothing_is_written() {
     sandbox.write("short.gz", &sandbox.read("part-2.gz")[..500]);
     for (third, cause) in [
         ("", "shard 2/3 is missing"),
-        ("part-2.txt part-1.gz", "part-1.gz: it is shard 1/3, as is part-1.txt"),
-        ("seed.txt", "seed.txt: it is of another run: it has seed=2, and part-0.txt has seed=1"),
+        (
+            "part-2.txt part-1.gz",
+            "part-1.gz: it is shard 1/3, as is part-1.txt",
+        ),
+        (
+            "seed.txt",
+            "seed.txt: it is of another run: it has seed=2, and part-0.txt has seed=1",
+        ),
         ("fourth.txt", "it has 4 shards"),
         ("short.txt", "short.txt: the shard is cut off"),
         ("short.gz", "short.gz: the shard is cut off"),
@@ -56,12 +80,18 @@ fn a_bad_set_of_shards_is_named_and_nothing_is_written() {
         ("longer.txt", "longer.txt: the shard is damaged"),
         ("games.txt", "games.txt: it does not open as a shard"),
     ] {
-        sandbox.fails(&format!("merge part-0.txt part-1.txt {third} --out merged.txt"), &[cause]);
+        sandbox.fails(
+            &format!("merge part-0.txt part-1.txt {third} --out merged.txt"),
+            &[cause],
+        );
     }
     let label = "label reversi games.txt --oracle model=reversi-hand,depth=0";
     play_shards(&sandbox, label, "txt");
     sandbox.write("games.txt", transcripts(&random_games(2, 9)));
     sandbox.json(&format!("{label} --shard 2/3 --out part-2.txt"));
-    sandbox.fails("merge part-?.txt --out merged.txt", &["part-2.txt: it is of another run: it has input-hashes="]);
+    sandbox.fails(
+        "merge part-?.txt --out merged.txt",
+        &["part-2.txt: it is of another run: it has input-hashes="],
+    );
     assert!(!sandbox.path("merged.txt").exists());
 }

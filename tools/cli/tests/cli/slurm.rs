@@ -8,7 +8,10 @@ use std::sync::Mutex;
 static QUEUE: Mutex<()> = Mutex::new(());
 
 fn slurm(line: &str) -> String {
-    let output = std::process::Command::new("sh").args(["-c", line]).output().unwrap();
+    let output = std::process::Command::new("sh")
+        .args(["-c", line])
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{line}: {}", text(&output.stderr));
     text(&output.stdout)
 }
@@ -18,16 +21,23 @@ fn slurm(line: &str) -> String {
 fn only_a_cancelled_task_is_redone_and_gives_the_same_bytes() {
     let _alone = QUEUE.lock();
     let sandbox = Sandbox::for_training(0);
-    let improve = "improve reversi --recipe small.toml --rounds 2 --games 3000 --depth 2 --match-games 60";
+    let improve =
+        "improve reversi --recipe small.toml --rounds 2 --games 3000 --depth 2 --match-games 60";
     let folder = "棋 'a' \"b\" $HOME `id`; 100%j";
     let submit = || {
-        let mut command =
-            sandbox.command(&format!("{improve} --slurm --shards 3 --partition main --time-limit 9 --json"));
+        let mut command = sandbox.command(&format!(
+            "{improve} --slurm --shards 3 --partition main --time-limit 9 --json"
+        ));
         // Neither may hide the first chain from the second call, or reach a job that is no array.
-        command.env("SQUEUE_PARTITION", "other").env("SLURM_ARRAY_TASK_ID", "7");
+        command
+            .env("SQUEUE_PARTITION", "other")
+            .env("SLURM_ARRAY_TASK_ID", "7");
         let output = command.args(["--dir", folder]).output().unwrap();
         assert!(output.status.success(), "{}", text(&output.stderr));
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["jobs"].as_array().unwrap().clone()
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["jobs"]
+            .as_array()
+            .unwrap()
+            .clone()
     };
     let has = |name: &str| sandbox.path(&format!("{folder}/{name}")).exists();
     slurm("scontrol update PartitionName=main State=DOWN");
@@ -35,26 +45,45 @@ fn only_a_cancelled_task_is_redone_and_gives_the_same_bytes() {
     let jobs = submit();
     slurm("scontrol update PartitionName=main State=UP");
     let waiting = slurm("squeue --noheader --format=%F");
-    assert!(!waiting.lines().any(|id| id == first[11]["id"]), "the first chain is still there");
+    assert!(
+        !waiting.lines().any(|id| id == first[11]["id"]),
+        "the first chain is still there"
+    );
     assert_eq!(first.len(), 12);
     assert_eq!((jobs.len(), &jobs[0]["tasks"]), (12, &3.into()));
-    assert!(slurm("squeue --noheader --format='%P %l'").lines().all(|job| job == "main 9:00"));
+    assert!(
+        slurm("squeue --noheader --format='%P %l'")
+            .lines()
+            .all(|job| job == "main 9:00")
+    );
     let partial = sandbox.path(&format!("{folder}/round-1/1-of-3.games.txt.gz.partial"));
     wait_until(|| partial.metadata().is_ok_and(|found| found.len() > 1000));
     slurm(&format!("scancel {}_1", jobs[0]["id"].as_str().unwrap()));
     wait_until(|| has("round-1/0-of-3.games.txt.gz") && has("round-1/2-of-3.games.txt.gz"));
     assert!(!has("round-1/1-of-3.games.txt.gz"));
     assert_eq!(submit()[0]["tasks"], 1);
-    for done in
-        ["round-1/model.esm", "round-1/match.txt", "round-2/games.txt.gz", "round-2/model.esm", "round-2/match.txt"]
-    {
+    for done in [
+        "round-1/model.esm",
+        "round-1/match.txt",
+        "round-2/games.txt.gz",
+        "round-2/model.esm",
+        "round-2/match.txt",
+    ] {
         wait_until(|| has(done));
     }
     assert!(submit().is_empty() && has("slurm/1-play-1.log"));
     sandbox.json(&format!("{improve} --dir here"));
-    for name in ["round-2/games.txt.gz", "round-2/labels.txt.gz", "round-2/model.esm", "round-2/match.txt", "best.esm"]
-    {
-        assert!(sandbox.read(&format!("{folder}/{name}")) == sandbox.read(&format!("here/{name}")), "{name}");
+    for name in [
+        "round-2/games.txt.gz",
+        "round-2/labels.txt.gz",
+        "round-2/model.esm",
+        "round-2/match.txt",
+        "best.esm",
+    ] {
+        assert!(
+            sandbox.read(&format!("{folder}/{name}")) == sandbox.read(&format!("here/{name}")),
+            "{name}"
+        );
     }
 }
 
@@ -66,7 +95,13 @@ fn a_run_beyond_the_default_limits_is_submitted() {
     let result =
         sandbox.json("improve reversi --recipe small.toml --dir work --rounds 5 --slurm --shards 1002 --sbatch=--hold");
     let jobs = result["jobs"].as_array().unwrap();
-    slurm(&format!("scancel {}", jobs.iter().map(|job| job["id"].as_str().unwrap()).collect::<Vec<_>>().join(" ")));
+    slurm(&format!(
+        "scancel {}",
+        jobs.iter()
+            .map(|job| job["id"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    ));
     assert_eq!([&jobs[0]["tasks"], &jobs[1]["tasks"]], [1001, 1]);
     assert_eq!(jobs.last().unwrap()["step"], "submit");
 }
@@ -78,16 +113,43 @@ fn a_chain_that_is_too_long_for_the_queue_submits_its_own_rest() {
     let sandbox = Sandbox::for_training(0);
     // A cluster with arrays of two, and always room for twelve more jobs.
     let jobs = "$(squeue --all --array --states=all --noheader | wc -l)";
-    sandbox.write("bin/scontrol", format!("#!/bin/sh\necho MaxArraySize = 2\necho MaxJobCount = $(({jobs} + 12))\n"));
-    std::fs::set_permissions(sandbox.path("bin/scontrol"), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let improve = "improve reversi --recipe small.toml --rounds 1 --games 30 --depth 1 --match-games 6";
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
-    let output =
-        sandbox.command(&format!("{improve} --dir there --slurm --shards 3")).env("PATH", path).output().unwrap();
-    assert!(text(&output.stderr).contains("the last job submits the rest"), "{}", text(&output.stderr));
+    sandbox.write(
+        "bin/scontrol",
+        format!("#!/bin/sh\necho MaxArraySize = 2\necho MaxJobCount = $(({jobs} + 12))\n"),
+    );
+    std::fs::set_permissions(
+        sandbox.path("bin/scontrol"),
+        std::fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let improve =
+        "improve reversi --recipe small.toml --rounds 1 --games 30 --depth 1 --match-games 6";
+    let path = format!(
+        "{}:{}",
+        sandbox.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let output = sandbox
+        .command(&format!("{improve} --dir there --slurm --shards 3"))
+        .env("PATH", path)
+        .output()
+        .unwrap();
+    assert!(
+        text(&output.stderr).contains("the last job submits the rest"),
+        "{}",
+        text(&output.stderr)
+    );
     wait_until(|| slurm("squeue --noheader").is_empty());
     sandbox.json(&format!("{improve} --dir here"));
-    for name in ["round-1/games.txt.gz", "round-1/model.esm", "round-1/match.txt", "best.esm"] {
-        assert!(sandbox.read(&format!("there/{name}")) == sandbox.read(&format!("here/{name}")), "{name}");
+    for name in [
+        "round-1/games.txt.gz",
+        "round-1/model.esm",
+        "round-1/match.txt",
+        "best.esm",
+    ] {
+        assert!(
+            sandbox.read(&format!("there/{name}")) == sandbox.read(&format!("here/{name}")),
+            "{name}"
+        );
     }
 }

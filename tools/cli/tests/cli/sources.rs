@@ -62,18 +62,27 @@ fn a_source_is_built_and_its_interaction_is_found() {
     let result = sandbox.json("match nogo --engine cmd=bot.cpp --engine level=1 --games 2");
     assert!(result["faults"] == 0 && result["games"] == 2, "{result}");
     sandbox.write("broken.cpp", "int main() { return absent; }\n");
-    sandbox.fails("match nogo --engine cmd=broken.cpp --engine level=1 --games 2", &["broken.cpp", "absent"]);
+    sandbox.fails(
+        "match nogo --engine cmd=broken.cpp --engine level=1 --games 2",
+        &["broken.cpp", "absent"],
+    );
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn a_jsoncpp_beside_the_source_is_compiled_once_whether_or_not_its_header_includes_it() {
     let sandbox = Sandbox::new();
-    sandbox.write("bot.cpp", format!("#include \"jsoncpp/json.h\"\nint used = library();\n{BOT}"));
+    sandbox.write(
+        "bot.cpp",
+        format!("#include \"jsoncpp/json.h\"\nint used = library();\n{BOT}"),
+    );
     sandbox.write("jsoncpp.cpp", "int library() { return 1; }\n");
     for header in ["int library();\n", "#include \"../jsoncpp.cpp\"\n"] {
         sandbox.write("jsoncpp/json.h", header);
-        assert_eq!(sandbox.json("match nogo --engine cmd=bot.cpp --engine level=1 --games 2")["faults"], 0);
+        assert_eq!(
+            sandbox.json("match nogo --engine cmd=bot.cpp --engine level=1 --games 2")["faults"],
+            0
+        );
     }
 }
 
@@ -83,14 +92,25 @@ fn a_jsoncpp_beside_the_source_is_compiled_once_whether_or_not_its_header_includ
 fn what_botzone_would_fail_is_a_warning_or_with_its_limits_a_forfeit() {
     let sandbox = sandbox();
     for (flag, verdict) in [("-DMEGABYTES=300", "(MLE)"), ("-DPAUSE=1200", "(TLE)")] {
-        let command = format!("match nogo --engine 'cmd=bot.cpp {flag}' --engine level=1 --games 2");
+        let command =
+            format!("match nogo --engine 'cmd=bot.cpp {flag}' --engine level=1 --games 2");
         let (result, warnings) = sandbox.run(&command);
-        assert!(result["faults"] == 0 && warnings.contains(verdict), "{warnings}");
+        assert!(
+            result["faults"] == 0 && warnings.contains(verdict),
+            "{warnings}"
+        );
         let (result, warnings) = sandbox.run(&format!("{command} --limits botzone"));
-        assert!(result["faults_by_engine"][0] == 2 && warnings.contains(verdict), "{warnings}");
+        assert!(
+            result["faults_by_engine"][0] == 2 && warnings.contains(verdict),
+            "{warnings}"
+        );
     }
-    let slower = "match nogo --engine 'language=java,cmd=bot.cpp -DPAUSE=1200' --engine level=1 --games 2";
-    assert_eq!(sandbox.json(&format!("{slower} --limits botzone"))["faults"], 0);
+    let slower =
+        "match nogo --engine 'language=java,cmd=bot.cpp -DPAUSE=1200' --engine level=1 --games 2";
+    assert_eq!(
+        sandbox.json(&format!("{slower} --limits botzone"))["faults"],
+        0
+    );
 }
 
 #[test]
@@ -100,7 +120,10 @@ fn a_define_is_tuned_and_the_source_is_left_alone() {
     let tune = "tune nogo --engine cmd=bot.cpp --games 8 --out tuned.txt";
     sandbox.fails(&format!("{tune} --param BEGIN=10:0:30"), &["#define BEGIN"]);
     let result = sandbox.json("tune nogo --engine cmd=bot.cpp --games 16 --param START=10:0:30");
-    assert!((0.0..=30.0).contains(&number(&result["values"]["START"])), "{result}");
+    assert!(
+        (0.0..=30.0).contains(&number(&result["values"]["START"])),
+        "{result}"
+    );
     assert_eq!(text(&sandbox.read("bot.cpp")), BOT);
 }
 
@@ -109,7 +132,11 @@ fn a_define_is_tuned_and_the_source_is_left_alone() {
 fn a_bot_that_reports_only_moves_is_judged_by_what_they_lose() {
     let sandbox = sandbox();
     sandbox.json("match nogo --engine level=2 --engine level=3 --games 4 --out games.txt");
-    let result = sandbox.json("accuracy nogo games.txt --engine cmd=bot.cpp --engine depth=2 --oracle depth=3");
+    let result = sandbox
+        .json("accuracy nogo games.txt --engine cmd=bot.cpp --engine depth=2 --oracle depth=3");
     let [bot, ours] = [0, 1].map(|index| &result["models"][index]);
-    assert!(bot["mae"].is_null() && number(&bot["discs_lost"]) > number(&ours["discs_lost"]), "{result}");
+    assert!(
+        bot["mae"].is_null() && number(&bot["discs_lost"]) > number(&ours["discs_lost"]),
+        "{result}"
+    );
 }

@@ -18,11 +18,20 @@ fn the_starter_archive_gives_a_model_that_beats_the_hand_weights() {
     let sandbox = Sandbox::new();
     let (trained, warnings) = sandbox.run("train reversi --recipe buro --epochs 2");
     assert!(!warnings.contains("warning"), "{warnings}");
-    assert!(trained["by_stage"].as_array().unwrap().iter().all(|stage| number(&stage["positions"]) > 0.0));
+    assert!(
+        trained["by_stage"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|stage| number(&stage["positions"]) > 0.0)
+    );
     assert_eq!(sandbox.json("inspect reversi.esm")["pruning"], true);
-    let hand =
-        &sandbox.json("accuracy reversi --model reversi.esm --model reversi-hand")["models"][1]["less_first"]["mae"];
-    assert!(number(&hand["mean"]) > 2.0 + number(&hand["margin"]), "{hand}");
+    let hand = &sandbox.json("accuracy reversi --model reversi.esm --model reversi-hand")["models"]
+        [1]["less_first"]["mae"];
+    assert!(
+        number(&hand["mean"]) > 2.0 + number(&hand["margin"]),
+        "{hand}"
+    );
 }
 
 #[test]
@@ -31,13 +40,23 @@ fn threads_memory_and_datasets_change_no_weight() {
     sandbox.json("import reversi games.txt --out games.esd");
     for kind in KINDS {
         let flags = format!("--recipe small.toml --epochs 1 {kind}");
-        let trained = sandbox.json(&format!("train reversi games.txt {flags} --threads 1 --out a.esm"));
-        assert!(number(&trained["leaked_positions"]) > 0.0 && trained["by_stage"][0]["validation_positions"] != 0);
-        sandbox.json(&format!("train reversi games.txt {flags} --threads 3 --memory 0 --out b.esm"));
+        let trained = sandbox.json(&format!(
+            "train reversi games.txt {flags} --threads 1 --out a.esm"
+        ));
+        assert!(
+            number(&trained["leaked_positions"]) > 0.0
+                && trained["by_stage"][0]["validation_positions"] != 0
+        );
+        sandbox.json(&format!(
+            "train reversi games.txt {flags} --threads 3 --memory 0 --out b.esm"
+        ));
         assert!(sandbox.read("a.esm") == sandbox.read("b.esm"), "{kind}");
         sandbox.json(&format!("train reversi games.esd {flags} --out c.esm"));
-        sandbox.json(&format!("train reversi games.esd {flags} --seed 2 --out d.esm"));
-        let [a, c, d] = ["a.esm", "c.esm", "d.esm"].map(|name| Model::open(sandbox.path(name)).unwrap().weights);
+        sandbox.json(&format!(
+            "train reversi games.esd {flags} --seed 2 --out d.esm"
+        ));
+        let [a, c, d] = ["a.esm", "c.esm", "d.esm"]
+            .map(|name| Model::open(sandbox.path(name)).unwrap().weights);
         assert!(a == c && a != d, "{kind}");
     }
 }
@@ -46,19 +65,30 @@ fn threads_memory_and_datasets_change_no_weight() {
 fn a_killed_run_resumes_to_the_same_bytes_and_a_changed_one_refuses() {
     for kind in KINDS {
         let sandbox = Sandbox::for_training(600);
-        sandbox.write("small.toml", format!("{SMALL_RECIPE}epochs = 60\npatience = 60\n"));
+        sandbox.write(
+            "small.toml",
+            format!("{SMALL_RECIPE}epochs = 60\npatience = 60\n"),
+        );
         let train = format!("{TRAIN} {kind}");
         sandbox.json(&format!("{train} --out whole.esm"));
         sandbox.kill_midway(&train, "reversi.esm.checkpoint", 1);
         sandbox.fails(
             &format!("{train} --resume --epochs 9 --seed 5"),
-            &["fit.epochs was 60 and is now 9", "the seed was 1 and is now 5"],
+            &[
+                "fit.epochs was 60 and is now 9",
+                "the seed was 1 and is now 5",
+            ],
         );
         let games = sandbox.read("games.txt");
         sandbox.write("games.txt", transcripts(&random_games(2, 600)));
         sandbox.fails(&format!("{train} --resume"), &["input 1 was games.txt"]);
         sandbox.write("games.txt", games);
-        assert!(sandbox.run(&format!("{train} --resume")).1.contains("going on after epoch"));
+        assert!(
+            sandbox
+                .run(&format!("{train} --resume"))
+                .1
+                .contains("going on after epoch")
+        );
         assert!(
             sandbox.read("reversi.esm") == sandbox.read("whole.esm")
                 && !sandbox.path("reversi.esm.checkpoint").exists(),
@@ -70,8 +100,17 @@ fn a_killed_run_resumes_to_the_same_bytes_and_a_changed_one_refuses() {
 #[test]
 fn labels_follow_the_real_mover_across_a_pass() {
     let sandbox = Sandbox::new();
-    let mut line = Line::replay(&Reversi, Reversi.start(), &Reversi.parse_moves("c4c3e6b4a4a5b2a3").unwrap()).unwrap();
-    while Reversi.legal_moves(line.end()).first().is_some_and(|&played| line.push(&Reversi, played)) {}
+    let mut line = Line::replay(
+        &Reversi,
+        Reversi.start(),
+        &Reversi.parse_moves("c4c3e6b4a4a5b2a3").unwrap(),
+    )
+    .unwrap();
+    while Reversi
+        .legal_moves(line.end())
+        .first()
+        .is_some_and(|&played| line.push(&Reversi, played))
+    {}
     let black = f64::from(Reversi.result(line.end()).unwrap() * Reversi.to_move(line.end()).sign());
     assert!(black.abs() >= 4.0);
     sandbox.write("games.txt", transcripts(std::slice::from_ref(&line)));
@@ -81,7 +120,10 @@ fn labels_follow_the_real_mover_across_a_pass() {
     sandbox.json(TRAIN);
     for position in &line.positions()[6..12] {
         let score = number(
-            &sandbox.json(&format!("eval reversi {} --model reversi.esm", Reversi.board_text(position)))["score"],
+            &sandbox.json(&format!(
+                "eval reversi {} --model reversi.esm",
+                Reversi.board_text(position)
+            ))["score"],
         );
         assert!(
             score * f64::from(Reversi.to_move(position).sign()) / black > 0.5,
@@ -93,12 +135,20 @@ fn labels_follow_the_real_mover_across_a_pass() {
 #[test]
 fn a_stage_with_no_samples_takes_the_nearest_with_a_warning() {
     let sandbox = Sandbox::for_training(200);
-    let warnings = sandbox.run(&format!("{TRAIN} --trust-from 25 --set fit.built_in_opening=false")).1;
+    let warnings = sandbox
+        .run(&format!(
+            "{TRAIN} --trust-from 25 --set fit.built_in_opening=false"
+        ))
+        .1;
     assert!(
-        warnings.contains("no samples in stages 0-1 (plies 0-19)") && warnings.contains("nearest trained stage, 2"),
+        warnings.contains("no samples in stages 0-1 (plies 0-19)")
+            && warnings.contains("nearest trained stage, 2"),
         "{warnings}"
     );
-    let evalsmith_engine::Values::Tables(tables) = Model::open(sandbox.path("reversi.esm")).unwrap().weights.values
+    let evalsmith_engine::Values::Tables(tables) = Model::open(sandbox.path("reversi.esm"))
+        .unwrap()
+        .weights
+        .values
     else {
         panic!()
     };
@@ -115,12 +165,25 @@ fn a_few_games_give_sane_weights() {
         let sandbox = Sandbox::for_training(games);
         sandbox.write(
             "full.toml",
-            text(&sandbox.command("recipe reversi-tables").output().unwrap().stdout) + "[pruning]\npositions = 0",
+            text(
+                &sandbox
+                    .command("recipe reversi-tables")
+                    .output()
+                    .unwrap()
+                    .stdout,
+            ) + "[pruning]\npositions = 0",
         );
         let trained = sandbox.json("train reversi games.txt --recipe full.toml --epochs 2");
         // Random games end about 15 discs from level, so a fit that does worse has overshot.
-        assert!(number(&trained["epochs"][1]["training_error"]) < 17.0, "{games} games: {}", trained["epochs"]);
-        assert!(number(&sandbox.json("eval reversi f5 --model reversi.esm")["score"]).abs() < 20.0, "{games} games");
+        assert!(
+            number(&trained["epochs"][1]["training_error"]) < 17.0,
+            "{games} games: {}",
+            trained["epochs"]
+        );
+        assert!(
+            number(&sandbox.json("eval reversi f5 --model reversi.esm")["score"]).abs() < 20.0,
+            "{games} games"
+        );
     }
 }
 
@@ -133,10 +196,17 @@ fn an_overfitting_run_stops_and_keeps_its_best_epoch() {
             + "epochs = 200\nvalidation = 0.3\n[tables]\nshrinkage = 0",
     );
     let trained = sandbox.json("train reversi games.txt --recipe wide.toml");
-    let errors: Vec<f64> =
-        trained["epochs"].as_array().unwrap().iter().map(|epoch| number(&epoch["validation_error"])).collect();
+    let errors: Vec<f64> = trained["epochs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|epoch| number(&epoch["validation_error"]))
+        .collect();
     assert_eq!(errors.len() as f64, number(&trained["best_epoch"]) + 4.0);
-    assert_eq!(trained["validation_error"], errors.iter().copied().fold(f64::MAX, f64::min));
+    assert_eq!(
+        trained["validation_error"],
+        errors.iter().copied().fold(f64::MAX, f64::min)
+    );
 }
 
 #[test]
@@ -146,7 +216,8 @@ fn a_run_from_a_model_starts_where_that_left_off() {
         let first = sandbox.json(&format!("{TRAIN} {kind} --epochs 3 --out first.esm"));
         let second = sandbox.json("train reversi games.txt --from first.esm --epochs 1");
         assert!(
-            number(&second["epochs"][0]["training_error"]) < number(&first["epochs"][0]["training_error"]) - 0.1,
+            number(&second["epochs"][0]["training_error"])
+                < number(&first["epochs"][0]["training_error"]) - 0.1,
             "{kind}"
         );
     }
@@ -182,8 +253,16 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
         ("b2 c3 d4", "b2 c3 i9", "\"i9\" is not a square"),
         ("b2 c3 d4", "h8 g8 f8 e8 g7", "image of an earlier pattern"),
         ("b2 c3 d4", "a1 a2 a3 a4 a5 a6 a7 a8 b1 b2 b3", "1 to 10"),
-        ("[fit]", "net.layers = ['embeddings 32', 'dense 20', 'value']", "layer 2 (\"dense 20\"): dense takes a width"),
-        ("[fit]", "[fit]\nhindsight = 0\ntd_lambda = 1", "both of its names"),
+        (
+            "[fit]",
+            "net.layers = ['embeddings 32', 'dense 20', 'value']",
+            "layer 2 (\"dense 20\"): dense takes a width",
+        ),
+        (
+            "[fit]",
+            "[fit]\nhindsight = 0\ntd_lambda = 1",
+            "both of its names",
+        ),
         ("'reversi'", "'gomoku'", "for the game \"gomoku\""),
     ] {
         sandbox.write("small.toml", SMALL_RECIPE.replace(from, to));
@@ -200,8 +279,14 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
     sandbox.write("sub/game.txt", WIPEOUT);
     let inputs = "[[input]]\npath = 'high.txt'\nweight = 3\n[[input]]\npath = 'low.txt'\n[[input]]\npath = 'game.txt'\ntrust_from = 9";
     sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}built_in_opening = false\nvalidation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
-    assert_eq!(sandbox.json("train reversi --recipe sub/r.toml")["positions"], 1);
-    assert!((number(&sandbox.json("eval reversi f5d6 --model reversi.esm")["score"]) - 16.0).abs() < 0.2);
+    assert_eq!(
+        sandbox.json("train reversi --recipe sub/r.toml")["positions"],
+        1
+    );
+    assert!(
+        (number(&sandbox.json("eval reversi f5d6 --model reversi.esm")["score"]) - 16.0).abs()
+            < 0.2
+    );
 }
 
 #[test]
@@ -220,15 +305,24 @@ fn a_damaged_or_foreign_model_is_refused_by_name() {
         (Vec::new(), "empty"),
         (bytes[..bytes.len() - 1].to_vec(), "cut off"),
         ([&bytes[..], &[0]].concat(), "extra bytes"),
-        ([&bytes[..50], &[!bytes[50]], &bytes[51..]].concat(), "checksum"),
+        (
+            [&bytes[..50], &[!bytes[50]], &bytes[51..]].concat(),
+            "checksum",
+        ),
         ([&bytes[..8], &[3], &bytes[9..]].concat(), "version 3"),
-        (Model::encode(&model.provenance, &model.weights).unwrap(), "for the game \"gomoku\""),
+        (
+            Model::encode(&model.provenance, &model.weights).unwrap(),
+            "for the game \"gomoku\"",
+        ),
     ] {
         sandbox.write("bad.esm", changed);
         sandbox.fails("eval reversi f5 --model bad.esm", &["bad.esm", cause]);
     }
     sandbox.json("import reversi games.txt --out games.esd");
-    sandbox.fails("eval reversi f5 --model games.esd", &["a dataset, not a model"]);
+    sandbox.fails(
+        "eval reversi f5 --model games.esd",
+        &["a dataset, not a model"],
+    );
     sandbox.write("cut.esd", sandbox.read("games.esd").split_last().unwrap().1);
     sandbox.fails("train reversi cut.esd", &["cut.esd", "cut off"]);
 }
@@ -243,10 +337,20 @@ fn the_edax_export_has_edaxs_layout() {
     sandbox.json("train reversi games.txt --recipe edax.toml --epochs 1");
     sandbox.json("export reversi.esm --format edax --out eval.dat");
     let bytes = sandbox.read("eval.dat");
-    assert_eq!((&bytes[..8], bytes.len()), (&b"XADELAVE"[..], 28 + 61 * 114_364 * 2));
+    assert_eq!(
+        (&bytes[..8], bytes.len()),
+        (&b"XADELAVE"[..], 28 + 61 * 114_364 * 2)
+    );
     // At the start, each pattern's configuration can be counted by hand. An empty one is its pattern's last.
-    let weight = |index: usize| f64::from(i16::from_le_bytes([bytes[28 + 2 * index], bytes[29 + 2 * index]])) / 128.0;
-    let sizes = [10_206, 29_889, 29_646, 29_646, 3321, 3321, 3321, 3321, 1134, 378, 135, 45];
+    let weight = |index: usize| {
+        f64::from(i16::from_le_bytes([
+            bytes[28 + 2 * index],
+            bytes[29 + 2 * index],
+        ])) / 128.0
+    };
+    let sizes = [
+        10_206, 29_889, 29_646, 29_646, 3321, 3321, 3321, 3321, 1134, 378, 135, 45,
+    ];
     let ends: Vec<usize> = (1..=12).map(|count| sizes[..count].iter().sum()).collect();
     let empty: f64 = ends
         .iter()
@@ -254,47 +358,85 @@ fn the_edax_export_has_edaxs_layout() {
         .map(|(end, images)| f64::from(images) * weight(end - 1))
         .sum();
     let line = |digits: [usize; 8]| {
-        let mirror = |index: usize| (0..8).fold(0, |mirrored, place| 3 * mirrored + index / 3usize.pow(place) % 3);
+        let mirror = |index: usize| {
+            (0..8).fold(0, |mirrored, place| {
+                3 * mirrored + index / 3usize.pow(place) % 3
+            })
+        };
         let index = digits.iter().fold(0, |index, digit| 3 * index + digit);
-        (0..index.min(mirror(index))).filter(|&other| other <= mirror(other)).count()
+        (0..index.min(mirror(index)))
+            .filter(|&other| other <= mirror(other))
+            .count()
     };
-    let change = |pattern: usize, digits| weight(ends[pattern] - 3321 + line(digits)) - weight(ends[pattern] - 1);
+    let change = |pattern: usize, digits| {
+        weight(ends[pattern] - 3321 + line(digits)) - weight(ends[pattern] - 1)
+    };
     // The start position: four middle lines with one disc of each side, both long diagonals, and four of length 7.
     let seven = |digit: usize| {
-        let mirror = |index: usize| (0..7).fold(0, |mirrored, place| 3 * mirrored + index / 3usize.pow(place) % 3);
-        weight(ends[7] + (0..2186 - 27 * (2 - digit)).filter(|&other| other <= mirror(other)).count())
-            - weight(ends[8] - 1)
+        let mirror = |index: usize| {
+            (0..7).fold(0, |mirrored, place| {
+                3 * mirrored + index / 3usize.pow(place) % 3
+            })
+        };
+        weight(
+            ends[7]
+                + (0..2186 - 27 * (2 - digit))
+                    .filter(|&other| other <= mirror(other))
+                    .count(),
+        ) - weight(ends[8] - 1)
     };
     let lines = 4.0 * change(6, [2, 2, 2, 0, 1, 2, 2, 2])
         + change(7, [2, 2, 2, 0, 0, 2, 2, 2])
         + change(7, [2, 2, 2, 1, 1, 2, 2, 2]);
     let expected = empty + lines + 2.0 * (seven(0) + seven(1)) + weight(114_363);
     let start = Reversi.board_text(&Reversi.start());
-    assert_eq!(sandbox.json(&format!("eval reversi {start} --model reversi.esm"))["score"], expected);
-    sandbox.fails("export reversi-tables --format edax --out eval.dat", &["--recipe edax"]);
+    assert_eq!(
+        sandbox.json(&format!("eval reversi {start} --model reversi.esm"))["score"],
+        expected
+    );
+    sandbox.fails(
+        "export reversi-tables --format edax --out eval.dat",
+        &["--recipe edax"],
+    );
 }
 
 #[test]
 fn case_matters_only_in_a_recipes_paths() {
     let sandbox = Sandbox::for_training(50);
     sandbox.write("Some/Games.txt", sandbox.read("games.txt"));
-    sandbox.write("upper.toml", format!("{}[[INPUT]]\nPATH = 'Some/Games.txt'", SMALL_RECIPE.to_uppercase()));
+    sandbox.write(
+        "upper.toml",
+        format!(
+            "{}[[INPUT]]\nPATH = 'Some/Games.txt'",
+            SMALL_RECIPE.to_uppercase()
+        ),
+    );
     sandbox.json("train reversi --recipe upper.toml --out upper.esm");
     sandbox.json("train reversi Some/Games.txt --recipe small.toml --out lower.esm");
     assert!(sandbox.read("upper.esm") == sandbox.read("lower.esm"));
 }
 
 fn files(sandbox: &Sandbox) -> Vec<String> {
-    let names = sandbox.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    let names = sandbox
+        .path("")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 #[test]
 fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
     let sandbox = Sandbox::for_training(100);
     let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
-    let training =
-        Training::new(Recipe::open(sandbox.path("small.toml")).unwrap(), inputs, sandbox.path("reversi.esm"));
+    let training = Training::new(
+        Recipe::open(sandbox.path("small.toml")).unwrap(),
+        inputs,
+        sandbox.path("reversi.esm"),
+    );
     let cancelled = AnyGame::Reversi(Reversi).train(&training, &|progress| {
         if matches!(progress, Progress::Epoch(_)) {
             sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
@@ -302,49 +444,106 @@ fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_r
         }
     });
     assert_eq!(cancelled.unwrap_err().kind(), ErrorKind::Cancelled);
-    assert_eq!(files(&sandbox), ["games.txt", "reversi.esm.checkpoint", "small.toml"]);
+    assert_eq!(
+        files(&sandbox),
+        ["games.txt", "reversi.esm.checkpoint", "small.toml"]
+    );
     let checkpoint = sandbox.read("reversi.esm.checkpoint");
-    assert!(sandbox.run(TRAIN).1.contains("is kept as reversi.esm.checkpoint.1"));
-    assert_eq!(files(&sandbox), ["games.txt", "reversi.esm", "reversi.esm.checkpoint.1", "small.toml"]);
+    assert!(
+        sandbox
+            .run(TRAIN)
+            .1
+            .contains("is kept as reversi.esm.checkpoint.1")
+    );
+    assert_eq!(
+        files(&sandbox),
+        [
+            "games.txt",
+            "reversi.esm",
+            "reversi.esm.checkpoint.1",
+            "small.toml"
+        ]
+    );
     assert!(sandbox.read("reversi.esm.checkpoint.1") == checkpoint);
 }
 
 #[test]
 fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
     let sandbox = Sandbox::for_training(100);
-    let (trained, warnings) =
-        sandbox.run(&format!("{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"));
-    assert_eq!([&trained["by_stage"], &trained["epochs"]].map(|list| list.as_array().unwrap().len()), [3, 2]);
-    assert!(warnings.contains("net.width is not applied, since the kind is tables"), "{warnings}");
-    assert!(sandbox.run("train reversi games.txt --from a.esm").1.contains("tables.thrift is not applied"));
-    sandbox.exits(2, &format!("{TRAIN} --set epochs=2"), &["--set: epochs=2", "did you mean `fit.epochs`?"]);
-    sandbox.exits(2, &format!("{TRAIN} --set fit.epochs=2 --epochs 3"), &["fit.epochs different values"]);
+    let (trained, warnings) = sandbox.run(&format!(
+        "{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"
+    ));
+    assert_eq!(
+        [&trained["by_stage"], &trained["epochs"]].map(|list| list.as_array().unwrap().len()),
+        [3, 2]
+    );
+    assert!(
+        warnings.contains("net.width is not applied, since the kind is tables"),
+        "{warnings}"
+    );
+    assert!(
+        sandbox
+            .run("train reversi games.txt --from a.esm")
+            .1
+            .contains("tables.thrift is not applied")
+    );
+    sandbox.exits(
+        2,
+        &format!("{TRAIN} --set epochs=2"),
+        &["--set: epochs=2", "did you mean `fit.epochs`?"],
+    );
+    sandbox.exits(
+        2,
+        &format!("{TRAIN} --set fit.epochs=2 --epochs 3"),
+        &["fit.epochs different values"],
+    );
 }
 
 #[test]
 fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
     let sandbox = Sandbox::for_training(3000);
-    let trained = sandbox.json(&format!("{TRAIN} {LAYERED} --epochs 4 --report report.html"));
+    let trained = sandbox.json(&format!(
+        "{TRAIN} {LAYERED} --epochs 4 --report report.html"
+    ));
     let tables = sandbox.json(&format!("{TRAIN} --epochs 4 --out tables.esm"));
-    assert!(number(&trained["validation_error"]) < 1.03 * number(&tables["validation_error"]), "{trained}");
+    assert!(
+        number(&trained["validation_error"]) < 1.03 * number(&tables["validation_error"]),
+        "{trained}"
+    );
     assert!(number(&trained["rounding_cost"]).abs() < 0.05, "{trained}");
     let explained = sandbox.json("eval reversi f5d6c3d3c4 --model reversi.esm --explain --depth 4");
     assert!(
-        explained["parts"].as_array().unwrap().iter().any(|part| part["name"] == "mobility" && part["value"] != 0.0)
+        explained["parts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|part| part["name"] == "mobility" && part["value"] != 0.0)
     );
-    assert!(explained["depth"] == 4 && text(&sandbox.read("report.html")).contains("Square values"));
+    assert!(
+        explained["depth"] == 4 && text(&sandbox.read("report.html")).contains("Square values")
+    );
 }
 
 #[test]
 fn a_policy_head_learns_the_moves_that_were_played() {
     let sandbox = Sandbox::new();
-    sandbox.json("selfplay gomoku --size 11 --model gomoku-hand --games 150 --depth 1 --out games.txt");
-    let train =
-        "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
-    let untrained = sandbox.json(&format!("{train} --epochs 1 --set net.dense_learning_rate=1e-9"));
-    let trained = sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 1 --out a.esm"));
-    assert!(number(&trained["policy_agreement"]) > 0.2 + number(&untrained["policy_agreement"]), "{trained}");
-    sandbox.json(&format!("{train} --epochs 20 --set fit.patience=20 --threads 3 --memory 0 --out b.esm"));
+    sandbox.json(
+        "selfplay gomoku --size 11 --model gomoku-hand --games 150 --depth 1 --out games.txt",
+    );
+    let train = "train gomoku --size 11 games.txt --kind net --set 'net.layers=embeddings 32, clipped, policy 16, value'";
+    let untrained = sandbox.json(&format!(
+        "{train} --epochs 1 --set net.dense_learning_rate=1e-9"
+    ));
+    let trained = sandbox.json(&format!(
+        "{train} --epochs 20 --set fit.patience=20 --threads 1 --out a.esm"
+    ));
+    assert!(
+        number(&trained["policy_agreement"]) > 0.2 + number(&untrained["policy_agreement"]),
+        "{trained}"
+    );
+    sandbox.json(&format!(
+        "{train} --epochs 20 --set fit.patience=20 --threads 3 --memory 0 --out b.esm"
+    ));
     assert!(sandbox.read("a.esm") == sandbox.read("b.esm"));
 }
 
@@ -353,12 +552,23 @@ fn train_makes_its_own_games_and_positions_off_the_path() {
     let sandbox = Sandbox::for_training(50);
     let command = format!("{TRAIN} --selfplay 30 --off-path 4");
     let trained = sandbox.json(&command);
-    let games: Vec<f64> = trained["inputs"].as_array().unwrap().iter().map(|input| number(&input["games"])).collect();
-    assert!(games[..2] == [50.0, 30.0] && (280.0..=320.0).contains(&games[2]), "{games:?}");
+    let games: Vec<f64> = trained["inputs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|input| number(&input["games"]))
+        .collect();
+    assert!(
+        games[..2] == [50.0, 30.0] && (280.0..=320.0).contains(&games[2]),
+        "{games:?}"
+    );
     let model = sandbox.read("reversi.esm");
     std::fs::remove_file(sandbox.path("reversi.off-path.txt.gz")).unwrap();
     sandbox.json(&format!("{command} --resume"));
     assert!(sandbox.read("reversi.esm") == model);
     sandbox.fails("train reversi - --off-path 4", &["standard input"]);
-    sandbox.fails("train reversi reversi.selfplay.txt.gz --selfplay 4", &["reversi.selfplay.txt.gz"]);
+    sandbox.fails(
+        "train reversi reversi.selfplay.txt.gz --selfplay 4",
+        &["reversi.selfplay.txt.gz"],
+    );
 }

@@ -39,9 +39,15 @@ pub(crate) fn with_game<T: Task>(variant: &str, task: T) -> Result<T::Output, Er
         _ if variant == NoGo.variant() => task.run(&NoGo),
         "amazons" => task.run(&Amazons::new(size.unwrap_or(8))?),
         "gomoku" => {
-            let games =
-                [Rule::Freestyle, Rule::Standard, Rule::Renju].map(|rule| Gomoku::new(size.unwrap_or(15), rule));
-            task.run(&games.into_iter().flatten().find(|game| game.variant() == variant).ok_or_else(unknown)?)
+            let games = [Rule::Freestyle, Rule::Standard, Rule::Renju]
+                .map(|rule| Gomoku::new(size.unwrap_or(15), rule));
+            task.run(
+                &games
+                    .into_iter()
+                    .flatten()
+                    .find(|game| game.variant() == variant)
+                    .ok_or_else(unknown)?,
+            )
         }
         _ => Err(unknown()),
     }

@@ -8,7 +8,9 @@ const BLUNDER_CHANCE: f32 = 0.1;
 
 pub fn is_blunder<G: Game>(game: &G, best_score: f32, score: f32) -> bool {
     match game.scale() {
-        Scale::Odds => Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score) >= BLUNDER_CHANCE,
+        Scale::Odds => {
+            Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score) >= BLUNDER_CHANCE
+        }
         _ => best_score - score >= BLUNDER_MARGIN * game.max_score() as f32,
     }
 }

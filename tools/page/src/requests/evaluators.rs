@@ -17,14 +17,34 @@ struct Kept {
 pub struct Evaluators(Mutex<Vec<Kept>>);
 
 impl Evaluators {
-    pub(super) fn get<G: Game>(&self, game: &G, model: &str, host: &dyn Host) -> Result<G::Evaluator, Error> {
-        let (mut all, variant) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), game.variant());
-        let kept = all.iter().find(|kept| kept.variant == variant && kept.model == model);
-        if let Some(evaluator) = kept.and_then(|kept| kept.evaluator.downcast_ref::<G::Evaluator>()) {
+    pub(super) fn get<G: Game>(
+        &self,
+        game: &G,
+        model: &str,
+        host: &dyn Host,
+    ) -> Result<G::Evaluator, Error> {
+        let (mut all, variant) = (
+            self.0.lock().unwrap_or_else(PoisonError::into_inner),
+            game.variant(),
+        );
+        let kept = all
+            .iter()
+            .find(|kept| kept.variant == variant && kept.model == model);
+        if let Some(evaluator) = kept.and_then(|kept| kept.evaluator.downcast_ref::<G::Evaluator>())
+        {
             return Ok(evaluator.clone());
         }
-        let evaluator = game.evaluator(host.weights(model)?.as_ref()).map_err(|error| error.context(model))?;
-        all.insert(0, Kept { variant, model: model.to_string(), evaluator: Box::new(evaluator.clone()) });
+        let evaluator = game
+            .evaluator(host.weights(model)?.as_ref())
+            .map_err(|error| error.context(model))?;
+        all.insert(
+            0,
+            Kept {
+                variant,
+                model: model.to_string(),
+                evaluator: Box::new(evaluator.clone()),
+            },
+        );
         all.truncate(KEPT);
         Ok(evaluator)
     }

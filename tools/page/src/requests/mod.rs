@@ -68,10 +68,18 @@ struct Request {
 impl Request {
     /// The game with any forced pass at its end, and the number in it of the position that is meant.
     fn line<G: Shown>(&self, game: &G) -> Result<(Line<G>, usize), Error> {
-        let mut line = Line::replay(game, game.parse_position(&self.start)?, &game.parse_moves(&self.moves)?)?;
+        let mut line = Line::replay(
+            game,
+            game.parse_position(&self.start)?,
+            &game.parse_moves(&self.moves)?,
+        )?;
         line.pass_if_forced(game);
-        let mut placements = (0..line.moves().len()).filter(|&index| Some(line.moves()[index]) != game.pass());
-        let index = self.at.and_then(|at| placements.nth(at)).unwrap_or(line.moves().len());
+        let mut placements =
+            (0..line.moves().len()).filter(|&index| Some(line.moves()[index]) != game.pass());
+        let index = self
+            .at
+            .and_then(|at| placements.nth(at))
+            .unwrap_or(line.moves().len());
         Ok((line, index))
     }
 }
@@ -87,7 +95,12 @@ impl Task for Answer<'_> {
     type Output = Value;
 
     fn run<G: Shown>(self, game: &G) -> Result<Value, Error> {
-        let Answer { request, file, evaluators, host } = self;
+        let Answer {
+            request,
+            file,
+            evaluators,
+            host,
+        } = self;
         let evaluator = || evaluators.get(game, &request.model, host);
         match request.ask {
             Ask::Read => reading::read(game, request.file.as_deref(), file),
@@ -99,9 +112,21 @@ impl Task for Answer<'_> {
 }
 
 pub fn answer(message: &[u8], evaluators: &Evaluators, host: &dyn Host) -> Result<Value, Error> {
-    let (head, file) =
-        message.split_at(message.iter().position(|&byte| byte == b'\n').map_or(message.len(), |end| end + 1));
-    let request: Request =
-        serde_json::from_slice(head).map_err(|error| Error::at("the request is malformed", error))?;
-    with_game(&request.game, Answer { request: &request, file, evaluators, host })
+    let (head, file) = message.split_at(
+        message
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .map_or(message.len(), |end| end + 1),
+    );
+    let request: Request = serde_json::from_slice(head)
+        .map_err(|error| Error::at("the request is malformed", error))?;
+    with_game(
+        &request.game,
+        Answer {
+            request: &request,
+            file,
+            evaluators,
+            host,
+        },
+    )
 }

@@ -11,7 +11,11 @@ const MOST_GAMES: usize = 500;
 
 /// The board that a line begins from, or nothing for the usual one.
 pub(super) fn start_text<G: Shown>(game: &G, line: &Line<G>) -> String {
-    if *line.start() == game.start() { String::new() } else { game.board_text(line.start()) }
+    if *line.start() == game.start() {
+        String::new()
+    } else {
+        game.board_text(line.start())
+    }
 }
 
 #[derive(Default)]
@@ -60,23 +64,41 @@ impl Task for Reading<'_> {
 fn typed<G: Shown>(game: &G, text: &str) -> Option<Result<Line<G>, Error>> {
     match game.parse_board(text) {
         Some(board) => board.ok().map(Line::new).map(Ok),
-        None => game.parse_moves(text).ok().map(|moves| Line::replay(game, game.start(), &moves)),
+        None => game
+            .parse_moves(text)
+            .ok()
+            .map(|moves| Line::replay(game, game.start(), &moves)),
     }
 }
 
 pub(super) fn read<G: Shown>(game: &G, file: Option<&str>, bytes: &[u8]) -> Result<Value, Error> {
     let name = file.unwrap_or("the text");
     if bytes.len() > MOST_FILE {
-        return Err(Error::at(name, format!("the page opens up to {} MiB", MOST_FILE >> 20)));
+        return Err(Error::at(
+            name,
+            format!("the page opens up to {} MiB", MOST_FILE >> 20),
+        ));
     }
-    let one_line = str::from_utf8(bytes).ok().map(str::trim).filter(|text| file.is_none() && !text.contains('\n'));
+    let one_line = str::from_utf8(bytes)
+        .ok()
+        .map(str::trim)
+        .filter(|text| file.is_none() && !text.contains('\n'));
     let mut found = Found::default();
     if let Some(line) = one_line.and_then(|text| typed(game, text)) {
         found.add(game, &Record::new(line?));
     } else {
         let input = Input::bytes(name, bytes.to_vec());
-        let as_its_own_game = || with_game(survey(&input, &Wanted::default()).ok()?.first()?, Reading(&input)).ok();
-        let as_position = || game.parse_position(one_line.filter(|text| !text.contains(['{', '[', '(']))?).err();
+        let as_its_own_game = || {
+            with_game(
+                survey(&input, &Wanted::default()).ok()?.first()?,
+                Reading(&input),
+            )
+            .ok()
+        };
+        let as_position = || {
+            game.parse_position(one_line.filter(|text| !text.contains(['{', '[', '(']))?)
+                .err()
+        };
         found = match Reading(&input).run(game) {
             Ok(found) => found,
             Err(error) => match as_position() {

@@ -16,7 +16,9 @@ fn limits(request: &Request, host: &dyn Host) -> Limits {
     let mut limits = host.limits();
     limits.depth = request.depth;
     limits.nodes = request.nodes;
-    limits.move_time = Some(Duration::from_millis(request.time.unwrap_or(MOST_TIME).min(MOST_TIME)));
+    limits.move_time = Some(Duration::from_millis(
+        request.time.unwrap_or(MOST_TIME).min(MOST_TIME),
+    ));
     limits.multi_pv = request.lines.unwrap_or(0).min(MOST_LINES);
     limits
 }
@@ -49,7 +51,10 @@ pub(super) fn search<G: Shown>(
     let ((line, index), limits) = (request.line(game)?, limits(request, host));
     let mut progress = |analysis: &Analysis<G::Move>| host.progress(&result(game, analysis));
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;
-    Ok(result(game, &searcher.search_with_progress(&line.positions()[index], &limits, &mut progress)))
+    Ok(result(
+        game,
+        &searcher.search_with_progress(&line.positions()[index], &limits, &mut progress),
+    ))
 }
 
 /// The scores are Black's.
@@ -65,7 +70,9 @@ pub(super) fn judge<G: Shown>(
     let (position, played) = (&line.positions()[index], line.moves().get(index));
     let played = *played.ok_or_else(|| Error::new("there is no move to judge"))?;
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;
-    let [(best, best_score), (_, score)] = compare(game, position, played, |own| Ok(searcher.search(own, &limits)))?;
+    let [(best, best_score), (_, score)] = compare(game, position, played, |own| {
+        Ok(searcher.search(own, &limits))
+    })?;
     let sign = game.to_move(position).sign() as f32;
     Ok(json!({
         "best": game.move_text(best),

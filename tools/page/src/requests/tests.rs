@@ -25,7 +25,12 @@ impl Host for Counting {
 
 fn ask(request: Value, file: &str) -> Result<Value, String> {
     let message = format!("{request}\n{file}");
-    answer(message.as_bytes(), &Evaluators::default(), &Counting::default()).map_err(|error| error.to_string())
+    answer(
+        message.as_bytes(),
+        &Evaluators::default(),
+        &Counting::default(),
+    )
+    .map_err(|error| error.to_string())
 }
 
 fn view(game: &str, moves: &str) -> Value {
@@ -46,57 +51,112 @@ fn text_is_read_as_eval_and_review_read_it() {
         let game = &read(text).unwrap()["games"][0];
         assert_eq!([&game["start"], &game["moves"]], [start, moves], "{text}");
     }
-    assert!(read("f5 a1").unwrap_err().starts_with("move 2 (a1) flips no disc"));
-    assert!(read("f5 c9").unwrap_err().starts_with("move 2: expected a square"));
-    assert!(read(&"x".repeat(MOST_FILE + 1)).unwrap_err().contains("up to 4 MiB"));
+    assert!(
+        read("f5 a1")
+            .unwrap_err()
+            .starts_with("move 2 (a1) flips no disc")
+    );
+    assert!(
+        read("f5 c9")
+            .unwrap_err()
+            .starts_with("move 2: expected a square")
+    );
+    assert!(
+        read(&"x".repeat(MOST_FILE + 1))
+            .unwrap_err()
+            .contains("up to 4 MiB")
+    );
 }
 
 #[test]
 fn a_saved_game_opens_as_its_own_game() {
-    for (game, moves) in [("gomoku-renju", "h8 i9"), ("amazons-10", "d1-d7/g7"), ("reversi", "f5")] {
+    for (game, moves) in [
+        ("gomoku-renju", "h8 i9"),
+        ("amazons-10", "d1-d7/g7"),
+        ("reversi", "f5"),
+    ] {
         let file = view(game, moves)["file"].clone();
-        let read = ask(json!({ "ask": "read", "game": "gomoku", "file": "a.txt" }), file.as_str().unwrap()).unwrap();
-        assert_eq!([&read["games"][0]["game"], &read["games"][0]["moves"]], [game, moves]);
+        let read = ask(
+            json!({ "ask": "read", "game": "gomoku", "file": "a.txt" }),
+            file.as_str().unwrap(),
+        )
+        .unwrap();
+        assert_eq!(
+            [&read["games"][0]["game"], &read["games"][0]["moves"]],
+            [game, moves]
+        );
     }
 }
 
 #[test]
 fn a_position_is_counted_by_moves_and_never_waits_for_a_pass() {
     let at = |at: usize| {
-        ask(json!({ "ask": "view", "game": "reversi", "moves": "f5f6d3g5h5h4f7h6c5", "at": at }), "").unwrap()
+        ask(
+            json!({ "ask": "view", "game": "reversi", "moves": "f5f6d3g5h5h4f7h6c5", "at": at }),
+            "",
+        )
+        .unwrap()
     };
-    assert_eq!([7, 8, 9, 99].map(|own| at(own)["index"].as_u64().unwrap()), [7, 9, 10, 10]);
-    assert_eq!((&at(8)["toMove"], &at(0)["turns"][8]["move"]["squares"]), (&json!("white"), &json!([])));
+    assert_eq!(
+        [7, 8, 9, 99].map(|own| at(own)["index"].as_u64().unwrap()),
+        [7, 9, 10, 10]
+    );
+    assert_eq!(
+        (&at(8)["toMove"], &at(0)["turns"][8]["move"]["squares"]),
+        (&json!("white"), &json!([]))
+    );
 }
 
 #[test]
 fn fives_and_forbidden_points_are_marked() {
-    assert_eq!(view("gomoku", "a1 a2 b1 b2 c1 c2 e1 e2 f1 g3 d1")["winningLine"], json!([0, 1, 2, 3, 4, 5]));
+    assert_eq!(
+        view("gomoku", "a1 a2 b1 b2 c1 c2 e1 e2 f1 g3 d1")["winningLine"],
+        json!([0, 1, 2, 3, 4, 5])
+    );
     assert_eq!(
         view("gomoku-standard", "a1 a2 b1 b2 c1 c2 e1 e2 f1 g3 d1 d2")["winningLine"],
         json!([15, 16, 17, 18, 19])
     );
     let threes = "g8 a1 i8 a3 h7 a5 h9 a7";
     assert_eq!(
-        [&view("gomoku-renju", threes)["forbidden"], &view("gomoku", threes)["forbidden"]],
+        [
+            &view("gomoku-renju", threes)["forbidden"],
+            &view("gomoku", threes)["forbidden"]
+        ],
         [&json!([112]), &json!([])]
     );
     let fouled = view("gomoku-renju", &format!("{threes} h8"));
-    assert_eq!([&fouled["result"], &fouled["winningLine"]], [&json!(-100), &json!([])]);
+    assert_eq!(
+        [&fouled["result"], &fouled["winningLine"]],
+        [&json!(-100), &json!([])]
+    );
 }
 
 #[test]
 fn a_search_reports_as_it_deepens_and_a_move_into_a_wipeout_is_a_blunder() {
     let (evaluators, host) = (Evaluators::default(), Counting::default());
     let ask = |request: Value| answer(request.to_string().as_bytes(), &evaluators, &host).unwrap();
-    let searched = ask(json!({ "ask": "search", "game": "reversi", "moves": "f5", "depth": 5, "lines": 2 }));
-    assert_eq!((searched["lines"].as_array().unwrap().len(), &searched["depth"]), (2, &json!(5)));
+    let searched =
+        ask(json!({ "ask": "search", "game": "reversi", "moves": "f5", "depth": 5, "lines": 2 }));
+    assert_eq!(
+        (
+            searched["lines"].as_array().unwrap().len(),
+            &searched["depth"]
+        ),
+        (2, &json!(5))
+    );
     assert!(host.reports.get() > 1);
     let judge = |at: usize| {
-        ask(json!({ "ask": "judge", "game": "reversi", "moves": "d3c3b3d2e1d6d7e3f4", "at": at, "depth": 3 }))
+        ask(
+            json!({ "ask": "judge", "game": "reversi", "moves": "d3c3b3d2e1d6d7e3f4", "at": at, "depth": 3 }),
+        )
     };
     assert_eq!(
-        [&judge(7)["isBlunder"], &judge(7)["after"], &judge(8)["isBlunder"]],
+        [
+            &judge(7)["isBlunder"],
+            &judge(7)["after"],
+            &judge(8)["isBlunder"]
+        ],
         [&json!(true), &json!(64.0), &json!(false)]
     );
     assert_eq!(host.loads.get(), 1);

@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 /// A move's text, and the squares that are clicked to make it. A pass has none.
 pub(super) fn describe<G: Shown>(game: &G, played: G::Move) -> Value {
     let (coordinates, size) = (game.coordinates(played), game.size() as i32);
-    let squares = coordinates.chunks(2).filter(|place| place[0] >= 0).map(|place| place[1] * size + place[0]);
+    let squares = coordinates
+        .chunks(2)
+        .filter(|place| place[0] >= 0)
+        .map(|place| place[1] * size + place[0]);
     json!({ "text": game.move_text(played), "squares": Value::from_iter(squares) })
 }
 
@@ -19,7 +22,11 @@ pub(super) fn view<G: Shown>(game: &G, request: &Request) -> Result<Value, Error
     let position = &line.positions()[index];
     let turn = |(position, &played)| json!({ "move": describe(game, played), "by": game.to_move(position).name() });
     let for_black = |position| Some(game.result(position)? * game.to_move(position).sign());
-    let file = format!("{}\n{}\n", archive_header(game, "by=play"), archive_line(game, &Record::new(line.clone())));
+    let file = format!(
+        "{}\n{}\n",
+        archive_header(game, "by=play"),
+        archive_line(game, &Record::new(line.clone()))
+    );
     Ok(json!({
         "start": start_text(game, &line),
         "moves": game.moves_text(&line.placements(game)),

@@ -59,7 +59,9 @@ extern "C" fn buffer(which: usize, length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn answer() {
     BUFFERS.with_borrow(|[request, packed]| {
-        reply(&match EVALUATORS.with(|evaluators| crate::answer(request, evaluators, &Worker { packed })) {
+        reply(&match EVALUATORS
+            .with(|evaluators| crate::answer(request, evaluators, &Worker { packed }))
+        {
             Ok(answer) => json!({ "answer": answer }),
             Err(error) => json!({ "error": error.to_string() }),
         })

@@ -29,8 +29,16 @@ pub struct Benchmarked {
 
 /// `None` for a variant that has no built-in set.
 pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Error> {
-    let Some(set) = game.accuracy_set() else { return Ok(None) };
-    let cases = collect_cases(game, &[set], &ReadOptions::default(), &CaseFilter::default(), &|_| {})?;
+    let Some(set) = game.accuracy_set() else {
+        return Ok(None);
+    };
+    let cases = collect_cases(
+        game,
+        &[set],
+        &ReadOptions::default(),
+        &CaseFilter::default(),
+        &|_| {},
+    )?;
     let hand = format!("{}-hand", game.name());
     let names = shipped_models()
         .into_iter()
@@ -39,12 +47,18 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
     let others: Vec<Model> = names.map(Model::open).collect::<Result<_, _>>()?;
     let answer = |model: &Model| {
         let evaluator = model.evaluator(game)?;
-        Ok(cases.par_iter().map(|case| Analysis::new(None, evaluator.evaluate(&case.position))).collect::<Vec<_>>())
+        Ok(cases
+            .par_iter()
+            .map(|case| Analysis::new(None, evaluator.evaluate(&case.position)))
+            .collect::<Vec<_>>())
     };
     let own = answer(model)?;
     let benchmarked = |other: &Model| {
         let answers = answer(other)?;
-        let (figures, lead) = (measure(game, &cases, &answers), compare(&cases, &answers, &own).mae);
+        let (figures, lead) = (
+            measure(game, &cases, &answers),
+            compare(&cases, &answers, &own).mae,
+        );
         Ok(Benchmarked {
             name: other.name.clone(),
             mae: figures.mae,
@@ -55,8 +69,15 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
                 .map(|lead| lead.mean > 0.0),
         })
     };
-    let models = [model].into_iter().chain(&others).map(benchmarked).collect::<Result<_, Error>>()?;
-    Ok(Some(Benchmark { positions: cases.len(), models }))
+    let models = [model]
+        .into_iter()
+        .chain(&others)
+        .map(benchmarked)
+        .collect::<Result<_, Error>>()?;
+    Ok(Some(Benchmark {
+        positions: cases.len(),
+        models,
+    }))
 }
 
 impl Benchmark {
@@ -65,29 +86,49 @@ impl Benchmark {
     pub fn rows(&self, game: &AnyGame) -> impl Iterator<Item = [String; 4]> {
         let places = if game.scale() == Scale::Odds { 3 } else { 2 };
         let figure = move |error: Option<f64>| decimal(error, places);
-        self.models
-            .iter()
-            .map(move |own| [own.name.clone(), figure(Some(own.mae)), figure(own.on_path), figure(own.off_path)])
+        self.models.iter().map(move |own| {
+            [
+                own.name.clone(),
+                figure(Some(own.mae)),
+                figure(own.on_path),
+                figure(own.off_path),
+            ]
+        })
     }
 
     /// What the table is.
     pub fn caption(&self, game: &AnyGame) -> String {
-        let unit = if game.scale() == Scale::Odds { "the chance of winning" } else { game.about().unit };
-        format!("Mean error in {unit} on the built-in set, {} positions; less is better", count(self.positions))
+        let unit = if game.scale() == Scale::Odds {
+            "the chance of winning"
+        } else {
+            game.about().unit
+        };
+        format!(
+            "Mean error in {unit} on the built-in set, {} positions; less is better",
+            count(self.positions)
+        )
     }
 
     /// How the new model compares, in one sentence.
     pub fn verdict(&self) -> String {
         let comparison = |other: &Benchmarked| {
             let word = other.is_beaten.map_or("about as accurate as", |is_beaten| {
-                if is_beaten { "more accurate than" } else { "less accurate than" }
+                if is_beaten {
+                    "more accurate than"
+                } else {
+                    "less accurate than"
+                }
             });
             format!("{word} {}", other.name)
         };
         format!(
             "{} is {}.",
             self.models[0].name,
-            self.models[1..].iter().map(comparison).collect::<Vec<_>>().join(", and ")
+            self.models[1..]
+                .iter()
+                .map(comparison)
+                .collect::<Vec<_>>()
+                .join(", and ")
         )
     }
 }

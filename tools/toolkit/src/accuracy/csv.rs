@@ -9,18 +9,33 @@ use std::path::Path;
 
 impl Judgement {
     pub fn save_csv(&self, path: &Path) -> Result<(), Error> {
-        self.write_csv(Output::create(path)?).map_err(|error| Output::failure(path, &error))?.finish()
+        self.write_csv(Output::create(path)?)
+            .map_err(|error| Output::failure(path, &error))?
+            .finish()
     }
 
     fn write_csv(&self, out: Output) -> io::Result<Output> {
-        let Judgement { game, cases, judged, .. } = self;
+        let Judgement {
+            game,
+            cases,
+            judged,
+            ..
+        } = self;
         let mut writer = CsvWriter::new(out);
-        let columns = judged
-            .iter()
-            .flat_map(|one| ["score", "error", "move", "lost"].map(|column| format!("{column}:{}", one.name)));
-        writer.row(["position", "empties", "reference"].map(String::from).into_iter().chain(columns))?;
+        let columns = judged.iter().flat_map(|one| {
+            ["score", "error", "move", "lost"].map(|column| format!("{column}:{}", one.name))
+        });
+        writer.row(
+            ["position", "empties", "reference"]
+                .map(String::from)
+                .into_iter()
+                .chain(columns),
+        )?;
         let cell = |number: Option<f64>| {
-            number.filter(|number| !number.is_nan()).map(|number| (number as f32).to_string()).unwrap_or_default()
+            number
+                .filter(|number| !number.is_nan())
+                .map(|number| (number as f32).to_string())
+                .unwrap_or_default()
         };
         for (index, case) in cases.iter().enumerate() {
             let left = game.max_ply() - game.ply(&case.position);
@@ -30,8 +45,16 @@ impl Judgement {
                 cell(case.truth.map(|truth| truth.score.into())),
             ];
             for answer in judged.iter().map(|one| &one.answers[index]) {
-                let best = answer.best.map(|best| game.move_text(best)).unwrap_or_default();
-                row.extend([cell(Some(answer.score.into())), cell(case.error(answer)), best, cell(case.loss(answer))]);
+                let best = answer
+                    .best
+                    .map(|best| game.move_text(best))
+                    .unwrap_or_default();
+                row.extend([
+                    cell(Some(answer.score.into())),
+                    cell(case.error(answer)),
+                    best,
+                    cell(case.loss(answer)),
+                ]);
             }
             writer.row(row)?;
         }

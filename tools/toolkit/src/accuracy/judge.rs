@@ -5,7 +5,9 @@ use crate::games::{AnyGame, AnyMove};
 use evalsmith_arena::{Entrant, Protocol, Spec};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, CancelToken, Error, Game, Limits};
-use evalsmith_trainer::{Case, CaseFilter, Files, Progress, Reporter, analyse_cases, collect_cases, measure};
+use evalsmith_trainer::{
+    Case, CaseFilter, Files, Progress, Reporter, analyse_cases, collect_cases, measure,
+};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
@@ -40,7 +42,12 @@ pub struct AccuracyPlan {
 impl AccuracyPlan {
     /// The files that it reads.
     pub fn files(&self) -> Files {
-        Files::default().reads(&self.inputs).uses(self.players.iter().chain(&self.oracle).flat_map(Spec::paths))
+        Files::default().reads(&self.inputs).uses(
+            self.players
+                .iter()
+                .chain(&self.oracle)
+                .flat_map(Spec::paths),
+        )
     }
 }
 
@@ -67,11 +74,17 @@ pub struct Judgement {
     pub warnings: Vec<String>,
 }
 
-fn entrants(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Vec<Entrant<AnyGame>>, Error> {
+fn entrants(
+    game: &AnyGame,
+    plan: &AccuracyPlan,
+    report: Reporter,
+) -> Result<Vec<Entrant<AnyGame>>, Error> {
     let enter = |mut spec: Spec| {
         // A program that reports no scores is a bot with limits of its own.
-        let is_bot =
-            spec.command.as_ref().is_some_and(|command| !matches!(command.0, Protocol::Nboard | Protocol::Egaroucid));
+        let is_bot = spec
+            .command
+            .as_ref()
+            .is_some_and(|command| !matches!(command.0, Protocol::Nboard | Protocol::Egaroucid));
         if is_bot && plan.depth == 0 && plan.nodes.is_none() {
             spec = spec.or_limits(&Limits::default());
         } else if !spec.is_limited() {
@@ -81,13 +94,26 @@ fn entrants(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Vec
             spec.nodes = plan.nodes;
         }
         let entrant = Entrant::new(game, &spec, plan.cancel.flag())?;
-        entrant.warnings().iter().for_each(|warning| report(Progress::Warning(warning)));
+        entrant
+            .warnings()
+            .iter()
+            .for_each(|warning| report(Progress::Warning(warning)));
         Ok(entrant)
     };
-    plan.players.iter().cloned().chain(plan.players.is_empty().then(Spec::default)).map(enter).collect()
+    plan.players
+        .iter()
+        .cloned()
+        .chain(plan.players.is_empty().then(Spec::default))
+        .map(enter)
+        .collect()
 }
 
-fn cases(game: &AnyGame, plan: &AccuracyPlan, with_moves: bool, report: Reporter) -> Result<Vec<Case<AnyGame>>, Error> {
+fn cases(
+    game: &AnyGame,
+    plan: &AccuracyPlan,
+    with_moves: bool,
+    report: Reporter,
+) -> Result<Vec<Case<AnyGame>>, Error> {
     let mut filter = CaseFilter::default();
     filter.searched = plan.oracle.is_some();
     filter.seed = plan.seed;
@@ -96,14 +122,20 @@ fn cases(game: &AnyGame, plan: &AccuracyPlan, with_moves: bool, report: Reporter
     let most = plan.positions.or(with_moves.then_some(MOVE_SAMPLE));
     filter.most_scored = most.unwrap_or(filter.most_scored);
     filter.most_searched = most.unwrap_or(filter.most_searched);
-    let mut inputs = if plan.inputs.is_empty() { Vec::from_iter(game.accuracy_set()) } else { plan.inputs.clone() };
+    let mut inputs = if plan.inputs.is_empty() {
+        Vec::from_iter(game.accuracy_set())
+    } else {
+        plan.inputs.clone()
+    };
     if inputs.is_empty() {
         let variant = game.variant();
         return Err(Error::new(format!(
             "there is no built-in set for {variant}; give games, such as those of `selfplay`"
         )));
     }
-    inputs.iter_mut().for_each(|input| input.cancel = plan.cancel.clone());
+    inputs
+        .iter_mut()
+        .for_each(|input| input.cancel = plan.cancel.clone());
     // That the built-in set leaves positions out is news only to someone who asked for them.
     let is_plain = plan.inputs.is_empty() && plan.empties.is_none();
     collect_cases(game, &inputs, &plan.read, &filter, &|progress| {
@@ -121,10 +153,19 @@ fn errors_by_depth(
     deepest: u32,
     report: Reporter,
 ) -> Result<Vec<(u32, f64)>, Error> {
-    let sample: Vec<_> = cases.iter().step_by(cases.len().div_ceil(DEPTH_SAMPLE)).cloned().collect();
+    let sample: Vec<_> = cases
+        .iter()
+        .step_by(cases.len().div_ceil(DEPTH_SAMPLE))
+        .cloned()
+        .collect();
     let error = |depth: u32| {
         let searching = entrant.at_depth(depth);
-        let answers = analyse_cases(&sample, &searching.description(), &|| searching.analyst(), report)?;
+        let answers = analyse_cases(
+            &sample,
+            &searching.description(),
+            &|| searching.analyst(),
+            report,
+        )?;
         Ok((depth, measure(game, &sample, &answers).mae))
     };
     (0..=deepest).map(error).collect()
@@ -135,7 +176,10 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     let warnings = Mutex::new(Vec::new());
     let report = &|progress: Progress| {
         if let Progress::Warning(warning) = progress {
-            warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning.to_string());
+            warnings
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(warning.to_string());
         }
         report(progress);
     };
@@ -152,12 +196,22 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     if let Some(oracle) = &oracle {
         let answers = analyse_cases(&cases, &oracle.name(), &|| oracle.analyst(), report)?;
         for (case, answer) in cases.iter_mut().zip(answers) {
-            let kind = if answer.exact { LabelKind::Exact } else { LabelKind::Search };
+            let kind = if answer.exact {
+                LabelKind::Exact
+            } else {
+                LabelKind::Search
+            };
             case.chosen = answer.best;
-            case.truth = Some(Label { kind, score: answer.score });
+            case.truth = Some(Label {
+                kind,
+                score: answer.score,
+            });
         }
     }
-    let exact = cases.iter().all(|case| case.truth.is_some_and(|truth| truth.kind == LabelKind::Exact));
+    let exact = cases.iter().all(|case| {
+        case.truth
+            .is_some_and(|truth| truth.kind == LabelKind::Exact)
+    });
     let mut reference = match &oracle {
         Some(oracle) => oracle.description(),
         None if plan.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
@@ -182,7 +236,9 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
                 false => moves::ask(game, &cases, entrant, report)?,
             },
             by_depth: match model {
-                Some(_) if plan.by_depth => errors_by_depth(game, &cases, entrant, deepest, report)?,
+                Some(_) if plan.by_depth => {
+                    errors_by_depth(game, &cases, entrant, deepest, report)?
+                }
                 _ => Vec::new(),
             },
             name,
@@ -195,6 +251,15 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
         moves::score(game, &mut cases, &judged, searcher, report)?;
         reference += &format!("; for what moves lose, {}", searcher.description());
     }
-    let warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    Ok(Judgement { game: *game, cases, reference, judged, warnings })
+    let warnings = warnings
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone();
+    Ok(Judgement {
+        game: *game,
+        cases,
+        reference,
+        judged,
+        warnings,
+    })
 }

@@ -15,9 +15,16 @@ pub(super) fn ask(
     entrant: &Entrant<AnyGame>,
     report: Reporter,
 ) -> Result<Vec<Analysis<AnyMove>>, Error> {
-    report(Progress::Task(&format!("asking {}", entrant.name()), Some(cases.len() as u64)));
+    report(Progress::Task(
+        &format!("asking {}", entrant.name()),
+        Some(cases.len() as u64),
+    ));
     let one = |case: &Case<AnyGame>| {
-        let played = entrant.choose(&case.line(game).expect("the cases were chosen for their moves"))?;
+        let played = entrant.choose(
+            &case
+                .line(game)
+                .expect("the cases were chosen for their moves"),
+        )?;
         report(Progress::Steps(1));
         Ok(Analysis::new(Some(played), f32::NAN))
     };
@@ -32,16 +39,23 @@ pub(super) fn score(
     oracle: &Entrant<AnyGame>,
     report: Reporter,
 ) -> Result<(), Error> {
-    report(Progress::Task("judging the moves", Some(cases.len() as u64)));
+    report(Progress::Task(
+        "judging the moves",
+        Some(cases.len() as u64),
+    ));
     let one = |judge: &mut Result<Judge, Error>, (index, case): (usize, &mut Case<AnyGame>)| {
         let judge = judge.as_mut().map_err(|error| error.clone())?;
         if case.move_scores.is_empty() {
             for played in judged.iter().filter_map(|one| one.answers[index].best) {
-                case.move_scores.extend(judge.compare(&case.position, played)?);
+                case.move_scores
+                    .extend(judge.compare(&case.position, played)?);
             }
         }
         report(Progress::Steps(1));
         Ok(())
     };
-    cases.par_iter_mut().enumerate().try_for_each_init(|| Judge::new(game, oracle), one)
+    cases
+        .par_iter_mut()
+        .enumerate()
+        .try_for_each_init(|| Judge::new(game, oracle), one)
 }

@@ -24,11 +24,18 @@ pub fn oracle(
     } else if depth.is_some_and(|depth| spec.depth != Some(depth))
         || nodes.is_some_and(|nodes| spec.nodes != Some(nodes))
     {
-        report(Progress::Warning("--depth and --nodes are not applied, since the oracle has a limit of its own"));
+        report(Progress::Warning(
+            "--depth and --nodes are not applied, since the oracle has a limit of its own",
+        ));
     }
     let oracle = Entrant::new(game, &spec, cancel.flag())?;
     // Someone who asked for no solver need not hear that this game has none.
-    let is_news = |warning: &&String| asks_for_exact || !warning.contains(&format!("exact from {EXACT}"));
-    oracle.warnings().iter().filter(is_news).for_each(|warning| report(Progress::Warning(warning)));
+    let is_news =
+        |warning: &&String| asks_for_exact || !warning.contains(&format!("exact from {EXACT}"));
+    oracle
+        .warnings()
+        .iter()
+        .filter(is_news)
+        .for_each(|warning| report(Progress::Warning(warning)));
     Ok(oracle)
 }

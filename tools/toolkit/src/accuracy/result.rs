@@ -29,13 +29,18 @@ pub struct Accuracy {
 
 impl Judgement {
     pub fn figures(&self) -> Accuracy {
-        let models = self.judged.iter().enumerate().map(|(index, one)| ModelAccuracy {
-            name: one.name.clone(),
-            description: one.description.clone(),
-            figures: measure(&self.game, &self.cases, &one.answers),
-            judged_by_own_search: one.by_own_search,
-            less_first: (index > 0).then(|| compare(&self.cases, &one.answers, &self.judged[0].answers)),
-        });
+        let models = self
+            .judged
+            .iter()
+            .enumerate()
+            .map(|(index, one)| ModelAccuracy {
+                name: one.name.clone(),
+                description: one.description.clone(),
+                figures: measure(&self.game, &self.cases, &one.answers),
+                judged_by_own_search: one.by_own_search,
+                less_first: (index > 0)
+                    .then(|| compare(&self.cases, &one.answers, &self.judged[0].answers)),
+            });
         let models: Vec<ModelAccuracy> = models.collect();
         Accuracy {
             first: models[0].figures.clone(),

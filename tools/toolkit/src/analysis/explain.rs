@@ -41,33 +41,69 @@ impl Explanation {
     ) -> Result<Explanation, Error> {
         let (evaluator, features) = (model.evaluator(game)?, game.features(&model.weights.shape)?);
         let moves = move_values(game, position, &evaluator, searcher, limits).into_iter();
-        let moves = moves.map(|(played, score)| MoveValue { played: game.move_text(played), score }).collect();
+        let moves = moves
+            .map(|(played, score)| MoveValue {
+                played: game.move_text(played),
+                score,
+            })
+            .collect();
         let static_score = f64::from(evaluator.evaluate(position));
         if game.result(position).is_some() {
-            let parts = vec![Part { name: "the result".to_string(), value: static_score }];
-            return Ok(Explanation { moves, parts, static_score, parts_add_up: true });
+            let parts = vec![Part {
+                name: "the result".to_string(),
+                value: static_score,
+            }];
+            return Ok(Explanation {
+                moves,
+                parts,
+                static_score,
+                parts_add_up: true,
+            });
         }
         let kinds = Worths::new(&model.weights.values)?
-            .of_kinds(&seen(game, &features, position), &|row| features.describe(row));
-        let mut parts: Vec<Part> = kinds.into_iter().map(|(name, value)| Part { name, value }).collect();
+            .of_kinds(&seen(game, &features, position), &|row| {
+                features.describe(row)
+            });
+        let mut parts: Vec<Part> = kinds
+            .into_iter()
+            .map(|(name, value)| Part { name, value })
+            .collect();
         let rest = static_score - parts.iter().map(|part| part.value).sum::<f64>();
         let parts_add_up = matches!(model.weights.values, Values::Tables(_));
         if parts_add_up && rest.abs() > 1e-9 {
-            parts.push(Part { name: "rounding, and the limit on an estimate".to_string(), value: rest });
+            parts.push(Part {
+                name: "rounding, and the limit on an estimate".to_string(),
+                value: rest,
+            });
         }
-        Ok(Explanation { moves, parts, static_score, parts_add_up })
+        Ok(Explanation {
+            moves,
+            parts,
+            static_score,
+            parts_add_up,
+        })
     }
 
     pub fn text(&self, game: &AnyGame, position: &AnyPosition) -> String {
         let (mut sections, unit) = (vec![diagram(game, position)], game.about().unit);
         if !self.moves.is_empty() {
-            let shown =
-                self.moves.iter().take(MOST_MOVES).map(|own| [own.played.clone(), format!("{:+.2}", own.score)]);
+            let shown = self
+                .moves
+                .iter()
+                .take(MOST_MOVES)
+                .map(|own| [own.played.clone(), format!("{:+.2}", own.score)]);
             let others = game.count_moves(position).saturating_sub(MOST_MOVES);
-            let more = if others > 0 { format!("\nand {others} more") } else { String::new() };
+            let more = if others > 0 {
+                format!("\nand {others} more")
+            } else {
+                String::new()
+            };
             sections.push(table(&["move", unit], shown) + &more);
         }
-        let parts = self.parts.iter().map(|part| (part.name.as_str(), part.value));
+        let parts = self
+            .parts
+            .iter()
+            .map(|part| (part.name.as_str(), part.value));
         let rows = parts
             .chain([("static score", self.static_score)])
             .map(|(name, value)| [name.to_string(), format!("{value:+.2}")]);
@@ -80,9 +116,21 @@ impl Explanation {
 /// A position as lines of text.
 pub fn diagram(game: &AnyGame, position: &AnyPosition) -> String {
     let (size, cells) = (game.size(), game.board_text(position).replace('-', "."));
-    let spaced = |letters: &str| letters.chars().flat_map(|letter| [' ', letter]).collect::<String>();
-    let rows: String =
-        (0..size).map(|y| format!("{:>2} {}\n", game.row_number(y), spaced(&cells[y * size..][..size]))).collect();
+    let spaced = |letters: &str| {
+        letters
+            .chars()
+            .flat_map(|letter| [' ', letter])
+            .collect::<String>()
+    };
+    let rows: String = (0..size)
+        .map(|y| {
+            format!(
+                "{:>2} {}\n",
+                game.row_number(y),
+                spaced(&cells[y * size..][..size])
+            )
+        })
+        .collect();
     format!(
         "   {}\n{rows}X is Black and O is White; {} is to move",
         spaced(game.column_letters()),

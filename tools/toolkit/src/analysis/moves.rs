@@ -13,9 +13,13 @@ pub fn move_values<G: Game>(
     searcher: &mut G::Searcher,
     limits: &Limits,
 ) -> Vec<(G::Move, f32)> {
-    let children =
-        game.legal_moves(position).into_iter().filter_map(|played| Some((played, game.play(position, played)?)));
-    let mut moves: Vec<_> = children.map(|(played, next)| (played, next, 0.0 - evaluator.evaluate(&next))).collect();
+    let children = game
+        .legal_moves(position)
+        .into_iter()
+        .filter_map(|played| Some((played, game.play(position, played)?)));
+    let mut moves: Vec<_> = children
+        .map(|(played, next)| (played, next, 0.0 - evaluator.evaluate(&next)))
+        .collect();
     moves.sort_by(|one, other| other.2.total_cmp(&one.2));
     if limits.depth.is_none_or(|depth| depth > 1) {
         let mut limits = limits.clone();
@@ -29,8 +33,13 @@ pub fn move_values<G: Game>(
         moves.sort_by_key(|valued| Some(valued.0) != chosen);
         moves.truncate(MOST_MOVES);
         limits.depth = limits.depth.map(|depth| depth - 1);
-        moves.iter_mut().for_each(|valued| valued.2 = 0.0 - searcher.search(&valued.1, &limits).score);
+        moves
+            .iter_mut()
+            .for_each(|valued| valued.2 = 0.0 - searcher.search(&valued.1, &limits).score);
         moves.sort_by(|one, other| other.2.total_cmp(&one.2));
     }
-    moves.into_iter().map(|valued| (valued.0, valued.2)).collect()
+    moves
+        .into_iter()
+        .map(|valued| (valued.0, valued.2))
+        .collect()
 }

@@ -42,7 +42,12 @@ pub struct RankedMove {
 }
 
 impl SearchResult {
-    pub fn new(game: &AnyGame, position: &AnyPosition, analysis: &Analysis<AnyMove>, seconds: f64) -> SearchResult {
+    pub fn new(
+        game: &AnyGame,
+        position: &AnyPosition,
+        analysis: &Analysis<AnyMove>,
+        seconds: f64,
+    ) -> SearchResult {
         let mut legal_moves = move_texts(game, &game.legal_moves(position));
         legal_moves.sort();
         SearchResult {
@@ -68,7 +73,10 @@ impl SearchResult {
             exact: variation.exact,
             line: move_texts(game, &variation.pv),
         };
-        SearchResult { variations: Some(analysis.variations.iter().map(ranked).collect()), ..self }
+        SearchResult {
+            variations: Some(analysis.variations.iter().map(ranked).collect()),
+            ..self
+        }
     }
 }
 
@@ -90,10 +98,17 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn new(game: &AnyGame, record: &Record<AnyGame>, analysis: &Analysis<AnyMove>, seconds: f64) -> Solution {
+    pub fn new(
+        game: &AnyGame,
+        record: &Record<AnyGame>,
+        analysis: &Analysis<AnyMove>,
+        seconds: f64,
+    ) -> Solution {
         let proof = Some(analysis).filter(|analysis| analysis.exact);
         Solution {
-            best: proof.and_then(|proof| proof.best).map(|best| game.move_text(best)),
+            best: proof
+                .and_then(|proof| proof.best)
+                .map(|best| game.move_text(best)),
             score: proof.map(|proof| proof.score as i32),
             solved: analysis.exact,
             line: move_texts(game, &analysis.line),
@@ -106,8 +121,14 @@ impl Solution {
 }
 
 fn agrees(record: &Record<AnyGame>, analysis: &Analysis<AnyMove>) -> Option<bool> {
-    let expected = record.label(record.line.moves().len()).filter(|label| label.kind == LabelKind::Exact)?.score;
-    let listed = record.move_scores.iter().find(|scored| Some(scored.0) == analysis.best);
+    let expected = record
+        .label(record.line.moves().len())
+        .filter(|label| label.kind == LabelKind::Exact)?
+        .score;
+    let listed = record
+        .move_scores
+        .iter()
+        .find(|scored| Some(scored.0) == analysis.best);
     Some(analysis.score == expected && listed.is_none_or(|scored| scored.1 == expected))
 }
 

@@ -38,33 +38,68 @@ fn failure(cause: String) -> Error {
 }
 
 fn build(source: &str, weights: &[u8]) -> Result<Vec<u8>, Error> {
-    let folder = tempfile::tempdir().map_err(|error| Error::io("cannot make a folder to build in", error))?;
-    for (name, bytes) in [("Cargo.toml", MANIFEST.as_bytes()), ("lib.rs", source.as_bytes()), ("weights.bin", weights)]
-    {
+    let folder = tempfile::tempdir()
+        .map_err(|error| Error::io("cannot make a folder to build in", error))?;
+    for (name, bytes) in [
+        ("Cargo.toml", MANIFEST.as_bytes()),
+        ("lib.rs", source.as_bytes()),
+        ("weights.bin", weights),
+    ] {
         Output::save(&folder.path().join(name), bytes)?;
     }
     let mut cargo = Command::new("cargo");
-    cargo.args(["zigbuild", "--release", "--target-dir", "target", "--target", &format!("{TARGET}.{GLIBC}")]);
+    cargo.args([
+        "zigbuild",
+        "--release",
+        "--target-dir",
+        "target",
+        "--target",
+        &format!("{TARGET}.{GLIBC}"),
+    ]);
     // The user's flags may name the user's CPU, which is not Botzone's. This variable outranks all others.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=x86-64").current_dir(folder.path());
-    let output = cargo.output().map_err(|error| failure(format!("cannot run cargo: {error}")))?;
+    cargo
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=x86-64")
+        .current_dir(folder.path());
+    let output = cargo
+        .output()
+        .map_err(|error| failure(format!("cannot run cargo: {error}")))?;
     if !output.status.success() {
-        return Err(failure(format!("`cargo zigbuild` failed:\n{}", String::from_utf8_lossy(&output.stderr).trim())));
+        return Err(failure(format!(
+            "`cargo zigbuild` failed:\n{}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        )));
     }
-    fs::read(folder.path().join("target").join(TARGET).join("release/libbot.so"))
-        .map_err(|error| Error::io("the build made no library", error))
+    fs::read(
+        folder
+            .path()
+            .join("target")
+            .join(TARGET)
+            .join("release/libbot.so"),
+    )
+    .map_err(|error| Error::io("the build made no library", error))
 }
 
 /// Writes the script and the library into `folder`, and returns their paths and their size together.
-pub fn write_launcher(game: &AnyGame, plan: &Plan, folder: &Path) -> Result<([PathBuf; 2], usize), Error> {
+pub fn write_launcher(
+    game: &AnyGame,
+    plan: &Plan,
+    folder: &Path,
+) -> Result<([PathBuf; 2], usize), Error> {
     if folder.exists() && !folder.is_dir() {
-        return Err(Error::io(folder.display(), "the launcher route writes a folder, and this is a file"));
+        return Err(Error::io(
+            folder.display(),
+            "the launcher route writes a folder, and this is a file",
+        ));
     }
     let source = plan.source(game, "include_bytes!(\"weights.bin\")")
         + "#[no_mangle]\npub extern \"C\" fn evalsmith_play() -> i32 {\n    play()\n}\n";
     let library = build(&source, &pack(&plan.model.weights))?;
     // All of a user's bots share one storage, so each version gets a name of its own.
-    let name = format!("evalsmith_{}_{:08x}.so", game.name(), source.bytes().map(u64::from).fold(0, mix) as u32);
+    let name = format!(
+        "evalsmith_{}_{:08x}.so",
+        game.name(),
+        source.bytes().map(u64::from).fold(0, mix) as u32
+    );
     let script = include_str!("launcher.py").replace("@LIBRARY@", &name);
     let paths = [folder.join("launcher.py"), folder.join("data").join(name)];
     fs::create_dir_all(folder.join("data")).map_err(|error| Error::io(folder.display(), error))?;

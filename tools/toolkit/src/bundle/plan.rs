@@ -23,7 +23,12 @@ pub struct Plan {
 impl Plan {
     /// The engine, and a function `play` that runs it on the weights that the expression `packed` gives.
     pub(super) fn source(&self, game: &AnyGame, packed: &str) -> String {
-        let Plan { depth, megabytes, keep_running, .. } = self;
+        let Plan {
+            depth,
+            megabytes,
+            keep_running,
+            ..
+        } = self;
         format!(
             "// A Botzone bot made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
              // The SHA-256 of its model is {hash}.\n\
@@ -49,9 +54,13 @@ impl Plan {
 
     /// The bot as one Rust file.
     pub fn one_file(&self, game: &AnyGame) -> Result<String, Error> {
-        let (code, weights) = (self.source(game, "&botzone::from_text(WEIGHTS)"), to_text(&pack(&self.model.weights)));
-        let source =
-            format!("{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n");
+        let (code, weights) = (
+            self.source(game, "&botzone::from_text(WEIGHTS)"),
+            to_text(&pack(&self.model.weights)),
+        );
+        let source = format!(
+            "{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n"
+        );
         if source.len() > MAX_SOURCE {
             return Err(Error::new(format!(
                 "{}: the bot would be {} bytes, and Botzone takes {}. Use --route launcher, or train a smaller model: \

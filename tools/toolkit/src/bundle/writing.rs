@@ -54,16 +54,24 @@ pub struct Bundled {
 
 impl Bundle {
     fn plan(&self, game: &AnyGame) -> Result<Plan, Error> {
-        let shipped = game.about().one_file_model.filter(|_| self.route == Route::File).or(default_model(game));
+        let shipped = game
+            .about()
+            .one_file_model
+            .filter(|_| self.route == Route::File)
+            .or(default_model(game));
         let model = match &self.model {
             Some(model) => model.clone(),
-            None => Model::open(shipped.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?)?,
+            None => Model::open(
+                shipped.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?,
+            )?,
         };
         // A bot that would fail as it starts is better refused here.
         game.searcher(&model.evaluator(game)?, &Default::default())?;
         let megabytes = self.megabytes.unwrap_or(game.about().bot_megabytes);
         if !(1..=MAX_MEGABYTES).contains(&megabytes) {
-            return Err(Error::usage(format!("a bot's search takes 1 to {MAX_MEGABYTES} MiB, not {megabytes}")));
+            return Err(Error::usage(format!(
+                "a bot's search takes 1 to {MAX_MEGABYTES} MiB, not {megabytes}"
+            )));
         }
         Ok(Plan {
             model,
@@ -84,12 +92,20 @@ pub fn bundle(game: &AnyGame, request: &Bundle, report: Reporter) -> Result<Bund
             Files::default().writes([&request.out]).check()?;
             let source = plan.one_file(game)?;
             Output::save(&request.out, source.as_bytes())?;
-            Ok(Bundled { bytes: source.len(), source: request.out.clone(), library: None })
+            Ok(Bundled {
+                bytes: source.len(),
+                source: request.out.clone(),
+                library: None,
+            })
         }
         Route::Launcher => {
             report(Progress::Note("building the library"));
             let ([source, library], bytes) = write_launcher(game, &plan, &request.out)?;
-            Ok(Bundled { bytes, source, library: Some(library) })
+            Ok(Bundled {
+                bytes,
+                source,
+                library: Some(library),
+            })
         }
     }
 }

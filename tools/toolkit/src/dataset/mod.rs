@@ -28,8 +28,7 @@ pub fn import(
     out: &Path,
     report: Reporter,
 ) -> Result<Imported, Error> {
-    let (info, inputs) =
-        dispatch!(game, game => evalsmith_trainer::import(game, inputs, options, validation_share, out, report))?;
+    let (info, inputs) = dispatch!(game, game => evalsmith_trainer::import(game, inputs, options, validation_share, out, report))?;
     Ok(Imported {
         games: inputs.iter().map(|input| input.games).sum(),
         rejected: inputs.iter().map(|input| input.rejected).sum(),

@@ -9,15 +9,33 @@ use ureq::{Agent, Proxy};
 
 pub(super) fn client(timeout: Duration) -> Result<Agent, Error> {
     // ureq passes over a proxy that it cannot parse, and would then connect without one.
-    for name in ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"] {
-        let Some(address) = env::var_os(name).filter(|address| !address.is_empty()) else { continue };
-        if address.to_str().is_none_or(|address| Proxy::new(address).is_err()) {
+    for name in [
+        "ALL_PROXY",
+        "all_proxy",
+        "HTTPS_PROXY",
+        "https_proxy",
+        "HTTP_PROXY",
+        "http_proxy",
+    ] {
+        let Some(address) = env::var_os(name).filter(|address| !address.is_empty()) else {
+            continue;
+        };
+        if address
+            .to_str()
+            .is_none_or(|address| Proxy::new(address).is_err())
+        {
             // The address is not shown, since it may hold a password.
-            return Err(Error::at(name, "expected a proxy such as http://HOST:PORT or socks5h://HOST:PORT"));
+            return Err(Error::at(
+                name,
+                "expected a proxy such as http://HOST:PORT or socks5h://HOST:PORT",
+            ));
         }
         break;
     }
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which public archives can do without")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, which public archives can do without"
+    )]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

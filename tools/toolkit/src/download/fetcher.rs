@@ -24,9 +24,14 @@ const MOST_BYTES: u64 = 8 << 30;
 
 /// The folder in which the public archives are kept.
 pub fn cache() -> Result<PathBuf, Error> {
-    let folder = |variable: &str| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let user =
-        folder("XDG_CACHE_HOME").or_else(|| folder("LOCALAPPDATA")).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let folder = |variable: &str| {
+        env::var_os(variable)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let user = folder("XDG_CACHE_HOME")
+        .or_else(|| folder("LOCALAPPDATA"))
+        .or_else(|| Some(env::home_dir()?.join(".cache")));
     folder("EVALSMITH_CACHE")
         .or(user.map(|user| user.join("evalsmith")))
         .ok_or_else(|| Error::new("there is no home folder; set EVALSMITH_CACHE"))
@@ -65,14 +70,19 @@ struct Transfer<'a> {
 
 impl Transfer<'_> {
     fn length(&self) -> Result<u64, Error> {
-        self.file.metadata().map(|found| found.len()).map_err(|error| Output::failure(self.partial, &error))
+        self.file
+            .metadata()
+            .map(|found| found.len())
+            .map_err(|error| Output::failure(self.partial, &error))
     }
 }
 
 impl<'a> Fetcher<'a> {
     pub fn new(mirror: Option<String>, milliseconds: u32, report: Reporter<'a>) -> Fetcher<'a> {
         Fetcher {
-            mirror: mirror.or(env::var("EVALSMITH_MIRROR").ok()).filter(|mirror| !mirror.is_empty()),
+            mirror: mirror
+                .or(env::var("EVALSMITH_MIRROR").ok())
+                .filter(|mirror| !mirror.is_empty()),
             timeout: Duration::from_millis(milliseconds.into()),
             report,
             cancel: CancelToken::default(),
@@ -83,31 +93,61 @@ impl<'a> Fetcher<'a> {
     pub fn fetch(&self, archive: &Archive, root: &Path) -> Result<PathBuf, Error> {
         let folder = root.join(archive.name);
         let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_string();
-        let missing: Vec<_> = archive.files.iter().filter(|file| !folder.join(name_of(&file.0)).exists()).collect();
+        let missing: Vec<_> = archive
+            .files
+            .iter()
+            .filter(|file| !folder.join(name_of(&file.0)).exists())
+            .collect();
         if missing.is_empty() {
             return Ok(folder);
         }
         let client = client(self.timeout)?;
-        let Archive { name, maker, terms, .. } = archive;
-        (self.report)(Progress::Note(&format!("fetching {name}, by {maker}; terms: {terms}")));
+        let Archive {
+            name, maker, terms, ..
+        } = archive;
+        (self.report)(Progress::Note(&format!(
+            "fetching {name}, by {maker}; terms: {terms}"
+        )));
         fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
         for (address, sha256) in missing {
             let name = &name_of(address);
-            let mirrored = self.mirror.as_ref().map(|mirror| format!("{}/{name}", mirror.trim_end_matches('/')));
+            let mirrored = self
+                .mirror
+                .as_ref()
+                .map(|mirror| format!("{}/{name}", mirror.trim_end_matches('/')));
             let address = mirrored.as_ref().unwrap_or(address);
             let (path, partial) = (folder.join(name), &folder.join(format!(".{name}.partial")));
-            let opened = File::options().write(true).create(true).truncate(false).open(partial);
+            let opened = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(partial);
             let file = opened.map_err(|error| Output::failure(partial, &error))?;
             if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-                return Err(Error::at(path.display(), "another run is fetching it").with_kind(ErrorKind::Conflict));
+                return Err(Error::at(path.display(), "another run is fetching it")
+                    .with_kind(ErrorKind::Conflict));
             }
-            self.complete(&client, Transfer { address, name, partial, file })
-                .map_err(|error| error.context(address))?;
+            self.complete(
+                &client,
+                Transfer {
+                    address,
+                    name,
+                    partial,
+                    file,
+                },
+            )
+            .map_err(|error| error.context(address))?;
             match self.verify(archive, name, partial, *sha256) {
                 Err(error) if error.kind() != ErrorKind::Cancelled => {
-                    fs::remove_file(partial).map_err(|error| Error::io(partial.display(), error))?;
-                    let cause = error.to_string().replace(&partial.display().to_string(), name);
-                    return Err(Error::at(address, format!("what came is not the archive: {cause}")));
+                    fs::remove_file(partial)
+                        .map_err(|error| Error::io(partial.display(), error))?;
+                    let cause = error
+                        .to_string()
+                        .replace(&partial.display().to_string(), name);
+                    return Err(Error::at(
+                        address,
+                        format!("what came is not the archive: {cause}"),
+                    ));
                 }
                 verified => verified?,
             }
@@ -120,15 +160,23 @@ impl<'a> Fetcher<'a> {
         let (mut failures, mut longest) = (0, transfer.length()?);
         loop {
             let Err(failure) = self.attempt(client, &mut transfer) else {
-                return transfer.file.sync_all().map_err(|error| Output::failure(transfer.partial, &error));
+                return transfer
+                    .file
+                    .sync_all()
+                    .map_err(|error| Output::failure(transfer.partial, &error));
             };
             let length = transfer.length()?;
             failures = if length > longest { 1 } else { failures + 1 };
             longest = longest.max(length);
             match failure {
                 Failure::Retryable(error) if failures < ATTEMPTS => {
-                    (self.report)(Progress::Warning(&format!("{}: {error}; trying again", transfer.name)));
-                    thread::sleep((self.timeout / 100).min(Duration::from_secs(1)) * (1 << failures));
+                    (self.report)(Progress::Warning(&format!(
+                        "{}: {error}; trying again",
+                        transfer.name
+                    )));
+                    thread::sleep(
+                        (self.timeout / 100).min(Duration::from_secs(1)) * (1 << failures),
+                    );
                 }
                 Failure::Retryable(error) | Failure::Final(error) if length > 0 => {
                     let advice = format!("{error}; the same command goes on from byte {length}");
@@ -143,13 +191,27 @@ impl<'a> Fetcher<'a> {
     fn attempt(&self, client: &Agent, transfer: &mut Transfer) -> Result<(), Failure> {
         self.cancel.check().map_err(Failure::Final)?;
         let held = transfer.length().map_err(Failure::Final)?;
-        let Transfer { address, name, partial, file } = transfer;
+        let Transfer {
+            address,
+            name,
+            partial,
+            file,
+        } = transfer;
         let unwritable = |error| Failure::Final(Output::failure(partial, &error));
         let request = client.get(*address).header("Accept-Encoding", "identity");
-        let request = if held > 0 { request.header("Range", format!("bytes={held}-")) } else { request };
+        let request = if held > 0 {
+            request.header("Range", format!("bytes={held}-"))
+        } else {
+            request
+        };
         let response = request.call().map_err(retryable)?;
-        let header =
-            |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let header = |name: &str| {
+            response
+                .headers()
+                .get(name)
+                .and_then(|value| value.to_str().ok())
+                .unwrap_or_default()
+        };
         let mut length = match response.status().as_u16() {
             _ if response.status().is_success() && header("content-type").contains("html") => {
                 return Err(refused("the server sent a web page in place of the file"));
@@ -159,30 +221,56 @@ impl<'a> Fetcher<'a> {
             416 if header("content-range") == format!("bytes */{held}") => return Ok(()),
             206 | 416 => {
                 file.set_len(0).map_err(unwritable)?;
-                return Err(retryable(format!("the server cannot go on from byte {held}")));
+                return Err(retryable(format!(
+                    "the server cannot go on from byte {held}"
+                )));
             }
-            408 | 429 | 500.. => return Err(retryable(format!("the server answered {}", response.status()))),
-            _ => return Err(refused(format!("the server answered {}", response.status()))),
+            408 | 429 | 500.. => {
+                return Err(retryable(format!(
+                    "the server answered {}",
+                    response.status()
+                )));
+            }
+            _ => {
+                return Err(refused(format!(
+                    "the server answered {}",
+                    response.status()
+                )));
+            }
         };
-        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(unwritable)?;
-        (self.report)(Progress::Task(&format!("fetching {name}"), header("content-length").parse().ok()));
+        file.set_len(length)
+            .and_then(|()| file.seek(SeekFrom::End(0)))
+            .map_err(unwritable)?;
+        (self.report)(Progress::Task(
+            &format!("fetching {name}"),
+            header("content-length").parse().ok(),
+        ));
         // The client can only limit the time of a whole body, so silence is noticed from another thread.
         let (sender, pieces) = sync_channel(4);
         let mut body = response.into_body().into_reader();
         let receive = move || {
             let mut buffer = vec![0; 1 << 16];
-            while sender.send(body.read(&mut buffer).map(|count| buffer[..count].to_vec())).is_ok() {}
+            while sender
+                .send(body.read(&mut buffer).map(|count| buffer[..count].to_vec()))
+                .is_ok()
+            {}
         };
         thread::Builder::new().spawn(receive).map_err(refused)?;
         loop {
-            let piece = pieces.recv_timeout(self.timeout).map_err(|_| retryable("the server has stalled"))?;
-            let piece = piece.map_err(|error| retryable(format!("the connection was cut off ({error})")))?;
+            let piece = pieces
+                .recv_timeout(self.timeout)
+                .map_err(|_| retryable("the server has stalled"))?;
+            let piece = piece
+                .map_err(|error| retryable(format!("the connection was cut off ({error})")))?;
             length += piece.len() as u64;
             if piece.is_empty() {
                 return Ok(());
             }
             if length > MOST_BYTES {
-                return Err(refused(format!("the file is larger than {} GiB", MOST_BYTES >> 30)));
+                return Err(refused(format!(
+                    "the file is larger than {} GiB",
+                    MOST_BYTES >> 30
+                )));
             }
             file.write_all(&piece).map_err(unwritable)?;
             (self.report)(Progress::Steps(piece.len() as u64));
@@ -191,15 +279,28 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Reads the file as games. Its checksums are checked on the way.
-    fn verify(&self, archive: &Archive, name: &str, path: &Path, sha256: Option<&str>) -> Result<(), Error> {
+    fn verify(
+        &self,
+        archive: &Archive,
+        name: &str,
+        path: &Path,
+        sha256: Option<&str>,
+    ) -> Result<(), Error> {
         (self.report)(Progress::Task(&format!("checking {name}"), None));
-        let summary = read(&AnyGame::named(archive.game)?, &Input::new(path), &ReadOptions::default(), &mut |_| {
-            (self.report)(Progress::Steps(1));
-            self.cancel.check()
-        })?;
+        let summary = read(
+            &AnyGame::named(archive.game)?,
+            &Input::new(path),
+            &ReadOptions::default(),
+            &mut |_| {
+                (self.report)(Progress::Steps(1));
+                self.cancel.check()
+            },
+        )?;
         if sha256.is_some_and(|known| known != summary.sha256) {
-            let warning =
-                format!("{name} is whole and has {} games, but is not the copy whose hash is known", summary.records);
+            let warning = format!(
+                "{name} is whole and has {} games, but is not the copy whose hash is known",
+                summary.records
+            );
             (self.report)(Progress::Warning(&warning));
         }
         Ok(())

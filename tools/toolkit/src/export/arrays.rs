@@ -15,10 +15,23 @@ pub struct Array {
 
 impl Array {
     /// Signed integers of so many bits.
-    pub fn integers(name: &str, shape: &[usize], bits: u32, numbers: impl IntoIterator<Item = i32>) -> Array {
+    pub fn integers(
+        name: &str,
+        shape: &[usize],
+        bits: u32,
+        numbers: impl IntoIterator<Item = i32>,
+    ) -> Array {
         let width = bits as usize / 8;
-        let bytes = numbers.into_iter().flat_map(|number| number.to_le_bytes().into_iter().take(width)).collect();
-        Array { name: name.to_string(), kind: format!("<i{width}"), shape: shape.to_vec(), bytes }
+        let bytes = numbers
+            .into_iter()
+            .flat_map(|number| number.to_le_bytes().into_iter().take(width))
+            .collect();
+        Array {
+            name: name.to_string(),
+            kind: format!("<i{width}"),
+            shape: shape.to_vec(),
+            bytes,
+        }
     }
 
     /// One integer of 32 bits.
@@ -29,22 +42,56 @@ impl Array {
     /// A list of numbers in floating point.
     pub fn floats(name: &str, numbers: impl IntoIterator<Item = f64>) -> Array {
         let bytes: Vec<u8> = numbers.into_iter().flat_map(f64::to_le_bytes).collect();
-        Array { name: name.to_string(), kind: "<f8".to_string(), shape: vec![bytes.len() / 8], bytes }
+        Array {
+            name: name.to_string(),
+            kind: "<f8".to_string(),
+            shape: vec![bytes.len() / 8],
+            bytes,
+        }
     }
 
     pub fn texts(name: &str, shape: &[usize], texts: &[String]) -> Array {
-        let longest = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0).max(1);
-        let letters = texts.iter().flat_map(|text| text.chars().chain(std::iter::repeat('\0')).take(longest));
-        let bytes = letters.flat_map(|letter| u32::from(letter).to_le_bytes()).collect();
-        Array { name: name.to_string(), kind: format!("<U{longest}"), shape: shape.to_vec(), bytes }
+        let longest = texts
+            .iter()
+            .map(|text| text.chars().count())
+            .max()
+            .unwrap_or(0)
+            .max(1);
+        let letters = texts
+            .iter()
+            .flat_map(|text| text.chars().chain(std::iter::repeat('\0')).take(longest));
+        let bytes = letters
+            .flat_map(|letter| u32::from(letter).to_le_bytes())
+            .collect();
+        Array {
+            name: name.to_string(),
+            kind: format!("<U{longest}"),
+            shape: shape.to_vec(),
+            bytes,
+        }
     }
 
     fn header(&self) -> Vec<u8> {
-        let shape: String = self.shape.iter().map(|length| format!("{length},")).collect();
-        let header = format!("{{'descr': '{}', 'fortran_order': False, 'shape': ({shape})}}", self.kind);
+        let shape: String = self
+            .shape
+            .iter()
+            .map(|length| format!("{length},"))
+            .collect();
+        let header = format!(
+            "{{'descr': '{}', 'fortran_order': False, 'shape': ({shape})}}",
+            self.kind
+        );
         // With the ten bytes before it, the header fills whole blocks of 64.
-        let header = format!("{header:0$}\n", (header.len() + 11).next_multiple_of(64) - 11);
-        [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat()
+        let header = format!(
+            "{header:0$}\n",
+            (header.len() + 11).next_multiple_of(64) - 11
+        );
+        [
+            b"\x93NUMPY\x01\x00",
+            &(header.len() as u16).to_le_bytes()[..],
+            header.as_bytes(),
+        ]
+        .concat()
     }
 }
 

@@ -15,7 +15,9 @@ pub trait Exported: Game {
     /// The arrays of an `.npz` that say what the rows are.
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
         let features = self.features(shape)?;
-        let names: Vec<String> = (0..features.rows()).map(|row| features.describe(row)).collect();
+        let names: Vec<String> = (0..features.rows())
+            .map(|row| features.describe(row))
+            .collect();
         Ok(vec![Array::texts("row_names", &[names.len()], &names)])
     }
 

@@ -10,7 +10,14 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
     let features = game.features(shape)?;
     let plies = game.max_ply() + 1;
     let mut arrays = vec![
-        Array::integer("version", if matches!(weights.values, Values::Network(_)) { 2 } else { 1 }),
+        Array::integer(
+            "version",
+            if matches!(weights.values, Values::Network(_)) {
+                2
+            } else {
+                1
+            },
+        ),
         Array::texts("game", &[], &[game.variant()]),
         Array::texts("kind", &[], &[weights.kind().to_string()]),
         Array::integer("size", game.size()),
@@ -18,14 +25,24 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
         Array::texts("patterns", &[shape.patterns.len()], &shape.patterns),
         Array::texts("terms", &[shape.terms.len()], &shape.terms),
         Array::integer("stages", shape.stages),
-        Array::integers("stage_by_ply", &[plies], 32, (0..plies).map(|ply| features.stage(ply) as i32)),
+        Array::integers(
+            "stage_by_ply",
+            &[plies],
+            32,
+            (0..plies).map(|ply| features.stage(ply) as i32),
+        ),
     ];
     arrays.extend(game.npz_features(shape)?);
     match &weights.values {
         Values::Tables(tables) => {
             let numbers = tables.stages.iter().flatten().map(|&weight| weight.into());
             arrays.push(Array::integer("steps", tables.steps as usize));
-            arrays.push(Array::integers("weights", &[shape.stages, features.rows()], 16, numbers));
+            arrays.push(Array::integers(
+                "weights",
+                &[shape.stages, features.rows()],
+                16,
+                numbers,
+            ));
         }
         net => arrays.extend(of_network(&*net.network()?)),
     }
@@ -35,9 +52,21 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
 
 /// What a search needs beside the evaluation, so that the model comes back whole.
 fn for_search(weights: &Weights) -> Vec<Array> {
-    let ordering = |list: &Vec<i16>| Array::integers("ordering", &[list.len()], 16, list.iter().map(|&own| own.into()));
+    let ordering = |list: &Vec<i16>| {
+        Array::integers(
+            "ordering",
+            &[list.len()],
+            16,
+            list.iter().map(|&own| own.into()),
+        )
+    };
     let mut arrays = Vec::from_iter(weights.ordering.as_ref().map(ordering));
-    arrays.extend(weights.pruning.as_ref().map(|model| Array::floats("pruning", model.coefficients.map(f64::from))));
+    arrays.extend(
+        weights
+            .pruning
+            .as_ref()
+            .map(|model| Array::floats("pruning", model.coefficients.map(f64::from))),
+    );
     if !weights.parameters.is_empty() {
         let (names, values): (Vec<String>, Vec<f64>) = weights.parameters.iter().cloned().unzip();
         arrays.push(Array::texts("parameter_names", &[names.len()], &names));
@@ -57,15 +86,38 @@ fn of_network(network: &Network) -> Vec<Array> {
     };
     let mut arrays = vec![
         list("layers", network.layers()),
-        list("operations", plan.ops.iter().map(|&op| operation(plan, op)).collect()),
-        list("tensor_names", plan.tensors.iter().map(|spec| spec.name.clone()).collect()),
-        list("tensor_sharing", plan.tensors.iter().map(|spec| sharing(spec.by).to_string()).collect()),
-        Array::floats("tensor_scales", plan.tensors.iter().map(|spec| spec.scale.into())),
+        list(
+            "operations",
+            plan.ops.iter().map(|&op| operation(plan, op)).collect(),
+        ),
+        list(
+            "tensor_names",
+            plan.tensors.iter().map(|spec| spec.name.clone()).collect(),
+        ),
+        list(
+            "tensor_sharing",
+            plan.tensors
+                .iter()
+                .map(|spec| sharing(spec.by).to_string())
+                .collect(),
+        ),
+        Array::floats(
+            "tensor_scales",
+            plan.tensors.iter().map(|spec| spec.scale.into()),
+        ),
     ];
     for (spec, numbers) in plan.tensors.iter().zip(network.tensors()) {
         let copies = (spec.by != By::Shared).then(|| plan.dimensions.copies(spec.by));
-        let shape: Vec<usize> = copies.into_iter().chain(spec.shape.iter().copied()).collect();
-        arrays.push(Array::integers(&spec.name, &shape, spec.bits, numbers.iter()));
+        let shape: Vec<usize> = copies
+            .into_iter()
+            .chain(spec.shape.iter().copied())
+            .collect();
+        arrays.push(Array::integers(
+            &spec.name,
+            &shape,
+            spec.bits,
+            numbers.iter(),
+        ));
     }
     arrays
 }
@@ -73,18 +125,42 @@ fn of_network(network: &Network) -> Vec<Array> {
 /// Its name, and then its tensors and integers.
 pub(super) fn operation(plan: &Plan, op: Op) -> String {
     let name = |tensor: usize| &plan.tensors[tensor].name;
-    let affine = |Affine { weights, bias, shift, most }| format!("{} {} {shift} {most}", name(weights), name(bias));
+    let affine = |Affine {
+                      weights,
+                      bias,
+                      shift,
+                      most,
+                  }| format!("{} {} {shift} {most}", name(weights), name(bias));
     match op {
-        Op::Embed { embeddings, bias, shift, pooled } => {
-            format!("{} {} {} {shift}", if pooled { "pool" } else { "embed" }, name(embeddings), name(bias))
+        Op::Embed {
+            embeddings,
+            bias,
+            shift,
+            pooled,
+        } => {
+            format!(
+                "{} {} {} {shift}",
+                if pooled { "pool" } else { "embed" },
+                name(embeddings),
+                name(bias)
+            )
         }
         Op::Clamp { low, high } => format!("clamp {low} {high}"),
         Op::Scale { factors } => format!("scale {}", name(factors)),
         Op::Product { offset } => format!("product {offset}"),
         Op::Dense(dense) => format!("dense {}", affine(dense)),
         Op::Tap { weights } => format!("tap {}", name(weights)),
-        Op::Policy { context, embeddings, bias } => {
-            format!("policy {} {} {}", affine(context), name(embeddings), name(bias))
+        Op::Policy {
+            context,
+            embeddings,
+            bias,
+        } => {
+            format!(
+                "policy {} {} {}",
+                affine(context),
+                name(embeddings),
+                name(bias)
+            )
         }
         Op::Score { bias, factor } => format!("score {} {factor}", name(bias)),
     }

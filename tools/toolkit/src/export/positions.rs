@@ -33,14 +33,28 @@ impl Positions<'_> {
     /// Returns the number of rows, which is not 0.
     fn rows<G: Archived>(&self, game: &G, sink: RowSink) -> Result<u64, Error> {
         let (features, mut rows) = (self.recipe.features(game)?, 0);
-        split_positions(game, self.inputs, self.recipe, self.report, &mut |position, score, is_validation| {
-            let (board, mover) = (game.board_text(position), game.to_move(position));
-            let label = (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0;
-            rows += 1;
-            sink(Row { board, mover, stage: features.stage(game.ply(position)), label, is_validation })
-        })?;
+        split_positions(
+            game,
+            self.inputs,
+            self.recipe,
+            self.report,
+            &mut |position, score, is_validation| {
+                let (board, mover) = (game.board_text(position), game.to_move(position));
+                let label = (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0;
+                rows += 1;
+                sink(Row {
+                    board,
+                    mover,
+                    stage: features.stage(game.ply(position)),
+                    label,
+                    is_validation,
+                })
+            },
+        )?;
         if rows == 0 {
-            return Err(Error::new("no position of the inputs has a label; `evalsmith label` adds scores"));
+            return Err(Error::new(
+                "no position of the inputs has a label; `evalsmith label` adds scores",
+            ));
         }
         Ok(rows)
     }
@@ -51,9 +65,19 @@ impl Positions<'_> {
         let mut writer = CsvWriter::new(Output::create(out)?);
         writer.row(EXPORTED_COLUMNS).map_err(failed)?;
         let sink: RowSink = &mut |row| {
-            let split = if row.is_validation { "validation" } else { "training" };
+            let split = if row.is_validation {
+                "validation"
+            } else {
+                "training"
+            };
             writer
-                .row([&row.board, row.mover.name(), &row.stage.to_string(), &row.label.to_string(), split])
+                .row([
+                    &row.board,
+                    row.mover.name(),
+                    &row.stage.to_string(),
+                    &row.label.to_string(),
+                    split,
+                ])
                 .map_err(failed)
         };
         let rows = dispatch!(self.game, game => self.rows(game, sink))?;
@@ -66,25 +90,47 @@ impl Positions<'_> {
         let (mut boards, mut rest) = (Vec::<i8>::new(), Vec::new());
         let sink: RowSink = &mut |row| {
             if boards.len() >= MOST_SQUARES {
-                return Err(Error::new(format!("an .npz takes at most {} positions; give fewer games", rest.len())));
+                return Err(Error::new(format!(
+                    "an .npz takes at most {} positions; give fewer games",
+                    rest.len()
+                )));
             }
-            let square = |letter| i8::from(letter == b'X') - i8::from(letter == b'O') + 2 * i8::from(letter == b'#');
+            let square = |letter| {
+                i8::from(letter == b'X') - i8::from(letter == b'O') + 2 * i8::from(letter == b'#')
+            };
             boards.extend(row.board.bytes().take(size * size).map(square));
-            rest.push(Row { board: String::new(), ..row });
+            rest.push(Row {
+                board: String::new(),
+                ..row
+            });
             Ok(())
         };
         let rows = dispatch!(self.game, game => self.rows(game, sink))?;
-        let column =
-            |name, bits, value: fn(&Row) -> i32| Array::integers(name, &[rest.len()], bits, rest.iter().map(value));
+        let column = |name, bits, value: fn(&Row) -> i32| {
+            Array::integers(name, &[rest.len()], bits, rest.iter().map(value))
+        };
         let arrays = [
             Array::integer("version", 1),
             Array::texts("game", &[], &[self.game.variant()]),
-            Array::integers("board", &[rest.len(), size, size], 8, boards.into_iter().map(i32::from)),
-            column("mover", 8, |row| if row.mover == Color::Black { 1 } else { -1 }),
+            Array::integers(
+                "board",
+                &[rest.len(), size, size],
+                8,
+                boards.into_iter().map(i32::from),
+            ),
+            column(
+                "mover",
+                8,
+                |row| if row.mover == Color::Black { 1 } else { -1 },
+            ),
             column("stage", 16, |row| row.stage as i32),
             column("validation", 8, |row| row.is_validation.into()),
             Array::floats("label", rest.iter().map(|row| row.label.into())),
         ];
-        Output::save(out, &zipped(&arrays).map_err(|error| Output::failure(out, &error))?).map(|()| rows)
+        Output::save(
+            out,
+            &zipped(&arrays).map_err(|error| Output::failure(out, &error))?,
+        )
+        .map(|()| rows)
     }
 }

@@ -27,7 +27,12 @@ pub struct Written {
     pub weights_file: Option<String>,
 }
 
-pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: &Path) -> Result<Written, Error> {
+pub fn write_weights<G: Exported>(
+    game: &G,
+    model: &Model,
+    format: Format,
+    out: &Path,
+) -> Result<Written, Error> {
     model.evaluator(game)?;
     let mut beside: Option<PathBuf> = None;
     let bytes = match format {
@@ -36,7 +41,8 @@ pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: 
             let header = c::header(game, model, weights_file, book.as_ref())?;
             if let Some((name, bytes)) = header.weights {
                 let folder = out.with_file_name("data");
-                std::fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
+                std::fs::create_dir_all(&folder)
+                    .map_err(|error| Output::failure(&folder, &error))?;
                 Output::save(beside.insert(out.with_file_name(name)), &bytes)?;
             }
             header.text.into_bytes()
@@ -45,5 +51,8 @@ pub fn write_weights<G: Exported>(game: &G, model: &Model, format: Format, out: 
         Format::Npz => npz::file(game, &model.weights)?,
     };
     Output::save(out, &bytes)?;
-    Ok(Written { bytes: bytes.len(), weights_file: beside.map(|path| path.to_string_lossy().into_owned()) })
+    Ok(Written {
+        bytes: bytes.len(),
+        weights_file: beside.map(|path| path.to_string_lossy().into_owned()),
+    })
 }

@@ -16,18 +16,28 @@ impl AnyGame {
 
     /// The game that the user named. A size or rule of `None` is the usual one.
     pub fn new(name: &str, size: Option<usize>, rule: Option<&str>) -> Result<AnyGame, Error> {
-        let is_named =
-            |about: &About| about.aliases.iter().chain([&about.name]).any(|own| own.eq_ignore_ascii_case(name));
+        let is_named = |about: &About| {
+            about
+                .aliases
+                .iter()
+                .chain([&about.name])
+                .any(|own| own.eq_ignore_ascii_case(name))
+        };
         let Some((about, make)) = GAMES.iter().find(|game| is_named(game.0)) else {
             let names: Vec<&str> = AnyGame::list().map(|about| about.name).collect();
-            return Err(Error::usage(format!("unknown game {name:?}; there are {}", names.join(", "))));
+            return Err(Error::usage(format!(
+                "unknown game {name:?}; there are {}",
+                names.join(", ")
+            )));
         };
         let rule = rule.map(|rule| known_rule(about, rule)).transpose()?;
         let game = make(size, rule).map_err(|error| error.with_kind(ErrorKind::Usage))?;
         match size {
-            Some(size) if size != game.size() => {
-                Err(Error::usage(format!("{} is played on size {}, not {size}", about.name, game.size())))
-            }
+            Some(size) if size != game.size() => Err(Error::usage(format!(
+                "{} is played on size {}, not {size}",
+                about.name,
+                game.size()
+            ))),
             _ => Ok(game),
         }
     }
@@ -38,11 +48,16 @@ impl AnyGame {
     }
 
     /// The same, with any size or rule that the user gave in place of its own.
-    pub fn of_variant_with(variant: &str, size: Option<usize>, rule: Option<&str>) -> Result<AnyGame, Error> {
+    pub fn of_variant_with(
+        variant: &str,
+        size: Option<usize>,
+        rule: Option<&str>,
+    ) -> Result<AnyGame, Error> {
         let variant: Variant = variant.parse()?;
         let rule = rule.or(variant.rule.as_deref().filter(|&rule| rule != ANY_SIZE));
         // A file's fault is no mistake in the command line.
-        AnyGame::new(&variant.name, size.or(variant.size), rule).map_err(|error| error.with_kind(ErrorKind::Input))
+        AnyGame::new(&variant.name, size.or(variant.size), rule)
+            .map_err(|error| error.with_kind(ErrorKind::Input))
     }
 }
 
@@ -50,13 +65,22 @@ fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
     let names: Vec<&str> = about.rules.iter().map(|own| own.0).collect();
     let refusal = || match &names[..] {
         [] => {
-            let games: Vec<&str> =
-                AnyGame::list().filter(|game| !game.rules.is_empty()).map(|game| game.name).collect();
+            let games: Vec<&str> = AnyGame::list()
+                .filter(|game| !game.rules.is_empty())
+                .map(|game| game.name)
+                .collect();
             format!("only {} has a --rule", games.join(" or "))
         }
-        names => format!("{rule} is not supported; the rules are {}", names.join(", ")),
+        names => format!(
+            "{rule} is not supported; the rules are {}",
+            names.join(", ")
+        ),
     };
-    names.iter().copied().find(|name| name.eq_ignore_ascii_case(rule)).ok_or_else(|| Error::usage(refusal()))
+    names
+        .iter()
+        .copied()
+        .find(|name| name.eq_ignore_ascii_case(rule))
+        .ok_or_else(|| Error::usage(refusal()))
 }
 
 impl Playable for AnyGame {

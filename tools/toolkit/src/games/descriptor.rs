@@ -61,7 +61,12 @@ pub struct Rounds {
 
 impl Rounds {
     pub const fn of(games: u64) -> Rounds {
-        Rounds { games, deeper: 4, window: 4, off_path: 10 }
+        Rounds {
+            games,
+            deeper: 4,
+            window: 4,
+            off_path: 10,
+        }
     }
 }
 
@@ -104,8 +109,12 @@ pub struct Matches {
 
 impl Matches {
     /// Botzone's protocol alone, from random openings.
-    pub const PLAIN: Matches =
-        Matches { gtp_dialect: None, protocols: &[], gomocup_rule: 0, openings: OpeningSource::RANDOM };
+    pub const PLAIN: Matches = Matches {
+        gtp_dialect: None,
+        protocols: &[],
+        gomocup_rule: 0,
+        openings: OpeningSource::RANDOM,
+    };
 
     pub fn of<G: Playable>(game: &G) -> Matches {
         Matches {
@@ -131,6 +140,9 @@ pub trait Descriptor: Archived + BotzoneGame + Exported + Copy {
 
     /// The game at the size and under the rule that a Gomocup manager asks for, if it speaks that protocol.
     fn for_gomocup(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
-        Err(Error::new(format!("{} has no other size or rule", self.name())))
+        Err(Error::new(format!(
+            "{} has no other size or rule",
+            self.name()
+        )))
     }
 }

@@ -22,13 +22,26 @@ impl AnyGame {
     /// The game with its size, and its rule if that is not the usual one, such as `Gomoku 15×15, exactly five`.
     pub fn title(&self) -> String {
         let (about, rule) = (self.about(), Variant::of(self).rule);
-        let meaning = about.rules.iter().find(|own| Some(own.0) == rule.as_deref()).map(|own| format!(", {}", own.1));
-        format!("{} {1}×{1}{2}", about.title, self.size(), meaning.unwrap_or_default())
+        let meaning = about
+            .rules
+            .iter()
+            .find(|own| Some(own.0) == rule.as_deref())
+            .map(|own| format!(", {}", own.1));
+        format!(
+            "{} {1}×{1}{2}",
+            about.title,
+            self.size(),
+            meaning.unwrap_or_default()
+        )
     }
 
     /// The number that row `y`, from 0 at the top, has in a move.
     pub fn row_number(&self, y: usize) -> usize {
-        if self.about().board.rows_from_bottom { self.size() - y } else { y + 1 }
+        if self.about().board.rows_from_bottom {
+            self.size() - y
+        } else {
+            y + 1
+        }
     }
 
     /// The letters of the columns, from the left.
@@ -38,14 +51,24 @@ impl AnyGame {
 
     /// The name of the shipped recipe that training uses when it is given none.
     pub fn default_recipe(&self, kind: Kind) -> String {
-        format!("{}-{}", self.name(), if kind == Kind::Net { "net" } else { "tables" })
+        format!(
+            "{}-{}",
+            self.name(),
+            if kind == Kind::Net { "net" } else { "tables" }
+        )
     }
 
     /// The words that name this game in a command.
     pub fn arguments(&self) -> String {
         let variant = Variant::of(self);
-        let size = variant.size.map(|size| format!(" --size {size}")).unwrap_or_default();
-        let rule = variant.rule.map(|rule| format!(" --rule {rule}")).unwrap_or_default();
+        let size = variant
+            .size
+            .map(|size| format!(" --size {size}"))
+            .unwrap_or_default();
+        let rule = variant
+            .rule
+            .map(|rule| format!(" --rule {rule}"))
+            .unwrap_or_default();
         format!("{}{size}{rule}", variant.name)
     }
 
@@ -57,12 +80,24 @@ impl AnyGame {
 
     /// The depth of self-play. A limit of nodes alone leaves it open.
     pub fn selfplay_depth(&self, depth: Option<u32>, nodes: Option<u64>) -> u32 {
-        depth.unwrap_or(if nodes.is_some() { self.max_ply() as u32 } else { self.about().depths.selfplay })
+        depth.unwrap_or(if nodes.is_some() {
+            self.max_ply() as u32
+        } else {
+            self.about().depths.selfplay
+        })
     }
 
     /// A score with its unit, and on the scale of odds its chance of winning.
     pub fn score_text(&self, score: f32) -> String {
         let chance = format!(", a {:.0}% chance", 100.0 * self.scale().expectation(score));
-        format!("{score:+.2} {}{}", self.about().unit, if self.scale() == Scale::Odds { &chance } else { "" })
+        format!(
+            "{score:+.2} {}{}",
+            self.about().unit,
+            if self.scale() == Scale::Odds {
+                &chance
+            } else {
+                ""
+            }
+        )
     }
 }

@@ -1,11 +1,14 @@
 //! The long jobs. They are generic, and are compiled here because the crates above are not optimised.
 
 use super::AnyGame;
-use evalsmith_arena::{Entrant, Improvement, Match, MatchResult, Round, Step, Tournament, TournamentResult};
+use evalsmith_arena::{
+    Entrant, Improvement, Match, MatchResult, Round, Step, Tournament, TournamentResult,
+};
 use evalsmith_engine::{Book, Error};
 use evalsmith_models::{BookInfo, Model};
 use evalsmith_trainer::{
-    BookPlan, Labelling, OpeningPlan, Progress, Reporter, SelfPlay, Shard, Trained, Training, TrainingSet,
+    BookPlan, Labelling, OpeningPlan, Progress, Reporter, SelfPlay, Shard, Trained, Training,
+    TrainingSet,
 };
 
 impl AnyGame {
@@ -14,26 +17,48 @@ impl AnyGame {
         dispatch!(self, game => evalsmith_trainer::train(game, training, report))
     }
 
-    pub fn training_set(&self, training: &Training, report: Reporter) -> Result<TrainingSet, Error> {
+    pub fn training_set(
+        &self,
+        training: &Training,
+        report: Reporter,
+    ) -> Result<TrainingSet, Error> {
         dispatch!(self, game => evalsmith_trainer::training_set(game, training, report))
     }
 
-    pub fn selfplay(&self, model: &Model, plan: &SelfPlay<AnyGame>, report: Reporter) -> Result<u64, Error> {
+    pub fn selfplay(
+        &self,
+        model: &Model,
+        plan: &SelfPlay<AnyGame>,
+        report: Reporter,
+    ) -> Result<u64, Error> {
         evalsmith_trainer::selfplay(self, model, plan, report)
     }
 
     /// Returns the numbers of games and of labels.
-    pub fn label(&self, plan: &Labelling, oracle: &Entrant<AnyGame>, report: Reporter) -> Result<(u64, u64), Error> {
+    pub fn label(
+        &self,
+        plan: &Labelling,
+        oracle: &Entrant<AnyGame>,
+        report: Reporter,
+    ) -> Result<(u64, u64), Error> {
         let earlier = oracle.warnings();
         let counts = evalsmith_trainer::label(self, plan, &|| oracle.analyst(), report)?;
         // A program shows some of what it does not apply only once it has played.
-        let warnings = oracle.warnings().into_iter().filter(|warning| !earlier.contains(warning));
+        let warnings = oracle
+            .warnings()
+            .into_iter()
+            .filter(|warning| !earlier.contains(warning));
         warnings.for_each(|warning| report(Progress::Warning(&warning)));
         Ok(counts)
     }
 
     /// Returns the number of positions.
-    pub fn label_opening(&self, plan: &OpeningPlan, oracle: &Entrant<AnyGame>, report: Reporter) -> Result<u64, Error> {
+    pub fn label_opening(
+        &self,
+        plan: &OpeningPlan,
+        oracle: &Entrant<AnyGame>,
+        report: Reporter,
+    ) -> Result<u64, Error> {
         evalsmith_trainer::label_opening(self, plan, &|| oracle.analyst(), report)
     }
 

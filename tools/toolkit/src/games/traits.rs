@@ -5,8 +5,8 @@ use super::{AnyEvaluator, AnyGame, AnyMove, AnyPosition};
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{
-    Analysis, Color, Decision, Error, Evaluator, Extracted, Features, Game, Limits, Line, Parameter, Scale,
-    SearchAbilities, SearchOptions, Searcher, Shape, Weights,
+    Analysis, Color, Decision, Error, Evaluator, Extracted, Features, Game, Limits, Line,
+    Parameter, Scale, SearchAbilities, SearchOptions, Searcher, Shape, Weights,
 };
 
 /// Methods whose arguments and result are the same types in every game.
@@ -28,7 +28,10 @@ macro_rules! forward_position {
 }
 
 fn any_moves<G: Member>(game: &G, moves: Vec<G::Move>) -> Vec<AnyMove> {
-    moves.into_iter().map(|played| game.any_move(played)).collect()
+    moves
+        .into_iter()
+        .map(|played| game.any_move(played))
+        .collect()
 }
 
 impl AnyGame {
@@ -153,7 +156,11 @@ impl Game for AnyGame {
         dispatch!(self, game => Ok(game.any_evaluator(game.evaluator(weights)?)))
     }
 
-    fn searcher(&self, evaluator: &AnyEvaluator, options: &SearchOptions) -> Result<AnySearcher, Error> {
+    fn searcher(
+        &self,
+        evaluator: &AnyEvaluator,
+        options: &SearchOptions,
+    ) -> Result<AnySearcher, Error> {
         dispatch!(self, game => {
             Ok(AnySearcher(Box::new(Own(*game, game.searcher(game.own_evaluator(evaluator), options)?))))
         })
@@ -194,7 +201,10 @@ impl Archived for AnyGame {
 }
 
 fn any_line<G: Member>(game: &G, line: &Line<G>) -> Line<AnyGame> {
-    line.map(|position| game.any_position(position), |played| game.any_move(played))
+    line.map(
+        |position| game.any_position(position),
+        |played| game.any_move(played),
+    )
 }
 
 impl Evaluator<AnyGame> for AnyEvaluator {
@@ -227,7 +237,14 @@ impl<G: Member> Features<AnyGame> for Own<G, G::Features> {
     }
 
     fn extract(&self, positions: &[AnyPosition], out: &mut Extracted) {
-        self.1.extract(&Vec::from_iter(positions.iter().map(|position| *self.0.own_position(position))), out);
+        self.1.extract(
+            &Vec::from_iter(
+                positions
+                    .iter()
+                    .map(|position| *self.0.own_position(position)),
+            ),
+            out,
+        );
     }
 
     fn describe(&self, row: usize) -> String {
@@ -240,11 +257,15 @@ impl<G: Member> Features<AnyGame> for Own<G, G::Features> {
 
     fn choices(&self, position: &AnyPosition) -> Vec<(AnyMove, [u32; 3])> {
         let choices = self.1.choices(self.0.own_position(position));
-        choices.into_iter().map(|(played, rows)| (self.0.any_move(played), rows)).collect()
+        choices
+            .into_iter()
+            .map(|(played, rows)| (self.0.any_move(played), rows))
+            .collect()
     }
 
     fn decisions(&self, position: &AnyPosition, played: AnyMove) -> Vec<Decision> {
-        self.1.decisions(self.0.own_position(position), self.0.own_move(played))
+        self.1
+            .decisions(self.0.own_position(position), self.0.own_move(played))
     }
 }
 
@@ -283,7 +304,9 @@ impl Features<AnyGame> for AnyFeatures {
 impl<G: Member> Searcher<AnyGame> for Own<G, G::Searcher> {
     fn search(&mut self, position: &AnyPosition, limits: &Limits) -> Analysis<AnyMove> {
         let Own(game, searcher) = self;
-        searcher.search(game.own_position(position), limits).map_moves(|played| game.any_move(played))
+        searcher
+            .search(game.own_position(position), limits)
+            .map_moves(|played| game.any_move(played))
     }
 
     fn search_with_progress(
@@ -294,7 +317,11 @@ impl<G: Member> Searcher<AnyGame> for Own<G, G::Searcher> {
     ) -> Analysis<AnyMove> {
         let Own(game, searcher) = self;
         let any = |analysis: &Analysis<G::Move>| analysis.map_moves(|played| game.any_move(played));
-        any(&searcher.search_with_progress(game.own_position(position), limits, &mut |report| progress(&any(report))))
+        any(
+            &searcher.search_with_progress(game.own_position(position), limits, &mut |report| {
+                progress(&any(report))
+            }),
+        )
     }
 
     fn forget(&mut self) {

@@ -17,14 +17,23 @@ fn grid(size: usize, rows: &[usize], columns: &str, square: impl Fn(usize) -> St
         );
     }
     svg.extend((0..size * size).map(|index| {
-        format!("<g transform='translate({},{})'>{}</g>", index % size * 10, index / size * 10, square(index))
+        format!(
+            "<g transform='translate({},{})'>{}</g>",
+            index % size * 10,
+            index / size * 10,
+            square(index)
+        )
     }));
     Html(svg + "</svg>")
 }
 
 /// `X`, `O`, `#` and `-` as on a board in text. Any other letter is a square that does not matter.
 fn cell(letter: u8) -> String {
-    let ground = if b"XO#-".contains(&letter) { "#d9b877" } else { "#f1f3f6" };
+    let ground = if b"XO#-".contains(&letter) {
+        "#d9b877"
+    } else {
+        "#f1f3f6"
+    };
     let piece = match letter {
         b'X' => "<circle cx='5' cy='5' r='4' fill='#14181f' />",
         b'O' => "<circle cx='5' cy='5' r='3.8' fill='#fff' stroke='#14181f' stroke-width='.5' />",
@@ -36,7 +45,9 @@ fn cell(letter: u8) -> String {
 
 /// A board in text, with its rows and columns named.
 pub fn board(cells: &str, rows: &[usize], columns: &str) -> Html {
-    grid(rows.len(), rows, columns, |index| cell(cells.as_bytes()[index]))
+    grid(rows.len(), rows, columns, |index| {
+        cell(cells.as_bytes()[index])
+    })
 }
 
 impl Html {
@@ -58,14 +69,25 @@ impl Html {
 /// One way to fill a Reversi pattern, as a number in base 3, with the mover as Black.
 pub fn pattern(squares: &[u32], filling: usize) -> Html {
     let letter = |place: usize| b"O-X"[filling / 3usize.pow(place as u32) % 3];
-    grid(8, &[], "", |index| cell(squares.iter().position(|&square| square as usize == index).map_or(b' ', letter)))
+    grid(8, &[], "", |index| {
+        cell(
+            squares
+                .iter()
+                .position(|&square| square as usize == index)
+                .map_or(b' ', letter),
+        )
+    })
 }
 
 /// Numbers on an 8x8 board: blue above 0 and orange below, at full strength from `most` on.
 pub fn heat_map(values: &[f64], most: f64) -> Html {
     grid(8, &[1, 2, 3, 4, 5, 6, 7, 8], "abcdefgh", |index| {
         let (color, strength) = (
-            if values[index] > 0.0 { "#0072b2" } else { "#d55e00" },
+            if values[index] > 0.0 {
+                "#0072b2"
+            } else {
+                "#d55e00"
+            },
             (values[index].abs() / most).min(1.0).sqrt() * 0.7,
         );
         let number = (values[index] * 10.0).round() / 10.0 + 0.0;

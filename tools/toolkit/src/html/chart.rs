@@ -39,20 +39,45 @@ pub struct Chart {
 }
 
 fn extent(numbers: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
-    let (low, high) = numbers.fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)));
-    let room = if high > low { (high - low) * margin } else { 1.0 };
-    if high >= low { low - room..high + room } else { 0.0..1.0 }
+    let (low, high) = numbers.fold((f64::MAX, f64::MIN), |(low, high), number| {
+        (low.min(number), high.max(number))
+    });
+    let room = if high > low {
+        (high - low) * margin
+    } else {
+        1.0
+    };
+    if high >= low {
+        low - room..high + room
+    } else {
+        0.0..1.0
+    }
 }
 
 impl Chart {
     pub fn new(across: &str, up: &str) -> Chart {
-        Chart { axes: [across, up].map(String::from), series: Vec::new() }
+        Chart {
+            axes: [across, up].map(String::from),
+            series: Vec::new(),
+        }
     }
 
-    fn add(mut self, name: &str, style: Style, points: impl IntoIterator<Item = (f64, f64)>) -> Chart {
-        let points: Points = points.into_iter().filter(|point| point.0.is_finite() && point.1.is_finite()).collect();
+    fn add(
+        mut self,
+        name: &str,
+        style: Style,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Chart {
+        let points: Points = points
+            .into_iter()
+            .filter(|point| point.0.is_finite() && point.1.is_finite())
+            .collect();
         let step = points.len().div_ceil(MOST_POINTS).max(1);
-        self.series.push((name.to_string(), style, points.into_iter().rev().step_by(step).rev().collect()));
+        self.series.push((
+            name.to_string(),
+            style,
+            points.into_iter().rev().step_by(step).rev().collect(),
+        ));
         self
     }
 
@@ -74,8 +99,10 @@ impl Chart {
 
     /// A shaded range, by its place across and its low and high ends.
     pub fn band(self, ranges: &[(f64, f64, f64)]) -> Chart {
-        let (lows, highs) =
-            (ranges.iter().map(|range| (range.0, range.1)), ranges.iter().rev().map(|range| (range.0, range.2)));
+        let (lows, highs) = (
+            ranges.iter().map(|range| (range.0, range.1)),
+            ranges.iter().rev().map(|range| (range.0, range.2)),
+        );
         self.add("", Style::Band, lows.chain(highs))
     }
 
@@ -91,8 +118,9 @@ impl Chart {
                 extent(points().map(|point| point.0), 0.01),
                 extent(points().map(|point| point.1), 0.05),
             )?;
-        let (font, short) =
-            (("sans-serif", 17), |number: &f64| (format!("{number:.6}").parse().unwrap_or(0.0) + 0.0f64).to_string());
+        let (font, short) = (("sans-serif", 17), |number: &f64| {
+            (format!("{number:.6}").parse().unwrap_or(0.0) + 0.0f64).to_string()
+        });
         // Epochs and depths have no halves.
         let is_whole = points().all(|point| point.0.fract() == 0.0);
         chart
@@ -102,7 +130,11 @@ impl Chart {
             .x_labels(7)
             .y_labels(7)
             .x_label_formatter(&|number| {
-                if is_whole && short(number).contains('.') { String::new() } else { short(number) }
+                if is_whole && short(number).contains('.') {
+                    String::new()
+                } else {
+                    short(number)
+                }
             })
             .y_label_formatter(&short)
             .max_light_lines(0)
@@ -113,25 +145,36 @@ impl Chart {
             .draw()?;
         let mut lines = 0;
         for (_, style, points) in &self.series {
-            let (color, dash, points) =
-                (COLORS[lines % COLORS.len()], DASHES[lines % DASHES.len()], points.iter().copied());
+            let (color, dash, points) = (
+                COLORS[lines % COLORS.len()],
+                DASHES[lines % DASHES.len()],
+                points.iter().copied(),
+            );
             match style {
-                Style::Dots => {
-                    chart.draw_series(points.clone().map(|point| Circle::new(point, 2, color.mix(0.35).filled())))?
-                }
-                Style::Marks => {
-                    chart.draw_series(points.clone().map(|point| Circle::new(point, 6, COLORS[1].stroke_width(2))))?
-                }
+                Style::Dots => chart.draw_series(
+                    points
+                        .clone()
+                        .map(|point| Circle::new(point, 2, color.mix(0.35).filled())),
+                )?,
+                Style::Marks => chart.draw_series(
+                    points
+                        .clone()
+                        .map(|point| Circle::new(point, 6, COLORS[1].stroke_width(2))),
+                )?,
                 Style::Guide => chart.draw_series(LineSeries::new(points.clone(), GREY))?,
-                Style::Band => {
-                    chart.draw_series([Polygon::new(points.clone().collect::<Points>(), color.mix(0.18))])?
-                }
+                Style::Band => chart.draw_series([Polygon::new(
+                    points.clone().collect::<Points>(),
+                    color.mix(0.18),
+                )])?,
                 Style::Line if dash == 0 => {
                     chart.draw_series(LineSeries::new(points.clone(), color.stroke_width(2)))?
                 }
-                Style::Line => {
-                    chart.draw_series(DashedLineSeries::new(points.clone(), dash, 4, color.stroke_width(2)))?
-                }
+                Style::Line => chart.draw_series(DashedLineSeries::new(
+                    points.clone(),
+                    dash,
+                    4,
+                    color.stroke_width(2),
+                ))?,
             };
             if *style == Style::Line && points.len() <= 16 {
                 chart.draw_series(points.map(|point| Circle::new(point, 3, color.filled())))?;
@@ -143,16 +186,32 @@ impl Chart {
 
     pub fn draw(&self, caption: &str) -> Html {
         let mut svg = String::new();
-        self.plot(&mut svg).expect("drawing into a string cannot fail");
+        self.plot(&mut svg)
+            .expect("drawing into a string cannot fail");
         let key = |(index, series): (usize, &(String, Style, Points))| {
-            let (RGBColor(red, green, blue), dash) = (COLORS[index % COLORS.len()], DASHES[index % DASHES.len()]);
-            let dashes = if dash > 0 { format!("stroke-dasharray=\"{dash} 4\"") } else { String::new() };
+            let (RGBColor(red, green, blue), dash) =
+                (COLORS[index % COLORS.len()], DASHES[index % DASHES.len()]);
+            let dashes = if dash > 0 {
+                format!("stroke-dasharray=\"{dash} 4\"")
+            } else {
+                String::new()
+            };
             let sample = format!(
                 "<svg viewBox=\"0 0 26 10\"><path d=\"M0 5H26\" stroke=\"rgb({red},{green},{blue})\" stroke-width=\"3\" {dashes}/></svg>"
             );
-            if series.0.is_empty() { String::new() } else { format!("<span>{sample} {}</span>", escape(&series.0)) }
+            if series.0.is_empty() {
+                String::new()
+            } else {
+                format!("<span>{sample} {}</span>", escape(&series.0))
+            }
         };
-        let legend: String = self.series.iter().filter(|series| series.1 == Style::Line).enumerate().map(key).collect();
+        let legend: String = self
+            .series
+            .iter()
+            .filter(|series| series.1 == Style::Line)
+            .enumerate()
+            .map(key)
+            .collect();
         Html(format!("{svg}<div class=legend>{legend}</div>")).captioned(caption)
     }
 }

@@ -5,7 +5,11 @@ use evalsmith_models::Output;
 use std::path::Path;
 
 pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }
 
 /// Markup that is safe to put in a page.
@@ -14,17 +18,30 @@ pub struct Html(pub(crate) String);
 impl Html {
     pub fn captioned(self, caption: &str) -> Html {
         let caption = escape(caption);
-        let picture = self.0.replacen("<svg", &format!("<svg aria-label=\"{caption}\""), 1);
-        Html(format!("<figure>{picture}<figcaption>{caption}</figcaption></figure>"))
+        let picture = self
+            .0
+            .replacen("<svg", &format!("<svg aria-label=\"{caption}\""), 1);
+        Html(format!(
+            "<figure>{picture}<figcaption>{caption}</figcaption></figure>"
+        ))
     }
 
     pub fn with_link(self, text: &str, address: &str) -> Html {
-        Html(format!("<div>{}<a href=\"{}\">{}</a></div>", self.0, escape(address), escape(text)))
+        Html(format!(
+            "<div>{}<a href=\"{}\">{}</a></div>",
+            self.0,
+            escape(address),
+            escape(text)
+        ))
     }
 
     /// With a line to copy below it.
     pub fn with_command(self, command: &str) -> Html {
-        Html(format!("<div>{}<code>{}</code></div>", self.0, escape(command)))
+        Html(format!(
+            "<div>{}<code>{}</code></div>",
+            self.0,
+            escape(command)
+        ))
     }
 }
 
@@ -41,7 +58,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(title: &str) -> Page {
-        Page { title: escape(title), body: String::new(), script: None }
+        Page {
+            title: escape(title),
+            body: String::new(),
+            script: None,
+        }
     }
 
     fn add(&mut self, tag: &str, text: &str) -> &mut Page {
@@ -73,7 +94,11 @@ impl Page {
 
     /// What to do next, with a command to copy.
     pub fn next(&mut self, text: &str, command: &str) -> &mut Page {
-        self.body += &format!("<div class=next><p>{}</p><code>{}</code></div>\n", escape(text), escape(command));
+        self.body += &format!(
+            "<div class=next><p>{}</p><code>{}</code></div>\n",
+            escape(text),
+            escape(command)
+        );
         self
     }
 
@@ -84,19 +109,48 @@ impl Page {
 
     /// The headline figures, each with its name.
     pub fn figures(&mut self, figures: &[(&str, String)]) -> &mut Page {
-        let figure =
-            |(name, value): &(&str, String)| format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(name), escape(value));
-        self.body += &format!("<dl>{}</dl>\n", figures.iter().map(figure).collect::<String>());
+        let figure = |(name, value): &(&str, String)| {
+            format!(
+                "<div><dt>{}</dt><dd>{}</dd></div>",
+                escape(name),
+                escape(value)
+            )
+        };
+        self.body += &format!(
+            "<dl>{}</dl>\n",
+            figures.iter().map(figure).collect::<String>()
+        );
         self
     }
 
-    pub fn table<Row: AsRef<[String]>>(&mut self, header: &[&str], rows: impl IntoIterator<Item = Row>) -> &mut Page {
+    pub fn table<Row: AsRef<[String]>>(
+        &mut self,
+        header: &[&str],
+        rows: impl IntoIterator<Item = Row>,
+    ) -> &mut Page {
         let rows = Vec::from_iter(rows);
-        let has_long_cell = rows.iter().flat_map(AsRef::as_ref).any(|cell| cell.chars().count() > NARROW_CELL);
+        let has_long_cell = rows
+            .iter()
+            .flat_map(AsRef::as_ref)
+            .any(|cell| cell.chars().count() > NARROW_CELL);
         let is_wide = header.len() > if has_long_cell { 2 } else { NARROW_COLUMNS };
-        let head: String = header.iter().map(|name| format!("<th>{}</th>", escape(name))).collect();
-        let cell = |(cell, name): (&String, &&str)| format!("<td data-name=\"{}\">{}</td>", escape(name), escape(cell));
-        let row = |row: &Row| format!("<tr>{}</tr>", row.as_ref().iter().zip(header).map(cell).collect::<String>());
+        let head: String = header
+            .iter()
+            .map(|name| format!("<th>{}</th>", escape(name)))
+            .collect();
+        let cell = |(cell, name): (&String, &&str)| {
+            format!("<td data-name=\"{}\">{}</td>", escape(name), escape(cell))
+        };
+        let row = |row: &Row| {
+            format!(
+                "<tr>{}</tr>",
+                row.as_ref()
+                    .iter()
+                    .zip(header)
+                    .map(cell)
+                    .collect::<String>()
+            )
+        };
         self.body += &format!(
             "<div class=scroll><table{}><thead><tr>{head}</tr></thead>{}</table></div>\n",
             if is_wide { " class=wide" } else { "" },
@@ -106,7 +160,11 @@ impl Page {
     }
 
     /// Pictures side by side, as many as fit. `size` is `charts`, `boards` or `patterns`.
-    pub fn gallery(&mut self, size: &'static str, pictures: impl IntoIterator<Item = Html>) -> &mut Page {
+    pub fn gallery(
+        &mut self,
+        size: &'static str,
+        pictures: impl IntoIterator<Item = Html>,
+    ) -> &mut Page {
         self.body += &format!(
             "<div class=\"gallery {size}\">{}</div>\n",
             pictures.into_iter().map(|html| html.0).collect::<String>()
@@ -115,9 +173,19 @@ impl Page {
     }
 
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        let Page { title, body, script } = self;
-        let scripts = if script.is_some() { "; script-src 'unsafe-inline'" } else { "" };
-        let script = script.map(|code| format!("<script>\n{code}</script>")).unwrap_or_default();
+        let Page {
+            title,
+            body,
+            script,
+        } = self;
+        let scripts = if script.is_some() {
+            "; script-src 'unsafe-inline'"
+        } else {
+            ""
+        };
+        let script = script
+            .map(|code| format!("<script>\n{code}</script>"))
+            .unwrap_or_default();
         let html = format!(
             "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width,initial-scale=1\">\n\
              <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:{scripts}\">\n\

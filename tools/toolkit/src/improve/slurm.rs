@@ -8,13 +8,23 @@ use std::process::{Command, Stdio};
 
 /// Variables that would filter a listing, change what a job is, or pass on the identity of the job that we run in.
 /// Others, such as `SBATCH_ACCOUNT`, are the user's wish.
-const UNSET: [&str; 6] = ["SQUEUE_", "SCANCEL_", "SCONTROL_", "SLURM_ARRAY_", "SBATCH_ARRAY_INX", "SBATCH_WAIT"];
+const UNSET: [&str; 6] = [
+    "SQUEUE_",
+    "SCANCEL_",
+    "SCONTROL_",
+    "SLURM_ARRAY_",
+    "SBATCH_ARRAY_INX",
+    "SBATCH_WAIT",
+];
 
 /// One of Slurm's commands, which the environment cannot mislead.
 pub(super) fn command(name: &str) -> Command {
     let mut command = Command::new(name);
     for (variable, _) in env::vars_os() {
-        if UNSET.iter().any(|prefix| variable.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+        if UNSET
+            .iter()
+            .any(|prefix| variable.as_encoded_bytes().starts_with(prefix.as_bytes()))
+        {
             command.env_remove(variable);
         }
     }
@@ -25,9 +35,17 @@ pub(super) fn command(name: &str) -> Command {
 pub(super) fn run(command: &mut Command, report: Reporter) -> Result<String, Error> {
     let name = command.get_program().to_string_lossy().into_owned();
     let failed = |cause: String| Error::new(cause).with_kind(ErrorKind::Program);
-    let unstarted = |error| failed(format!("cannot start {name}; is this a node of a Slurm cluster? ({error})"));
-    let mut child =
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(unstarted)?;
+    let unstarted = |error| {
+        failed(format!(
+            "cannot start {name}; is this a node of a Slurm cluster? ({error})"
+        ))
+    };
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(unstarted)?;
     let stderr = BufReader::new(child.stderr.take().expect("stderr is piped"));
     let (output, said) = std::thread::scope(|scope| {
         let output = scope.spawn(|| child.wait_with_output());
@@ -36,20 +54,32 @@ pub(super) fn run(command: &mut Command, report: Reporter) -> Result<String, Err
                 report(Progress::Warning(line));
             }
         };
-        let said: Vec<String> = stderr.lines().map_while(Result::ok).inspect(pass_on).collect();
+        let said: Vec<String> = stderr
+            .lines()
+            .map_while(Result::ok)
+            .inspect(pass_on)
+            .collect();
         (output.join().expect("waiting does not panic"), said)
     });
     match output.map_err(unstarted)? {
-        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        output if output.status.success() => {
+            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        }
         _ => Err(failed(format!("{name} failed: {}", said.join("\n")))),
     }
 }
 
 /// The user's jobs in the queue whose names end in `tag`.
 pub(super) fn queued(tag: &str, report: Reporter) -> Result<Vec<String>, Error> {
-    let listing = run(command("squeue").args(["--me", "--all", "--noheader", "--format=%F %j"]), report)?;
+    let listing = run(
+        command("squeue").args(["--me", "--all", "--noheader", "--format=%F %j"]),
+        report,
+    )?;
     let ours = listing.lines().filter(|line| line.ends_with(tag));
-    let mut ids: Vec<String> = ours.filter_map(|line| line.split(' ').next()).map(str::to_string).collect();
+    let mut ids: Vec<String> = ours
+        .filter_map(|line| line.split(' ').next())
+        .map(str::to_string)
+        .collect();
     ids.sort();
     ids.dedup();
     Ok(ids)
@@ -68,11 +98,26 @@ impl Capacity {
     pub(super) fn ask(report: Reporter) -> Result<Capacity, Error> {
         let config = run(command("scontrol").args(["show", "config"]), report)?;
         let setting = |name: &str, default: u64| {
-            let value = |line: &str| line.strip_prefix(name)?.trim_start().strip_prefix('=')?.trim().parse().ok();
+            let value = |line: &str| {
+                line.strip_prefix(name)?
+                    .trim_start()
+                    .strip_prefix('=')?
+                    .trim()
+                    .parse()
+                    .ok()
+            };
             config.lines().find_map(value).unwrap_or(default)
         };
-        let every_job = ["--all", "--array", "--states=all", "--noheader", "--format=%i"];
-        let jobs = run(command("squeue").args(every_job), report)?.lines().count() as u64;
+        let every_job = [
+            "--all",
+            "--array",
+            "--states=all",
+            "--noheader",
+            "--format=%i",
+        ];
+        let jobs = run(command("squeue").args(every_job), report)?
+            .lines()
+            .count() as u64;
         Ok(Capacity {
             array_size: setting("MaxArraySize", 1001),
             free_jobs: setting("MaxJobCount", 10_000).saturating_sub(jobs),
@@ -86,7 +131,11 @@ pub(super) fn ranges(numbers: &[u64]) -> String {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     };
-    numbers.chunk_by(|one, next| one + 1 == *next).map(range).collect::<Vec<_>>().join(",")
+    numbers
+        .chunk_by(|one, next| one + 1 == *next)
+        .map(range)
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 #[cfg(test)]

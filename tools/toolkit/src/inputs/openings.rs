@@ -13,7 +13,9 @@ pub fn read_openings(
     encoding: Option<&str>,
     report: Reporter,
 ) -> Result<Vec<Line<AnyGame>>, Error> {
-    let Some(path) = path else { return Ok(Vec::new()) };
+    let Some(path) = path else {
+        return Ok(Vec::new());
+    };
     let mut input = Input::new(path);
     input.encoding = encoding.map(str::to_string);
     let mut options = ReadOptions::default();
@@ -23,8 +25,14 @@ pub fn read_openings(
         openings.push(record.line);
         Ok(())
     })?;
-    match openings.iter().position(|line| game.result(line.end()).is_some()) {
-        Some(index) => Err(Error::at(path.display(), format!("opening {} is a finished game", index + 1))),
+    match openings
+        .iter()
+        .position(|line| game.result(line.end()).is_some())
+    {
+        Some(index) => Err(Error::at(
+            path.display(),
+            format!("opening {} is a finished game", index + 1),
+        )),
         None => Ok(openings),
     }
 }
@@ -50,17 +58,27 @@ impl<'a> Openings<'a> {
     }
 
     pub fn path(self) -> Option<&'a Path> {
-        if let Openings::File(path) = self { Some(path) } else { None }
+        if let Openings::File(path) = self {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     /// The lines for a match's plan, in which none stands for the built-in ones.
-    pub fn read(self, game: &AnyGame, encoding: Option<&str>, report: Reporter) -> Result<Vec<Line<AnyGame>>, Error> {
+    pub fn read(
+        self,
+        game: &AnyGame,
+        encoding: Option<&str>,
+        report: Reporter,
+    ) -> Result<Vec<Line<AnyGame>>, Error> {
         let listed = read_openings(game, self.path(), encoding, report)?;
         match self {
             Openings::Start => Ok(vec![Line::new(game.start())]),
-            Openings::File(path) if listed.is_empty() => {
-                Err(Error::at(path.display(), "it has no openings; --openings none plays from the usual start"))
-            }
+            Openings::File(path) if listed.is_empty() => Err(Error::at(
+                path.display(),
+                "it has no openings; --openings none plays from the usual start",
+            )),
             _ => Ok(listed),
         }
     }

@@ -29,7 +29,11 @@ impl Source {
 
     /// The inputs at its paths, or else `defaults`. A public archive is fetched first, and each has to be readable.
     pub fn inputs(&self, defaults: Vec<Input>, report: Reporter) -> Result<Vec<Input>, Error> {
-        let named = if self.paths.is_empty() { defaults } else { self.paths.iter().map(Input::new).collect() };
+        let named = if self.paths.is_empty() {
+            defaults
+        } else {
+            self.paths.iter().map(Input::new).collect()
+        };
         let mut inputs = Vec::new();
         for input in named {
             for path in locate(&input.path, &self.cancel, report)? {

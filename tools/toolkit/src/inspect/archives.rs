@@ -47,9 +47,19 @@ struct Counter {
 impl Counter {
     fn add<G: Game>(&mut self, game: &G, record: &Record<G>) {
         let counts = &mut self.counts;
-        let passes = record.line.moves().iter().filter(|&&played| Some(played) == game.pass()).count();
+        let passes = record
+            .line
+            .moves()
+            .iter()
+            .filter(|&&played| Some(played) == game.pass())
+            .count();
         let forfeit = record.forfeit.filter(|&played| Some(played) != game.pass());
-        let hash = record.line.positions().iter().map(|position| game.hash(position)).fold(0, mix);
+        let hash = record
+            .line
+            .positions()
+            .iter()
+            .map(|position| game.hash(position))
+            .fold(0, mix);
         counts.games += 1;
         counts.distinct += u64::from(self.keys.insert(record.line.key(game)));
         counts.distinct_as_written += u64::from(self.hashes.insert(hash));
@@ -91,7 +101,10 @@ impl Counter {
         counts.rejected += found.rejected;
         counts.bad_files += found.bad_files;
         counts.other_files += found.other_files;
-        found.skipped.into_iter().for_each(|(cause, count)| *counts.skipped.entry(cause).or_default() += count);
+        found
+            .skipped
+            .into_iter()
+            .for_each(|(cause, count)| *counts.skipped.entry(cause).or_default() += count);
         let spans = counts.trusted_from.into_iter().chain(found.trusted_from);
         counts.trusted_from = spans.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
     }
@@ -100,8 +113,14 @@ impl Counter {
 /// The game to assume where the files do not say. A size or a rule alone means the first game that has a choice of them.
 fn assumed_game(wanted: &Wanted) -> Result<AnyGame, Error> {
     let has_choice = wanted.size.is_some() || wanted.rule.is_some();
-    let first = AnyGame::list().find(|about| !has_choice || about.sizes.is_some()).map(|about| about.name);
-    AnyGame::new(wanted.game.as_deref().or(first).unwrap_or_default(), wanted.size, wanted.rule.as_deref())
+    let first = AnyGame::list()
+        .find(|about| !has_choice || about.sizes.is_some())
+        .map(|about| about.name);
+    AnyGame::new(
+        wanted.game.as_deref().or(first).unwrap_or_default(),
+        wanted.size,
+        wanted.rule.as_deref(),
+    )
 }
 
 /// The games that an input's files are for, as far as they are wanted and supported.
@@ -113,7 +132,11 @@ fn games_in(input: &Input, wanted: &Wanted) -> Result<Vec<AnyGame>, Error> {
         _ => survey(input, wanted)?,
     };
     let is_wanted = |game: &AnyGame| wanted.game.as_ref().is_none_or(|name| name == game.name());
-    Ok(variants.iter().filter_map(|variant| AnyGame::named(variant).ok()).filter(is_wanted).collect())
+    Ok(variants
+        .iter()
+        .filter_map(|variant| AnyGame::named(variant).ok())
+        .filter(is_wanted)
+        .collect())
 }
 
 /// Each game that the inputs hold, with an input that gives its records. What `wanted` leaves open, each file decides.
@@ -121,14 +144,21 @@ pub fn by_game(inputs: &[Input], wanted: &Wanted) -> Result<Vec<(AnyGame, Input)
     let assumed = assumed_game(wanted)?;
     let is_named = wanted.game.is_some() || wanted.size.is_some() || wanted.rule.is_some();
     let rule = wanted.rule.as_deref().map(str::to_lowercase);
-    let wanted = Wanted { game: is_named.then(|| assumed.name().to_string()), size: wanted.size, rule };
+    let wanted = Wanted {
+        game: is_named.then(|| assumed.name().to_string()),
+        size: wanted.size,
+        rule,
+    };
     let mut sorted = Vec::new();
     for input in inputs {
         let mut games = games_in(input, &wanted)?;
         games.extend(games.is_empty().then_some(assumed));
         let mut input = input.clone();
         let variants = games.iter().map(AnyGame::variant).collect();
-        input.sorting = (games.len() > 1).then(|| Sorting { wanted: wanted.clone(), variants });
+        input.sorting = (games.len() > 1).then(|| Sorting {
+            wanted: wanted.clone(),
+            variants,
+        });
         sorted.extend(games.into_iter().map(|game| (game, input.clone())));
     }
     Ok(sorted)

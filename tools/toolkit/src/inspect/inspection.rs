@@ -38,7 +38,13 @@ pub struct ModelFacts {
 
 impl ModelFacts {
     pub fn of(model: Model) -> ModelFacts {
-        let Model { provenance, weights, sha256, bytes, .. } = model;
+        let Model {
+            provenance,
+            weights,
+            sha256,
+            bytes,
+            ..
+        } = model;
         ModelFacts {
             game: provenance.game,
             kind: weights.kind(),
@@ -59,7 +65,9 @@ impl ModelFacts {
 
 /// Whether a path names a model. A damaged one has to be refused as a model, so its extension counts too.
 pub fn is_model(path: &Path) -> bool {
-    let has_extension = path.extension().is_some_and(|found| found == "esm" || found == "npz");
+    let has_extension = path
+        .extension()
+        .is_some_and(|found| found == "esm" || found == "npz");
     shipped_models().iter().any(|name| Path::new(name) == path)
         || FileKind::of(path).map_or(has_extension, |kind| kind == FileKind::Model)
 }

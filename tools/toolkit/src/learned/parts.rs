@@ -14,7 +14,13 @@ pub struct Seen {
 pub fn seen<G: Game>(game: &G, features: &G::Features, position: &G::Position) -> Seen {
     let (mut extracted, ply) = (Extracted::default(), game.ply(position));
     features.extract(&[*position], &mut extracted);
-    Seen { moment: Moment { stage: features.stage(ply), ply }, features: extracted.in_regions(0).collect() }
+    Seen {
+        moment: Moment {
+            stage: features.stage(ply),
+            ply,
+        },
+        features: extracted.in_regions(0).collect(),
+    }
 }
 
 /// A model in floating point, in which a small change to the features is not lost to rounding.
@@ -47,18 +53,26 @@ impl<'a> Worths<'a> {
     pub fn of_rows(&self, positions: &[Seen]) -> Vec<f64> {
         let stage = positions[0].moment.stage;
         match self {
-            Worths::Tables(tables) => {
-                tables.stages[stage].iter().map(|&weight| f64::from(weight) / f64::from(tables.steps)).collect()
-            }
+            Worths::Tables(tables) => tables.stages[stage]
+                .iter()
+                .map(|&weight| f64::from(weight) / f64::from(tables.steps))
+                .collect(),
             Worths::Net(net) => {
-                let slopes = positions.iter().map(|seen| net.score_and_slopes(seen.moment, &seen.features).1);
+                let slopes = positions
+                    .iter()
+                    .map(|seen| net.score_and_slopes(seen.moment, &seen.features).1);
                 let add = |sums: Vec<f32>, slopes: Vec<f32>| {
-                    sums.iter().zip(slopes).map(|(sum, slope)| sum + slope).collect()
+                    sums.iter()
+                        .zip(slopes)
+                        .map(|(sum, slope)| sum + slope)
+                        .collect()
                 };
                 let (slopes, network) = (slopes.reduce(add).unwrap_or_default(), net.network());
                 let worth = |row: usize| {
-                    let terms =
-                        network.embedding(stage, row).zip(&slopes).map(|(number, slope)| f32::from(number) * slope);
+                    let terms = network
+                        .embedding(stage, row)
+                        .zip(&slopes)
+                        .map(|(number, slope)| f32::from(number) * slope);
                     f64::from(terms.sum::<f32>()) / positions.len() as f64
                 };
                 (0..network.plan().dimensions.rows).map(worth).collect()
@@ -68,16 +82,29 @@ impl<'a> Worths<'a> {
 
     /// The position's features by kind, each with what the score would lose without it.
     pub fn of_kinds(&self, seen: &Seen, describe: &dyn Fn(usize) -> String) -> Vec<(String, f64)> {
-        let kind =
-            |&(_, row, _): &(u8, u32, f32)| describe(row as usize).split(':').next().unwrap_or_default().to_string();
+        let kind = |&(_, row, _): &(u8, u32, f32)| {
+            describe(row as usize)
+                .split(':')
+                .next()
+                .unwrap_or_default()
+                .to_string()
+        };
         let kinds: Vec<String> = seen.features.iter().map(kind).collect();
         let whole = self.score(seen.moment, &seen.features);
         let without = |kind: &String| {
-            let others: Vec<_> =
-                seen.features.iter().zip(&kinds).filter(|pair| pair.1 != kind).map(|pair| *pair.0).collect();
+            let others: Vec<_> = seen
+                .features
+                .iter()
+                .zip(&kinds)
+                .filter(|pair| pair.1 != kind)
+                .map(|pair| *pair.0)
+                .collect();
             (kind.clone(), whole - self.score(seen.moment, &others))
         };
-        let distinct = kinds.iter().enumerate().filter(|(index, kind)| !kinds[..*index].contains(kind));
+        let distinct = kinds
+            .iter()
+            .enumerate()
+            .filter(|(index, kind)| !kinds[..*index].contains(kind));
         distinct.map(|(_, kind)| without(kind)).collect()
     }
 }

@@ -25,10 +25,18 @@ fn weights_file(index: usize) -> String {
 fn drop_folders(site: &mut Site) {
     for index in 0..site.own_models {
         let path = site.models[index].name.clone();
-        let name = Path::new(&path).file_name().map_or(path.as_str().into(), |name| name.to_string_lossy());
-        let is_free = |own: &String| *own == path || site.models.iter().all(|model| model.name != *own);
-        let names = [name.to_string()].into_iter().chain((2..).map(|number| format!("{name} ({number})")));
-        site.models[index].name = names.into_iter().find(is_free).expect("some number is free");
+        let name = Path::new(&path)
+            .file_name()
+            .map_or(path.as_str().into(), |name| name.to_string_lossy());
+        let is_free =
+            |own: &String| *own == path || site.models.iter().all(|model| model.name != *own);
+        let names = [name.to_string()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{name} ({number})")));
+        site.models[index].name = names
+            .into_iter()
+            .find(is_free)
+            .expect("some number is free");
     }
 }
 
@@ -36,16 +44,33 @@ fn drop_folders(site: &mut Site) {
 pub fn write_page(mut site: Site, folder: &Path) -> Result<usize, Error> {
     drop_folders(&mut site);
     let models = || site.models.iter().enumerate();
-    let weights: Map<_, _> = models().map(|(index, model)| (model.name.clone(), weights_file(index).into())).collect();
+    let weights: Map<_, _> = models()
+        .map(|(index, model)| (model.name.clone(), weights_file(index).into()))
+        .collect();
     // The manifest is first, so that an interrupted run leaves a folder that is known for ours.
-    let mut files = vec![(MANIFEST.to_string(), site.manifest(Some(weights.into())).to_string().into_bytes())];
-    files.extend(FILES.iter().map(|file| (file.0.to_string(), file.1.to_vec())));
-    files.extend(models().map(|(index, model)| (weights_file(index), botzone::pack(&model.weights))));
+    let mut files = vec![(
+        MANIFEST.to_string(),
+        site.manifest(Some(weights.into())).to_string().into_bytes(),
+    )];
+    files.extend(
+        FILES
+            .iter()
+            .map(|file| (file.0.to_string(), file.1.to_vec())),
+    );
+    files.extend(
+        models().map(|(index, model)| (weights_file(index), botzone::pack(&model.weights))),
+    );
 
-    let earlier = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    let earlier_models =
-        earlier.filter(|own| own["evalsmith"].is_u64()).and_then(|own| Some(own["weights"].as_object()?.len()));
-    let taken = files.iter().map(|file| folder.join(&file.0)).find(|path| path.symlink_metadata().is_ok());
+    let earlier = fs::read(folder.join(MANIFEST))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    let earlier_models = earlier
+        .filter(|own| own["evalsmith"].is_u64())
+        .and_then(|own| Some(own["weights"].as_object()?.len()));
+    let taken = files
+        .iter()
+        .map(|file| folder.join(&file.0))
+        .find(|path| path.symlink_metadata().is_ok());
     if let (None, Some(path)) = (earlier_models, taken) {
         return Err(Error::at(
             path.display(),
@@ -53,8 +78,12 @@ pub fn write_page(mut site: Site, folder: &Path) -> Result<usize, Error> {
         ));
     }
     fs::create_dir_all(folder).map_err(|error| Error::io(folder.display(), error))?;
-    files.iter().try_for_each(|(name, bytes)| Output::save(&folder.join(name), bytes))?;
-    for stale in (site.models.len()..earlier_models.unwrap_or(0)).map(|index| folder.join(weights_file(index))) {
+    files
+        .iter()
+        .try_for_each(|(name, bytes)| Output::save(&folder.join(name), bytes))?;
+    for stale in (site.models.len()..earlier_models.unwrap_or(0))
+        .map(|index| folder.join(weights_file(index)))
+    {
         // The user may have removed it already.
         let _ = fs::remove_file(stale);
     }

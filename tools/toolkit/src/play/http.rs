@@ -30,7 +30,13 @@ pub fn serve(listener: &TcpListener, port: u16, site: &Site) {
         // A tab that has been closed wants no reply, so a failure to send one is no fault.
         for mut stream in listener.incoming().flatten() {
             if open.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
-                let _ = refuse(&mut stream, ("503 Service Unavailable", "the server is busy; try again".into()));
+                let _ = refuse(
+                    &mut stream,
+                    (
+                        "503 Service Unavailable",
+                        "the server is busy; try again".into(),
+                    ),
+                );
                 continue;
             }
             open.fetch_add(1, Ordering::Relaxed);
@@ -63,14 +69,19 @@ fn converse(mut stream: &TcpStream, port: u16, site: &Site) -> io::Result<()> {
 /// Closing with some of the request unread would reset the connection, and lose the reply.
 fn drain(stream: &TcpStream, stop: &AtomicBool) {
     let mut rest = stream.take(16 << 20);
-    let is_silence = |error: io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
-    while io::copy(&mut rest, &mut io::sink()).is_err_and(is_silence) && !stop.load(Ordering::Relaxed) {}
+    let is_silence =
+        |error: io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+    while io::copy(&mut rest, &mut io::sink()).is_err_and(is_silence)
+        && !stop.load(Ordering::Relaxed)
+    {}
     stop.store(true, Ordering::Relaxed);
 }
 
 /// A reply of no stated length ends with its connection.
 pub(super) fn head(status: &str, kind: &str, length: Option<usize>) -> String {
-    let length = length.map(|length| format!("Content-Length: {length}\r\n")).unwrap_or_default();
+    let length = length
+        .map(|length| format!("Content-Length: {length}\r\n"))
+        .unwrap_or_default();
     format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\n{length}Connection: close\r\nCache-Control: no-store\r\n\
          X-Content-Type-Options: nosniff\r\nContent-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'\r\n\r\n"
@@ -82,7 +93,8 @@ struct DeadlineReader<'a>(&'a TcpStream, Instant);
 
 impl Read for DeadlineReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
+        self.0
+            .set_read_timeout(Some(self.1.saturating_duration_since(Instant::now())))?;
         self.0.read(buffer)
     }
 }
@@ -103,11 +115,17 @@ pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, 
         read_more(&mut bytes)?;
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
-        let start = match request.parse(&bytes).map_err(|error| bad(&format!("the request is malformed: {error}")))? {
+        let start = match request
+            .parse(&bytes)
+            .map_err(|error| bad(&format!("the request is malformed: {error}")))?
+        {
             httparse::Status::Complete(start) => start,
             httparse::Status::Partial if bytes.len() < MOST_HEAD => continue,
             httparse::Status::Partial => {
-                return Err(("431 Request Header Fields Too Large", "the headers are too long".into()));
+                return Err((
+                    "431 Request Header Fields Too Large",
+                    "the headers are too long".into(),
+                ));
             }
         };
         let values = |name: &'static str| {
@@ -118,7 +136,11 @@ pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, 
                 .map(|header| header.value)
         };
         let is_own = |scheme: &str, value: &[u8]| {
-            let port = if port == 80 { String::new() } else { format!(":{port}") };
+            let port = if port == 80 {
+                String::new()
+            } else {
+                format!(":{port}")
+            };
             ["127.0.0.1", "localhost"]
                 .iter()
                 .any(|host| value.eq_ignore_ascii_case(format!("{scheme}{host}{port}").as_bytes()))
@@ -128,21 +150,47 @@ pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, 
             || !values("host").all(|host| is_own("", host))
             || !values("origin").all(|origin| is_own("http://", origin))
         {
-            return Err(("403 Forbidden", format!("only the page at http://127.0.0.1:{port}/ is served")));
+            return Err((
+                "403 Forbidden",
+                format!("only the page at http://127.0.0.1:{port}/ is served"),
+            ));
         }
-        let length = values("content-length")
-            .next()
-            .map_or(Some(0), |length| str::from_utf8(length).ok()?.parse::<usize>().ok());
+        let length = values("content-length").next().map_or(Some(0), |length| {
+            str::from_utf8(length).ok()?.parse::<usize>().ok()
+        });
         let length = length.ok_or_else(|| bad("the length is malformed"))?;
-        let path = request.path.unwrap_or_default().split('?').next().unwrap_or_default();
-        let most = MOST_BODY + if path == ENGINE { evalsmith_page::MOST_FILE } else { 0 };
+        let path = request
+            .path
+            .unwrap_or_default()
+            .split('?')
+            .next()
+            .unwrap_or_default();
+        let most = MOST_BODY
+            + if path == ENGINE {
+                evalsmith_page::MOST_FILE
+            } else {
+                0
+            };
         if length > most {
-            return Err(("413 Content Too Large", format!("a request may have {most} bytes")));
+            return Err((
+                "413 Content Too Large",
+                format!("a request may have {most} bytes"),
+            ));
         }
-        break ((request.method.unwrap_or_default().to_string(), path.to_string()), start..start + length);
+        break (
+            (
+                request.method.unwrap_or_default().to_string(),
+                path.to_string(),
+            ),
+            start..start + length,
+        );
     };
     while bytes.len() < body.end {
         read_more(&mut bytes)?;
     }
-    Ok(Request { method: route.0, path: route.1, body: bytes[body].to_vec() })
+    Ok(Request {
+        method: route.0,
+        path: route.1,
+        body: bytes[body].to_vec(),
+    })
 }

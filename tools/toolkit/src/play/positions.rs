@@ -41,24 +41,32 @@ enum Want {
 
 impl Site {
     pub fn position(&self, body: &[u8]) -> Result<Value, Error> {
-        let request: Request =
-            serde_json::from_slice(body).map_err(|error| Error::at("the request is malformed", error))?;
+        let request: Request = serde_json::from_slice(body)
+            .map_err(|error| Error::at("the request is malformed", error))?;
         let model = self.model(&request.model)?;
         let free = self.turns.iter().find_map(|turn| turn.try_lock().ok());
-        let _turn = free.unwrap_or_else(|| self.turns[0].lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn =
+            free.unwrap_or_else(|| self.turns[0].lock().unwrap_or_else(PoisonError::into_inner));
         position(&AnyGame::named(&request.game)?, model, &request)
     }
 }
 
 fn position(game: &AnyGame, model: &Model, request: &Request) -> Result<Value, Error> {
-    let (evaluator, mut line) =
-        (model.evaluator(game)?, Line::replay(game, game.start(), &game.parse_moves(&request.moves)?)?);
+    let (evaluator, mut line) = (
+        model.evaluator(game)?,
+        Line::replay(game, game.start(), &game.parse_moves(&request.moves)?)?,
+    );
     line.pass_if_forced(game);
-    let mut limits = Limits::time(Duration::from_millis(request.time.unwrap_or(MOST_TIME).min(MOST_TIME)));
+    let mut limits = Limits::time(Duration::from_millis(
+        request.time.unwrap_or(MOST_TIME).min(MOST_TIME),
+    ));
     (limits.depth, limits.exact_within) = (request.depth, 0);
     let searcher = || game.searcher(&evaluator, &SearchOptions::default());
     if request.want == Want::Move
-        && searcher()?.search(line.end(), &limits).best.is_some_and(|best| line.push(game, best))
+        && searcher()?
+            .search(line.end(), &limits)
+            .best
+            .is_some_and(|best| line.push(game, best))
     {
         line.pass_if_forced(game);
     }
@@ -70,12 +78,16 @@ fn position(game: &AnyGame, model: &Model, request: &Request) -> Result<Value, E
     };
     let describe = |played: AnyMove| {
         let squares = game.coordinates(played);
-        let squares: Vec<i32> =
-            squares.chunks(2).filter(|place| place[0] >= 0).map(|place| place[1] * size as i32 + place[0]).collect();
+        let squares: Vec<i32> = squares
+            .chunks(2)
+            .filter(|place| place[0] >= 0)
+            .map(|place| place[1] * size as i32 + place[0])
+            .collect();
         json!({ "text": game.move_text(played), "squares": squares })
     };
     let played = |(position, &played): (&AnyPosition, &AnyMove)| json!({ "move": describe(played), "by": game.to_move(position).name() });
-    let for_black = |position: &AnyPosition, score: f32| score * game.to_move(position).sign() as f32 + 0.0;
+    let for_black =
+        |position: &AnyPosition, score: f32| score * game.to_move(position).sign() as f32 + 0.0;
     Ok(json!({
         "name": game.name(), "size": size, "rows": Vec::from_iter((0..size).map(|y| game.row_number(y))), "cells": game.board_text(end)[..size * size],
         "toMove": game.to_move(end).name(), "legal": Value::from_iter(game.legal_moves(end).into_iter().map(describe)),

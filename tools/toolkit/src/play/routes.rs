@@ -24,7 +24,9 @@ struct Stream<'a> {
 
 impl Stream<'_> {
     fn send(&self, line: &Value) -> io::Result<()> {
-        self.out.borrow_mut().write_all(format!("{line}\n").as_bytes())
+        self.out
+            .borrow_mut()
+            .write_all(format!("{line}\n").as_bytes())
     }
 }
 
@@ -40,7 +42,10 @@ impl Host for Stream<'_> {
     }
 
     fn progress(&self, result: &Value) {
-        self.stop.fetch_or(self.send(&json!({ "progress": result })).is_err(), Ordering::Relaxed);
+        self.stop.fetch_or(
+            self.send(&json!({ "progress": result })).is_err(),
+            Ordering::Relaxed,
+        );
     }
 }
 
@@ -49,7 +54,12 @@ fn send(out: &mut dyn Write, status: &str, kind: &str, body: &[u8]) -> io::Resul
 }
 
 pub(super) fn refuse(out: &mut dyn Write, (status, error): Refusal) -> io::Result<()> {
-    send(out, status, JSON, json!({ "error": error }).to_string().as_bytes())
+    send(
+        out,
+        status,
+        JSON,
+        json!({ "error": error }).to_string().as_bytes(),
+    )
 }
 
 fn kind(file: &str) -> &'static str {
@@ -62,13 +72,29 @@ fn kind(file: &str) -> &'static str {
 }
 
 /// A search ends once `stop` is set.
-pub(super) fn respond(request: &Request, site: &Site, out: &mut dyn Write, stop: &Arc<AtomicBool>) -> io::Result<()> {
-    let name = request.path.strip_prefix('/').map(|name| if name.is_empty() { "index.html" } else { name });
+pub(super) fn respond(
+    request: &Request,
+    site: &Site,
+    out: &mut dyn Write,
+    stop: &Arc<AtomicBool>,
+) -> io::Result<()> {
+    let name = request
+        .path
+        .strip_prefix('/')
+        .map(|name| if name.is_empty() { "index.html" } else { name });
     let json = match (request.method.as_str(), request.path.as_str()) {
         ("POST", ENGINE) => {
             out.write_all(head("200 OK", "application/x-ndjson", None).as_bytes())?;
-            let stream = Stream { site, out: RefCell::new(out), stop };
-            return stream.send(&match evalsmith_page::answer(&request.body, &site.evaluators, &stream) {
+            let stream = Stream {
+                site,
+                out: RefCell::new(out),
+                stop,
+            };
+            return stream.send(&match evalsmith_page::answer(
+                &request.body,
+                &site.evaluators,
+                &stream,
+            ) {
                 Ok(answer) => json!({ "answer": answer }),
                 Err(error) => json!({ "error": error.to_string() }),
             });
@@ -77,7 +103,10 @@ pub(super) fn respond(request: &Request, site: &Site, out: &mut dyn Write, stop:
         ("GET", "/api/games") => Ok(site.list()),
         ("GET", _) if name == Some(MANIFEST) => Ok(site.manifest(None)),
         (method, _) => {
-            return match FILES.iter().find(|file| method == "GET" && Some(file.0) == name) {
+            return match FILES
+                .iter()
+                .find(|file| method == "GET" && Some(file.0) == name)
+            {
                 Some(file) => send(out, "200 OK", kind(file.0), file.1),
                 None => refuse(out, ("404 Not Found", "there is no such page".into())),
             };
@@ -92,6 +121,12 @@ pub(super) fn respond(request: &Request, site: &Site, out: &mut dyn Write, stop:
 /// The whole reply to a request, with any search stopped at once, unless the request is refused unread.
 pub fn answer(stream: impl Read, port: u16, site: &Site) -> Option<Vec<u8>> {
     let mut reply = Vec::new();
-    respond(&read_request(stream, port).ok()?, site, &mut reply, &Arc::new(AtomicBool::new(true))).ok()?;
+    respond(
+        &read_request(stream, port).ok()?,
+        site,
+        &mut reply,
+        &Arc::new(AtomicBool::new(true)),
+    )
+    .ok()?;
     Some(reply)
 }

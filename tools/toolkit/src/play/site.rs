@@ -22,44 +22,78 @@ impl Site {
     pub fn new(first: String, mut models: Vec<Model>) -> Result<Site, Error> {
         let (own_models, mut games) = (models.len(), Vec::new());
         let usual = AnyGame::list().flat_map(|about| about.variants).copied();
-        for variant in
-            [first.as_str()].into_iter().chain(usual).chain(models.iter().map(|own| own.provenance.game.as_str()))
+        for variant in [first.as_str()]
+            .into_iter()
+            .chain(usual)
+            .chain(models.iter().map(|own| own.provenance.game.as_str()))
         {
             let game = AnyGame::named(variant)?;
             games.extend((!games.contains(&game)).then_some(game));
         }
         for name in shipped_models() {
-            models.extend(models.iter().all(|model| model.name != name).then(|| Model::open(name)).transpose()?);
+            models.extend(
+                models
+                    .iter()
+                    .all(|model| model.name != name)
+                    .then(|| Model::open(name))
+                    .transpose()?,
+            );
         }
-        Ok(Site { games, models, own_models, evaluators: Evaluators::default(), turns: Default::default() })
+        Ok(Site {
+            games,
+            models,
+            own_models,
+            evaluators: Evaluators::default(),
+            turns: Default::default(),
+        })
     }
 
     /// Leaves the variants of the first game and of the user's models, and the models for those.
     pub fn keep_own_games(&mut self) {
         let (first, own) = (self.games[0].name(), &self.models[..self.own_models]);
-        self.games
-            .retain(|game| game.name() == first || own.iter().any(|own| game.takes_models_of(&own.provenance.game)));
-        self.models.retain(|model| self.games.iter().any(|game| game.takes_models_of(&model.provenance.game)));
+        self.games.retain(|game| {
+            game.name() == first
+                || own
+                    .iter()
+                    .any(|own| game.takes_models_of(&own.provenance.game))
+        });
+        self.models.retain(|model| {
+            self.games
+                .iter()
+                .any(|game| game.takes_models_of(&model.provenance.game))
+        });
     }
 
     pub(super) fn model(&self, name: &str) -> Result<&Model, Error> {
-        self.models.iter().find(|model| model.name == name).ok_or_else(|| Error::new("there is no such model"))
+        self.models
+            .iter()
+            .find(|model| model.name == name)
+            .ok_or_else(|| Error::new("there is no such model"))
     }
 
     /// The names of a game's models, the preferred one first.
     fn models_of(&self, game: &AnyGame) -> Vec<&str> {
-        let mut models =
-            Vec::from_iter(self.models.iter().enumerate().filter(|own| game.takes_models_of(&own.1.provenance.game)));
+        let mut models = Vec::from_iter(
+            self.models
+                .iter()
+                .enumerate()
+                .filter(|own| game.takes_models_of(&own.1.provenance.game)),
+        );
         models.sort_by_key(|(index, model)| {
-            (*index >= self.own_models, Some(model.name.as_str()) != default_model(game))
+            (
+                *index >= self.own_models,
+                Some(model.name.as_str()) != default_model(game),
+            )
         });
-        models.iter().map(|(_, model)| model.name.as_str()).collect()
+        models
+            .iter()
+            .map(|(_, model)| model.name.as_str())
+            .collect()
     }
 
     /// The answer of `/api/games`.
     pub(super) fn list(&self) -> Value {
-        let describe =
-            |game: &AnyGame| json!({ "game": game.variant(), "title": game.title(), "models": self.models_of(game) });
+        let describe = |game: &AnyGame| json!({ "game": game.variant(), "title": game.title(), "models": self.models_of(game) });
         self.games.iter().map(describe).collect()
     }
 

@@ -9,16 +9,31 @@ use std::path::Path;
 
 /// Nothing in a name may end a comment, or join or start a line.
 fn plain(names: &[String]) -> String {
-    let plain = |name: &String| name.replace(|letter: char| !letter.is_alphanumeric() && !"_-. ".contains(letter), "_");
+    let plain = |name: &String| {
+        name.replace(
+            |letter: char| !letter.is_alphanumeric() && !"_-. ".contains(letter),
+            "_",
+        )
+    };
     names.iter().map(plain).collect::<Vec<_>>().join(", ")
 }
 
 fn c_lines(stages: &[Vec<f64>], separator: &str) -> String {
-    let number =
-        |weight: &f64| if *weight == 0.0 && separator.len() == 1 { "0".to_string() } else { format!("{weight:?}") };
+    let number = |weight: &f64| {
+        if *weight == 0.0 && separator.len() == 1 {
+            "0".to_string()
+        } else {
+            format!("{weight:?}")
+        }
+    };
     stages
         .iter()
-        .map(|stage| format!("    {{{}}},\n", stage.iter().map(number).collect::<Vec<_>>().join(separator)))
+        .map(|stage| {
+            format!(
+                "    {{{}}},\n",
+                stage.iter().map(number).collect::<Vec<_>>().join(separator)
+            )
+        })
         .collect()
 }
 
@@ -28,11 +43,19 @@ pub fn c_array(fit: &TableFit) -> String {
     let mut text = String::new();
     if features > 0 {
         let (names, lines) = (plain(&fit.features), c_lines(&fit.weights, ", "));
-        text +=
-            &format!("/* By stage: {names} */\nstatic const double weights[{stages}][{features}] = {{\n{lines}}};\n");
+        text += &format!(
+            "/* By stage: {names} */\nstatic const double weights[{stages}][{features}] = {{\n{lines}}};\n"
+        );
     }
     if let Some(stages) = &fit.stage_by_ply {
-        let (last, list) = (stages.len() - 1, stages.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
+        let (last, list) = (
+            stages.len() - 1,
+            stages
+                .iter()
+                .map(usize::to_string)
+                .collect::<Vec<_>>()
+                .join(", "),
+        );
         text += &format!(
             "/* The stage after so many moves, not counting passes. */\nstatic inline int weights_stage(int ply) {{\n    \
              static const short stages[] = {{{list}}};\n    return stages[ply < 0 ? 0 : ply > {last} ? {last} : ply];\n}}\n"
@@ -46,43 +69,76 @@ pub fn c_names(fit: &TableFit) -> Vec<String> {
     let is_plain = |name: &str| {
         name != "stage"
             && name.starts_with(char::is_alphabetic)
-            && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_')
+            && name
+                .bytes()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == b'_')
     };
     let name = |(number, table): (usize, &FittedTable)| {
-        if is_plain(&table.name) { format!("weights_{}", table.name) } else { format!("weights_{}", number + 1) }
+        if is_plain(&table.name) {
+            format!("weights_{}", table.name)
+        } else {
+            format!("weights_{}", number + 1)
+        }
     };
     fit.tables.iter().enumerate().map(name).collect()
 }
 
 fn c_header(fit: &TableFit) -> String {
     let table = |(table, name): (&FittedTable, String)| {
-        let (columns, stages, size) = (plain(&table.columns), table.weights.len(), table.weights[0].len());
+        let (columns, stages, size) = (
+            plain(&table.columns),
+            table.weights.len(),
+            table.weights[0].len(),
+        );
         let lines = c_lines(&table.weights, ",");
         format!(
             "/* By stage, and the index in: {columns} */\nstatic const float {name}[{stages}][{size}] = {{\n{lines}}};\n"
         )
     };
-    c_array(fit) + &fit.tables.iter().zip(c_names(fit)).map(table).collect::<String>()
+    c_array(fit)
+        + &fit
+            .tables
+            .iter()
+            .zip(c_names(fit))
+            .map(table)
+            .collect::<String>()
 }
 
 fn csv(fit: &TableFit) -> io::Result<Vec<u8>> {
     let mut writer = CsvWriter::new(Vec::new());
-    let entries =
-        fit.tables.iter().flat_map(|table| (0..table.weights[0].len()).map(|index| format!("{}[{index}]", table.name)));
-    writer.row(["stage".to_string()].into_iter().chain(fit.features.iter().cloned()).chain(entries))?;
+    let entries = fit.tables.iter().flat_map(|table| {
+        (0..table.weights[0].len()).map(|index| format!("{}[{index}]", table.name))
+    });
+    writer.row(
+        ["stage".to_string()]
+            .into_iter()
+            .chain(fit.features.iter().cloned())
+            .chain(entries),
+    )?;
     for (stage, weights) in fit.weights.iter().enumerate() {
-        let weights = weights.iter().chain(fit.tables.iter().flat_map(|table| &table.weights[stage]));
-        writer.row([stage.to_string()].into_iter().chain(weights.map(f64::to_string)))?;
+        let weights = weights
+            .iter()
+            .chain(fit.tables.iter().flat_map(|table| &table.weights[stage]));
+        writer.row(
+            [stage.to_string()]
+                .into_iter()
+                .chain(weights.map(f64::to_string)),
+        )?;
     }
     writer.finish()
 }
 
 /// Writes the weights as JSON or CSV if the name ends so, and otherwise as C.
 pub fn save(fit: &TableFit, out: &Path) -> Result<(), Error> {
-    let bytes = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("json") => {
-            serde_json::to_string_pretty(fit).map(|json| (json + "\n").into_bytes()).map_err(io::Error::from)
-        }
+    let bytes = match out
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .to_str()
+    {
+        Some("json") => serde_json::to_string_pretty(fit)
+            .map(|json| (json + "\n").into_bytes())
+            .map_err(io::Error::from),
         Some("csv") => csv(fit),
         _ => Ok(c_header(fit).into_bytes()),
     };

@@ -12,6 +12,8 @@ pub(super) fn board(game: &AnyGame, position: &AnyPosition) -> Html {
 /// The same picture as a file of its own.
 pub fn board_svg(game: &AnyGame, position: &AnyPosition) -> String {
     let size = (32 * game.size()).min(440);
-    let start = format!("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{size}\" font-family=\"sans-serif\"");
+    let start = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{size}\" font-family=\"sans-serif\""
+    );
     board(game, position).0.replacen("<svg", &start, 1)
 }

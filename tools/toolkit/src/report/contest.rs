@@ -16,13 +16,23 @@ const YARDSTICK: &str = "A lead of 100 Elo wins 64% of the points, and one of 20
 /// Who is stronger, in one sentence.
 fn verdict(result: &MatchResult) -> String {
     let [first, second] = &result.engines;
-    let caveat = if result.faults > 0 { ", counting forfeits" } else { "" };
+    let caveat = if result.faults > 0 {
+        ", counting forfeits"
+    } else {
+        ""
+    };
     match () {
         () if result.elo_low > 0.0 => {
-            format!("{first} is stronger than {second}, by about {:.0} Elo{caveat}.", result.elo)
+            format!(
+                "{first} is stronger than {second}, by about {:.0} Elo{caveat}.",
+                result.elo
+            )
         }
         () if result.elo_high < 0.0 => {
-            format!("{second} is stronger than {first}, by about {:.0} Elo{caveat}.", -result.elo)
+            format!(
+                "{second} is stronger than {first}, by about {:.0} Elo{caveat}.",
+                -result.elo
+            )
         }
         () => format!("These games do not show which of {first} and {second} is stronger."),
     }
@@ -31,16 +41,32 @@ fn verdict(result: &MatchResult) -> String {
 fn add_figures(page: &mut Page, result: &MatchResult) {
     let mut figures = vec![
         ("Elo", format!("{:+.0}", result.elo)),
-        ("95% interval", format!("{:+.0} to {:+.0}", result.elo_low, result.elo_high)),
+        (
+            "95% interval",
+            format!("{:+.0} to {:+.0}", result.elo_low, result.elo_high),
+        ),
         ("score", percent(Some(result.score))),
-        ("won, drawn, lost", format!("{}, {}, {}", count(result.wins), count(result.draws), count(result.losses))),
+        (
+            "won, drawn, lost",
+            format!(
+                "{}, {}, {}",
+                count(result.wins),
+                count(result.draws),
+                count(result.losses)
+            ),
+        ),
         ("distinct games", count(result.distinct_games)),
         ("faults", count(result.faults)),
     ];
     if result.faults > 0 {
-        let sound = result.without_forfeits.map_or("no pair is left".to_string(), |sound| {
-            format!("{:+.0} ({:+.0} to {:+.0})", sound.elo, sound.elo_low, sound.elo_high)
-        });
+        let sound = result
+            .without_forfeits
+            .map_or("no pair is left".to_string(), |sound| {
+                format!(
+                    "{:+.0} ({:+.0} to {:+.0})",
+                    sound.elo, sound.elo_low, sound.elo_high
+                )
+            });
         figures.push(("Elo without forfeits", sound));
     }
     let [first, second] = &result.engines;
@@ -60,10 +86,18 @@ fn add_tables(page: &mut Page, result: &MatchResult) {
             decimal(result.peak_megabytes[engine], 0),
         ]
     };
-    page.table(&["engine", "forfeits", "ms a move", "slowest ms", "peak MB"], [0, 1].map(engine));
-    let row = |name: &str, pairs: [u64; 5]| Vec::from_iter([name.to_string()].into_iter().chain(pairs.map(count)));
+    page.table(
+        &["engine", "forfeits", "ms a move", "slowest ms", "peak MB"],
+        [0, 1].map(engine),
+    );
+    let row = |name: &str, pairs: [u64; 5]| {
+        Vec::from_iter([name.to_string()].into_iter().chain(pairs.map(count)))
+    };
     let mut rows = vec![row("pairs", result.pairs)];
-    rows.extend((result.distinct_pairs != result.pairs).then(|| row("with no repeated game", result.distinct_pairs)));
+    rows.extend(
+        (result.distinct_pairs != result.pairs)
+            .then(|| row("with no repeated game", result.distinct_pairs)),
+    );
     page.text(
         "Each opening is played twice, with the colours swapped. These are the first engine's points from such pairs:",
     );
@@ -79,21 +113,41 @@ fn add_match(page: &mut Page, result: &MatchResult) {
         page.advice(warning);
     }
     // The first few intervals are so wide that they would flatten the rest.
-    let history = &result.history[result.history.len().div_ceil(12).min(result.history.len().saturating_sub(1))..];
+    let history = &result.history[result
+        .history
+        .len()
+        .div_ceil(12)
+        .min(result.history.len().saturating_sub(1))..];
     let games = result.games as f64;
-    let ranges: Vec<_> = history.iter().map(|then| (then.games as f64, then.elo[0], then.elo[2])).collect();
-    let elo = Chart::new("games played", "Elo").band(&ranges).guide([(0.0, 0.0), (games, 0.0)]);
+    let ranges: Vec<_> = history
+        .iter()
+        .map(|then| (then.games as f64, then.elo[0], then.elo[2]))
+        .collect();
+    let elo = Chart::new("games played", "Elo")
+        .band(&ranges)
+        .guide([(0.0, 0.0), (games, 0.0)]);
     let mut charts = vec![
-        elo.line("", history.iter().map(|then| (then.games as f64, then.elo[1])))
-            .draw("Elo, with its 95% interval shaded"),
+        elo.line(
+            "",
+            history.iter().map(|then| (then.games as f64, then.elo[1])),
+        )
+        .draw("Elo, with its 95% interval shaded"),
     ];
     charts.extend(result.sprt.map(|sprt| {
         let ([low, high], bound) = (sprt.hypotheses(), Sprt::bound());
         Chart::new("games played", "log-likelihood ratio")
             .guide([(0.0, bound), (games, bound)])
             .guide([(0.0, -bound), (games, -bound)])
-            .line("", result.history.iter().filter_map(|then| Some((then.games as f64, then.llr?))))
-            .draw(&format!("The SPRT. It ends at the upper line for {high} Elo, and at the lower for {low}."))
+            .line(
+                "",
+                result
+                    .history
+                    .iter()
+                    .filter_map(|then| Some((then.games as f64, then.llr?))),
+            )
+            .draw(&format!(
+                "The SPRT. It ends at the upper line for {high} Elo, and at the lower for {low}."
+            ))
     }));
     page.gallery("charts", charts);
     add_tables(page, result);
@@ -107,8 +161,15 @@ pub fn contest(game: &AnyGame, result: &MatchResult, saved: Option<&Path>) -> Pa
     let mut page = Page::new("Match");
     page.verdict(&verdict(result)).text(YARDSTICK);
     if result.elo_low <= 0.0 && result.elo_high >= 0.0 {
-        let more = format!("--games {}{}", 4 * result.games, if saved.is_some() { " --resume" } else { "" });
-        page.next("Four times the games would halve the interval. Run the same command with:", &more);
+        let more = format!(
+            "--games {}{}",
+            4 * result.games,
+            if saved.is_some() { " --resume" } else { "" }
+        );
+        page.next(
+            "Four times the games would halve the interval. Run the same command with:",
+            &more,
+        );
     } else {
         let (text, command) = review_step(game, saved);
         page.next(text, &command);
@@ -122,19 +183,30 @@ pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
     let mut page = Page::new(&format!("Tuning {}", result.engine));
     page.verdict(&match () {
         () if last.elo_low > 0.0 => {
-            format!("The tuned values are stronger than the first ones, by about {:.0} Elo.", last.elo)
+            format!(
+                "The tuned values are stronger than the first ones, by about {:.0} Elo.",
+                last.elo
+            )
         }
         () if last.elo_high < 0.0 => {
-            format!("The tuned values are weaker than the first ones, by about {:.0} Elo.", -last.elo)
+            format!(
+                "The tuned values are weaker than the first ones, by about {:.0} Elo.",
+                -last.elo
+            )
         }
-        () => "The last match does not show that the tuned values are stronger than the first ones.".to_string(),
+        () => {
+            "The last match does not show that the tuned values are stronger than the first ones."
+                .to_string()
+        }
     });
     page.text(YARDSTICK);
     match &result.out {
         Some(out) => {
             let player = quoted(Path::new(&format!("model={out}")));
-            let command =
-                format!("evalsmith tournament {} --engine {player} --ladder --time 20 --games 40", game.arguments());
+            let command = format!(
+                "evalsmith tournament {} --engine {player} --ladder --time 20 --games 40",
+                game.arguments()
+            );
             page.next("Place the tuned model among the fixed opponents:", &command)
         }
         None => {
@@ -149,17 +221,32 @@ pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
         page.advice(warning);
     }
     let row = |(knob, value): (&Knob, &f64)| {
-        [knob.name.clone(), knob.start.to_string(), value.to_string(), format!("{} to {}", knob.low, knob.high)]
+        [
+            knob.name.clone(),
+            knob.start.to_string(),
+            value.to_string(),
+            format!("{} to {}", knob.low, knob.high),
+        ]
     };
-    page.table(&["parameter", "start", "tuned", "range"], knobs.iter().zip(&tuned.values).map(row));
+    page.table(
+        &["parameter", "start", "tuned", "range"],
+        knobs.iter().zip(&tuned.values).map(row),
+    );
     let games = tuned.path.last().map_or(0.0, |last| last.0 as f64);
     let path = |(index, knob): (usize, &Knob)| {
         Chart::new("games played", "value")
             .guide([(0.0, tuned.values[index]), (games, tuned.values[index])])
-            .line(&knob.name, tuned.path.iter().map(|(games, values)| (*games as f64, values[index])))
+            .line(
+                &knob.name,
+                tuned
+                    .path
+                    .iter()
+                    .map(|(games, values)| (*games as f64, values[index])),
+            )
             .draw("The grey line is the tuned value: the mean of the last third.")
     };
-    page.section("The parameters' paths").gallery("charts", knobs.iter().enumerate().map(path));
+    page.section("The parameters' paths")
+        .gallery("charts", knobs.iter().enumerate().map(path));
     add_match(page.section("The last match"), &result.last_match);
     page
 }

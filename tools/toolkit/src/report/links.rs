@@ -9,9 +9,19 @@ use std::path::Path;
 pub(super) const ANALYSE: &str = "Analyse on the page";
 
 /// The address of a game with its best lines shown, after `at` of its moves.
-pub(super) fn page_address(game: &AnyGame, start: &AnyPosition, moves: &str, at: usize, model: Option<&str>) -> String {
+pub(super) fn page_address(
+    game: &AnyGame,
+    start: &AnyPosition,
+    moves: &str,
+    at: usize,
+    model: Option<&str>,
+) -> String {
     let mut query = form_urlencoded::Serializer::new(String::new());
-    query.extend_pairs([("game", game.variant().as_str()), ("you", "both"), ("analysis", "true")]);
+    query.extend_pairs([
+        ("game", game.variant().as_str()),
+        ("you", "both"),
+        ("analysis", "true"),
+    ]);
     query.extend_pairs(model.map(|model| ("model", model)));
     query.extend_pairs((*start != game.start()).then(|| ("start", game.board_text(start))));
     if !moves.is_empty() {
@@ -27,5 +37,11 @@ pub(super) fn review_step(game: &AnyGame, saved: Option<&Path>) -> (&'static str
         None => "To see where the games were lost, play them again with --out games.txt, and then:",
     };
     let file = quoted(saved.unwrap_or(Path::new("games.txt")));
-    (text, format!("evalsmith review {} {file} --games 40 --report review.html", game.arguments()))
+    (
+        text,
+        format!(
+            "evalsmith review {} {file} --games 40 --report review.html",
+            game.arguments()
+        ),
+    )
 }

@@ -18,11 +18,17 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
     if let Some(decisive) = reviewed.decisive_move() {
         page.advice(&format!("Thrown away: {}.", decisive.sentence(game)));
     }
-    let (line, at) = (&reviewed.line, |index: usize| reviewed.moves.iter().find(|own| own.index == index));
+    let (line, at) = (&reviewed.line, |index: usize| {
+        reviewed.moves.iter().find(|own| own.index == index)
+    });
     let step = |(index, position)| {
         let text = match (at(index), line.moves().get(index)) {
             (Some(own), _) => format!("Next, {}.", own.sentence(game)),
-            (None, Some(&played)) => format!("Next, {} plays {}.", game.to_move(position), game.move_text(played)),
+            (None, Some(&played)) => format!(
+                "Next, {} plays {}.",
+                game.to_move(position),
+                game.move_text(played)
+            ),
             (None, None) => format!("The end: {}.", reviewed.ending),
         };
         let input = at(index).and_then(|own| own.blunder.as_ref()?.botzone.as_ref());
@@ -33,10 +39,20 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
             "input": input.map(|input| &input.json),
         })
     };
-    let steps = json!(line.positions().iter().enumerate().map(step).collect::<Vec<_>>());
+    let steps = json!(
+        line.positions()
+            .iter()
+            .enumerate()
+            .map(step)
+            .collect::<Vec<_>>()
+    );
     let first = reviewed.decisive_move().map_or(0, |own| own.index);
     let for_black = |own: &ReviewedMove| {
-        let score = if own.side == Color::Black.name() { own.score } else { -own.score };
+        let score = if own.side == Color::Black.name() {
+            own.score
+        } else {
+            -own.score
+        };
         (own.ply as f64, f64::from(game.scale().expectation(score)))
     };
     let label = if game.scale() == Scale::Odds {
@@ -44,22 +60,52 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
     } else {
         format!("Black's lead ({})", game.about().unit)
     };
-    let blunders = reviewed.moves.iter().filter(|own| own.is_blunder).map(for_black);
-    let chart = Chart::new("move", &label).line("", reviewed.moves.iter().map(for_black)).marks(blunders);
+    let blunders = reviewed
+        .moves
+        .iter()
+        .filter(|own| own.is_blunder)
+        .map(for_black);
+    let chart = Chart::new("move", &label)
+        .line("", reviewed.moves.iter().map(for_black))
+        .marks(blunders);
     let stepper = board(game, &line.positions()[first]).stepping(&steps, first);
-    let at = line.moves()[..first].iter().filter(|&&played| Some(played) != game.pass()).count();
-    let address = page_address(game, line.start(), &game.moves_text(&line.placements(game)), at, None);
+    let at = line.moves()[..first]
+        .iter()
+        .filter(|&&played| Some(played) != game.pass())
+        .count();
+    let address = page_address(
+        game,
+        line.start(),
+        &game.moves_text(&line.placements(game)),
+        at,
+        None,
+    );
     page.gallery(
         "charts",
-        [stepper.with_link(ANALYSE, &address), chart.draw("The score after each move. Rings mark the blunders.")],
+        [
+            stepper.with_link(ANALYSE, &address),
+            chart.draw("The score after each move. Rings mark the blunders."),
+        ],
     );
 }
 
 pub fn review(game: &AnyGame, review: &Review) -> Page {
-    let noun = if review.games.len() == 1 { "game" } else { "games" };
-    let mut page = Page::new(&format!("Review of {} {} {noun}", count(review.games.len()), game.about().title));
+    let noun = if review.games.len() == 1 {
+        "game"
+    } else {
+        "games"
+    };
+    let mut page = Page::new(&format!(
+        "Review of {} {} {noun}",
+        count(review.games.len()),
+        game.about().title
+    ));
     page.verdict(&review.verdict());
-    let blunder = if game.scale() == Scale::Odds { "10 points of the chance of winning" } else { "6 discs" };
+    let blunder = if game.scale() == Scale::Odds {
+        "10 points of the chance of winning"
+    } else {
+        "6 discs"
+    };
     page.text(&format!(
         "A move's loss is how much better the best move would have been, as judged by {}. A blunder loses {blunder} or more. \
          Give a blunder's input to your bot in a debugger to see why it chose so.",
@@ -69,7 +115,10 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
         "Try other moves in any of these games. Its link works while this runs:",
         &format!("evalsmith play {}", game.arguments()),
     );
-    review.warnings.iter().for_each(|warning| _ = page.advice(warning));
+    review
+        .warnings
+        .iter()
+        .for_each(|warning| _ = page.advice(warning));
     let (header, rows) = review.stage_table(game);
     page.table(&header.each_ref().map(String::as_str), rows);
     page.text(
@@ -83,6 +132,9 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
             "These are the first {MOST_GAMES}, with those that were thrown away first. --json has all."
         ));
     }
-    games.iter().take(MOST_GAMES).for_each(|reviewed| add_game(&mut page, game, reviewed));
+    games
+        .iter()
+        .take(MOST_GAMES)
+        .for_each(|reviewed| add_game(&mut page, game, reviewed));
     page
 }

@@ -12,7 +12,16 @@ use std::path::Path;
 pub type Cells = (Vec<String>, Vec<Vec<String>>);
 
 pub fn standings(result: &TournamentResult) -> Cells {
-    let mut header = vec!["player", "Elo", "95% interval", "games", "score", "ms a move", "slowest ms", "peak MB"];
+    let mut header = vec![
+        "player",
+        "Elo",
+        "95% interval",
+        "games",
+        "score",
+        "ms a move",
+        "slowest ms",
+        "peak MB",
+    ];
     let has_faults = result.faults > 0;
     header.extend(["forfeits", "Elo without"].iter().filter(|_| has_faults));
     let row = |(rank, player): (usize, &Rated)| {
@@ -27,48 +36,80 @@ pub fn standings(result: &TournamentResult) -> Cells {
             decimal(player.peak_megabytes, 0),
         ];
         row.extend(
-            [count(player.faults), player.elo_without_forfeits.map_or("-".into(), signed)]
-                .into_iter()
-                .filter(|_| has_faults),
+            [
+                count(player.faults),
+                player.elo_without_forfeits.map_or("-".into(), signed),
+            ]
+            .into_iter()
+            .filter(|_| has_faults),
         );
         row
     };
-    (header.into_iter().map(String::from).collect(), result.players.iter().enumerate().map(row).collect())
+    (
+        header.into_iter().map(String::from).collect(),
+        result.players.iter().enumerate().map(row).collect(),
+    )
 }
 
 pub fn cross_table(result: &TournamentResult) -> Cells {
-    let header =
-        ["points against".to_string()].into_iter().chain((1..=result.players.len()).map(|rank| rank.to_string()));
+    let header = ["points against".to_string()]
+        .into_iter()
+        .chain((1..=result.players.len()).map(|rank| rank.to_string()));
     let row = |(rank, player): (usize, &Rated)| {
-        let cells = player
-            .against
-            .iter()
-            .map(|meeting| meeting.map_or(".".into(), |own| format!("{}/{}", own.points(), own.games())));
-        [format!("{} {}", rank + 1, player.name)].into_iter().chain(cells).collect()
+        let cells = player.against.iter().map(|meeting| {
+            meeting.map_or(".".into(), |own| {
+                format!("{}/{}", own.points(), own.games())
+            })
+        });
+        [format!("{} {}", rank + 1, player.name)]
+            .into_iter()
+            .chain(cells)
+            .collect()
     };
-    (header.collect(), result.players.iter().enumerate().map(row).collect())
+    (
+        header.collect(),
+        result.players.iter().enumerate().map(row).collect(),
+    )
 }
 
 /// Where a player stands among the levels of the ladder.
 fn placing(player: &Rated, all: &[Rated]) -> Option<String> {
     let levels = |is_above: bool| {
-        all.iter().filter(move |rung| (rung.elo > player.elo) == is_above).filter_map(|rung| rung.level)
+        all.iter()
+            .filter(move |rung| (rung.elo > player.elo) == is_above)
+            .filter_map(|rung| rung.level)
     };
     let place = match (levels(false).max(), levels(true).min()) {
-        (Some(below), Some(above)) => format!("between levels {} and {}", below.min(above), below.max(above)),
+        (Some(below), Some(above)) => format!(
+            "between levels {} and {}",
+            below.min(above),
+            below.max(above)
+        ),
         (Some(below), None) => format!("above level {below}"),
         (None, above) => format!("below level {}", above?),
     };
-    player.level.is_none().then(|| format!("{} is {place}.", player.name))
+    player
+        .level
+        .is_none()
+        .then(|| format!("{} is {place}.", player.name))
 }
 
 /// Who is best, and how sure that is.
 pub fn verdict(result: &TournamentResult) -> String {
-    let placings: Vec<String> = result.players.iter().filter_map(|player| placing(player, &result.players)).collect();
+    let placings: Vec<String> = result
+        .players
+        .iter()
+        .filter_map(|player| placing(player, &result.players))
+        .collect();
     match &result.players[..] {
         _ if !placings.is_empty() => placings.join(" "),
         [first, second, ..] if first.leads_next == Some(true) => {
-            format!("{} is the strongest, {:.0} Elo above {}.", first.name, first.elo - second.elo, second.name)
+            format!(
+                "{} is the strongest, {:.0} Elo above {}.",
+                first.name,
+                first.elo - second.elo,
+                second.name
+            )
         }
         [first, second, ..] => {
             format!(
@@ -93,7 +134,10 @@ pub fn tournament(game: &AnyGame, result: &TournamentResult, saved: Option<&Path
     if result.interrupted {
         page.advice("The tournament was interrupted, and these are its games so far.");
     }
-    result.warnings.iter().for_each(|warning| _ = page.advice(warning));
+    result
+        .warnings
+        .iter()
+        .for_each(|warning| _ = page.advice(warning));
     let table = |page: &mut Page, (header, rows): Cells| {
         _ = page.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
     };
@@ -102,8 +146,17 @@ pub fn tournament(game: &AnyGame, result: &TournamentResult, saved: Option<&Path
     for (player, rank) in result.players.iter().zip((1..).map(f64::from)) {
         chart = chart.guide([(rank, player.elo_low), (rank, player.elo_high)]);
     }
-    let points = result.players.iter().zip((1..).map(f64::from)).map(|(player, rank)| (rank, player.elo));
-    page.gallery("charts", [chart.marks(points).draw("Each rating, with its 95% interval")]);
+    let points = result
+        .players
+        .iter()
+        .zip((1..).map(f64::from))
+        .map(|(player, rank)| (rank, player.elo));
+    page.gallery(
+        "charts",
+        [chart
+            .marks(points)
+            .draw("Each rating, with its 95% interval")],
+    );
     table(page.section("Cross table"), cross_table(result));
     page.text(
         "A cell has the points that the row's player took from the column's, and their games. A draw is half a point.",

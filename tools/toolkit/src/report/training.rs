@@ -16,12 +16,15 @@ const OVERFIT: f64 = 1.15;
 
 fn advice(trained: &Trained) -> Vec<String> {
     let mut advice = trained.warnings.clone();
-    let (rare, seen) =
-        trained.by_stage.iter().fold((0, 0), |sum, stage| (sum.0 + stage.rare_entries, sum.1 + stage.seen_entries));
+    let (rare, seen) = trained.by_stage.iter().fold((0, 0), |sum, stage| {
+        (sum.0 + stage.rare_entries, sum.1 + stage.seen_entries)
+    });
     if let [.., before, last] = trained.epochs[..]
         && let (Some(earlier), Some(error)) = (before.validation_error, last.validation_error)
     {
-        if trained.best_epoch < last.number && error > 1.01 * trained.validation_error.unwrap_or(error) {
+        if trained.best_epoch < last.number
+            && error > 1.01 * trained.validation_error.unwrap_or(error)
+        {
             advice.push(format!(
                 "Overfitting: the validation error rose after epoch {}, whose weights were kept. More games help most.",
                 trained.best_epoch
@@ -69,7 +72,10 @@ pub fn training(
         game.name()
     );
     page.next("Accuracy is not yet strength. See how it plays:", &command);
-    if benchmark.and_then(|own| own.models.last()).is_some_and(|shipped| shipped.is_beaten == Some(false)) {
+    if benchmark
+        .and_then(|own| own.models.last())
+        .is_some_and(|shipped| shipped.is_beaten == Some(false))
+    {
         page.advice(&format!(
             "The shipped model learned from far more positions. Give more games, or make them with evalsmith improve {}.",
             game.arguments()
@@ -79,15 +85,18 @@ pub fn training(
         page.advice(&(advice[..1].to_uppercase() + advice[1..].trim_end_matches('.') + "."));
     }
     let by_epoch = |figure: fn(&Epoch) -> Option<f64>| {
-        trained.epochs.iter().filter_map(move |epoch| Some((epoch.number.into(), figure(epoch)?)))
+        trained
+            .epochs
+            .iter()
+            .filter_map(move |epoch| Some((epoch.number.into(), figure(epoch)?)))
     };
     let by_stage = |figure: fn(&StageReport) -> Option<f64>| {
-        trained
-            .by_stage
-            .iter()
-            .filter_map(move |stage| Some((((stage.plies.0 + stage.plies.1) / 2) as f64, figure(stage)?)))
+        trained.by_stage.iter().filter_map(move |stage| {
+            Some((((stage.plies.0 + stage.plies.1) / 2) as f64, figure(stage)?))
+        })
     };
-    let curves = Chart::new("epoch", &error).line("training", by_epoch(|epoch| Some(epoch.training_error)));
+    let curves =
+        Chart::new("epoch", &error).line("training", by_epoch(|epoch| Some(epoch.training_error)));
     let mut charts = vec![
         curves
             .line("validation", by_epoch(|epoch| epoch.validation_error))
@@ -102,10 +111,16 @@ pub fn training(
     }
     page.section("How the fit went");
     page.figures(&[
-        (&format!("validation {error}"), decimal(trained.validation_error, 3)),
+        (
+            &format!("validation {error}"),
+            decimal(trained.validation_error, 3),
+        ),
         ("games", count(trained.games)),
         ("positions", count(trained.positions)),
-        ("model", format!("{} for {}", model.weights.kind(), game.variant())),
+        (
+            "model",
+            format!("{} for {}", model.weights.kind(), game.variant()),
+        ),
     ]);
     let meaning = if game.scale() == Scale::Odds {
         " A log loss of 0.693 is that of always guessing 50%, and less is better."
@@ -116,9 +131,14 @@ pub fn training(
         "The validation error is on games like those of the inputs, so it compares only fits on the same games.{meaning}"
     ));
     page.gallery("charts", charts);
-    page.section("The inputs").table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
+    page.section("The inputs")
+        .table(&INPUT_HEADER, trained.inputs.iter().map(input_row));
     page.text("A game that repeats another counts once, and one with a fault is rejected. Moves before the trusted one were random, so they teach nothing.");
-    game.learned(model, &trained.occurrences, page.section("What was learned"))?;
+    game.learned(
+        model,
+        &trained.occurrences,
+        page.section("What was learned"),
+    )?;
 
     let rare = format!("seen under {} times", StageReport::RARE);
     let row = |stage: &StageReport| {
@@ -136,7 +156,14 @@ pub fn training(
         "An entry that is seen rarely has a weight that is mostly guessed. Many of those never seen cannot occur.",
     );
     page.table(
-        &["moves played", "positions", &error, "seen often", &rare, "never seen"],
+        &[
+            "moves played",
+            "positions",
+            &error,
+            "seen often",
+            &rare,
+            "never seen",
+        ],
         trained.by_stage.iter().map(row),
     );
     Ok(page)

@@ -44,9 +44,18 @@ struct Chosen {
 
 fn sides(player: Option<&str>, names: &[String; 2]) -> Vec<Color> {
     let is_meant = |&(color, name): &(Color, &String)| {
-        player.is_none_or(|player| [name, color.name()].iter().any(|own| own.to_lowercase() == player.to_lowercase()))
+        player.is_none_or(|player| {
+            [name, color.name()]
+                .iter()
+                .any(|own| own.to_lowercase() == player.to_lowercase())
+        })
     };
-    [Color::Black, Color::White].into_iter().zip(names).filter(is_meant).map(|side| side.0).collect()
+    [Color::Black, Color::White]
+        .into_iter()
+        .zip(names)
+        .filter(is_meant)
+        .map(|side| side.0)
+        .collect()
 }
 
 fn choose(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Vec<Chosen>, Error> {
@@ -69,23 +78,33 @@ fn choose(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Vec<Cho
         if plan.games.is_some_and(|most| chosen.len() == most) {
             passed_over += usize::from(!sides.is_empty());
         } else if !sides.is_empty() && !record.line.moves().is_empty() {
-            chosen.push(Chosen { number, record, note, sides });
+            chosen.push(Chosen {
+                number,
+                record,
+                note,
+                sides,
+            });
         }
         plan.cancel.check()
     })?;
     if passed_over > 0 {
-        report(Progress::Note(&format!("reviewing the first {} games, and not {passed_over} more", chosen.len())));
+        report(Progress::Note(&format!(
+            "reviewing the first {} games, and not {passed_over} more",
+            chosen.len()
+        )));
     }
     match &plan.player {
         _ if !chosen.is_empty() => Ok(chosen),
-        Some(player) if names.is_empty() => {
-            Err(Error::new(format!("no game names its players, so {player:?} is not found; give black or white")))
-        }
+        Some(player) if names.is_empty() => Err(Error::new(format!(
+            "no game names its players, so {player:?} is not found; give black or white"
+        ))),
         Some(player) => Err(Error::new(format!(
             "no game has a player {player:?}; give black, white, or a name such as {}",
             Vec::from_iter(names).join(", ")
         ))),
-        None => Err(Error::new("there are no moves to review; give a game, or the moves of one")),
+        None => Err(Error::new(
+            "there are no moves to review; give a game, or the moves of one",
+        )),
     }
 }
 
@@ -93,14 +112,32 @@ fn choose(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Vec<Cho
 fn botzone_input(game: &AnyGame, line: &Line<AnyGame>, index: usize) -> Option<BotzoneInput> {
     let history = |interaction: Interaction| -> Vec<String> {
         let black_begins = index.is_multiple_of(2).then_some(None);
-        let moves = black_begins.into_iter().chain(line.moves()[..index].iter().copied().map(Some));
-        moves.map(|played| interaction.write(game, played)).collect()
+        let moves = black_begins
+            .into_iter()
+            .chain(line.moves()[..index].iter().copied().map(Some));
+        moves
+            .map(|played| interaction.write(game, played))
+            .collect()
     };
-    let every_other =
-        |first: usize| history(Interaction::Json).into_iter().skip(first).step_by(2).collect::<Vec<_>>().join(",");
+    let every_other = |first: usize| {
+        history(Interaction::Json)
+            .into_iter()
+            .skip(first)
+            .step_by(2)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
     (*line.start() == game.start()).then(|| BotzoneInput {
-        json: format!(r#"{{"requests":[{}],"responses":[{}]}}"#, every_other(0), every_other(1)),
-        simple: format!("{}\n{}", index / 2 + 1, history(Interaction::Simple).join("\n")),
+        json: format!(
+            r#"{{"requests":[{}],"responses":[{}]}}"#,
+            every_other(0),
+            every_other(1)
+        ),
+        simple: format!(
+            "{}\n{}",
+            index / 2 + 1,
+            history(Interaction::Simple).join("\n")
+        ),
     })
 }
 
@@ -108,12 +145,24 @@ fn botzone_input(game: &AnyGame, line: &Line<AnyGame>, index: usize) -> Option<B
 fn ending(game: &AnyGame, chosen: &Chosen) -> (Option<Option<Color>>, String) {
     let Chosen { record, note, .. } = chosen;
     let last_mover = game.to_move(record.line.end());
-    let by_play =
-        record.result(game).map(|score| (score != 0).then_some(if score > 0 { Color::Black } else { Color::White }));
+    let by_play = record.result(game).map(|score| {
+        (score != 0).then_some(if score > 0 {
+            Color::Black
+        } else {
+            Color::White
+        })
+    });
     let by_forfeit = record.forfeit.map(|_| Some(!last_mover));
-    let winner = by_play.or(note.as_ref().map(|note| note.winner)).or(by_forfeit);
-    let illegal = record.forfeit.map(|played| format!("played the illegal move {}", game.move_text(played)));
-    let fault = note.as_ref().and_then(|note| note.fault.clone()).or(illegal);
+    let winner = by_play
+        .or(note.as_ref().map(|note| note.winner))
+        .or(by_forfeit);
+    let illegal = record
+        .forfeit
+        .map(|played| format!("played the illegal move {}", game.move_text(played)));
+    let fault = note
+        .as_ref()
+        .and_then(|note| note.fault.clone())
+        .or(illegal);
     let text = match (winner, fault, record.result(game)) {
         (None, ..) => "unfinished".to_string(),
         (Some(None), ..) => "a draw".to_string(),
@@ -129,24 +178,44 @@ fn ending(game: &AnyGame, chosen: &Chosen) -> (Option<Option<Color>>, String) {
 /// The loser's move that cost the most of its chance, of those from which it never recovered.
 fn decisive(game: &AnyGame, moves: &[ReviewedMove], loser: Color) -> Option<usize> {
     let chance = |score: f32| match game.scale() {
-        Scale::Margin => 1.0 / (1.0 + (-score / (MARGIN_PER_LOGIT * game.max_score() as f32)).exp()),
+        Scale::Margin => {
+            1.0 / (1.0 + (-score / (MARGIN_PER_LOGIT * game.max_score() as f32)).exp())
+        }
         scale => scale.expectation(score),
     };
-    let own: Vec<(usize, &ReviewedMove)> = moves.iter().enumerate().filter(|own| own.1.side == loser.name()).collect();
+    let own: Vec<(usize, &ReviewedMove)> = moves
+        .iter()
+        .enumerate()
+        .filter(|own| own.1.side == loser.name())
+        .collect();
     // A side that is still ahead at its last move has lost by something else.
     own.last().filter(|last| last.1.score < 0.0)?;
     let is_final = |&place: &usize| {
         let was = own[place].1;
-        was.loss > 0.0 && own[place + 1..].iter().all(|later| later.1.best_score < was.best_score.max(0.0))
+        was.loss > 0.0
+            && own[place + 1..]
+                .iter()
+                .all(|later| later.1.best_score < was.best_score.max(0.0))
     };
     let cost = |place: &usize| chance(own[*place].1.best_score) - chance(own[*place].1.score);
-    (0..own.len()).filter(is_final).max_by(|one, other| cost(one).total_cmp(&cost(other))).map(|place| own[place].0)
+    (0..own.len())
+        .filter(is_final)
+        .max_by(|one, other| cost(one).total_cmp(&cost(other)))
+        .map(|place| own[place].0)
 }
 
-fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Result<ReviewedGame, Error> {
+fn review_game(
+    game: &AnyGame,
+    oracle: &Entrant<AnyGame>,
+    chosen: &Chosen,
+) -> Result<ReviewedGame, Error> {
     let (mut judge, line) = (Judge::new(game, oracle)?, &chosen.record.line);
     // The opening of a match was not the players' choice.
-    let first_ply = if chosen.note.is_some() { chosen.record.trusted_from } else { 0 };
+    let first_ply = if chosen.note.is_some() {
+        chosen.record.trusted_from
+    } else {
+        0
+    };
     let (mut moves, mut bests) = (Vec::new(), Vec::new());
     for (index, (position, &played)) in line.positions().iter().zip(line.moves()).enumerate() {
         let (side, ply) = (game.to_move(position), game.ply(position));
@@ -154,8 +223,8 @@ fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Re
             continue;
         }
         let [(best, best_score), (_, score)] = judge.compare(position, played)?;
-        let chance_lost =
-            (game.scale() == Scale::Odds).then(|| Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score));
+        let chance_lost = (game.scale() == Scale::Odds)
+            .then(|| Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score));
         let loss = best_score - score;
         let is_blunder = evalsmith_page::is_blunder(game, best_score, score);
         bests.push(best);
@@ -175,10 +244,17 @@ fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Re
         });
     }
     let (winner, ending) = ending(game, chosen);
-    let losers =
-        [Color::Black, Color::White].into_iter().filter(|&side| winner.is_none_or(|winner| winner == Some(!side)));
-    let decisive = losers.filter_map(|loser| decisive(game, &moves, loser)).max();
-    for (place, own) in moves.iter_mut().enumerate().filter(|(place, own)| own.is_blunder || Some(*place) == decisive) {
+    let losers = [Color::Black, Color::White]
+        .into_iter()
+        .filter(|&side| winner.is_none_or(|winner| winner == Some(!side)));
+    let decisive = losers
+        .filter_map(|loser| decisive(game, &moves, loser))
+        .max();
+    for (place, own) in moves
+        .iter_mut()
+        .enumerate()
+        .filter(|(place, own)| own.is_blunder || Some(*place) == decisive)
+    {
         let position = &line.positions()[own.index];
         own.blunder = Some(Blunder {
             line: judge
@@ -205,11 +281,28 @@ fn review_game(game: &AnyGame, oracle: &Entrant<AnyGame>, chosen: &Chosen) -> Re
 
 /// Reviews the games of `plan`, on the threads of the current pool.
 pub fn review(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Review, Error> {
-    let oracle = oracle(game, plan.oracle.as_ref(), plan.depth, plan.nodes, &plan.cancel, report)?;
+    let oracle = oracle(
+        game,
+        plan.oracle.as_ref(),
+        plan.depth,
+        plan.nodes,
+        &plan.cancel,
+        report,
+    )?;
     oracle.analyst()?;
     let chosen = choose(game, plan, report)?;
     report(Progress::Task("reviewing", Some(chosen.len() as u64)));
-    let one = |chosen: &Chosen| review_game(game, &oracle, chosen).inspect(|_| report(Progress::Steps(1)));
-    let games = chosen.par_iter().with_max_len(1).map(one).collect::<Result<_, _>>()?;
-    Ok(Review::of(games, oracle.description(), plan.oracle.iter().flat_map(|_| oracle.warnings()).collect()))
+    let one = |chosen: &Chosen| {
+        review_game(game, &oracle, chosen).inspect(|_| report(Progress::Steps(1)))
+    };
+    let games = chosen
+        .par_iter()
+        .with_max_len(1)
+        .map(one)
+        .collect::<Result<_, _>>()?;
+    Ok(Review::of(
+        games,
+        oracle.description(),
+        plan.oracle.iter().flat_map(|_| oracle.warnings()).collect(),
+    ))
 }

@@ -15,7 +15,11 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(game: &AnyGame, oracle: &Entrant<AnyGame>) -> Result<Judge, Error> {
-        Ok(Judge { game: *game, analyst: oracle.analyst()?, known: HashMap::new() })
+        Ok(Judge {
+            game: *game,
+            analyst: oracle.analyst()?,
+            known: HashMap::new(),
+        })
     }
 
     pub fn analyse(&mut self, position: &AnyPosition) -> Result<Analysis<AnyMove>, Error> {
@@ -28,17 +32,29 @@ impl Judge {
     }
 
     /// The best move and the played one, each with its score.
-    pub fn compare(&mut self, position: &AnyPosition, played: AnyMove) -> Result<[(AnyMove, f32); 2], Error> {
+    pub fn compare(
+        &mut self,
+        position: &AnyPosition,
+        played: AnyMove,
+    ) -> Result<[(AnyMove, f32); 2], Error> {
         let game = self.game;
         evalsmith_page::compare(&game, position, played, |own| self.analyse(own))
     }
 
     /// `first`, and then the oracle's moves for both sides.
-    pub fn line(&mut self, position: &AnyPosition, first: AnyMove, plies: usize) -> Result<Vec<AnyMove>, Error> {
+    pub fn line(
+        &mut self,
+        position: &AnyPosition,
+        first: AnyMove,
+        plies: usize,
+    ) -> Result<Vec<AnyMove>, Error> {
         let (mut line, mut position, mut next) = (Vec::new(), *position, Some(first));
         while let Some(played) = next.take() {
             line.push(played);
-            position = self.game.play(&position, played).expect("an oracle's move is legal");
+            position = self
+                .game
+                .play(&position, played)
+                .expect("an oracle's move is legal");
             if line.len() < plies {
                 next = self.analyse(&position)?.best;
             }

@@ -110,7 +110,10 @@ impl ReviewedMove {
         if self.loss == 0.0 {
             return format!("{start}, is the best ({})", shown(self.score));
         }
-        let better = self.blunder.as_ref().map_or(self.best.clone(), |blunder| blunder.line.join(" "));
+        let better = self
+            .blunder
+            .as_ref()
+            .map_or(self.best.clone(), |blunder| blunder.line.join(" "));
         format!(
             "{start}, loses {} ({} to {}); better is {better}",
             self.loss_text(game),
@@ -131,7 +134,9 @@ impl ReviewedGame {
     }
 
     pub fn decisive_move(&self) -> Option<&ReviewedMove> {
-        self.moves.iter().find(|own| Some(own.ply) == self.decisive_ply)
+        self.moves
+            .iter()
+            .find(|own| Some(own.ply) == self.decisive_ply)
     }
 }
 
@@ -172,9 +177,18 @@ impl Review {
 
     /// The header and the rows of the table by stage.
     pub fn stage_table(&self, game: &AnyGame) -> ([String; 5], Vec<[String; 5]>) {
-        let unit = if game.scale() == Scale::Odds { "points of chance" } else { game.about().unit };
+        let unit = if game.scale() == Scale::Odds {
+            "points of chance"
+        } else {
+            game.about().unit
+        };
         let row = |stage: &StageLoss| {
-            let loss = format!("{:.2}", stage.mean_chance_lost.map_or(stage.mean_loss, |chance| 100.0 * chance));
+            let loss = format!(
+                "{:.2}",
+                stage
+                    .mean_chance_lost
+                    .map_or(stage.mean_loss, |chance| 100.0 * chance)
+            );
             [
                 crate::text::span(stage.plies),
                 stage.moves.to_string(),
@@ -183,16 +197,29 @@ impl Review {
                 stage.games_lost.to_string(),
             ]
         };
-        let header =
-            ["plies", "moves", &format!("{unit} lost a move"), "blunders", "games thrown away"].map(String::from);
+        let header = [
+            "plies",
+            "moves",
+            &format!("{unit} lost a move"),
+            "blunders",
+            "games thrown away",
+        ]
+        .map(String::from);
         (header, self.by_stage.iter().map(row).collect())
     }
 
     /// Where the most is lost, in one sentence.
     pub fn verdict(&self) -> String {
-        let total = |stage: &&StageLoss| stage.mean_chance_lost.unwrap_or(stage.mean_loss) * stage.moves as f64;
+        let total = |stage: &&StageLoss| {
+            stage.mean_chance_lost.unwrap_or(stage.mean_loss) * stage.moves as f64
+        };
         let all: f64 = self.by_stage.iter().map(|stage| total(&stage)).sum();
-        match self.by_stage.iter().max_by(|one, other| total(one).total_cmp(&total(other))).filter(|_| all > 0.0) {
+        match self
+            .by_stage
+            .iter()
+            .max_by(|one, other| total(one).total_cmp(&total(other)))
+            .filter(|_| all > 0.0)
+        {
             Some(worst) => format!(
                 "The most is lost in moves {}: {:.0}% of all losses. Blunders there: {} of {}.",
                 crate::text::span(worst.plies),

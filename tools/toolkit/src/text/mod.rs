@@ -7,16 +7,34 @@ use std::path::Path;
 /// Lines up rows of cells: the first column to the left, and the others to the right.
 pub fn table<Row: AsRef<[String]>>(header: &[&str], rows: impl IntoIterator<Item = Row>) -> String {
     let header: Vec<String> = header.iter().map(ToString::to_string).collect();
-    let rows: Vec<Vec<String>> =
-        [header].into_iter().chain(rows.into_iter().map(|row| row.as_ref().to_vec())).collect();
+    let rows: Vec<Vec<String>> = [header]
+        .into_iter()
+        .chain(rows.into_iter().map(|row| row.as_ref().to_vec()))
+        .collect();
     let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
     };
     let cell = |(column, cell): (usize, &String)| {
-        if column == 0 { format!("{cell:<0$}", width(0)) } else { format!("{cell:>0$}", width(column)) }
+        if column == 0 {
+            format!("{cell:<0$}", width(0))
+        } else {
+            format!("{cell:>0$}", width(column))
+        }
     };
     rows.iter()
-        .map(|row| row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_string())
+        .map(|row| {
+            row.iter()
+                .enumerate()
+                .map(cell)
+                .collect::<Vec<_>>()
+                .join("  ")
+                .trim_end()
+                .to_string()
+        })
         .collect::<Vec<_>>()
         .join("\n")
 }
@@ -24,12 +42,18 @@ pub fn table<Row: AsRef<[String]>>(header: &[&str], rows: impl IntoIterator<Item
 /// A whole number with its thousands set off.
 pub fn count(number: impl TryInto<u64>) -> String {
     let digits = number.try_into().unwrap_or(u64::MAX).to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    let groups = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
 
 pub fn decimal(number: Option<f64>, places: usize) -> String {
-    number.filter(|number| !number.is_nan()).map_or("-".to_string(), |number| format!("{number:.places$}"))
+    number
+        .filter(|number| !number.is_nan())
+        .map_or("-".to_string(), |number| format!("{number:.places$}"))
 }
 
 /// A whole number with its sign, which is never -0.
@@ -42,13 +66,19 @@ pub fn percent(share: Option<f64>) -> String {
 }
 
 pub fn span((first, last): (usize, usize)) -> String {
-    if first == last { first.to_string() } else { format!("{first}-{last}") }
+    if first == last {
+        first.to_string()
+    } else {
+        format!("{first}-{last}")
+    }
 }
 
 /// A path as a word of a command that the user may paste.
 pub fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
-    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "._-/=,:".contains(letter));
+    let plain = text
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "._-/=,:".contains(letter));
     match () {
         () if plain => text,
         () if cfg!(windows) => format!("\"{text}\""),
@@ -58,11 +88,23 @@ pub fn quoted(path: &Path) -> String {
 
 /// A word that a POSIX shell takes as it is.
 pub fn posix_word(word: impl AsRef<OsStr>) -> Vec<u8> {
-    let pieces: Vec<&[u8]> = word.as_ref().as_encoded_bytes().split(|&byte| byte == b'\'').collect();
+    let pieces: Vec<&[u8]> = word
+        .as_ref()
+        .as_encoded_bytes()
+        .split(|&byte| byte == b'\'')
+        .collect();
     [b"'", &pieces.join(&br"'\''"[..])[..], b"'"].concat()
 }
 
-pub const INPUT_HEADER: [&str; 7] = ["input", "format", "games", "duplicates", "rejected", "trusted from", "positions"];
+pub const INPUT_HEADER: [&str; 7] = [
+    "input",
+    "format",
+    "games",
+    "duplicates",
+    "rejected",
+    "trusted from",
+    "positions",
+];
 
 pub fn input_row(input: &InputReport) -> [String; 7] {
     let trusted = input.trusted_from.map_or("-".to_string(), span);
@@ -83,7 +125,11 @@ pub fn inputs_table(inputs: &[InputReport]) -> String {
 
 /// How far stated chances are from real ones, in a sentence.
 pub fn calibration_gaps(calibration: &evalsmith_trainer::Calibration) -> String {
-    let stages: Vec<String> = calibration.gap_by_stage.iter().map(|gap| format!("{:.1}", 100.0 * gap)).collect();
+    let stages: Vec<String> = calibration
+        .gap_by_stage
+        .iter()
+        .map(|gap| format!("{:.1}", 100.0 * gap))
+        .collect();
     format!(
         "The mean gap is {:.1} percentage points; from early to late in the game, {}.",
         100.0 * calibration.gap,

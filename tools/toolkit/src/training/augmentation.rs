@@ -30,9 +30,21 @@ impl Augmentation {
     }
 
     /// Writes the archives, or with `training.resume` goes on with them, and adds them to the inputs.
-    pub fn apply(&self, game: &AnyGame, training: &mut Training, report: Reporter) -> Result<(), Error> {
-        if self.off_path.is_some() && training.inputs.iter().any(|input| input.path == Path::new("-")) {
-            return Err(Error::new("--off-path reads the games twice, so save standard input to a file first"));
+    pub fn apply(
+        &self,
+        game: &AnyGame,
+        training: &mut Training,
+        report: Reporter,
+    ) -> Result<(), Error> {
+        if self.off_path.is_some()
+            && training
+                .inputs
+                .iter()
+                .any(|input| input.path == Path::new("-"))
+        {
+            return Err(Error::new(
+                "--off-path reads the games twice, so save standard input to a file first",
+            ));
         }
         // Many shallow labels teach more than a few deep ones.
         let depth = game.about().depths.selfplay.div_ceil(2);
@@ -41,20 +53,31 @@ impl Augmentation {
             let mut run = SelfPlay::new(games, out.clone());
             (run.depth, run.exact_within) = (depth, EXACT_IN_GAMES);
             run.random_moves = Some(2..=game.about().usual_plies as usize * 7 / 8);
-            (run.seed, run.resume, run.cancel) = (training.seed, training.resume, training.cancel.clone());
+            (run.seed, run.resume, run.cancel) =
+                (training.seed, training.resume, training.cancel.clone());
             let games = game.selfplay(&game.model(None)?, &run, report)?;
-            report(Progress::Note(&format!("wrote {}: {} games", quoted(&out), count(games))));
+            report(Progress::Note(&format!(
+                "wrote {}: {} games",
+                quoted(&out),
+                count(games)
+            )));
             training.inputs.push(Input::new(out));
         }
         if let Some((off_path, out)) = self.off_path.zip(positions) {
             let spec: Spec = format!("depth={depth},exact={EXACT_OFF_PATH},hash=1").parse()?;
             let oracle = Entrant::new(game, &spec, training.cancel.flag())?;
             let mut run = Labelling::new(training.inputs.clone(), out.clone(), oracle.identity());
-            run.inputs.iter_mut().for_each(|input| input.cancel = training.cancel.clone());
+            run.inputs
+                .iter_mut()
+                .for_each(|input| input.cancel = training.cancel.clone());
             run.read = training.read;
             (run.off_path, run.seed, run.resume) = (off_path, training.seed, training.resume);
             let positions = game.label(&run, &oracle, report)?.1;
-            report(Progress::Note(&format!("wrote {}: {} positions", quoted(&out), count(positions))));
+            report(Progress::Note(&format!(
+                "wrote {}: {} positions",
+                quoted(&out),
+                count(positions)
+            )));
             training.inputs.push(Input::new(out));
         }
         Ok(())

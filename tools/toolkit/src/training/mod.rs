@@ -34,9 +34,16 @@ impl RecipeChoice {
     /// The recipe, and the model to start from.
     pub fn open(&self, game: &AnyGame) -> Result<(Recipe, Option<Model>), Error> {
         let from = self.from.as_ref().map(Model::open).transpose()?;
-        let inherited = from.as_ref().filter(|model| !model.provenance.recipe.is_empty());
+        let inherited = from
+            .as_ref()
+            .filter(|model| !model.provenance.recipe.is_empty());
         let inherited = inherited
-            .map(|model| Recipe::parse(Path::new(&format!("of {}", model.name)), &model.provenance.recipe))
+            .map(|model| {
+                Recipe::parse(
+                    Path::new(&format!("of {}", model.name)),
+                    &model.provenance.recipe,
+                )
+            })
             .transpose()?;
         let mut recipe = match (&self.recipe, inherited) {
             (Some(name), _) => Recipe::open(name)?,
@@ -49,24 +56,47 @@ impl RecipeChoice {
             recipe
         };
         recipe = apply_flags(recipe);
-        recipe.set(&self.set).map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
+        recipe
+            .set(&self.set)
+            .map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;
         if let Some(difference) = recipe.first_difference(&apply_flags(recipe.clone())) {
-            return Err(Error::usage(format!("--set and another flag give {} different values", difference.key)));
+            return Err(Error::usage(format!(
+                "--set and another flag give {} different values",
+                difference.key
+            )));
         }
         Ok((recipe, from))
     }
 
     /// A fit on the inputs of `source`, or else on the recipe's, or else on the starter archive.
-    pub fn training(&self, game: &AnyGame, source: &Source, out: PathBuf, report: Reporter) -> Result<Training, Error> {
+    pub fn training(
+        &self,
+        game: &AnyGame,
+        source: &Source,
+        out: PathBuf,
+        report: Reporter,
+    ) -> Result<Training, Error> {
         let (recipe, from) = self.open(game)?;
         let listed = recipe.inputs();
         if !listed.is_empty() && !source.paths.is_empty() {
-            report(Progress::Warning("the recipe's inputs are not read, since the command line gives some"));
+            report(Progress::Warning(
+                "the recipe's inputs are not read, since the command line gives some",
+            ));
         }
-        let inputs = source.inputs(if listed.is_empty() { Vec::from_iter(game.starter()) } else { listed }, report)?;
+        let inputs = source.inputs(
+            if listed.is_empty() {
+                Vec::from_iter(game.starter())
+            } else {
+                listed
+            },
+            report,
+        )?;
         if inputs.is_empty() {
             let advice = "give games, such as those of `selfplay`";
-            return Err(Error::new(format!("there is no starter archive for {}; {advice}", game.variant())));
+            return Err(Error::new(format!(
+                "there is no starter archive for {}; {advice}",
+                game.variant()
+            )));
         }
         let mut training = Training::new(recipe, inputs, out);
         training.read = source.options();

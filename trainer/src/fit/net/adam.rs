@@ -24,11 +24,18 @@ pub(super) struct Bank {
 
 impl Bank {
     pub(super) fn new(values: Vec<f32>) -> Bank {
-        Bank { moments: vec![0.0; 2 + 2 * values.len()], values }
+        Bank {
+            moments: vec![0.0; 2 + 2 * values.len()],
+            values,
+        }
     }
 
     /// Takes one step along the sum of `gradients`, if there are any.
-    pub(super) fn step<'a>(&mut self, gradients: impl Iterator<Item = &'a [f32]>, settings: AdamSettings) {
+    pub(super) fn step<'a>(
+        &mut self,
+        gradients: impl Iterator<Item = &'a [f32]>,
+        settings: AdamSettings,
+    ) {
         vectorised(
             #[inline(always)]
             || self.step_inline(gradients, settings),
@@ -36,18 +43,32 @@ impl Bank {
     }
 
     #[inline(always)]
-    fn step_inline<'a>(&mut self, mut gradients: impl Iterator<Item = &'a [f32]>, settings: AdamSettings) {
-        let AdamSettings { learning_rate, beta2, epsilon } = settings;
-        let Some(mut sum) = gradients.next().map(<[f32]>::to_vec) else { return };
+    fn step_inline<'a>(
+        &mut self,
+        mut gradients: impl Iterator<Item = &'a [f32]>,
+        settings: AdamSettings,
+    ) {
+        let AdamSettings {
+            learning_rate,
+            beta2,
+            epsilon,
+        } = settings;
+        let Some(mut sum) = gradients.next().map(<[f32]>::to_vec) else {
+            return;
+        };
         for other in gradients {
-            sum.iter_mut().zip(other).for_each(|(sum, value)| *sum += value);
+            sum.iter_mut()
+                .zip(other)
+                .for_each(|(sum, value)| *sum += value);
         }
         let (corrections, moments) = self.moments.split_at_mut(2);
         let (means, squares) = moments.split_at_mut(sum.len());
         corrections[0] += (1.0 - BETA1) * (1.0 - corrections[0]);
         corrections[1] += (1.0 - beta2) * (1.0 - corrections[1]);
         let learning_rate = learning_rate * corrections[1].sqrt() / corrections[0];
-        for (((value, mean), square), gradient) in self.values.iter_mut().zip(means).zip(squares).zip(&sum) {
+        for (((value, mean), square), gradient) in
+            self.values.iter_mut().zip(means).zip(squares).zip(&sum)
+        {
             // The tiny terms keep a dead unit's moments out of the slow subnormal range.
             *mean += (1.0 - BETA1) * (gradient + 1e-20 - *mean);
             *square += (1.0 - beta2) * (gradient * gradient + epsilon - *square);

@@ -70,7 +70,8 @@ impl Embeddings {
         common: f32,
         random: &mut Random,
     ) -> Embeddings {
-        let share = |&frequency: &f32| (common / (common + frequency)).sqrt() / frequency.max(1.0).sqrt();
+        let share =
+            |&frequency: &f32| (common / (common + frequency)).sqrt() / frequency.max(1.0).sqrt();
         let mut numbers: Vec<i16> = Vec::with_capacity(frequencies.len() * width + LINE);
         evalsmith_engine::prefer_huge_pages(&mut numbers);
         let start = numbers.as_ptr().align_offset(2 * LINE).min(LINE);
@@ -80,32 +81,50 @@ impl Embeddings {
             numbers,
             start,
             one: quantisation_scale * FINENESS,
-            rates: frequencies.iter().map(|frequency| (share(frequency) * f32::from(i16::MAX)).ceil() as i16).collect(),
+            rates: frequencies
+                .iter()
+                .map(|frequency| (share(frequency) * f32::from(i16::MAX)).ceil() as i16)
+                .collect(),
             shares: shares(frequencies, rayon::current_num_threads()),
         };
         // A rare row starts near zero, since few samples will come to wash the noise out.
-        let spread = |&frequency: &f32| 0.2 * frequency / (frequency + 0.01) / frequency.max(1.0).sqrt();
-        let spreads = frequencies.iter().flat_map(|frequency| std::iter::repeat_n(spread(frequency), width));
+        let spread =
+            |&frequency: &f32| 0.2 * frequency / (frequency + 0.01) / frequency.max(1.0).sqrt();
+        let spreads = frequencies
+            .iter()
+            .flat_map(|frequency| std::iter::repeat_n(spread(frequency), width));
         embeddings.set_values(spreads.map(|spread| spread * (random.unit() as f32 - 0.5)));
         embeddings
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f32> {
-        self.numbers[self.start..].iter().map(|&number| f32::from(number) / self.one)
+        self.numbers[self.start..]
+            .iter()
+            .map(|&number| f32::from(number) / self.one)
     }
 
     pub(super) fn set_values(&mut self, values: impl Iterator<Item = f32>) {
         let places = self.numbers[self.start..].iter_mut();
-        places.zip(values).for_each(|(place, value)| *place = (value * self.one).round() as i16);
+        places
+            .zip(values)
+            .for_each(|(place, value)| *place = (value * self.one).round() as i16);
     }
 
     /// Writes each sample's accumulator, or those of its regions if there is room for several.
     pub(super) fn sum(&self, features: &Extracted, sums: &mut [f32]) {
-        with_width!(self.width, sum_rows(&self.numbers[self.start..], features, 1.0 / self.one, sums));
+        with_width!(
+            self.width,
+            sum_rows(&self.numbers[self.start..], features, 1.0 / self.one, sums)
+        );
     }
 
     /// Moves every touched row along the gradient of its sample's accumulator. `salt` varies the rounding.
-    pub(super) fn update(&mut self, chunks: &[(&Extracted, &[f32])], learning_rate: f32, salt: u64) {
+    pub(super) fn update(
+        &mut self,
+        chunks: &[(&Extracted, &[f32])],
+        learning_rate: f32,
+        salt: u64,
+    ) {
         if chunks.is_empty() {
             return;
         }
@@ -113,24 +132,44 @@ impl Embeddings {
         let (mut rest, mut first) = (&mut self.numbers[self.start..], 0);
         let mut own = |&count: &usize| {
             first += count;
-            let numbers = rest.split_off_mut(..count * width).expect("the shares add up to the rows");
-            Owned { first: (first - count) as u32, numbers, rates: &self.rates[first - count..first] }
+            let numbers = rest
+                .split_off_mut(..count * width)
+                .expect("the shares add up to the rows");
+            Owned {
+                first: (first - count) as u32,
+                numbers,
+                rates: &self.rates[first - count..first],
+            }
         };
         let owners: Vec<Owned> = self.shares.iter().map(&mut own).collect();
-        owners.into_par_iter().with_max_len(1).for_each(|mut owned| {
-            for (&(features, gradients), chunk) in chunks.iter().zip(0..) {
-                with_width!(width, add_gradients(&mut owned, features, gradients, rate, Random::new(salt, chunk)));
-            }
-        });
+        owners
+            .into_par_iter()
+            .with_max_len(1)
+            .for_each(|mut owned| {
+                for (&(features, gradients), chunk) in chunks.iter().zip(0..) {
+                    with_width!(
+                        width,
+                        add_gradients(
+                            &mut owned,
+                            features,
+                            gradients,
+                            rate,
+                            Random::new(salt, chunk)
+                        )
+                    );
+                }
+            });
     }
 
     /// Weight decay: shrinks all embeddings, and keeps them within what the engine's integers hold.
     pub(super) fn decay(&mut self, kept: f32) {
         let limit = f32::from(i8::MAX) * FINENESS;
         let decay = |number: i16| nearest((f32::from(number) * kept).clamp(-limit, limit));
-        self.numbers
-            .par_chunks_mut(1 << 16)
-            .for_each(|numbers| numbers.iter_mut().for_each(|number| *number = decay(*number)));
+        self.numbers.par_chunks_mut(1 << 16).for_each(|numbers| {
+            numbers
+                .iter_mut()
+                .for_each(|number| *number = decay(*number))
+        });
     }
 }
 
@@ -150,20 +189,28 @@ fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sum
     let (table, sums) = (table.as_chunks::<N>().0, sums.as_chunks_mut::<N>().0);
     if features.values.is_empty() {
         let mut wholes = vec![Aligned([0i16; N]); features.positions];
-        for (column, start) in features.rows.chunks_exact(wholes.len()).zip((0..).step_by(wholes.len())) {
-            let later = &features.rows[(start + AHEAD).min(features.rows.len() - column.len())..][..column.len()];
+        for (column, start) in features
+            .rows
+            .chunks_exact(wholes.len())
+            .zip((0..).step_by(wholes.len()))
+        {
+            let later = &features.rows[(start + AHEAD).min(features.rows.len() - column.len())..]
+                [..column.len()];
             for ((whole, &row), &later) in wholes.iter_mut().zip(column).zip(later) {
                 prefetch_row(&table[later as usize]);
                 let (mut sum, numbers) = (whole.0, table[row as usize]);
                 for (sum, number) in sum.iter_mut().zip(&numbers) {
-                    *sum = sum.saturating_add(number.saturating_add(1 << (SUM_SHIFT - 1)) >> SUM_SHIFT);
+                    *sum = sum
+                        .saturating_add(number.saturating_add(1 << (SUM_SHIFT - 1)) >> SUM_SHIFT);
                 }
                 whole.0 = sum;
             }
         }
         let scale = scale * (1 << SUM_SHIFT) as f32;
         for (sums, whole) in sums.iter_mut().zip(&wholes) {
-            sums.iter_mut().zip(&whole.0).for_each(|(sum, &whole)| *sum = f32::from(whole) * scale);
+            sums.iter_mut()
+                .zip(&whole.0)
+                .for_each(|(sum, &whole)| *sum = f32::from(whole) * scale);
         }
         return;
     }
@@ -173,9 +220,14 @@ fn sum_rows<const N: usize>(table: &[i16], features: &Extracted, scale: f32, sum
         for (sample, place) in (start..start + features.positions).enumerate() {
             let value = features.values[place];
             if value != 0.0 {
-                let (line, numbers) = (&mut sums[lines.of(sample, place)], table[features.rows[place] as usize]);
+                let (line, numbers) = (
+                    &mut sums[lines.of(sample, place)],
+                    table[features.rows[place] as usize],
+                );
                 let mut sum = *line;
-                sum.iter_mut().zip(&numbers).for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
+                sum.iter_mut()
+                    .zip(&numbers)
+                    .for_each(|(sum, &number)| *sum += scale * value * f32::from(number));
                 *line = sum;
             }
         }
@@ -192,7 +244,14 @@ impl<'a> Lines<'a> {
     #[inline(always)]
     fn new(features: &'a Extracted, lines: usize) -> Lines<'a> {
         let per_sample = lines / features.positions;
-        Lines { regions: if per_sample > 1 { &features.regions } else { &[] }, per_sample }
+        Lines {
+            regions: if per_sample > 1 {
+                &features.regions
+            } else {
+                &[]
+            },
+            per_sample,
+        }
     }
 
     #[inline(always)]
@@ -210,12 +269,26 @@ fn add_gradients<const N: usize>(
     mut random: Random,
 ) {
     let (table, samples) = (owned.numbers.as_chunks_mut::<N>().0, features.positions);
-    let (first, rates, gradients) = (owned.first, &owned.rates[..table.len()], gradients.as_chunks::<N>().0);
+    let (first, rates, gradients) = (
+        owned.first,
+        &owned.rates[..table.len()],
+        gradients.as_chunks::<N>().0,
+    );
     // Without an early exit, the loop is vectorised.
-    let has_own = |column: &[u32]| column.iter().fold(u32::MAX, |least, row| least.min(row.wrapping_sub(first)));
-    let columns = features.rows.chunks_exact(samples).zip((0..).step_by(samples));
+    let has_own = |column: &[u32]| {
+        column
+            .iter()
+            .fold(u32::MAX, |least, row| least.min(row.wrapping_sub(first)))
+    };
+    let columns = features
+        .rows
+        .chunks_exact(samples)
+        .zip((0..).step_by(samples));
     if features.values.is_empty() {
-        let (mut steps, shift) = (Vec::with_capacity(samples), shift_for(gradients.as_flattened(), rate));
+        let (mut steps, shift) = (
+            Vec::with_capacity(samples),
+            shift_for(gradients.as_flattened(), rate),
+        );
         for gradient in gradients {
             steps.push(Step::new(gradient, rate, shift, &mut random));
         }
@@ -223,9 +296,13 @@ fn add_gradients<const N: usize>(
             if has_own(column) as usize >= rates.len() {
                 continue;
             }
-            let later = &features.rows[(start + AHEAD).min(features.rows.len() - samples)..][..samples];
+            let later =
+                &features.rows[(start + AHEAD).min(features.rows.len() - samples)..][..samples];
             for ((step, row), later) in steps.iter().zip(column).zip(later) {
-                let [row, later] = [row.wrapping_sub(first) as usize, later.wrapping_sub(first) as usize];
+                let [row, later] = [
+                    row.wrapping_sub(first) as usize,
+                    later.wrapping_sub(first) as usize,
+                ];
                 if let Some(target) = table.get(later) {
                     prefetch_row(target);
                     prefetch(&rates[later]);
@@ -238,13 +315,26 @@ fn add_gradients<const N: usize>(
         return;
     }
     let lines = Lines::new(features, gradients.len());
-    let dithers: Vec<f32> = (0..samples).map(|_| 0.998 * (random.unit() as f32 - 0.5)).collect();
+    let dithers: Vec<f32> = (0..samples)
+        .map(|_| 0.998 * (random.unit() as f32 - 0.5))
+        .collect();
     for (column, start) in columns {
         for (sample, (row, &dither)) in column.iter().zip(&dithers).enumerate() {
-            let (row, value) = (row.wrapping_sub(first) as usize, features.values[start + sample]);
-            let Some(target) = table.get_mut(row).filter(|_| value != 0.0) else { continue };
-            let (mut numbers, step) = (*target, rate / f32::from(i16::MAX) * f32::from(rates[row]) * value);
-            for (number, slope) in numbers.iter_mut().zip(&gradients[lines.of(sample, start + sample)]) {
+            let (row, value) = (
+                row.wrapping_sub(first) as usize,
+                features.values[start + sample],
+            );
+            let Some(target) = table.get_mut(row).filter(|_| value != 0.0) else {
+                continue;
+            };
+            let (mut numbers, step) = (
+                *target,
+                rate / f32::from(i16::MAX) * f32::from(rates[row]) * value,
+            );
+            for (number, slope) in numbers
+                .iter_mut()
+                .zip(&gradients[lines.of(sample, start + sample)])
+            {
                 *number = number.saturating_add(nearest(step * slope + dither));
             }
             *target = numbers;
@@ -260,7 +350,12 @@ struct Aligned<T>(T);
 #[inline(always)]
 fn shift_for(gradients: &[f32], rate: f32) -> u32 {
     // Without their signs, floats sort as their bits do.
-    let largest = f32::from_bits(gradients.iter().map(|slope| slope.abs().to_bits()).fold(0, u32::max)) * rate;
+    let largest = f32::from_bits(
+        gradients
+            .iter()
+            .map(|slope| slope.abs().to_bits())
+            .fold(0, u32::max),
+    ) * rate;
     let exponent = (largest.to_bits() >> 23) as i32 - 127;
     (13 - exponent).clamp(2, 14) as u32
 }
@@ -281,7 +376,10 @@ impl<const N: usize> Step<N> {
         for (change, slope) in changes.iter_mut().zip(gradient) {
             *change = nearest((slope * scale).clamp(-most, most));
         }
-        Step { changes, dither: 1 + random.below((1 << shift) - 1) as i16 }
+        Step {
+            changes,
+            dither: 1 + random.below((1 << shift) - 1) as i16,
+        }
     }
 
     #[inline(always)]
@@ -306,12 +404,16 @@ fn steps_are_right_on_average_whatever_their_size() {
             let mut row = [0; 4];
             let shift = shift_for(&gradient, 1.0);
             Step::new(&gradient, 1.0, shift, &mut random).add_to(&mut row, i16::MAX / 2, shift);
-            total.iter_mut().zip(row).for_each(|(total, number)| *total += f64::from(number) / STEPS as f64);
+            total
+                .iter_mut()
+                .zip(row)
+                .for_each(|(total, number)| *total += f64::from(number) / STEPS as f64);
         }
         for (mean, slope) in total.into_iter().zip(gradient) {
             let wanted = f64::from(slope) / 2.0;
             assert!(
-                (mean - wanted).abs() <= 0.02 * wanted.abs() + if slope == 0.0 { 0.0 } else { 3e-4 },
+                (mean - wanted).abs()
+                    <= 0.02 * wanted.abs() + if slope == 0.0 { 0.0 } else { 3e-4 },
                 "{mean} for {wanted}"
             );
         }

@@ -16,7 +16,10 @@ pub struct FloatNetwork<'a> {
 impl<'a> FloatNetwork<'a> {
     /// The same net.
     pub fn new(network: Cow<'a, Network>) -> FloatNetwork<'a> {
-        FloatNetwork { places: Places::new(network.plan()), network }
+        FloatNetwork {
+            places: Places::new(network.plan()),
+            network,
+        }
     }
 
     /// Its integers.
@@ -30,10 +33,19 @@ impl<'a> FloatNetwork<'a> {
         let mut pass = self.pass(moment, features);
         pass.output.gradients[0] = plan.dimensions.score_unit();
         backward(plan, &self.places, &mut pass);
-        let slopes = plan.embeddings().zip(&pass.accumulators).flat_map(|(tensor, accumulator)| {
-            accumulator.gradients.iter().map(move |gradient| gradient / plan.tensors[tensor].scale)
-        });
-        (pass.output.values[0] * plan.dimensions.score_unit(), slopes.collect())
+        let slopes = plan
+            .embeddings()
+            .zip(&pass.accumulators)
+            .flat_map(|(tensor, accumulator)| {
+                accumulator
+                    .gradients
+                    .iter()
+                    .map(move |gradient| gradient / plan.tensors[tensor].scale)
+            });
+        (
+            pass.output.values[0] * plan.dimensions.score_unit(),
+            slopes.collect(),
+        )
     }
 
     /// The forward pass over one position.
@@ -41,17 +53,34 @@ impl<'a> FloatNetwork<'a> {
         let plan = self.network.plan();
         let mut pass = Pass::new(plan, &self.places);
         pass.resize(1);
-        pass.parameters = Dequantised { network: &self.network, scales: plan }.parameters(&self.places, moment);
+        pass.parameters = Dequantised {
+            network: &self.network,
+            scales: plan,
+        }
+        .parameters(&self.places, moment);
         for region in features.chunk_by(|one, other| one.0 == other.0) {
             let mut sums = vec![0.0; self.network.embedding(0, 0).count()];
             for &(_, row, value) in region {
                 let embedding = self.network.embedding(moment.stage, row as usize);
-                sums.iter_mut().zip(embedding).for_each(|(sum, number)| *sum += value * f32::from(number));
+                sums.iter_mut()
+                    .zip(embedding)
+                    .for_each(|(sum, number)| *sum += value * f32::from(number));
             }
             let mut sums = sums.into_iter();
             for (tensor, accumulator) in plan.embeddings().zip(&mut pass.accumulators) {
-                let (least, scale) = (if plan.is_pooled(tensor) { 0.0 } else { f32::MIN }, plan.tensors[tensor].scale);
-                accumulator.values.iter_mut().zip(&mut sums).for_each(|(total, sum)| *total += sum.max(least) / scale);
+                let (least, scale) = (
+                    if plan.is_pooled(tensor) {
+                        0.0
+                    } else {
+                        f32::MIN
+                    },
+                    plan.tensors[tensor].scale,
+                );
+                accumulator
+                    .values
+                    .iter_mut()
+                    .zip(&mut sums)
+                    .for_each(|(total, sum)| *total += sum.max(least) / scale);
             }
         }
         forward(plan, &self.places, &mut pass);

@@ -24,12 +24,18 @@ pub(super) struct Moves {
 
 impl Moves {
     pub(super) fn zeros(rows: usize, width: usize) -> Moves {
-        Moves { width, bank: Bank::new(vec![0.0; rows * (width + 1)]) }
+        Moves {
+            width,
+            bank: Bank::new(vec![0.0; rows * (width + 1)]),
+        }
     }
 
     /// Each row's embedding and bias.
     pub(super) fn rows(&self) -> impl Iterator<Item = (&[f32], f32)> {
-        self.bank.values.chunks_exact(self.width + 1).map(|row| (&row[..self.width], row[self.width]))
+        self.bank
+            .values
+            .chunks_exact(self.width + 1)
+            .map(|row| (&row[..self.width], row[self.width]))
     }
 
     #[inline(always)]
@@ -66,39 +72,66 @@ impl Moves {
                     let mut logit = 0.0;
                     for &row in rows {
                         let place = &mut places[row as usize];
-                        if out[first..].get(*place as usize).is_none_or(|known| known.row != row) {
+                        if out[first..]
+                            .get(*place as usize)
+                            .is_none_or(|known| known.row != row)
+                        {
                             *place = (out.len() - first) as u32;
                             // Until the chances are known, it holds the row's share.
                             let gradient = self.share(&context.values[line.clone()], row);
-                            out.push(MoveGradient { sample: sample as u32, row, gradient });
+                            out.push(MoveGradient {
+                                sample: sample as u32,
+                                row,
+                                gradient,
+                            });
                         }
                         logit += out[first + *place as usize].gradient;
                     }
                     chances.push(logit);
                 }
                 softmax(&mut chances);
-                out[first..].iter_mut().for_each(|known| known.gradient = 0.0);
+                out[first..]
+                    .iter_mut()
+                    .for_each(|known| known.gradient = 0.0);
                 for (index, (rows, chance)) in decision.rows.iter().zip(chances).enumerate() {
                     let gradient = weight * (f32::from(index == decision.chosen) - chance);
-                    rows.iter().for_each(|&row| out[first + places[row as usize] as usize].gradient += gradient);
+                    rows.iter().for_each(|&row| {
+                        out[first + places[row as usize] as usize].gradient += gradient
+                    });
                 }
                 for known in &out[first..] {
-                    add_scaled(&mut context.gradients[line.clone()], known.gradient, self.row(known.row));
+                    add_scaled(
+                        &mut context.gradients[line.clone()],
+                        known.gradient,
+                        self.row(known.row),
+                    );
                 }
             },
         );
     }
 
     /// The gradient in the bank, from each chunk's contexts and the gradients of its moves.
-    pub(super) fn gradient<'a>(&self, chunks: impl Iterator<Item = (&'a Activations, &'a [MoveGradient])>) -> Vec<f32> {
+    pub(super) fn gradient<'a>(
+        &self,
+        chunks: impl Iterator<Item = (&'a Activations, &'a [MoveGradient])>,
+    ) -> Vec<f32> {
         let mut sums = vec![0.0; self.bank.values.len()];
         for (contexts, moves) in chunks {
             vectorised(
                 #[inline(always)]
                 || {
-                    for &MoveGradient { sample, row, gradient } in moves {
+                    for &MoveGradient {
+                        sample,
+                        row,
+                        gradient,
+                    } in moves
+                    {
                         let sums = &mut sums[row as usize * (self.width + 1)..][..self.width + 1];
-                        add_scaled(sums, gradient, &contexts.values[sample as usize * self.width..][..self.width]);
+                        add_scaled(
+                            sums,
+                            gradient,
+                            &contexts.values[sample as usize * self.width..][..self.width],
+                        );
                         sums[self.width] += gradient;
                     }
                 },
@@ -110,6 +143,13 @@ impl Moves {
     /// `weight` is that of a usual sample. A row that few samples have takes steps in proportion to their number.
     pub(super) fn step(&mut self, gradient: &[f32], weight: f32, dense: AdamSettings) {
         let learning_rate = LEARNING_RATE_FACTOR * dense.learning_rate;
-        self.bank.step([gradient].into_iter(), AdamSettings { learning_rate, epsilon: weight * weight, ..dense });
+        self.bank.step(
+            [gradient].into_iter(),
+            AdamSettings {
+                learning_rate,
+                epsilon: weight * weight,
+                ..dense
+            },
+        );
     }
 }

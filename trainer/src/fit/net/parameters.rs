@@ -33,7 +33,12 @@ impl Places {
             }
             end
         });
-        Places { tensors, by_ply, by_stage, length }
+        Places {
+            tensors,
+            by_ply,
+            by_stage,
+            length,
+        }
     }
 }
 
@@ -52,7 +57,10 @@ impl Parameters {
         let places = Places::new(plan);
         let mut list = vec![0.0; places.length];
         for (place, spec) in places.tensors.iter().zip(&plan.tensors) {
-            for (value, sign) in list[place.clone()].iter_mut().zip([1.0, -1.0].into_iter().cycle()) {
+            for (value, sign) in list[place.clone()]
+                .iter_mut()
+                .zip([1.0, -1.0].into_iter().cycle())
+            {
                 *value = match spec.initial {
                     Initial::Constant(number) => number,
                     Initial::Uniform(most) => (2.0 * random.unit() as f32 - 1.0) * most,
@@ -61,8 +69,9 @@ impl Parameters {
                 };
             }
         }
-        let banks =
-            |values: &[f32], count: usize| vec![Bank::new(values.to_vec()); if values.is_empty() { 0 } else { count }];
+        let banks = |values: &[f32], count: usize| {
+            vec![Bank::new(values.to_vec()); if values.is_empty() { 0 } else { count }]
+        };
         Parameters {
             stages: banks(&list[..places.by_stage], plan.dimensions.stages),
             plies: banks(&vec![0.0; places.by_ply], plan.dimensions.plies),
@@ -73,16 +82,24 @@ impl Parameters {
 
     /// Takes on the values that `at` gives for each moment.
     pub(super) fn set(&mut self, stage_by_ply: &[usize], at: impl Fn(Moment) -> Vec<f32>) {
-        let Places { by_ply, by_stage, .. } = self.places;
+        let Places {
+            by_ply, by_stage, ..
+        } = self.places;
         for (stage, bank) in self.stages.iter_mut().enumerate() {
             let list = at(Moment { stage, ply: 0 });
             bank.values = list[..by_stage].to_vec();
-            self.shared.iter_mut().for_each(|shared| shared.values = list[by_stage..].to_vec());
+            self.shared
+                .iter_mut()
+                .for_each(|shared| shared.values = list[by_stage..].to_vec());
             let plies = (0..self.plies.len()).filter(|&ply| stage_by_ply[ply] == stage);
-            let lists: Vec<(usize, Vec<f32>)> = plies.map(|ply| (ply, at(Moment { stage, ply }))).collect();
+            let lists: Vec<(usize, Vec<f32>)> =
+                plies.map(|ply| (ply, at(Moment { stage, ply }))).collect();
             for place in (0..by_ply).filter(|_| !lists.is_empty()) {
-                bank.values[place] = lists.iter().map(|list| list.1[place]).sum::<f32>() / lists.len() as f32;
-                lists.iter().for_each(|(ply, list)| self.plies[*ply].values[place] = list[place] - bank.values[place]);
+                bank.values[place] =
+                    lists.iter().map(|list| list.1[place]).sum::<f32>() / lists.len() as f32;
+                lists.iter().for_each(|(ply, list)| {
+                    self.plies[*ply].values[place] = list[place] - bank.values[place]
+                });
             }
         }
     }
@@ -91,18 +108,29 @@ impl Parameters {
     pub(super) fn at(&self, moment: Moment, list: &mut Vec<f32>) {
         list.clear();
         list.extend(&self.stages[moment.stage].values);
-        self.shared.iter().for_each(|shared| list.extend(&shared.values));
+        self.shared
+            .iter()
+            .for_each(|shared| list.extend(&shared.values));
         if let Some(own) = self.plies.get(moment.ply) {
-            list.iter_mut().zip(&own.values).for_each(|(value, own)| *value = (*value + own).clamp(-LIMIT, LIMIT));
+            list.iter_mut()
+                .zip(&own.values)
+                .for_each(|(value, own)| *value = (*value + own).clamp(-LIMIT, LIMIT));
         }
     }
 
     /// Takes one step. Each gradient is that of the list of its moment.
     pub(super) fn step(&mut self, gradients: &[(Moment, &[f32])], settings: AdamSettings) {
-        let Places { by_ply, by_stage, length, .. } = self.places;
+        let Places {
+            by_ply,
+            by_stage,
+            length,
+            ..
+        } = self.places;
         let step = |banks: &mut Vec<Bank>, part: Range<usize>, bank_of: fn(Moment) -> usize| {
             banks.par_iter_mut().enumerate().for_each(|(index, bank)| {
-                let own = gradients.iter().filter(|gradient| bank_of(gradient.0) == index);
+                let own = gradients
+                    .iter()
+                    .filter(|gradient| bank_of(gradient.0) == index);
                 bank.step(own.map(|gradient| &gradient.1[part.clone()]), settings);
             });
         };
@@ -116,6 +144,9 @@ impl Parameters {
     }
 
     pub(super) fn banks_mut(&mut self) -> impl Iterator<Item = &mut Bank> {
-        self.stages.iter_mut().chain(&mut self.plies).chain(&mut self.shared)
+        self.stages
+            .iter_mut()
+            .chain(&mut self.plies)
+            .chain(&mut self.shared)
     }
 }

@@ -21,7 +21,10 @@ pub(super) struct Activations {
 
 impl Activations {
     fn new(width: usize) -> Activations {
-        Activations { width, ..Activations::default() }
+        Activations {
+            width,
+            ..Activations::default()
+        }
     }
 
     #[inline(always)]
@@ -42,7 +45,9 @@ impl Activations {
     /// Each sample's values, and the place for their gradients.
     #[inline(always)]
     fn both(&mut self) -> impl Iterator<Item = (&[f32], &mut [f32])> {
-        self.values.chunks_exact(self.width).zip(self.gradients.chunks_exact_mut(self.width))
+        self.values
+            .chunks_exact(self.width)
+            .zip(self.gradients.chunks_exact_mut(self.width))
     }
 }
 
@@ -73,7 +78,9 @@ impl Pass {
         let (mut vectors, mut context) = (vec![Activations::new(0)], Activations::new(0));
         for &op in &plan.ops {
             if changes_vector(op) {
-                vectors.push(Activations::new(plan.width_after(op, vectors[vectors.len() - 1].width)));
+                vectors.push(Activations::new(
+                    plan.width_after(op, vectors[vectors.len() - 1].width),
+                ));
             } else if let Op::Policy { embeddings, .. } = op {
                 context.width = plan.tensors[embeddings].width();
             }
@@ -81,10 +88,16 @@ impl Pass {
         Pass {
             parameters: Vec::new(),
             gradient: vec![0.0; places.length],
-            accumulators: plan.embeddings().map(|tensor| Activations::new(plan.tensors[tensor].width())).collect(),
+            accumulators: plan
+                .embeddings()
+                .map(|tensor| Activations::new(plan.tensors[tensor].width()))
+                .collect(),
             pools: plan
                 .embeddings()
-                .map(|tensor| plan.is_pooled(tensor).then(|| Pool::new(plan.tensors[tensor].width())))
+                .map(|tensor| {
+                    plan.is_pooled(tensor)
+                        .then(|| Pool::new(plan.tensors[tensor].width()))
+                })
                 .collect(),
             vectors,
             context,
@@ -94,12 +107,18 @@ impl Pass {
 
     /// After `backward`, the gradients in the sums of one tensor of embeddings: by sample, and by region if it is pooled.
     pub(super) fn sum_gradients(&self, index: usize) -> &[f32] {
-        self.pools[index].as_ref().map_or(&self.accumulators[index].gradients, |pool| &pool.regions)
+        self.pools[index]
+            .as_ref()
+            .map_or(&self.accumulators[index].gradients, |pool| &pool.regions)
     }
 
     /// Makes room for so many samples.
     pub(super) fn resize(&mut self, samples: usize) {
-        for matrix in self.accumulators.iter_mut().chain(&mut self.vectors).chain([&mut self.context, &mut self.output])
+        for matrix in self
+            .accumulators
+            .iter_mut()
+            .chain(&mut self.vectors)
+            .chain([&mut self.context, &mut self.output])
         {
             matrix.values.resize(samples * matrix.width, 0.0);
             matrix.gradients.resize(samples * matrix.width, 0.0);
@@ -108,11 +127,13 @@ impl Pass {
 }
 
 fn matrix(values: &[f32], columns: usize) -> ArrayView2<'_, f32> {
-    ArrayView2::from_shape((values.len() / columns, columns), values).expect("the values fill whole lines")
+    ArrayView2::from_shape((values.len() / columns, columns), values)
+        .expect("the values fill whole lines")
 }
 
 fn matrix_mut(values: &mut [f32], columns: usize) -> ArrayViewMut2<'_, f32> {
-    ArrayViewMut2::from_shape((values.len() / columns, columns), values).expect("the values fill whole lines")
+    ArrayViewMut2::from_shape((values.len() / columns, columns), values)
+        .expect("the values fill whole lines")
 }
 
 /// Sets each of `out` from the numbers at its place in two others.
@@ -126,9 +147,16 @@ fn combine(out: &mut [f32], one: &[f32], other: &[f32], function: impl Fn(f32, f
 /// Lines are short, so whole vectors are quicker than a loop that is ready for any length.
 #[inline(always)]
 pub(super) fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
-    for (sums, values) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0) {
+    for (sums, values) in sums
+        .as_chunks_mut::<LANES>()
+        .0
+        .iter_mut()
+        .zip(values.as_chunks::<LANES>().0)
+    {
         let (mut new, values) = (*sums, *values);
-        new.iter_mut().zip(&values).for_each(|(sum, value)| *sum += factor * value);
+        new.iter_mut()
+            .zip(&values)
+            .for_each(|(sum, value)| *sum += factor * value);
         *sums = new;
     }
 }
@@ -136,7 +164,12 @@ pub(super) fn add_scaled(sums: &mut [f32], factor: f32, values: &[f32]) {
 #[inline(always)]
 pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
     let mut sums = [0.0; LANES];
-    for (one, other) in one.as_chunks::<LANES>().0.iter().zip(other.as_chunks::<LANES>().0) {
+    for (one, other) in one
+        .as_chunks::<LANES>()
+        .0
+        .iter()
+        .zip(other.as_chunks::<LANES>().0)
+    {
         combine(&mut sums, one, other, |sum, one, other| sum + one * other);
     }
     for half in [8, 4, 2, 1] {
@@ -174,7 +207,14 @@ pub(super) fn forward(plan: &Plan, places: &Places, pass: &mut Pass) {
 
 #[inline(always)]
 fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
-    let Pass { parameters, accumulators, vectors, context, output, .. } = pass;
+    let Pass {
+        parameters,
+        accumulators,
+        vectors,
+        context,
+        output,
+        ..
+    } = pass;
     let tensor = |tensor: usize| &parameters[places.tensors[tensor].clone()];
     let (mut accumulators, mut current) = (accumulators.iter(), 0);
     output.values.fill(0.0);
@@ -184,7 +224,9 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
         current += usize::from(changes_vector(op));
         match op {
             Op::Embed { bias, .. } => {
-                let sums = accumulators.next().expect("there is an accumulator for each tensor of embeddings");
+                let sums = accumulators
+                    .next()
+                    .expect("there is an accumulator for each tensor of embeddings");
                 for (sample, (y, sums)) in later[0].lines_mut().zip(sums.lines()).enumerate() {
                     let (kept, appended) = y.split_at_mut(x.width);
                     if x.width > 0 {
@@ -196,7 +238,9 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
             Op::Clamp { low, high } => {
                 // Unlike `max` and `min`, `clamp` lets a NaN through to be noticed.
                 let (low, high) = (real(low), real(high));
-                combine(&mut later[0].values, &x.values, &x.values, |_, x, _| x.clamp(low, high));
+                combine(&mut later[0].values, &x.values, &x.values, |_, x, _| {
+                    x.clamp(low, high)
+                });
             }
             Op::Scale { factors } => {
                 for (y, x) in later[0].lines_mut().zip(x.lines()) {
@@ -208,16 +252,24 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                     combine(y, x, &x[offset..], |_, one, other| one * other);
                 }
             }
-            Op::Dense(Affine { weights, bias, .. }) => affine_forward(x, tensor(weights), tensor(bias), &mut later[0]),
+            Op::Dense(Affine { weights, bias, .. }) => {
+                affine_forward(x, tensor(weights), tensor(bias), &mut later[0])
+            }
             Op::Tap { weights } => {
                 for (total, x) in output.values.iter_mut().zip(x.lines()) {
                     *total += dot(x, tensor(weights));
                 }
             }
-            Op::Policy { context: Affine { weights, bias, .. }, .. } => {
+            Op::Policy {
+                context: Affine { weights, bias, .. },
+                ..
+            } => {
                 affine_forward(x, tensor(weights), tensor(bias), context);
             }
-            Op::Score { bias, .. } => output.values.iter_mut().for_each(|total| *total += tensor(bias)[0]),
+            Op::Score { bias, .. } => output
+                .values
+                .iter_mut()
+                .for_each(|total| *total += tensor(bias)[0]),
         }
     }
 }
@@ -233,21 +285,45 @@ impl Tensors<'_> {
     #[inline(always)]
     fn get(&mut self, tensor: usize) -> (&[f32], &mut [f32]) {
         let place = &self.places.tensors[tensor];
-        (&self.values[place.clone()], &mut self.gradient[place.clone()])
+        (
+            &self.values[place.clone()],
+            &mut self.gradient[place.clone()],
+        )
     }
 
     /// `kept` is what the input's gradients so far are multiplied by.
     #[inline(always)]
-    fn affine_backward(&mut self, affine: Affine, input: &mut Activations, kept: f32, out: &Activations) {
+    fn affine_backward(
+        &mut self,
+        affine: Affine,
+        input: &mut Activations,
+        kept: f32,
+        out: &Activations,
+    ) {
         let to_bias = self.get(affine.bias).1;
         for line in out.gradient_lines() {
             add_scaled(to_bias, 1.0, line);
         }
         let (weights, to_weights) = self.get(affine.weights);
-        let (weights, to_out) = (matrix(weights, out.width), matrix(&out.gradients, out.width));
+        let (weights, to_out) = (
+            matrix(weights, out.width),
+            matrix(&out.gradients, out.width),
+        );
         let inputs = matrix(&input.values, input.width);
-        general_mat_mul(1.0, &inputs.t(), &to_out, 0.0, &mut matrix_mut(to_weights, out.width));
-        general_mat_mul(1.0, &to_out, &weights.t(), kept, &mut matrix_mut(&mut input.gradients, input.width));
+        general_mat_mul(
+            1.0,
+            &inputs.t(),
+            &to_out,
+            0.0,
+            &mut matrix_mut(to_weights, out.width),
+        );
+        general_mat_mul(
+            1.0,
+            &to_out,
+            &weights.t(),
+            kept,
+            &mut matrix_mut(&mut input.gradients, input.width),
+        );
     }
 }
 
@@ -259,15 +335,29 @@ pub(super) fn backward(plan: &Plan, places: &Places, pass: &mut Pass) {
         || backward_inline(plan, places, pass),
     );
     for (pool, accumulator) in pass.pools.iter_mut().zip(&mut pass.accumulators) {
-        pool.iter_mut().filter(|pool| !pool.regions.is_empty()).for_each(|pool| pool.backward(accumulator));
+        pool.iter_mut()
+            .filter(|pool| !pool.regions.is_empty())
+            .for_each(|pool| pool.backward(accumulator));
     }
 }
 
 #[inline(always)]
 fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
-    let Pass { parameters, gradient, accumulators, vectors, context, output, .. } = pass;
+    let Pass {
+        parameters,
+        gradient,
+        accumulators,
+        vectors,
+        context,
+        output,
+        ..
+    } = pass;
     gradient.fill(0.0);
-    let mut tensors = Tensors { places, values: parameters, gradient };
+    let mut tensors = Tensors {
+        places,
+        values: parameters,
+        gradient,
+    };
     let (mut accumulators, mut current) = (accumulators.iter_mut(), vectors.len() - 1);
     for &op in plan.ops.iter().rev() {
         current -= usize::from(changes_vector(op));
@@ -275,7 +365,9 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
         let x = &mut earlier[current];
         match op {
             Op::Embed { bias, .. } => {
-                let sums = accumulators.next_back().expect("there is an accumulator for each tensor of embeddings");
+                let sums = accumulators
+                    .next_back()
+                    .expect("there is an accumulator for each tensor of embeddings");
                 let to_bias = tensors.get(bias).1;
                 if x.width == 0 {
                     std::mem::swap(&mut sums.gradients, &mut later[0].gradients);
@@ -284,7 +376,9 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                     }
                     continue;
                 }
-                for (sample, (to_y, (_, to_sums))) in later[0].gradient_lines().zip(sums.both()).enumerate() {
+                for (sample, (to_y, (_, to_sums))) in
+                    later[0].gradient_lines().zip(sums.both()).enumerate()
+                {
                     let (kept, appended) = to_y.split_at(x.width);
                     x.gradients[sample * x.width..][..x.width].copy_from_slice(kept);
                     to_sums.copy_from_slice(appended);
@@ -306,8 +400,12 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
             Op::Product { offset } => {
                 x.gradients.fill(0.0);
                 for ((x, to_x), to_y) in x.both().zip(later[0].gradient_lines()) {
-                    combine(to_x, to_y, &x[offset..], |sum, to_y, other| sum + to_y * other);
-                    combine(&mut to_x[offset..], to_y, x, |sum, to_y, other| sum + to_y * other);
+                    combine(to_x, to_y, &x[offset..], |sum, to_y, other| {
+                        sum + to_y * other
+                    });
+                    combine(&mut to_x[offset..], to_y, x, |sum, to_y, other| {
+                        sum + to_y * other
+                    });
                 }
             }
             Op::Dense(affine) => tensors.affine_backward(affine, x, 0.0, &later[0]),
@@ -318,7 +416,9 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                     add_scaled(to_x, to_total, weights);
                 }
             }
-            Op::Policy { context: affine, .. } => tensors.affine_backward(affine, x, 1.0, context),
+            Op::Policy {
+                context: affine, ..
+            } => tensors.affine_backward(affine, x, 1.0, context),
             Op::Score { bias, .. } => {
                 tensors.get(bias).1[0] = output.gradients.iter().sum();
                 x.gradients.fill(0.0);

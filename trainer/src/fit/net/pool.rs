@@ -11,13 +11,17 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn new(width: usize) -> Pool {
-        Pool { width, regions: Vec::new() }
+        Pool {
+            width,
+            regions: Vec::new(),
+        }
     }
 
     /// The place for the sums of these features.
     pub(super) fn room(&mut self, features: &Extracted) -> &mut [f32] {
         let regions = usize::from(features.regions.iter().copied().fold(0, u8::max)) + 1;
-        self.regions.resize(features.positions * regions * self.width, 0.0);
+        self.regions
+            .resize(features.positions * regions * self.width, 0.0);
         &mut self.regions
     }
 
@@ -28,9 +32,16 @@ impl Pool {
         vectorised(
             #[inline(always)]
             || {
-                for (regions, line) in self.regions.chunks_exact_mut(length).zip(lines.chunks_exact_mut(self.width)) {
+                for (regions, line) in self
+                    .regions
+                    .chunks_exact_mut(length)
+                    .zip(lines.chunks_exact_mut(self.width))
+                {
                     for region in regions.chunks_exact_mut(self.width) {
-                        region.iter_mut().zip(line.iter_mut()).for_each(|(own, number)| visit(own, number));
+                        region
+                            .iter_mut()
+                            .zip(line.iter_mut())
+                            .for_each(|(own, number)| visit(own, number));
                     }
                 }
             },
@@ -39,18 +50,29 @@ impl Pool {
 
     pub(super) fn forward(&mut self, pooled: &mut Activations) {
         pooled.values.fill(0.0);
-        self.each(&mut pooled.values, |sum, pooled| *pooled += if *sum > 0.0 { *sum } else { 0.0 });
+        self.each(&mut pooled.values, |sum, pooled| {
+            *pooled += if *sum > 0.0 { *sum } else { 0.0 }
+        });
     }
 
     pub(super) fn backward(&mut self, pooled: &mut Activations) {
-        self.each(&mut pooled.gradients, |sum, gradient| *sum = if *sum > 0.0 { *gradient } else { 0.0 });
+        self.each(&mut pooled.gradients, |sum, gradient| {
+            *sum = if *sum > 0.0 { *gradient } else { 0.0 }
+        });
     }
 }
 
 #[test]
 fn only_regions_above_zero_count_and_learn() {
-    let mut pool = Pool { width: 2, regions: vec![1.0, -1.0, 2.0, 3.0, -4.0, 5.0, -6.0, -7.0] };
-    let mut pooled = Activations { width: 2, values: vec![9.0; 4], gradients: vec![0.1, 0.2, 0.3, 0.4] };
+    let mut pool = Pool {
+        width: 2,
+        regions: vec![1.0, -1.0, 2.0, 3.0, -4.0, 5.0, -6.0, -7.0],
+    };
+    let mut pooled = Activations {
+        width: 2,
+        values: vec![9.0; 4],
+        gradients: vec![0.1, 0.2, 0.3, 0.4],
+    };
     pool.forward(&mut pooled);
     pool.backward(&mut pooled);
     assert_eq!(pooled.values, [3.0, 3.0, 0.0, 5.0]);

@@ -6,7 +6,9 @@ use super::tensors::quantised;
 use crate::fit::loss::softmax;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::network::{Architecture, Dimensions, Initial, Layer, Moment, Op, TensorSpec};
-use evalsmith_engine::{Decision, Evaluator, Extracted, Features, Game, Network, Random, Shape, Values, Weights};
+use evalsmith_engine::{
+    Decision, Evaluator, Extracted, Features, Game, Network, Random, Shape, Values, Weights,
+};
 use std::borrow::Cow;
 
 /// Each kind of layer in a net of its own, and then together.
@@ -26,7 +28,10 @@ const NETS: [&str; 12] = [
 ];
 
 fn architecture(net: &str) -> Architecture {
-    Architecture::new(Layer::parse_all(&net.split(", ").collect::<Vec<_>>()).unwrap(), 64)
+    Architecture::new(
+        Layer::parse_all(&net.split(", ").collect::<Vec<_>>()).unwrap(),
+        64,
+    )
 }
 
 fn noise(random: &mut Random, most: f32) -> f32 {
@@ -39,8 +44,17 @@ fn every_layers_gradient_matches_finite_differences() {
     const TO_OUTPUTS: [f32; SAMPLES] = [1.0, -0.5, 2.0];
     let choices = [[0, 1, 1], [2, 1, 3], [4, 4, 0]];
     for net in NETS {
-        let dimensions = Dimensions { rows: 1, move_rows: 5, stages: 1, plies: 1, max_score: 64 };
-        let (plan, mut random) = (architecture(net).plan(dimensions).unwrap(), Random::new(1, 0));
+        let dimensions = Dimensions {
+            rows: 1,
+            move_rows: 5,
+            stages: 1,
+            plies: 1,
+            max_score: 64,
+        };
+        let (plan, mut random) = (
+            architecture(net).plan(dimensions).unwrap(),
+            Random::new(1, 0),
+        );
         let places = Places::new(&plan);
         let (mut pass, mut moves) = (Pass::new(&plan, &places), Moves::zeros(5, 16));
         pass.resize(SAMPLES);
@@ -50,43 +64,85 @@ fn every_layers_gradient_matches_finite_differences() {
         numbers.resize(
             places.length
                 + moves.bank.values.len()
-                + pass.accumulators.iter().map(|sums| sums.values.len()).sum::<usize>(),
+                + pass
+                    .accumulators
+                    .iter()
+                    .map(|sums| sums.values.len())
+                    .sum::<usize>(),
             0.0,
         );
-        numbers
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, number)| *number += noise(&mut random, if index < places.length { 0.1 } else { 0.7 }));
+        numbers.iter_mut().enumerate().for_each(|(index, number)| {
+            *number += noise(&mut random, if index < places.length { 0.1 } else { 0.7 })
+        });
         let objective = |numbers: &[f32], pass: &mut Pass, moves: &mut Moves| {
             let (parameters, rest) = numbers.split_at(places.length);
             pass.parameters = parameters.to_vec();
-            let others =
-                moves.bank.values.iter_mut().chain(pass.accumulators.iter_mut().flat_map(|sums| &mut sums.values));
-            others.zip(rest).for_each(|(place, &number)| *place = number);
+            let others = moves.bank.values.iter_mut().chain(
+                pass.accumulators
+                    .iter_mut()
+                    .flat_map(|sums| &mut sums.values),
+            );
+            others
+                .zip(rest)
+                .for_each(|(place, &number)| *place = number);
             forward(&plan, &places, pass);
             let log_chance = |(sample, context): (usize, &[f32])| {
-                let mut chances = choices.map(|rows| rows.iter().map(|&row| moves.share(context, row)).sum::<f32>());
+                let mut chances = choices.map(|rows| {
+                    rows.iter()
+                        .map(|&row| moves.share(context, row))
+                        .sum::<f32>()
+                });
                 softmax(&mut chances);
                 0.5 * chances[sample].ln()
             };
-            let policy: f32 = pass.context.values.chunks(16).enumerate().map(log_chance).sum();
-            policy + pass.output.values.iter().zip(TO_OUTPUTS).map(|(output, factor)| factor * output).sum::<f32>()
+            let policy: f32 = pass
+                .context
+                .values
+                .chunks(16)
+                .enumerate()
+                .map(log_chance)
+                .sum();
+            policy
+                + pass
+                    .output
+                    .values
+                    .iter()
+                    .zip(TO_OUTPUTS)
+                    .map(|(output, factor)| factor * output)
+                    .sum::<f32>()
         };
         let at_rest = objective(&numbers, &mut pass, &mut moves);
         let mut of_moves = Vec::new();
         for sample in (0..SAMPLES).filter(|_| plan.has_policy()) {
             let decision = Decision::new(choices.to_vec(), sample);
-            moves.differentiate((sample, &decision, 0.5), &mut pass.context, &mut moves.places(), &mut of_moves);
+            moves.differentiate(
+                (sample, &decision, 0.5),
+                &mut pass.context,
+                &mut moves.places(),
+                &mut of_moves,
+            );
         }
         pass.output.gradients.copy_from_slice(&TO_OUTPUTS);
         backward(&plan, &places, &mut pass);
-        let mut gradients =
-            [pass.gradient.clone(), moves.gradient([(&pass.context, &of_moves[..])].into_iter())].concat();
-        pass.accumulators.iter().for_each(|sums| gradients.extend(&sums.gradients));
+        let mut gradients = [
+            pass.gradient.clone(),
+            moves.gradient([(&pass.context, &of_moves[..])].into_iter()),
+        ]
+        .concat();
+        pass.accumulators
+            .iter()
+            .for_each(|sums| gradients.extend(&sums.gradients));
 
-        for (spec, place) in plan.tensors.iter().zip(&places.tensors).filter(|pair| !pair.1.is_empty()) {
+        for (spec, place) in plan
+            .tensors
+            .iter()
+            .zip(&places.tensors)
+            .filter(|pair| !pair.1.is_empty())
+        {
             assert!(
-                gradients[place.clone()].iter().any(|gradient| gradient.abs() > 0.05),
+                gradients[place.clone()]
+                    .iter()
+                    .any(|gradient| gradient.abs() > 0.05),
                 "{net}: {} is idle",
                 spec.name
             );
@@ -99,7 +155,9 @@ fn every_layers_gradient_matches_finite_differences() {
             };
             // At a kink only one side has the slope.
             assert!(
-                [1e-3, -1e-3].iter().any(|&nudge| (slope(nudge) - gradient).abs() < 5e-3),
+                [1e-3, -1e-3]
+                    .iter()
+                    .any(|&nudge| (slope(nudge) - gradient).abs() < 5e-3),
                 "{net}: number {index}: {gradient}"
             );
         }
@@ -108,11 +166,23 @@ fn every_layers_gradient_matches_finite_differences() {
 
 #[test]
 fn every_layers_integer_form_matches_its_float_form() {
-    let (game, shape) = (Gomoku::default(), Shape::new(&[], &["points", "threats", "regions"], 1));
+    let (game, shape) = (
+        Gomoku::default(),
+        Shape::new(&[], &["points", "threats", "regions"], 1),
+    );
     let features = game.features(&shape).unwrap();
-    let dimensions =
-        Dimensions { rows: features.rows(), move_rows: features.move_rows(), stages: 1, plies: 226, max_score: 100 };
-    for architecture in NETS.map(architecture).into_iter().chain(Architecture::classic(64, 32, 64)) {
+    let dimensions = Dimensions {
+        rows: features.rows(),
+        move_rows: features.move_rows(),
+        stages: 1,
+        plies: 226,
+        max_score: 100,
+    };
+    for architecture in NETS
+        .map(architecture)
+        .into_iter()
+        .chain(Architecture::classic(64, 32, 64))
+    {
         let (plan, mut random) = (architecture.plan(dimensions).unwrap(), Random::new(2, 0));
         let tensor = |spec: &TensorSpec| {
             let (centre, most) = match spec.initial {
@@ -120,37 +190,84 @@ fn every_layers_integer_form_matches_its_float_form() {
                 Initial::Uniform(most) | Initial::Alternating(most) => (0.0, most),
                 Initial::Sparse => (0.0, if spec.bits == 8 { 0.04 } else { 0.5 }),
             };
-            quantised(spec, (0..plan.size_of(spec)).map(|_| centre + noise(&mut random, most))).unwrap()
+            quantised(
+                spec,
+                (0..plan.size_of(spec)).map(|_| centre + noise(&mut random, most)),
+            )
+            .unwrap()
         };
-        let network =
-            Network::new(architecture.clone(), dimensions, plan.tensors.iter().map(tensor).collect()).unwrap();
-        let evaluator = game.evaluator(&Weights::new(shape.clone(), Values::of_network(network.clone()))).unwrap();
+        let network = Network::new(
+            architecture.clone(),
+            dimensions,
+            plan.tensors.iter().map(tensor).collect(),
+        )
+        .unwrap();
+        let evaluator = game
+            .evaluator(&Weights::new(
+                shape.clone(),
+                Values::of_network(network.clone()),
+            ))
+            .unwrap();
         let (float, layers) = (FloatNetwork::new(Cow::Borrowed(&network)), network.layers());
-        let (mut position, mut extracted, mut scores) = (game.start(), Extracted::default(), Vec::new());
+        let (mut position, mut extracted, mut scores) =
+            (game.start(), Extracted::default(), Vec::new());
         while game.ply(&position) < 20 && game.result(&position).is_none() {
             features.extract(&[position], &mut extracted);
-            let (moment, seen) =
-                (Moment { stage: 0, ply: game.ply(&position) }, extracted.in_regions(0).collect::<Vec<_>>());
-            let (integer, real) = (evaluator.evaluate(&position), float.score_and_slopes(moment, &seen).0);
-            assert!((integer - real).abs() < 0.1, "{layers:?}: {integer} for {real}");
+            let (moment, seen) = (
+                Moment {
+                    stage: 0,
+                    ply: game.ply(&position),
+                },
+                extracted.in_regions(0).collect::<Vec<_>>(),
+            );
+            let (integer, real) = (
+                evaluator.evaluate(&position),
+                float.score_and_slopes(moment, &seen).0,
+            );
+            assert!(
+                (integer - real).abs() < 0.1,
+                "{layers:?}: {integer} for {real}"
+            );
             scores.push(integer);
             for op in &plan.ops {
-                let Op::Policy { embeddings, bias, .. } = *op else { continue };
+                let Op::Policy {
+                    embeddings, bias, ..
+                } = *op
+                else {
+                    continue;
+                };
                 let context = float.pass(moment, &seen).context.values;
                 let number = |tensor: usize, index: usize| {
                     network.tensors()[tensor].get(index) as f32 / plan.tensors[tensor].scale
                 };
                 let of_row = |row: usize| {
-                    (0..16).map(|lane| context[lane] * number(embeddings, 16 * row + lane)).sum::<f32>()
+                    (0..16)
+                        .map(|lane| context[lane] * number(embeddings, 16 * row + lane))
+                        .sum::<f32>()
                         + number(bias, row)
                 };
-                for (choice, (_, integer)) in features.choices(&position).iter().zip(evaluator.policy(&position)) {
+                for (choice, (_, integer)) in features
+                    .choices(&position)
+                    .iter()
+                    .zip(evaluator.policy(&position))
+                {
                     let real: f32 = choice.1.iter().map(|&row| of_row(row as usize)).sum();
-                    assert!((integer - real).abs() < 0.03, "{layers:?}: a logit of {integer} for {real}");
+                    assert!(
+                        (integer - real).abs() < 0.03,
+                        "{layers:?}: a logit of {integer} for {real}"
+                    );
                 }
             }
-            position = game.play(&position, *random.pick(&game.opening_moves(&position)).unwrap()).unwrap();
+            position = game
+                .play(
+                    &position,
+                    *random.pick(&game.opening_moves(&position)).unwrap(),
+                )
+                .unwrap();
         }
-        assert!(scores.iter().any(|score| (score - scores[0]).abs() > 1.0), "{layers:?}: the scores hardly vary");
+        assert!(
+            scores.iter().any(|score| (score - scores[0]).abs() > 1.0),
+            "{layers:?}: the scores hardly vary"
+        );
     }
 }

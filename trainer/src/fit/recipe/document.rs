@@ -59,14 +59,20 @@ impl Recipe {
     /// Opens a shipped recipe by name, or else the file at that path.
     pub fn open(name: impl AsRef<Path>) -> Result<Recipe, Error> {
         let path = name.as_ref();
-        if let Some((_, text)) = shipped_recipes().iter().find(|recipe| Path::new(recipe.0) == path) {
+        if let Some((_, text)) = shipped_recipes()
+            .iter()
+            .find(|recipe| Path::new(recipe.0) == path)
+        {
             return Recipe::parse(path, text);
         }
         if !path.exists() {
             let names: Vec<&str> = shipped_recipes().iter().map(|recipe| recipe.0).collect();
             return Err(Error::at(
                 path.display(),
-                format!("there is no such recipe file; the shipped recipes are {}", names.join(", ")),
+                format!(
+                    "there is no such recipe file; the shipped recipes are {}",
+                    names.join(", ")
+                ),
             ));
         }
         Recipe::parse(path, &evalsmith_data::read_text(path)?)
@@ -74,25 +80,45 @@ impl Recipe {
 
     /// Reads a recipe. Its inputs are relative to the folder of `name`.
     pub fn parse(name: &Path, text: &str) -> Result<Recipe, Error> {
-        let text = &text.split_inclusive('\n').map(lower_case_but_paths).collect::<String>();
+        let text = &text
+            .split_inclusive('\n')
+            .map(lower_case_but_paths)
+            .collect::<String>();
         // A later version's keys would be reported as mistakes, so the version is looked at first.
-        let version = text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer());
+        let version = text
+            .parse::<toml::Table>()
+            .ok()
+            .and_then(|table| table.get("version")?.as_integer());
         if let Some(version) = version.filter(|&version| version != i64::from(VERSION)) {
             return Err(other_version(version).context(name.display()));
         }
         let mut recipe: Recipe = toml::from_str(text).map_err(|error| {
-            let line =
-                1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-            Error::at(format!("{}:{line}", name.display()), with_suggestion(error.message()))
+            let line = 1 + text
+                .bytes()
+                .take(error.span().map_or(0, |span| span.start))
+                .filter(|&byte| byte == b'\n')
+                .count();
+            Error::at(
+                format!("{}:{line}", name.display()),
+                with_suggestion(error.message()),
+            )
         })?;
         recipe.name = name.to_path_buf();
-        recipe.check().map_err(|error| error.context(name.display()))?;
+        recipe
+            .check()
+            .map_err(|error| error.context(name.display()))?;
         Ok(recipe)
     }
 
     /// Checks all that needs no game, and spells the layers out in full.
     pub(super) fn check(&mut self) -> Result<(), Error> {
-        let Recipe { fit, tables, net, pruning, .. } = &*self;
+        let Recipe {
+            fit,
+            tables,
+            net,
+            pruning,
+            ..
+        } = &*self;
         let mut ranges = vec![
             ("fit.epochs", fit.epochs.into(), 1.0, 1e6),
             ("fit.patience", fit.patience.into(), 1.0, 1e6),
@@ -100,59 +126,115 @@ impl Recipe {
             ("fit.td_lambda (hindsight)", fit.td_lambda, 0.0, 1.0),
             ("fit.validation", fit.validation, 0.0, 0.5),
             ("fit.opening_share", fit.opening_share, 0.0, 1.0),
-            ("tables.learning_rate (rate)", tables.learning_rate, 1e-9, f64::MAX),
+            (
+                "tables.learning_rate (rate)",
+                tables.learning_rate,
+                1e-9,
+                f64::MAX,
+            ),
             ("tables.rare", tables.rare, 1.0, 1e9),
             ("tables.smoothing", tables.smoothing, 0.0, 1e6),
             ("tables.shrinkage", tables.shrinkage, 0.0, 1e6),
             ("tables.thrift", tables.thrift, 0.0, 1e6),
-            ("net.learning_rate (rate)", net.learning_rate, 1e-9, f64::MAX),
-            ("net.dense_learning_rate (dense_rate)", net.dense_learning_rate, 1e-9, f64::MAX),
+            (
+                "net.learning_rate (rate)",
+                net.learning_rate,
+                1e-9,
+                f64::MAX,
+            ),
+            (
+                "net.dense_learning_rate (dense_rate)",
+                net.dense_learning_rate,
+                1e-9,
+                f64::MAX,
+            ),
             ("net.common", net.common, 1e-9, 1.0),
             ("net.weight_decay (decay)", net.weight_decay, 0.0, 1.0),
-            ("net.quantisation_scale (steps)", net.quantisation_scale.into(), 1.0, 1024.0),
+            (
+                "net.quantisation_scale (steps)",
+                net.quantisation_scale.into(),
+                1.0,
+                1024.0,
+            ),
             ("net.beta2", net.beta2, 0.5, 0.99999),
             ("net.policy_weight", net.policy_weight, 0.001, 100.0),
             ("pruning.positions", pruning.positions as f64, 0.0, 1e6),
             ("pruning.depth", pruning.depth.into(), 4.0, 20.0),
             ("pruning.exact", pruning.exact.into(), 0.0, 30.0),
         ];
-        ranges.extend(self.input.iter().filter_map(|input| Some(("input.weight", input.weight?, 0.01, 100.0))));
-        if let Some((key, value, low, high)) =
-            ranges.into_iter().find(|(_, value, low, high)| !(low..=high).contains(&value))
+        ranges.extend(
+            self.input
+                .iter()
+                .filter_map(|input| Some(("input.weight", input.weight?, 0.01, 100.0))),
+        );
+        if let Some((key, value, low, high)) = ranges
+            .into_iter()
+            .find(|(_, value, low, high)| !(low..=high).contains(&value))
         {
-            let range = if high >= f64::MAX { format!("at least {low}") } else { format!("from {low} to {high}") };
+            let range = if high >= f64::MAX {
+                format!("at least {low}")
+            } else {
+                format!("from {low} to {high}")
+            };
             return Err(Error::new(format!("{key} is {value}; it must be {range}")));
         }
         let scale = tables.quantisation_scale;
         if !scale.is_power_of_two() || scale > 128 {
             let key = "tables.quantisation_scale (steps)";
-            return Err(Error::new(format!("{key} is {scale}; it must be a power of two up to 128")));
+            return Err(Error::new(format!(
+                "{key} is {scale}; it must be a power of two up to 128"
+            )));
         }
         if self.version != VERSION {
             return Err(other_version(self.version.into()));
         }
         // The game checks the stages, and whether it has what a policy head needs.
-        let any_game = Dimensions { rows: 1, move_rows: 1, stages: self.stages.clamp(1, 1024), plies: 1, max_score: 1 };
+        let any_game = Dimensions {
+            rows: 1,
+            move_rows: 1,
+            stages: self.stages.clamp(1, 1024),
+            plies: 1,
+            max_score: 1,
+        };
         let architecture = self.architecture()?;
         architecture.plan(any_game).map_err(in_layers)?;
         if !architecture.is_classic() {
-            self.net.layers = architecture.layers.iter().map(ToString::to_string).collect();
+            self.net.layers = architecture
+                .layers
+                .iter()
+                .map(ToString::to_string)
+                .collect();
         }
         Ok(())
     }
 
     pub(crate) fn architecture(&self) -> Result<Architecture, Error> {
-        let NetSettings { width, hidden, quantisation_scale, ref layers, .. } = self.net;
+        let NetSettings {
+            width,
+            hidden,
+            quantisation_scale,
+            ref layers,
+            ..
+        } = self.net;
         if layers.is_empty() {
             return Architecture::classic(width, hidden, quantisation_scale);
         }
-        Ok(Architecture::new(Layer::parse_all(layers).map_err(in_layers)?, quantisation_scale))
+        Ok(Architecture::new(
+            Layer::parse_all(layers).map_err(in_layers)?,
+            quantisation_scale,
+        ))
     }
 
     /// The same features and kind.
     pub(super) fn with_default_settings(&self) -> Recipe {
         let (fit, tables, net, pruning) = Default::default();
-        Recipe { fit, tables, net, pruning, ..self.clone() }
+        Recipe {
+            fit,
+            tables,
+            net,
+            pruning,
+            ..self.clone()
+        }
     }
 
     /// How much of a label comes from how the game went on.
@@ -189,7 +271,11 @@ impl Recipe {
     pub fn features<G: Game>(&self, game: &G) -> Result<G::Features, Error> {
         let checked = || {
             if self.game != game.name() {
-                return Err(Error::new(format!("the recipe is for the game {:?}, not {}", self.game, game.name())));
+                return Err(Error::new(format!(
+                    "the recipe is for the game {:?}, not {}",
+                    self.game,
+                    game.name()
+                )));
             }
             let features = game.features(&self.shape())?;
             self.check_size(self.dimensions(game, &features))?;
@@ -214,7 +300,11 @@ impl Recipe {
             let architecture = self.architecture()?;
             let plan = architecture.plan(dimensions).map_err(in_layers)?;
             // The few weights above a `Net`'s embeddings have never counted.
-            let counted = if architecture.is_classic() { &plan.tensors[..1] } else { &plan.tensors };
+            let counted = if architecture.is_classic() {
+                &plan.tensors[..1]
+            } else {
+                &plan.tensors
+            };
             weights = counted.iter().map(|spec| plan.size_of(spec)).sum();
         }
         if weights > MAX_WEIGHTS {
@@ -229,8 +319,14 @@ impl Recipe {
     /// The file of a model with these features that knows nothing: every score is 0.
     pub fn blank_model<G: Game>(&self, game: &G) -> Result<Vec<u8>, Error> {
         let rows = self.features(game)?.rows();
-        let tables = Tables { steps: 1, stages: vec![vec![0; rows]; self.stages] };
-        Model::encode(&Provenance::new(game.variant()), &Weights::new(self.shape(), Values::Tables(tables)))
+        let tables = Tables {
+            steps: 1,
+            stages: vec![vec![0; rows]; self.stages],
+        };
+        Model::encode(
+            &Provenance::new(game.variant()),
+            &Weights::new(self.shape(), Values::Tables(tables)),
+        )
     }
 
     /// Whether a fit by this recipe can start from these weights. It may add terms to theirs.
@@ -239,7 +335,8 @@ impl Recipe {
             Values::Tables(_) => self.kind == Kind::Tables,
             _ if self.kind != Kind::Net => false,
             Values::Net(net) => {
-                self.net.layers.is_empty() && (net.width, net.hidden) == (self.net.width, self.net.hidden)
+                self.net.layers.is_empty()
+                    && (net.width, net.hidden) == (self.net.width, self.net.hidden)
             }
             Values::Network(network) => network.layers() == self.net.layers,
             _ => false,
@@ -252,7 +349,12 @@ impl Recipe {
     /// The inputs that the recipe lists.
     pub fn inputs(&self) -> Vec<Input> {
         let input = |listed: &RecipeInput| {
-            let mut input = Input::new(self.name.parent().unwrap_or(Path::new("")).join(&listed.path));
+            let mut input = Input::new(
+                self.name
+                    .parent()
+                    .unwrap_or(Path::new(""))
+                    .join(&listed.path),
+            );
             input.format = listed.format.clone();
             input.trust_from = listed.trust_from;
             input.weight = listed.weight.unwrap_or(1.0) as f32;
@@ -272,7 +374,9 @@ impl Recipe {
 }
 
 fn other_version(version: i64) -> Error {
-    Error::new(format!("the recipe has version {version}, and this evalsmith reads version {VERSION}"))
+    Error::new(format!(
+        "the recipe has version {version}, and this evalsmith reads version {VERSION}"
+    ))
 }
 
 fn in_layers(error: Error) -> Error {
@@ -282,7 +386,9 @@ fn in_layers(error: Error) -> Error {
 /// Case means nothing in a recipe, except after the key `path`.
 pub(super) fn lower_case_but_paths(line: &str) -> String {
     let lower = line.to_ascii_lowercase();
-    let end = lower.find("path").map_or(line.len(), |start| start + "path".len());
+    let end = lower
+        .find("path")
+        .map_or(line.len(), |start| start + "path".len());
     format!("{}{}", &lower[..end], &line[end..])
 }
 
@@ -292,7 +398,10 @@ fn with_suggestion(message: &str) -> String {
         return format!("{message}: the key is given under both of its names");
     }
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let Some(unknown) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
+    let Some(unknown) = quoted
+        .next()
+        .filter(|_| message.starts_with("unknown field"))
+    else {
         return message.to_string();
     };
     match quoted.min_by_key(|known| strsim::damerau_levenshtein(known, unknown)) {

@@ -61,7 +61,13 @@ impl Recipe {
     pub(crate) fn differences(&self, later: &Recipe) -> Vec<Difference> {
         let pairs = self.values().into_iter().zip(later.values().into_values());
         let differing = pairs.filter(|((_, was), is)| was != is);
-        differing.map(|((key, was), is)| Difference { key, was: was.to_string(), is: is.to_string() }).collect()
+        differing
+            .map(|((key, was), is)| Difference {
+                key,
+                was: was.to_string(),
+                is: is.to_string(),
+            })
+            .collect()
     }
 
     /// Applies settings such as `net.width=64`. A value is TOML, but a word needs no quotes, and a list may be
@@ -73,12 +79,18 @@ impl Recipe {
     fn set_all(&mut self, assignments: &[&str]) -> Result<(), Error> {
         let mut changed = self.clone();
         for assignment in assignments {
-            changed = changed.with(&lower_case_but_paths(assignment)).map_err(|error| error.context(assignment))?;
+            changed = changed
+                .with(&lower_case_but_paths(assignment))
+                .map_err(|error| error.context(assignment))?;
         }
         // Settings depend on each other, so only the end result has to hold.
-        changed
-            .check()
-            .map_err(|error| error.context(format!("{} with {}", self.name.display(), assignments.join(" "))))?;
+        changed.check().map_err(|error| {
+            error.context(format!(
+                "{} with {}",
+                self.name.display(),
+                assignments.join(" ")
+            ))
+        })?;
         *self = changed;
         Ok(())
     }
@@ -90,17 +102,26 @@ impl Recipe {
         let (key, text) = (manual_spelling(key.trim()), text.trim());
         let mut values = self.values();
         values.insert("input".to_string(), Value::Array(Vec::new()));
-        let Some(old) = values.get(key) else { return Err(unknown_key(key, values.keys())) };
+        let Some(old) = values.get(key) else {
+            return Err(unknown_key(key, values.keys()));
+        };
         let value = match (old, text.parse::<Value>()) {
             (Value::Array(_), Ok(list @ Value::Array(_))) => list,
-            (Value::Array(_), _) => {
-                text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
-            }
+            (Value::Array(_), _) => text
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .collect::<Vec<_>>()
+                .into(),
             (_, value) => value.unwrap_or_else(|_| text.into()),
         };
         values.insert(key.to_string(), value);
-        let lines: String = values.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-        let mut recipe: Recipe = toml::from_str(&lines).map_err(|error| Error::new(error.message()))?;
+        let lines: String = values
+            .iter()
+            .map(|(key, value)| format!("{key} = {value}\n"))
+            .collect();
+        let mut recipe: Recipe =
+            toml::from_str(&lines).map_err(|error| Error::new(error.message()))?;
         recipe.name = self.name.clone();
         if key != "input" {
             recipe.input = self.input.clone();
@@ -111,32 +132,56 @@ impl Recipe {
     /// The settings that [`Recipe::to_toml`] writes, by the dotted keys that it writes them under.
     pub(crate) fn stored_values(&self) -> BTreeMap<String, Value> {
         let flatten = |(key, value): (String, Value)| match value {
-            Value::Table(inner) => inner.into_iter().map(|(name, value)| (format!("{key}.{name}"), value)).collect(),
+            Value::Table(inner) => inner
+                .into_iter()
+                .map(|(name, value)| (format!("{key}.{name}"), value))
+                .collect(),
             value => vec![(key, value)],
         };
-        Table::try_from(self).expect("a recipe holds only what TOML can").into_iter().flat_map(flatten).collect()
+        Table::try_from(self)
+            .expect("a recipe holds only what TOML can")
+            .into_iter()
+            .flat_map(flatten)
+            .collect()
     }
 
     /// Every setting, by the manual's keys.
     pub(super) fn values(&self) -> BTreeMap<String, Value> {
-        let NetSettings { layers, schedule, beta2, policy_weight, .. } = &self.net;
+        let NetSettings {
+            layers,
+            schedule,
+            beta2,
+            policy_weight,
+            ..
+        } = &self.net;
         let PruningSettings { thorough, .. } = self.pruning;
         let written_only_if_set = [
             ("fit.opening_share", self.fit.opening_share.into()),
             ("fit.built_in_opening", self.fit.built_in_opening.into()),
             ("net.layers", layers.clone().into()),
-            ("net.schedule", Value::try_from(schedule).expect("a schedule is a word")),
+            (
+                "net.schedule",
+                Value::try_from(schedule).expect("a schedule is a word"),
+            ),
             ("net.beta2", (*beta2).into()),
             ("net.policy_weight", (*policy_weight).into()),
             ("pruning.thorough", thorough.into()),
         ];
-        let stored = self.stored_values().into_iter().map(|(key, value)| (manual_spelling(&key).to_string(), value));
-        stored.chain(written_only_if_set.map(|(key, value)| (key.to_string(), value))).collect()
+        let stored = self
+            .stored_values()
+            .into_iter()
+            .map(|(key, value)| (manual_spelling(&key).to_string(), value));
+        stored
+            .chain(written_only_if_set.map(|(key, value)| (key.to_string(), value)))
+            .collect()
     }
 }
 
 fn manual_spelling(key: &str) -> &str {
-    SPELLINGS.iter().find(|spelling| spelling.0 == key).map_or(key, |spelling| spelling.1)
+    SPELLINGS
+        .iter()
+        .find(|spelling| spelling.0 == key)
+        .map_or(key, |spelling| spelling.1)
 }
 
 fn unknown_key<'a>(key: &str, known: impl Iterator<Item = &'a String>) -> Error {
@@ -146,5 +191,7 @@ fn unknown_key<'a>(key: &str, known: impl Iterator<Item = &'a String>) -> Error 
         strsim::damerau_levenshtein(known, key).min(strsim::damerau_levenshtein(name, key))
     };
     let nearest = known.min_by_key(distance).map_or("", String::as_str);
-    Error::new(format!("a recipe has no key `{key}`; did you mean `{nearest}`?"))
+    Error::new(format!(
+        "a recipe has no key `{key}`; did you mean `{nearest}`?"
+    ))
 }

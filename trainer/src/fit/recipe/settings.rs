@@ -153,6 +153,11 @@ pub(crate) struct PruningSettings {
 
 impl Default for PruningSettings {
     fn default() -> PruningSettings {
-        PruningSettings { positions: 800, depth: 8, exact: 18, thorough: false }
+        PruningSettings {
+            positions: 800,
+            depth: 8,
+            exact: 18,
+            thorough: false,
+        }
     }
 }

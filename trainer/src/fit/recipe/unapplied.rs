@@ -23,24 +23,57 @@ impl Recipe {
         let reasons: [(bool, &[&str], &str); 10] = [
             (is_net, &["tables."], "the kind is net"),
             (!is_net, &["net."], "the kind is tables"),
-            (!self.net.layers.is_empty(), &["net.width", "net.hidden"], "net.layers gives the sizes"),
-            (!run.has_policy, &["net.policy_weight"], "the net has no policy head"),
-            (self.shape().stages == 1 && self.tables.smoothing > 0.0, &["tables.smoothing"], "there is only one stage"),
+            (
+                !self.net.layers.is_empty(),
+                &["net.width", "net.hidden"],
+                "net.layers gives the sizes",
+            ),
+            (
+                !run.has_policy,
+                &["net.policy_weight"],
+                "the net has no policy head",
+            ),
+            (
+                self.shape().stages == 1 && self.tables.smoothing > 0.0,
+                &["tables.smoothing"],
+                "there is only one stage",
+            ),
             (!is_margin, &["fit.clip"], "this game is fitted by log loss"),
-            (!is_margin && fits_pruning, &["pruning."], "only a game that is scored by its margin has Multi-ProbCut"),
+            (
+                !is_margin && fits_pruning,
+                &["pruning."],
+                "only a game that is scored by its margin has Multi-ProbCut",
+            ),
             (!fits_pruning, &searches, "pruning.positions is 0"),
-            (run.only_datasets, &["fit.validation"], "a dataset keeps the split that it was imported with"),
-            (!run.only_datasets && self.fit.validation == 0.0, &["fit.patience"], "fit.validation is 0"),
+            (
+                run.only_datasets,
+                &["fit.validation"],
+                "a dataset keeps the split that it was imported with",
+            ),
+            (
+                !run.only_datasets && self.fit.validation == 0.0,
+                &["fit.patience"],
+                "fit.validation is 0",
+            ),
         ];
-        let mut set: Vec<String> =
-            self.with_default_settings().differences(self).into_iter().map(|difference| difference.key).collect();
+        let mut set: Vec<String> = self
+            .with_default_settings()
+            .differences(self)
+            .into_iter()
+            .map(|difference| difference.key)
+            .collect();
         let mut warnings = Vec::new();
         for (_, prefixes, reason) in reasons.into_iter().filter(|reason| reason.0) {
-            let keys: Vec<String> =
-                set.extract_if(.., |key| prefixes.iter().any(|prefix| key.starts_with(prefix))).collect();
+            let keys: Vec<String> = set
+                .extract_if(.., |key| {
+                    prefixes.iter().any(|prefix| key.starts_with(prefix))
+                })
+                .collect();
             let verb = if keys.len() == 1 { "is" } else { "are" };
-            warnings
-                .extend((!keys.is_empty()).then(|| format!("{} {verb} not applied, since {reason}", keys.join(", "))));
+            warnings.extend(
+                (!keys.is_empty())
+                    .then(|| format!("{} {verb} not applied, since {reason}", keys.join(", "))),
+            );
         }
         // Even its default changes the model, and the size of the file above all.
         if !is_net && run.is_continued && self.tables.thrift > 0.0 {

@@ -14,7 +14,12 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub(super) fn new(layout: Layout) -> Batch {
-        Batch { layout, bytes: Vec::new(), labels: Vec::new(), features: Extracted::default() }
+        Batch {
+            layout,
+            bytes: Vec::new(),
+            labels: Vec::new(),
+            features: Extracted::default(),
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -26,14 +31,21 @@ impl Batch {
     pub(super) fn extend(&mut self, bytes: &[u8]) {
         let layout = self.layout;
         self.bytes.extend_from_slice(bytes);
-        self.labels.extend(bytes.chunks_exact(layout.sample_len()).map(|sample| layout.label(sample)));
+        self.labels.extend(
+            bytes
+                .chunks_exact(layout.sample_len())
+                .map(|sample| layout.label(sample)),
+        );
     }
 
     /// Fills it up to `count` samples with weightless copies of the first.
     pub(crate) fn pad(&mut self, count: usize) {
         while self.labels.len() < count {
             self.bytes.extend_from_within(..self.layout.sample_len());
-            self.labels.push(Label { weight: 0.0, ..self.labels[0] });
+            self.labels.push(Label {
+                weight: 0.0,
+                ..self.labels[0]
+            });
         }
     }
 
@@ -42,6 +54,9 @@ impl Batch {
     }
 
     pub(crate) fn extract(&mut self, game: &dyn Extractor) {
-        game.extract(self.bytes.chunks_exact(self.layout.sample_len()), &mut self.features);
+        game.extract(
+            self.bytes.chunks_exact(self.layout.sample_len()),
+            &mut self.features,
+        );
     }
 }

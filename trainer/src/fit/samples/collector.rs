@@ -19,10 +19,19 @@ pub(crate) struct Collector {
 impl Collector {
     /// What does not fit in `memory` bytes goes to a nameless file in `folder`.
     pub(crate) fn new(facts: &Facts, has_moves: bool, memory: usize, folder: &Path) -> Collector {
-        let layout = Layout { packed_len: facts.packed_len, max_score: facts.max_score(), has_moves };
+        let layout = Layout {
+            packed_len: facts.packed_len,
+            max_score: facts.max_score(),
+            has_moves,
+        };
         // A third is left for sorting.
         let store = Store::new(layout.sample_len(), memory / 3 * 2, folder);
-        Collector { layout, store, by_ply: facts.stage_by_ply.iter().map(|_| Pile::default()).collect(), memory }
+        Collector {
+            layout,
+            store,
+            by_ply: facts.stage_by_ply.iter().map(|_| Pile::default()).collect(),
+            memory,
+        }
     }
 
     pub(crate) fn add(&mut self, ply: usize, position: &[u8], label: &Label) -> Result<(), Error> {
@@ -36,12 +45,27 @@ impl Collector {
         seed: u64,
         after_ply: &(dyn Fn() -> Result<(), Error> + Sync),
     ) -> Result<Samples, Error> {
-        let Collector { layout, store, by_ply, memory } = self;
+        let Collector {
+            layout,
+            store,
+            by_ply,
+            memory,
+        } = self;
         let sort_memory = memory / 3 / rayon::current_num_threads();
-        let merge =
-            |pile| merge(game, layout, &store, pile, seed, sort_memory).and_then(|ply| after_ply().map(|()| ply));
-        let plies = by_ply.into_par_iter().with_max_len(1).map(merge).collect::<Result<_, _>>()?;
-        Ok(Samples { layout, store, plies })
+        let merge = |pile| {
+            merge(game, layout, &store, pile, seed, sort_memory)
+                .and_then(|ply| after_ply().map(|()| ply))
+        };
+        let plies = by_ply
+            .into_par_iter()
+            .with_max_len(1)
+            .map(merge)
+            .collect::<Result<_, _>>()?;
+        Ok(Samples {
+            layout,
+            store,
+            plies,
+        })
     }
 }
 

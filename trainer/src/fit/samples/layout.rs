@@ -42,7 +42,8 @@ impl Layout {
         let weight = ((label.weight * WEIGHT_SCALE + 0.5) as u16).max(1);
         let ([a, b], [c, d]) = (score.to_le_bytes(), weight.to_le_bytes());
         out.extend_from_slice(&position[..self.packed_len]);
-        let flags = 4 * label.kind as u8 + 2 * u8::from(label.built_in) + u8::from(label.validation);
+        let flags =
+            4 * label.kind as u8 + 2 * u8::from(label.built_in) + u8::from(label.validation);
         out.extend_from_slice(&[a, b, c, d, flags]);
         if self.has_moves {
             out.extend_from_slice(&label.played.unwrap_or(NO_MOVE).to_le_bytes());
@@ -59,7 +60,10 @@ impl Layout {
             kind: [LabelKind::Result, LabelKind::Search, LabelKind::Exact][usize::from(flags / 4)],
             built_in: flags & 2 != 0,
             validation: flags % 2 == 1,
-            played: played.first_chunk().map(|&code| u32::from_le_bytes(code)).filter(|&code| code != NO_MOVE),
+            played: played
+                .first_chunk()
+                .map(|&code| u32::from_le_bytes(code))
+                .filter(|&code| code != NO_MOVE),
         }
     }
 }

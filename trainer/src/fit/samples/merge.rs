@@ -52,7 +52,11 @@ pub(super) fn merge(
     merger.sort(pile.close(store)?, u64::BITS)?;
     merger.flush()?;
     let [training, validation] = merger.piles;
-    Ok(Ply { training: training.close(store)?, validation: validation.close(store)?, ..merger.ply })
+    Ok(Ply {
+        training: training.close(store)?,
+        validation: validation.close(store)?,
+        ..merger.ply
+    })
 }
 
 /// The samples of one position so far.
@@ -95,14 +99,19 @@ impl Merger<'_> {
             for block in blocks {
                 bytes.extend(self.store.take(block)?);
             }
-            let mut order: Vec<(u64, usize)> =
-                bytes.chunks_exact(length).map(|sample| self.key(sample)).zip(0..).collect();
+            let mut order: Vec<(u64, usize)> = bytes
+                .chunks_exact(length)
+                .map(|sample| self.key(sample))
+                .zip(0..)
+                .collect();
             order.sort_unstable();
             let mut samples = Vec::new();
             for batch in order.chunks(256) {
                 // Fetching in a loop of its own lets the cache misses overlap.
                 samples.clear();
-                batch.iter().for_each(|&(_, index)| samples.extend_from_slice(&bytes[index * length..][..length]));
+                batch.iter().for_each(|&(_, index)| {
+                    samples.extend_from_slice(&bytes[index * length..][..length])
+                });
                 batch
                     .iter()
                     .zip(samples.chunks_exact(length))
@@ -125,8 +134,15 @@ impl Merger<'_> {
             }
         }
         // Copies of one position, such as the start, cannot be dealt apart and need no sorting.
-        let bits = if differing_bits == 0 { 0 } else { bits - DEALT_BITS };
-        piles.into_iter().filter(|pile| !pile.is_empty()).try_for_each(|pile| self.sort(pile.close(self.store)?, bits))
+        let bits = if differing_bits == 0 {
+            0
+        } else {
+            bits - DEALT_BITS
+        };
+        piles
+            .into_iter()
+            .filter(|pile| !pile.is_empty())
+            .try_for_each(|pile| self.sort(pile.close(self.store)?, bits))
     }
 
     fn add(&mut self, key: u64, sample: &[u8]) -> Result<(), Error> {
@@ -136,18 +152,27 @@ impl Merger<'_> {
         let label = self.layout.label(sample);
         let rank = |label: &Label| (!label.validation, label.kind, !label.built_in);
         self.ply.occurrences += u64::from(!label.validation);
-        let in_inputs =
-            !(label.validation || label.built_in) || self.twins.as_ref().is_some_and(|twins| twins.in_inputs);
-        let in_validation = label.validation || self.twins.as_ref().is_some_and(|twins| twins.in_validation);
+        let in_inputs = !(label.validation || label.built_in)
+            || self.twins.as_ref().is_some_and(|twins| twins.in_inputs);
+        let in_validation =
+            label.validation || self.twins.as_ref().is_some_and(|twins| twins.in_validation);
         self.twins.take_if(|twins| rank(&label) > rank(&twins.best));
         let twins = self.twins.get_or_insert_with(|| {
             self.position.copy_from_slice(sample);
-            Twins { key, best: label, weighted_scores: 0.0, weights: 0.0, in_validation, in_inputs }
+            Twins {
+                key,
+                best: label,
+                weighted_scores: 0.0,
+                weights: 0.0,
+                in_validation,
+                in_inputs,
+            }
         });
         twins.in_validation = in_validation;
         twins.in_inputs = in_inputs;
         if rank(&label) == rank(&twins.best) {
-            twins.weighted_scores += f64::from(label.weight) * f64::from(self.scale.expectation(label.score));
+            twins.weighted_scores +=
+                f64::from(label.weight) * f64::from(self.scale.expectation(label.score));
             twins.weights += f64::from(label.weight);
             twins.best.weight = twins.best.weight.max(label.weight);
             // A move belongs to its own image of the position.
@@ -160,8 +185,15 @@ impl Merger<'_> {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        let Some(twins) = self.twins.take() else { return Ok(()) };
-        let label = Label { score: self.scale.score((twins.weighted_scores / twins.weights) as f32), ..twins.best };
+        let Some(twins) = self.twins.take() else {
+            return Ok(());
+        };
+        let label = Label {
+            score: self
+                .scale
+                .score((twins.weighted_scores / twins.weights) as f32),
+            ..twins.best
+        };
         if !label.validation {
             self.ply.leaked += u64::from(twins.in_validation);
             self.ply.weight += f64::from(label.weight);
@@ -172,7 +204,8 @@ impl Merger<'_> {
                 self.ply.built_in += 1;
             }
         }
-        self.piles[usize::from(label.validation)]
-            .push(self.store, |out| self.layout.encode(&self.position, &label, out))
+        self.piles[usize::from(label.validation)].push(self.store, |out| {
+            self.layout.encode(&self.position, &label, out)
+        })
     }
 }

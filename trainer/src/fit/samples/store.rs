@@ -42,7 +42,14 @@ struct Space {
 
 impl Store {
     pub(super) fn new(sample_len: usize, room: usize, folder: &Path) -> Store {
-        Store { sample_len, folder: folder.to_path_buf(), space: Mutex::new(Space { room, ..Space::default() }) }
+        Store {
+            sample_len,
+            folder: folder.to_path_buf(),
+            space: Mutex::new(Space {
+                room,
+                ..Space::default()
+            }),
+        }
     }
 
     fn space(&self) -> MutexGuard<'_, Space> {
@@ -64,8 +71,15 @@ impl Store {
             file.seek(SeekFrom::Start(offset))?;
             access(file)
         };
-        attempt()
-            .map_err(|error| Error::io(format!("the scratch file for positions, in {}", self.folder.display()), error))
+        attempt().map_err(|error| {
+            Error::io(
+                format!(
+                    "the scratch file for positions, in {}",
+                    self.folder.display()
+                ),
+                error,
+            )
+        })
     }
 
     fn put(&self, mut bytes: Vec<u8>) -> Result<Block, Error> {
@@ -74,12 +88,18 @@ impl Store {
         if let Some(room) = space.room.checked_sub(bytes.len()) {
             space.room = room;
             bytes.shrink_to_fit();
-            return Ok(Block { samples, place: Place::Memory(bytes) });
+            return Ok(Block {
+                samples,
+                place: Place::Memory(bytes),
+            });
         }
         let offset = space.free.pop().unwrap_or(space.end);
         space.end = space.end.max(offset + (BLOCK * self.sample_len) as u64);
         self.at(&mut space, offset, |file| file.write_all(&bytes))?;
-        Ok(Block { samples, place: Place::Disk(offset) })
+        Ok(Block {
+            samples,
+            place: Place::Disk(offset),
+        })
     }
 
     pub(super) fn read<'a>(&self, block: &'a Block) -> Result<Cow<'a, [u8]>, Error> {
@@ -87,7 +107,9 @@ impl Store {
             Place::Memory(ref bytes) => Ok(Cow::Borrowed(bytes)),
             Place::Disk(offset) => {
                 let mut bytes = vec![0; block.samples * self.sample_len];
-                self.at(&mut self.space(), offset, |file| file.read_exact(&mut bytes))?;
+                self.at(&mut self.space(), offset, |file| {
+                    file.read_exact(&mut bytes)
+                })?;
                 Ok(Cow::Owned(bytes))
             }
         }
@@ -118,7 +140,11 @@ pub(super) struct Pile {
 
 impl Pile {
     #[inline]
-    pub(super) fn push(&mut self, store: &Store, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Error> {
+    pub(super) fn push(
+        &mut self,
+        store: &Store,
+        write: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<(), Error> {
         if self.open.is_empty() {
             self.open.reserve_exact(BLOCK * store.sample_len);
         }

@@ -27,7 +27,13 @@ impl<'a> Stream<'a> {
         random: &mut Random,
     ) -> Stream<'a> {
         random.shuffle(&mut blocks);
-        Stream { samples, waiting: blocks, interleaved, open: Vec::new(), turn: 0 }
+        Stream {
+            samples,
+            waiting: blocks,
+            interleaved,
+            open: Vec::new(),
+            turn: 0,
+        }
     }
 
     /// The number of samples, before any is taken.
@@ -45,13 +51,18 @@ impl<'a> Stream<'a> {
                 self.open.retain(|(bytes, offset)| *offset < bytes.len());
                 if self.open.is_empty() {
                     // Even shares, so that the last handful of blocks is as mixed as the others.
-                    let share = self.waiting.len().div_ceil(self.waiting.len().div_ceil(self.interleaved).max(1));
+                    let share = self
+                        .waiting
+                        .len()
+                        .div_ceil(self.waiting.len().div_ceil(self.interleaved).max(1));
                     for block in self.waiting.split_off(self.waiting.len() - share) {
                         self.open.push((self.samples.store.read(block)?, 0));
                     }
                 }
             }
-            let Some((bytes, offset)) = self.open.get_mut(self.turn) else { break };
+            let Some((bytes, offset)) = self.open.get_mut(self.turn) else {
+                break;
+            };
             let dealt = (length * DEALT.min(count - out.labels.len())).min(bytes.len() - *offset);
             out.extend(&bytes[*offset..][..dealt]);
             *offset += dealt;

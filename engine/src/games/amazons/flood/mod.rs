@@ -24,7 +24,12 @@ pub(super) trait Flood<S: Squares>: Cpu {
 #[inline(always)]
 fn directions<S: Squares>(empty: S) -> [(usize, S, S); 4] {
     let [right, left] = [empty & S::INSET[0], empty & S::INSET[1]];
-    [(1, right, left), (S::SIZE - 1, left, right), (S::SIZE, empty, empty), (S::SIZE + 1, right, left)]
+    [
+        (1, right, left),
+        (S::SIZE - 1, left, right),
+        (S::SIZE, empty, empty),
+        (S::SIZE + 1, right, left),
+    ]
 }
 
 impl<S: Squares> Flood<S> for Portable {

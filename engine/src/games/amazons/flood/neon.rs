@@ -19,13 +19,27 @@ impl Vectors for Neon {
     #[inline(always)]
     fn and(self, [a, b, c, d]: Self::Words, other: Self::Words) -> Self::Words {
         // SAFETY: `self` proves NEON.
-        unsafe { [vandq_u64(a, other[0]), vandq_u64(b, other[1]), vandq_u64(c, other[2]), vandq_u64(d, other[3])] }
+        unsafe {
+            [
+                vandq_u64(a, other[0]),
+                vandq_u64(b, other[1]),
+                vandq_u64(c, other[2]),
+                vandq_u64(d, other[3]),
+            ]
+        }
     }
 
     #[inline(always)]
     fn or(self, [a, b, c, d]: Self::Words, other: Self::Words) -> Self::Words {
         // SAFETY: `self` proves NEON.
-        unsafe { [vorrq_u64(a, other[0]), vorrq_u64(b, other[1]), vorrq_u64(c, other[2]), vorrq_u64(d, other[3])] }
+        unsafe {
+            [
+                vorrq_u64(a, other[0]),
+                vorrq_u64(b, other[1]),
+                vorrq_u64(c, other[2]),
+                vorrq_u64(d, other[3]),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -36,7 +50,12 @@ impl Vectors for Neon {
             // A negative count shifts right.
             let right = [vnegq_s64(left[0]), vnegq_s64(left[1])];
             let (up, down) = if BACK { (right, left) } else { (left, right) };
-            [vshlq_u64(a, up[0]), vshlq_u64(b, up[1]), vshlq_u64(c, down[0]), vshlq_u64(d, down[1])]
+            [
+                vshlq_u64(a, up[0]),
+                vshlq_u64(b, up[1]),
+                vshlq_u64(c, down[0]),
+                vshlq_u64(d, down[1]),
+            ]
         }
     }
 

@@ -43,7 +43,10 @@ impl<K: Vectors> Fronts<K> for u64 {
 
     #[inline(always)]
     fn advance(kernel: K, fronts: K::Words, steps: u64, landing: K::Words) -> K::Words {
-        kernel.and(kernel.shift::<false>(fronts, [steps, 7 * steps, 8 * steps, 9 * steps]), landing)
+        kernel.and(
+            kernel.shift::<false>(fronts, [steps, 7 * steps, 8 * steps, 9 * steps]),
+            landing,
+        )
     }
 
     #[inline(always)]
@@ -60,9 +63,17 @@ impl<K: Vectors> Fronts<K> for u128 {
     fn fronts(kernel: K, up: [u128; 4], down: [u128; 4]) -> Self::Fronts {
         #[inline(always)]
         fn half([a, b, c, d]: [u128; 4], from: u32) -> [u64; 4] {
-            [(a >> from) as u64, (b >> from) as u64, (c >> from) as u64, (d >> from) as u64]
+            [
+                (a >> from) as u64,
+                (b >> from) as u64,
+                (c >> from) as u64,
+                (d >> from) as u64,
+            ]
         }
-        [kernel.words(half(up, 0), half(down, 64)), kernel.words(half(up, 64), half(down, 0))]
+        [
+            kernel.words(half(up, 0), half(down, 64)),
+            kernel.words(half(up, 64), half(down, 0)),
+        ]
     }
 
     #[inline(always)]
@@ -71,12 +82,28 @@ impl<K: Vectors> Fronts<K> for u128 {
     }
 
     #[inline(always)]
-    fn advance(kernel: K, [first, second]: Self::Fronts, steps: u64, landing: Self::Fronts) -> Self::Fronts {
+    fn advance(
+        kernel: K,
+        [first, second]: Self::Fronts,
+        steps: u64,
+        landing: Self::Fronts,
+    ) -> Self::Fronts {
         let counts = [steps, 9 * steps, 10 * steps, 11 * steps];
-        let carry = kernel.shift::<true>(first, [64 - counts[0], 64 - counts[1], 64 - counts[2], 64 - counts[3]]);
+        let carry = kernel.shift::<true>(
+            first,
+            [
+                64 - counts[0],
+                64 - counts[1],
+                64 - counts[2],
+                64 - counts[3],
+            ],
+        );
         [
             kernel.and(kernel.shift::<false>(first, counts), landing[0]),
-            kernel.and(kernel.or(kernel.shift::<false>(second, counts), carry), landing[1]),
+            kernel.and(
+                kernel.or(kernel.shift::<false>(second, counts), carry),
+                landing[1],
+            ),
         ]
     }
 

@@ -18,13 +18,23 @@ impl Vectors for Avx2 {
     #[inline(always)]
     fn and(self, one: Self::Words, other: Self::Words) -> Self::Words {
         // SAFETY: `self` proves AVX2.
-        unsafe { [_mm256_and_si256(one[0], other[0]), _mm256_and_si256(one[1], other[1])] }
+        unsafe {
+            [
+                _mm256_and_si256(one[0], other[0]),
+                _mm256_and_si256(one[1], other[1]),
+            ]
+        }
     }
 
     #[inline(always)]
     fn or(self, one: Self::Words, other: Self::Words) -> Self::Words {
         // SAFETY: `self` proves AVX2.
-        unsafe { [_mm256_or_si256(one[0], other[0]), _mm256_or_si256(one[1], other[1])] }
+        unsafe {
+            [
+                _mm256_or_si256(one[0], other[0]),
+                _mm256_or_si256(one[1], other[1]),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -33,9 +43,15 @@ impl Vectors for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe {
             if BACK {
-                [_mm256_srlv_epi64(up, counts), _mm256_sllv_epi64(down, counts)]
+                [
+                    _mm256_srlv_epi64(up, counts),
+                    _mm256_sllv_epi64(down, counts),
+                ]
             } else {
-                [_mm256_sllv_epi64(up, counts), _mm256_srlv_epi64(down, counts)]
+                [
+                    _mm256_sllv_epi64(up, counts),
+                    _mm256_srlv_epi64(down, counts),
+                ]
             }
         }
     }
@@ -45,7 +61,10 @@ impl Vectors for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let lanes = _mm256_or_si256(up[0], down[1]);
-            let halves = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
+            let halves = _mm_or_si128(
+                _mm256_castsi256_si128(lanes),
+                _mm256_extracti128_si256::<1>(lanes),
+            );
             _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
         }
     }
@@ -76,7 +95,10 @@ impl Vectors for Avx512 {
     #[inline(always)]
     fn shift<const BACK: bool>(self, words: __m512i, [a, b, c, d]: [u64; 4]) -> __m512i {
         let (left, right) = ([a, b, c, d], [64 - a, 64 - b, 64 - c, 64 - d]);
-        let (high, low) = ([!0 << a, !0 << b, !0 << c, !0 << d], [!0 >> a, !0 >> b, !0 >> c, !0 >> d]);
+        let (high, low) = (
+            [!0 << a, !0 << b, !0 << c, !0 << d],
+            [!0 >> a, !0 >> b, !0 >> c, !0 >> d],
+        );
         let (counts, kept) = if BACK {
             (self.words(right, left), self.words(low, high))
         } else {

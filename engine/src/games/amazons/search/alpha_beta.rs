@@ -26,7 +26,9 @@ pub(super) struct BeamSearch<'a, 'b, S> {
 
 fn is_legal<S: Scored>(board: Board<S>, [from, to, arrow]: Steps) -> bool {
     let has = |squares: S, square: u8| !(squares & S::of(square)).is_empty();
-    has(board.mover, from) && has(board.empty.reach_from(from), to) && has(board.targets(from, to), arrow)
+    has(board.mover, from)
+        && has(board.empty.reach_from(from), to)
+        && has(board.targets(from, to), arrow)
 }
 
 impl<'a, 'b, S: Scored> Root<Steps, Move> for BeamSearch<'a, 'b, S> {
@@ -39,26 +41,67 @@ impl<'a, 'b, S: Scored> Root<Steps, Move> for BeamSearch<'a, 'b, S> {
         Some(last.depth + u32::from(!self.is_repeating))
     }
 
-    fn search_root(&mut self, depth: u32, guess: RootMove<Steps>, ranked: &[RootMove<Steps>]) -> Outcome<Steps> {
-        let (score, best) = self.try_moves(self.root, depth as u8, -WON, WON, Some(guess.played), ranked);
+    fn search_root(
+        &mut self,
+        depth: u32,
+        guess: RootMove<Steps>,
+        ranked: &[RootMove<Steps>],
+    ) -> Outcome<Steps> {
+        let (score, best) = self.try_moves(
+            self.root,
+            depth as u8,
+            -WON,
+            WON,
+            Some(guess.played),
+            ranked,
+        );
         let played = best.unwrap_or(guess.played);
         if self.judge.counter.stopped {
             return Outcome::Stopped(played);
         }
-        Outcome::Finished(RootMove { played, score, exact: score.abs() == WON })
+        Outcome::Finished(RootMove {
+            played,
+            score,
+            exact: score.abs() == WON,
+        })
     }
 
-    fn variation(&mut self, RootMove { played, score, exact }: RootMove<Steps>, depth: u32) -> Variation<Move> {
+    fn variation(
+        &mut self,
+        RootMove {
+            played,
+            score,
+            exact,
+        }: RootMove<Steps>,
+        depth: u32,
+    ) -> Variation<Move> {
         let game = self.judge.game();
         let mut board = self.root;
         let line = std::iter::successors(Some(played), |&steps| {
             board = board.after(steps);
-            let entry = self.table.probe(self.hash(board)).filter(|entry| entry.bound != Bound::Upper);
-            entry.map(|entry| steps_of(entry.best)).filter(|&steps| is_legal(board, steps))
+            let entry = self
+                .table
+                .probe(self.hash(board))
+                .filter(|entry| entry.bound != Bound::Upper);
+            entry
+                .map(|entry| steps_of(entry.best))
+                .filter(|&steps| is_legal(board, steps))
         });
-        let pv = line.take(depth as usize).map(|steps| game.move_of(steps)).collect();
-        let score = if exact { score } else { score.clamp(POINT - WON, WON - POINT) };
-        Variation { played: game.move_of(played), score: score as f32 / POINT as f32, exact, pv }
+        let pv = line
+            .take(depth as usize)
+            .map(|steps| game.move_of(steps))
+            .collect();
+        let score = if exact {
+            score
+        } else {
+            score.clamp(POINT - WON, WON - POINT)
+        };
+        Variation {
+            played: game.move_of(played),
+            score: score as f32 / POINT as f32,
+            exact,
+            pv,
+        }
     }
 
     fn is_late(&self) -> bool {
@@ -77,13 +120,34 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         table: &'a TranspositionTable,
         beam: usize,
     ) -> BeamSearch<'a, 'b, S> {
-        BeamSearch { root, judge, table, beam, is_repeating: false, killers: [[0; 3]; 256] }
+        BeamSearch {
+            root,
+            judge,
+            table,
+            beam,
+            is_repeating: false,
+            killers: [[0; 3]; 256],
+        }
     }
 
-    pub(super) fn think(mut self, limits: &Limits, progress: &mut Progress<Move>) -> Analysis<Move> {
+    pub(super) fn think(
+        mut self,
+        limits: &Limits,
+        progress: &mut Progress<Move>,
+    ) -> Analysis<Move> {
         self.beam = self.beam.max(limits.root_moves());
-        let best_looking = self.ranked(self.root, i32::MAX).0.into_iter().take(limits.root_moves());
-        let moves = best_looking.map(|(score, played)| RootMove { played, score, exact: score == WON }).collect();
+        let best_looking = self
+            .ranked(self.root, i32::MAX)
+            .0
+            .into_iter()
+            .take(limits.root_moves());
+        let moves = best_looking
+            .map(|(score, played)| RootMove {
+                played,
+                score,
+                exact: score == WON,
+            })
+            .collect();
         deepen(&mut self, Iteration { depth: 1, moves }, limits, progress)
     }
 
@@ -98,14 +162,21 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         let count = moves.len();
         for depth in 1..=self.root.empty.len() as u8 {
             let (mut best, mut leader) = (-WON, 0);
-            for index in std::iter::once(0).chain((1..count).rev().map(|index| 1 + (index - 1 + number) % (count - 1)))
-            {
+            for index in std::iter::once(0).chain(
+                (1..count)
+                    .rev()
+                    .map(|index| 1 + (index - 1 + number) % (count - 1)),
+            ) {
                 let ceiling = if index == 0 { WON } else { best + 1 };
                 let score = -self.node(self.root.after(moves[index].1), depth, -ceiling, -best);
                 if self.judge.counter.stopped {
                     return;
                 }
-                (best, leader) = if score > best { (score, index) } else { (best, leader) };
+                (best, leader) = if score > best {
+                    (score, index)
+                } else {
+                    (best, leader)
+                };
             }
             moves[..=leader].rotate_right(1);
         }
@@ -126,7 +197,10 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         for &(score, [from, to, _]) in slides.iter().take(self.beam) {
             moves.push((score, [from, to, from]));
             for arrow in (board.targets(from, to) ^ S::of(from)).each() {
-                let judged = (self.judge.after(board, [from, to, arrow]), [from, to, arrow]);
+                let judged = (
+                    self.judge.after(board, [from, to, arrow]),
+                    [from, to, arrow],
+                );
                 if judged.0 >= enough {
                     return (vec![judged], false);
                 }
@@ -146,18 +220,29 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         }
         let hash = self.hash(board);
         let known = self.table.probe(hash);
-        if let Some(entry) =
-            known.filter(|entry| entry.depth >= depth && entry.bound.settles(entry.score.into(), alpha, beta))
-        {
+        if let Some(entry) = known.filter(|entry| {
+            entry.depth >= depth && entry.bound.settles(entry.score.into(), alpha, beta)
+        }) {
             return entry.score.into();
         }
         let hash_move = known.map(|entry| steps_of(entry.best));
         let (score, best) = self.try_moves(board, depth, alpha, beta, hash_move, &[]);
         if !self.judge.counter.stopped {
             let best = code_of(best.or(hash_move).unwrap_or_default());
-            let (depth, bound) =
-                if score.abs() == WON { (PROVEN, Bound::Exact) } else { (depth, Bound::of(score, alpha, beta)) };
-            self.table.store(hash, Entry { best, score: score as i16, depth, bound });
+            let (depth, bound) = if score.abs() == WON {
+                (PROVEN, Bound::Exact)
+            } else {
+                (depth, Bound::of(score, alpha, beta))
+            };
+            self.table.store(
+                hash,
+                Entry {
+                    best,
+                    score: score as i16,
+                    depth,
+                    bound,
+                },
+            );
         }
         score
     }
@@ -173,9 +258,13 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         excluded: &[RootMove<Steps>],
     ) -> (i32, Option<Steps>) {
         let is_allowed = |steps: Steps| excluded.iter().all(|known| known.played != steps);
-        let killer =
-            Some(self.killers[usize::from(depth)]).filter(|&killer| Some(killer) != hash_move && is_allowed(killer));
-        let early: Vec<Steps> = hash_move.into_iter().chain(killer).filter(|&steps| is_legal(board, steps)).collect();
+        let killer = Some(self.killers[usize::from(depth)])
+            .filter(|&killer| Some(killer) != hash_move && is_allowed(killer));
+        let early: Vec<Steps> = hash_move
+            .into_iter()
+            .chain(killer)
+            .filter(|&steps| is_legal(board, steps))
+            .collect();
         let (mut best, mut best_move, mut is_whole) = (-WON, None, false);
         for is_late in [false, true] {
             let mut moves: Vec<(i32, Steps)> = early.iter().map(|&steps| (0, steps)).collect();
@@ -207,6 +296,13 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
                 }
             }
         }
-        (if best == -WON && !is_whole { 1 - WON } else { best }, best_move)
+        (
+            if best == -WON && !is_whole {
+                1 - WON
+            } else {
+                best
+            },
+            best_move,
+        )
     }
 }

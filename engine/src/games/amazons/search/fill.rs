@@ -38,7 +38,12 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
     /// The first move of a run of `wanted` moves.
     fn run_of(&mut self, board: Board<S>, wanted: i32) -> Option<Steps> {
         let hash = board.hash();
-        if self.is_spent() || self.short_of.get(&hash).is_some_and(|&short_of| short_of <= wanted) {
+        if self.is_spent()
+            || self
+                .short_of
+                .get(&hash)
+                .is_some_and(|&short_of| short_of <= wanted)
+        {
             return None;
         }
         self.nodes += 1;
@@ -47,8 +52,13 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
         moves.sort_unstable();
         for (_, steps) in moves {
             let next = board.after(steps).passed();
-            let next = Board { empty: next.mover.region(next.empty) ^ next.mover, ..next };
-            if wanted == 1 || (next.empty.len() >= wanted - 1 && self.run_of(next, wanted - 1).is_some()) {
+            let next = Board {
+                empty: next.mover.region(next.empty) ^ next.mover,
+                ..next
+            };
+            if wanted == 1
+                || (next.empty.len() >= wanted - 1 && self.run_of(next, wanted - 1).is_some())
+            {
                 return Some(steps);
             }
         }
@@ -59,7 +69,8 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
     /// Moves with their costs. An arrow is best spent on a square with few neighbours, near its amazon.
     fn moves(&self, board: Board<S>) -> impl Iterator<Item = (i32, Steps)> {
         let gates = self.gates;
-        let is_safe = move |&[from, _, arrow]: &Steps| from == arrow || (gates & S::of(from)).is_empty();
+        let is_safe =
+            move |&[from, _, arrow]: &Steps| from == arrow || (gates & S::of(from)).is_empty();
         board.moves().filter(is_safe).map(move |steps| {
             let next = board.after(steps);
             let room = |square: u8| (S::of(square).spread() & (next.empty | next.opponent)).len();
@@ -69,11 +80,23 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
 }
 
 fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>) -> Filling {
-    let (mut total, mut amazons, mut is_sure) = (Filling { moves: 0, most: 0, first: None }, board.mover, false);
+    let (mut total, mut amazons, mut is_sure) = (
+        Filling {
+            moves: 0,
+            most: 0,
+            first: None,
+        },
+        board.mover,
+        false,
+    );
     while let Some(amazon) = amazons.each().next() {
         let region = S::of(amazon).region(board.empty | board.mover);
         amazons = amazons & !region;
-        let own = Board { mover: board.mover & region, opponent: S::NONE, empty: board.empty & region };
+        let own = Board {
+            mover: board.mover & region,
+            opponent: S::NONE,
+            empty: board.empty & region,
+        };
         let mut filler = Filler {
             gates: board.opponent.spread(),
             short_of: HashMap::new(),
@@ -94,8 +117,10 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
                 filler.short_of.clear();
             }
         }
-        let (moves, first) =
-            found.map_or((0, filler.moves(own).min().map(|cheapest| cheapest.1)), |found| (found.0, Some(found.1)));
+        let (moves, first) = found.map_or(
+            (0, filler.moves(own).min().map(|cheapest| cheapest.1)),
+            |found| (found.0, Some(found.1)),
+        );
         (total.moves, total.most) = (total.moves + moves, total.most + most);
         // A region that is not yet understood can wait.
         if first.is_some() && !is_sure {
@@ -112,20 +137,46 @@ pub(super) struct Verdict {
 }
 
 /// `None` if the regions are not sealed. Only a search that `is_budgeted` heeds a stop; a depth does not limit it.
-pub(super) fn fill<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>) -> Option<Verdict> {
+pub(super) fn fill<S: Scored>(
+    board: Board<S>,
+    is_budgeted: bool,
+    judge: &mut Judge<S>,
+) -> Option<Verdict> {
     let [own, other] = [board.mover, board.opponent].map(|amazons| amazons.region(board.empty));
     if !(own & other).is_empty() {
         return None;
     }
-    let (own, other) = (fill_side(board, is_budgeted, judge), fill_side(board.passed(), is_budgeted, judge));
+    let (own, other) = (
+        fill_side(board, is_budgeted, judge),
+        fill_side(board.passed(), is_budgeted, judge),
+    );
     // A guard that steps aside could change the counts, so where amazons touch only the squares are a limit.
     let apart = (board.mover.spread() & board.opponent).is_empty();
-    let other_most = if apart { other.most } else { (board.opponent.region(board.empty) & board.empty).len() };
-    let own_most = if apart { own.most } else { (board.mover.region(board.empty) & board.empty).len() };
+    let other_most = if apart {
+        other.most
+    } else {
+        (board.opponent.region(board.empty) & board.empty).len()
+    };
+    let own_most = if apart {
+        own.most
+    } else {
+        (board.mover.region(board.empty) & board.empty).len()
+    };
     let (score, exact) = match () {
         () if own.moves > other_most => (WON, true),
         () if other.moves >= own_most => (-WON, true),
-        () => ((SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2).clamp(POINT - WON, WON - POINT), false),
+        () => (
+            (SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2)
+                .clamp(POINT - WON, WON - POINT),
+            false,
+        ),
     };
-    Some(Verdict { best: RootMove { played: own.first?, score, exact }, moves: own.moves as u32 })
+    Some(Verdict {
+        best: RootMove {
+            played: own.first?,
+            score,
+            exact,
+        },
+        moves: own.moves as u32,
+    })
 }

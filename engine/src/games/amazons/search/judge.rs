@@ -19,7 +19,12 @@ pub(super) struct Judge<'a, S> {
 
 impl<'a, S: Scored> Judge<'a, S> {
     pub(super) fn new(model: &'a Unpacked, counter: NodeCounter) -> Judge<'a, S> {
-        Judge { model, counter, viewed: None, logits: Vec::new() }
+        Judge {
+            model,
+            counter,
+            viewed: None,
+            logits: Vec::new(),
+        }
     }
 
     pub(super) fn game(&self) -> Amazons {
@@ -64,12 +69,22 @@ impl<'a, S: Scored> Expansion for Judge<'a, S> {
             }
             let head = self.viewed.as_ref().and_then(|viewed| viewed.1.as_ref());
             S::logits(self.model, Asked { board, begun, head }, &mut self.logits);
-            return self.logits.iter().for_each(|&(steps, logit)| visit(code_of(steps), logit));
+            return self
+                .logits
+                .iter()
+                .for_each(|&(steps, logit)| visit(code_of(steps), logit));
         }
         let judge = |steps: Steps| visit(code_of(steps), self.after(board, steps));
         match begun {
-            None => board.slides().map(|(from, to)| [from, to, from]).for_each(judge),
-            Some([from, to, _]) => board.targets(from, to).each().map(|arrow| [from, to, arrow]).for_each(judge),
+            None => board
+                .slides()
+                .map(|(from, to)| [from, to, from])
+                .for_each(judge),
+            Some([from, to, _]) => board
+                .targets(from, to)
+                .each()
+                .map(|arrow| [from, to, arrow])
+                .for_each(judge),
         }
     }
 

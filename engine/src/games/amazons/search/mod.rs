@@ -58,7 +58,10 @@ impl AmazonsSearcher {
         if evaluator.0.features.game != *game {
             return Err(Error::new("the evaluator was made for another size"));
         }
-        let values = Parameter::values(game, evaluator.0.parameters.iter().chain(&options.parameters))?;
+        let values = Parameter::values(
+            game,
+            evaluator.0.parameters.iter().chain(&options.parameters),
+        )?;
         let table_megabytes = options.table_megabytes / 8;
         let selection = Selection {
             exploration: values[0] as f32,
@@ -72,33 +75,56 @@ impl AmazonsSearcher {
             evaluator: evaluator.clone(),
             switch: values[3],
             beam: values[4].round() as usize,
-            tree: Tree::new(options.table_megabytes - table_megabytes, selection, Squash::new(WON, POINT as f32))?,
+            tree: Tree::new(
+                options.table_megabytes - table_megabytes,
+                selection,
+                Squash::new(WON, POINT as f32),
+            )?,
             root: None,
             threads: checked_threads(options)?,
             table: TranspositionTable::new(table_megabytes)?,
         })
     }
 
-    fn think<S: Scored>(&mut self, board: Board<S>, limits: &Limits, progress: &mut Progress<Move>) -> Analysis<Move> {
+    fn think<S: Scored>(
+        &mut self,
+        board: Board<S>,
+        limits: &Limits,
+        progress: &mut Progress<Move>,
+    ) -> Analysis<Move> {
         let game = self.evaluator.0.features.game;
         // The last third of a game is filling, which takes no time.
         let moves_to_go = (game.max_ply() * 2 / 3).saturating_sub(board.arrows()) as u32 / 2 + 3;
         let helpers = helpers(self.threads, limits);
-        let max_nodes = limits.depth.map_or(u64::MAX, |depth| effort(depth) / (1 + helpers as u64));
+        let max_nodes = limits
+            .depth
+            .map_or(u64::MAX, |depth| effort(depth) / (1 + helpers as u64));
         let counter = NodeCounter::new(TimeManager::new(limits, moves_to_go).within(max_nodes));
         let model = &*self.evaluator.0;
-        let helper = |limits: &Limits| Judge::new(model, NodeCounter::new(TimeManager::new(limits, 1)));
+        let helper =
+            |limits: &Limits| Judge::new(model, NodeCounter::new(TimeManager::new(limits, 1)));
         let mut judge = Judge::new(model, counter);
         self.table.begin_search();
-        match fill(board, limits.is_budgeted(), &mut judge).filter(|verdict| verdict.best.exact || !limits.is_solving())
+        match fill(board, limits.is_budgeted(), &mut judge)
+            .filter(|verdict| verdict.best.exact || !limits.is_solving())
         {
             Some(Verdict { best, moves }) => {
                 let played = game.move_of(best.played);
-                let only =
-                    Variation { played, score: best.score as f32 / POINT as f32, exact: best.exact, pv: vec![played] };
-                Analysis { depth: moves, nodes: judge.counter.nodes, ..Analysis::of(vec![only], limits.multi_pv) }
+                let only = Variation {
+                    played,
+                    score: best.score as f32 / POINT as f32,
+                    exact: best.exact,
+                    pv: vec![played],
+                };
+                Analysis {
+                    depth: moves,
+                    nodes: judge.counter.nodes,
+                    ..Analysis::of(vec![only], limits.multi_pv)
+                }
             }
-            None if limits.is_solving() || board.arrows() as f64 >= self.switch * game.max_ply() as f64 => {
+            None if limits.is_solving()
+                || board.arrows() as f64 >= self.switch * game.max_ply() as f64 =>
+            {
                 let (table, beam, mut helped) = (&self.table, self.beam, vec![0; helpers]);
                 let help = |number: usize, nodes: &mut u64, limits: &Limits| {
                     let mut judge = helper(limits);
@@ -108,17 +134,30 @@ impl AmazonsSearcher {
                 let found = with_helpers(&mut helped, help, || {
                     BeamSearch::new(board, &mut judge, table, beam).think(limits, progress)
                 });
-                Analysis { nodes: found.nodes + helped.iter().sum::<u64>(), ..found }
+                Analysis {
+                    nodes: found.nodes + helped.iter().sum::<u64>(),
+                    ..found
+                }
             }
             None => {
                 let mut others: Vec<_> = (0..helpers).map(|_| helper(&Limits::default())).collect();
                 let last = self.root.replace(board.cast()).map(Board::cast);
-                self.tree.grow((&board, last.as_ref()), (&mut judge, &mut others), limits, progress)
+                self.tree.grow(
+                    (&board, last.as_ref()),
+                    (&mut judge, &mut others),
+                    limits,
+                    progress,
+                )
             }
         }
     }
 
-    fn analyse(&mut self, position: &Position, limits: &Limits, progress: Progress<Move>) -> Analysis<Move> {
+    fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: Progress<Move>,
+    ) -> Analysis<Move> {
         let (game, evaluator) = (self.evaluator.0.features.game, self.evaluator.clone());
         analyse(
             &game,

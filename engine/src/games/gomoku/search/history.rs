@@ -18,7 +18,10 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn new() -> Memory {
-        Memory { history: [[0; CELLS]; 2], countermoves: [[0; CELLS]; 2] }
+        Memory {
+            history: [[0; CELLS]; 2],
+            countermoves: [[0; CELLS]; 2],
+        }
     }
 
     pub(super) fn credit(&mut self, color: usize, cell: usize, bonus: i32) {

@@ -51,42 +51,75 @@ impl GomokuSearcher {
         options: &SearchOptions,
     ) -> Result<GomokuSearcher, Error> {
         if evaluator.0.features.game != *game {
-            return Err(Error::new("the evaluator was made for another size or rule"));
+            return Err(Error::new(
+                "the evaluator was made for another size or rule",
+            ));
         }
         // The tables are built now, off the clock.
         super::shapes::Shapes::of(game.rule);
-        let values = Parameter::values(game, evaluator.0.parameters.iter().chain(&options.parameters))?;
+        let values = Parameter::values(
+            game,
+            evaluator.0.parameters.iter().chain(&options.parameters),
+        )?;
         Ok(GomokuSearcher {
             game: *game,
             evaluator: evaluator.clone(),
             settings: Settings::new(&values),
             table: TranspositionTable::new(options.table_megabytes)?,
-            memories: (0..checked_threads(options)?).map(|_| Memory::new()).collect(),
+            memories: (0..checked_threads(options)?)
+                .map(|_| Memory::new())
+                .collect(),
         })
     }
 
-    fn think(&mut self, position: &Position, limits: &Limits, progress: &mut Progress<Point>) -> Analysis<Point> {
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut Progress<Point>,
+    ) -> Analysis<Point> {
         let model = &*self.evaluator.0;
         let mut counter = NodeCounter::new(TimeManager::new(limits, MOVES_TO_GO));
         let mut board = model.features.board(position);
         self.table.begin_search();
         let max_nodes = self.threat_nodes(limits);
-        let win = ThreatSearch::new(model, &mut board, &self.table, &mut counter, max_nodes).find().unwrap_or_default();
+        let win = ThreatSearch::new(model, &mut board, &self.table, &mut counter, max_nodes)
+            .find()
+            .unwrap_or_default();
         let analysis = if win.is_empty() || limits.root_moves() > 1 {
-            let max_depth = limits.depth.unwrap_or(if limits.is_solving() { AFTER_SOLVING } else { MAX_DEPTH });
-            let (max_depth, settings, table) = (max_depth.clamp(1, MAX_DEPTH), &self.settings, &self.table);
+            let max_depth = limits.depth.unwrap_or(if limits.is_solving() {
+                AFTER_SOLVING
+            } else {
+                MAX_DEPTH
+            });
+            let (max_depth, settings, table) =
+                (max_depth.clamp(1, MAX_DEPTH), &self.settings, &self.table);
             let helpers = helpers(self.memories.len(), limits);
-            let (own, others) = self.memories.split_first_mut().expect("there is at least one thread");
+            let (own, others) = self
+                .memories
+                .split_first_mut()
+                .expect("there is at least one thread");
             let helped = AtomicU64::new(0);
             let help = |number: usize, memory: &mut Memory, limits: &Limits| {
                 let counter = NodeCounter::new(TimeManager::new(limits, MOVES_TO_GO));
-                let search = Search::new(model, settings, model.features.board(position), table, memory, counter);
+                let search = Search::new(
+                    model,
+                    settings,
+                    model.features.board(position),
+                    table,
+                    memory,
+                    counter,
+                );
                 helped.fetch_add(root::help(search, number, max_depth), Relaxed);
             };
             let search = Search::new(model, settings, board, table, own, counter);
-            let found =
-                with_helpers(&mut others[..helpers], help, || root::think(search, max_depth, &win, limits, progress));
-            Analysis { nodes: found.nodes + helped.into_inner(), ..found }
+            let found = with_helpers(&mut others[..helpers], help, || {
+                root::think(search, max_depth, &win, limits, progress)
+            });
+            Analysis {
+                nodes: found.nodes + helped.into_inner(),
+                ..found
+            }
         } else {
             Analysis {
                 depth: win.len() as u32,
@@ -94,7 +127,10 @@ impl GomokuSearcher {
                 ..Analysis::of(vec![root::won(&win)], limits.multi_pv)
             }
         };
-        Analysis { line: win.into_iter().map(point_of).collect(), ..analysis }
+        Analysis {
+            line: win.into_iter().map(point_of).collect(),
+            ..analysis
+        }
     }
 
     /// The nodes for VCF and VCT.
@@ -104,12 +140,22 @@ impl GomokuSearcher {
         }
         // A small search would spend most of its time here.
         let by_depth = limits.depth.map_or(u64::MAX, |depth| 4 << depth.min(32));
-        self.settings.vct_nodes.min(by_depth).min(limits.nodes.unwrap_or(u64::MAX) / 4)
+        self.settings
+            .vct_nodes
+            .min(by_depth)
+            .min(limits.nodes.unwrap_or(u64::MAX) / 4)
     }
 
-    fn analyse(&mut self, position: &Position, limits: &Limits, progress: Progress<Point>) -> Analysis<Point> {
+    fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: Progress<Point>,
+    ) -> Analysis<Point> {
         let (game, evaluator) = (self.game, self.evaluator.clone());
-        analyse(&game, &evaluator, position, limits, progress, |progress| self.think(position, limits, progress))
+        analyse(&game, &evaluator, position, limits, progress, |progress| {
+            self.think(position, limits, progress)
+        })
     }
 }
 

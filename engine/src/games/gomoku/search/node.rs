@@ -89,21 +89,33 @@ impl<'a> Search<'a> {
     /// The moves worth a look, the likeliest first.
     pub(super) fn choices(&mut self) -> Vec<usize> {
         let mut keys = Vec::with_capacity(64);
-        self.model.rank_choices(&mut self.sums, &self.board, &mut keys);
+        self.model
+            .rank_choices(&mut self.sums, &self.board, &mut keys);
         keys.sort_unstable();
         let last_resort = keys.is_empty().then(|| self.board.last_resort());
-        keys.iter().rev().map(|&key| cell_and_rank(key).0).chain(last_resort).collect()
+        keys.iter()
+            .rev()
+            .map(|&key| cell_and_rank(key).0)
+            .chain(last_resort)
+            .collect()
     }
 
     /// The line that begins with `first`: up to `depth` moves, each forced or the table's.
     pub(super) fn principal_variation(&mut self, first: usize, mut depth: u32) -> Vec<usize> {
         let mut line = vec![first];
         let mut played = 0;
-        while self.board.threats[self.board.mover][line[played]] != threat::FIVE && !self.board.is_foul(line[played]) {
+        while self.board.threats[self.board.mover][line[played]] != threat::FIVE
+            && !self.board.is_foul(line[played])
+        {
             self.board.play(line[played]);
             played += 1;
             depth = depth.saturating_sub(1);
-            let Some(next) = self.expected_move().filter(|_| depth > 0 && !self.board.is_full()) else { break };
+            let Some(next) = self
+                .expected_move()
+                .filter(|_| depth > 0 && !self.board.is_full())
+            else {
+                break;
+            };
             line.push(next);
         }
         (0..played).for_each(|_| self.board.take_back());
@@ -115,13 +127,21 @@ impl<'a> Search<'a> {
         let threat = |kind: u8| (board.count(own, kind) > 0).then(|| board.find_threat(own, kind));
         // A node that failed low keeps its earlier move, which still carries the line of a stopped iteration.
         let stored = || self.table.probe(board.hash);
-        let hash_move = || stored().map(|entry| entry.best as usize % CELLS).filter(|&cell| board.is_empty(cell));
-        threat(threat::FIVE).or_else(|| self.forced_block()).or_else(|| threat(threat::OPEN_FOUR)).or_else(hash_move)
+        let hash_move = || {
+            stored()
+                .map(|entry| entry.best as usize % CELLS)
+                .filter(|&cell| board.is_empty(cell))
+        };
+        threat(threat::FIVE)
+            .or_else(|| self.forced_block())
+            .or_else(|| threat(threat::OPEN_FOUR))
+            .or_else(hash_move)
     }
 
     #[inline]
     fn play(&mut self, cell: usize, ply: usize) {
-        self.table.prefetch(self.board.hash ^ stone_key(self.board.mover, cell));
+        self.table
+            .prefetch(self.board.hash ^ stone_key(self.board.mover, cell));
         self.path[ply + 2].1 = cell;
         self.board.play(cell);
         self.counter.count();
@@ -136,18 +156,32 @@ impl<'a> Search<'a> {
     /// The score if the threats on the board settle it, or the line is at its end.
     #[inline]
     fn verdict(&mut self, ply: usize) -> Option<i32> {
-        let (board, own, other, win) = (&self.board, self.board.mover, 1 - self.board.mover, WIN - ply as i32);
+        let (board, own, other, win) = (
+            &self.board,
+            self.board.mover,
+            1 - self.board.mover,
+            WIN - ply as i32,
+        );
         let forks = board.count(own, threat::DOUBLE_THREE) | board.count(own, threat::FOUR_THREE);
         match board.count(other, threat::FIVE) {
             _ if board.is_full() => Some(0),
             _ if board.count(own, threat::FIVE) > 0 => Some(win - 1),
             2.. if board.room() >= 2 => Some(2 - win),
-            1 if board.room() >= 2 && board.has_fouls() && board.is_foul(board.find_threat(other, threat::FIVE)) => {
+            1 if board.room() >= 2
+                && board.has_fouls()
+                && board.is_foul(board.find_threat(other, threat::FIVE)) =>
+            {
                 Some(2 - win)
             }
             0 if board.room() >= 3 && board.count(own, threat::OPEN_FOUR) > 0 => Some(win - 3),
             // Black's three may be one that only a foul would make an open four.
-            0 if board.room() >= 5 && forks > 0 && !board.can_make_four(other) && !board.has_fouls() => Some(win - 5),
+            0 if board.room() >= 5
+                && forks > 0
+                && !board.can_make_four(other)
+                && !board.has_fouls() =>
+            {
+                Some(win - 5)
+            }
             _ if board.room() < 2 => Some(0),
             _ => (ply >= MAX_PLY).then(|| self.evaluate()),
         }
@@ -157,7 +191,8 @@ impl<'a> Search<'a> {
     #[inline]
     fn forced_block(&self) -> Option<usize> {
         let other = 1 - self.board.mover;
-        (self.board.count(other, threat::FIVE) > 0).then(|| self.board.find_threat(other, threat::FIVE))
+        (self.board.count(other, threat::FIVE) > 0)
+            .then(|| self.board.find_threat(other, threat::FIVE))
     }
 
     /// The static value, or more if a run of fours gives it. `fours` have been played already.
@@ -175,9 +210,18 @@ impl<'a> Search<'a> {
         if best >= beta || fours >= QUIESCENCE_FOURS {
             return best;
         }
-        let (first, last, moves, board) = (self.moves.len(), self.path[ply].1, &mut self.moves, &self.board);
+        let (first, last, moves, board) = (
+            self.moves.len(),
+            self.path[ply].1,
+            &mut self.moves,
+            &self.board,
+        );
         // Under renju any of White's fours may force a foul.
-        let weakest = if board.is_renju && board.mover == 1 { threat::FOUR } else { threat::FOUR_PLUS };
+        let weakest = if board.is_renju && board.mover == 1 {
+            threat::FOUR
+        } else {
+            threat::FOUR_PLUS
+        };
         board.each_threat(board.mover, weakest, |cell| {
             moves.extend((fours == 0 || in_line(cell, last)).then_some(cell as i32))
         });
@@ -195,7 +239,14 @@ impl<'a> Search<'a> {
     }
 
     /// The score if it is inside the window, and otherwise a bound beyond it. `cut` expects a fail high.
-    pub(super) fn node(&mut self, mut depth: i32, alpha: i32, beta: i32, ply: usize, cut: bool) -> i32 {
+    pub(super) fn node(
+        &mut self,
+        mut depth: i32,
+        alpha: i32,
+        beta: i32,
+        ply: usize,
+        cut: bool,
+    ) -> i32 {
         if depth <= 0 {
             return self.quiescence(alpha, beta, ply, 0);
         }
@@ -235,14 +286,28 @@ impl<'a> Search<'a> {
                 return score;
             }
         }
-        let hash_move = if ply == 0 { self.best } else { known.map_or(0, |entry| entry.best as usize % CELLS) };
+        let hash_move = if ply == 0 {
+            self.best
+        } else {
+            known.map_or(0, |entry| entry.best as usize % CELLS)
+        };
         if hash_move == 0 && depth >= 4 * PLY && (pv || cut) {
             depth -= PLY;
         }
         let mut first = HashMove::Plain(hash_move);
-        if let Some(bar) = known.filter(|_| ply > 0 && hash_move != 0).and_then(|entry| self.singular_bar(entry, depth))
+        if let Some(bar) = known
+            .filter(|_| ply > 0 && hash_move != 0)
+            .and_then(|entry| self.singular_bar(entry, depth))
         {
-            let others = self.try_moves(depth / 2, (bar - 1, bar), ply, cut, HashMove::LeftOut(hash_move)).0;
+            let others = self
+                .try_moves(
+                    depth / 2,
+                    (bar - 1, bar),
+                    ply,
+                    cut,
+                    HashMove::LeftOut(hash_move),
+                )
+                .0;
             if others < bar {
                 first = HashMove::Singular(hash_move);
             } else if bar >= beta && !pv {
@@ -252,9 +317,19 @@ impl<'a> Search<'a> {
         }
         let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, first);
         if !self.counter.stopped && (ply > 0 || self.excluded.is_empty()) {
-            let (bound, stored) = (Bound::of(score, alpha, beta), shift_win(score, ply as i32) as i16);
-            self.table
-                .store(self.board.hash, Entry { best: best as u32, score: stored, depth: (depth / 2) as u8, bound });
+            let (bound, stored) = (
+                Bound::of(score, alpha, beta),
+                shift_win(score, ply as i32) as i16,
+            );
+            self.table.store(
+                self.board.hash,
+                Entry {
+                    best: best as u32,
+                    score: stored,
+                    depth: (depth / 2) as u8,
+                    bound,
+                },
+            );
         }
         score
     }
@@ -262,9 +337,12 @@ impl<'a> Search<'a> {
     /// The score that no other move may reach if the hash move is to count as singular, where that is worth a test.
     #[inline]
     fn singular_bar(&self, entry: Entry, depth: i32) -> Option<i32> {
-        let is_trusted = entry.bound != Bound::Upper && i32::from(entry.depth) * 2 >= depth - 3 * PLY;
-        let is_worth_it = self.settings.singular > 0 && depth >= 6 * PLY && !is_decided(entry.score.into());
-        (is_trusted && is_worth_it).then(|| (i32::from(entry.score) - self.settings.singular * depth / PLY).max(-MOST))
+        let is_trusted =
+            entry.bound != Bound::Upper && i32::from(entry.depth) * 2 >= depth - 3 * PLY;
+        let is_worth_it =
+            self.settings.singular > 0 && depth >= 6 * PLY && !is_decided(entry.score.into());
+        (is_trusted && is_worth_it)
+            .then(|| (i32::from(entry.score) - self.settings.singular * depth / PLY).max(-MOST))
     }
 
     /// A score that makes a null-window search needless, for a position whose `value` is far outside it.
@@ -273,7 +351,8 @@ impl<'a> Search<'a> {
         if score.is_some() || self.board.is_threatened() {
             return score;
         }
-        self.futility(depth, beta, ply, value).or_else(|| self.null_move(depth, beta, ply, value))
+        self.futility(depth, beta, ply, value)
+            .or_else(|| self.null_move(depth, beta, ply, value))
     }
 
     /// Far below the window, only a run of fours can help.
@@ -309,30 +388,40 @@ impl<'a> Search<'a> {
     fn next_move(&mut self, picker: &mut MovePicker, ply: usize) -> Option<(usize, i32)> {
         if picker.next == self.moves.len() && !std::mem::replace(&mut picker.listed, true) {
             let (own, first) = (self.board.mover, self.moves.len());
-            self.model.rank_choices(&mut self.sums, &self.board, &mut self.moves);
-            let (history, countermove) =
-                (&self.memory.history[own], self.memory.countermoves[own][self.path[ply + 1].1]);
+            self.model
+                .rank_choices(&mut self.sums, &self.board, &mut self.moves);
+            let (history, countermove) = (
+                &self.memory.history[own],
+                self.memory.countermoves[own][self.path[ply + 1].1],
+            );
             let mut hashed = None;
             for (index, key) in self.moves[first..].iter_mut().enumerate() {
                 let (cell, rank) = cell_and_rank(*key);
-                let bonus = i32::from(history[cell]) / 64 + i32::from(cell == usize::from(countermove)) * LOGIT;
+                let bonus = i32::from(history[cell]) / 64
+                    + i32::from(cell == usize::from(countermove)) * LOGIT;
                 *key += bonus * CELLS as i32;
                 picker.top_rank = picker.top_rank.max(rank + bonus);
-                hashed = if cell == picker.hash_move { Some(first + index) } else { hashed };
+                hashed = if cell == picker.hash_move {
+                    Some(first + index)
+                } else {
+                    hashed
+                };
             }
             if let Some(index) = hashed {
                 self.moves.swap_remove(index);
             }
             if ply == 0 {
                 let excluded = &self.excluded;
-                self.moves.retain(|&key| !excluded.contains(&(key as usize % CELLS)));
+                self.moves
+                    .retain(|&key| !excluded.contains(&(key as usize % CELLS)));
             }
         }
         let rest = self.moves.get_mut(picker.next..)?;
         // Most nodes need only the first few, so moves are picked and never sorted.
         let best = rest.iter().fold(*rest.first()?, |best, &key| best.max(key));
         let first = rest[0];
-        rest.iter_mut().for_each(|key| *key = if *key == best { first } else { *key });
+        rest.iter_mut()
+            .for_each(|key| *key = if *key == best { first } else { *key });
         rest[0] = best;
         picker.next += 1;
         Some(cell_and_rank(best))
@@ -347,14 +436,31 @@ impl<'a> Search<'a> {
         cut: bool,
         hashed: HashMove,
     ) -> (i32, usize) {
-        let (HashMove::Plain(hash_move) | HashMove::Singular(hash_move) | HashMove::LeftOut(hash_move)) = hashed;
+        let (HashMove::Plain(hash_move)
+        | HashMove::Singular(hash_move)
+        | HashMove::LeftOut(hash_move)) = hashed;
         let (settings, own, first) = (self.settings, self.board.mover, self.moves.len());
         let (pv, threatened) = (beta - alpha > 1, self.board.is_threatened());
-        let (plies, improving) = ((depth / PLY).min(63) as usize, self.path[ply + 2].0 > self.path[ply].0);
+        let (plies, improving) = (
+            (depth / PLY).min(63) as usize,
+            self.path[ply + 2].0 > self.path[ply].0,
+        );
         // Another position may share this one's entry.
-        let hash_move = if self.board.is_empty(hash_move) && !self.board.is_foul(hash_move) { hash_move } else { 0 };
-        self.moves.extend((hash_move != 0 && !matches!(hashed, HashMove::LeftOut(_))).then_some(hash_move as i32));
-        let mut picker = MovePicker { first, next: first, listed: false, hash_move, top_rank: i32::MIN / 2 };
+        let hash_move = if self.board.is_empty(hash_move) && !self.board.is_foul(hash_move) {
+            hash_move
+        } else {
+            0
+        };
+        self.moves.extend(
+            (hash_move != 0 && !matches!(hashed, HashMove::LeftOut(_))).then_some(hash_move as i32),
+        );
+        let mut picker = MovePicker {
+            first,
+            next: first,
+            listed: false,
+            hash_move,
+            top_rank: i32::MIN / 2,
+        };
         // With no move to try, Black has only fouls against a threat.
         let (mut best, mut best_move) = (ply as i32 + 2 - WIN, hash_move);
         // An answer to a three is nearly forced, so it uses less depth.
@@ -362,21 +468,37 @@ impl<'a> Search<'a> {
         while let Some((cell, rank)) = self.next_move(&mut picker, ply) {
             let (place, behind) = (picker.next - picker.first, (picker.top_rank - rank).max(0));
             let is_four = self.board.threats[own][cell] >= threat::FOUR;
-            let mut reduction = settings.reductions[plies][place.min(63)] + settings.unlikely * behind / (16 * LOGIT);
+            let mut reduction = settings.reductions[plies][place.min(63)]
+                + settings.unlikely * behind / (16 * LOGIT);
             if ply > 0 && best >= -MOST {
-                let breadth = settings.breadth[plies] * (2 + usize::from(improving) + usize::from(pv)) / 3;
+                let breadth =
+                    settings.breadth[plies] * (2 + usize::from(improving) + usize::from(pv)) / 3;
                 if place > breadth || reduction > depth + 2 * PLY {
                     break;
                 }
             }
             reduction += (i32::from(cut) - i32::from(pv)) * PLY * 3 / 4;
             // A four that answers a three only puts off the answer.
-            let below = if threatened && is_four { depth - PLY } else { below };
-            let below = if cell == hash_move && matches!(hashed, HashMove::Singular(_)) { depth } else { below };
+            let below = if threatened && is_four {
+                depth - PLY
+            } else {
+                below
+            };
+            let below = if cell == hash_move && matches!(hashed, HashMove::Singular(_)) {
+                depth
+            } else {
+                below
+            };
             self.play(cell, ply);
             let mut score = alpha + 1;
             if place > 1 && reduction > 0 && below > 0 {
-                score = -self.node((below - reduction).max(below.min(PLY / 2)), -alpha - 1, -alpha, ply + 1, true);
+                score = -self.node(
+                    (below - reduction).max(below.min(PLY / 2)),
+                    -alpha - 1,
+                    -alpha,
+                    ply + 1,
+                    true,
+                );
             }
             if score > alpha && (place > 1 || !pv) {
                 score = -self.node(below, -alpha - 1, -alpha, ply + 1, !cut);
@@ -406,10 +528,21 @@ impl<'a> Search<'a> {
 
     /// Credits the move that has just refuted a node, and blames those before it.
     fn learn(&mut self, picker: &MovePicker, plies: i32, ply: usize) {
-        let (own, bonus) = (self.board.mover, (60 * plies * (plies + 2)).min(HISTORY / 4));
+        let (own, bonus) = (
+            self.board.mover,
+            (60 * plies * (plies + 2)).min(HISTORY / 4),
+        );
         for index in picker.first..picker.next {
             let cell = self.moves[index] as usize % CELLS;
-            self.memory.credit(own, cell, if index + 1 == picker.next { bonus } else { -bonus / 2 });
+            self.memory.credit(
+                own,
+                cell,
+                if index + 1 == picker.next {
+                    bonus
+                } else {
+                    -bonus / 2
+                },
+            );
             self.memory.countermoves[own][self.path[ply + 1].1] = cell as u16;
         }
     }
@@ -418,5 +551,9 @@ impl<'a> Search<'a> {
 /// The table counts a win's distance from the node, and the search from the root.
 #[inline]
 fn shift_win(score: i32, plies: i32) -> i32 {
-    if is_decided(score) { score + score.signum() * plies } else { score }
+    if is_decided(score) {
+        score + score.signum() * plies
+    } else {
+        score
+    }
 }

@@ -39,13 +39,16 @@ impl Settings {
     pub(super) fn new(values: &[f64]) -> Settings {
         let scaled = |index: usize, unit: i32| (values[index] * f64::from(unit)).round() as i32;
         let reduction = |depth: usize, place: usize| {
-            (values[3] as f32 * PLY as f32 * log(depth.max(1) as f32) * log(place.max(1) as f32)) as i32
+            (values[3] as f32 * PLY as f32 * log(depth.max(1) as f32) * log(place.max(1) as f32))
+                as i32
         };
         Settings {
             futility: scaled(0, POINT),
             razoring: scaled(1, POINT),
             null_move: scaled(2, POINT),
-            reductions: (0..64).map(|depth| std::array::from_fn(|place| reduction(depth, place))).collect(),
+            reductions: (0..64)
+                .map(|depth| std::array::from_fn(|place| reduction(depth, place)))
+                .collect(),
             unlikely: scaled(4, PLY * 16),
             breadth: (0..64)
                 .map(f64::from)

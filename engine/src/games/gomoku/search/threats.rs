@@ -30,7 +30,15 @@ impl<'a> ThreatSearch<'a> {
         counter: &'a mut NodeCounter,
         max_nodes: u64,
     ) -> ThreatSearch<'a> {
-        ThreatSearch { model, board, table, counter, max_nodes, weakest: threat::FOUR, cut_off: false }
+        ThreatSearch {
+            model,
+            board,
+            table,
+            counter,
+            max_nodes,
+            weakest: threat::FOUR,
+            cut_off: false,
+        }
     }
 
     /// A forced win for the mover, against one of the defences. It goes up to the five or the foul, unless time runs out.
@@ -74,14 +82,19 @@ impl<'a> ThreatSearch<'a> {
         let (board, own, other) = (&*self.board, self.board.mover, 1 - self.board.mover);
         match board.count(other, threat::FIVE) {
             _ if board.is_full() => return None,
-            _ if board.count(own, threat::FIVE) > 0 => return Some(board.find_threat(own, threat::FIVE)),
+            _ if board.count(own, threat::FIVE) > 0 => {
+                return Some(board.find_threat(own, threat::FIVE));
+            }
             _ if board.room() < 3 => return None,
-            0 if board.count(own, threat::OPEN_FOUR) > 0 => return Some(board.find_threat(own, threat::OPEN_FOUR)),
+            0 if board.count(own, threat::OPEN_FOUR) > 0 => {
+                return Some(board.find_threat(own, threat::OPEN_FOUR));
+            }
             0 => {}
             1 => {
                 let block = board.find_threat(other, threat::FIVE);
-                return (!board.is_foul(block) && self.after(block, |search| search.holds(depth, last)))
-                    .then_some(block);
+                return (!board.is_foul(block)
+                    && self.after(block, |search| search.holds(depth, last)))
+                .then_some(block);
             }
             _ => return None,
         }
@@ -102,16 +115,37 @@ impl<'a> ThreatSearch<'a> {
             _ => {}
         }
         let mut attacks = Vec::new();
-        board.each_threat(own, if board.is_threatened() { threat::FOUR } else { self.weakest }, |cell| {
-            let is_bare = matches!(board.threats[own][cell], threat::THREE | threat::FOUR);
-            attacks.extend(((!is_bare || last == 0 || in_line(cell, last)) && !board.is_foul(cell)).then_some(cell));
-        });
+        board.each_threat(
+            own,
+            if board.is_threatened() {
+                threat::FOUR
+            } else {
+                self.weakest
+            },
+            |cell| {
+                let is_bare = matches!(board.threats[own][cell], threat::THREE | threat::FOUR);
+                attacks.extend(
+                    ((!is_bare || last == 0 || in_line(cell, last)) && !board.is_foul(cell))
+                        .then_some(cell),
+                );
+            },
+        );
         let cut_off_before = std::mem::take(&mut self.cut_off);
-        let won =
-            self.ranked(attacks).into_iter().find(|&cell| self.after(cell, |search| search.holds(depth - 1, cell)));
+        let won = self
+            .ranked(attacks)
+            .into_iter()
+            .find(|&cell| self.after(cell, |search| search.holds(depth - 1, cell)));
         if won.is_some() || !self.is_spent() {
             let (best, bound) = won.map_or((0, Bound::Upper), |cell| (cell as u32, Bound::Lower));
-            self.table.store(hash, Entry { best, score: 0, depth: if self.cut_off { depth } else { LONGEST }, bound });
+            self.table.store(
+                hash,
+                Entry {
+                    best,
+                    score: 0,
+                    depth: if self.cut_off { depth } else { LONGEST },
+                    bound,
+                },
+            );
         }
         self.cut_off |= cut_off_before;
         won
@@ -121,7 +155,11 @@ impl<'a> ThreatSearch<'a> {
     fn defences(&self) -> Option<Vec<usize>> {
         let (board, mut defences) = (&*self.board, Vec::new());
         let is_bound = board.is_threatened() || board.count(1 - board.mover, threat::FIVE) > 0;
-        let plies_to_five = if board.count(1 - board.mover, threat::FIVE) > 0 { 2 } else { 4 };
+        let plies_to_five = if board.count(1 - board.mover, threat::FIVE) > 0 {
+            2
+        } else {
+            4
+        };
         if !is_bound || board.count(board.mover, threat::FIVE) > 0 || board.room() < plies_to_five {
             return None;
         }
@@ -131,7 +169,9 @@ impl<'a> ThreatSearch<'a> {
 
     /// Whether the attack goes through against every defence.
     fn holds(&mut self, depth: u8, last: usize) -> bool {
-        let Some(defences) = self.defences() else { return false };
+        let Some(defences) = self.defences() else {
+            return false;
+        };
         // A defender's fours can come in any order, which only the table keeps from exploding.
         let hash = crate::mix(self.board.hash, 0);
         if defences.len() > 1 && self.table.probe(hash).is_some() {
@@ -142,7 +182,13 @@ impl<'a> ThreatSearch<'a> {
         };
         let holds = defences.iter().all(|&cell| holds_against(self, cell));
         if holds && defences.len() > 1 {
-            self.table.store(hash, Entry { depth: LONGEST, ..Entry::default() });
+            self.table.store(
+                hash,
+                Entry {
+                    depth: LONGEST,
+                    ..Entry::default()
+                },
+            );
         }
         holds
     }
@@ -160,7 +206,9 @@ impl<'a> ThreatSearch<'a> {
                 search.board.each_candidate(|cell| foul = cell);
                 return Some(vec![foul]);
             };
-            let rest = search.after(defence, |search| search.attack(depth, 0).map(|next| search.line(next, depth)));
+            let rest = search.after(defence, |search| {
+                search.attack(depth, 0).map(|next| search.line(next, depth))
+            });
             Some([vec![defence], rest.unwrap_or_default()].concat())
         });
         [vec![first], rest.unwrap_or_default()].concat()

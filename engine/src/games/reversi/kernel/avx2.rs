@@ -30,7 +30,10 @@ impl Avx2 {
     pub(super) fn union(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let halves = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
+            let halves = _mm_or_si128(
+                _mm256_castsi256_si128(lanes),
+                _mm256_extracti128_si256::<1>(lanes),
+            );
             _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
         }
     }
@@ -44,19 +47,30 @@ impl Kernel for Avx2 {
         unsafe {
             let (step, leap) = (vector([1, 8, 9, 7]), vector([2, 16, 18, 14]));
             let mover = vector([board.mover; 4]);
-            let through = _mm256_and_si256(vector([board.opponent; 4]), vector([INNER, !0, INNER, INNER]));
+            let through = _mm256_and_si256(
+                vector([board.opponent; 4]),
+                vector([INNER, !0, INNER, INNER]),
+            );
             let mut up = _mm256_and_si256(through, _mm256_sllv_epi64(mover, step));
             let mut down = _mm256_and_si256(through, _mm256_srlv_epi64(mover, step));
             up = _mm256_or_si256(up, _mm256_and_si256(through, _mm256_sllv_epi64(up, step)));
-            down = _mm256_or_si256(down, _mm256_and_si256(through, _mm256_srlv_epi64(down, step)));
+            down = _mm256_or_si256(
+                down,
+                _mm256_and_si256(through, _mm256_srlv_epi64(down, step)),
+            );
             let pairs_up = _mm256_and_si256(through, _mm256_sllv_epi64(through, step));
             let pairs_down = _mm256_srlv_epi64(pairs_up, step);
             for _ in 0..2 {
                 up = _mm256_or_si256(up, _mm256_and_si256(pairs_up, _mm256_sllv_epi64(up, leap)));
-                down = _mm256_or_si256(down, _mm256_and_si256(pairs_down, _mm256_srlv_epi64(down, leap)));
+                down = _mm256_or_si256(
+                    down,
+                    _mm256_and_si256(pairs_down, _mm256_srlv_epi64(down, leap)),
+                );
             }
-            self.union(_mm256_or_si256(_mm256_sllv_epi64(up, step), _mm256_srlv_epi64(down, step)))
-                & board.empty_squares()
+            self.union(_mm256_or_si256(
+                _mm256_sllv_epi64(up, step),
+                _mm256_srlv_epi64(down, step),
+            )) & board.empty_squares()
         }
     }
 
@@ -69,7 +83,8 @@ impl Kernel for Avx2 {
         unsafe {
             // Downwards there is no borrow to find the nearest disc, so the mover's discs are smeared over the rest.
             let anchors = _mm256_and_si256(down, mover);
-            let mut hidden = _mm256_or_si256(anchors, _mm256_srlv_epi64(anchors, vector([1, 8, 9, 7])));
+            let mut hidden =
+                _mm256_or_si256(anchors, _mm256_srlv_epi64(anchors, vector([1, 8, 9, 7])));
             hidden = _mm256_or_si256(hidden, _mm256_srlv_epi64(hidden, vector([2, 16, 18, 14])));
             hidden = _mm256_or_si256(hidden, _mm256_srlv_epi64(hidden, vector([4, 32, 36, 28])));
             let run = _mm256_andnot_si256(hidden, down);
@@ -78,7 +93,10 @@ impl Kernel for Avx2 {
             let downwards = _mm256_and_si256(run, unbroken);
 
             let stops = _mm256_andnot_si256(opponent, up);
-            let to_first_stop = _mm256_and_si256(up, _mm256_xor_si256(stops, _mm256_add_epi64(stops, vector([!0; 4]))));
+            let to_first_stop = _mm256_and_si256(
+                up,
+                _mm256_xor_si256(stops, _mm256_add_epi64(stops, vector([!0; 4]))),
+            );
             let run = _mm256_andnot_si256(mover, to_first_stop);
             let upwards = _mm256_andnot_si256(_mm256_cmpeq_epi64(run, to_first_stop), run);
             self.union(_mm256_or_si256(upwards, downwards))
@@ -90,11 +108,15 @@ impl Kernel for Avx2 {
         let rays = &RAYS[square.index()];
         // SAFETY: `self` proves AVX2.
         let rows_with_a_disc = unsafe {
-            let discs = _mm256_and_si256(vector([mover; 4]), _mm256_or_si256(vector(rays.up), vector(rays.down)));
+            let discs = _mm256_and_si256(
+                vector([mover; 4]),
+                _mm256_or_si256(vector(rays.up), vector(rays.down)),
+            );
             _mm256_movemask_epi8(_mm256_sub_epi8(_mm256_setzero_si256(), discs)) as u32
         };
         let by_row = &LINE_FLIPS[square.row()];
-        let across = |line: u32| i32::from(by_row[usize::from((rows_with_a_disc >> (8 * line)) as u8)]);
+        let across =
+            |line: u32| i32::from(by_row[usize::from((rows_with_a_disc >> (8 * line)) as u8)]);
         let row = (mover >> (8 * square.row())) as u8;
         i32::from(LINE_FLIPS[square.column()][usize::from(row)]) + across(1) + across(2) + across(3)
     }
@@ -108,7 +130,10 @@ impl Kernel for Avx2 {
             let mut left = flips;
             loop {
                 for _ in 0..3 {
-                    for (lanes, &step) in next.iter_mut().zip(&vectors(&steps[left.trailing_zeros() as usize])) {
+                    for (lanes, &step) in next
+                        .iter_mut()
+                        .zip(&vectors(&steps[left.trailing_zeros() as usize]))
+                    {
                         *lanes = _mm256_sub_epi16(*lanes, step);
                     }
                     left &= left.wrapping_sub(1);
@@ -117,9 +142,15 @@ impl Kernel for Avx2 {
                     break;
                 }
             }
-            for ((lanes, &old), &placed) in next.iter_mut().zip(&vectors(indices)).zip(&vectors(&steps[square.index()]))
+            for ((lanes, &old), &placed) in next
+                .iter_mut()
+                .zip(&vectors(indices))
+                .zip(&vectors(&steps[square.index()]))
             {
-                *lanes = _mm256_sub_epi16(_mm256_add_epi16(*lanes, *lanes), _mm256_add_epi16(old, placed));
+                *lanes = _mm256_sub_epi16(
+                    _mm256_add_epi16(*lanes, *lanes),
+                    _mm256_add_epi16(old, placed),
+                );
             }
             Lanes(transmute::<LaneVectors, [i16; LANES]>(next))
         }
@@ -130,7 +161,11 @@ impl Kernel for Avx2 {
         assert!(!weights.is_empty());
         let last = (weights.len() - 1) as i32;
         let mut total = 0;
-        for (chunk, (centres, indices)) in centres.chunks_exact(8).zip(indices.0.chunks_exact(8)).enumerate() {
+        for (chunk, (centres, indices)) in centres
+            .chunks_exact(8)
+            .zip(indices.0.chunks_exact(8))
+            .enumerate()
+        {
             // A loop of fixed length is unrolled, and then the indices stay in registers.
             if 8 * chunk >= count {
                 break;

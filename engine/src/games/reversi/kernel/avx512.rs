@@ -23,13 +23,22 @@ impl Kernel for Avx512 {
         unsafe {
             let step = transmute::<[u64; 8], __m512i>([1, 8, 9, 7, 63, 56, 55, 57]);
             let leap = _mm512_add_epi64(step, step);
-            let passable = transmute::<[u64; 8], __m512i>([COLUMNS, ROWS, INNER, INNER, COLUMNS, ROWS, INNER, INNER]);
+            let passable = transmute::<[u64; 8], __m512i>([
+                COLUMNS, ROWS, INNER, INNER, COLUMNS, ROWS, INNER, INNER,
+            ]);
             let through = _mm512_and_si512(_mm512_set1_epi64(board.opponent as i64), passable);
-            let mut runs = _mm512_and_si512(through, _mm512_rolv_epi64(_mm512_set1_epi64(board.mover as i64), step));
-            runs = _mm512_or_si512(runs, _mm512_and_si512(through, _mm512_rolv_epi64(runs, step)));
+            let mut runs = _mm512_and_si512(
+                through,
+                _mm512_rolv_epi64(_mm512_set1_epi64(board.mover as i64), step),
+            );
+            runs = _mm512_or_si512(
+                runs,
+                _mm512_and_si512(through, _mm512_rolv_epi64(runs, step)),
+            );
             let pairs = _mm512_and_si512(through, _mm512_rolv_epi64(through, step));
             for _ in 0..2 {
-                runs = _mm512_or_si512(runs, _mm512_and_si512(pairs, _mm512_rolv_epi64(runs, leap)));
+                runs =
+                    _mm512_or_si512(runs, _mm512_and_si512(pairs, _mm512_rolv_epi64(runs, leap)));
             }
             _mm512_reduce_or_epi64(_mm512_rolv_epi64(runs, step)) as u64 & board.empty_squares()
         }
@@ -43,13 +52,21 @@ impl Kernel for Avx512 {
         let (mover, opponent) = (vector([board.mover; 4]), vector([board.opponent; 4]));
         // SAFETY: `self` proves AVX-512.
         unsafe {
-            let from_stop = _mm256_srlv_epi64(vector([!0; 4]), _mm256_lzcnt_epi64(_mm256_andnot_si256(opponent, down)));
+            let from_stop = _mm256_srlv_epi64(
+                vector([!0; 4]),
+                _mm256_lzcnt_epi64(_mm256_andnot_si256(opponent, down)),
+            );
             let stop = _mm256_xor_si256(from_stop, _mm256_srli_epi64::<1>(from_stop));
-            let downwards = _mm256_maskz_andnot_epi64(_mm256_test_epi64_mask(stop, mover), from_stop, down);
+            let downwards =
+                _mm256_maskz_andnot_epi64(_mm256_test_epi64_mask(stop, mover), from_stop, down);
 
             let stops = _mm256_andnot_si256(opponent, up);
-            let to_stop = _mm256_and_si256(up, _mm256_xor_si256(stops, _mm256_add_epi64(stops, vector([!0; 4]))));
-            let upwards = _mm256_maskz_andnot_epi64(_mm256_test_epi64_mask(to_stop, mover), mover, to_stop);
+            let to_stop = _mm256_and_si256(
+                up,
+                _mm256_xor_si256(stops, _mm256_add_epi64(stops, vector([!0; 4]))),
+            );
+            let upwards =
+                _mm256_maskz_andnot_epi64(_mm256_test_epi64_mask(to_stop, mover), mover, to_stop);
             self.avx2().union(_mm256_or_si256(upwards, downwards))
         }
     }
@@ -61,7 +78,10 @@ impl Kernel for Avx512 {
         for (&line, &place) in lines.squares.iter().zip(&lines.places) {
             // SAFETY: `self` proves BMI2.
             unsafe {
-                let (mover, opponent) = (_pext_u64(board.mover, line), _pext_u64(board.opponent, line));
+                let (mover, opponent) = (
+                    _pext_u64(board.mover, line),
+                    _pext_u64(board.opponent, line),
+                );
                 let anchors = place.stops[usize::from(opponent as u8)] & mover as u8;
                 flips |= _pdep_u64(place.between[usize::from(anchors)].into(), line);
             }
@@ -74,7 +94,8 @@ impl Kernel for Avx512 {
         let (lines, mut count) = (&LINES[square.index()], 0);
         for (&line, &place) in lines.squares.iter().zip(&lines.places) {
             // SAFETY: `self` proves BMI2.
-            count += i32::from(place.last_flips[usize::from(unsafe { _pext_u64(mover, line) } as u8)]);
+            count +=
+                i32::from(place.last_flips[usize::from(unsafe { _pext_u64(mover, line) } as u8)]);
         }
         count
     }

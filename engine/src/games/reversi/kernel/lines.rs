@@ -21,13 +21,18 @@ pub(super) struct Lines {
 }
 
 const fn place(place: usize) -> Place {
-    let mut tables = Place { stops: [0; 256], between: [0; 256], last_flips: LINE_FLIPS[place] };
+    let mut tables = Place {
+        stops: [0; 256],
+        between: [0; 256],
+        last_flips: LINE_FLIPS[place],
+    };
     let (below, above) = ((1usize << place) - 1, 0xfe << place & 0xff);
     let mut byte = 0;
     while byte < 256 {
         tables.stops[byte] = (lowest(above & !byte) | highest(below & !byte)) as u8;
         let (up, down) = (lowest(above & byte), highest(below & byte));
-        tables.between[byte] = ((up.saturating_sub(1) & above) | ((2 * down).wrapping_neg() & below)) as u8;
+        tables.between[byte] =
+            ((up.saturating_sub(1) & above) | ((2 * down).wrapping_neg() & below)) as u8;
         byte += 1;
     }
     tables
@@ -41,10 +46,22 @@ const fn highest(bits: usize) -> usize {
     if bits == 0 { 0 } else { 1 << bits.ilog2() }
 }
 
-static PLACES: [Place; 8] = [place(0), place(1), place(2), place(3), place(4), place(5), place(6), place(7)];
+static PLACES: [Place; 8] = [
+    place(0),
+    place(1),
+    place(2),
+    place(3),
+    place(4),
+    place(5),
+    place(6),
+    place(7),
+];
 
 pub(super) static LINES: [Lines; 64] = {
-    let mut lines = [Lines { squares: [0; 4], places: [&PLACES[0]; 4] }; 64];
+    let mut lines = [Lines {
+        squares: [0; 4],
+        places: [&PLACES[0]; 4],
+    }; 64];
     let mut index = 0;
     while index < 256 {
         let (square, line) = (index / 4, index % 4);

@@ -42,7 +42,10 @@ impl Kernel for Neon {
                 runs = vorrq_u64(runs, vandq_u64(through, vshlq_u64(runs, step)));
                 let pairs = vandq_u64(through, vshlq_u64(through, step));
                 for _ in 0..2 {
-                    runs = vorrq_u64(runs, vandq_u64(pairs, vshlq_u64(runs, vaddq_s64(step, step))));
+                    runs = vorrq_u64(
+                        runs,
+                        vandq_u64(pairs, vshlq_u64(runs, vaddq_s64(step, step))),
+                    );
                 }
                 beyond = vorrq_u64(beyond, vshlq_u64(runs, step));
             }
@@ -53,8 +56,14 @@ impl Kernel for Neon {
     /// Reversing the bits takes one instruction here, and turns the downward rays into upward ones.
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> u64 {
-        let turned = Board { mover: board.mover.reverse_bits(), opponent: board.opponent.reverse_bits() };
-        self.flips_upwards(board, square.index()) | self.flips_upwards(turned, 63 - square.index()).reverse_bits()
+        let turned = Board {
+            mover: board.mover.reverse_bits(),
+            opponent: board.opponent.reverse_bits(),
+        };
+        self.flips_upwards(board, square.index())
+            | self
+                .flips_upwards(turned, 63 - square.index())
+                .reverse_bits()
     }
 
     #[inline(always)]

@@ -15,7 +15,10 @@ impl Kernel for Portable {
         let inner = board.opponent & !(COLUMN_A | COLUMN_H);
         let mut beyond = 0;
         for &(step, through) in &[(1, inner), (8, board.opponent), (9, inner), (7, inner)] {
-            let (mut up, mut down) = (through & (board.mover << step), through & (board.mover >> step));
+            let (mut up, mut down) = (
+                through & (board.mover << step),
+                through & (board.mover >> step),
+            );
             up |= through & (up << step);
             down |= through & (down >> step);
             let pairs = through & (through << step);
@@ -50,7 +53,8 @@ impl Kernel for Portable {
             let discs = (mover & (rays.up[line] | rays.down[line])).wrapping_mul(COLUMN_A) >> 56;
             LINE_FLIPS[square.column()][discs as usize]
         };
-        let column = ((mover >> square.column()) & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let column =
+            ((mover >> square.column()) & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         i32::from(along(0) + along(2) + along(3) + LINE_FLIPS[square.row()][column as usize])
     }
 
@@ -69,7 +73,12 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn sum(self, weights: &[i16], centres: &[i32; LANES], indices: &Lanes, count: usize) -> i32 {
-        let lanes = centres.iter().zip(&indices.0).take(count.next_multiple_of(8));
-        lanes.map(|(&centre, &index)| i32::from(weights[(centre + i32::from(index)) as usize])).sum()
+        let lanes = centres
+            .iter()
+            .zip(&indices.0)
+            .take(count.next_multiple_of(8));
+        lanes
+            .map(|(&centre, &index)| i32::from(weights[(centre + i32::from(index)) as usize]))
+            .sum()
     }
 }

@@ -23,7 +23,10 @@ const fn ray(square: usize, across: i32, along: i32) -> u64 {
 }
 
 pub(super) static RAYS: [Rays; 64] = {
-    let mut rays = [Rays { up: [0; 4], down: [0; 4] }; 64];
+    let mut rays = [Rays {
+        up: [0; 4],
+        down: [0; 4],
+    }; 64];
     let mut index = 0;
     while index < 256 {
         let (square, line) = (index / 4, index % 4);
@@ -41,8 +44,16 @@ pub(super) static LINE_FLIPS: [[u8; 256]; 8] = {
     while index < 2048 {
         let (place, discs) = (index / 256, index % 256);
         let (above, below) = (discs >> (place + 1), discs & ((1 << place) - 1));
-        let upwards = if above == 0 { 0 } else { above.trailing_zeros() };
-        let downwards = if below == 0 { 0 } else { place - 1 - below.ilog2() };
+        let upwards = if above == 0 {
+            0
+        } else {
+            above.trailing_zeros()
+        };
+        let downwards = if below == 0 {
+            0
+        } else {
+            place - 1 - below.ilog2()
+        };
         counts[place as usize][discs as usize] = (upwards + downwards) as u8;
         index += 1;
     }

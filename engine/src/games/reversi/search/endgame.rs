@@ -12,7 +12,12 @@ use crate::games::reversi::stability::Edges;
 const PLAIN_EMPTIES: u32 = 5;
 const CACHE_BITS: u32 = 12;
 
-const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+const QUADRANTS: [u64; 4] = [
+    0x0f0f_0f0f,
+    0xf0f0_f0f0,
+    0x0f0f_0f0f << 32,
+    0xf0f0_f0f0 << 32,
+];
 
 static QUADRANT_OF: [u64; 64] = {
     let mut quadrants = [0; 64];
@@ -27,13 +32,19 @@ static QUADRANT_OF: [u64; 64] = {
 /// The quadrants with an odd number of empties. Whoever starts there tends to get the last move there.
 #[inline(always)]
 fn odd_quadrants(board: Board) -> u64 {
-    QUADRANTS.iter().map(|&quadrant| quadrant * u64::from((board.empty_squares() & quadrant).count_ones() & 1)).sum()
+    QUADRANTS
+        .iter()
+        .map(|&quadrant| quadrant * u64::from((board.empty_squares() & quadrant).count_ones() & 1))
+        .sum()
 }
 
 #[inline(always)]
 fn slot_of(board: Board) -> usize {
     let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        ^ board.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
+        ^ board
+            .opponent
+            .swap_bytes()
+            .wrapping_mul(0xd6e8_feb8_6659_fd93);
     (hash >> (64 - CACHE_BITS)) as usize
 }
 
@@ -57,7 +68,12 @@ pub(super) struct Solver {
 
 impl Solver {
     pub(super) fn new() -> Solver {
-        Solver { cache: Box::new([Solved::default(); 1 << CACHE_BITS]), generation: 1, edges: Edges::table(), nodes: 0 }
+        Solver {
+            cache: Box::new([Solved::default(); 1 << CACHE_BITS]),
+            generation: 1,
+            edges: Edges::table(),
+            nodes: 0,
+        }
     }
 
     #[inline(always)]
@@ -82,7 +98,13 @@ impl Solver {
 
     /// The margin if it lies between `alpha` and `beta`, and otherwise a bound beyond them.
     #[inline(always)]
-    pub(super) fn solve<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32, beta: i32) -> i32 {
+    pub(super) fn solve<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
         let (mut lower, mut upper) = (-64, 64);
         let mut test = (alpha + beta) >> 1;
         while lower < upper && lower < beta && upper > alpha {
@@ -102,9 +124,20 @@ impl Solver {
     fn bound<K: Kernel>(&mut self, kernel: K, board: Board, alpha: i32) -> i32 {
         match board.empties() {
             0 => board.final_margin(),
-            1 => last_squares::one(kernel, board.mover, alpha, Square::lowest(board.empty_squares())),
+            1 => last_squares::one(
+                kernel,
+                board.mover,
+                alpha,
+                Square::lowest(board.empty_squares()),
+            ),
             2..=PLAIN_EMPTIES => self.by_square(kernel, board, kernel.moves(board), alpha),
-            _ => self.fastest_first(kernel, board, kernel.moves(board), alpha, odd_quadrants(board)),
+            _ => self.fastest_first(
+                kernel,
+                board,
+                kernel.moves(board),
+                alpha,
+                odd_quadrants(board),
+            ),
         }
     }
 
@@ -140,7 +173,8 @@ impl Solver {
                 }
                 let (mut left, mut best, holes) = (moves, NO_MOVE, holes(board));
                 while left != 0 {
-                    let square = Square::lowest(prefer(prefer(prefer(left, holes), CORNERS), EDGES));
+                    let square =
+                        Square::lowest(prefer(prefer(prefer(left, holes), CORNERS), EDGES));
                     left ^= square.bit();
                     let next = board.after(square, kernel.flips_at_once(board, square));
                     let margin = if empties == 5 {
@@ -160,7 +194,14 @@ impl Solver {
 
     /// Tries first the moves that leave the opponent the fewest replies.
     #[inline(always)]
-    fn fastest_first<K: Kernel>(&mut self, kernel: K, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+    fn fastest_first<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        moves: u64,
+        alpha: i32,
+        odd: u64,
+    ) -> i32 {
         kernel.run(
             #[inline(always)]
             move || {
@@ -168,14 +209,22 @@ impl Solver {
                 if moves == 0 {
                     return match kernel.moves(board.passed()) {
                         0 => board.final_margin(),
-                        replies => -self.fastest_first(kernel, board.passed(), replies, -alpha - 1, odd),
+                        replies => {
+                            -self.fastest_first(kernel, board.passed(), replies, -alpha - 1, odd)
+                        }
                     };
                 }
                 let empties = board.empties();
                 let slot = slot_of(board);
                 let mut known = self.cache[slot];
                 if known.board != board || known.generation != self.generation {
-                    known = Solved { board, lower: -64, upper: 64, best: 64, generation: self.generation };
+                    known = Solved {
+                        board,
+                        lower: -64,
+                        upper: 64,
+                        best: 64,
+                        generation: self.generation,
+                    };
                 } else if i32::from(known.lower) > alpha {
                     return i32::from(known.lower);
                 } else if i32::from(known.upper) <= alpha {
@@ -195,7 +244,11 @@ impl Solver {
                     flips_and_replies[index & 15] = (flips, replies);
                     let mut cost = freedom(next, square, replies);
                     cost -= if odd & square.bit() != 0 { 8 } else { 0 };
-                    cost -= if usize::from(known.best) == square.index() { 1000 } else { 0 };
+                    cost -= if usize::from(known.best) == square.index() {
+                        1000
+                    } else {
+                        0
+                    };
                     // The low bits of the cost say where the move's flips are.
                     list.push(square, 16 * cost + index as i32);
                 }
@@ -203,19 +256,29 @@ impl Solver {
                 let mut best = NO_MOVE;
                 while let Some((square, cost)) = list.take_cheapest() {
                     let (flips, replies) = flips_and_replies[cost as usize & 15];
-                    let (next, odd) = (board.after(square, flips), odd ^ QUADRANT_OF[square.index()]);
+                    let (next, odd) = (
+                        board.after(square, flips),
+                        odd ^ QUADRANT_OF[square.index()],
+                    );
                     let margin = if empties <= PLAIN_EMPTIES + 1 {
                         -self.by_square(kernel, next, replies, -alpha - 1)
                     } else {
                         -self.fastest_first(kernel, next, replies, -alpha - 1, odd)
                     };
                     if margin > alpha {
-                        self.cache[slot] = Solved { lower: margin as i8, best: square.index() as u8, ..known };
+                        self.cache[slot] = Solved {
+                            lower: margin as i8,
+                            best: square.index() as u8,
+                            ..known
+                        };
                         return margin;
                     }
                     best = best.max(margin);
                 }
-                self.cache[slot] = Solved { upper: best as i8, ..known };
+                self.cache[slot] = Solved {
+                    upper: best as i8,
+                    ..known
+                };
                 best
             },
         )

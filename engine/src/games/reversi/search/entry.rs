@@ -31,7 +31,13 @@ pub(super) const LAST_GENERATION: u64 = (1 << 15) - 1;
 
 impl Entry {
     #[inline(always)]
-    pub(super) fn new(lower: i32, upper: i32, draft: Draft, best: Option<Square>, generation: u64) -> Entry {
+    pub(super) fn new(
+        lower: i32,
+        upper: i32,
+        draft: Draft,
+        best: Option<Square>,
+        generation: u64,
+    ) -> Entry {
         let best = best.map_or(64, |square| square.index() as u64);
         Entry(
             u64::from(lower as u16)

@@ -25,7 +25,11 @@ fn try_square<K: Kernel>(kernel: K, board: Board, square: Square) -> Option<Boar
         return None;
     }
     let flips = kernel.flips_at_once(board, square);
-    if flips == 0 { None } else { Some(board.after(square, flips)) }
+    if flips == 0 {
+        None
+    } else {
+        Some(board.after(square, flips))
+    }
 }
 
 #[inline(always)]
@@ -79,7 +83,13 @@ fn last<K: Kernel>(kernel: K, board: Board, alpha: i32, square: Square, nodes: &
 }
 
 #[inline(always)]
-fn two<K: Kernel>(kernel: K, board: Board, alpha: i32, [a, b]: [Square; 2], nodes: &mut u64) -> i32 {
+fn two<K: Kernel>(
+    kernel: K,
+    board: Board,
+    alpha: i32,
+    [a, b]: [Square; 2],
+    nodes: &mut u64,
+) -> i32 {
     best_of!(kernel, board, alpha, nodes, last: a => b, b => a)
 }
 
@@ -89,7 +99,13 @@ fn same_quadrant(one: Square, other: Square) -> bool {
 }
 
 #[inline(always)]
-fn three<K: Kernel>(kernel: K, board: Board, alpha: i32, [a, b, c]: [Square; 3], nodes: &mut u64) -> i32 {
+fn three<K: Kernel>(
+    kernel: K,
+    board: Board,
+    alpha: i32,
+    [a, b, c]: [Square; 3],
+    nodes: &mut u64,
+) -> i32 {
     // A square alone in its quadrant goes first.
     let (a, b, c) = if same_quadrant(a, b) {
         (c, a, b)
@@ -103,7 +119,13 @@ fn three<K: Kernel>(kernel: K, board: Board, alpha: i32, [a, b, c]: [Square; 3],
 
 /// `first` has the empty squares to try before the others.
 #[inline(always)]
-pub(super) fn four<K: Kernel>(kernel: K, board: Board, alpha: i32, first: u64, nodes: &mut u64) -> i32 {
+pub(super) fn four<K: Kernel>(
+    kernel: K,
+    board: Board,
+    alpha: i32,
+    first: u64,
+    nodes: &mut u64,
+) -> i32 {
     let mut left = board.empty_squares();
     let mut take = || {
         let square = Square::lowest(prefer(left, first));

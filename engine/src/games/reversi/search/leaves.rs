@@ -18,7 +18,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 self.count_node();
                 let moves = self.kernel.moves(board);
                 if moves == 0 {
-                    return self.pass(Node { board, depth: 1, alpha, beta });
+                    return self.pass(Node {
+                        board,
+                        depth: 1,
+                        alpha,
+                        beta,
+                    });
                 }
                 if beta - alpha == 1 {
                     if let Some(score) = self.futility_cut(board, 1, alpha) {
@@ -34,7 +39,13 @@ impl<'a, K: Kernel> Worker<'a, K> {
                         #[inline(always)]
                         |worker, square, flips| {
                             worker.count_node();
-                            tables.score_after(worker.kernel, board, &worker.memory.indices[empties][0], square, flips)
+                            tables.score_after(
+                                worker.kernel,
+                                board,
+                                &worker.memory.indices[empties][0],
+                                square,
+                                flips,
+                            )
                         },
                     ),
                     None => self.best_leaf(
@@ -65,10 +76,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let killer = self.memory.killers[empties];
         let (mut left, mut best) = (moves, -INFINITY);
         while left != 0 {
-            let square = Square::lowest(prefer(prefer(prefer(left, killer), CORNERS), !(X_SQUARES | C_SQUARES)));
+            let square = Square::lowest(prefer(
+                prefer(prefer(left, killer), CORNERS),
+                !(X_SQUARES | C_SQUARES),
+            ));
             left ^= square.bit();
             let flips = self.kernel.flips(board, square);
-            best = best.max(if flips == board.opponent { WIPEOUT } else { -reply(self, square, flips) });
+            best = best.max(if flips == board.opponent {
+                WIPEOUT
+            } else {
+                -reply(self, square, flips)
+            });
             if best >= beta {
                 self.memory.killers[empties] = square.bit();
                 break;
@@ -84,7 +102,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
             #[inline(always)]
             move || {
                 self.count_node();
-                let node = Node { board, depth: 2, alpha, beta: alpha + 1 };
+                let node = Node {
+                    board,
+                    depth: 2,
+                    alpha,
+                    beta: alpha + 1,
+                };
                 let moves = self.kernel.moves(board);
                 if moves == 0 {
                     return self.pass(node);

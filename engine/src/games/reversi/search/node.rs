@@ -37,12 +37,18 @@ pub(super) struct Best {
 }
 
 impl Best {
-    pub(super) const NONE: Best = Best { score: -INFINITY, square: None };
+    pub(super) const NONE: Best = Best {
+        score: -INFINITY,
+        square: None,
+    };
 
     #[inline(always)]
     pub(super) fn offer(&mut self, square: Square, score: i32) {
         if score > self.score {
-            *self = Best { score, square: Some(square) };
+            *self = Best {
+                score,
+                square: Some(square),
+            };
         }
     }
 }
@@ -57,7 +63,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
         if depth == 2 && beta - alpha == 1 && board.empties() > 2 {
             return self.two_plies(board, alpha);
         }
-        self.interior(Node { board, depth, alpha, beta })
+        self.interior(Node {
+            board,
+            depth,
+            alpha,
+            beta,
+        })
     }
 
     /// A search that only advises another. It prunes as the midgame does, and taints nothing.
@@ -89,7 +100,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.kernel.run(
             #[inline(always)]
             move || {
-                let Node { board, depth, alpha, beta } = node;
+                let Node {
+                    board,
+                    depth,
+                    alpha,
+                    beta,
+                } = node;
                 self.count_node();
                 self.check_time();
                 let table = self.shared.table;
@@ -100,21 +116,33 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 }
                 let solving = depth == board.empties();
                 if solving {
-                    if let Some(upper) = self.memory.solver.stability_cut(board, depth, alpha.div_euclid(DISC)) {
+                    if let Some(upper) =
+                        self.memory
+                            .solver
+                            .stability_cut(board, depth, alpha.div_euclid(DISC))
+                    {
                         return DISC * upper;
                     }
                 }
                 let pv = beta - alpha > 1;
                 let guesses = self.guesses;
                 let known = table.probe(place);
-                if let Some(score) = known.and_then(|entry| self.settled_by(entry, depth, alpha, beta)) {
+                if let Some(score) =
+                    known.and_then(|entry| self.settled_by(entry, depth, alpha, beta))
+                {
                     return score;
                 }
                 if !pv {
                     if let Some(score) = self.probcut(board, depth, alpha) {
                         return score;
                     }
-                    if depth >= if solving { LOOKUP_EMPTIES } else { LOOKUP_DEPTH } {
+                    if depth
+                        >= if solving {
+                            LOOKUP_EMPTIES
+                        } else {
+                            LOOKUP_DEPTH
+                        }
+                    {
                         if let Some(score) = self.refuted_in_table(node, moves) {
                             return score;
                         }
@@ -124,7 +152,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 // The hash move usually settles the node, and then the others need no ranking.
                 let mut best = Best::NONE;
                 let mut others = moves;
-                if let Some(square) = known.and_then(Entry::best).filter(|square| moves & square.bit() != 0) {
+                if let Some(square) = known
+                    .and_then(Entry::best)
+                    .filter(|square| moves & square.bit() != 0)
+                {
                     others ^= square.bit();
                     best.offer(square, self.try_move(node, square, true));
                 }
@@ -134,8 +165,18 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     best = self.try_moves(node, &mut list, best);
                 }
                 if !self.halted() {
-                    let level = if self.guesses == guesses { UNPRUNED } else { self.level };
-                    table.store(place, Draft::new(depth, level), (alpha, beta), best.score, best.square);
+                    let level = if self.guesses == guesses {
+                        UNPRUNED
+                    } else {
+                        self.level
+                    };
+                    table.store(
+                        place,
+                        Draft::new(depth, level),
+                        (alpha, beta),
+                        best.score,
+                        best.square,
+                    );
                 }
                 best.score
             },
@@ -164,12 +205,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
     fn refuted_in_table(&mut self, node: Node, moves: u64) -> Option<i32> {
         let (kernel, table, board) = (self.kernel, self.shared.table, node.board);
         for square in Squares(moves) {
-            prefetch(table.place(board.after(square, kernel.flips(board, square))).bucket);
+            prefetch(
+                table
+                    .place(board.after(square, kernel.flips(board, square)))
+                    .bucket,
+            );
         }
         for square in Squares(moves) {
             let known = table.probe(table.place(board.after(square, kernel.flips(board, square))));
             if let Some(entry) = known.filter(|entry| -entry.upper() >= node.beta) {
-                if let Some(score) = self.settled_by(entry, node.depth - 1, -node.beta, -node.alpha) {
+                if let Some(score) = self.settled_by(entry, node.depth - 1, -node.beta, -node.alpha)
+                {
                     return Some(-score);
                 }
             }
@@ -184,9 +230,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
             if best.square.is_some() && list.len() > 1 && self.worth_sharing(node) {
                 return self.share(node, list.clone(), best);
             }
-            let Some((square, _)) = list.take_cheapest() else { break };
-            let score =
-                self.try_move(Node { alpha: node.alpha.max(best.score), ..node }, square, best.square.is_none());
+            let Some((square, _)) = list.take_cheapest() else {
+                break;
+            };
+            let score = self.try_move(
+                Node {
+                    alpha: node.alpha.max(best.score),
+                    ..node
+                },
+                square,
+                best.square.is_none(),
+            );
             if self.halted() {
                 break;
             }
@@ -201,7 +255,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.kernel.run(
             #[inline(always)]
             move || {
-                let Node { board, depth, alpha, beta } = node;
+                let Node {
+                    board,
+                    depth,
+                    alpha,
+                    beta,
+                } = node;
                 let flips = self.kernel.flips(board, square);
                 let next = board.after(square, flips);
                 let to_solver = depth == board.empties() && depth <= SOLVER_EMPTIES + 1;
@@ -211,7 +270,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     }
                     self.descend(board, square, flips);
                     if depth == 1 {
-                        return if next.mover == 0 { WIPEOUT } else { -self.evaluate(next) };
+                        return if next.mover == 0 {
+                            WIPEOUT
+                        } else {
+                            -self.evaluate(next)
+                        };
                     }
                 }
                 let mut ceiling = if first { beta } else { alpha + 1 };

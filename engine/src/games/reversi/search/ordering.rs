@@ -20,7 +20,11 @@ const NETLESS_EMPTIES: u32 = 12;
 /// The `wanted` ones among `squares`, or all if there are none.
 #[inline(always)]
 pub(super) fn prefer(squares: u64, wanted: u64) -> u64 {
-    if squares & wanted != 0 { squares & wanted } else { squares }
+    if squares & wanted != 0 {
+        squares & wanted
+    } else {
+        squares
+    }
 }
 
 /// Moves with costs. Most nodes need only one or two of them, so they are picked and never sorted.
@@ -34,7 +38,10 @@ pub(super) struct MoveList<const N: usize = 64> {
 impl<const N: usize> MoveList<N> {
     #[inline(always)]
     pub(super) fn new() -> MoveList<N> {
-        MoveList { keys: [0; N], count: 0 }
+        MoveList {
+            keys: [0; N],
+            count: 0,
+        }
     }
 
     #[inline(always)]
@@ -64,7 +71,9 @@ impl<const N: usize> MoveList<N> {
 pub(super) fn freedom(next: Board, square: Square, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
     let played = square.bit();
-    16 * count(replies) + 16 * count(replies & CORNERS) + 2 * count(spread(next.opponent) & next.empty_squares())
+    16 * count(replies)
+        + 16 * count(replies & CORNERS)
+        + 2 * count(spread(next.opponent) & next.empty_squares())
         - 8 * count(played & CORNERS)
         + 4 * count(played & X_SQUARES)
 }
@@ -100,7 +109,15 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// The constants minimise the nodes searched on positions from the training games.
     #[inline(always)]
     pub(super) fn rank(&mut self, node: Node, moves: u64, list: &mut MoveList) {
-        let (Node { board, depth, alpha, .. }, pv) = (node, node.beta - node.alpha > 1);
+        let (
+            Node {
+                board,
+                depth,
+                alpha,
+                ..
+            },
+            pv,
+        ) = (node, node.beta - node.alpha > 1);
         if moves & moves.wrapping_sub(1) == 0 {
             Squares(moves).for_each(|square| list.push(square, 0));
             return;
@@ -108,12 +125,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let empties = board.empties();
         // Just above the leaves, evaluating every move costs more than a good order saves.
         let is_small_solve = depth == empties && empties <= NETLESS_EMPTIES;
-        let by_freedom_alone = (depth <= 2 && !pv) || (is_small_solve && self.shared.evaluator.is_net());
+        let by_freedom_alone =
+            (depth <= 2 && !pv) || (is_small_solve && self.shared.evaluator.is_net());
         let shallowest = if depth == empties { 17 } else { 7 };
         let lookahead = ((depth + 2 * u32::from(pv)).saturating_sub(shallowest) / 3).min(6);
         // A move far outside the window need not be told from one further still.
         let floor = (alpha - 10 * DISC).max(-WIPEOUT);
-        let ceiling = if pv { WIPEOUT } else { (alpha + 24 * DISC).min(WIPEOUT) };
+        let ceiling = if pv {
+            WIPEOUT
+        } else {
+            (alpha + 24 * DISC).min(WIPEOUT)
+        };
         for square in Squares(moves) {
             self.count_node();
             let flips = self.kernel.flips(board, square);
@@ -124,14 +146,22 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 0
             } else {
                 self.descend(board, square, flips);
-                if lookahead == 0 { self.evaluate(next) } else { self.estimate(next, lookahead, -ceiling, -floor) }
+                if lookahead == 0 {
+                    self.evaluate(next)
+                } else {
+                    self.estimate(next, lookahead, -ceiling, -floor)
+                }
             };
             let cost = if depth == empties {
                 if empties == SOLVER_EMPTIES + 1 {
                     self.memory.solver.prefetch(next);
                 }
                 // Among the moves that are likely to suffice, a small tree matters more than a better score.
-                let doubt = if by_freedom_alone { 0 } else { (score + alpha + 10 * DISC).max(0) };
+                let doubt = if by_freedom_alone {
+                    0
+                } else {
+                    (score + alpha + 10 * DISC).max(0)
+                };
                 (50 * score + 42 * doubt) / 16 + 8 * tree_size(self.kernel, next, square, flips)
             } else {
                 24 * score + DISC * freedom(next, square, self.kernel.moves(next))

@@ -31,17 +31,30 @@ fn schedule(depth: u32, empties: u32, budgeted: bool, prune: bool) -> Vec<Step> 
     };
     let mut steps: Vec<Step> = (1..=deepest)
         .filter(|depth| budgeted || (deepest - depth) % 2 == 0)
-        .map(|depth| Step { depth, level: first_level })
+        .map(|depth| Step {
+            depth,
+            level: first_level,
+        })
         .collect();
     if solving {
         // A selective solve pays only if the exact one costs far more.
-        let least_empties = if budgeted { [14, 18, 20, 22] } else { [17, 21, 25, 30] };
+        let least_empties = if budgeted {
+            [14, 18, 20, 22]
+        } else {
+            [17, 21, 25, 30]
+        };
         steps.extend(
             (first_level..UNPRUNED)
                 .filter(|&level| empties as i32 >= least_empties[usize::from(level)])
-                .map(|level| Step { depth: empties, level }),
+                .map(|level| Step {
+                    depth: empties,
+                    level,
+                }),
         );
-        steps.push(Step { depth: empties, level: UNPRUNED });
+        steps.push(Step {
+            depth: empties,
+            level: UNPRUNED,
+        });
     }
     steps
 }
@@ -57,13 +70,19 @@ struct ReversiRoot<'a, 'b, K> {
 
 impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
     fn next_depth(&mut self, last: &Iteration<Square>) -> Option<u32> {
-        let is_forced = self.order.len() == 1 && self.limits.hurries_forced_moves() && last.depth >= 4;
+        let is_forced =
+            self.order.len() == 1 && self.limits.hurries_forced_moves() && last.depth >= 4;
         let step = self.steps.next().filter(|_| !is_forced)?;
         self.worker.level = step.level;
         Some(step.depth)
     }
 
-    fn search_root(&mut self, depth: u32, guess: RootMove<Square>, ranked: &[RootMove<Square>]) -> Outcome<Square> {
+    fn search_root(
+        &mut self,
+        depth: u32,
+        guess: RootMove<Square>,
+        ranked: &[RootMove<Square>],
+    ) -> Outcome<Square> {
         // Each search leaves its move in front of those that it chose among, so the ranked ones come first.
         let order = &mut self.order[ranked.len()..];
         let guesses = self.worker.guesses;
@@ -71,7 +90,11 @@ impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
             return Outcome::Stopped(order[0]);
         };
         let exact = depth == self.board.empties() && self.worker.guesses == guesses;
-        Outcome::Finished(RootMove { played: order[0], score, exact })
+        Outcome::Finished(RootMove {
+            played: order[0],
+            score,
+            exact,
+        })
     }
 
     fn variation(&mut self, root_move: RootMove<Square>, depth: u32) -> Variation<Move> {
@@ -79,12 +102,20 @@ impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
             played: Move::Place(root_move.played),
             score: root_move.score as f32 / DISC as f32,
             exact: root_move.exact,
-            pv: self.worker.principal_variation(self.board, root_move, depth, self.limits.multi_pv > 0),
+            pv: self.worker.principal_variation(
+                self.board,
+                root_move,
+                depth,
+                self.limits.multi_pv > 0,
+            ),
         }
     }
 
     fn is_late(&self) -> bool {
-        self.worker.shared.time.is_late(self.worker.memory.solver.nodes)
+        self.worker
+            .shared
+            .time
+            .is_late(self.worker.memory.solver.nodes)
     }
 
     fn nodes(&self) -> u64 {
@@ -107,21 +138,63 @@ impl<'a, K: Kernel> Worker<'a, K> {
             #[inline(always)]
             || {
                 self.enter(board);
-                self.rank(Node { board, depth: 1, alpha: -INFINITY, beta: INFINITY }, kernel.moves(board), &mut ranked);
+                self.rank(
+                    Node {
+                        board,
+                        depth: 1,
+                        alpha: -INFINITY,
+                        beta: INFINITY,
+                    },
+                    kernel.moves(board),
+                    &mut ranked,
+                );
                 self.evaluate(board)
             },
         );
         let mut order = Vec::with_capacity(ranked.len());
         order.extend(std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0));
-        let guesses = order.iter().take(limits.root_moves()).map(|&played| RootMove { played, score, exact: false });
-        let first = Iteration { depth: 0, moves: guesses.collect() };
-        let steps = schedule(depth, board.empties(), limits.is_budgeted(), self.shared.margins.prune()).into_iter();
-        deepen(&mut ReversiRoot { worker: self, board, order, steps, limits }, first, limits, progress)
+        let guesses = order
+            .iter()
+            .take(limits.root_moves())
+            .map(|&played| RootMove {
+                played,
+                score,
+                exact: false,
+            });
+        let first = Iteration {
+            depth: 0,
+            moves: guesses.collect(),
+        };
+        let steps = schedule(
+            depth,
+            board.empties(),
+            limits.is_budgeted(),
+            self.shared.margins.prune(),
+        )
+        .into_iter();
+        deepen(
+            &mut ReversiRoot {
+                worker: self,
+                board,
+                order,
+                steps,
+                limits,
+            },
+            first,
+            limits,
+            progress,
+        )
     }
 
     /// One iteration, in a window around `guess` that moves until it holds the score.
     /// A move shown to be better goes to the front of `order`, even if the search is then stopped.
-    fn aspire(&mut self, board: Board, order: &mut [Square], depth: u32, guess: i32) -> Option<i32> {
+    fn aspire(
+        &mut self,
+        board: Board,
+        order: &mut [Square],
+        depth: u32,
+        guess: i32,
+    ) -> Option<i32> {
         let solving = depth == board.empties();
         let (centre, mut reach) = match depth {
             _ if solving => ((guess + DISC) & -(2 * DISC), DISC),
@@ -130,12 +203,23 @@ impl<'a, K: Kernel> Worker<'a, K> {
         };
         let (mut alpha, mut beta) = (centre - reach, centre + reach);
         loop {
-            let node = Node { board, depth, alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
+            let node = Node {
+                board,
+                depth,
+                alpha: alpha.max(-INFINITY),
+                beta: beta.min(INFINITY),
+            };
             let mut list = MoveList::new();
-            order.iter().zip(0..).for_each(|(&square, rank)| list.push(square, rank));
+            order
+                .iter()
+                .zip(0..)
+                .for_each(|(&square, rank)| list.push(square, rank));
             let best = self.try_moves(node, &mut list, Best::NONE);
             if best.score > alpha || best.score == -WIPEOUT {
-                let rank = order.iter().position(|&square| Some(square) == best.square).unwrap_or(0);
+                let rank = order
+                    .iter()
+                    .position(|&square| Some(square) == best.square)
+                    .unwrap_or(0);
                 order[..=rank].rotate_right(1);
             }
             if self.halted() {
@@ -149,7 +233,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
             // pruning or deeper entries in the table, so their window only grows.
             let sure = solving && self.level == UNPRUNED;
             if best.score >= beta {
-                (alpha, beta) = (if sure { best.score - 1 } else { alpha }, best.score + reach);
+                (alpha, beta) = (
+                    if sure { best.score - 1 } else { alpha },
+                    best.score + reach,
+                );
             } else {
                 (alpha, beta) = (best.score - reach, if sure { best.score + 1 } else { beta });
             }

@@ -72,10 +72,12 @@ impl Pool {
     /// Signs up for the deepest open node, which has to be below `under` if that is given.
     fn join(&self, under: Option<&Split>) -> Option<Arc<Split>> {
         let open = lock(&self.open);
-        let allowed =
-            |split: &Split| under.is_none_or(|under| split.ancestry().any(|above| std::ptr::eq(above, under)));
-        let candidates =
-            open.iter().filter(|split| allowed(split) && !split.is_refuted() && lock(&split.progress).moves.len() > 0);
+        let allowed = |split: &Split| {
+            under.is_none_or(|under| split.ancestry().any(|above| std::ptr::eq(above, under)))
+        };
+        let candidates = open.iter().filter(|split| {
+            allowed(split) && !split.is_refuted() && lock(&split.progress).moves.len() > 0
+        });
         let split = candidates.max_by_key(|split| split.node.depth)?;
         split.helpers.fetch_add(1, AcqRel);
         Some(Arc::clone(split))
@@ -86,20 +88,33 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn worth_sharing(&self, node: Node) -> bool {
         self.shared.pool.is_some()
-            && node.depth >= if node.depth == node.board.empties() { SHARED_EMPTIES } else { SHARED_DEPTH }
+            && node.depth
+                >= if node.depth == node.board.empties() {
+                    SHARED_EMPTIES
+                } else {
+                    SHARED_DEPTH
+                }
     }
 
     /// Searches the rest of a node's moves along with any thread that is free.
     #[inline(never)]
     pub(super) fn share(&mut self, node: Node, moves: MoveList, best: Best) -> Best {
-        let pool = self.shared.pool.as_ref().expect("only searches with a pool share nodes");
+        let pool = self
+            .shared
+            .pool
+            .as_ref()
+            .expect("only searches with a pool share nodes");
         let split = Arc::new(Split {
             node,
             level: self.level,
             parent: self.split.clone(),
             refuted: AtomicBool::new(false),
             helpers: AtomicUsize::new(0),
-            progress: Mutex::new(Progress { moves, best, guessed: false }),
+            progress: Mutex::new(Progress {
+                moves,
+                best,
+                guessed: false,
+            }),
         });
         lock(&pool.open).push(Arc::clone(&split));
         pool.offers.fetch_add(1, Release);
@@ -113,7 +128,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     /// Takes work from the pool until `done`.
-    pub(super) fn help_until(&mut self, pool: &Pool, under: Option<&Split>, done: &dyn Fn() -> bool) {
+    pub(super) fn help_until(
+        &mut self,
+        pool: &Pool,
+        under: Option<&Split>,
+        done: &dyn Fn() -> bool,
+    ) {
         while !done() {
             let offers = pool.offers.load(Acquire);
             if let Some(split) = pool.join(under) {
@@ -129,12 +149,21 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     fn work_on(&mut self, split: &Arc<Split>) {
-        let outer = (self.split.replace(Arc::clone(split)), self.level, self.guesses);
+        let outer = (
+            self.split.replace(Arc::clone(split)),
+            self.level,
+            self.guesses,
+        );
         self.level = split.level;
         loop {
             let mut progress = lock(&split.progress);
-            let Some((square, _)) = progress.moves.take_cheapest() else { break };
-            let node = Node { alpha: split.node.alpha.max(progress.best.score), ..split.node };
+            let Some((square, _)) = progress.moves.take_cheapest() else {
+                break;
+            };
+            let node = Node {
+                alpha: split.node.alpha.max(progress.best.score),
+                ..split.node
+            };
             drop(progress);
             if node.alpha >= node.beta {
                 break;

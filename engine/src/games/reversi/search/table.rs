@@ -41,7 +41,11 @@ impl Table {
         buckets.try_reserve_exact(count).ok()?;
         crate::prefer_huge_pages(&mut buckets);
         buckets.resize_with(count, Bucket::default);
-        Some(Table { buckets, generation: 0, oldest: 1 })
+        Some(Table {
+            buckets,
+            generation: 0,
+            oldest: 1,
+        })
     }
 
     pub(super) fn begin_search(&mut self) {
@@ -69,7 +73,10 @@ impl Table {
     pub(super) fn place(&self, board: Board) -> Place<'_> {
         let [mover, opponent] = side_hashes(board);
         let index = (u128::from(mover.wrapping_sub(opponent)) * self.buckets.len() as u128) >> 64;
-        Place { bucket: &self.buckets[index as usize], check: mover.wrapping_add(opponent.rotate_left(29)) }
+        Place {
+            bucket: &self.buckets[index as usize],
+            check: mover.wrapping_add(opponent.rotate_left(29)),
+        }
     }
 
     #[inline(always)]
@@ -109,11 +116,16 @@ impl Table {
                     lower = lower.max(old.lower());
                     upper = upper.min(old.upper());
                 } else if old.draft().depth() > draft.depth() {
-                    (lower, upper, draft, best) = (old.lower(), old.upper(), old.draft(), old.best().or(best));
+                    (lower, upper, draft, best) =
+                        (old.lower(), old.upper(), old.draft(), old.best().or(best));
                 }
                 break;
             }
-            let worth = if live { (old.generation() << 10) | u64::from(old.draft().0) } else { 0 };
+            let worth = if live {
+                (old.generation() << 10) | u64::from(old.draft().0)
+            } else {
+                0
+            };
             if worth < least_worth {
                 (victim, least_worth) = (pair, worth);
             }
@@ -129,6 +141,9 @@ impl Table {
 pub(super) fn side_hashes(board: Board) -> [u64; 2] {
     [
         folded_product(board.mover ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15),
-        folded_product(board.opponent ^ 0x1319_8a2e_0370_7344, 0xd6e8_feb8_6659_fd93),
+        folded_product(
+            board.opponent ^ 0x1319_8a2e_0370_7344,
+            0xd6e8_feb8_6659_fd93,
+        ),
     ]
 }

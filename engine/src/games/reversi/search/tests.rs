@@ -12,13 +12,24 @@ use std::time::Duration;
 fn searcher(weights: &Weights, threads: usize, probcut: f64) -> ReversiSearcher {
     let mut weights = weights.clone();
     // Deviations of about two discs, so that much is pruned, and wrongly.
-    weights.pruning = Some(ErrorModel { coefficients: [0.7, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0] });
-    let options = SearchOptions { threads, table_megabytes: 1, parameters: vec![("probcut".to_string(), probcut)] };
-    Reversi.searcher(&Reversi.evaluator(&weights).unwrap(), &options).unwrap()
+    weights.pruning = Some(ErrorModel {
+        coefficients: [0.7, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    });
+    let options = SearchOptions {
+        threads,
+        table_megabytes: 1,
+        parameters: vec![("probcut".to_string(), probcut)],
+    };
+    Reversi
+        .searcher(&Reversi.evaluator(&weights).unwrap(), &options)
+        .unwrap()
 }
 
 fn with_empties(seed: u64, games: u64, empties: &[u32]) -> Vec<Position> {
-    random_positions(seed, games).into_iter().filter(|position| empties.contains(&position.board.empties())).collect()
+    random_positions(seed, games)
+        .into_iter()
+        .filter(|position| empties.contains(&position.board.empties()))
+        .collect()
 }
 
 /// A pass uses no depth. Of finished games, a leaf recognises a full board and a wipe-out.
@@ -43,8 +54,11 @@ fn negamax(evaluator: &ReversiEvaluator, position: &Position, depth: u32) -> f32
 
 /// Textbook alpha-beta to the end of the game.
 fn perfect(position: &Position, mut alpha: i32, beta: i32) -> i32 {
-    let mut children: Vec<Position> =
-        Reversi.legal_moves(position).into_iter().filter_map(|played| Reversi.play(position, played)).collect();
+    let mut children: Vec<Position> = Reversi
+        .legal_moves(position)
+        .into_iter()
+        .filter_map(|played| Reversi.play(position, played))
+        .collect();
     if children.is_empty() {
         return Reversi.result(position).unwrap();
     }
@@ -59,16 +73,35 @@ fn perfect(position: &Position, mut alpha: i32, beta: i32) -> i32 {
 
 #[test]
 fn without_pruning_the_search_equals_negamax() {
-    for (weights, threads) in [(random_tables(1), 1), (random_net(32, 16), 1), (hand_weights(), 2)] {
-        let (evaluator, mut searcher) = (Reversi.evaluator(&weights).unwrap(), searcher(&weights, threads, 0.0));
+    for (weights, threads) in [
+        (random_tables(1), 1),
+        (random_net(32, 16), 1),
+        (hand_weights(), 2),
+    ] {
+        let (evaluator, mut searcher) = (
+            Reversi.evaluator(&weights).unwrap(),
+            searcher(&weights, threads, 0.0),
+        );
         for (position, index) in random_positions(11, 2).iter().zip(0..) {
-            let depth = if position.board.empties() <= 12 { 7 } else { 1 + index % 4 };
+            let depth = if position.board.empties() <= 12 {
+                7
+            } else {
+                1 + index % 4
+            };
             searcher.forget();
             let analysis = searcher.search(position, &Limits::depth(depth));
-            assert_eq!(analysis.score, negamax(&evaluator, position, depth), "{position:?} at depth {depth}");
+            assert_eq!(
+                analysis.score,
+                negamax(&evaluator, position, depth),
+                "{position:?} at depth {depth}"
+            );
             if let Some(best @ Move::Place(_)) = analysis.best {
                 assert_eq!(
-                    -negamax(&evaluator, &Reversi.play(position, best).unwrap(), depth - 1),
+                    -negamax(
+                        &evaluator,
+                        &Reversi.play(position, best).unwrap(),
+                        depth - 1
+                    ),
                     analysis.score,
                     "{position:?}"
                 );
@@ -79,15 +112,25 @@ fn without_pruning_the_search_equals_negamax() {
 
 #[test]
 fn depth_zero_is_the_static_value_to_the_last_square() {
-    let (evaluator, mut searcher) = (Reversi.evaluator(&hand_weights()).unwrap(), searcher(&hand_weights(), 1, 1.0));
+    let (evaluator, mut searcher) = (
+        Reversi.evaluator(&hand_weights()).unwrap(),
+        searcher(&hand_weights(), 1, 1.0),
+    );
     for position in random_positions(19, 10) {
-        assert_eq!(searcher.search(&position, &Limits::depth(0)).score, evaluator.evaluate(&position), "{position:?}");
+        assert_eq!(
+            searcher.search(&position, &Limits::depth(0)).score,
+            evaluator.evaluate(&position),
+            "{position:?}"
+        );
     }
 }
 
 #[test]
 fn threads_agree_on_deeper_unpruned_searches() {
-    let (mut one, mut three) = (searcher(&hand_weights(), 1, 0.0), searcher(&hand_weights(), 3, 0.0));
+    let (mut one, mut three) = (
+        searcher(&hand_weights(), 1, 0.0),
+        searcher(&hand_weights(), 3, 0.0),
+    );
     for position in with_empties(12, 6, &[24, 44]) {
         let [alone, together] = [&mut one, &mut three].map(|searcher| {
             searcher.forget();
@@ -99,7 +142,10 @@ fn threads_agree_on_deeper_unpruned_searches() {
 
 #[test]
 fn solves_are_exact_whatever_is_left_in_the_table() {
-    let mut searchers = [searcher(&hand_weights(), 1, 1.0), searcher(&random_tables(3), 2, 0.3)];
+    let mut searchers = [
+        searcher(&hand_weights(), 1, 1.0),
+        searcher(&random_tables(3), 2, 0.3),
+    ];
     let mut positions = with_empties(13, 100, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12]);
     positions.extend(with_empties(14, 6, &[15]));
     for position in positions {
@@ -109,9 +155,17 @@ fn solves_are_exact_whatever_is_left_in_the_table() {
             searcher.search(&position, &Limits::depth(5));
             searcher.search(&position, &Limits::time(Duration::from_millis(1)));
             let analysis = searcher.search(&position, &Limits::default());
-            assert_eq!((analysis.score, analysis.exact), (expected as f32, true), "{position:?}");
+            assert_eq!(
+                (analysis.score, analysis.exact),
+                (expected as f32, true),
+                "{position:?}"
+            );
             if let Some(best) = analysis.best {
-                assert_eq!(-perfect(&Reversi.play(&position, best).unwrap(), -64, 64), expected, "{position:?}");
+                assert_eq!(
+                    -perfect(&Reversi.play(&position, best).unwrap(), -64, 64),
+                    expected,
+                    "{position:?}"
+                );
             }
         }
     }
@@ -119,7 +173,10 @@ fn solves_are_exact_whatever_is_left_in_the_table() {
 
 #[test]
 fn selective_steps_do_not_change_a_deep_solve() {
-    let (mut plain, mut reckless) = (searcher(&hand_weights(), 1, 0.0), searcher(&hand_weights(), 2, 0.3));
+    let (mut plain, mut reckless) = (
+        searcher(&hand_weights(), 1, 0.0),
+        searcher(&hand_weights(), 2, 0.3),
+    );
     for position in with_empties(15, 4, &[21]) {
         assert_eq!(
             reckless.search(&position, &Limits::default()).score,
@@ -134,7 +191,13 @@ fn searching_again_over_deeper_results_ends() {
     let mut searcher = searcher(&random_tables(4), 1, 0.0);
     for position in with_empties(16, 30, &[13, 14, 30]) {
         for depth in [8, 4, 7, 5, 6] {
-            assert!(searcher.search(&position, &Limits::depth(depth)).score.abs() <= 64.0);
+            assert!(
+                searcher
+                    .search(&position, &Limits::depth(depth))
+                    .score
+                    .abs()
+                    <= 64.0
+            );
         }
     }
 }
@@ -143,10 +206,14 @@ fn searching_again_over_deeper_results_ends() {
 fn all_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
     for weights in [random_tables(5), random_net(64, 16)] {
         let mut used = searcher(&weights, 1, 1.0);
-        for position in
-            with_empties(17, 3, &[15, 40]).iter().filter(|position| Reversi.play(position, Move::Pass).is_none())
+        for position in with_empties(17, 3, &[15, 40])
+            .iter()
+            .filter(|position| Reversi.play(position, Move::Pass).is_none())
         {
-            let limits = Limits { exact_within: 15, ..Limits::depth(7) };
+            let limits = Limits {
+                exact_within: 15,
+                ..Limits::depth(7)
+            };
             used.forget();
             let found = used.search(position, &limits);
             with_each_cpu!(cpu => {
@@ -159,16 +226,26 @@ fn all_kernels_visit_the_same_nodes_and_forgetting_repeats_a_search() {
 
 #[test]
 fn a_stopped_search_still_gives_a_legal_move() {
-    let stopped = Limits { stop: Some(Arc::new(AtomicBool::new(true))), ..Limits::default() };
-    let flagging =
-        Limits { clock: Some(Clock { remaining: Duration::ZERO, increment: Duration::ZERO }), ..Limits::default() };
+    let stopped = Limits {
+        stop: Some(Arc::new(AtomicBool::new(true))),
+        ..Limits::default()
+    };
+    let flagging = Limits {
+        clock: Some(Clock {
+            remaining: Duration::ZERO,
+            increment: Duration::ZERO,
+        }),
+        ..Limits::default()
+    };
     let mut searcher = searcher(&hand_weights(), 2, 1.0);
     for position in random_positions(18, 3) {
         for limits in [&stopped, &flagging, &Limits::time(Duration::from_millis(1))] {
             let analysis = searcher.search(&position, limits);
             assert_eq!(analysis.best.is_none(), Reversi.result(&position).is_some());
             assert!(
-                analysis.best.is_none_or(|best| Reversi.play(&position, best).is_some())
+                analysis
+                    .best
+                    .is_none_or(|best| Reversi.play(&position, best).is_some())
                     && analysis.score.abs() <= 64.0
             );
         }

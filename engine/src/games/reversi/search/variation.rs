@@ -36,7 +36,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
             } else if left == 1 {
                 in_full.then(|| self.greedy_move(board)).flatten()
             } else if first.exact {
-                self.hash_move(board, score).or_else(|| in_full.then(|| self.proven_move(board, score)).flatten())
+                self.hash_move(board, score)
+                    .or_else(|| in_full.then(|| self.proven_move(board, score)).flatten())
             } else {
                 self.hash_move(board, 1 - WIPEOUT)
             };
@@ -74,16 +75,29 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// The table's move, if it is known to score at least `least`.
     fn hash_move(&self, board: Board, least: i32) -> Option<Square> {
-        let entry = self.shared.table.probe(self.shared.table.place(board)).filter(|entry| entry.lower() >= least)?;
-        entry.best().filter(|square| self.moves(board) & square.bit() != 0)
+        let entry = self
+            .shared
+            .table
+            .probe(self.shared.table.place(board))
+            .filter(|entry| entry.lower() >= least)?;
+        entry
+            .best()
+            .filter(|square| self.moves(board) & square.bit() != 0)
     }
 
     /// A move that reaches the board's exact `score`, where the table has lost it.
     fn proven_move(&mut self, board: Board, score: i32) -> Option<Square> {
         self.enter(board);
         self.level = UNPRUNED;
-        let node = Node { board, depth: board.empties(), alpha: score - 1, beta: score };
-        Squares(self.moves(board)).find(|&square| self.try_move(node, square, true) >= score).filter(|_| !self.halted())
+        let node = Node {
+            board,
+            depth: board.empties(),
+            alpha: score - 1,
+            beta: score,
+        };
+        Squares(self.moves(board))
+            .find(|&square| self.try_move(node, square, true) >= score)
+            .filter(|_| !self.halted())
     }
 
     fn perfect_move(&mut self, board: Board) -> Option<Square> {

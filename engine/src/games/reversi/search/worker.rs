@@ -76,7 +76,16 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn new(kernel: K, shared: &'a Shared<'a>, memory: &'a mut Memory) -> Worker<'a, K> {
         let next_check = shared.time.next_check(0, NODES_PER_CHECK);
-        Worker { kernel, shared, memory, level: 0, guesses: 0, split: None, next_check, pooled_nodes: 0 }
+        Worker {
+            kernel,
+            shared,
+            memory,
+            level: 0,
+            guesses: 0,
+            split: None,
+            next_check,
+            pooled_nodes: 0,
+        }
     }
 
     #[inline(always)]
@@ -96,7 +105,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let nodes = self.memory.solver.nodes;
         self.next_check = self.shared.time.next_check(nodes, NODES_PER_CHECK);
         if let Some(pool) = self.shared.pool.as_ref() {
-            pool.nodes.0.fetch_add(nodes.saturating_sub(self.pooled_nodes), Relaxed);
+            pool.nodes
+                .0
+                .fetch_add(nodes.saturating_sub(self.pooled_nodes), Relaxed);
             self.pooled_nodes = nodes;
         }
         if self.shared.time.must_stop(nodes) {
@@ -106,20 +117,26 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// The nodes of all threads, but for those that the others have visited since they last checked the time.
     pub(super) fn nodes_so_far(&self) -> u64 {
-        let pooled = self.shared.pool.as_ref().map_or(0, |pool| pool.nodes.0.load(Relaxed));
+        let pooled = self
+            .shared
+            .pool
+            .as_ref()
+            .map_or(0, |pool| pool.nodes.0.load(Relaxed));
         pooled + self.memory.solver.nodes.saturating_sub(self.pooled_nodes)
     }
 
     /// Whether the work at hand is no longer wanted. Scores returned from then on mean nothing.
     #[inline(always)]
     pub(super) fn halted(&self) -> bool {
-        self.shared.stopped.load(Relaxed) || self.split.as_ref().is_some_and(|split| split.is_refuted())
+        self.shared.stopped.load(Relaxed)
+            || self.split.as_ref().is_some_and(|split| split.is_refuted())
     }
 
     /// Makes `board` the current position.
     #[inline(always)]
     pub(super) fn enter(&mut self, board: Board) {
-        self.memory.indices[board.empties() as usize] = self.shared.evaluator.features.indices(board);
+        self.memory.indices[board.empties() as usize] =
+            self.shared.evaluator.features.indices(board);
     }
 
     /// Plays a move from the current position. Nothing needs undoing: the parent's indices stay.
@@ -127,8 +144,19 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn descend(&mut self, board: Board, square: Square, flips: u64) -> Board {
         let empties = board.empties() as usize;
         let indices = &mut *self.memory.indices;
-        for (index, block) in self.shared.evaluator.features.patterns.blocks.iter().enumerate().take(2) {
-            indices[empties - 1][index] = self.kernel.advance(&indices[empties][index], &block.steps, square, flips);
+        for (index, block) in self
+            .shared
+            .evaluator
+            .features
+            .patterns
+            .blocks
+            .iter()
+            .enumerate()
+            .take(2)
+        {
+            indices[empties - 1][index] =
+                self.kernel
+                    .advance(&indices[empties][index], &block.steps, square, flips);
         }
         board.after(square, flips)
     }
@@ -146,7 +174,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub(super) fn evaluate(&mut self, board: Board) -> i32 {
         self.count_node();
         let (evaluator, kernel) = (self.shared.evaluator, self.kernel);
-        let Memory { ref indices, ref mut slots, ref mut cache, .. } = *self.memory;
+        let Memory {
+            ref indices,
+            ref mut slots,
+            ref mut cache,
+            ..
+        } = *self.memory;
         let indices = &indices[board.empties() as usize];
         if !evaluator.is_net() {
             return evaluator.score(kernel, board, indices, slots);

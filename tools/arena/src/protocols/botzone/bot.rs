@@ -38,7 +38,13 @@ pub(super) struct Answer {
 
 impl Bot {
     pub(super) fn new(interaction: Interaction, program: &Program) -> Bot {
-        Bot { interaction, session: Session::new(program), has_moved: false, data: "".into(), global_data: "".into() }
+        Bot {
+            interaction,
+            session: Session::new(program),
+            has_moved: false,
+            data: "".into(),
+            global_data: "".into(),
+        }
     }
 
     pub(super) fn new_game(&mut self) {
@@ -48,8 +54,15 @@ impl Bot {
     }
 
     /// Plays a turn. `history` has each request and response in turn, and ends with the new request.
-    pub(super) fn take_turn(&mut self, history: &[String], limits: &Limits) -> Result<Answer, Error> {
-        let patience = self.session.program.patience(limits, if self.has_moved { TURN } else { 2 * TURN });
+    pub(super) fn take_turn(
+        &mut self,
+        history: &[String],
+        limits: &Limits,
+    ) -> Result<Answer, Error> {
+        let patience = self
+            .session
+            .program
+            .patience(limits, if self.has_moved { TURN } else { 2 * TURN });
         let was_running = self.session.is_running();
         let mut answer = if was_running {
             let process = self.session.request(patience)?;
@@ -65,18 +78,30 @@ impl Bot {
         answer.cost.was_running = was_running;
         // The platform forgets `data` after a turn that gives none, and keeps `globaldata`.
         self.data = answer.data.take().unwrap_or_else(|| "".into());
-        self.global_data = answer.global_data.take().unwrap_or_else(|| self.global_data.take());
+        self.global_data = answer
+            .global_data
+            .take()
+            .unwrap_or_else(|| self.global_data.take());
         Ok(answer)
     }
 
     /// One bot waits for the end of its input, and another needs it open for later turns. Its first turn shows which.
-    fn start_afresh(&mut self, input: &str, limits: &Limits, patience: Duration) -> Result<Answer, Error> {
+    fn start_afresh(
+        &mut self,
+        input: &str,
+        limits: &Limits,
+        patience: Duration,
+    ) -> Result<Answer, Error> {
         let needs = self.session.program.observed().bot_input;
         let process = self.session.request(patience)?;
         process.send(input);
         let mut is_closed = needs == BotInput::Closed;
         if needs == BotInput::Unknown {
-            let usual_turn = limits.move_time.unwrap_or_default().max(Duration::from_secs(1)) + Duration::from_secs(1);
+            let usual_turn = limits
+                .move_time
+                .unwrap_or_default()
+                .max(Duration::from_secs(1))
+                + Duration::from_secs(1);
             match process.line_within(usual_turn.min(patience / 2))? {
                 Some(line) => process.put_back(line),
                 None => {
@@ -89,7 +114,15 @@ impl Bot {
         if is_closed {
             process.close_input();
         }
-        let answer = read_answer(process, self.interaction, if self.has_moved { SHORT_GRACE } else { LONG_GRACE })?;
+        let answer = read_answer(
+            process,
+            self.interaction,
+            if self.has_moved {
+                SHORT_GRACE
+            } else {
+                LONG_GRACE
+            },
+        )?;
         let mut observed = self.session.program.observed();
         if !is_closed || answer.keeps_running {
             observed.bot_input = BotInput::Open;
@@ -107,7 +140,15 @@ impl Bot {
     }
 
     fn full_input(&self, history: &[String]) -> String {
-        let every_other = |first: usize| history.iter().skip(first).step_by(2).cloned().collect::<Vec<_>>().join(",");
+        let every_other = |first: usize| {
+            history
+                .iter()
+                .skip(first)
+                .step_by(2)
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(",")
+        };
         match self.interaction {
             Interaction::Json => format!(
                 r#"{{"requests":[{}],"responses":[{}],"data":{},"globaldata":{}}}"#,
@@ -127,9 +168,17 @@ impl Bot {
     }
 }
 
-fn read_answer(process: &mut Process, interaction: Interaction, grace: Duration) -> Result<Answer, Error> {
+fn read_answer(
+    process: &mut Process,
+    interaction: Interaction,
+    grace: Duration,
+) -> Result<Answer, Error> {
     let mut text = process.wait_for(|line| (!line.is_empty()).then(|| line.to_string()))?;
-    let json = if interaction == Interaction::Json { Some(read_json(process, &mut text)?) } else { None };
+    let json = if interaction == Interaction::Json {
+        Some(read_json(process, &mut text)?)
+    } else {
+        None
+    };
     let cost = process.cost();
 
     // The move has come in time, whatever follows it.
@@ -145,14 +194,28 @@ fn read_answer(process: &mut Process, interaction: Interaction, grace: Duration)
     let excerpt = excerpt(&text);
     let (response, stored) = match json {
         // A line of debugging comes first.
-        None => (text, [rest.get(1..2), rest.get(2..)].map(|lines| Some(lines?.join("\n").trim_end().into()))),
+        None => (
+            text,
+            [rest.get(1..2), rest.get(2..)].map(|lines| Some(lines?.join("\n").trim_end().into())),
+        ),
         Some(output) => match output.get("response").or_else(|| output.get("content")) {
-            Some(response) => (wrap(response), ["data", "globaldata"].map(|key| output.get(key).cloned())),
+            Some(response) => (
+                wrap(response),
+                ["data", "globaldata"].map(|key| output.get(key).cloned()),
+            ),
             None => (wrap(&output), [None, None]),
         },
     };
-    let [data, global_data] = stored.map(|value: Option<Value>| value.filter(|value| !value.is_null() && value != ""));
-    Ok(Answer { response, excerpt, cost, keeps_running, data, global_data })
+    let [data, global_data] =
+        stored.map(|value: Option<Value>| value.filter(|value| !value.is_null() && value != ""));
+    Ok(Answer {
+        response,
+        excerpt,
+        cost,
+        keeps_running,
+        data,
+        global_data,
+    })
 }
 
 fn wrap(played: &Value) -> String {
@@ -166,9 +229,18 @@ fn read_json(process: &mut Process, text: &mut String) -> Result<Value, Error> {
             Ok(value) => return Ok(value),
             Err(error) => error,
         };
-        match if error.is_eof() { process.line_within(Duration::MAX)? } else { None } {
+        match if error.is_eof() {
+            process.line_within(Duration::MAX)?
+        } else {
+            None
+        } {
             Some(line) => *text += &format!("\n{line}"),
-            None => return Err(fault(format!("answered {}, which is not JSON: {error}", excerpt(text)))),
+            None => {
+                return Err(fault(format!(
+                    "answered {}, which is not JSON: {error}",
+                    excerpt(text)
+                )));
+            }
         }
     }
 }

@@ -20,11 +20,19 @@ pub(crate) struct Client<G> {
 }
 
 fn protocol_of(interaction: Interaction) -> Protocol {
-    if interaction == Interaction::Json { Protocol::Botzone } else { Protocol::BotzoneSimple }
+    if interaction == Interaction::Json {
+        Protocol::Botzone
+    } else {
+        Protocol::BotzoneSimple
+    }
 }
 
 /// Has a copy of the bot play Black's first turn, which fails with a fault unless it makes a legal move.
-fn try_first_turn<G: BotzoneGame>(game: &G, interaction: Interaction, program: &Program) -> Result<(), Error> {
+fn try_first_turn<G: BotzoneGame>(
+    game: &G,
+    interaction: Interaction,
+    program: &Program,
+) -> Result<(), Error> {
     // What it does with input that it cannot read says nothing of it.
     let mut program = program.clone();
     program.observed = Default::default();
@@ -32,24 +40,37 @@ fn try_first_turn<G: BotzoneGame>(game: &G, interaction: Interaction, program: &
     let mut copy = Client::new(game, interaction, &program);
     let answer = copy.ask(&Line::new(game.start()), &Limits::default())?;
     let is_legal = game.play(&game.start(), copy.read(&answer)?).is_some();
-    is_legal.then_some(()).ok_or_else(|| fault(format!("answered {}, which is no legal move", answer.excerpt)))
+    is_legal.then_some(()).ok_or_else(|| {
+        fault(format!(
+            "answered {}, which is no legal move",
+            answer.excerpt
+        ))
+    })
 }
 
 /// The interaction in which a bot makes a legal first move.
-pub(crate) fn find_interaction<G: BotzoneGame>(game: &G, program: &Program) -> Result<Protocol, Error> {
+pub(crate) fn find_interaction<G: BotzoneGame>(
+    game: &G,
+    program: &Program,
+) -> Result<Protocol, Error> {
     let mut order = [Interaction::Json, Interaction::Simple];
     order.rotate_left(usize::from(!program.mentions_json()));
     let mut faults = Vec::new();
     for interaction in order {
         match try_first_turn(game, interaction, program) {
             Ok(()) => return Ok(protocol_of(interaction)),
-            Err(error) if is_fault(&error) => {
-                faults.push(format!("as protocol={} it {error}", protocol_of(interaction).name()))
-            }
+            Err(error) if is_fault(&error) => faults.push(format!(
+                "as protocol={} it {error}",
+                protocol_of(interaction).name()
+            )),
             Err(error) => return Err(error),
         }
     }
-    let cause = format!("it makes no legal first move in {}: {}", game.name(), faults.join("; "));
+    let cause = format!(
+        "it makes no legal first move in {}: {}",
+        game.name(),
+        faults.join("; ")
+    );
     Err(Error::at(&program.words[0], cause))
 }
 
@@ -75,13 +96,22 @@ impl<G: BotzoneGame> Client<G> {
     }
 
     pub(crate) fn new(game: &G, interaction: Interaction, program: &Program) -> Client<G> {
-        Client { game: game.clone(), interaction, bot: Bot::new(interaction, program), joined_late: false }
+        Client {
+            game: game.clone(),
+            interaction,
+            bot: Bot::new(interaction, program),
+            joined_late: false,
+        }
     }
 
     fn ask(&mut self, line: &Line<G>, limits: &Limits) -> Result<Answer, Error> {
         let black_begins = line.moves().len().is_multiple_of(2).then_some(None);
-        let moves = black_begins.into_iter().chain(line.moves().iter().copied().map(Some));
-        let history: Vec<String> = moves.map(|played| self.interaction.write(&self.game, played)).collect();
+        let moves = black_begins
+            .into_iter()
+            .chain(line.moves().iter().copied().map(Some));
+        let history: Vec<String> = moves
+            .map(|played| self.interaction.write(&self.game, played))
+            .collect();
         self.bot.take_turn(&history, limits)
     }
 
@@ -107,7 +137,9 @@ impl<G: BotzoneGame> Client<G> {
             && let Some(line) = history::crowd_last_move(&self.game, line)
             && answer_to(&line)?.is_some_and(|played| self.game.play(line.end(), played).is_none())
         {
-            return Err(Error::new(format!("does not see the moves of an opening. {ADVICE}")));
+            return Err(Error::new(format!(
+                "does not see the moves of an opening. {ADVICE}"
+            )));
         }
         program.observed().history_tested = true;
         Ok(())
@@ -124,13 +156,17 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         if !self.bot.session.is_running() {
             self.joined_late = line.moves().len() > 1;
         }
-        let answer = self.ask(line, limits).map_err(|error| self.test_interaction(error))?;
+        let answer = self
+            .ask(line, limits)
+            .map_err(|error| self.test_interaction(error))?;
         let is_suspect = self.joined_late && answer.keeps_running;
         let is_tested = self.bot.session.program.observed().history_tested;
         if is_suspect && !is_tested {
             self.test_history(line.moves()[0], limits)?;
         }
-        let played = self.read(&answer).map_err(|error| self.test_interaction(error))?;
+        let played = self
+            .read(&answer)
+            .map_err(|error| self.test_interaction(error))?;
         if self.game.play(line.end(), played).is_some() {
             self.bot.session.program.observed().interaction_tested = true;
         }

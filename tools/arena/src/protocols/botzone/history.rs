@@ -9,19 +9,32 @@ pub(super) fn crowd_last_move<G: BotzoneGame>(game: &G, mut line: Line<G>) -> Op
     let begun = line.moves().len();
     let centre = game.coordinates(*line.moves().last()?);
     let distance = |played: &G::Move| -> i32 {
-        game.coordinates(*played).iter().zip(&centre).map(|(one, other)| (one - other).pow(2)).sum()
+        game.coordinates(*played)
+            .iter()
+            .zip(&centre)
+            .map(|(one, other)| (one - other).pow(2))
+            .sum()
     };
     while line.moves().len() < 2 * game.max_ply() / 3 {
         let mut moves = game.legal_moves(line.end());
         moves.sort_by_cached_key(distance);
-        let goes_on =
-            |played: &G::Move| game.play(line.end(), *played).is_some_and(|next| game.result(&next).is_none());
-        if !moves.into_iter().find(goes_on).is_some_and(|played| line.push(game, played)) {
+        let goes_on = |played: &G::Move| {
+            game.play(line.end(), *played)
+                .is_some_and(|next| game.result(&next).is_none())
+        };
+        if !moves
+            .into_iter()
+            .find(goes_on)
+            .is_some_and(|played| line.push(game, played))
+        {
             break;
         }
     }
     let has_choice = |&moves: &usize| game.count_moves(&line.positions()[moves]) > 1;
-    let end = (begun + 1..line.positions().len()).step_by(2).rev().find(has_choice)?;
+    let end = (begun + 1..line.positions().len())
+        .step_by(2)
+        .rev()
+        .find(has_choice)?;
     line.truncate(end);
     Some(line)
 }

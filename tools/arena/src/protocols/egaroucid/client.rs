@@ -21,19 +21,35 @@ impl Row<'_> {
     fn parse(line: &str) -> Option<Row<'_>> {
         let Some(cells) = line.strip_prefix('|') else {
             let (played, score) = line.split_once(' ').unwrap_or((line, "0"));
-            let score = score.parse::<i32>().ok().map(|_| &line[played.len()..])?.trim();
-            return Some(Row { depth: "", played, score });
+            let score = score
+                .parse::<i32>()
+                .ok()
+                .map(|_| &line[played.len()..])?
+                .trim();
+            return Some(Row {
+                depth: "",
+                played,
+                score,
+            });
         };
-        let [_, depth, played, score, ..] = cells.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
+        let [_, depth, played, score, ..] = cells.split('|').map(str::trim).collect::<Vec<_>>()[..]
+        else {
             return None;
         };
-        Some(Row { depth, played, score })
+        Some(Row {
+            depth,
+            played,
+            score,
+        })
     }
 }
 
 impl<G: Game> Client<G> {
     pub(crate) fn new(game: &G, program: &Program) -> Client<G> {
-        Client { game: game.clone(), session: Session::new(program) }
+        Client {
+            game: game.clone(),
+            session: Session::new(program),
+        }
     }
 }
 
@@ -42,26 +58,39 @@ impl<G: Game> Player<G> for Client<G> {
         if !self.session.is_running() {
             let patience = self.session.program.start_up_patience();
             let process = self.session.request(Duration::MAX)?;
-            limits.depth.inspect(|level| process.send(&format!("level {level}")));
+            limits
+                .depth
+                .inspect(|level| process.send(&format!("level {level}")));
             // It says nothing until its weights and book are loaded, which is no part of its first move.
             process.send("version");
-            process.line_within(patience)?.into_iter().for_each(|line| process.put_back(line));
+            process
+                .line_within(patience)?
+                .into_iter()
+                .for_each(|line| process.put_back(line));
         }
         Ok(())
     }
 
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
         let (game, position) = (&self.game, line.end());
-        let time = game_time(limits, moves_left(game, position)).filter(|_| !self.session.program.keeps_own_limits);
+        let time = game_time(limits, moves_left(game, position))
+            .filter(|_| !self.session.program.keeps_own_limits);
         // It may spend nine tenths of what it is told on one solve.
         let process = self.session.turn(limits, time.unwrap_or_default())?;
         // A real clock must not be rounded up.
         let least_seconds = u64::from(limits.clock.is_none());
         // This winds its clock back to the start, so the time has to follow it.
-        process.send(&format!("setboard {}", game.board_text(position).replace(' ', "")));
+        process.send(&format!(
+            "setboard {}",
+            game.board_text(position).replace(' ', "")
+        ));
         process.send(&match time {
             Some(time) => {
-                format!("settime {} {}\ngo", letter(game.to_move(position)), time.as_secs().max(least_seconds))
+                format!(
+                    "settime {} {}\ngo",
+                    letter(game.to_move(position)),
+                    time.as_secs().max(least_seconds)
+                )
             }
             None => "hint 1".to_string(),
         });
@@ -73,9 +102,18 @@ impl<G: Game> Player<G> for Client<G> {
             if let Some(row) = Row::parse(&text)
                 && let Ok(&[played]) = game.parse_moves(row.played).as_deref()
             {
-                let certain_depth = row.depth.strip_suffix("@100%").and_then(|depth| depth.parse::<usize>().ok());
-                let exact = certain_depth.is_some_and(|depth| depth >= game.max_ply() - game.ply(position));
-                return Ok(Reply { played: Some(played), score: row.score.parse().ok(), exact, cost: process.cost() });
+                let certain_depth = row
+                    .depth
+                    .strip_suffix("@100%")
+                    .and_then(|depth| depth.parse::<usize>().ok());
+                let exact =
+                    certain_depth.is_some_and(|depth| depth >= game.max_ply() - game.ply(position));
+                return Ok(Reply {
+                    played: Some(played),
+                    score: row.score.parse().ok(),
+                    exact,
+                    cost: process.cost(),
+                });
             }
         }
     }

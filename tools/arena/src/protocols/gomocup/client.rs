@@ -54,12 +54,23 @@ fn answer_within(process: &mut Process, wait: Duration) -> Result<Option<String>
 /// The lower-case name in an answer to `ABOUT`.
 fn engine_name(about: &str) -> Option<String> {
     let lower = about.to_lowercase();
-    Some(lower.split_once("name=")?.1.trim_start_matches('"').to_string())
+    Some(
+        lower
+            .split_once("name=")?
+            .1
+            .trim_start_matches('"')
+            .to_string(),
+    )
 }
 
 impl<G: Playable> Client<G> {
     pub(crate) fn new(game: &G, program: &Program) -> Client<G> {
-        Client { game: game.clone(), session: Session::new(program), has_moved: false, answers_about: false }
+        Client {
+            game: game.clone(),
+            session: Session::new(program),
+            has_moved: false,
+            answers_about: false,
+        }
     }
 
     /// Asks who it is. The answer also shows that it has taken its settings, which may take it a while.
@@ -78,7 +89,8 @@ impl<G: Playable> Client<G> {
         let mut observed = self.session.program.observed();
         observed.was_greeted = true;
         observed.ignores_about |= answer.is_none() && !observed.takes_extensions;
-        observed.takes_extensions |= name.is_some_and(|name| EXTENDED.iter().any(|known| name.starts_with(known)));
+        observed.takes_extensions |=
+            name.is_some_and(|name| EXTENDED.iter().any(|known| name.starts_with(known)));
         Ok(())
     }
 
@@ -98,13 +110,21 @@ impl<G: Playable> Client<G> {
 
     fn request(&self, line: &Line<G>) -> Vec<String> {
         let moves = line.moves();
-        let stone = |(index, &point)| format!("{},{}", point_text(&self.game, point), 1 + (moves.len() - index) % 2);
+        let stone = |(index, &point)| {
+            format!(
+                "{},{}",
+                point_text(&self.game, point),
+                1 + (moves.len() - index) % 2
+            )
+        };
         match moves {
             [] => vec!["BEGIN".into()],
             [.., last] if self.has_moved => vec![format!("TURN {}", point_text(&self.game, *last))],
-            _ => {
-                ["BOARD".into()].into_iter().chain(moves.iter().enumerate().map(stone)).chain(["DONE".into()]).collect()
-            }
+            _ => ["BOARD".into()]
+                .into_iter()
+                .chain(moves.iter().enumerate().map(stone))
+                .chain(["DONE".into()])
+                .collect(),
         }
     }
 }
@@ -117,15 +137,28 @@ impl<G: Playable> Player<G> for Client<G> {
         let threads = self.session.program.threads;
         let process = self.session.prepare()?;
         send(process, &format!("START {}", self.game.size()));
-        let answer =
-            process.wait_for(|line| (split(line).0 == "OK" || is_complaint(line)).then(|| line.to_string()))?;
+        let answer = process.wait_for(|line| {
+            (split(line).0 == "OK" || is_complaint(line)).then(|| line.to_string())
+        })?;
         if is_complaint(&answer) {
             return Err(fault(format!("answered {}", excerpt(&answer))));
         }
         let whole_game = limits.clock.map(|clock| clock.remaining);
         for (key, value) in [
-            ("timeout_turn", Some(limits.move_time.or(whole_game).unwrap_or(DEFAULT_TIME).as_millis())),
-            ("timeout_match", Some(whole_game.map_or(NO_LIMIT.into(), |time| time.as_millis()))),
+            (
+                "timeout_turn",
+                Some(
+                    limits
+                        .move_time
+                        .or(whole_game)
+                        .unwrap_or(DEFAULT_TIME)
+                        .as_millis(),
+                ),
+            ),
+            (
+                "timeout_match",
+                Some(whole_game.map_or(NO_LIMIT.into(), |time| time.as_millis())),
+            ),
             ("max_memory", Some(MEMORY)),
             ("game_type", Some(1)),
             ("rule", Some(self.game.gomocup_rule().into())),
@@ -143,14 +176,20 @@ impl<G: Playable> Player<G> for Client<G> {
             self.wait_until_listening()?;
         }
         let request = self.request(line).join("\r\n");
-        let left = limits.clock.map_or(NO_LIMIT.into(), |clock| clock.remaining.as_millis());
-        let process = self.session.turn(limits, limits.move_time.unwrap_or(DEFAULT_TIME) + TOLERANCE)?;
+        let left = limits
+            .clock
+            .map_or(NO_LIMIT.into(), |clock| clock.remaining.as_millis());
+        let process = self
+            .session
+            .turn(limits, limits.move_time.unwrap_or(DEFAULT_TIME) + TOLERANCE)?;
         send(process, &format!("INFO time_left {left}\r\n{request}"));
         // Engines complain of settings that they do not know, and then play.
         let mut complaint = None;
         loop {
             let text = process.line().map_err(|error| match &complaint {
-                Some(complaint) if is_fault(&error) => fault(format!("answered {complaint}, and then {error}")),
+                Some(complaint) if is_fault(&error) => {
+                    fault(format!("answered {complaint}, and then {error}"))
+                }
                 _ => error,
             })?;
             if let Some(point) = parse_point(&self.game, &text) {
@@ -158,7 +197,9 @@ impl<G: Playable> Player<G> for Client<G> {
                 return Ok(Reply::unscored(Some(point), process.cost()));
             }
             match split(&text) {
-                (word, point) if word == "SUGGEST" => send(process, &format!("PLAY {}", point.trim())),
+                (word, point) if word == "SUGGEST" => {
+                    send(process, &format!("PLAY {}", point.trim()))
+                }
                 _ if is_complaint(&text) => complaint = Some(excerpt(&text)),
                 _ => {}
             }

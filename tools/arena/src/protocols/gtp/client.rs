@@ -25,7 +25,10 @@ struct Response {
 
 fn response(process: &mut Process) -> Result<Response, Error> {
     process.wait_for(|line| {
-        Some(Response { succeeded: line.starts_with('='), text: line.strip_prefix(['=', '?'])?.trim().to_string() })
+        Some(Response {
+            succeeded: line.starts_with('='),
+            text: line.strip_prefix(['=', '?'])?.trim().to_string(),
+        })
     })
 }
 
@@ -36,8 +39,14 @@ fn ask(process: &mut Process, command: &str) -> Result<Response, Error> {
 
 fn require(process: &mut Process, command: &str) -> Result<String, Error> {
     match ask(process, command)? {
-        Response { succeeded: true, text } => Ok(text),
-        Response { text, .. } => Err(fault(format!("refused `{command}` with {}", excerpt(&text)))),
+        Response {
+            succeeded: true,
+            text,
+        } => Ok(text),
+        Response { text, .. } => Err(fault(format!(
+            "refused `{command}` with {}",
+            excerpt(&text)
+        ))),
     }
 }
 
@@ -58,12 +67,21 @@ fn offer(process: &mut Process, command: &str) -> Result<bool, Error> {
 
 /// GTP counts whole seconds, and has no way to say less than one.
 fn whole_seconds_a_move(limits: &Limits) -> Option<u64> {
-    limits.move_time.map(|time| time.as_secs()).filter(|&seconds| seconds > 0)
+    limits
+        .move_time
+        .map(|time| time.as_secs())
+        .filter(|&seconds| seconds > 0)
 }
 
 impl<G: BotzoneGame> Client<G> {
     pub(crate) fn new(game: &G, dialect: GtpDialect, program: &Program) -> Client<G> {
-        Client { game: game.clone(), dialect, session: Session::new(program), known: 0, is_timed: false }
+        Client {
+            game: game.clone(),
+            dialect,
+            session: Session::new(program),
+            known: 0,
+            is_timed: false,
+        }
     }
 }
 
@@ -75,8 +93,13 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         // A time a move is byo-yomi for one stone. Edax takes it from the main time, so that is set to the same,
         // and each move's `time_left` tells any other engine that the main time is over.
         let settings = match (limits.clock, whole_seconds_a_move(limits)) {
-            (Some(clock), _) => Some(format!("time_settings {} 0 0", clock.remaining.as_secs().max(1))),
-            (None, seconds) => seconds.map(|seconds| format!("time_settings {seconds} {seconds} 1")),
+            (Some(clock), _) => Some(format!(
+                "time_settings {} 0 0",
+                clock.remaining.as_secs().max(1)
+            )),
+            (None, seconds) => {
+                seconds.map(|seconds| format!("time_settings {seconds} {seconds} 1"))
+            }
         };
         if let Some(settings) = settings {
             self.is_timed = offer(process, &settings)?;
@@ -91,7 +114,14 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         let process = self.session.prepare()?;
         for (position, &played) in line.positions().iter().zip(line.moves()).skip(self.known) {
             if dialect.sends_passes || Some(played) != game.pass() {
-                require(process, &format!("play {} {}", game.to_move(position).name(), dialect.write(game, played)))?;
+                require(
+                    process,
+                    &format!(
+                        "play {} {}",
+                        game.to_move(position).name(),
+                        dialect.write(game, played)
+                    ),
+                )?;
             }
         }
         self.known = line.moves().len() + 1;
@@ -106,9 +136,10 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         let process = self.session.turn(limits, Duration::ZERO)?;
         let reply = require(process, &format!("genmove {color}"))?;
         match dialect.read(game, &reply) {
-            None if !reply.eq_ignore_ascii_case("resign") => {
-                Err(fault(format!("answered {}, which is no move", excerpt(&reply))))
-            }
+            None if !reply.eq_ignore_ascii_case("resign") => Err(fault(format!(
+                "answered {}, which is no move",
+                excerpt(&reply)
+            ))),
             played => Ok(Reply::unscored(played, process.cost())),
         }
     }

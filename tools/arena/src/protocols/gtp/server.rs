@@ -114,12 +114,16 @@ impl<G: BotzoneGame> Engine<'_, G> {
             ["list_games"] => return Ok(self.dialect.name.into()),
             ["showboard"] => return Ok(self.picture()),
             ["final_score"] => return self.final_score(),
-            [name @ ("genmove" | "reg_genmove"), side] => return self.choose(color(side)?, name == "genmove"),
+            [name @ ("genmove" | "reg_genmove"), side] => {
+                return self.choose(color(side)?, name == "genmove");
+            }
             ["quit"] => {}
             ["set_game", ref name @ ..] if self.is_called(&name.join(" ")) => {}
             ["set_game", ..] => return Err("unsupported game"),
             ["komi", komi] => drop(komi.parse::<f64>().map_err(|_| SYNTAX)?),
-            ["boardsize", size] if number(size)? as usize != self.game.size() => return Err("unacceptable size"),
+            ["boardsize", size] if number(size)? as usize != self.game.size() => {
+                return Err("unacceptable size");
+            }
             ["boardsize", _] | ["clear_board"] => {
                 self.line = Line::new(self.game.start());
                 self.left = [self.settings; 2];
@@ -127,16 +131,26 @@ impl<G: BotzoneGame> Engine<'_, G> {
                 self.searcher.forget();
             }
             ["play", side, played] => {
-                let unreadable = if played == "pass" { "illegal move" } else { SYNTAX };
+                let unreadable = if played == "pass" {
+                    "illegal move"
+                } else {
+                    SYNTAX
+                };
                 let played = self.dialect.read(self.game, played).ok_or(unreadable)?;
                 let mut line = self.line_for(color(side)?).ok_or("illegal move")?;
-                line.push(self.game, played).then(|| self.go_on(line)).ok_or("illegal move")?;
+                line.push(self.game, played)
+                    .then(|| self.go_on(line))
+                    .ok_or("illegal move")?;
             }
             ["undo"] => self.line.truncate(self.undone.pop().ok_or("cannot undo")?),
             ["time_settings", main, overtime, moves] => {
                 let (main, overtime, moves) = (seconds(main)?, seconds(overtime)?, number(moves)?);
                 // Overtime for no moves is how GTP says that there is no limit.
-                let limited = if overtime.is_zero() { !main.is_zero() } else { moves > 0 };
+                let limited = if overtime.is_zero() {
+                    !main.is_zero()
+                } else {
+                    moves > 0
+                };
                 self.settings = Time {
                     main: limited.then_some(main),
                     overtime: overtime.checked_div(moves).filter(|time| !time.is_zero()),
@@ -145,8 +159,14 @@ impl<G: BotzoneGame> Engine<'_, G> {
             }
             ["time_left", side, time, moves] => {
                 self.left[color(side)? as usize] = match (seconds(time)?, number(moves)?) {
-                    (time, 0) => Time { main: Some(time), ..self.settings },
-                    (time, moves) => Time { main: Some(Duration::ZERO), overtime: Some(time / moves) },
+                    (time, 0) => Time {
+                        main: Some(time),
+                        ..self.settings
+                    },
+                    (time, moves) => Time {
+                        main: Some(Duration::ZERO),
+                        overtime: Some(time / moves),
+                    },
                 };
             }
             [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX),
@@ -156,7 +176,9 @@ impl<G: BotzoneGame> Engine<'_, G> {
     }
 
     fn is_called(&self, name: &str) -> bool {
-        [self.dialect.name, self.game.name()].iter().any(|own| own.eq_ignore_ascii_case(name))
+        [self.dialect.name, self.game.name()]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
     }
 
     fn go_on(&mut self, line: Line<G>) {
@@ -172,19 +194,38 @@ impl<G: BotzoneGame> Engine<'_, G> {
 
     fn choose(&mut self, side: Color, play: bool) -> Result<String, &'static str> {
         if self.game.result(self.line.end()).is_some() {
-            return Ok(if self.game.pass().is_some() { "pass" } else { "resign" }.into());
+            return Ok(if self.game.pass().is_some() {
+                "pass"
+            } else {
+                "resign"
+            }
+            .into());
         }
         let mut line = self.line_for(side).ok_or("wrong color")?;
         let mut limits = self.limits.clone();
         let time = &mut self.left[side as usize];
         match (time.main, time.overtime) {
             (main, Some(overtime)) if main.is_none_or(|main| main < 10 * overtime) => {
-                limits.move_time = Some(limits.move_time.unwrap_or(Duration::MAX).min(overtime * 9 / 10));
+                limits.move_time = Some(
+                    limits
+                        .move_time
+                        .unwrap_or(Duration::MAX)
+                        .min(overtime * 9 / 10),
+                );
             }
-            (main, _) => limits.clock = main.map(|remaining| Clock { remaining, increment: Duration::ZERO }),
+            (main, _) => {
+                limits.clock = main.map(|remaining| Clock {
+                    remaining,
+                    increment: Duration::ZERO,
+                })
+            }
         }
         let started = std::time::Instant::now();
-        let best = self.searcher.search(line.end(), &bounded(limits)).best.ok_or("cannot move")?;
+        let best = self
+            .searcher
+            .search(line.end(), &bounded(limits))
+            .best
+            .ok_or("cannot move")?;
         if play && line.push(self.game, best) {
             time.main = time.main.map(|main| main.saturating_sub(started.elapsed()));
             self.go_on(line);
@@ -194,9 +235,14 @@ impl<G: BotzoneGame> Engine<'_, G> {
 
     fn final_score(&self) -> Result<String, &'static str> {
         let end = self.line.end();
-        let for_black = self.game.result(end).ok_or("cannot score")? * self.game.to_move(end).sign();
+        let for_black =
+            self.game.result(end).ok_or("cannot score")? * self.game.to_move(end).sign();
         // A game that is only won or lost has no margin.
-        let margin = if self.game.scale() == Scale::Odds { 1 } else { for_black.abs() };
+        let margin = if self.game.scale() == Scale::Odds {
+            1
+        } else {
+            for_black.abs()
+        };
         Ok(match for_black {
             0 => "0".to_string(),
             1.. => format!("B+{margin}"),
@@ -207,15 +253,29 @@ impl<G: BotzoneGame> Engine<'_, G> {
     fn picture(&self) -> String {
         let size = self.game.size();
         let board = self.game.board_text(self.line.end());
-        let cells: Vec<String> = board.chars().take_while(|&cell| cell != ' ').map(String::from).collect();
+        let cells: Vec<String> = board
+            .chars()
+            .take_while(|&cell| cell != ' ')
+            .map(String::from)
+            .collect();
         let heading = format!("{} to move", self.game.to_move(self.line.end()));
         if cells.len() != size * size {
             return format!("{heading}\n{board}");
         }
         let width = size.to_string().len();
-        let letters: Vec<String> = self.dialect.letters.chars().take(size).map(String::from).collect();
+        let letters: Vec<String> = self
+            .dialect
+            .letters
+            .chars()
+            .take(size)
+            .map(String::from)
+            .collect();
         let row = |(cells, row): (&[String], i32)| {
-            format!("\n{:>width$} {}", self.dialect.row_number(size, row), cells.join(" "))
+            format!(
+                "\n{:>width$} {}",
+                self.dialect.row_number(size, row),
+                cells.join(" ")
+            )
         };
         let rows: String = cells.chunks(size).zip(0..).map(row).collect();
         format!("{heading}\n{:width$} {}{rows}", "", letters.join(" "))

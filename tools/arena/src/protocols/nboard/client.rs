@@ -25,28 +25,42 @@ fn names_edax(line: &str) -> bool {
 
 /// The first move and the score of a line such as `search F5D6 +0.50 0 14`.
 fn parse_thought<G: Game>(game: &G, line: &str) -> Option<(G::Move, f32)> {
-    let ["search" | "book", moves, score, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-    Some((Annotated::parse(game, moves.get(..2)?).ok()?.played, score.parse().ok()?))
+    let ["search" | "book", moves, score, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    Some((
+        Annotated::parse(game, moves.get(..2)?).ok()?.played,
+        score.parse().ok()?,
+    ))
 }
 
 /// The time for this move, where we have to keep it for the engine.
 fn budget(limits: &Limits, moves_left: u32) -> Option<Duration> {
     // Its last moves are solved at once, so they need no share.
     let shares = moves_left.saturating_sub(6).max(4);
-    let by_clock = limits.clock.map(|clock| (clock.remaining / shares + clock.increment).min(clock.remaining / 2));
+    let by_clock = limits
+        .clock
+        .map(|clock| (clock.remaining / shares + clock.increment).min(clock.remaining / 2));
     by_clock.into_iter().chain(limits.move_time).min()
 }
 
 impl<G: Game> Client<G> {
     pub(crate) fn new(game: &G, program: &Program) -> Client<G> {
-        Client { game: game.clone(), session: Session::new(program), pings: 0, is_edax: false }
+        Client {
+            game: game.clone(),
+            session: Session::new(program),
+            pings: 0,
+            is_edax: false,
+        }
     }
 }
 
 impl<G: Game> Player<G> for Client<G> {
     fn new_game(&mut self, limits: &Limits) -> Result<(), Error> {
         let is_new = !self.session.is_running();
-        let is_timed = (limits.move_time.is_some() || limits.clock.is_some()) && !self.session.program.keeps_own_limits;
+        let is_timed = (limits.move_time.is_some() || limits.clock.is_some())
+            && !self.session.program.keeps_own_limits;
         let process = self.session.prepare()?;
         if is_new {
             process.send("nboard 2");
@@ -67,7 +81,10 @@ impl<G: Game> Player<G> for Client<G> {
         let moves_left = moves_left(game, line.end());
         let time = game_time(limits, moves_left);
         let process = self.session.turn(limits, time.unwrap_or_default())?;
-        process.send(&format!("set game {}\ngo", ggf::write(game, line.end(), time)));
+        process.send(&format!(
+            "set game {}\ngo",
+            ggf::write(game, line.end(), time)
+        ));
         let mut stop_at = budget(limits, moves_left);
         let mut last_thought = None;
         let reply = loop {
@@ -91,7 +108,14 @@ impl<G: Game> Player<G> for Client<G> {
         let Annotated { played, score, .. } = Annotated::parse(game, &reply)
             .map_err(|_| fault(format!("answered {}, which is no move", excerpt(&reply))))?;
         // NTest leaves a score of 0 out of its move.
-        let score = score.or(last_thought.filter(|thought| thought.0 == played).map(|thought| thought.1));
-        Ok(Reply { played: Some(played), score, exact: false, cost })
+        let score = score.or(last_thought
+            .filter(|thought| thought.0 == played)
+            .map(|thought| thought.1));
+        Ok(Reply {
+            played: Some(played),
+            score,
+            exact: false,
+            cost,
+        })
     }
 }

@@ -6,9 +6,13 @@ use std::time::Duration;
 /// A game that starts at `position`, with so much time for each side.
 pub(super) fn write<G: Game>(game: &G, position: &G::Position, time: Option<Duration>) -> String {
     let seconds = time.map(|time| time.as_secs().max(1));
-    let clock = seconds.map(|seconds| format!("TI[{}:{:02}]", seconds / 60, seconds % 60)).unwrap_or_default();
+    let clock = seconds
+        .map(|seconds| format!("TI[{}:{:02}]", seconds / 60, seconds % 60))
+        .unwrap_or_default();
     let (size, board) = (game.size(), game.board_text(position).replace('X', "*"));
-    format!("(;GM[Othello]PC[evalsmith]PB[black]PW[white]RE[?]{clock}TY[{size}]BO[{size} {board}];)")
+    format!(
+        "(;GM[Othello]PC[evalsmith]PB[black]PW[white]RE[?]{clock}TY[{size}]BO[{size} {board}];)"
+    )
 }
 
 /// A move, with its score and time where they are given.
@@ -27,23 +31,39 @@ impl<M: Copy> Annotated<M> {
             text.split_whitespace().collect()
         };
         fields.resize(3, "");
-        let [played] = game.parse_moves(fields[0])?[..] else { return Err(Error::new("expected one move")) };
-        let score = fields[1].parse().ok().filter(|score: &f32| score.is_finite());
-        Ok(Annotated { played, score, time: parse_time(fields[2]) })
+        let [played] = game.parse_moves(fields[0])?[..] else {
+            return Err(Error::new("expected one move"));
+        };
+        let score = fields[1]
+            .parse()
+            .ok()
+            .filter(|score: &f32| score.is_finite());
+        Ok(Annotated {
+            played,
+            score,
+            time: parse_time(fields[2]),
+        })
     }
 }
 
 /// `[[hours:]minutes:]seconds`.
 fn parse_time(text: &str) -> Option<Duration> {
-    let seconds = text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))?;
+    let seconds = text.split(':').try_fold(0.0, |sum, part| {
+        Some(60.0 * sum + part.parse::<f64>().ok()?)
+    })?;
     Duration::try_from_secs_f64(seconds.min(1e8)).ok()
 }
 
 /// `time/increment/extension`.
 fn parse_clock(text: &str) -> Option<Clock> {
-    let mut times = text.split('/').map(|part| parse_time(part.split(',').next().unwrap_or_default()));
+    let mut times = text
+        .split('/')
+        .map(|part| parse_time(part.split(',').next().unwrap_or_default()));
     let remaining = times.next().flatten().filter(|time| !time.is_zero())?;
-    Some(Clock { remaining, increment: times.next().flatten().unwrap_or_default() })
+    Some(Clock {
+        remaining,
+        increment: times.next().flatten().unwrap_or_default(),
+    })
 }
 
 /// A game, with Black's and White's clocks.
@@ -54,24 +74,36 @@ pub(super) struct TimedGame<G: Game> {
 
 impl<G: Game> TimedGame<G> {
     pub(super) fn new(game: &G) -> TimedGame<G> {
-        TimedGame { line: Line::new(game.start()), clocks: [None; 2] }
+        TimedGame {
+            line: Line::new(game.start()),
+            clocks: [None; 2],
+        }
     }
 
     pub(super) fn parse(game: &G, text: &str) -> Result<TimedGame<G>, Error> {
-        let body = text.trim().strip_prefix("(;").and_then(|text| text.strip_suffix(";)"));
+        let body = text
+            .trim()
+            .strip_prefix("(;")
+            .and_then(|text| text.strip_suffix(";)"));
         let mut rest = body.ok_or_else(|| Error::new("a GGF game lies between (; and ;)"))?;
         let mut timed = TimedGame::new(game);
         while !rest.trim().is_empty() {
-            let pair = rest.split_once('[').and_then(|(key, rest)| Some((key.trim(), rest.split_once(']')?)));
+            let pair = rest
+                .split_once('[')
+                .and_then(|(key, rest)| Some((key.trim(), rest.split_once(']')?)));
             let (key, (value, after)) = pair.ok_or_else(|| Error::new("expected KEY[value]"))?;
             rest = after;
             match key {
                 "BO" => {
                     let size = game.size();
-                    let board =
-                        value.trim().strip_prefix(&format!("{size} ")).and_then(|board| game.parse_board(board));
+                    let board = value
+                        .trim()
+                        .strip_prefix(&format!("{size} "))
+                        .and_then(|board| game.parse_board(board));
                     timed.line =
-                        Line::new(board.ok_or_else(|| Error::new(format!("the board is not {size}x{size}")))??);
+                        Line::new(board.ok_or_else(|| {
+                            Error::new(format!("the board is not {size}x{size}"))
+                        })??);
                 }
                 "TI" => timed.clocks = [parse_clock(value); 2],
                 "TB" => timed.clocks[Color::Black as usize] = parse_clock(value),
@@ -92,10 +124,15 @@ impl<G: Game> TimedGame<G> {
         }
         let position = *line.end();
         if !line.push(game, played) {
-            return Err(Error::new(format!("{} {}", game.move_text(played), game.objection(&position, played))));
+            return Err(Error::new(format!(
+                "{} {}",
+                game.move_text(played),
+                game.objection(&position, played)
+            )));
         }
         if let Some(clock) = &mut self.clocks[game.to_move(&position) as usize] {
-            clock.remaining = clock.remaining.saturating_sub(time.unwrap_or_default()) + clock.increment;
+            clock.remaining =
+                clock.remaining.saturating_sub(time.unwrap_or_default()) + clock.increment;
         }
         self.line = line;
         Ok(())

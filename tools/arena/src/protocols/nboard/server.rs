@@ -56,10 +56,19 @@ pub(crate) fn serve<G: Game>(game: &G, served: Served<G>, out: &mut dyn Write) -
     let mut input = Requests::new(served.input, move |line| arrivals.count(line, 1));
     let mut limits = served.limits;
     limits.stop = Some(Arc::clone(&pings.stop));
-    let mut engine = Engine { game, searcher: served.searcher, limits, played: TimedGame::new(game), pings };
+    let mut engine = Engine {
+        game,
+        searcher: served.searcher,
+        limits,
+        played: TimedGame::new(game),
+        pings,
+    };
     while let Some((text, _)) = input.next_line().filter(|line| line.0 != "quit") {
         engine.pings.count(&text, -1);
-        let mut replies = Replies { out, written: Ok(()) };
+        let mut replies = Replies {
+            out,
+            written: Ok(()),
+        };
         // The protocol has no error reply, but the GUI shows a status.
         if let Err(error) = engine.obey(&text, &mut replies) {
             replies.say(&format!("status error: {error}"));
@@ -70,31 +79,53 @@ pub(crate) fn serve<G: Game>(game: &G, served: Served<G>, out: &mut dyn Write) -
 }
 
 fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
 /// Moves with nothing between them.
 fn moves_text<G: Game>(game: &G, moves: &[G::Move]) -> String {
-    let text = |&played: &G::Move| if Some(played) == game.pass() { "PA".into() } else { game.move_text(played) };
+    let text = |&played: &G::Move| {
+        if Some(played) == game.pass() {
+            "PA".into()
+        } else {
+            game.move_text(played)
+        }
+    };
     moves.iter().map(text).collect::<String>().to_uppercase()
 }
 
 /// A line for each of the best moves of one iteration.
 fn hints<G: Game>(game: &G, analysis: &Analysis<G::Move>) -> Vec<String> {
     let hint = |pv: &[G::Move], score: f32, exact: bool| {
-        let depth = if exact { "100%".to_string() } else { analysis.depth.to_string() };
+        let depth = if exact {
+            "100%".to_string()
+        } else {
+            analysis.depth.to_string()
+        };
         format!("search {} {score:.2} 0 {depth}", moves_text(game, pv))
     };
     if analysis.variations.is_empty() {
         // A book has only its move.
-        return Vec::from_iter(analysis.best.map(|best| hint(&[best], analysis.score, analysis.exact)));
+        return Vec::from_iter(
+            analysis
+                .best
+                .map(|best| hint(&[best], analysis.score, analysis.exact)),
+        );
     }
-    analysis.variations.iter().map(|variation| hint(&variation.pv, variation.score, variation.exact)).collect()
+    analysis
+        .variations
+        .iter()
+        .map(|variation| hint(&variation.pv, variation.score, variation.exact))
+        .collect()
 }
 
 impl<G: Game> Engine<'_, G> {
     fn obey(&mut self, text: &str, replies: &mut Replies) -> Result<(), Error> {
-        let number = |word: &str| word.parse::<u32>().map_err(|_| Error::new("expected a whole number"));
+        let number = |word: &str| {
+            word.parse::<u32>()
+                .map_err(|_| Error::new("expected a whole number"))
+        };
         let (command, rest) = first_word(text);
         match (command, first_word(rest)) {
             ("set", ("depth", depth)) => {
@@ -120,7 +151,9 @@ impl<G: Game> Engine<'_, G> {
         limits.clock = self.played.clocks[self.game.to_move(position) as usize];
         let analysis = self.searcher.search(position, &bounded(limits));
         let seconds = started.elapsed().as_secs_f64();
-        let best = analysis.best.map_or("PA".to_string(), |best| moves_text(self.game, &[best]));
+        let best = analysis
+            .best
+            .map_or("PA".to_string(), |best| moves_text(self.game, &[best]));
         replies.say(&format!("nodestats {} {seconds:.3}", analysis.nodes));
         replies.say(&format!("=== {best}/{:.2}/{seconds:.3}", analysis.score));
     }
@@ -137,7 +170,9 @@ impl<G: Game> Engine<'_, G> {
                 shown = hints;
             }
         };
-        let analysis = self.searcher.search_with_progress(self.played.line.end(), &limits, &mut show);
+        let analysis =
+            self.searcher
+                .search_with_progress(self.played.line.end(), &limits, &mut show);
         show(&analysis);
         replies.say("status");
     }
@@ -155,7 +190,10 @@ impl<G: Game> Engine<'_, G> {
                 break;
             }
             // Adding 0 turns -0 into 0.
-            replies.say(&format!("analysis {moves} {:.2}", score * self.game.to_move(position).sign() as f32 + 0.0));
+            replies.say(&format!(
+                "analysis {moves} {:.2}",
+                score * self.game.to_move(position).sign() as f32 + 0.0
+            ));
         }
     }
 }

@@ -99,7 +99,13 @@ impl Program {
     /// `allowed`. With a game clock alone, one move may take all of that.
     pub(crate) fn patience(&self, limits: &Limits, allowed: Duration) -> Duration {
         let remaining = limits.clock.map(|clock| clock.remaining);
-        let usual = limits.move_time.map(|time| 2 * time + MARGIN).or(remaining).unwrap_or(PATIENCE);
-        self.timeout.unwrap_or(usual.max(allowed + MARGIN)).min(remaining.unwrap_or(Duration::MAX))
+        let usual = limits
+            .move_time
+            .map(|time| 2 * time + MARGIN)
+            .or(remaining)
+            .unwrap_or(PATIENCE);
+        self.timeout
+            .unwrap_or(usual.max(allowed + MARGIN))
+            .min(remaining.unwrap_or(Duration::MAX))
     }
 }

@@ -13,18 +13,23 @@ use std::time::SystemTime;
 
 /// Programs that only run the script that they are given. A version number may follow the name.
 const INTERPRETERS: [&str; 16] = [
-    "sh", "bash", "dash", "zsh", "python", "pypy", "py", "node", "deno", "java", "ruby", "perl", "lua", "mono",
-    "dotnet", "wine",
+    "sh", "bash", "dash", "zsh", "python", "pypy", "py", "node", "deno", "java", "ruby", "perl",
+    "lua", "mono", "dotnet", "wine",
 ];
 
 /// The last part of a path.
 fn file_name(word: &str) -> String {
-    Path::new(word).file_name().map_or(word.to_string(), |name| name.to_string_lossy().into_owned())
+    Path::new(word)
+        .file_name()
+        .map_or(word.to_string(), |name| name.to_string_lossy().into_owned())
 }
 
 /// A program's name without its version.
 fn stem(word: &str) -> String {
-    file_name(word).trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_string()
+    file_name(word)
+        .trim_end_matches(".exe")
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+        .to_string()
 }
 
 pub(super) fn hash(path: &Path) -> Result<String, Error> {
@@ -43,13 +48,23 @@ impl Program {
     /// The file that is run. A relative path is looked for in the program's folder, and then in ours.
     pub(super) fn executable(&self) -> Option<PathBuf> {
         let word = &self.words[0];
-        let places: Vec<PathBuf> = if Path::new(word).components().nth(1).is_some() || is_source(word) {
-            vec![self.in_dir(word), word.into()]
-        } else {
-            env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(word)).collect()
-        };
-        let spellings = |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
-        std::path::absolute(places.into_iter().flat_map(spellings).find(|path| path.is_file())?).ok()
+        let places: Vec<PathBuf> =
+            if Path::new(word).components().nth(1).is_some() || is_source(word) {
+                vec![self.in_dir(word), word.into()]
+            } else {
+                env::split_paths(&env::var_os("PATH")?)
+                    .map(|folder| folder.join(word))
+                    .collect()
+            };
+        let spellings =
+            |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
+        std::path::absolute(
+            places
+                .into_iter()
+                .flat_map(spellings)
+                .find(|path| path.is_file())?,
+        )
+        .ok()
     }
 
     /// The file that word number `index` names, by itself or as in `--weights=FILE`, and what comes before it.
@@ -58,21 +73,32 @@ impl Program {
             return Some(("", self.executable()?));
         }
         let word = &self.words[index];
-        let splits = [0].into_iter().chain(word.find('=').map(|equals| equals + 1));
-        splits.map(|start| (&word[..start], self.in_dir(&word[start..]))).find(|(_, path)| path.is_file())
+        let splits = [0]
+            .into_iter()
+            .chain(word.find('=').map(|equals| equals + 1));
+        splits
+            .map(|start| (&word[..start], self.in_dir(&word[start..])))
+            .find(|(_, path)| path.is_file())
     }
 
     /// The command line with each file's hash in place of its path. Of the folder, it has the last part alone.
     pub(crate) fn identity(&self) -> String {
         let word = |index: usize| {
             // A file that may be run and not read can only be known by its name.
-            let hashed = self.file(index).and_then(|(before, path)| Some(format!("{before}{}", hash(&path).ok()?)));
+            let hashed = self
+                .file(index)
+                .and_then(|(before, path)| Some(format!("{before}{}", hash(&path).ok()?)));
             hashed.unwrap_or_else(|| file_name(&self.words[index]))
         };
         let headers = self.build.iter().flat_map(|build| build.headers.clone());
         let words: Vec<String> = (0..self.words.len()).map(word).chain(headers).collect();
-        let dir = self.dir.as_ref().and_then(|dir| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
-        let dir = dir.map(|name| format!(" in {}", name.display())).unwrap_or_default();
+        let dir = self
+            .dir
+            .as_ref()
+            .and_then(|dir| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
+        let dir = dir
+            .map(|name| format!(" in {}", name.display()))
+            .unwrap_or_default();
         format!("{} {}{dir}", self.protocol.name(), words.join(" "))
     }
 
@@ -85,32 +111,73 @@ impl Program {
     /// What it could be called, from the shortest to the fullest. An interpreter goes by its script.
     pub(crate) fn names(&self) -> [String; 4] {
         let stem = stem(&self.words[0]);
-        let script = (1..self.words.len()).find(|&index| self.file(index).is_some_and(|file| file.0.is_empty()));
-        let index = script.filter(|_| INTERPRETERS.contains(&stem.as_str())).unwrap_or(0);
+        let script = (1..self.words.len())
+            .find(|&index| self.file(index).is_some_and(|file| file.0.is_empty()));
+        let index = script
+            .filter(|_| INTERPRETERS.contains(&stem.as_str()))
+            .unwrap_or(0);
         let path = self.words[index].trim_start_matches("./");
-        let path = self.dir.as_ref().map_or(path.to_string(), |dir| dir.join(path).display().to_string());
-        let with_arguments = [file_name(&self.words[index])].into_iter().chain(self.words[index + 1..].iter().cloned());
-        [file_name(&self.words[index]), path, with_arguments.collect::<Vec<_>>().join(" "), self.words.join(" ")]
+        let path = self
+            .dir
+            .as_ref()
+            .map_or(path.to_string(), |dir| dir.join(path).display().to_string());
+        let with_arguments = [file_name(&self.words[index])]
+            .into_iter()
+            .chain(self.words[index + 1..].iter().cloned());
+        [
+            file_name(&self.words[index]),
+            path,
+            with_arguments.collect::<Vec<_>>().join(" "),
+            self.words.join(" "),
+        ]
     }
 
     /// What it is written in, by its interpreter, its extension or its `#!` line.
     pub(crate) fn language(&self) -> Option<Language> {
         let word = &self.words[0];
         let mut start = Vec::new();
-        self.executable().and_then(|path| File::open(path).ok()?.take(200).read_to_end(&mut start).ok());
-        let first_line = String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_string();
-        let interpreter = first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().map(stem);
-        let extension = Path::new(word).extension().map(|extension| extension.display().to_string());
-        extension.into_iter().chain([stem(word)]).chain(interpreter).find_map(|name| name.parse().ok())
+        self.executable().and_then(|path| {
+            File::open(path)
+                .ok()?
+                .take(200)
+                .read_to_end(&mut start)
+                .ok()
+        });
+        let first_line = String::from_utf8_lossy(&start)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_string();
+        let interpreter = first_line
+            .strip_prefix("#!")
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(stem);
+        let extension = Path::new(word)
+            .extension()
+            .map(|extension| extension.display().to_string());
+        extension
+            .into_iter()
+            .chain([stem(word)])
+            .chain(interpreter)
+            .find_map(|name| name.parse().ok())
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
         let file = |index: usize| {
             let (_, path) = self.file(index)?;
-            Some(Stamped { word: self.words[index].clone(), stamp: stamp(&path), path })
+            Some(Stamped {
+                word: self.words[index].clone(),
+                stamp: stamp(&path),
+                path,
+            })
         };
         // A source may be edited once it has been built.
-        Snapshot((usize::from(self.build.is_some())..self.words.len()).filter_map(file).collect())
+        Snapshot(
+            (usize::from(self.build.is_some())..self.words.len())
+                .filter_map(file)
+                .collect(),
+        )
     }
 }
 
@@ -133,6 +200,9 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 impl Snapshot {
     /// The words of the command line whose files have been written since.
     pub(crate) fn changed(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|file| stamp(&file.path) != file.stamp).map(|file| file.word.as_str())
+        self.0
+            .iter()
+            .filter(|file| stamp(&file.path) != file.stamp)
+            .map(|file| file.word.as_str())
     }
 }

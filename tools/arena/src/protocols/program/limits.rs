@@ -22,7 +22,10 @@ pub(crate) enum Language {
 /// Each language's names in a spec, its interpreters and its files' extensions.
 const NAMES: [(Language, &[&str]); 5] = [
     (Language::Native, &["native", "c", "c++", "cpp", "rust"]),
-    (Language::JavaScript, &["javascript", "js", "mjs", "node", "nodejs", "deno"]),
+    (
+        Language::JavaScript,
+        &["javascript", "js", "mjs", "node", "nodejs", "deno"],
+    ),
     (Language::Java, &["java", "jar"]),
     (Language::CSharp, &["c#", "csharp", "mono", "dotnet"]),
     (Language::Python, &["python", "py", "pypy"]),
@@ -32,9 +35,13 @@ impl FromStr for Language {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Language, Error> {
-        let found = NAMES.iter().find(|(_, names)| names.iter().any(|own| own.eq_ignore_ascii_case(name)));
+        let found = NAMES
+            .iter()
+            .find(|(_, names)| names.iter().any(|own| own.eq_ignore_ascii_case(name)));
         let known = || NAMES.map(|language| language.1[0]).join(", ");
-        found.map(|language| language.0).ok_or_else(|| Error::new(format!("{name:?} is not one of {}", known())))
+        found
+            .map(|language| language.0)
+            .ok_or_else(|| Error::new(format!("{name:?} is not one of {}", known())))
     }
 }
 
@@ -64,15 +71,36 @@ impl Language {
 
 /// Why the platform would fail a bot that holds so much memory, if it would.
 pub(crate) fn too_large(kilobytes: Option<u64>) -> Option<String> {
-    let held = kilobytes.filter(|&kilobytes| kilobytes > MOST_KILOBYTES)?.div_ceil(1024);
-    Some(format!("held {held} MB, over Botzone's memory limit of {} MB (MLE)", MOST_KILOBYTES >> 10))
+    let held = kilobytes
+        .filter(|&kilobytes| kilobytes > MOST_KILOBYTES)?
+        .div_ceil(1024);
+    Some(format!(
+        "held {held} MB, over Botzone's memory limit of {} MB (MLE)",
+        MOST_KILOBYTES >> 10
+    ))
 }
 
 #[test]
 fn each_language_has_the_platforms_time() {
-    let cases = [("c++", false, false, 1), ("c++", true, false, 2), ("js", false, true, 2), ("java", true, false, 6)];
-    let python = [("python", false, false, 6), ("python", true, false, 12), ("python", false, true, 4)];
+    let cases = [
+        ("c++", false, false, 1),
+        ("c++", true, false, 2),
+        ("js", false, true, 2),
+        ("java", true, false, 6),
+    ];
+    let python = [
+        ("python", false, false, 6),
+        ("python", true, false, 12),
+        ("python", false, true, 4),
+    ];
     for (name, is_first, was_running, seconds) in cases.into_iter().chain(python) {
-        assert_eq!(name.parse::<Language>().unwrap().allowed(is_first, was_running).as_secs(), seconds, "{name}");
+        assert_eq!(
+            name.parse::<Language>()
+                .unwrap()
+                .allowed(is_first, was_running)
+                .as_secs(),
+            seconds,
+            "{name}"
+        );
     }
 }

@@ -18,7 +18,11 @@ pub(super) fn peak_kilobytes(process: u32) -> Option<u64> {
     while let Some(&id) = family.get(counted).filter(|_| counted < MOST_PROCESSES) {
         counted += 1;
         let children = read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
-        family.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
+        family.extend(
+            children
+                .split_whitespace()
+                .filter_map(|child| child.parse::<u32>().ok()),
+        );
         if let Some(peak) = own_peak(id) {
             *total.get_or_insert(0) += peak;
         }
@@ -30,5 +34,10 @@ fn own_peak(process: u32) -> Option<u64> {
     let status = read_to_string(format!("/proc/{process}/status")).ok()?;
     let field = |name: &str| status.lines().find_map(|line| line.strip_prefix(name));
     // Some sandboxes give only the present size.
-    field("VmHWM:").or_else(|| field("VmRSS:"))?.split_whitespace().next()?.parse().ok()
+    field("VmHWM:")
+        .or_else(|| field("VmRSS:"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }

@@ -62,7 +62,11 @@ impl Drop for KillGuard {
 fn pump(stream: &mut dyn Read, take: &dyn Fn(Vec<u8>) -> bool) {
     let mut stream = BufReader::new(stream);
     let mut line = Vec::new();
-    while stream.by_ref().take(MAX_OUTPUT as u64 + 1).read_until(b'\n', &mut line).is_ok_and(|count| count > 0)
+    while stream
+        .by_ref()
+        .take(MAX_OUTPUT as u64 + 1)
+        .read_until(b'\n', &mut line)
+        .is_ok_and(|count| count > 0)
         && take(std::mem::take(&mut line))
     {}
 }
@@ -79,7 +83,10 @@ impl Program {
 
     pub(crate) fn check_dir(&self) -> Result<(), Error> {
         match &self.dir {
-            Some(dir) if !dir.is_dir() => Err(Error::at(format!("dir={}", dir.display()), "there is no such folder")),
+            Some(dir) if !dir.is_dir() => Err(Error::at(
+                format!("dir={}", dir.display()),
+                "there is no such folder",
+            )),
             _ => Ok(()),
         }
     }
@@ -87,11 +94,24 @@ impl Program {
     /// A program that cannot be started has done no wrong, so this never fails with a fault.
     pub(super) fn spawn(&self) -> Result<Process, Error> {
         self.try_spawn().map_err(|error| {
-            let is_missing = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
-            let is_exhausted = matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory);
-            let advice =
-                if is_exhausted { "; this machine is out of memory or threads, so lower --threads" } else { "" };
-            let kind = if is_missing { ErrorKind::Input } else { ErrorKind::Resource };
+            let is_missing = matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied
+            );
+            let is_exhausted = matches!(
+                error.kind(),
+                io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory
+            );
+            let advice = if is_exhausted {
+                "; this machine is out of memory or threads, so lower --threads"
+            } else {
+                ""
+            };
+            let kind = if is_missing {
+                ErrorKind::Input
+            } else {
+                ErrorKind::Resource
+            };
             Error::new(format!("cannot start {:?}: {error}{advice}", self.words[0])).with_kind(kind)
         })
     }
@@ -105,28 +125,50 @@ impl Program {
             command.current_dir(dir);
         }
         if !self.macros.is_empty() {
-            command.env(VALUES_VARIABLE, self.macros.iter().map(|own| format!("{} ", own.1)).collect::<String>());
+            command.env(
+                VALUES_VARIABLE,
+                self.macros
+                    .iter()
+                    .map(|own| format!("{} ", own.1))
+                    .collect::<String>(),
+            );
         }
-        command.args(self.arguments()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(self.arguments())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = KillGuard(command.spawn()?);
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
-            (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
-        else {
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = (
+            child.0.stdin.take(),
+            child.0.stdout.take(),
+            child.0.stderr.take(),
+        ) else {
             unreachable!("all three streams are piped");
         };
         let (input, unwritten) = channel::<String>();
-        spawn_thread(move || drop(unwritten.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))))?;
+        spawn_thread(move || {
+            drop(
+                unwritten
+                    .iter()
+                    .try_for_each(|text| stdin.write_all(text.as_bytes())),
+            )
+        })?;
         let (sender, output) = sync_channel(16);
-        let mut stdout: Box<dyn Read + Send> =
-            if self.protocol == Protocol::Gomocup { Box::new(CrAsLf(stdout)) } else { Box::new(stdout) };
+        let mut stdout: Box<dyn Read + Send> = if self.protocol == Protocol::Gomocup {
+            Box::new(CrAsLf(stdout))
+        } else {
+            Box::new(stdout)
+        };
         spawn_thread(move || pump(&mut stdout, &|line| sender.send(line).is_ok()))?;
         let last_complaint = Arc::new(Mutex::new(String::new()));
         let complaint = Arc::clone(&last_complaint);
         let complain = move |line: Vec<u8>| {
             if !line.trim_ascii().is_empty() {
-                *complaint.lock().unwrap_or_else(PoisonError::into_inner) = excerpt(&String::from_utf8_lossy(&line));
+                *complaint.lock().unwrap_or_else(PoisonError::into_inner) =
+                    excerpt(&String::from_utf8_lossy(&line));
             }
             true
         };
@@ -165,7 +207,10 @@ impl Process {
     pub(crate) fn cost(&mut self) -> Cost {
         let time = self.elapsed();
         self.sample_memory();
-        Cost { peak_kilobytes: self.peak_kilobytes, ..Cost::of(time) }
+        Cost {
+            peak_kilobytes: self.peak_kilobytes,
+            ..Cost::of(time)
+        }
     }
 
     /// The most memory that it has been seen to hold.
@@ -174,7 +219,9 @@ impl Process {
     }
 
     fn sample_memory(&mut self) {
-        self.peak_kilobytes = self.peak_kilobytes.max(memory::peak_kilobytes(self.child.0.id()));
+        self.peak_kilobytes = self
+            .peak_kilobytes
+            .max(memory::peak_kilobytes(self.child.0.id()));
     }
 
     /// A program that no longer reads shows it by not answering.
@@ -202,10 +249,14 @@ impl Process {
         let waiting = Instant::now();
         while self.unread.is_none() && !self.has_closed {
             self.cancel.check()?;
-            let Some(wait) = at_most.checked_sub(waiting.elapsed()) else { break };
+            let Some(wait) = at_most.checked_sub(waiting.elapsed()) else {
+                break;
+            };
             let patience = self.patience.checked_sub(self.elapsed()).ok_or_else(|| {
                 let seconds = self.patience.as_secs_f64();
-                fault(format!("gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"))
+                fault(format!(
+                    "gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"
+                ))
             })?;
             // A program that is over in a moment has to be looked at early.
             let poll = POLL.min(FIRST_POLL.max(self.elapsed() / 2));
@@ -220,7 +271,9 @@ impl Process {
                 Err(RecvTimeoutError::Disconnected) => self.has_closed = true,
                 Err(RecvTimeoutError::Timeout) => {
                     self.sample_memory();
-                    if let Some(cause) = too_large(self.peak_kilobytes).filter(|_| self.has_memory_limit) {
+                    if let Some(cause) =
+                        too_large(self.peak_kilobytes).filter(|_| self.has_memory_limit)
+                    {
                         return Err(fault(cause));
                     }
                 }
@@ -231,23 +284,37 @@ impl Process {
 
     /// The next line, which has to come.
     pub(crate) fn line(&mut self) -> Result<String, Error> {
-        self.line_within(Duration::MAX)?.ok_or_else(|| self.exit_fault())
+        self.line_within(Duration::MAX)?
+            .ok_or_else(|| self.exit_fault())
     }
 
     fn exit_fault(&mut self) -> Error {
         let closed = Instant::now();
         let mut status = None;
-        while closed.elapsed() < LAST_WORDS && !(self.complaints.is_finished() && status.is_some()) {
+        while closed.elapsed() < LAST_WORDS && !(self.complaints.is_finished() && status.is_some())
+        {
             status = self.child.0.try_wait().ok().flatten();
             thread::sleep(Duration::from_millis(1));
         }
-        let status = status.map_or("closed its output".to_string(), |status| format!("exited ({status})"));
-        let complaint = self.last_complaint.lock().unwrap_or_else(PoisonError::into_inner);
-        fault(if complaint.is_empty() { status } else { format!("{status} after saying {complaint}") })
+        let status = status.map_or("closed its output".to_string(), |status| {
+            format!("exited ({status})")
+        });
+        let complaint = self
+            .last_complaint
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        fault(if complaint.is_empty() {
+            status
+        } else {
+            format!("{status} after saying {complaint}")
+        })
     }
 
     /// Reads lines until `pick` takes one.
-    pub(crate) fn wait_for<T>(&mut self, mut pick: impl FnMut(&str) -> Option<T>) -> Result<T, Error> {
+    pub(crate) fn wait_for<T>(
+        &mut self,
+        mut pick: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Error> {
         loop {
             if let Some(found) = pick(&self.line()?) {
                 return Ok(found);

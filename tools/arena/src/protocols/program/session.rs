@@ -11,7 +11,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn new(program: &Program) -> Session {
-        Session { program: program.clone(), process: None }
+        Session {
+            program: program.clone(),
+            process: None,
+        }
     }
 
     pub(crate) fn is_running(&self) -> bool {
@@ -20,7 +23,10 @@ impl Session {
 
     /// Begins a request, whose whole answer has to come within `patience`.
     pub(crate) fn request(&mut self, patience: Duration) -> Result<&mut Process, Error> {
-        let process = self.process.take().map_or_else(|| self.program.spawn(), Ok)?;
+        let process = self
+            .process
+            .take()
+            .map_or_else(|| self.program.spawn(), Ok)?;
         let process = self.process.insert(process);
         process.begin(patience);
         Ok(process)
@@ -32,7 +38,11 @@ impl Session {
     }
 
     /// Begins a request for a move, which may take at least `allowed`.
-    pub(crate) fn turn(&mut self, limits: &Limits, allowed: Duration) -> Result<&mut Process, Error> {
+    pub(crate) fn turn(
+        &mut self,
+        limits: &Limits,
+        allowed: Duration,
+    ) -> Result<&mut Process, Error> {
         self.request(self.program.patience(limits, allowed))
     }
 

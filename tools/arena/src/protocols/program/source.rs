@@ -17,12 +17,16 @@ pub(super) const VALUES_VARIABLE: &str = "EVALSMITH_VALUES";
 /// Whether a command's first word is a file to compile.
 pub(crate) fn is_source(word: &str) -> bool {
     let extension = Path::new(word).extension().unwrap_or_default();
-    ["c", "cc", "cpp", "cxx", "c++"].iter().any(|own| extension.eq_ignore_ascii_case(own))
+    ["c", "cc", "cpp", "cxx", "c++"]
+        .iter()
+        .any(|own| extension.eq_ignore_ascii_case(own))
 }
 
 /// Whether a later word of such a command is for the compiler, and not for the bot.
 pub(super) fn is_compiler_flag(word: &str) -> bool {
-    ["-D", "-U", "-I", "-O", "-std="].iter().any(|flag| word.len() > flag.len() && word.starts_with(flag))
+    ["-D", "-U", "-I", "-O", "-std="]
+        .iter()
+        .any(|flag| word.len() > flag.len() && word.starts_with(flag))
 }
 
 /// A program that has been built. It is removed when it is dropped.
@@ -34,7 +38,10 @@ pub(crate) struct Build {
 
 impl Build {
     pub(super) fn executable(&self) -> PathBuf {
-        self.folder.path().join("bot").with_extension(env::consts::EXE_EXTENSION)
+        self.folder
+            .path()
+            .join("bot")
+            .with_extension(env::consts::EXE_EXTENSION)
     }
 }
 
@@ -50,12 +57,18 @@ pub(super) struct Source {
 }
 
 fn contains(text: &[u8], part: &str) -> bool {
-    text.windows(part.len()).any(|window| window == part.as_bytes())
+    text.windows(part.len())
+        .any(|window| window == part.as_bytes())
 }
 
 /// Whether a line is the `#define` of a plain macro of this name.
 fn defines(line: &[u8], name: &str) -> bool {
-    let rest = || line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start().strip_prefix(b"define");
+    let rest = || {
+        line.trim_ascii_start()
+            .strip_prefix(b"#")?
+            .trim_ascii_start()
+            .strip_prefix(b"define")
+    };
     let after = rest().and_then(|rest| rest.trim_ascii_start().strip_prefix(name.as_bytes()));
     after.is_some_and(|after| after.first().is_none_or(u8::is_ascii_whitespace))
 }
@@ -64,7 +77,12 @@ impl Source {
     pub(super) fn read(path: PathBuf, flags: Vec<String>, dir: PathBuf) -> Result<Source, Error> {
         let text = fs::read(&path).map_err(|error| Error::io(path.display(), error))?;
         let path = std::path::absolute(&path).map_err(|error| Error::io(path.display(), error))?;
-        Ok(Source { path, text, flags, dir })
+        Ok(Source {
+            path,
+            text,
+            flags,
+            dir,
+        })
     }
 
     /// Whether it seems to read Botzone's JSON.
@@ -73,14 +91,19 @@ impl Source {
     }
 
     pub(super) fn has_define(&self, name: &str) -> bool {
-        self.text.split(|&byte| byte == b'\n').any(|line| defines(line, name))
+        self.text
+            .split(|&byte| byte == b'\n')
+            .any(|line| defines(line, name))
     }
 
     /// The same source with other values in these macros, after `preamble`.
     fn with_defines(&self, preamble: &str, values: &[(&str, String)]) -> Source {
         let mut text = preamble.as_bytes().to_vec();
         // A byte-order mark may only open a file.
-        let own = self.text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.text);
+        let own = self
+            .text
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(&self.text);
         for line in own.split_inclusive(|&byte| byte == b'\n') {
             text.extend(line);
             // The user's line stays, since it may open a comment.
@@ -88,7 +111,10 @@ impl Source {
                 text.extend(format!("\n#undef {name}\n#define {name} ({value})\n").bytes());
             }
         }
-        Source { text, ..self.clone() }
+        Source {
+            text,
+            ..self.clone()
+        }
     }
 
     /// Builds it with these values in its macros.
@@ -107,9 +133,18 @@ impl Source {
             names.len()
         );
         let value = |(index, &(name, is_whole))| {
-            (name, format!("({})evalsmith_values[{index}]", if is_whole { "int" } else { "double" }))
+            (
+                name,
+                format!(
+                    "({})evalsmith_values[{index}]",
+                    if is_whole { "int" } else { "double" }
+                ),
+            )
         };
-        let mut source = self.with_defines(&preamble, &names.iter().enumerate().map(value).collect::<Vec<_>>());
+        let mut source = self.with_defines(
+            &preamble,
+            &names.iter().enumerate().map(value).collect::<Vec<_>>(),
+        );
         // An array whose length is no constant would build, and then behave otherwise.
         source.flags.push("-Werror=vla".to_string());
         source.compile(true)
@@ -121,40 +156,85 @@ impl Source {
 
     fn compile(&self, is_changed: bool) -> Result<Build, Error> {
         let failed = |error| Error::io("the folder for building the bot", error);
-        let mut build = Build { folder: TempDir::with_prefix("evalsmith-").map_err(failed)?, headers: Vec::new() };
-        let (scratch, own_folder) = (build.folder.path(), self.path.parent().unwrap_or(Path::new("")));
-        let path = if is_changed { scratch.join("source") } else { self.path.clone() };
+        let mut build = Build {
+            folder: TempDir::with_prefix("evalsmith-").map_err(failed)?,
+            headers: Vec::new(),
+        };
+        let (scratch, own_folder) = (
+            build.folder.path(),
+            self.path.parent().unwrap_or(Path::new("")),
+        );
+        let path = if is_changed {
+            scratch.join("source")
+        } else {
+            self.path.clone()
+        };
         if is_changed {
             fs::write(&path, &self.text).map_err(failed)?;
         }
-        let is_c = self.path.extension().is_some_and(|extension| extension == "c");
-        let (variable, usual, language) = if is_c { ("CC", "gcc", "c") } else { ("CXX", "g++", "c++") };
+        let is_c = self
+            .path
+            .extension()
+            .is_some_and(|extension| extension == "c");
+        let (variable, usual, language) = if is_c {
+            ("CC", "gcc", "c")
+        } else {
+            ("CXX", "g++", "c++")
+        };
         let compiler = env::var_os(variable).unwrap_or(usual.into());
         let mut command = Command::new(&compiler);
-        command.current_dir(&self.dir).stdin(Stdio::null()).args(["-D_BOTZONE_ONLINE", "-O2"]);
+        command
+            .current_dir(&self.dir)
+            .stdin(Stdio::null())
+            .args(["-D_BOTZONE_ONLINE", "-O2"]);
         #[cfg(target_arch = "x86_64")]
         command.args(is_x86_feature_detected!("avx").then_some("-mavx"));
-        command.args((!is_c).then_some("-std=c++17")).args(&self.flags).arg("-iquote").arg(own_folder);
-        command.arg("-MMD").arg("-MF").arg(scratch.join("headers")).arg("-o").arg(build.executable());
+        command
+            .args((!is_c).then_some("-std=c++17"))
+            .args(&self.flags)
+            .arg("-iquote")
+            .arg(own_folder);
+        command
+            .arg("-MMD")
+            .arg("-MF")
+            .arg(scratch.join("headers"))
+            .arg("-o")
+            .arg(build.executable());
         let [before, after] = self.json_library(scratch, own_folder).map_err(failed)?;
-        command.args(before).args(["-x", language]).arg(&path).args(after).args(["-lpthread", "-lm"]);
+        command
+            .args(before)
+            .args(["-x", language])
+            .arg(&path)
+            .args(after)
+            .args(["-lpthread", "-lm"]);
         let output = command.output().map_err(|error| {
-            let cause =
-                format!("cannot start {}: {error}; install it, or name a compiler in {variable}", compiler.display());
+            let cause = format!(
+                "cannot start {}: {error}; install it, or name a compiler in {variable}",
+                compiler.display()
+            );
             Error::at(self.name(), cause)
         })?;
         if !output.status.success() {
             return Err(self.complaint(&String::from_utf8_lossy(&output.stderr)));
         }
-        let listed = fs::read_to_string(scratch.join("headers")).unwrap_or_default().replace("\\ ", "\0");
-        let files = listed.split_whitespace().map(|word| self.dir.join(word.replace('\0', " ")));
-        let headers = files.filter(|file| *file != path && !file.starts_with(scratch) && file.is_file());
+        let listed = fs::read_to_string(scratch.join("headers"))
+            .unwrap_or_default()
+            .replace("\\ ", "\0");
+        let files = listed
+            .split_whitespace()
+            .map(|word| self.dir.join(word.replace('\0', " ")));
+        let headers =
+            files.filter(|file| *file != path && !file.starts_with(scratch) && file.is_file());
         build.headers = headers.map(|file| hash(&file)).collect::<Result<_, _>>()?;
         Ok(build)
     }
 
     /// Botzone links every bot with JsonCpp. These are the arguments, before the source and after it, that do so here.
-    fn json_library(&self, scratch: &Path, own_folder: &Path) -> std::io::Result<[Vec<OsString>; 2]> {
+    fn json_library(
+        &self,
+        scratch: &Path,
+        own_folder: &Path,
+    ) -> std::io::Result<[Vec<OsString>; 2]> {
         if !contains(&self.text, "jsoncpp/json.h") {
             return Ok(Default::default());
         }
@@ -164,32 +244,57 @@ impl Source {
                 return Ok(Default::default());
             }
             let library = ["jsoncpp.cpp", "jsoncpp/jsoncpp.cpp"].map(|name| own_folder.join(name));
-            return Ok([Vec::from_iter(library.into_iter().find(|path| path.is_file()).map(Into::into)), Vec::new()]);
+            return Ok([
+                Vec::from_iter(
+                    library
+                        .into_iter()
+                        .find(|path| path.is_file())
+                        .map(Into::into),
+                ),
+                Vec::new(),
+            ]);
         }
         fs::create_dir(scratch.join("jsoncpp"))?;
         fs::write(scratch.join("jsoncpp/json.h"), "#include <json/json.h>\n")?;
-        Ok([vec!["-I".into(), scratch.into(), "-I/usr/include/jsoncpp".into()], vec!["-ljsoncpp".into()]])
+        Ok([
+            vec!["-I".into(), scratch.into(), "-I/usr/include/jsoncpp".into()],
+            vec!["-ljsoncpp".into()],
+        ])
     }
 
     fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().display().to_string()
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string()
     }
 
     fn complaint(&self, output: &str) -> Error {
-        let first_error = output.lines().position(|line| line.contains("error")).unwrap_or(0);
+        let first_error = output
+            .lines()
+            .position(|line| line.contains("error"))
+            .unwrap_or(0);
         let shown: Vec<&str> = output.lines().skip(first_error).take(SHOWN_LINES).collect();
         let advice = if output.contains("json/json.h") || output.contains("-ljsoncpp") {
             "\nInstall JsonCpp (libjsoncpp-dev on Debian), or put Botzone's jsoncpp folder and jsoncpp.cpp beside the source"
         } else {
             ""
         };
-        Error::at(self.name(), format!("it does not compile:\n{}{advice}", shown.join("\n")))
-            .with_kind(ErrorKind::Input)
+        Error::at(
+            self.name(),
+            format!("it does not compile:\n{}{advice}", shown.join("\n")),
+        )
+        .with_kind(ErrorKind::Input)
     }
 }
 
 #[test]
 fn only_the_named_macro_is_found() {
     assert!(defines(b" # define\tW 3 // weight\r", "W") && defines(b"#define W", "W"));
-    assert!(!defines(b"#define W2 3", "W") && !defines(b"#define W(x) x", "W") && !defines(b"// #define W 3", "W"));
+    assert!(
+        !defines(b"#define W2 3", "W")
+            && !defines(b"#define W(x) x", "W")
+            && !defines(b"// #define W 3", "W")
+    );
 }

@@ -14,8 +14,10 @@ use std::path::PathBuf;
 
 /// Measure evaluations against exact scores or deep searches
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evalsmith accuracy reversi --model reversi.esm --model reversi-hand\n  \
-    evalsmith accuracy reversi games.txt --empties 40-50 --oracle model=reversi-tables,depth=14")]
+#[command(
+    after_help = "Examples:\n  evalsmith accuracy reversi --model reversi.esm --model reversi-hand\n  \
+    evalsmith accuracy reversi games.txt --empties 40-50 --oracle model=reversi-tables,depth=14"
+)]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -68,7 +70,12 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let plan = AccuracyPlan {
         inputs: args.read.inputs(&args.inputs, console)?,
         read: args.read.options(),
-        players: args.models.iter().map(of_model).chain(args.engines.iter().cloned()).collect(),
+        players: args
+            .models
+            .iter()
+            .map(of_model)
+            .chain(args.engines.iter().cloned())
+            .collect(),
         depth: args.depth,
         nodes: args.nodes,
         oracle: args.oracle.clone(),
@@ -78,7 +85,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         seed: args.seed,
         cancel: cancel_token(),
     };
-    check_files(game, plan.files().writes(args.csv.iter().chain(&args.report)))?;
+    check_files(
+        game,
+        plan.files().writes(args.csv.iter().chain(&args.report)),
+    )?;
     let judgement = judge(game, &plan, &|progress| console.progress(progress))?;
     if let Some(path) = &args.csv {
         judgement.save_csv(path)?;

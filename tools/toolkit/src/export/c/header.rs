@@ -22,18 +22,30 @@ pub struct Header {
 }
 
 /// `in_file` keeps the weights out of the text even where they would fit.
-pub fn header<G: Exported>(game: &G, model: &Model, in_file: bool, book: Option<&Book>) -> Result<Header, Error> {
+pub fn header<G: Exported>(
+    game: &G,
+    model: &Model,
+    in_file: bool,
+    book: Option<&Book>,
+) -> Result<Header, Error> {
     let shape = &model.weights.shape;
     let (features, own) = (game.features(shape)?, game.feature_code(shape)?);
-    let order = own.row_order.unwrap_or_else(|| (0..features.rows()).collect());
+    let order = own
+        .row_order
+        .unwrap_or_else(|| (0..features.rows()).collect());
     let (scorer, bulk) = match &model.weights.values {
         Values::Tables(tables) => (scorer::of_tables(tables), Bulk::of_tables(tables, &order)),
         net => {
             let network = net.network()?;
-            (scorer::of_network(&network), Bulk::of_network(&network, &order))
+            (
+                scorer::of_network(&network),
+                Bulk::of_network(&network, &order),
+            )
         }
     };
-    let about = include_str!("about.h").replace("@GAME@", &game.variant()).replace("@HASH@", &model.sha256);
+    let about = include_str!("about.h")
+        .replace("@GAME@", &game.variant())
+        .replace("@HASH@", &model.sha256);
     let start = [
         about.replace("@VERSION@", env!("CARGO_PKG_VERSION")) + "\n",
         define("SIZE", game.size()),
@@ -42,7 +54,11 @@ pub fn header<G: Exported>(game: &G, model: &Model, in_file: bool, book: Option<
         own.constants.iter().map(constant).collect(),
         "/* A feature's value has so many bits after the point. */\n".to_string(),
         define("VALUE_BITS", own.value_bits),
-        array("int", "stage_by_ply", (0..=game.max_ply()).map(|ply| features.stage(ply))),
+        array(
+            "int",
+            "stage_by_ply",
+            (0..=game.max_ply()).map(|ply| features.stage(ply)),
+        ),
         scorer.constants,
         format!("typedef int{}_t evalsmith_weight;\n", 8 * bulk.width),
         define("WEIGHTS", bulk.numbers.len()),
@@ -50,27 +66,56 @@ pub fn header<G: Exported>(game: &G, model: &Model, in_file: bool, book: Option<
     ]
     .concat();
     let mut end = vec![scorer.code, include_str!("begin.h").to_string(), own.c];
-    end.extend(model.weights.pruning.as_ref().filter(|_| own.has_probcut).map(probcut));
+    end.extend(
+        model
+            .weights
+            .pruning
+            .as_ref()
+            .filter(|_| own.has_probcut)
+            .map(probcut),
+    );
     if let Some(book) = book {
-        let code = own.c_book.ok_or_else(|| Error::usage(format!("a header for {} takes no book", game.name())))?;
+        let code = own
+            .c_book
+            .ok_or_else(|| Error::usage(format!("a header for {} takes no book", game.name())))?;
         end.push(book_arrays(book) + code);
     }
     let end = end.join("\n") + "\n#endif\n";
     let fits = |text: &String| start.len() + text.len() + end.len() <= MOST_TEXT;
-    let quick = || (bulk.numbers.len() > FEW_WEIGHTS).then(|| by_pairs(&bulk)).filter(fits);
-    let packed = if in_file { None } else { quick().or_else(|| Some(by_ranges(&bulk)).filter(fits)) };
+    let quick = || {
+        (bulk.numbers.len() > FEW_WEIGHTS)
+            .then(|| by_pairs(&bulk))
+            .filter(fits)
+    };
+    let packed = if in_file {
+        None
+    } else {
+        quick().or_else(|| Some(by_ranges(&bulk)).filter(fits))
+    };
     let name = format!("data/evalsmith_{:.8}.bin", model.sha256);
-    let bytes = bulk.numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(bulk.width));
+    let bytes = bulk
+        .numbers
+        .iter()
+        .flat_map(|number| number.to_le_bytes().into_iter().take(bulk.width));
     let weights = packed.is_none().then(|| (name.clone(), bytes.collect()));
     let loader = packed.unwrap_or_else(|| {
-        format!("#ifndef EVALSMITH_FILE\n#define EVALSMITH_FILE \"{name}\"\n#endif\n\n{}", include_str!("file.h"))
+        format!(
+            "#ifndef EVALSMITH_FILE\n#define EVALSMITH_FILE \"{name}\"\n#endif\n\n{}",
+            include_str!("file.h")
+        )
     });
-    Ok(Header { text: [start, loader, end].join("\n"), weights })
+    Ok(Header {
+        text: [start, loader, end].join("\n"),
+        weights,
+    })
 }
 
 fn by_ranges(bulk: &Bulk) -> String {
     let text = range_coder::pack(bulk);
-    let parts: Vec<&str> = (0..text.len()).step_by(STRING).map(|at| &text[at..text.len().min(at + STRING)]).collect();
+    let parts: Vec<&str> = (0..text.len())
+        .step_by(STRING)
+        .map(|at| &text[at..text.len().min(at + STRING)])
+        .collect();
     strings("packed", &parts) + include_str!("range_decoder.h")
 }
 
@@ -89,7 +134,14 @@ fn probcut(model: &ErrorModel) -> String {
 /// Each ends with an entry that is no position's, since C has no empty arrays.
 fn book_arrays(book: &Book) -> String {
     let entries = || book.entries().chain([(u64::MAX, 0, false)]);
-    array("uint64_t", "book_keys", entries().map(|(key, ..)| format!("{key:#x}")))
-        + "/* Twice the score in 128ths, plus 1 if the book has the position's moves. */\n"
-        + &array("int", "book_values", entries().map(|(_, score, is_inner)| 2 * i32::from(score) + i32::from(is_inner)))
+    array(
+        "uint64_t",
+        "book_keys",
+        entries().map(|(key, ..)| format!("{key:#x}")),
+    ) + "/* Twice the score in 128ths, plus 1 if the book has the position's moves. */\n"
+        + &array(
+            "int",
+            "book_values",
+            entries().map(|(_, score, is_inner)| 2 * i32::from(score) + i32::from(is_inner)),
+        )
 }

@@ -7,15 +7,28 @@ pub(super) fn define(name: &str, value: impl Display) -> String {
     format!("#define EVALSMITH_{name} {value}\n")
 }
 
-pub(super) fn array<T: ToString>(kind: &str, name: &str, numbers: impl IntoIterator<Item = T>) -> String {
-    let numbers: Vec<String> = numbers.into_iter().map(|number| number.to_string()).collect();
+pub(super) fn array<T: ToString>(
+    kind: &str,
+    name: &str,
+    numbers: impl IntoIterator<Item = T>,
+) -> String {
+    let numbers: Vec<String> = numbers
+        .into_iter()
+        .map(|number| number.to_string())
+        .collect();
     let lines: Vec<String> = numbers.chunks(24).map(|line| line.join(",")).collect();
-    format!("static const {kind} evalsmith_{name}[] = {{\n{}\n}};\n", lines.join(",\n"))
+    format!(
+        "static const {kind} evalsmith_{name}[] = {{\n{}\n}};\n",
+        lines.join(",\n")
+    )
 }
 
 /// No string may need an escape.
 pub(super) fn strings(name: &str, strings: &[impl Display]) -> String {
-    let lines: String = strings.iter().map(|string| format!("\"{string}\",\n")).collect();
+    let lines: String = strings
+        .iter()
+        .map(|string| format!("\"{string}\",\n"))
+        .collect();
     format!("static const char *const evalsmith_{name}[] = {{\n{lines}}};\n")
 }
 

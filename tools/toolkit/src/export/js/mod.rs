@@ -13,9 +13,14 @@ use serde_json::{Map, Value, json};
 pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
     let shape = &model.weights.shape;
     let (features, own) = (game.features(shape)?, game.feature_code(shape)?);
-    let order = own.row_order.unwrap_or_else(|| (0..features.rows()).collect());
-    let stages: Vec<usize> = (0..=game.max_ply()).map(|ply| features.stage(ply)).collect();
-    let mut constants = json!({ "SIZE": game.size(), "ROWS": features.rows(), "VALUE_BITS": own.value_bits });
+    let order = own
+        .row_order
+        .unwrap_or_else(|| (0..features.rows()).collect());
+    let stages: Vec<usize> = (0..=game.max_ply())
+        .map(|ply| features.stage(ply))
+        .collect();
+    let mut constants =
+        json!({ "SIZE": game.size(), "ROWS": features.rows(), "VALUE_BITS": own.value_bits });
     for constant in own.constants {
         match constant {
             Constant::Comment(_) => {}
@@ -39,9 +44,15 @@ pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
     };
     let (variant, hash, version) = (game.variant(), &model.sha256, env!("CARGO_PKG_VERSION"));
     // The parts are modules only so that they can be checked alone.
-    let code =
-        [include_str!("range_decoder.js"), scorer, own.javascript].join("\n").replace("export function", "function");
-    let (text, count, stride, bits) = (range_coder::pack(&bulk), bulk.numbers.len(), bulk.stride, 8 * bulk.width);
+    let code = [include_str!("range_decoder.js"), scorer, own.javascript]
+        .join("\n")
+        .replace("export function", "function");
+    let (text, count, stride, bits) = (
+        range_coder::pack(&bulk),
+        bulk.numbers.len(),
+        bulk.stride,
+        8 * bulk.width,
+    );
     Ok(format!(
         "// An evaluation for {variant}, made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
         // The SHA-256 of its model is {hash}.\n\n{code}\n\
@@ -68,8 +79,15 @@ fn tensors(network: &Network, stages: &[usize]) -> Map<String, Value> {
         } else {
             (0, network.tensors()[index].iter().collect())
         };
-        let starts: Vec<usize> = stages.iter().enumerate().map(|moment| first + copy(moment) * spec.size()).collect();
-        tensors.insert(spec.name.clone(), json!({ "width": spec.width(), "starts": starts, "numbers": numbers }));
+        let starts: Vec<usize> = stages
+            .iter()
+            .enumerate()
+            .map(|moment| first + copy(moment) * spec.size())
+            .collect();
+        tensors.insert(
+            spec.name.clone(),
+            json!({ "width": spec.width(), "starts": starts, "numbers": numbers }),
+        );
     }
     tensors
 }

@@ -47,19 +47,30 @@ impl FeatureCode {
     }
 
     pub fn define(mut self, name: &str, value: impl Into<i64>) -> FeatureCode {
-        self.constants.push(Constant::Number(name.to_string(), value.into()));
+        self.constants
+            .push(Constant::Number(name.to_string(), value.into()));
         self
     }
 
     /// Defines `TERM` for each of the game's terms: 1 if the shape has it, and otherwise 0.
     pub fn switches(self, shape: &Shape, terms: &[&str]) -> FeatureCode {
         terms.iter().fold(self, |features, term| {
-            features.define(&term.to_uppercase().replace('-', "_"), shape.terms.iter().any(|own| own == term))
+            features.define(
+                &term.to_uppercase().replace('-', "_"),
+                shape.terms.iter().any(|own| own == term),
+            )
         })
     }
 
-    pub fn array<T: Into<i64>>(mut self, name: &'static str, numbers: impl IntoIterator<Item = T>) -> FeatureCode {
-        self.constants.push(Constant::Array(name, numbers.into_iter().map(Into::into).collect()));
+    pub fn array<T: Into<i64>>(
+        mut self,
+        name: &'static str,
+        numbers: impl IntoIterator<Item = T>,
+    ) -> FeatureCode {
+        self.constants.push(Constant::Array(
+            name,
+            numbers.into_iter().map(Into::into).collect(),
+        ));
         self
     }
 
@@ -70,11 +81,18 @@ impl FeatureCode {
 
     /// Gives the model's row for each of the code's, where the code numbers them differently.
     pub fn row_order(self, order: Vec<usize>) -> FeatureCode {
-        FeatureCode { row_order: Some(order), ..self }
+        FeatureCode {
+            row_order: Some(order),
+            ..self
+        }
     }
 
     /// Gives the C that looks a position up in `evalsmith_book_keys`, and adds ProbCut's margins to the header.
     pub fn for_search(self, c_book: &'static str) -> FeatureCode {
-        FeatureCode { c_book: Some(c_book), has_probcut: true, ..self }
+        FeatureCode {
+            c_book: Some(c_book),
+            has_probcut: true,
+            ..self
+        }
     }
 }

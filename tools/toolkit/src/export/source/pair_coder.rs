@@ -19,7 +19,9 @@ pub(crate) struct Packed {
 }
 
 pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
-    let letters: Vec<char> = ('#'..='~').filter(|letter| !"?\\".contains(*letter)).collect();
+    let letters: Vec<char> = ('#'..='~')
+        .filter(|letter| !"?\\".contains(*letter))
+        .collect();
     let (mut all, mut gap, mut counts) = (Vec::new(), 0, HashMap::<_, usize>::new());
     for change in bulk.changes() {
         if change != 0 || gap + 1 == LETTERS.pow(2) {
@@ -28,7 +30,8 @@ pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
             gap += 1;
         }
     }
-    all.iter().for_each(|&pair| *counts.entry(pair).or_default() += 1);
+    all.iter()
+        .for_each(|&pair| *counts.entry(pair).or_default() += 1);
     let mut pairs: Vec<_> = counts.keys().copied().collect();
     pairs.sort_by_key(|pair| (Reverse(counts[pair]), *pair));
     pairs.resize(LISTED, (0, 0));
@@ -39,7 +42,14 @@ pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
         let digits: &[usize] = match ranks.get(&pair) {
             Some(&rank) if rank < SHORT => &[rank],
             Some(&rank) => &[SHORT + (rank - SHORT) / LETTERS, rank - SHORT],
-            None => &[LETTERS - 1, gap / LETTERS, gap, raised / LETTERS.pow(2), raised / LETTERS, raised],
+            None => &[
+                LETTERS - 1,
+                gap / LETTERS,
+                gap,
+                raised / LETTERS.pow(2),
+                raised / LETTERS,
+                raised,
+            ],
         };
         if string.len() + digits.len() > longest_string {
             strings.push(std::mem::take(&mut string));

@@ -14,7 +14,8 @@ struct Encoder {
 impl Encoder {
     /// `chance` is that of a 1, out of 65536.
     fn put(&mut self, chance: &mut u16, bit: bool) {
-        let middle = self.low + ((u64::from(self.high - self.low) * u64::from(*chance)) >> 16) as u32;
+        let middle =
+            self.low + ((u64::from(self.high - self.low) * u64::from(*chance)) >> 16) as u32;
         if bit {
             (self.high, *chance) = (middle, *chance + ((u16::MAX - *chance) >> 6));
         } else {
@@ -28,17 +29,26 @@ impl Encoder {
 }
 
 pub(crate) fn pack(bulk: &Bulk) -> String {
-    let mut encoder = Encoder { low: 0, high: u32::MAX, bytes: Vec::new() };
+    let mut encoder = Encoder {
+        low: 0,
+        high: u32::MAX,
+        bytes: Vec::new(),
+    };
     let (mut lengths, mut digits, mut last_length) = ([[1 << 15; 18]; 18], [[1 << 15; 18]; 18], 0);
     for change in bulk.changes() {
         let code = 1 + ((change << 1) ^ (change >> 31)) as u32;
         let length = code.ilog2() as usize;
-        (0..=length).for_each(|place| encoder.put(&mut lengths[last_length][place], place < length));
-        (0..length).rev().for_each(|place| encoder.put(&mut digits[length][place], (code >> place) & 1 == 1));
+        (0..=length)
+            .for_each(|place| encoder.put(&mut lengths[last_length][place], place < length));
+        (0..length)
+            .rev()
+            .for_each(|place| encoder.put(&mut digits[length][place], (code >> place) & 1 == 1));
         last_length = length;
     }
     encoder.bytes.extend(encoder.low.to_be_bytes());
-    encoder.bytes.resize(encoder.bytes.len().next_multiple_of(3), 0);
+    encoder
+        .bytes
+        .resize(encoder.bytes.len().next_multiple_of(3), 0);
     let letters = |three: &[u8]| {
         let word = u32::from_be_bytes([0, three[0], three[1], three[2]]);
         [18, 12, 6, 0].map(|shift| char::from(LETTERS[(word >> shift) as usize & 63]))

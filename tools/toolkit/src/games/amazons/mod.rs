@@ -17,7 +17,12 @@ impl Descriptor for Amazons {
         rules: &[],
         variants: &["amazons", "amazons-10"],
         unit: "points",
-        depths: Depths { improve: 3, selfplay: 4, oracle: 8, bench: 8 },
+        depths: Depths {
+            improve: 3,
+            selfplay: 4,
+            oracle: 8,
+            bench: 8,
+        },
         rounds: Rounds::of(4000),
         ladder: &[
             Rung::of("amazons-hand", 10),

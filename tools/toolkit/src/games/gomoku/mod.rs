@@ -21,7 +21,12 @@ impl Descriptor for Gomoku {
         ],
         variants: &["gomoku", "gomoku-standard", "gomoku-renju", "gomoku-20"],
         unit: "points",
-        depths: Depths { improve: 6, selfplay: 6, oracle: 12, bench: 12 },
+        depths: Depths {
+            improve: 6,
+            selfplay: 6,
+            oracle: 12,
+            bench: 12,
+        },
         rounds: Rounds::of(4000),
         ladder: &[
             Rung::of("gomoku-hand", 1),
@@ -38,7 +43,10 @@ impl Descriptor for Gomoku {
         bot_megabytes: 32,
         solves_for_wins: true,
         graph_nodes: 30_000,
-        board: BoardStyle { marks_moves: false, ..BoardStyle::PLAIN },
+        board: BoardStyle {
+            marks_moves: false,
+            ..BoardStyle::PLAIN
+        },
     };
 
     fn with(size: Option<usize>, rule: Option<&str>) -> Result<Gomoku, Error> {
@@ -51,7 +59,11 @@ impl Descriptor for Gomoku {
     }
 
     fn expression(&self) -> String {
-        format!("gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()", self.size(), self.rule())
+        format!(
+            "gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()",
+            self.size(),
+            self.rule()
+        )
     }
 
     fn matches(&self) -> Matches {

@@ -6,7 +6,9 @@ use evalsmith_engine::{Error, Shape};
 
 impl Exported for NoGo {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
-        Ok(FeatureCode::new(include_str!("nogo.h"), include_str!("nogo.js"))
-            .switches(shape, &["crosses", "blocks", "counts"]))
+        Ok(
+            FeatureCode::new(include_str!("nogo.h"), include_str!("nogo.js"))
+                .switches(shape, &["crosses", "blocks", "counts"]),
+        )
     }
 }

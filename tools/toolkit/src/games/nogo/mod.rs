@@ -16,9 +16,19 @@ impl Descriptor for NoGo {
         rules: &[],
         variants: &["nogo"],
         unit: "points",
-        depths: Depths { improve: 1, selfplay: 3, oracle: 8, bench: 8 },
+        depths: Depths {
+            improve: 1,
+            selfplay: 3,
+            oracle: 8,
+            bench: 8,
+        },
         // A ply has some fifty moves, and each round's model is far better than the last.
-        rounds: Rounds { games: 15_000, deeper: 2, window: 2, off_path: 0 },
+        rounds: Rounds {
+            games: 15_000,
+            deeper: 2,
+            window: 2,
+            off_path: 0,
+        },
         ladder: &[
             Rung::of("nogo-hand", 1),
             Rung::of("nogo-hand", 100),
@@ -34,7 +44,11 @@ impl Descriptor for NoGo {
         bot_megabytes: 32,
         solves_for_wins: false,
         graph_nodes: 40_000,
-        board: BoardStyle { columns: "abcdefghj", rows_from_bottom: true, ..BoardStyle::PLAIN },
+        board: BoardStyle {
+            columns: "abcdefghj",
+            rows_from_bottom: true,
+            ..BoardStyle::PLAIN
+        },
     };
 
     fn with(_size: Option<usize>, _rule: Option<&str>) -> Result<NoGo, Error> {
@@ -46,7 +60,14 @@ impl Descriptor for NoGo {
     }
 
     fn matches(&self) -> Matches {
-        let openings = OpeningSource { list: "", judge: Some(hand_weights) };
-        Matches { gtp_dialect: Some(GtpDialect::go("NoGo")), openings, ..Matches::PLAIN }
+        let openings = OpeningSource {
+            list: "",
+            judge: Some(hand_weights),
+        };
+        Matches {
+            gtp_dialect: Some(GtpDialect::go("NoGo")),
+            openings,
+            ..Matches::PLAIN
+        }
     }
 }

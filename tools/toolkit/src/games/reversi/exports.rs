@@ -12,7 +12,9 @@ use std::collections::HashSet;
 /// The first row of each of a shape's terms. They follow the patterns' rows, in their own order.
 fn term_rows(shape: &Shape, rows: usize) -> Vec<i32> {
     let length = |term: &String| if term == "parity" { 2 } else { 130 };
-    (0..shape.terms.len()).map(|term| rows as i32 - shape.terms[term..].iter().map(length).sum::<i32>()).collect()
+    (0..shape.terms.len())
+        .map(|term| rows as i32 - shape.terms[term..].iter().map(length).sum::<i32>())
+        .collect()
 }
 
 impl Exported for Reversi {
@@ -25,21 +27,44 @@ impl Exported for Reversi {
             image_count += images(pattern)?.len();
             let squares = squares(pattern)?;
             lists.extend([squares.len() as u32].into_iter().chain(squares));
-            order.extend(features.pattern_rows(index).iter().filter(|&&row| seen.insert(row)).map(|&row| row as usize));
+            order.extend(
+                features
+                    .pattern_rows(index)
+                    .iter()
+                    .filter(|&&row| seen.insert(row))
+                    .map(|&row| row as usize),
+            );
         }
         order.extend(order.len()..features.rows());
         let firsts = term_rows(shape, features.rows());
-        let stability =
-            if shape.terms.iter().any(|term| term == "stability") { include_str!("stability.h") } else { "" };
-        let c = [include_str!("bitboards.h"), stability, include_str!("reversi.h")].join("\n");
-        let mut own = FeatureCode::new(c, include_str!("reversi.js")).for_search(include_str!("book.h"));
-        own = own.define("IMAGES", image_count as i64).comment("The first row of each term, or -1.");
+        let stability = if shape.terms.iter().any(|term| term == "stability") {
+            include_str!("stability.h")
+        } else {
+            ""
+        };
+        let c = [
+            include_str!("bitboards.h"),
+            stability,
+            include_str!("reversi.h"),
+        ]
+        .join("\n");
+        let mut own =
+            FeatureCode::new(c, include_str!("reversi.js")).for_search(include_str!("book.h"));
+        own = own
+            .define("IMAGES", image_count as i64)
+            .comment("The first row of each term, or -1.");
         for term in ["parity", "mobility", "frontier", "stability"] {
-            let first = shape.terms.iter().position(|own| own == term).map_or(-1, |index| firsts[index]);
+            let first = shape
+                .terms
+                .iter()
+                .position(|own| own == term)
+                .map_or(-1, |index| firsts[index]);
             own = own.define(&term.to_uppercase(), first);
         }
         let own = own.comment("Each pattern's length and squares, and last a 0.");
-        Ok(own.array("patterns", lists.into_iter().chain([0])).row_order(order))
+        Ok(own
+            .array("patterns", lists.into_iter().chain([0]))
+            .row_order(order))
     }
 
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
@@ -60,7 +85,12 @@ impl Exported for Reversi {
                 rows.iter().map(|&row| row as i32),
             ));
         }
-        arrays.push(Array::integers("term_rows", &[shape.terms.len()], 32, term_rows(shape, features.rows())));
+        arrays.push(Array::integers(
+            "term_rows",
+            &[shape.terms.len()],
+            32,
+            term_rows(shape, features.rows()),
+        ));
         Ok(arrays)
     }
 

@@ -18,7 +18,12 @@ impl Descriptor for Reversi {
         rules: &[],
         variants: &["reversi"],
         unit: "discs",
-        depths: Depths { improve: 4, selfplay: 6, oracle: 10, bench: 12 },
+        depths: Depths {
+            improve: 4,
+            selfplay: 6,
+            oracle: 10,
+            bench: 12,
+        },
         rounds: Rounds::of(20_000),
         ladder: &[
             Rung::of("reversi-hand", 1),
@@ -35,7 +40,10 @@ impl Descriptor for Reversi {
         bot_megabytes: 32,
         solves_for_wins: false,
         graph_nodes: 150_000,
-        board: BoardStyle { is_green: true, ..BoardStyle::PLAIN },
+        board: BoardStyle {
+            is_green: true,
+            ..BoardStyle::PLAIN
+        },
     };
 
     fn with(_size: Option<usize>, _rule: Option<&str>) -> Result<Reversi, Error> {

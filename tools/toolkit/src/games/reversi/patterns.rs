@@ -5,7 +5,11 @@ use evalsmith_engine::{Error, Game};
 
 fn image(pattern: &str, symmetry: usize) -> Result<Vec<u32>, Error> {
     let number = |square| Reversi.move_code(Reversi.transform_move(square, symmetry));
-    Ok(Reversi.parse_moves(pattern)?.into_iter().map(number).collect())
+    Ok(Reversi
+        .parse_moves(pattern)?
+        .into_iter()
+        .map(number)
+        .collect())
 }
 
 pub(super) fn squares(pattern: &str) -> Result<Vec<u32>, Error> {
@@ -17,7 +21,10 @@ pub(super) fn images(pattern: &str) -> Result<Vec<Vec<u32>>, Error> {
     let mut images: Vec<Vec<u32>> = Vec::new();
     for symmetry in 0..Reversi.symmetries() {
         let image = image(pattern, symmetry)?;
-        if !images.iter().any(|known| image.iter().all(|square| known.contains(square))) {
+        if !images
+            .iter()
+            .any(|known| image.iter().all(|square| known.contains(square)))
+        {
             images.push(image);
         }
     }
