@@ -1,4 +1,4 @@
-//! The WebAssembly module, which `scripts/wasm.sh` builds and the page's `worker.js` runs.
+//! The WebAssembly module, which `tools/scripts/wasm.sh` builds and the page's `worker.js` runs.
 //! Names that the other side sees are `unsafe` in Rust, and nothing else here is.
 #![allow(unsafe_code)]
 

@@ -4,7 +4,7 @@
 set -euo pipefail
 target=${1:?give a target, such as wasm32-unknown-unknown}
 version=$(rustc --version | cut -d ' ' -f 2)
-own=$(rustc --print sysroot) fetched=$(cd "$(dirname "$0")/.." && pwd)/target/sysroots/$target-$version
+own=$(rustc --print sysroot) fetched=$(cd "$(dirname "$0")/../.." && pwd)/target/sysroots/$target-$version
 
 if [ -d "$own/lib/rustlib/$target" ]; then
     echo "$own"

@@ -2,9 +2,9 @@
 # Builds the page's WebAssembly module into the checkout. With --check, fails unless the one that is there is the same.
 # The bytes depend on the version of Rust, so use the one that CI does.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 target=wasm32-unknown-unknown kept=tools/toolkit/src/play/page/engine.wasm
-sysroot=$(scripts/sysroot.sh $target)
+sysroot=$(tools/scripts/sysroot.sh $target)
 # The searches recurse, with large frames.
 flags=(-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608)
 [ "$sysroot" = "$(rustc --print sysroot)" ] || flags+=("--sysroot=$sysroot")

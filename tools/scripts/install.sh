@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs evalsmith into FOLDER/bin as a user would: this tree from a git URL, or the crates as packaged.
-# Usage: scripts/install.sh git|packages FOLDER
+# Usage: tools/scripts/install.sh git|packages FOLDER
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p "${2:?give git or packages, and a folder}"
 cd "$2"
 # Shares the checkout's built dependencies, but leaves its program alone: benchmarks compare the two.
