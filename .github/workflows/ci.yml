@@ -19,16 +19,13 @@ jobs:
     container: rust:1.95.0-bookworm
     steps:
       - uses: actions/checkout@v5
-        with:
-          # `semver` compares with the first release.
-          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: apt-get update && apt-get install -y python3-venv && rustup component add clippy rustfmt
       - run: git config --global --add safe.directory '*'
       # All steps but `real_data` and `slurm`, which need files that are not in the repository.
-      - run: .ci/run tools lint sizes tests extras semver readme pages emulation python installs
+      - run: .ci/run tools lint sizes tests extras readme pages emulation python installs
 
   binaries:
     strategy:

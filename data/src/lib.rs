@@ -33,7 +33,6 @@ pub use reading::{ReadOptions, Summary};
 pub use records::{Event, Input, Label, LabelKind, Record};
 
 // For evalsmith's other crates alone.
-#[doc(hidden)]
 pub use {
     containers::is_scratch,
     formats::{archive_origin, split_note},

@@ -27,6 +27,5 @@ pub use crate::platform::*;
 pub use crate::rules::*;
 pub use crate::search::*;
 
-#[doc(hidden)]
 pub use crate::botzone::requests::Requests;
 pub use crate::botzone::source::bundle_source; // not bundled

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch  # type: ignore[import-not-found, unused-ignore]
 
-sys.path.append(str(Path(__file__).parents[1] / "examples"))
+sys.path.append(str(Path(__file__).parents[2] / "examples"))
 from evaluate_npz import reversi
 
 # As in evalsmith: a step has 16 chunks, each with 128 positions of one stage.

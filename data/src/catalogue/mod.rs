@@ -2,7 +2,6 @@
 
 /// One archive, as its maker offers it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Archive {
     /// Its name in commands.
     pub name: &'static str,

@@ -39,7 +39,6 @@ pub trait Archived: Game {
     }
 
     /// What [`read`](crate::read) does. A game that stands for several others hands it to the one in play.
-    #[doc(hidden)]
     fn read_input(
         &self,
         input: &Input,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 /// What to do about bad input.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct ReadOptions {
     /// The first bad record is an error, where it would be skipped and counted.
     pub strict: bool,
@@ -14,7 +13,6 @@ pub struct ReadOptions {
 
 /// What one input gave.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Summary {
     /// Sound records.
     pub records: u64,

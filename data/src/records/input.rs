@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 /// Something to read, and how far to trust it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Input {
     /// A file, a folder, or `-` for standard input.
     pub path: PathBuf,
@@ -19,7 +18,6 @@ pub struct Input {
     /// Ends the reading with an error once it is cancelled.
     pub cancel: CancelToken,
     /// Set if it is read once for each of several variants.
-    #[doc(hidden)]
     pub sorting: Option<Sorting>,
     pub(crate) bytes: Option<Cow<'static, [u8]>>,
 }
@@ -73,7 +71,6 @@ impl Input {
     }
 
     /// The contents of a file that are at hand.
-    #[doc(hidden)]
     pub fn bytes(name: &str, bytes: Vec<u8>) -> Input {
         Input {
             bytes: Some(bytes.into()),
@@ -82,7 +79,6 @@ impl Input {
     }
 
     /// Whether it is part of the program, and so no file.
-    #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         self.bytes.is_some()
     }

@@ -2,7 +2,6 @@ use evalsmith_engine::{Game, Line};
 
 /// Where a label comes from, from the least reliable to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum LabelKind {
     /// How the game went on.
     Result,
@@ -32,7 +31,6 @@ impl Label {
 
 /// A game whose every move has been replayed, or a single position.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Record<G: Game> {
     /// The moves.
     pub line: Line<G>,
@@ -71,7 +69,6 @@ impl<G: Game> Record<G> {
     }
 
     /// The same record for another game type, which has the same rules.
-    #[doc(hidden)]
     pub fn map<H: Game>(
         self,
         line: impl FnOnce(Line<G>) -> Line<H>,
@@ -113,7 +110,6 @@ impl<G: Game> Record<G> {
 
 /// What a reader finds.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Event<G: Game> {
     /// A sound record.
     Record(Record<G>),
@@ -123,7 +119,6 @@ pub enum Event<G: Game> {
 
 impl<G: Game> Event<G> {
     /// The same event for another game type.
-    #[doc(hidden)]
     pub fn map<H: Game>(self, record: impl FnOnce(Record<G>) -> Record<H>) -> Event<H> {
         match self {
             Event::Record(own) => Event::Record(record(own)),

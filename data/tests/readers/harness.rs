@@ -49,7 +49,6 @@ pub fn try_reading<G: Archived>(
         match event {
             Event::Record(record) => records.push(record),
             Event::Warning(warning) => warnings += &(warning + "\n"),
-            _ => {}
         }
         Ok(())
     });

@@ -8,10 +8,8 @@ pub(crate) mod source; // not bundled
 mod tests;
 mod wire;
 
-#[doc(hidden)]
 pub use self::packing::{from_text, pack, to_text, unpack};
 pub use self::wire::BotzoneGame;
-#[doc(hidden)]
 pub use self::wire::Interaction;
 
 use self::json::{Json, quote};
@@ -21,7 +19,6 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 /// A bot prints this after its move to be kept running.
-#[doc(hidden)]
 pub const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";
 
 /// How long to wait for the end of the input, which shows that no other turn will come.
@@ -29,7 +26,6 @@ const GRACE: Duration = Duration::from_millis(5);
 const MAX_TURNS: usize = 1000;
 
 /// How a bot plays.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Bot {
     /// The limits of each turn.
@@ -206,7 +202,6 @@ fn read_turn<G: BotzoneGame>(
 }
 
 /// The whole of a bundled bot: unpacks the weights and plays on the standard streams. Returns the exit status.
-#[doc(hidden)]
 pub fn run_bundle<G: BotzoneGame>(
     game: &G,
     packed: &[u8],

@@ -4,7 +4,6 @@
 static PARTS: &[(Option<&str>, &str)] = include!(concat!(env!("OUT_DIR"), "/parts.rs"));
 
 /// The crate as one file, with no game but the one in the module `game`.
-#[doc(hidden)]
 pub fn bundle_source(game: &str) -> String {
     PARTS
         .iter()

@@ -36,7 +36,6 @@ pub trait Features<G: Game>: Send + Sync {
 
 /// One of several alternatives that a player chose.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Decision {
     /// For each alternative, the rows whose weights add up to its rank.
     pub rows: Vec<[u32; 3]>,
@@ -54,7 +53,6 @@ impl Decision {
 /// The features of several positions, in columns: the first of every position, then the second, and so on.
 /// In that order many positions go through a vector unit at once.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Extracted {
     /// The length of a column.
     pub positions: usize,

@@ -2,7 +2,6 @@
 
 mod evaluator;
 pub(crate) mod features;
-#[doc(hidden)]
 pub mod network;
 pub(crate) mod pruning;
 pub(crate) mod scorer;

@@ -14,7 +14,6 @@ impl ErrorModel {
 
     /// The terms for searches of `shallow` and `deep` plies, with `left` of at most `length` plies to play.
     /// Depth enters by ratios that level off, so a fit on cheap searches stays sane for deep ones.
-    #[doc(hidden)]
     pub fn terms(left: u32, length: u32, shallow: u32, deep: u32) -> [f64; ErrorModel::TERMS] {
         let early = f64::from(left) / f64::from(length);
         let seen = f64::from(shallow) / f64::from(shallow + 8);

@@ -6,7 +6,6 @@ use std::convert::TryFrom;
 
 impl Weights {
     /// The weights as named sections, laid out to compress well.
-    #[doc(hidden)]
     pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
         let mut sections = vec![("shape".to_string(), write_shape(&self.shape))];
         match self.values {
@@ -41,7 +40,6 @@ impl Weights {
     }
 
     /// Undoes [`Weights::to_sections`]. Sections with other names are passed over.
-    #[doc(hidden)]
     pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
         let shape = read(sections, "shape", read_shape)?
             .ok_or_else(|| Error::new("there is no shape section"))?;

@@ -6,7 +6,6 @@ use std::borrow::Cow;
 
 /// Which features a model has. The game gives the names their meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Shape {
     /// Each pattern as a list of squares, such as `a1 b1 c1`.
     pub patterns: Vec<String>,
@@ -63,7 +62,6 @@ pub struct Tables {
 
 /// The numbers behind an evaluation.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Values {
     /// Pattern tables.
     Tables(Tables),
@@ -75,7 +73,6 @@ pub enum Values {
 
 impl Values {
     /// Either kind of net as layers and tensors.
-    #[doc(hidden)]
     pub fn network(&self) -> Result<Cow<'_, Network>, Error> {
         match *self {
             Values::Tables(_) => Err(Error::new("the model is tables, not a net")),
@@ -85,7 +82,6 @@ impl Values {
     }
 
     /// Undoes [`Values::network`].
-    #[doc(hidden)]
     pub fn of_network(network: Network) -> Values {
         if network.architecture().is_classic() {
             Values::Net(network.to_net())
@@ -108,7 +104,6 @@ impl Values {
 
 /// All that the engine needs from a model.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Weights {
     /// The features.
     pub shape: Shape,

@@ -9,7 +9,6 @@ pub struct Error {
 
 /// What sort of thing went wrong, for a caller that acts on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ErrorKind {
     /// A file, position, recipe or setting is not valid.
     Input,

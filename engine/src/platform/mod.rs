@@ -12,9 +12,7 @@ pub(crate) mod random;
 mod tests;
 
 pub use self::cancel::CancelToken;
-#[doc(hidden)]
 pub use self::cpu::{instruction_set, vectorised};
 pub use self::error::{Error, ErrorKind};
-#[doc(hidden)]
 pub use self::memory::{prefer_huge_pages, prefetch};
 pub use self::random::{Random, mix};

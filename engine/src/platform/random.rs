@@ -22,7 +22,6 @@ impl Random {
     }
 
     /// A seed that differs from run to run.
-    #[doc(hidden)]
     pub fn fresh_seed() -> u64 {
         std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
     }

@@ -92,7 +92,6 @@ impl<G: Game> Line<G> {
     }
 
     /// The same line in another game's types, whose rules have to be the same.
-    #[doc(hidden)]
     pub fn map<H: Game, P: Fn(G::Position) -> H::Position, M: Fn(G::Move) -> H::Move>(
         &self,
         position: P,

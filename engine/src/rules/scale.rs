@@ -2,7 +2,6 @@
 
 /// How a game's scores relate to its outcomes. The trainer picks its loss by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Scale {
     /// The expected final margin.
     Margin,

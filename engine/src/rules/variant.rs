@@ -15,7 +15,6 @@ use std::str::FromStr;
 /// # Ok::<(), evalsmith_engine::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Variant {
     /// The [`Game::name`].
     pub name: String,

@@ -2,7 +2,6 @@
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Analysis<M> {
     /// A legal move, unless the game is over.
     pub best: Option<M>,
@@ -25,7 +24,6 @@ pub struct Analysis<M> {
 
 /// One of the best moves of a position.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Variation<M> {
     /// The move.
     pub played: M,
@@ -80,7 +78,6 @@ impl<M: Copy> Analysis<M> {
     }
 
     /// The same analysis with its moves in another type.
-    #[doc(hidden)]
     pub fn map_moves<N, F: Fn(M) -> N>(&self, convert: F) -> Analysis<N> {
         let list = |moves: &[M]| moves.iter().map(|&played| convert(played)).collect();
         let variation = |variation: &Variation<M>| Variation {

@@ -34,13 +34,11 @@ impl Book {
     }
 
     /// In order: each key, its score in 128ths, and whether the position's moves are in the book too.
-    #[doc(hidden)]
     pub fn entries(&self) -> impl Iterator<Item = (u64, i16, bool)> + '_ {
         self.entries.iter().copied()
     }
 
     /// The stored form; see docs/formats.md.
-    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = |entry: &(u64, i16, bool)| {
             [
@@ -54,7 +52,6 @@ impl Book {
     }
 
     /// Undoes [`Book::to_bytes`].
-    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Option<Book> {
         let (entries, rest) = bytes.as_chunks::<ENTRY>();
         let entry = |&[key @ .., low, high, inner]: &[u8; ENTRY]| {

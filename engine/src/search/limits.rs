@@ -6,7 +6,6 @@ use std::time::Duration;
 
 /// When a search ends. With no limit it solves the game.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Limits {
     /// Plies to look ahead, passes not counted. At 0 the score is static, and one ply chooses the move.
     pub depth: Option<u32>,

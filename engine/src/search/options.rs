@@ -2,7 +2,6 @@
 
 /// How a searcher is set up.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SearchOptions {
     /// Threads for one search. With one, a search to a fixed depth repeats exactly.
     pub threads: usize,
@@ -24,7 +23,6 @@ impl Default for SearchOptions {
 
 /// Which settings a game's search applies. It takes the others too, and they change nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SearchAbilities {
     /// [`SearchOptions::threads`], unless there is a limit of nodes.
     pub threads: bool,

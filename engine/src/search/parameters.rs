@@ -4,7 +4,6 @@ use crate::{Error, Game};
 
 /// One named number of a game's search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Parameter {
     /// Its name in specs and models.
     pub name: &'static str,

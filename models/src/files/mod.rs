@@ -3,5 +3,4 @@
 mod lock;
 mod output;
 
-#[doc(hidden)]
 pub use {lock::Lock, output::Output};

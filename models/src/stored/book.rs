@@ -7,7 +7,6 @@ use std::path::Path;
 
 /// What a book holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BookInfo {
     /// The game's [variant](Game::variant).
     pub game: String,

@@ -18,7 +18,6 @@ const MAX_VALUE: usize = 64 << 20;
 
 /// The kinds of stored file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FileKind {
     /// Weights, and where they came from.
     Model,

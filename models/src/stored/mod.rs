@@ -6,6 +6,5 @@ mod model;
 mod npz;
 
 pub use book::{BookInfo, open_book};
-#[doc(hidden)]
 pub use envelope::{FileKind, FrameReader, FrameWriter};
 pub use model::*;

@@ -16,7 +16,6 @@ const MAX_FILE: u64 = MAX_WEIGHTS as u64 + (16 << 20);
 
 /// One input of a fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct InputRecord {
     /// The file's or folder's own name.
     pub name: String,
@@ -30,7 +29,6 @@ pub struct InputRecord {
 
 /// What it takes to make a model again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Provenance {
     /// The game's [variant](Game::variant).
     pub game: String,
@@ -56,7 +54,6 @@ impl Provenance {
 
 /// A model that has been read and checked.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Model {
     /// The path or shipped name by which it was opened.
     pub name: String,
@@ -107,7 +104,6 @@ impl Model {
     }
 
     /// The model whose file has these `bytes`, by [`Model::encode`].
-    #[doc(hidden)]
     pub fn of(name: &str, bytes: &[u8], provenance: Provenance, weights: Weights) -> Model {
         Model {
             name: name.to_string(),

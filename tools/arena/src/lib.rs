@@ -29,7 +29,6 @@ pub use tournament::{Meeting, Rated, Tournament, TournamentResult, play_tourname
 pub use tuning::{Knob, Tuned, Tuning, tune};
 
 // For evalsmith's own crates alone.
-#[doc(hidden)]
 pub use {
     games::{OpeningSource, Rung},
     improve::Step,

@@ -110,7 +110,6 @@ impl Console {
             Progress::Note(note) => self.note(note),
             Progress::Warning(warning) => self.note(format!("warning: {warning}")),
             Progress::Epoch(epoch) => self.note(epoch),
-            _ => {}
         }
     }
 

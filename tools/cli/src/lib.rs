@@ -1,5 +1,4 @@
 //! The `evalsmith` command. It is a library only so that the Python package can hold it too.
-#![doc(hidden)]
 
 mod commands;
 mod console;

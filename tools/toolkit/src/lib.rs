@@ -1,7 +1,6 @@
 //! What evalsmith's command line and bindings are made of: the list of games, exports, bundles, reports and downloads.
 //!
 //! It serves evalsmith's own crates, which pin it to their version, so none of it is a supported interface.
-#![doc(hidden)]
 #![allow(missing_docs)]
 
 #[macro_use]

@@ -57,7 +57,6 @@ impl StoredLabel {
 
 /// What a dataset holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DatasetInfo {
     /// The game's [variant](Game::variant).
     pub game: String,

@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, HashSet};
 
 /// What one input gave.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct InputReport {
     /// The file's or folder's own name.
     pub name: String,
@@ -94,7 +93,6 @@ fn read_one<G: Archived>(
                     report(Progress::Warning(&warning));
                     Ok(())
                 }
-                _ => Ok(()),
             })?;
             (found.formats, found.sha256) = (summary.formats, summary.sha256);
             (found.rejected, found.bad_files) = (summary.rejected, summary.bad_files);

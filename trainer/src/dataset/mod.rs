@@ -7,5 +7,4 @@ pub(crate) mod labels;
 pub use file::{DatasetInfo, dataset_info, import};
 pub use inputs::{InputReport, read_records};
 
-#[doc(hidden)]
 pub use inputs::read_input;

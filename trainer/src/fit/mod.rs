@@ -24,16 +24,13 @@ mod training;
 mod training_set;
 mod validation;
 
-#[doc(hidden)]
 pub use algebra::inverse;
 pub use glue::train;
-#[doc(hidden)]
 pub use net::FloatNetwork;
 pub use positions::{dataset_positions, split_positions};
 pub use recipe::{Difference, Kind, Recipe};
 pub use report::{StageReport, Trained};
 pub use training::Training;
-#[doc(hidden)]
 pub use {
     glue::training_set,
     training_set::{FeatureBatch, TrainingSet},

@@ -31,7 +31,6 @@ pub fn dataset_positions<G: Game>(
 
 /// Streams the positions of any inputs likewise. One that a training game has is never for validation, so those of
 /// the validation games come last.
-#[doc(hidden)]
 pub fn split_positions<G: Archived>(
     game: &G,
     inputs: &[Input],

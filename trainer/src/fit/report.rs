@@ -12,7 +12,6 @@ const NARROW: f64 = 0.14;
 
 /// One stage of a trained model.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StageReport {
     /// From 0.
     pub stage: usize,
@@ -37,7 +36,6 @@ impl StageReport {
 
 /// The outcome of a training run.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Trained {
     /// Sound records, duplicates included.
     pub games: u64,

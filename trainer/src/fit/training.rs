@@ -8,7 +8,6 @@ use std::path::PathBuf;
 
 /// What to train.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Training {
     /// The features and settings.
     pub recipe: Recipe,

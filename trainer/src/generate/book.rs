@@ -14,7 +14,6 @@ const MOST_COUNTED: usize = 2_000_000;
 
 /// What to put in a book.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct BookPlan {
     /// Archives and datasets.
     pub inputs: Vec<Input>,

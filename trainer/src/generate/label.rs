@@ -17,7 +17,6 @@ const WRITE_EVERY: Duration = Duration::from_secs(2);
 
 /// What to label.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Labelling {
     /// Archives and datasets.
     pub inputs: Vec<Input>,
@@ -26,7 +25,6 @@ pub struct Labelling {
     /// Names the analyst and its limits, so that a run is not resumed with another.
     pub oracle: String,
     /// Another spelling of `oracle`, which an earlier release may have left in an unfinished run.
-    #[doc(hidden)]
     pub older_oracle: Option<String>,
     /// What to do about bad input, and the token that ends the run early.
     pub read: ReadOptions,

@@ -14,7 +14,6 @@ const PER_WRITE: usize = 32;
 
 /// Which opening to label.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct OpeningPlan {
     /// The positions after so many moves are searched.
     pub plies: usize,

@@ -29,7 +29,6 @@ const GAMES_PER_WRITE: usize = 64;
 
 /// What to play.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SelfPlay<G: Game> {
     /// Games in the whole run.
     pub games: u64,

@@ -176,7 +176,6 @@ fn check(parts: &[Part]) -> Result<(), Error> {
 
 /// What a merge wrote.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Merged {
     /// The games of all shards.
     pub games: u64,

@@ -13,11 +13,9 @@ pub use analyst::{Analyst, AnalystFactory};
 pub(crate) use files::is_read_by;
 pub use merge::{Merged, merge};
 pub(crate) use pool::Pool;
-#[doc(hidden)]
 pub use progress::duration_text;
 pub use progress::{Epoch, Progress, Reporter};
 pub use shards::Shard;
-#[doc(hidden)]
 pub use {
     archive::{open_archive, read_notes},
     files::Files,

@@ -3,7 +3,6 @@ use std::fmt;
 
 /// News from long work. The libraries print nothing themselves.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Progress<'a> {
     /// A task begins, with so many steps if that is known.
     Task(&'a str, Option<u64>),
@@ -24,7 +23,6 @@ pub type Reporter<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// One pass over the data. Errors are mean absolute ones for margins, and log losses for odds.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Epoch {
     /// From 1.
     pub number: u32,
@@ -48,7 +46,6 @@ impl fmt::Display for Epoch {
 }
 
 /// A time that is still to come, in round figures.
-#[doc(hidden)]
 pub fn duration_text(seconds: f64) -> String {
     match seconds / 60.0 {
         minutes if minutes < 100.0 => format!("{:.0} minutes", minutes.max(2.0)),

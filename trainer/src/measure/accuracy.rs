@@ -12,7 +12,6 @@ const MAX_STAGES: usize = 16;
 
 /// A mean with its 95% interval.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Interval {
     /// The mean.
     pub mean: f64,
@@ -42,7 +41,6 @@ fn interval(values: impl Iterator<Item = (u64, f64)>) -> Option<Interval> {
 
 /// The error in one part of the game.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StageFigures {
     /// The most and the fewest plies left.
     pub empties: (usize, usize),
@@ -58,7 +56,6 @@ pub struct StageFigures {
 
 /// The error on the games' paths, or off them.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct PathFigures {
     /// Positions judged on.
     pub positions: usize,
@@ -70,7 +67,6 @@ pub struct PathFigures {
 
 /// How one model did. For a player that reports no scores, its errors are NaN.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Figures {
     /// Positions judged on.
     pub positions: usize,
@@ -257,7 +253,6 @@ pub fn measure<G: Game>(game: &G, cases: &[Case<G>], answers: &[Analysis<G::Move
 
 /// One model less another, position by position. Below 0, the first is the better.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The difference in absolute error.
     pub mae: Option<Interval>,

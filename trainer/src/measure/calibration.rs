@@ -6,7 +6,6 @@ use serde::Serialize;
 
 /// The positions whose stated chance lies in one tenth of the range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Tenth {
     /// Their number.
     pub positions: usize,
@@ -18,7 +17,6 @@ pub struct Tenth {
 
 /// Stated chances beside real ones.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Calibration {
     /// Whether the real chances are the results of the games. Otherwise they are the reference's chances.
     pub by_results: bool,

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 /// A position to be judged on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Case<G: Game> {
     /// The position.
     pub position: G::Position,
@@ -41,7 +40,6 @@ impl<G: Game> Case<G> {
 
 /// Which positions to judge on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct CaseFilter {
     /// Plies left in the game.
     pub left: RangeInclusive<usize>,

@@ -10,7 +10,6 @@ use serde::Serialize;
 
 /// How the present evaluation does, by the measure of the fit's `validation_error`.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Baseline {
     /// The error of its scores as they are.
     pub error: f64,

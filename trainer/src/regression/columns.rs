@@ -21,7 +21,6 @@ const GAIN_WORK: usize = 4_000_000_000;
 
 /// The outcome of [`fit_columns`]. Errors are mean absolute ones for margins, and otherwise log losses.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Columns {
     /// By stage and feature. A stage with no rows has those of the nearest that has some.
     pub weights: Vec<Vec<f64>>,

@@ -14,7 +14,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
 pub use {
     baseline::Baseline,
     columns::{Columns, fit_columns},

@@ -5,7 +5,6 @@ use serde::Serialize;
 /// What a weighted sum should predict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Loss {
     /// The label itself, by the Huber loss.
     Margin,

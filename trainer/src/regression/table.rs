@@ -27,7 +27,6 @@ pub struct FitOptions {
 
 /// The weights that some categorical columns index.
 #[derive(Clone, Debug, serde::Serialize)]
-#[non_exhaustive]
 pub struct FittedTable {
     /// Its name.
     pub name: String,
@@ -43,7 +42,6 @@ pub struct FittedTable {
 
 /// The outcome of [`fit_table`]. Errors are mean absolute ones for margins, and otherwise log losses.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TableFit {
     /// The names of the features.
     pub features: Vec<String>,

@@ -44,7 +44,6 @@ impl Net {
     const MAX_HIDDEN: usize = 64;
 
     /// Refuses sizes that inference does not support.
-    #[doc(hidden)]
     pub fn check_sizes(width: usize, hidden: usize) -> Result<(), Error> {
         for &(name, size, multiple, most) in &[
             ("width", width, GROUP, Net::MAX_WIDTH),

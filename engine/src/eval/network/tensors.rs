@@ -102,7 +102,6 @@ impl Network {
     }
 
     /// Checks that `tensors` are those of the architecture's plan, in its order.
-    #[doc(hidden)]
     pub fn new(
         architecture: Architecture,
         dimensions: Dimensions,
@@ -134,24 +133,20 @@ impl Network {
         })
     }
 
-    #[doc(hidden)]
     pub fn architecture(&self) -> &Architecture {
         &self.architecture
     }
 
-    #[doc(hidden)]
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
 
     /// The numbers of each of the plan's tensors.
-    #[doc(hidden)]
     pub fn tensors(&self) -> &[Numbers] {
         &self.tensors
     }
 
     /// What a row adds to the accumulator in a stage.
-    #[doc(hidden)]
     pub fn embedding(&self, stage: usize, row: usize) -> impl Iterator<Item = i8> + '_ {
         self.plan.embeddings().flat_map(move |tensor| {
             let spec = &self.plan.tensors[tensor];

@@ -8,7 +8,6 @@ pub(super) const MAX_SIZE: usize = 20;
 
 /// What wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Rule {
     /// Five or more in a row.
     Freestyle,

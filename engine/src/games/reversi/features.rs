@@ -80,7 +80,6 @@ impl ReversiFeatures {
 
     /// The rows of one pattern, by configuration: a number whose ternary digits, lowest first, are the
     /// pattern's squares, with 0 for the opponent's disc, 1 for an empty square and 2 for the mover's.
-    #[doc(hidden)]
     pub fn pattern_rows(&self, pattern: usize) -> &[u32] {
         &self.patterns.row_of[self.patterns.list[pattern].slots.clone()]
     }

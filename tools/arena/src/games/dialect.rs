@@ -15,7 +15,6 @@ use evalsmith_engine::botzone::BotzoneGame;
 /// dialect.rows_from_bottom = false;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GtpDialect {
     /// The game's name in `list_games` and `set_game`.
     pub name: &'static str,

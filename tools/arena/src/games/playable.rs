@@ -10,19 +10,16 @@ pub trait Playable: BotzoneGame {
     }
 
     /// The protocols that it speaks beside Botzone's and GTP.
-    #[doc(hidden)]
     fn protocols(&self) -> &'static [Protocol] {
         &[]
     }
 
     /// Its rule, as Gomocup's `INFO rule` has it.
-    #[doc(hidden)]
     fn gomocup_rule(&self) -> u32 {
         0
     }
 
     /// The same game at the size of Gomocup's `START` and under its `INFO rule`.
-    #[doc(hidden)]
     fn gomocup_variant(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
         Err(Error::new(format!(
             "{} has no other size or rule",
@@ -31,19 +28,16 @@ pub trait Playable: BotzoneGame {
     }
 
     /// Where a match gets its openings when the user lists none.
-    #[doc(hidden)]
     fn opening_source(&self) -> OpeningSource {
         OpeningSource::RANDOM
     }
 
     /// The fixed opponents, from the weakest.
-    #[doc(hidden)]
     fn ladder(&self) -> &'static [Rung] {
         &[]
     }
 
     /// About how many moves the players make in a game.
-    #[doc(hidden)]
     fn usual_plies(&self) -> u32 {
         self.max_ply().clamp(1, 1000) as u32
     }

@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 /// How to talk to an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Protocol {
     /// Botzone's JSON interaction.
     Botzone,

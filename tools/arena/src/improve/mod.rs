@@ -28,7 +28,6 @@ const EXACT: u32 = 12;
 
 /// What to improve, and how.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Improvement {
     /// Holds all the work, and the best model so far as `best.esm`.
     pub folder: PathBuf,
@@ -60,7 +59,6 @@ pub struct Improvement {
 
 /// How one round went.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Round {
     /// From 1.
     pub number: u32,
@@ -132,7 +130,6 @@ impl Improvement {
         self.file(round, step, Shard::WHOLE)
     }
 
-    #[doc(hidden)]
     pub fn is_done(&self, round: u32, step: Step, shard: Shard) -> bool {
         // Once a round has its model, its games may have been deleted to make room.
         let is_past = step as u8 <= Step::Fit as u8 && self.whole(round, Step::Fit).exists();
@@ -140,7 +137,6 @@ impl Improvement {
     }
 
     /// Gets the folder ready. A kill may have come between a round's match and its `best.esm`.
-    #[doc(hidden)]
     pub fn begin<G: Archived>(&self, game: &G, report: Reporter) -> Result<(), Error> {
         self.check_folder(game, true, report)?;
         self.keep_best()
@@ -162,7 +158,6 @@ impl Improvement {
             .collect()
     }
 
-    #[doc(hidden)]
     pub fn finished_rounds(&self) -> Result<Vec<Round>, Error> {
         self.rounds_up_to(self.rounds)
     }
@@ -184,7 +179,6 @@ impl Improvement {
     }
 
     /// Does one shard of a step, unless it is done. A step that is not shared out only counts the shards.
-    #[doc(hidden)]
     pub fn take_step<G: Playable + Archived>(
         &self,
         game: &G,

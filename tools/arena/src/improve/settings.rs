@@ -62,7 +62,6 @@ impl Improvement {
 
     /// Makes the folder, or checks that it belongs to this run. Reading the recipe's inputs takes a while, so a
     /// step that does not use them may go without.
-    #[doc(hidden)]
     pub fn check_folder<G: Archived>(
         &self,
         game: &G,

@@ -1,7 +1,6 @@
 //! The steps of a round.
 
 /// A part of a round. Those that search can be done in shards, which the next step merges.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Play,

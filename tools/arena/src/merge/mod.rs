@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 /// What a merge wrote.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct MergeResult {
     /// The number of shards.
     pub shards: usize,

@@ -20,7 +20,6 @@ use std::path::PathBuf;
 
 /// What to play.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Match<G: Playable> {
     /// The most pairs of games.
     pub pairs: u64,

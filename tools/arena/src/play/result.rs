@@ -7,7 +7,6 @@ use serde::Serialize;
 ///
 /// The counts and the score are of all games. The Elo and the test leave out each pair that repeats an earlier game.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct MatchResult {
     /// Who played, each with the limits that were applied to it.
     pub engines: [String; 2],
@@ -70,7 +69,6 @@ pub struct MatchResult {
 
 /// The first engine's strength, from a part of a match's games.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Estimate {
     /// The games that it is from.
     pub games: u64,
@@ -86,7 +84,6 @@ pub struct Estimate {
 
 /// How a match stood after one of its pairs.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Standing {
     /// Games so far.
     pub games: u64,

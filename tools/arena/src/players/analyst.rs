@@ -22,7 +22,6 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// Its move at the end of a game that it is shown afresh. This is all that a player with no scores can be asked.
-    #[doc(hidden)]
     pub fn choose(&self, line: &Line<G>) -> Result<G::Move, Error> {
         let (game, limits) = (&self.game, self.limits());
         let ask = || {

@@ -133,7 +133,6 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// The threads that one of its searches takes.
-    #[doc(hidden)]
     pub fn threads(&self) -> usize {
         self.settings().threads
     }
@@ -181,7 +180,6 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// The identity with a program's file names in place of their hashes, as the first release wrote it.
-    #[doc(hidden)]
     pub fn older_identity(&self) -> String {
         self.identified_by(Program::older_identity)
     }
@@ -273,7 +271,6 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// Whether it reports scores. Just those that do can also play from a board that is set up.
-    #[doc(hidden)]
     pub fn reports_scores(&self) -> bool {
         self.program().is_none_or(|program| {
             matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid)

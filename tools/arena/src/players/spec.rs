@@ -16,7 +16,6 @@ const BOTZONE_TIME: Duration = Duration::from_secs(1);
 
 /// A player and its limits.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Spec {
     /// What to call it in results.
     pub name: Option<String>,
@@ -74,7 +73,6 @@ impl Spec {
     }
 
     /// The spec for a match: with its own limits, or else with `common`, or else with the default time.
-    #[doc(hidden)]
     pub fn or_limits(&self, common: &Limits) -> Spec {
         let mut spec = self.clone();
         if !spec.is_limited() {
@@ -113,7 +111,6 @@ impl Spec {
     }
 
     /// The paths that may be files that the player reads, and that no output may replace.
-    #[doc(hidden)]
     pub fn paths(&self) -> Vec<PathBuf> {
         let dir = self.dir.as_deref().unwrap_or(Path::new(""));
         let words = self.command.iter().flat_map(|(_, words)| words);

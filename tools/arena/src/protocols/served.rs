@@ -10,7 +10,6 @@ pub const DEFAULT_TIME: Duration = Duration::from_millis(900);
 
 /// What an engine's search is made from. A protocol may ask for another, for another size or rule.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Setup {
     /// The weights.
     pub model: Model,
@@ -45,7 +44,6 @@ impl Setup {
 }
 
 /// An engine and its input.
-#[non_exhaustive]
 pub struct Served<G: Game> {
     pub(super) setup: Setup,
     pub(super) searcher: Box<dyn Searcher<G>>,

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 /// A tournament's figures. Counts and scores are of all games. Ratings leave out each pair that repeats a game.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct TournamentResult {
     /// Games played.
     pub games: u64,
@@ -25,7 +24,6 @@ pub struct TournamentResult {
 
 /// How one player did.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Rated {
     /// What it is called.
     pub name: String,
@@ -61,7 +59,6 @@ pub struct Rated {
 
 /// One player's games against another.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Meeting {
     /// Games won.
     pub wins: u64,

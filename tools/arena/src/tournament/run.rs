@@ -20,7 +20,6 @@ const MOST_PLAYERS: usize = 200;
 
 /// What to play.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tournament<G: Playable> {
     /// Pairs of games for each pairing.
     pub pairs: u64,

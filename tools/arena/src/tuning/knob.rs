@@ -8,7 +8,6 @@ const WIDE: f64 = 20.0;
 
 /// A number to tune: `NAME=START:LOW:HIGH`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Knob {
     /// A search parameter, a `{name}` in an outside program's command, or a `#define` in its source.
     pub name: String,

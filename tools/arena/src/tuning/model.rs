@@ -14,7 +14,6 @@ use std::path::PathBuf;
 
 /// What to tune, and what to do with the values.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ModelTuning<G: Playable> {
     /// The tuning itself.
     pub tuning: Tuning<G>,
@@ -50,7 +49,6 @@ impl<G: Playable> ModelTuning<G> {
 
 /// What came of it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct TuneResult {
     /// The player, with the limits that were applied to it.
     pub engine: String,

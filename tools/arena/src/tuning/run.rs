@@ -18,7 +18,6 @@ const BATCH: u64 = 4;
 
 /// What to tune.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tuning<G: Playable> {
     /// The numbers.
     pub knobs: Vec<Knob>,
@@ -73,7 +72,6 @@ impl<G: Playable> Tuning<G> {
 
 /// The outcome of tuning.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tuned {
     /// For each knob, its mean place over the last third of the run.
     pub values: Vec<f64>,

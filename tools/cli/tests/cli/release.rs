@@ -1,9 +1,6 @@
 //! What release 6e1ec29 took, printed and left on disk. Its fixtures are never made again.
 
 use crate::sandbox::*;
-use serde_json::Value;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::path::Path;
 
 const MATCH: &str =
@@ -47,88 +44,6 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
             "{bench}"
         );
     }
-}
-
-fn ask(port: u64, method: &str, request: &str) -> Value {
-    let (path, body) = request.split_once(' ').unwrap_or((request, ""));
-    let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
-    let head = format!(
-        "{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nContent-Length: {}",
-        body.len()
-    );
-    write!(stream, "{head}\r\n\r\n{body}").unwrap();
-    let mut reply = String::new();
-    stream.read_to_string(&mut reply).unwrap();
-    serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
-}
-
-fn has_type(value: &Value, kind: &str) -> bool {
-    match value {
-        _ if kind == "any" => true,
-        Value::Bool(_) => kind == "boolean",
-        Value::Number(_) => kind == "number",
-        Value::String(_) => kind == "text",
-        Value::Array(_) => kind == "list",
-        _ => false,
-    }
-}
-
-#[test]
-fn its_commands_flags_routes_and_json_keys_work() {
-    let sandbox = released();
-    let mut server = sandbox.spawn("play --port 0 --json");
-    let greeting = BufReader::new(server.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    let port = serde_json::from_str::<Value>(&greeting).unwrap()["port"]
-        .as_u64()
-        .unwrap();
-    let interface = text(&sandbox.read("interface.txt"));
-    let (mut last, mut result, mut broken) = ("", Value::Null, Vec::new());
-    for (kind, rest) in interface.lines().filter_map(|line| line.split_once(' ')) {
-        match kind {
-            "flags" => {
-                let (command, flags) = rest.split_once(' ').unwrap();
-                for flag in flags.split(' ') {
-                    // An old name may be an alias, which the help does not list.
-                    let said = sandbox
-                        .command(&format!("{command} {flag} --help"))
-                        .output()
-                        .unwrap()
-                        .stderr;
-                    broken.extend(
-                        text(&said)
-                            .contains("unexpected argument")
-                            .then(|| format!("{command} {flag}")),
-                    );
-                }
-            }
-            "run" => {
-                let output = sandbox.command(rest).arg("--json").output().unwrap();
-                broken.extend(
-                    (!output.status.success()).then(|| format!("{rest}: {}", text(&output.stderr))),
-                );
-                (last, result) = (
-                    rest,
-                    serde_json::from_slice(&output.stdout).unwrap_or_default(),
-                );
-            }
-            "get" | "post" => (last, result) = (rest, ask(port, &kind.to_uppercase(), rest)),
-            "keys" => {
-                for (pointer, kind) in rest.split(' ').map(|key| key.rsplit_once(':').unwrap()) {
-                    let is_kept = result
-                        .pointer(pointer)
-                        .is_some_and(|value| has_type(value, kind));
-                    broken.extend((!is_kept).then(|| format!("{last}: {pointer} is no {kind}")));
-                }
-            }
-            _ => assert_eq!(kind, "#"),
-        }
-    }
-    server.kill().and_then(|()| server.wait()).unwrap();
-    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
 #[test]

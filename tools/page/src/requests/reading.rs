@@ -48,7 +48,6 @@ impl Task for Reading<'_> {
             match event {
                 Event::Record(record) => found.add(game, &record),
                 Event::Warning(warning) => found.warnings.push(warning),
-                _ => {}
             }
             Ok(())
         });

@@ -339,7 +339,6 @@ impl Recipe {
                     && (net.width, net.hidden) == (self.net.width, self.net.hidden)
             }
             Values::Network(network) => network.layers() == self.net.layers,
-            _ => false,
         };
         let (old, new) = (&weights.shape, self.shape());
         let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));

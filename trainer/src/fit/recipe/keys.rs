@@ -20,7 +20,6 @@ const SPELLINGS: [(&str, &str); 7] = [
 
 /// A key to which two recipes give different values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Difference {
     /// Such as `fit.epochs`.
     pub key: String,

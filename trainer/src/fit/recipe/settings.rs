@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// The kind of evaluation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Kind {
     /// One number for each pattern configuration and stage.
     #[default]
