@@ -49,8 +49,10 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
     progress: &mut Progress<G>,
 ) -> Analysis<G> {
     let mut last = first;
+    // Whether the search of all moves was exact. A later one, that leaves some out, proves only its own move's score.
+    let mut is_proven = last.moves[0].exact;
     if last.depth > 0 {
-        progress.report(|| analysis(root, &last, limits));
+        progress.report(|| analysis(root, &last, is_proven, limits));
     }
     let mut ranked: Vec<RootMove<M>> = Vec::new();
     'deepening: while !last.moves.iter().all(|known| known.exact)
@@ -79,18 +81,20 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
                 }
             }
         }
+        is_proven = ranked[0].exact;
         // Pruning can make a later move come out better than an earlier one.
         ranked.sort_by_key(|found| -found.score);
         std::mem::swap(&mut last.moves, &mut ranked);
         last.depth = depth;
-        progress.report(|| analysis(root, &last, limits));
+        progress.report(|| analysis(root, &last, is_proven, limits));
     }
-    analysis(root, &last, limits)
+    analysis(root, &last, is_proven, limits)
 }
 
 fn analysis<M: Copy, G: Copy>(
     root: &mut dyn Root<M, G>,
     iteration: &Iteration<M>,
+    is_proven: bool,
     limits: &Limits,
 ) -> Analysis<G> {
     let scored = if iteration.depth == 0 {
@@ -102,9 +106,11 @@ fn analysis<M: Copy, G: Copy>(
         .iter()
         .map(|&root_move| root.variation(root_move, iteration.depth))
         .collect();
+    let found = Analysis::of(variations, limits.multi_pv);
     Analysis {
         depth: iteration.depth,
         nodes: root.nodes(),
-        ..Analysis::of(variations, limits.multi_pv)
+        exact: found.exact && is_proven,
+        ..found
     }
 }

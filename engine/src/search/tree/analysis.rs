@@ -79,7 +79,7 @@ impl Tree {
         variations[1..].sort_by(|one, other| other.score.total_cmp(&one.score));
         let mut analysis = Analysis::of(variations, limits.multi_pv);
         // That the best move so far loses does not prove that all do.
-        analysis.exact &= nodes[0].is_proven();
+        analysis.exact &= nodes[0].minimax() == 1.0 - nodes[best].minimax();
         Analysis {
             depth,
             nodes: game.counter().nodes,

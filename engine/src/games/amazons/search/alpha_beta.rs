@@ -156,27 +156,28 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         crate::mix(board.hash(), self.beam as u64)
     }
 
-    /// Searches the root's likely moves from the last on, for the sake of the table alone, until it is stopped.
+    /// Searches the root's likely moves from the last on, for the sake of the table alone, until it is stopped or
+    /// finds a win.
     pub(super) fn help(mut self, number: usize) {
         let mut moves = self.ranked(self.root, i32::MAX).0;
         let count = moves.len();
         for depth in 1..=self.root.empty.len() as u8 {
-            let (mut best, mut leader) = (-WON, 0);
-            for index in std::iter::once(0).chain(
-                (1..count)
-                    .rev()
-                    .map(|index| 1 + (index - 1 + number) % (count - 1)),
-            ) {
+            let mut best = -WON;
+            let mut leader = 0;
+            let others = (1..count)
+                .rev()
+                .map(|index| 1 + (index - 1 + number) % (count - 1));
+            for index in std::iter::once(0).chain(others) {
                 let ceiling = if index == 0 { WON } else { best + 1 };
                 let score = -self.node(self.root.after(moves[index].1), depth, -ceiling, -best);
-                if self.judge.counter.stopped {
+                // No window lies above a win.
+                if self.judge.counter.stopped || score == WON {
                     return;
                 }
-                (best, leader) = if score > best {
-                    (score, index)
-                } else {
-                    (best, leader)
-                };
+                if score > best {
+                    best = score;
+                    leader = index;
+                }
             }
             moves[..=leader].rotate_right(1);
         }
@@ -215,6 +216,8 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
 
     /// The score if it is inside the window, and otherwise a bound beyond it. Only a proof gives `WON` or its negative.
     fn node(&mut self, board: Board<S>, depth: u8, alpha: i32, beta: i32) -> i32 {
+        // In any other window, a cut-off after one losing move would pass for a proof.
+        debug_assert!(-WON <= alpha && alpha < beta && beta <= WON);
         if !board.can_move() {
             return -WON;
         }
@@ -269,13 +272,19 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
         for is_late in [false, true] {
             let mut moves: Vec<(i32, Steps)> = early.iter().map(|&steps| (0, steps)).collect();
             if is_late {
-                (moves, is_whole) = self.ranked(board, if depth == 1 { beta } else { WON });
+                let enough = match depth {
+                    // The move that ends the list might be one that is left out.
+                    _ if !excluded.is_empty() => i32::MAX,
+                    1 => beta,
+                    _ => WON,
+                };
+                (moves, is_whole) = self.ranked(board, enough);
                 moves.retain(|ranked| !early.contains(&ranked.1) && is_allowed(ranked.1));
             }
-            for (glance, steps) in moves {
+            for (static_value, steps) in moves {
                 let next = board.after(steps);
                 let mut score = match (depth, is_late) {
-                    (1, true) => glance,
+                    (1, true) => static_value,
                     (1, false) => self.judge.after(board, steps),
                     _ if best == -WON => -self.node(next, depth - 1, -beta, -alpha),
                     _ => -self.node(next, depth - 1, -alpha - 1, -alpha),
@@ -296,13 +305,10 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
                 }
             }
         }
-        (
-            if best == -WON && !is_whole {
-                1 - WON
-            } else {
-                best
-            },
-            best_move,
-        )
+        // A move outside the beam might have saved the game.
+        if !is_whole {
+            best = best.max(1 - WON);
+        }
+        (best, best_move)
     }
 }

@@ -1,6 +1,11 @@
+use super::alpha_beta::BeamSearch;
+use super::judge::Judge;
 use crate::eval::tests::random_positions;
 use crate::games::amazons::board::Squares;
 use crate::games::amazons::*;
+use crate::search::progress::Progress;
+use crate::search::time::{NodeCounter, TimeManager};
+use crate::search::transposition::TranspositionTable;
 use crate::*;
 use std::collections::HashMap;
 
@@ -110,6 +115,37 @@ fn check_proofs(weights: &Weights, threads: usize) {
         }
     }
     assert!(proofs_by_uct > 75, "{proofs_by_uct}");
+}
+
+/// With threads, how far a helper gets is luck. Here it runs to its end before the search begins.
+#[test]
+fn a_helper_leaves_only_true_proofs_in_the_table() {
+    let game = Amazons::default();
+    let evaluator = game.evaluator(&hand_weights()).unwrap();
+    let mut random = Random::new(4, 0);
+    let mut known = HashMap::new();
+    let limits = Limits {
+        multi_pv: 4,
+        ..Limits::default()
+    };
+    for number in 0..200 {
+        let position = patch(&mut random, 6 + number % 4, [2, 1 + number % 2], "");
+        if game.result(&position).is_some() {
+            continue;
+        }
+        let table = TranspositionTable::new(1).unwrap();
+        let counter = NodeCounter::new(TimeManager::new(&limits, 1));
+        let mut judge = Judge::<u64>::new(&evaluator.0, counter);
+        let board = position.board.cast();
+        BeamSearch::new(board, &mut judge, &table, 12).help(number % 3);
+        let search = BeamSearch::new(board, &mut judge, &table, 12);
+        for variation in search.think(&limits, &mut Progress::silent()).variations {
+            let is_win = !wins(&game.play(&position, variation.played).unwrap(), &mut known);
+            let case = format!("{} {:?}", game.board_text(&position), variation);
+            assert!(variation.exact, "{}", case);
+            assert_eq!(variation.score > 0.0, is_win, "{case}");
+        }
+    }
 }
 
 fn longest(position: &Position, known: &mut HashMap<Position, usize>) -> usize {
