@@ -4,7 +4,7 @@
 //! use evalsmith_engine::{Evaluator, Game, reversi::Reversi};
 //! use evalsmith_models::Model;
 //!
-//! let evaluator = Model::open("reversi-tables")?.evaluator(&Reversi)?;
+//! let evaluator = Model::shipped("reversi-tables")?.evaluator(&Reversi)?;
 //! // The game starts about level.
 //! assert!(evaluator.evaluate(&Reversi.start()).abs() < 4.0);
 //! # Ok::<(), evalsmith_engine::Error>(())
@@ -15,5 +15,5 @@ mod shipped;
 mod stored;
 
 pub use files::*;
-pub use shipped::{default_model, shipped_models, shipped_recipes};
+pub use shipped::{Named, SHIPPED_PREFIX, default_model, shipped_models, shipped_recipes};
 pub use stored::*;

@@ -1,12 +1,15 @@
 //! The models and recipes inside the program.
 
+mod names;
+
+pub use names::{Named, SHIPPED_PREFIX};
+
 use evalsmith_engine::{Game, Variant};
-use std::borrow::Cow;
 
 // `MODELS` and `RECIPES`, by name in the order of the alphabet, with the hand-set models last.
 include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
-/// The names that [`Model::open`](crate::Model::open) knows.
+/// The names that [`Model::shipped`](crate::Model::shipped) knows.
 pub fn shipped_models() -> Vec<&'static str> {
     MODELS.iter().map(|model| model.0).collect()
 }
@@ -27,11 +30,11 @@ pub fn default_model<G: Game>(game: &G) -> Option<&'static str> {
         .copied()
 }
 
-pub(crate) fn model_file(name: &str) -> Option<Cow<'static, [u8]>> {
+pub(crate) fn model_file(name: &str) -> Option<&'static [u8]> {
     MODELS
         .iter()
         .find(|model| model.0 == name)
-        .map(|model| Cow::Borrowed(model.1))
+        .map(|model| model.1)
 }
 
 /// The name and text of each shipped recipe. The first line of a text is a comment that sums it up.
