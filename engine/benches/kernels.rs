@@ -56,26 +56,15 @@ fn random_net() -> Result<Weights, Error> {
         Shape::new(&patterns, &["parity", "mobility"], 1),
         Random::new(2, 0),
     );
-    let mut number = |_| random.below(9) as i8 - 4;
-    let stage = NetStage {
-        sum_bias: vec![0; 64],
-        hidden_weights: (0..64 * 32).map(&mut number).map(i16::from).collect(),
-        hidden_bias: vec![0; 32],
-        output_weights: vec![1; 32],
-        output_bias: 0,
-    };
-    let rows = (0..Reversi.features(&shape)?.rows() * 64)
-        .map(number)
-        .collect();
-    Ok(Weights::new(
-        shape,
-        Values::Net(Net {
-            width: 64,
-            hidden: 32,
-            rows,
-            stages: vec![stage],
-        }),
-    ))
+    let architecture = network::Architecture::classic(64, 32, 32)?;
+    let dimensions = network::Dimensions::classic(Reversi.features(&shape)?.rows(), 1);
+    let plan = architecture.plan(dimensions)?;
+    let tensors = plan.tensors.iter().filter_map(|spec| {
+        let numbers = (0..plan.size_of(spec)).map(|_| Some(random.below(9) as i32 - 4));
+        network::Numbers::collect(spec.bits, numbers)
+    });
+    let network = Network::new(architecture, dimensions, tensors.collect())?;
+    Ok(Weights::new(shape, Values::Net(network)))
 }
 
 fn measure() -> Result<(), Error> {

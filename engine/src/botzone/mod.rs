@@ -113,10 +113,12 @@ impl Bot {
         mut line: Line<G>,
         began: Instant,
     ) -> Result<(Line<G>, String), Error> {
-        let mut limits = self.limits.clone();
-        limits.move_time = limits
-            .move_time
-            .map(|time| time.saturating_sub(began.elapsed()));
+        let time_left = |time: Duration| time.saturating_sub(began.elapsed());
+        let limits = Limits {
+            move_time: self.limits.move_time.map(time_left),
+            hurry_forced_moves: true,
+            ..self.limits.clone()
+        };
         let searching = Instant::now();
         let analysis = searcher.search(line.end(), &limits);
         if !analysis.best.is_some_and(|best| line.push(game, best)) {

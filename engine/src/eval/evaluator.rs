@@ -2,7 +2,7 @@
 
 use super::network::Moment;
 use super::scorer::Scorer;
-use crate::{Error, Evaluator, Extracted, Features, Game, Net, Scale, Weights};
+use crate::{Error, Evaluator, Extracted, Features, Game, Scale, Weights};
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -30,8 +30,8 @@ struct Unpacked<G: Game> {
     game: G,
     features: G::Features,
     scorer: Scorer,
-    /// The largest estimate, in [`Net::OUTPUT_STEPS`].
-    most: i32,
+    /// The largest estimate, in [`Weights::SCORE_STEPS`].
+    limit: i32,
     parameters: Vec<(String, f64)>,
 }
 
@@ -42,17 +42,17 @@ impl<G: Game> ModelEvaluator<G> {
         let scorer = Scorer::new(weights, features.rows(), features.move_rows())?;
         // An estimate stays below the best result: by a whole point on the scale of odds.
         let gap = if game.scale() == Scale::Odds {
-            Net::OUTPUT_STEPS
+            Weights::SCORE_STEPS
         } else {
             1
         };
-        let most = (game.max_score() * Net::OUTPUT_STEPS - gap).max(0);
+        let limit = (game.max_score() * Weights::SCORE_STEPS - gap).max(0);
         let parameters = weights.parameters.clone();
         Ok(ModelEvaluator(Arc::new(Unpacked {
             game: game.clone(),
             features,
             scorer,
-            most,
+            limit,
             parameters,
         })))
     }
@@ -62,14 +62,14 @@ impl<G: Game> ModelEvaluator<G> {
         let Unpacked {
             ref features,
             ref scorer,
-            most,
+            limit,
             ..
         } = *self.0;
         let mut extracted = EXTRACTED.take();
         features.extract(std::slice::from_ref(position), &mut extracted);
         let score = scorer.score(self.moment(position), &extracted);
         EXTRACTED.set(extracted);
-        score.clamp(-most, most) as f32 / Net::OUTPUT_STEPS as f32
+        score.clamp(-limit, limit) as f32 / Weights::SCORE_STEPS as f32
     }
 
     fn moment(&self, position: &G::Position) -> Moment {

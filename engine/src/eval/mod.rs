@@ -3,6 +3,7 @@
 mod evaluator;
 pub(crate) mod features;
 pub mod network;
+mod overflow; // not bundled
 pub(crate) mod pruning;
 pub(crate) mod scorer;
 pub(crate) mod sections;
@@ -12,6 +13,8 @@ pub(crate) mod weights;
 
 pub use self::evaluator::ModelEvaluator;
 pub use self::features::{Decision, Extracted, Features};
-pub use self::network::{Net, NetStage, Network};
+pub use self::network::Network;
+pub use self::overflow::check_sums; // not bundled
 pub use self::pruning::ErrorModel;
+pub use self::sections::Reader as SectionReader;
 pub use self::weights::{Shape, Tables, Values, Weights};

@@ -1,7 +1,7 @@
 //! From one position's features to its score and its policy, whatever the game.
 
 use super::network::{FEATURE_ONE, Inference, Moment, NetKernel, Policy, fixed_value};
-use crate::{Error, Extracted, Net, Tables, Values, Weights};
+use crate::{Error, Extracted, Tables, Values, Weights};
 
 pub(crate) struct Scorer {
     by_row: ByRow,
@@ -28,7 +28,10 @@ impl Scorer {
         weights.check_moves(move_rows)?;
         let by_row = match weights.values {
             Values::Tables(ref tables) => ByRow::Tables(tables.clone()),
-            ref net => ByRow::Net(net.inference(&(0..rows as u32).collect::<Vec<_>>())?),
+            Values::Net(ref network) => {
+                let row_of: Vec<u32> = (0..rows as u32).collect();
+                ByRow::Net(Inference::new(network, &row_of))
+            }
         };
         Ok(Scorer {
             by_row,
@@ -36,7 +39,7 @@ impl Scorer {
         })
     }
 
-    /// The score, in [`Net::OUTPUT_STEPS`].
+    /// The score, in [`Weights::SCORE_STEPS`].
     pub(crate) fn score(&self, moment: Moment, features: &Extracted) -> i32 {
         match self.by_row {
             ByRow::Tables(ref tables) => {
@@ -50,7 +53,7 @@ impl Scorer {
                         .map(|(weight, &value)| weight * i64::from(fixed_value(value)))
                         .sum()
                 };
-                (sum * i64::from(Net::OUTPUT_STEPS >> tables.steps.ilog2())
+                (sum * i64::from(Weights::SCORE_STEPS >> tables.steps.ilog2())
                     / i64::from(FEATURE_ONE)) as i32
             }
             ByRow::Net(ref net) => with_cpu!(cpu => if all_count_once(features) {

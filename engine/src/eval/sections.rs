@@ -1,7 +1,7 @@
 //! Weights as named byte strings, for model files and bundled bots alike. See docs/stored-files.md.
 
-use super::network::{Architecture, Dimensions, Layer, Network, Numbers, TensorSpec};
-use crate::{Error, ErrorModel, Net, NetStage, Shape, Tables, Values, Weights};
+use super::network::{Architecture, CLASSIC_MARK, Dimensions, Layer, Network, Numbers, TensorSpec};
+use crate::{Error, ErrorModel, Shape, Tables, Values, Weights};
 use std::convert::TryFrom;
 
 impl Weights {
@@ -12,11 +12,7 @@ impl Weights {
             Values::Tables(ref tables) => {
                 sections.push(("tables".to_string(), write_tables(tables)))
             }
-            Values::Net(ref net) => sections.push(("net".to_string(), write_net(net))),
-            Values::Network(ref network) if network.architecture().is_classic() => {
-                sections.push(("net".to_string(), write_net(&network.to_net())))
-            }
-            Values::Network(ref network) => sections.extend(write_network(network)),
+            Values::Net(ref network) => sections.extend(write_network(network)),
         }
         if let Some(ref model) = self.pruning {
             sections.push((
@@ -41,22 +37,25 @@ impl Weights {
 
     /// Undoes [`Weights::to_sections`]. Sections with other names are passed over.
     pub fn from_sections(sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
-        let shape = read(sections, "shape", read_shape)?
-            .ok_or_else(|| Error::new("there is no shape section"))?;
         let values = match (
             read(sections, "tables", read_tables)?,
-            read(sections, "net", read_net)?,
             read_network(sections)?,
         ) {
-            (Some(tables), None, None) => Values::Tables(tables),
-            (None, Some(net), None) => Values::Net(net),
-            (None, None, Some(network)) => Values::Network(network),
+            (Some(tables), None) => Values::Tables(tables),
+            (None, Some(network)) => Values::Net(network),
             _ => {
                 return Err(Error::new(
                     "there must be one section of tables or one of a net",
                 ));
             }
         };
+        Weights::around(values, sections)
+    }
+
+    /// These values, with all else that the sections hold.
+    pub fn around(values: Values, sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
+        let shape = read(sections, "shape", read_shape)?
+            .ok_or_else(|| Error::new("there is no shape section"))?;
         Ok(Weights {
             shape,
             values,
@@ -135,11 +134,13 @@ macro_rules! integers {
 
 integers!(i8 i16 i32);
 
-pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
+/// Reads the integers of a section. It holds the bytes that are left.
+pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// The next integer, unless it is missing or does not fit.
     #[inline]
-    pub(crate) fn number<T: TryFrom<i32>>(&mut self) -> Option<T> {
+    pub fn number<T: TryFrom<i32>>(&mut self) -> Option<T> {
         let mut zigzag = 0u32;
         for place in 0..5 {
             let (&byte, rest) = self.0.split_first()?;
@@ -176,8 +177,8 @@ impl<'a> Reader<'a> {
         while index < count {
             // Nearly all weights take one byte.
             let (bytes, mut run) = (self.0, 0);
-            let most = bytes.len().min(count - index);
-            while run + BLOCK <= most && T::read_block(&bytes[run..], &mut numbers[index + run..]) {
+            let room = bytes.len().min(count - index);
+            while run + BLOCK <= room && T::read_block(&bytes[run..], &mut numbers[index + run..]) {
                 run += BLOCK;
             }
             (self.0, index) = (&bytes[run..], index + run);
@@ -188,6 +189,15 @@ impl<'a> Reader<'a> {
             }
         }
         Some(list)
+    }
+
+    /// A list of integers of 8, 16 or 32 bits.
+    pub fn numbers(&mut self, bits: u32) -> Option<Numbers> {
+        match bits {
+            8 => self.list().map(Numbers::I8),
+            16 => self.list().map(Numbers::I16),
+            _ => self.list().map(Numbers::I32),
+        }
     }
 
     /// A short list: of stages, patterns or terms.
@@ -254,40 +264,6 @@ fn read_tables(reader: &mut Reader) -> Option<Tables> {
     Some(Tables { steps, stages })
 }
 
-fn write_net(net: &Net) -> Vec<u8> {
-    let mut out = Vec::new();
-    put(&mut out, net.width as i32);
-    put(&mut out, net.hidden as i32);
-    put_list(&mut out, &net.rows);
-    put(&mut out, net.stages.len() as i32);
-    for stage in &net.stages {
-        put_list(&mut out, &stage.sum_bias);
-        put_list(&mut out, &stage.hidden_weights);
-        put_list(&mut out, &stage.hidden_bias);
-        put_list(&mut out, &stage.output_weights);
-        put(&mut out, stage.output_bias);
-    }
-    out
-}
-
-fn read_net(reader: &mut Reader) -> Option<Net> {
-    let stage = |reader: &mut Reader| {
-        Some(NetStage {
-            sum_bias: reader.list()?,
-            hidden_weights: reader.list()?,
-            hidden_bias: reader.list()?,
-            output_weights: reader.list()?,
-            output_bias: reader.number()?,
-        })
-    };
-    Some(Net {
-        width: reader.number()?,
-        hidden: reader.number()?,
-        rows: reader.list()?,
-        stages: reader.several(stage)?,
-    })
-}
-
 /// The layers in one section, and each tensor in a section of its name.
 fn write_network(network: &Network) -> Vec<(String, Vec<u8>)> {
     let Dimensions {
@@ -313,8 +289,11 @@ fn write_network(network: &Network) -> Vec<(String, Vec<u8>)> {
     let mut sections = vec![("layers".to_string(), header)];
     for (spec, numbers) in network.plan().tensors.iter().zip(network.tensors()) {
         let mut out = Vec::new();
-        put(&mut out, numbers.iter().len() as i32);
-        numbers.iter().for_each(|number| put(&mut out, number));
+        match *numbers {
+            Numbers::I8(ref list) => put_list(&mut out, list),
+            Numbers::I16(ref list) => put_list(&mut out, list),
+            Numbers::I32(ref list) => put_list(&mut out, list),
+        }
         sections.push((spec.name.clone(), out));
     }
     sections
@@ -334,12 +313,14 @@ fn read_network(sections: &[(String, Vec<u8>)]) -> Result<Option<Network>, Error
     let Some((dimensions, quantisation_scale, layers)) = header else {
         return Ok(None);
     };
-    let architecture = Architecture::new(Layer::parse_all(&layers)?, quantisation_scale);
+    let layers = Layer::parse_all(&layers)?;
+    let architecture = if sections.iter().any(|section| section.0 == CLASSIC_MARK) {
+        Architecture::classic_of(&layers)?
+    } else {
+        Architecture::new(layers, quantisation_scale)
+    };
     let tensor = |spec: &TensorSpec| {
-        let numbers = |reader: &mut Reader| {
-            Numbers::collect(spec.bits, (0..reader.count()?).map(|_| reader.number()))
-        };
-        read(sections, &spec.name, numbers)?
+        read(sections, &spec.name, |reader| reader.numbers(spec.bits))?
             .ok_or_else(|| Error::new(format!("there is no tensor {}", spec.name)))
     };
     let tensors = architecture

@@ -1,7 +1,7 @@
 //! Made-up weights, and the arithmetic of docs/exports.md, for the tests of every game.
 
 use super::network::tests::{ARCHITECTURES, by_definition, random_network};
-use super::network::{Dimensions, Moment};
+use super::network::{Architecture, Dimensions, Moment, Numbers};
 use crate::*;
 
 pub(crate) fn random_tables<G: Game>(game: &G, shape: Shape, seed: u64) -> Weights {
@@ -12,35 +12,19 @@ pub(crate) fn random_tables<G: Game>(game: &G, shape: Shape, seed: u64) -> Weigh
     Weights::new(shape, Values::Tables(Tables { steps: 16, stages }))
 }
 
+/// A classic net.
 pub(crate) fn random_net<G: Game>(game: &G, shape: Shape, width: usize, hidden: usize) -> Weights {
     let mut random = Random::new(width as u64, hidden as u64);
-    let mut numbers = |count: usize, most: i32| -> Vec<i32> {
-        (0..count)
-            .map(|_| random.below(2 * most as usize + 1) as i32 - most)
-            .collect()
-    };
-    let rows = numbers(game.features(&shape).unwrap().rows() * width, 20)
-        .iter()
-        .map(|&number| number as i8)
-        .collect();
-    let narrow = |numbers: Vec<i32>| numbers.iter().map(|&number| number as i16).collect();
-    let stage = |_| NetStage {
-        sum_bias: narrow(numbers(width, 50)),
-        hidden_weights: narrow(numbers(width * hidden, 2000)),
-        hidden_bias: numbers(hidden, 50_000),
-        output_weights: numbers(hidden, 5000),
-        output_bias: 77,
-    };
-    let stages = (0..shape.stages).map(stage).collect();
-    Weights::new(
-        shape,
-        Values::Net(Net {
-            width,
-            hidden,
-            rows,
-            stages,
-        }),
-    )
+    let architecture = Architecture::classic(width, hidden, 32).unwrap();
+    let dimensions = Dimensions::classic(game.features(&shape).unwrap().rows(), shape.stages);
+    let plan = architecture.plan(dimensions).unwrap();
+    let sizes = [20, 50, 2000, 50_000, 5000, 77];
+    let tensors = plan.tensors.iter().zip(sizes).map(|(spec, size)| {
+        let number = |_| Some(random.below(2 * size + 1) as i32 - size as i32);
+        Numbers::collect(spec.bits, (0..plan.size_of(spec)).map(number)).unwrap()
+    });
+    let network = Network::new(architecture, dimensions, tensors.collect()).unwrap();
+    Weights::new(shape, Values::Net(network))
 }
 
 /// The score from the trainer's features, before its limit, in 128ths.
@@ -68,24 +52,7 @@ pub(crate) fn slow_score<G: Game>(
         Values::Tables(tables) => {
             sum(&|row| tables.stages[stage][row].into()) * 128 / i64::from(tables.steps) / 1024
         }
-        Values::Net(net) => {
-            let layers = &net.stages[stage];
-            let input = |lane: usize| {
-                ((sum(&|row| net.rows[row * net.width + lane].into()) + 512) >> 10)
-                    + i64::from(layers.sum_bias[lane])
-            };
-            let inputs: Vec<i64> = (0..net.width).map(|lane| input(lane).max(0)).collect();
-            let unit = |unit: usize| {
-                let weighted = inputs
-                    .iter()
-                    .zip(layers.hidden_weights[unit..].iter().step_by(net.hidden))
-                    .map(|(input, &weight)| input * i64::from(weight));
-                ((weighted.sum::<i64>() + i64::from(layers.hidden_bias[unit])).max(0) >> 8)
-                    * i64::from(layers.output_weights[unit])
-            };
-            ((0..net.hidden).map(unit).sum::<i64>() >> 16) + i64::from(layers.output_bias)
-        }
-        Values::Network(network) => {
+        Values::Net(network) => {
             let moment = Moment {
                 stage,
                 ply: game.ply(position),
@@ -150,7 +117,7 @@ fn random_layers<G: Game>(game: &G, shape: &Shape, layers: &[&str]) -> Weights {
     };
     Weights::new(
         shape.clone(),
-        Values::Network(random_network(layers, dimensions, 0.5)),
+        Values::Net(random_network(layers, dimensions, 0.5)),
     )
 }
 
@@ -173,11 +140,7 @@ fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
             game.evaluator(&weights).unwrap(),
             ModelEvaluator::new(game, &weights).unwrap(),
         );
-        let as_layers = weights
-            .values
-            .network()
-            .map(|network| Values::Network(network.into_owned()));
-        let as_layers = Weights::new(shape.clone(), as_layers.unwrap_or(weights.values.clone()));
+        assert_eq!(check_sums(game, &weights), Ok(()));
         for position in random_positions(game, 2, 2) {
             let score = general.evaluate(&position);
             assert_eq!(
@@ -189,7 +152,7 @@ fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
             if score.abs() < 63.0 && game.result(&position).is_none() {
                 assert_eq!(
                     (score * 128.0) as i64,
-                    slow_score(game, &as_layers, &features, &position)
+                    slow_score(game, &weights, &features, &position)
                 );
             }
         }
@@ -253,10 +216,10 @@ fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
                 extracted.in_regions(0).collect::<Vec<_>>(),
             );
             let logit = |rows: &[u32]| match weights.values {
-                Values::Network(ref network) => {
+                Values::Net(ref network) => {
                     by_definition(network, moment, &seen, rows).1 as f32 / 128.0
                 }
-                _ => rows.iter().sum::<u32>() as f32 / 128.0,
+                Values::Tables(_) => rows.iter().sum::<u32>() as f32 / 128.0,
             };
             let expected: Vec<_> = features
                 .choices(&position)
@@ -276,7 +239,7 @@ fn a_missing_or_misfit_tensor_is_named() {
     let weights = random_layers(
         &reversi::Reversi,
         &Shape::new(&["a1"], &[], 2),
-        ARCHITECTURES[1],
+        ARCHITECTURES[3],
     );
     let mut sections = weights.to_sections();
     sections[4].1 = sections[3].1.clone();
@@ -289,5 +252,92 @@ fn a_missing_or_misfit_tensor_is_named() {
     assert_eq!(
         Weights::from_sections(&sections).unwrap_err().to_string(),
         "there is no tensor multiplier2_weights"
+    );
+}
+
+/// The weights with each named tensor filled with one number.
+fn filled(weights: &Weights, fills: &[(&str, i32)]) -> Weights {
+    let network = weights.values.network().unwrap();
+    let plan = network.plan();
+    let mut tensors = network.tensors().to_vec();
+    for &(name, number) in fills {
+        let tensor = plan
+            .tensors
+            .iter()
+            .position(|spec| spec.name == name)
+            .unwrap();
+        let numbers = tensors[tensor].iter().map(|_| Some(number));
+        tensors[tensor] = Numbers::collect(plan.tensors[tensor].bits, numbers).unwrap();
+    }
+    let network = Network::new(network.architecture().clone(), plan.dimensions, tensors);
+    Weights::new(weights.shape.clone(), Values::Net(network.unwrap()))
+}
+
+fn assert_blamed<G: Game>(game: &G, weights: &Weights, array: &str) {
+    let error = check_sums(game, weights).unwrap_err().to_string();
+    let start = format!("the array {array} is too large");
+    assert!(error.starts_with(&start), "{}", error);
+}
+
+#[test]
+fn every_sum_of_a_net_that_overflows_is_refused_by_its_array() {
+    let game = gomoku::Gomoku::default();
+    let shape = Shape::new(&[], &["points", "stones", "threats", "regions"], 1);
+    let layers = [
+        "embeddings 32",
+        "relu",
+        "pooled 32",
+        "skip",
+        "policy 16",
+        "dense 16 by ply",
+        "relu",
+        "value",
+    ];
+    let weights = random_layers(&game, &shape, &layers);
+    assert_eq!(check_sums(&game, &weights), Ok(()));
+    let short = i32::from(i16::MAX);
+    let large_inputs = ("embeddings1_bias", 4000);
+    // The last of each list is the one to blame.
+    for fills in [
+        &[("embeddings1_weights", 127)][..],
+        &[("embeddings1_weights", -128)],
+        &[("embeddings1_bias", short)],
+        &[("pooled3_weights", 127)],
+        &[large_inputs, ("skip4_weights", short)],
+        &[large_inputs, ("policy5_weights", short)],
+        &[("policy5_bias", 1 << 28), ("policy5_moves", short)],
+        &[large_inputs, ("dense6_weights", -short)],
+        &[("dense6_bias", i32::MAX)],
+        &[("dense6_bias", 1 << 28), ("value8_weights", short)],
+        &[("value8_bias", i32::MIN)],
+    ] {
+        assert_blamed(&game, &filled(&weights, fills), fills[fills.len() - 1].0);
+    }
+    let large_bias = filled(&weights, &[("value8_bias", 1 << 30)]);
+    assert_eq!(check_sums(&game, &large_bias), Ok(()));
+
+    let classic = random_net(&game, shape, 32, 16);
+    for fills in [
+        &[("sum_bias", short)][..],
+        &[("sum_bias", 4000), ("hidden_weights", short)],
+        &[("hidden_bias", 1 << 30), ("output_weights", i32::MAX)],
+        &[("output_bias", i32::MAX)],
+    ] {
+        assert_blamed(&game, &filled(&classic, fills), fills[fills.len() - 1].0);
+    }
+}
+
+#[test]
+fn tables_whose_sum_overflows_are_refused() {
+    let game = gomoku::Gomoku::new(20, gomoku::Rule::Freestyle).unwrap();
+    let shape = Shape::new(&[], &["points", "stones"], 1);
+    let tables = Tables {
+        steps: 1,
+        stages: vec![vec![i16::MAX; game.features(&shape).unwrap().rows()]],
+    };
+    assert_blamed(
+        &game,
+        &Weights::new(shape, Values::Tables(tables)),
+        "weights",
     );
 }

@@ -1,8 +1,7 @@
 //! Fitted numbers, as the trainer makes them and an evaluator takes them.
 
-use super::network::{Inference, Net, Network};
+use super::network::Network;
 use crate::{Error, ErrorModel};
-use std::borrow::Cow;
 
 /// Which features a model has. The game gives the names their meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,39 +64,16 @@ pub struct Tables {
 pub enum Values {
     /// Pattern tables.
     Tables(Tables),
-    /// The net of a recipe with `width` and `hidden`.
-    Net(Net),
-    /// The net of a recipe with `layers`.
-    Network(Network),
+    /// A net.
+    Net(Network),
 }
 
 impl Values {
-    /// Either kind of net as layers and tensors.
-    pub fn network(&self) -> Result<Cow<'_, Network>, Error> {
+    /// The net, unless these are tables.
+    pub fn network(&self) -> Result<&Network, Error> {
         match *self {
             Values::Tables(_) => Err(Error::new("the model is tables, not a net")),
-            Values::Net(ref net) => Network::of_net(net).map(Cow::Owned),
-            Values::Network(ref network) => Ok(Cow::Borrowed(network)),
-        }
-    }
-
-    /// Undoes [`Values::network`].
-    pub fn of_network(network: Network) -> Values {
-        if network.architecture().is_classic() {
-            Values::Net(network.to_net())
-        } else {
-            Values::Network(network)
-        }
-    }
-
-    /// Either kind of net, laid out for play. `row_of` gives the row of each of the game's slots.
-    pub(crate) fn inference(&self, row_of: &[u32]) -> Result<Inference, Error> {
-        match *self {
-            // A bot that is restarted for every move would notice a copy of the embeddings.
-            Values::Net(ref net) => Ok(Inference::of_net(net, row_of)),
-            _ => self
-                .network()
-                .map(|network| Inference::new(&network, row_of)),
+            Values::Net(ref network) => Ok(network),
         }
     }
 }
@@ -118,6 +94,8 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// One point of score, in the integers that an evaluation gives.
+    pub const SCORE_STEPS: i32 = 128;
     /// The quantisation scale of [`Weights::ordering`]: the weight that is one logit.
     pub const ORDERING_STEPS: i32 = 128;
 
@@ -136,7 +114,7 @@ impl Weights {
     pub fn kind(&self) -> &'static str {
         match self.values {
             Values::Tables(_) => "tables",
-            Values::Net(_) | Values::Network(_) => "net",
+            Values::Net(_) => "net",
         }
     }
 
@@ -155,11 +133,7 @@ impl Weights {
                 tables.stages.len() == stages
                     && tables.stages.iter().all(|stage| stage.len() == rows)
             }
-            Values::Net(ref net) => {
-                Net::check_sizes(net.width, net.hidden)?;
-                net.fits(rows, stages)
-            }
-            Values::Network(ref network) => {
+            Values::Net(ref network) => {
                 let dimensions = network.plan().dimensions;
                 dimensions.rows == rows && dimensions.stages == stages
             }
@@ -174,12 +148,13 @@ impl Weights {
 
     /// Checks that any weights for ordering, and any policy head, are for so many rows of moves.
     pub(crate) fn check_moves(&self, move_rows: usize) -> Result<(), Error> {
-        let of_head = match self.values {
-            Values::Network(ref network) if network.plan().has_policy() => {
-                Some(network.plan().dimensions.move_rows)
-            }
-            _ => None,
-        };
+        let of_head = self
+            .values
+            .network()
+            .ok()
+            .map(Network::plan)
+            .filter(|plan| plan.has_policy())
+            .map(|plan| plan.dimensions.move_rows);
         match self
             .ordering
             .iter()

@@ -28,11 +28,11 @@ impl Scale {
     /// Undoes [`Scale::expectation`].
     #[inline]
     pub fn score(self, expectation: f32) -> f32 {
-        let most = Scale::DECIDED as f32;
+        let limit = Scale::DECIDED as f32;
         match self {
             Scale::Margin => expectation,
             Scale::Odds => (Scale::POINTS_PER_LOGIT * (expectation / (1.0 - expectation)).ln())
-                .clamp(-most, most),
+                .clamp(-limit, limit),
         }
     }
 

@@ -1,7 +1,7 @@
 //! An opening book: the backed-up scores of positions, and a search that plays from it while it can.
 
 use super::progress::Progress;
-use crate::{Analysis, Game, Limits, Net, Random, Searcher, Variation};
+use crate::{Analysis, Game, Limits, Random, Searcher, Variation, Weights};
 use std::sync::Arc;
 
 const ENTRY: usize = 11;
@@ -21,7 +21,7 @@ impl Book {
         let fixed = |(key, score, is_inner): (u64, f32, bool)| {
             (
                 key,
-                (score * Net::OUTPUT_STEPS as f32).round() as i16,
+                (score * Weights::SCORE_STEPS as f32).round() as i16,
                 is_inner,
             )
         };
@@ -72,7 +72,7 @@ impl Book {
             .entries
             .binary_search_by_key(&game.key(position), |entry| entry.0)
             .ok()?];
-        Some((f32::from(entry.1) / Net::OUTPUT_STEPS as f32, entry.2))
+        Some((f32::from(entry.1) / Weights::SCORE_STEPS as f32, entry.2))
     }
 
     /// The book's moves in a position with their scores, best first; none once the game has left the book.

@@ -2,7 +2,7 @@
 
 use super::limits::Limits;
 use super::options::SearchOptions;
-use super::parameters::Parameter;
+use super::parameters::{Parameter, ParameterValues};
 use super::time::{NodeCounter, TimeManager};
 use crate::{Error, Evaluator, Game};
 
@@ -19,16 +19,16 @@ pub(super) struct Scoring<G: Game> {
 
 impl<G: Game> Scoring<G> {
     pub(super) fn new(game: &G, evaluator: &G::Evaluator) -> Scoring<G> {
-        let most = game.max_score().max(1) as f32;
+        let best = game.max_score().max(1) as f32;
         let mut point = 128.0;
-        while most * point > f32::from(i16::MAX) {
+        while best * point > f32::from(i16::MAX) {
             point /= 2.0;
         }
         Scoring {
             game: game.clone(),
             evaluator: evaluator.clone(),
             point,
-            won: (most * point) as i32,
+            won: (best * point) as i32,
         }
     }
 
@@ -39,12 +39,12 @@ impl<G: Game> Scoring<G> {
         if score.abs() < self.won {
             return score;
         }
-        let most = if self.game.result(position).is_some() {
+        let limit = if self.game.result(position).is_some() {
             self.won
         } else {
             self.won - 1
         };
-        score.clamp(-most, most)
+        score.clamp(-limit, limit)
     }
 
     #[inline]
@@ -82,22 +82,8 @@ impl<G: Game> Scoring<G> {
         &self,
         wanted: &[Parameter],
         options: &SearchOptions,
-    ) -> Result<Vec<f64>, Error> {
-        let values = Parameter::values(
-            &self.game,
-            self.evaluator
-                .search_parameters()
-                .iter()
-                .chain(&options.parameters),
-        )?;
-        let value = |wanted: &Parameter| {
-            let listed = self
-                .game
-                .parameters()
-                .iter()
-                .position(|listed| listed.name == wanted.name);
-            listed.map_or(wanted.default, |index| values[index])
-        };
-        Ok(wanted.iter().map(value).collect())
+    ) -> Result<ParameterValues, Error> {
+        let tuned = self.evaluator.search_parameters();
+        Ok(ParameterValues::new(&self.game, tuned, options)?.or_defaults(wanted))
     }
 }

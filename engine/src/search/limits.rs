@@ -22,9 +22,11 @@ pub struct Limits {
     /// Spend the time or nodes on a proof, as a search with no limit does, and not on a good move.
     pub solve: bool,
     /// How many of the best moves [`Analysis::variations`](crate::Analysis::variations) lists. With 1 or more, the
-    /// search also takes a moment to play out the ends of lines that it has not stored, and gives a forced move its
-    /// full time.
+    /// search also takes a moment to play out the ends of lines that it has not stored.
     pub multi_pv: usize,
+    /// Where time is the only limit, a forced move is played after a shallow search. That saves a player's time, but
+    /// leaves a score that is worth little.
+    pub hurry_forced_moves: bool,
     /// The time since any fixed moment, for a platform such as WebAssembly, where [`std::time::Instant`] panics.
     /// A search with no limit of time reads no clock at all.
     pub time_source: Option<fn() -> Duration>,
@@ -60,9 +62,12 @@ impl Limits {
         !self.solve && (self.move_time.is_some() || self.clock.is_some() || self.nodes.is_some())
     }
 
-    /// Whether a forced move is played after a glance. That saves time, but leaves a shallow score.
-    pub(crate) fn hurries_forced_moves(&self) -> bool {
-        self.is_budgeted() && self.depth.is_none() && self.nodes.is_none() && self.multi_pv == 0
+    /// Whether a forced move gets only a shallow search.
+    pub(crate) fn is_hurried(&self) -> bool {
+        self.hurry_forced_moves
+            && self.is_budgeted()
+            && self.depth.is_none()
+            && self.nodes.is_none()
     }
 
     /// Whether only a proof is wanted.

@@ -100,9 +100,9 @@ impl<G: Game> Mcts<G> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
         let selection = Selection {
-            exploration: values[0] as f32,
-            widening: values[1] as f32,
-            minimax: values[2] as f32,
+            exploration: values.get("exploration") as f32,
+            widening: values.get("widening") as f32,
+            minimax: values.get("minimax") as f32,
             judged: [0.0; 2],
             prior: [0.0; 2],
             progressive_bias: 0.0,
@@ -115,7 +115,7 @@ impl<G: Game> Mcts<G> {
                 Squash::new(scoring.won, scoring.point),
             )?,
             root: None,
-            switch: values[3],
+            switch: values.get("switch"),
             alpha_beta: AlphaBeta::new(
                 game,
                 evaluator,

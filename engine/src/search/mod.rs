@@ -8,7 +8,7 @@ mod generic;
 mod limits;
 mod mcts;
 mod options;
-mod parameters;
+pub(crate) mod parameters;
 pub(crate) mod progress;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Numbers that steer a search, and can be set or tuned by name.
 
-use crate::{Error, Game};
+use crate::{Error, Game, SearchOptions};
 
 /// One named number of a game's search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,5 +74,35 @@ impl Parameter {
             values[index] = value;
         }
         Ok(values)
+    }
+}
+
+/// The values that a search's parameters have been given.
+pub(crate) struct ParameterValues(Vec<(&'static str, f64)>);
+
+impl ParameterValues {
+    /// The game's defaults, then what was `tuned` for the model, and then the user's options.
+    pub(crate) fn new<G: Game>(
+        game: &G,
+        tuned: &[(String, f64)],
+        options: &SearchOptions,
+    ) -> Result<ParameterValues, Error> {
+        let values = Parameter::values(game, tuned.iter().chain(&options.parameters))?;
+        let names = game.parameters().iter().map(|parameter| parameter.name);
+        Ok(ParameterValues(names.zip(values).collect()))
+    }
+
+    /// With the defaults of these too, for any that the game does not list.
+    pub(crate) fn or_defaults(mut self, parameters: &[Parameter]) -> ParameterValues {
+        let defaults = parameters
+            .iter()
+            .map(|parameter| (parameter.name, parameter.default));
+        self.0.extend(defaults);
+        self
+    }
+
+    pub(crate) fn get(&self, name: &str) -> f64 {
+        let found = self.0.iter().find(|named| named.0 == name);
+        found.expect("a search reads only its own parameters").1
     }
 }

@@ -1,5 +1,5 @@
 //! The envelope of every stored file: a magic word, a version, and deflated frames under a running checksum.
-//! This is the only module that knows bincode. The byte layout is in docs/formats.md.
+//! This is the only module that knows bincode. The byte layout is in docs/stored-files.md.
 
 use evalsmith_engine::Error;
 use flate2::read::DeflateDecoder;
@@ -52,15 +52,12 @@ impl FileKind {
         KINDS.iter().find(|kind| kind.1 == magic).map(|kind| kind.0)
     }
 
-    /// The latest format version, which is read along with all earlier ones.
-    fn latest_version(self) -> u32 {
-        if matches!(
-            self,
-            FileKind::Model | FileKind::Dataset | FileKind::Checkpoint
-        ) {
-            2
-        } else {
-            1
+    /// The format version that is written. All earlier ones are read too.
+    fn version(self) -> u32 {
+        match self {
+            FileKind::Model | FileKind::Checkpoint => 3,
+            FileKind::Dataset => 2,
+            FileKind::Book => 1,
         }
     }
 
@@ -78,13 +75,8 @@ pub struct FrameWriter<W> {
 }
 
 impl<W: Write> FrameWriter<W> {
-    /// Writes the header of version 1.
+    /// Writes the header.
     pub fn new(out: W, kind: FileKind) -> io::Result<FrameWriter<W>> {
-        FrameWriter::with_version(out, kind, 1)
-    }
-
-    /// Writes the header. A file gets the earliest version that can hold it, so that older releases open all they can.
-    pub fn with_version(out: W, kind: FileKind, version: u32) -> io::Result<FrameWriter<W>> {
         let compression = match kind {
             FileKind::Model | FileKind::Book => Compression::default(),
             FileKind::Dataset => Compression::new(2),
@@ -96,7 +88,7 @@ impl<W: Write> FrameWriter<W> {
             checksum: Crc::new(),
             compression,
         };
-        writer.checked(&[KINDS[kind as usize].1, &version.to_le_bytes()])?;
+        writer.checked(&[KINDS[kind as usize].1, &kind.version().to_le_bytes()])?;
         Ok(writer)
     }
 
@@ -179,7 +171,7 @@ impl<R: Read> FrameReader<R> {
         }
         reader.checksum.update(&magic);
         let version = reader.number()?;
-        let latest = kind.latest_version();
+        let latest = kind.version();
         if !(1..=latest).contains(&version) {
             let cause = format!(
                 "the {} has format version {version}, and this evalsmith reads up to version {latest}",

@@ -1,8 +1,8 @@
 //! The model file: weights in named sections, and where they came from.
 
-use super::npz;
-use crate::{FileKind, FrameReader, FrameWriter, shipped};
-use evalsmith_engine::{Error, Game, Values, Weights};
+use super::{npz, older};
+use crate::{FileKind, FrameReader, FrameWriter, Named, shipped};
+use evalsmith_engine::{Error, Game, Weights, check_sums};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs::File;
@@ -68,12 +68,23 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens a shipped model by name, or else the file at that path.
+    /// Opens what a user has named: a shipped model or a file, as [`Named::of`] decides.
     pub fn open(name: impl AsRef<Path>) -> Result<Model, Error> {
-        let (path, name) = (name.as_ref(), name.as_ref().display().to_string());
-        if let Some(bytes) = shipped::model_file(&name) {
-            return Model::from_bytes(&name, &bytes);
+        match Named::model(name.as_ref())? {
+            Named::Shipped(name) => Model::shipped(name),
+            Named::File(path) => Model::read(path),
         }
+    }
+
+    /// Opens a shipped model, whatever files there are.
+    pub fn shipped(name: &str) -> Result<Model, Error> {
+        let bytes = shipped::model_file(name)
+            .ok_or_else(|| Error::at(name, "there is no such shipped model"))?;
+        Model::from_bytes(name, bytes)
+    }
+
+    fn read(path: &Path) -> Result<Model, Error> {
+        let name = path.display().to_string();
         let mut bytes = Vec::new();
         // Whatever goes on beyond this is no model, and what has been read by then shows why.
         let read = File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes));
@@ -117,7 +128,7 @@ impl Model {
     /// The contents of a model file.
     pub fn encode(provenance: &Provenance, weights: &Weights) -> Result<Vec<u8>, Error> {
         let encode = || {
-            let mut writer = FrameWriter::for_weights(Vec::new(), FileKind::Model, weights)?;
+            let mut writer = FrameWriter::new(Vec::new(), FileKind::Model)?;
             writer.value(provenance)?;
             writer.weights(weights)?;
             writer.finish()
@@ -125,7 +136,7 @@ impl Model {
         encode().map_err(|error| Error::at("the model cannot be stored", error))
     }
 
-    /// The model's evaluation, unless it is for another game.
+    /// The model's evaluation, unless it is for another game or its sums can overflow.
     pub fn evaluator<G: Game>(&self, game: &G) -> Result<G::Evaluator, Error> {
         if !game.takes_models_of(&self.provenance.game) {
             return Err(Error::at(
@@ -137,25 +148,14 @@ impl Model {
                 ),
             ));
         }
-        game.evaluator(&self.weights)
-            .map_err(|error| error.context(&self.name))
+        let named = |error: Error| error.context(&self.name);
+        let evaluator = game.evaluator(&self.weights).map_err(named)?;
+        check_sums(game, &self.weights).map_err(named)?;
+        Ok(evaluator)
     }
 }
 
 impl<W: io::Write> FrameWriter<W> {
-    /// Writes the header of a file that will hold these weights. Named tensors came with version 2.
-    pub fn for_weights(out: W, kind: FileKind, weights: &Weights) -> io::Result<FrameWriter<W>> {
-        FrameWriter::with_version(
-            out,
-            kind,
-            if matches!(weights.values, Values::Network(_)) {
-                2
-            } else {
-                1
-            },
-        )
-    }
-
     /// Adds the names of the weights' sections, and then a frame for each.
     pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
         let sections = weights.to_sections();
@@ -187,6 +187,8 @@ impl<R: io::Read> FrameReader<R> {
             }
             sections.push((name, bytes));
         }
-        Weights::from_sections(&sections).map_err(|error| self.damaged(error))
+        older::weights(&sections)
+            .unwrap_or_else(|| Weights::from_sections(&sections))
+            .map_err(|error| self.damaged(error))
     }
 }

@@ -1,6 +1,6 @@
 //! Which net a recipe or a model file describes.
 
-use super::classic::{self, Net};
+use super::classic;
 use super::layers::{self, Layer};
 use super::plan::{Dimensions, Plan};
 use crate::Error;
@@ -16,7 +16,7 @@ pub struct Architecture {
     pub layers: Vec<Layer>,
     /// The integer that stands for 1 in an embedding.
     pub quantisation_scale: u32,
-    /// Whether it is a [`Net`], which has integers of its own.
+    /// Whether it has the classic integers.
     is_classic: bool,
 }
 
@@ -30,20 +30,13 @@ impl Architecture {
         }
     }
 
-    /// That of a [`Net`].
+    /// That of a recipe with `width` and `hidden`.
     pub fn classic(
         width: usize,
         hidden: usize,
         quantisation_scale: u32,
     ) -> Result<Architecture, Error> {
-        Net::check_sizes(width, hidden)?;
-        let layers = Layer::parse_all(&[
-            &format!("embeddings {width}"),
-            "relu",
-            &format!("dense {hidden}"),
-            "relu",
-            "value",
-        ])?;
+        let layers = classic::layers(width, hidden)?;
         Ok(Architecture {
             layers,
             quantisation_scale,
@@ -51,7 +44,17 @@ impl Architecture {
         })
     }
 
-    /// Whether it is that of a [`Net`].
+    /// The classic net of these layers, unless they are not a classic net's.
+    pub(crate) fn classic_of(layers: &[Layer]) -> Result<Architecture, Error> {
+        let width = |index: usize| layers.get(index).map_or(0, Layer::width);
+        let architecture = Architecture::classic(width(0), width(2), classic::CLASSIC_SCALE)?;
+        if architecture.layers != layers {
+            return Err(Error::new("the layers are not those of a classic net"));
+        }
+        Ok(architecture)
+    }
+
+    /// Whether it has the classic integers.
     pub fn is_classic(&self) -> bool {
         self.is_classic
     }

@@ -1,7 +1,7 @@
 //! The net's inner loops in AVX2. Intrinsics need `unsafe`; the portable twins are in `kernel`.
 #![allow(unsafe_code)]
 
-use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Pair, Sums, Tile, TwinSums, Twins};
+use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Packed, PackedSums, Pair, Sums, Tile};
 use super::plan::WEIGHT_BITS;
 use crate::platform::cpu::Avx2;
 use std::arch::x86_64::*;
@@ -10,12 +10,12 @@ impl NetKernel for Avx2 {
     #[inline(always)]
     fn sum_rows<const N: usize>(
         self,
-        rows: &[Twins],
+        rows: &[Packed],
         groups: usize,
         slots: &[u32],
-    ) -> [TwinSums; N] {
-        let mut result = [TwinSums::default(); N];
-        // SAFETY: `self` proves AVX2. `Twins` is one vector, `each_row` gives `N` of them, and accesses are unaligned.
+    ) -> [PackedSums; N] {
+        let mut result = [PackedSums::default(); N];
+        // SAFETY: `self` proves AVX2. `Packed` is one vector, `each_row` gives `N` of them, and accesses are unaligned.
         unsafe {
             let mut sums = [[_mm256_setzero_si256(); 2]; N];
             each_row::<N, _>(
@@ -26,10 +26,10 @@ impl NetKernel for Avx2 {
                 #[inline(always)]
                 |row| {
                     for (group, sums) in sums.iter_mut().enumerate() {
-                        let twins = _mm256_loadu_si256(row.add(group).cast());
+                        let packed = _mm256_loadu_si256(row.add(group).cast());
                         *sums = [
-                            _mm256_add_epi16(sums[0], twins),
-                            _mm256_add_epi16(sums[1], _mm256_srai_epi16::<8>(twins)),
+                            _mm256_add_epi16(sums[0], packed),
+                            _mm256_add_epi16(sums[1], _mm256_srai_epi16::<8>(packed)),
                         ];
                     }
                 },
@@ -87,7 +87,7 @@ impl NetKernel for Avx2 {
     }
 
     #[inline(always)]
-    fn activate(self, start: &Group, sums: &TwinSums, count: usize) -> Group {
+    fn activate(self, start: &Group, sums: &PackedSums, count: usize) -> Group {
         // SAFETY: `self` proves AVX2, and a group is two vectors.
         unsafe {
             let start: [__m256i; 2] = std::mem::transmute(*start);
@@ -215,14 +215,14 @@ fn add_pair(_: Avx2, sums: [__m256i; 2], inputs: __m256i, pair: &Pair) -> [__m25
 /// Calls `visit` with the address of the first `N` groups of each slot's embedding. It takes eight slots at a time,
 /// and one vector both checks them and turns them into offsets, which would else take half of the instructions.
 #[inline(always)]
-pub(super) fn each_row<const N: usize, F: FnMut(*const Twins)>(
+pub(super) fn each_row<const N: usize, F: FnMut(*const Packed)>(
     _: Avx2,
-    rows: &[Twins],
+    rows: &[Packed],
     groups: usize,
     slots: &[u32],
     mut visit: F,
 ) {
-    const WORDS: usize = size_of::<Twins>() / 8;
+    const WORDS: usize = size_of::<Packed>() / 8;
     assert!(N <= rows.len() && rows.len() <= u32::MAX as usize / WORDS);
     let (eights, rest) = slots.as_chunks::<8>();
     // SAFETY: the first argument proves AVX2. Eight slots are one vector, and offsets are clamped to `rows`.

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::avx2::each_row;
-use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Pair, Sums, Tile, TwinSums, Twins};
+use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Packed, PackedSums, Pair, Sums, Tile};
 use super::plan::WEIGHT_BITS;
 use crate::platform::cpu::Avx512;
 use std::arch::x86_64::*;
@@ -36,10 +36,10 @@ impl NetKernel for Avx512 {
     #[inline(always)]
     fn sum_rows<const N: usize>(
         self,
-        rows: &[Twins],
+        rows: &[Packed],
         groups: usize,
         slots: &[u32],
-    ) -> [TwinSums; N] {
+    ) -> [PackedSums; N] {
         if N != 2 {
             return self.avx2().sum_rows(rows, groups, slots);
         }
@@ -53,9 +53,9 @@ impl NetKernel for Avx512 {
                 slots,
                 #[inline(always)]
                 |row| {
-                    let twins = _mm512_loadu_si512(row.cast());
-                    both = _mm512_add_epi16(both, twins);
-                    high = _mm512_add_epi16(high, _mm512_srai_epi16::<8>(twins));
+                    let packed = _mm512_loadu_si512(row.cast());
+                    both = _mm512_add_epi16(both, packed);
+                    high = _mm512_add_epi16(high, _mm512_srai_epi16::<8>(packed));
                 },
             );
             transmute_copy(&[
@@ -71,7 +71,7 @@ impl NetKernel for Avx512 {
     }
 
     #[inline(always)]
-    fn activate(self, start: &Group, sums: &TwinSums, count: usize) -> Group {
+    fn activate(self, start: &Group, sums: &PackedSums, count: usize) -> Group {
         self.avx2().activate(start, sums, count)
     }
 

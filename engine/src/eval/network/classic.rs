@@ -1,88 +1,67 @@
-//! The net of format version 1, which has one list of layers and integers of its own.
+//! The classic integers, which a recipe's `width` and `hidden` ask for.
+//!
+//! The layers are embeddings, ReLU, a dense layer, ReLU and the value. Nothing is shifted into place or saturated,
+//! so the embeddings may have any scale, and the hidden units keep 32 bits.
 
 use super::kernel::{GROUP, LANES};
-use super::plan::{Affine, Op, Plan, WEIGHT_BITS};
-use crate::Error;
+use super::layers::{Layer, MAX_EMBEDDING};
+use super::plan::{Dimensions, Op, Plan, SCORE_SHIFT, WEIGHT_BITS};
+use crate::{Error, Weights};
 
-/// The quantised net of a recipe with `width` and `hidden`: embeddings, ReLU, a dense layer, ReLU and the value.
-/// The embeddings serve every stage; the layers above them are by stage.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Net {
-    /// The length of an embedding.
-    pub width: usize,
-    /// The number of hidden units.
-    pub hidden: usize,
-    /// The embedding of each row, end to end.
-    pub rows: Vec<i8>,
-    /// The layers of each stage.
-    pub stages: Vec<NetStage>,
-}
+const MAX_HIDDEN: usize = 64;
+/// The bits by which a hidden unit is shifted right.
+const HIDDEN_SHIFT: u32 = 8;
 
-/// The layers of one stage.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NetStage {
-    /// Added to the accumulator, which is the sum of the embeddings.
-    pub sum_bias: Vec<i16>,
-    /// For each input in turn, its weight in each hidden unit.
-    pub hidden_weights: Vec<i16>,
-    /// Added to the hidden units before [`Net::HIDDEN_SHIFT`].
-    pub hidden_bias: Vec<i32>,
-    /// The weight of each hidden unit in the output.
-    pub output_weights: Vec<i32>,
-    /// Added to the output after [`Net::OUTPUT_SHIFT`].
-    pub output_bias: i32,
-}
+/// A finished net has this quantisation scale, whatever it was fitted with. With ReLU alone, the same integers give
+/// the same function at any scale.
+pub const CLASSIC_SCALE: u32 = 32;
+/// The name of a tensor that only a classic net has, by which stored files tell it from others.
+pub const CLASSIC_MARK: &str = "hidden_weights";
 
-impl Net {
-    /// The bits by which a hidden unit is shifted right.
-    pub const HIDDEN_SHIFT: u32 = 8;
-    /// The bits by which the output is shifted right.
-    pub const OUTPUT_SHIFT: u32 = 16;
-    /// The quantisation scale of the shifted output: so much is one point of score.
-    pub const OUTPUT_STEPS: i32 = 128;
-    pub(super) const MAX_WIDTH: usize = 256;
-    const MAX_HIDDEN: usize = 64;
-
-    /// Refuses sizes that inference does not support.
-    pub fn check_sizes(width: usize, hidden: usize) -> Result<(), Error> {
-        for &(name, size, multiple, most) in &[
-            ("width", width, GROUP, Net::MAX_WIDTH),
-            ("hidden", hidden, LANES, Net::MAX_HIDDEN),
-        ] {
-            if size == 0 || size % multiple != 0 || size > most {
-                return Err(Error::new(format!(
-                    "the net's {name} is {size}; it must be a multiple of {multiple}, up to {most}"
-                )));
-            }
+pub(super) fn layers(width: usize, hidden: usize) -> Result<Vec<Layer>, Error> {
+    for &(name, size, multiple, largest) in &[
+        ("width", width, GROUP, MAX_EMBEDDING),
+        ("hidden", hidden, LANES, MAX_HIDDEN),
+    ] {
+        if size == 0 || size % multiple != 0 || size > largest {
+            return Err(Error::new(format!(
+                "the net's {name} is {size}; it must be a multiple of {multiple}, up to {largest}"
+            )));
         }
-        Ok(())
     }
+    Layer::parse_all(&[
+        &format!("embeddings {width}"),
+        "relu",
+        &format!("dense {hidden}"),
+        "relu",
+        "value",
+    ])
+}
 
-    pub(crate) fn fits(&self, rows: usize, stages: usize) -> bool {
-        let stage_fits = |stage: &NetStage| {
-            stage.sum_bias.len() == self.width
-                && stage.hidden_weights.len() == self.width * self.hidden
-                && stage.hidden_bias.len() == self.hidden
-                && stage.output_weights.len() == self.hidden
-        };
-        self.rows.len() == rows * self.width
-            && self.stages.len() == stages
-            && self.stages.iter().all(stage_fits)
+impl Dimensions {
+    /// Those of a finished classic net, whose integers depend on nothing else of its game.
+    pub fn classic(rows: usize, stages: usize) -> Dimensions {
+        Dimensions {
+            rows,
+            move_rows: 0,
+            stages,
+            plies: 1,
+            max_score: 64,
+        }
     }
 }
 
-/// Gives the plan of a [`Net`]'s layers its names and integers. Nothing is shifted into place or saturated, so
-/// every scale follows from that of the embeddings.
+/// Gives the plan of the classic layers its names and integers. Every scale follows from that of the embeddings.
 pub(super) fn adapt(mut plan: Plan, quantisation_scale: u32) -> Plan {
     let embedding = quantisation_scale as f32;
     let weight = (1 << WEIGHT_BITS) as f32;
     let hidden = embedding * weight;
-    let output = plan.dimensions.score_unit() * Net::OUTPUT_STEPS as f32;
-    let output_weight = output * (1u32 << (Net::HIDDEN_SHIFT + Net::OUTPUT_SHIFT)) as f32 / hidden;
+    let output = plan.dimensions.score_unit() * Weights::SCORE_STEPS as f32;
+    let output_weight = output * (1u32 << (HIDDEN_SHIFT + SCORE_SHIFT)) as f32 / hidden;
     let tensors = [
         ("rows", 8, embedding),
         ("sum_bias", 16, embedding),
-        ("hidden_weights", 16, weight),
+        (CLASSIC_MARK, 16, weight),
         ("hidden_bias", 32, hidden),
         ("output_weights", 32, output_weight),
         ("output_bias", 32, output),
@@ -93,17 +72,15 @@ pub(super) fn adapt(mut plan: Plan, quantisation_scale: u32) -> Plan {
         tensor.scale = scale;
     }
     for op in &mut plan.ops {
-        match *op {
-            Op::Embed { ref mut shift, .. } => *shift = 0,
-            Op::Dense(ref mut affine) => {
-                *affine = Affine {
-                    shift: Net::HIDDEN_SHIFT,
-                    most: i32::MAX,
-                    ..*affine
-                }
-            }
-            Op::Score { ref mut factor, .. } => *factor = 1,
-            _ => {}
+        if let Op::Embed { ref mut shift, .. } = *op {
+            *shift = 0;
+        }
+        if let Op::Dense(ref mut affine) = *op {
+            affine.shift = HIDDEN_SHIFT;
+            affine.limit = i32::MAX;
+        }
+        if let Op::Score { ref mut factor, .. } = *op {
+            *factor = 1;
         }
     }
     plan

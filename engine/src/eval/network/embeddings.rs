@@ -1,6 +1,6 @@
 //! One table of embeddings, laid out for summing.
 
-use super::kernel::{GROUP, Group, Twins, add, saturate, twins};
+use super::kernel::{GROUP, Group, Packed, add, pack, saturate};
 use crate::Extracted;
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ impl Embeddings {
         while slot < slots {
             let (row, mut group) = (row_of[slot] as usize, 0);
             while group < groups {
-                by_slot[slot * groups + group] = twins(if row < rows {
+                by_slot[slot * groups + group] = pack(if row < rows {
                     &by_row[row * groups + group]
                 } else {
                     &zeros
@@ -52,28 +52,28 @@ impl Embeddings {
     }
 
     #[inline(always)]
-    pub(super) fn twins(&self) -> &[Twins] {
+    pub(super) fn packed(&self) -> &[Packed] {
         self.numbers[self.first..].as_chunks().0
     }
 
     /// One group of the accumulator of a position whose features have values. Its rows count as slots.
     #[inline(always)]
     pub(super) fn weigh(&self, group: usize, features: &Extracted, places: Range<usize>) -> Group {
-        let table = self.twins();
+        let table = self.packed();
         let mut sums = [[FEATURE_ONE / 2; GROUP / 2]; 2];
         for (&slot, &value) in features.rows[places.clone()]
             .iter()
             .zip(&features.values[places])
         {
             let value = fixed_value(value);
-            for (lane, &twin) in table[slot as usize * self.groups + group]
+            for (lane, &pair) in table[slot as usize * self.groups + group]
                 .iter()
                 .enumerate()
             {
                 sums[0][lane] =
-                    sums[0][lane].wrapping_add(i32::from((twin & 255) - 128).wrapping_mul(value));
+                    sums[0][lane].wrapping_add(i32::from((pair & 255) - 128).wrapping_mul(value));
                 sums[1][lane] =
-                    sums[1][lane].wrapping_add(i32::from(twin >> 8).wrapping_mul(value));
+                    sums[1][lane].wrapping_add(i32::from(pair >> 8).wrapping_mul(value));
             }
         }
         std::array::from_fn(|lane| saturate(sums.as_flattened()[lane] >> FEATURE_ONE.ilog2()))

@@ -1,15 +1,14 @@
 //! A net laid out for play.
 
-use super::classic::Net;
 use super::embeddings::Embeddings;
-use super::fused::Fused;
+use super::fused::{Fused, Fusion};
 use super::kernel::{GROUP, Group, Lanes, NetKernel};
 use super::plan::{MAX_WIDTH, Moment, Op, POLICY_SHIFT};
 use super::steps::{Input, Steps, Units};
 use super::tensors::Network;
 use crate::Extracted;
 
-/// A net with an embedding for each of a game's slots. Scores are in [`Net::OUTPUT_STEPS`].
+/// A net with an embedding for each of a game's slots. Scores are in [`Weights::SCORE_STEPS`](crate::Weights::SCORE_STEPS).
 pub(crate) struct Inference(Layout);
 
 enum Layout {
@@ -58,23 +57,22 @@ impl Policy<'_> {
 
 impl Inference {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
-    pub(crate) fn of_net(net: &Net, row_of: &[u32]) -> Inference {
-        let stages = net
-            .stages
-            .iter()
-            .map(|stage| Fused::new(stage, net.hidden))
-            .collect();
+    pub(crate) fn new(network: &Network, row_of: &[u32]) -> Inference {
+        let plan = network.plan();
+        let Some(fusion) = Fusion::of(plan) else {
+            return Inference::in_steps(network, row_of);
+        };
+        let by_row = network.tensors()[fusion.embeddings].bytes();
         Inference(Layout::Fused {
-            embeddings: Embeddings::new(&net.rows, net.width, row_of),
-            stages,
+            embeddings: Embeddings::new(by_row, plan.tensors[fusion.embeddings].width(), row_of),
+            stages: (0..plan.dimensions.stages)
+                .map(|stage| Fused::new(network, fusion, stage))
+                .collect(),
         })
     }
 
-    /// Likewise, for any layers.
-    pub(crate) fn new(network: &Network, row_of: &[u32]) -> Inference {
-        if network.architecture().is_classic() {
-            return Inference::of_net(&network.to_net(), row_of);
-        }
+    /// One operation after another, which suits any net but a classic one.
+    pub(super) fn in_steps(network: &Network, row_of: &[u32]) -> Inference {
         let moves = network.plan().ops.iter().find_map(|op| {
             let Op::Policy {
                 embeddings, bias, ..

@@ -16,23 +16,23 @@ pub(crate) type Sums = [i32; LANES];
 
 /// A group of an embedding. Each number has one of the second half in its high byte, and one of the first, plus
 /// 128, in its low byte. Adding these as they are is twice as quick as widening each byte first.
-pub(super) type Twins = [i16; GROUP / 2];
-/// The sums of some twins, and those of their high bytes.
-pub(super) type TwinSums = [Twins; 2];
+pub(super) type Packed = [i16; GROUP / 2];
+/// The sums of some packed groups, and those of their high bytes.
+pub(super) type PackedSums = [Packed; 2];
 
 #[inline(always)]
-pub(super) fn twins(group: &[i8; GROUP]) -> Twins {
-    let (mut twins, mut lane) = ([0; GROUP / 2], 0);
+pub(super) fn pack(group: &[i8; GROUP]) -> Packed {
+    let (mut packed, mut lane) = ([0; GROUP / 2], 0);
     while lane < GROUP / 2 {
-        twins[lane] = (group[GROUP / 2 + lane] as i16) << 8 | (group[lane] as u8 ^ 128) as i16;
+        packed[lane] = (group[GROUP / 2 + lane] as i16) << 8 | (group[lane] as u8 ^ 128) as i16;
         lane += 1;
     }
-    twins
+    packed
 }
 
 /// `start` plus the `count` groups that are in `sums`.
 #[inline(always)]
-pub(super) fn untwin(mut start: Group, sums: &TwinSums, count: usize) -> Group {
+pub(super) fn unpack(mut start: Group, sums: &PackedSums, count: usize) -> Group {
     let (first, second) = start.split_at_mut(GROUP / 2);
     for lane in 0..GROUP / 2 {
         let low = sums[0][lane]
@@ -130,16 +130,16 @@ pub(crate) trait NetKernel: Cpu {
     #[inline(always)]
     fn sum_rows<const N: usize>(
         self,
-        rows: &[Twins],
+        rows: &[Packed],
         groups: usize,
         slots: &[u32],
-    ) -> [TwinSums; N] {
-        let mut sums = [TwinSums::default(); N];
+    ) -> [PackedSums; N] {
+        let mut sums = [PackedSums::default(); N];
         for &slot in slots {
-            for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
-                for (lane, &twin) in twins.iter().enumerate() {
-                    sums[0][lane] = sums[0][lane].wrapping_add(twin);
-                    sums[1][lane] = sums[1][lane].wrapping_add(twin >> 8);
+            for (sums, packed) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
+                for (lane, &pair) in packed.iter().enumerate() {
+                    sums[0][lane] = sums[0][lane].wrapping_add(pair);
+                    sums[1][lane] = sums[1][lane].wrapping_add(pair >> 8);
                 }
             }
         }
@@ -160,8 +160,8 @@ pub(crate) trait NetKernel: Cpu {
 
     /// ReLU of `start` plus the `count` groups that are in `sums`.
     #[inline(always)]
-    fn activate(self, start: &Group, sums: &TwinSums, count: usize) -> Group {
-        untwin(*start, sums, count).map(|number| number.max(0))
+    fn activate(self, start: &Group, sums: &PackedSums, count: usize) -> Group {
+        unpack(*start, sums, count).map(|number| number.max(0))
     }
 
     /// The bias plus the weighted inputs, which are not negative.

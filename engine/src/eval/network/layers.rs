@@ -14,6 +14,8 @@ const WEIGHT_SCALE: f32 = (1 << WEIGHT_BITS) as f32;
 /// Scores and logits are in 128ths.
 const OUTPUT_SCALE: f32 = 128.0;
 const MAX_LAYERS: usize = 32;
+/// The longest embedding of one layer.
+pub(super) const MAX_EMBEDDING: usize = 256;
 
 struct Kind {
     name: &'static str,
@@ -27,13 +29,13 @@ struct Kind {
 const KINDS: [Kind; 11] = [
     Kind {
         name: "embeddings",
-        widths: Some((GROUP, 256)),
+        widths: Some((GROUP, MAX_EMBEDDING)),
         by: Some(By::Shared),
         define: embeddings,
     },
     Kind {
         name: "pooled",
-        widths: Some((GROUP, 256)),
+        widths: Some((GROUP, MAX_EMBEDDING)),
         by: Some(By::Shared),
         define: embeddings,
     },
@@ -198,7 +200,7 @@ fn skip(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     // Half the units speak for the mover and half against.
     let initial = Initial::Alternating(1.0 / (net.width as f32).sqrt());
     let weights = net.tensor("weights", layer.by, &[net.width], 16, WEIGHT_SCALE, initial);
-    net.push(Op::Tap { weights })
+    net.push(Op::Dot { weights })
 }
 
 /// The policy head. The position gives a context, and a move's logit is its dot product with the move's embeddings.
@@ -285,11 +287,11 @@ impl Layer {
         };
         let kind = &KINDS[index];
         let mut width = 0;
-        if let Some((multiple, most)) = kind.widths {
+        if let Some((multiple, largest)) = kind.widths {
             width = words.next().and_then(|word| word.parse().ok()).unwrap_or(0);
-            if width == 0 || width % multiple != 0 || width > most {
+            if width == 0 || width % multiple != 0 || width > largest {
                 return Err(Error::new(format!(
-                    "{name} takes a width that is a multiple of {multiple}, up to {most}"
+                    "{name} takes a width that is a multiple of {multiple}, up to {largest}"
                 )));
             }
         }
@@ -325,6 +327,10 @@ impl Layer {
             width,
             by,
         })
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.width
     }
 
     fn name(&self) -> &'static str {
@@ -454,7 +460,7 @@ impl Builder {
             weights,
             bias,
             shift: WEIGHT_BITS,
-            most: i16::MAX.into(),
+            limit: i16::MAX.into(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The net, an NNUE: a sum of embeddings, one for each feature, and a few small layers above that accumulator.
 //!
 //! A recipe lists [`Layer`]s. `layers` defines each in terms of a few [`Op`]s on named tensors, and inference,
-//! training and the exports know only those. All but [`Net`], [`NetStage`] and [`Network`] is for evalsmith's own crates.
+//! training and the exports know only those.
 
 mod architecture;
 #[cfg(target_arch = "x86_64")]
@@ -25,7 +25,7 @@ mod tensors;
 pub(crate) mod tests;
 
 pub use self::architecture::Architecture;
-pub use self::classic::{Net, NetStage};
+pub use self::classic::{CLASSIC_MARK, CLASSIC_SCALE};
 pub(crate) use self::embeddings::{FEATURE_ONE, fixed_value};
 pub(crate) use self::inference::{Inference, Policy};
 pub(crate) use self::kernel::{GROUP, Group, NetKernel, add};

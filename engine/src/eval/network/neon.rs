@@ -2,7 +2,7 @@
 //! The loops that are left out here are plain enough for the compiler to vectorise.
 #![allow(unsafe_code)]
 
-use super::kernel::{Group, LANES, Lanes, Matrix, NetKernel, Pair, Sums, Tile, TwinSums, Twins};
+use super::kernel::{Group, LANES, Lanes, Matrix, NetKernel, Packed, PackedSums, Pair, Sums, Tile};
 use super::plan::WEIGHT_BITS;
 use crate::platform::cpu::{Neon, Portable};
 use std::arch::aarch64::*;
@@ -54,21 +54,21 @@ impl NetKernel for Neon {
     #[inline(always)]
     fn sum_rows<const N: usize>(
         self,
-        rows: &[Twins],
+        rows: &[Packed],
         groups: usize,
         slots: &[u32],
-    ) -> [TwinSums; N] {
-        // SAFETY: `self` proves NEON. `Twins` is two vectors, and `TwinSums` four.
+    ) -> [PackedSums; N] {
+        // SAFETY: `self` proves NEON. `Packed` is two vectors, and `PackedSums` four.
         unsafe {
             let mut sums = [[[vdupq_n_s16(0); 2]; 2]; N];
             for &slot in slots {
-                for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
-                    for (half, &twins) in transmute::<Twins, [int16x8_t; 2]>(*twins)
+                for (sums, packed) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
+                    for (half, &packed) in transmute::<Packed, [int16x8_t; 2]>(*packed)
                         .iter()
                         .enumerate()
                     {
-                        sums[0][half] = vaddq_s16(sums[0][half], twins);
-                        sums[1][half] = vsraq_n_s16::<8>(sums[1][half], twins);
+                        sums[0][half] = vaddq_s16(sums[0][half], packed);
+                        sums[1][half] = vsraq_n_s16::<8>(sums[1][half], packed);
                     }
                 }
             }

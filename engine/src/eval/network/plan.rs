@@ -39,7 +39,7 @@ pub enum Op {
     /// Replaces the vector.
     Dense(Affine),
     /// Adds the dot product of the vector and `weights` to the total.
-    Tap { weights: usize },
+    Dot { weights: usize },
     /// Leaves the vector alone. A move's logit, in 128ths, is the sum over its rows of `context . embeddings[row]`,
     /// shifted by [`POLICY_SHIFT`], plus the sum of `bias[row]`.
     Policy {
@@ -51,14 +51,14 @@ pub enum Op {
     Score { bias: usize, factor: i32 },
 }
 
-/// `(x . weights + bias) >> shift`, kept from `-most - 1` to `most`. The weights are by input, and then by output.
+/// `(x . weights + bias) >> shift`, kept from `-limit - 1` to `limit`. The weights are by input, and then by output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct Affine {
     pub weights: usize,
     pub bias: usize,
     pub shift: u32,
-    pub most: i32,
+    pub limit: i32,
 }
 
 /// Which positions share a copy of a tensor.
@@ -218,7 +218,7 @@ impl Plan {
             Op::Dense(affine) => self.tensors[affine.bias].width(),
             Op::Clamp { .. }
             | Op::Scale { .. }
-            | Op::Tap { .. }
+            | Op::Dot { .. }
             | Op::Policy { .. }
             | Op::Score { .. } => width,
         }

@@ -3,7 +3,7 @@
 //! The loops that are left out here are plain enough for the compiler to vectorise.
 #![allow(unsafe_code)]
 
-use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Pair, Sums, Tile, TwinSums, Twins};
+use super::kernel::{GROUP, Group, Lanes, Matrix, NetKernel, Packed, PackedSums, Pair, Sums, Tile};
 use super::plan::WEIGHT_BITS;
 use crate::platform::cpu::Portable;
 use std::arch::wasm32::*;
@@ -27,18 +27,20 @@ impl NetKernel for Portable {
     #[inline(always)]
     fn sum_rows<const N: usize>(
         self,
-        rows: &[Twins],
+        rows: &[Packed],
         groups: usize,
         slots: &[u32],
-    ) -> [TwinSums; N] {
-        // SAFETY: `Twins` is two vectors, and `TwinSums` four.
+    ) -> [PackedSums; N] {
+        // SAFETY: `Packed` is two vectors, and `PackedSums` four.
         unsafe {
             let mut sums = [[[i16x8_splat(0); 2]; 2]; N];
             for &slot in slots {
-                for (sums, twins) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
-                    for (half, &twins) in transmute::<Twins, [v128; 2]>(*twins).iter().enumerate() {
-                        sums[0][half] = i16x8_add(sums[0][half], twins);
-                        sums[1][half] = i16x8_add(sums[1][half], i16x8_shr(twins, 8));
+                for (sums, packed) in sums.iter_mut().zip(&rows[slot as usize * groups..][..N]) {
+                    for (half, &packed) in
+                        transmute::<Packed, [v128; 2]>(*packed).iter().enumerate()
+                    {
+                        sums[0][half] = i16x8_add(sums[0][half], packed);
+                        sums[1][half] = i16x8_add(sums[1][half], i16x8_shr(packed, 8));
                     }
                 }
             }

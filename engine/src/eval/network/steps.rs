@@ -1,7 +1,7 @@
 //! Any plan's operations in 16-bit integers, with each tensor laid out for its kernel.
 
 use super::embeddings::Embeddings;
-use super::kernel::{GROUP, Group, LANES, Lanes, NetKernel, Tile, add, saturate, untwin};
+use super::kernel::{GROUP, Group, LANES, Lanes, NetKernel, Tile, add, saturate, unpack};
 use super::plan::{
     ACTIVATION_BITS, Affine, By, MAX_UNITS, MAX_WIDTH, Moment, Op, SCORE_SHIFT, WEIGHT_BITS,
 };
@@ -99,7 +99,7 @@ enum Step {
     Scale(Copies<Vec<Lanes>>),
     Product { offset: usize },
     Dense(Copies<Vec<Block>>),
-    Tap(Copies<Vec<Lanes>>),
+    Dot(Copies<Vec<Lanes>>),
     Context(Copies<Vec<Block>>),
     Score { bias: Copies<i32>, factor: i64 },
 }
@@ -167,7 +167,7 @@ impl Steps {
                     offset: offset / LANES,
                 },
                 Op::Dense(affine) => Step::Dense(blocks(network, affine)),
-                Op::Tap { weights } => Step::Tap(vectors(network, weights)),
+                Op::Dot { weights } => Step::Dot(vectors(network, weights)),
                 Op::Policy { context, .. } => Step::Context(blocks(network, context)),
                 Op::Score { bias, factor } => {
                     let bias = Copies::new(network, bias, |copy| network.tensors()[bias].get(copy));
@@ -262,7 +262,7 @@ impl Steps {
                     room[..units.len()].copy_from_slice(&units);
                     length = blocks.len();
                 }
-                Step::Tap(ref weights) => {
+                Step::Dot(ref weights) => {
                     total = total.wrapping_add(kernel.dot(vector, weights.at(input.moment)))
                 }
                 Step::Context(ref blocks) => {
@@ -326,7 +326,7 @@ impl Embed {
         first: usize,
         out: &mut [Group],
     ) -> usize {
-        let all_sums = kernel.sum_rows::<N>(&table.twins()[first..], table.groups, input.slots);
+        let all_sums = kernel.sum_rows::<N>(&table.packed()[first..], table.groups, input.slots);
         let bias = self.bias.at(input.moment);
         for (group, sums) in (first..).zip(&all_sums) {
             let mut known = input
@@ -334,7 +334,7 @@ impl Embed {
                 .get(self.first + group)
                 .copied()
                 .unwrap_or_default();
-            let mut own = untwin(Group::default(), sums, input.slots.len());
+            let mut own = unpack(Group::default(), sums, input.slots.len());
             if self.pooled {
                 (known, own) = (clamp(known, 0, i16::MAX), clamp(own, 0, i16::MAX));
             }

@@ -1,10 +1,11 @@
 //! A net with its numbers.
 
 use super::architecture::Architecture;
-use super::classic::{Net, NetStage};
+use super::classic::CLASSIC_SCALE;
 use super::plan::{Dimensions, Moment, Plan};
 use crate::Error;
 use std::convert::TryFrom;
+use std::ops::Range;
 
 /// The integers of a tensor, with its copies end to end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl Numbers {
     }
 
     /// Those of a tensor of 8 bits.
-    pub(super) fn bytes(&self) -> &[i8] {
+    pub(crate) fn bytes(&self) -> &[i8] {
         if let Numbers::I8(ref numbers) = *self {
             numbers
         } else {
@@ -65,7 +66,7 @@ impl Numbers {
     }
 
     /// Those of a tensor of 16 bits.
-    pub(super) fn shorts(&self) -> &[i16] {
+    pub(crate) fn shorts(&self) -> &[i16] {
         if let Numbers::I16(ref numbers) = *self {
             numbers
         } else {
@@ -83,7 +84,7 @@ impl Numbers {
     }
 }
 
-/// The quantised net of a recipe with `layers`: named tensors, which always fit those layers.
+/// A quantised net: named tensors, which always fit its layers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     architecture: Architecture,
@@ -103,10 +104,14 @@ impl Network {
 
     /// Checks that `tensors` are those of the architecture's plan, in its order.
     pub fn new(
-        architecture: Architecture,
-        dimensions: Dimensions,
+        mut architecture: Architecture,
+        mut dimensions: Dimensions,
         tensors: Vec<Numbers>,
     ) -> Result<Network, Error> {
+        if architecture.is_classic() {
+            architecture.quantisation_scale = CLASSIC_SCALE;
+            dimensions = Dimensions::classic(dimensions.rows, dimensions.stages);
+        }
         let plan = architecture.plan(dimensions)?;
         if tensors.len() != plan.tensors.len() {
             let cause = format!(
@@ -133,10 +138,12 @@ impl Network {
         })
     }
 
+    /// Its layers, and how they are rounded.
     pub fn architecture(&self) -> &Architecture {
         &self.architecture
     }
 
+    /// Its operations and tensors.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -157,69 +164,10 @@ impl Network {
         })
     }
 
-    /// A [`Net`] as tensors. It does not record its scales, and with ReLU alone any give the same function.
-    pub(crate) fn of_net(net: &Net) -> Result<Network, Error> {
-        let architecture = Architecture::classic(net.width, net.hidden, 32)?;
-        let stages = &net.stages;
-        let dimensions = Dimensions {
-            rows: net.rows.len() / net.width,
-            move_rows: 0,
-            stages: stages.len(),
-            plies: 1,
-            max_score: 64,
-        };
-        let tensors = vec![
-            Numbers::I8(net.rows.clone()),
-            Numbers::I16(
-                stages
-                    .iter()
-                    .flat_map(|stage| &stage.sum_bias)
-                    .copied()
-                    .collect(),
-            ),
-            Numbers::I16(
-                stages
-                    .iter()
-                    .flat_map(|stage| &stage.hidden_weights)
-                    .copied()
-                    .collect(),
-            ),
-            Numbers::I32(
-                stages
-                    .iter()
-                    .flat_map(|stage| &stage.hidden_bias)
-                    .copied()
-                    .collect(),
-            ),
-            Numbers::I32(
-                stages
-                    .iter()
-                    .flat_map(|stage| &stage.output_weights)
-                    .copied()
-                    .collect(),
-            ),
-            Numbers::I32(stages.iter().map(|stage| stage.output_bias).collect()),
-        ];
-        Network::new(architecture, dimensions, tensors)
-    }
-
-    /// Undoes `of_net`, for the architecture of a [`Net`].
-    pub(crate) fn to_net(&self) -> Net {
-        let (width, hidden) = (self.plan.tensors[1].width(), self.plan.tensors[3].width());
-        let stage = |stage: usize| NetStage {
-            sum_bias: self.tensors[1].shorts()[stage * width..][..width].to_vec(),
-            hidden_weights: self.tensors[2].shorts()[stage * width * hidden..][..width * hidden]
-                .to_vec(),
-            hidden_bias: self.tensors[3].words()[stage * hidden..][..hidden].to_vec(),
-            output_weights: self.tensors[4].words()[stage * hidden..][..hidden].to_vec(),
-            output_bias: self.tensors[5].get(stage),
-        };
-        let stages = (0..self.plan.dimensions.stages).map(stage).collect();
-        Net {
-            width,
-            hidden,
-            rows: self.tensors[0].bytes().to_vec(),
-            stages,
-        }
+    /// Where the copy of a tensor that serves at this moment stands among its numbers.
+    pub(crate) fn place(&self, tensor: usize, moment: Moment) -> Range<usize> {
+        let spec = &self.plan.tensors[tensor];
+        let start = self.plan.dimensions.copy(spec.by, moment) * spec.size();
+        start..start + spec.size()
     }
 }

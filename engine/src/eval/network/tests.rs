@@ -3,7 +3,15 @@ use crate::Random;
 use crate::platform::cpu::Portable;
 
 /// Every kind of layer and every way to share, in nets both narrow and wide.
-pub(crate) const ARCHITECTURES: [&[&str]; 6] = [
+pub(crate) const ARCHITECTURES: [&[&str]; 8] = [
+    &["embeddings 96", "relu", "dense 48", "relu", "value"],
+    &[
+        "embeddings 32",
+        "relu",
+        "dense 128 shared",
+        "relu",
+        "value shared",
+    ],
     &["embeddings 32", "value shared"],
     &["embeddings 64", "multiplier", "relu", "value by ply"],
     &[
@@ -83,7 +91,7 @@ pub(crate) fn by_definition(
     let round =
         |product: i64, bits: u32| ((product + (1 << (bits - 1))) >> bits).clamp(-32768, 32767);
     let affine = |x: &[i64], affine: Affine| -> Vec<i64> {
-        let (units, most) = (plan.tensors[affine.bias].width(), i64::from(affine.most));
+        let (units, most) = (plan.tensors[affine.bias].width(), i64::from(affine.limit));
         let sum = |unit: usize| {
             (0..x.len())
                 .map(|i| x[i] * at(affine.weights, i * units + unit))
@@ -136,7 +144,7 @@ pub(crate) fn by_definition(
                     .collect()
             }
             Op::Dense(dense) => x = affine(&x, dense),
-            Op::Tap { weights } => {
+            Op::Dot { weights } => {
                 total += (0..x.len()).map(|i| x[i] * at(weights, i)).sum::<i64>()
             }
             Op::Policy {
@@ -216,6 +224,47 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
                 }
             }
         }
+    }
+}
+
+#[test]
+fn the_fused_kernel_is_chosen_by_the_operations() {
+    let is_fused = |layers: &str| {
+        let layers: Vec<&str> = layers.split(", ").collect();
+        let architecture = Architecture::new(Layer::parse_all(&layers).unwrap(), 32);
+        fused::Fusion::of(&architecture.plan(SMALL).unwrap()).is_some()
+    };
+    assert!(is_fused("embeddings 64, relu, dense 32, relu, value"));
+    assert!(is_fused(
+        "embeddings 32, relu, dense 16 shared, relu, value"
+    ));
+    assert!(!is_fused("embeddings 64, clipped, dense 32, relu, value"));
+    assert!(!is_fused(
+        "embeddings 64, relu, dense 32, relu, value by ply"
+    ));
+    assert!(!is_fused("pooled 64, relu, dense 32, relu, value"));
+    let classic = Architecture::classic(64, 32, 20).unwrap();
+    assert!(fused::Fusion::of(&classic.plan(SMALL).unwrap()).is_some());
+}
+
+#[test]
+fn the_fused_kernel_saturates_as_the_steps_do() {
+    let row_of: Vec<u32> = (0..50).collect();
+    let mut random = Random::new(2, 0);
+    let network = random_network(ARCHITECTURES[0], SMALL, 1.0);
+    let fused = Inference::new(&network, &row_of);
+    let steps = Inference::in_steps(&network, &row_of);
+    // So many of one row take the accumulator, and then the hidden units, beyond their limits.
+    for count in (0..1000).step_by(10) {
+        let slots = vec![random.below(50) as u32; count];
+        let moment = Moment {
+            stage: random.below(3),
+            ply: 0,
+        };
+        let expected = steps.score(Portable, moment, &slots);
+        with_each_cpu!(cpu => {
+            assert_eq!(fused.score(cpu, moment, &slots), expected, "{count}");
+        });
     }
 }
 

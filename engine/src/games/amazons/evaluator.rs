@@ -10,11 +10,11 @@ use crate::eval::network::{
     GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network, Policy,
 };
 use crate::eval::scorer::logit;
-use crate::{Error, Evaluator, Net, Scale, Values, Weights};
+use crate::{Error, Evaluator, Scale, Values, Weights};
 use std::sync::Arc;
 
 /// One point, in the fixed-point scores of the evaluation and the search.
-pub(super) const POINT: i32 = Net::OUTPUT_STEPS;
+pub(super) const POINT: i32 = Weights::SCORE_STEPS;
 pub(super) const WON: i32 = Scale::DECIDED * POINT;
 /// An estimate stays a point short of a decided game.
 const MOST: i32 = WON - POINT;
@@ -72,7 +72,9 @@ impl AmazonsEvaluator {
                 };
                 ByRow::Tables(tables.stages.iter().map(scaled).collect())
             }
-            ref net => ByRow::Net(embeddings_by_stage(&*net.network()?), net.inference(&[0])?),
+            Values::Net(ref network) => {
+                ByRow::Net(embeddings_by_stage(network), Inference::new(network, &[0]))
+            }
         };
         let (parameters, ordering) = (
             weights.parameters.clone(),

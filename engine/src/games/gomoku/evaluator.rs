@@ -6,11 +6,11 @@ use super::choices::MOVE_ROWS;
 use super::features::{ROWS, THREATS, threat_row};
 use super::{Gomoku, GomokuFeatures, Point, Position, hand};
 use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel};
-use crate::{Error, Evaluator, Features, Game, Net, Scale, Values, Weights};
+use crate::{Error, Evaluator, Features, Game, Scale, Values, Weights};
 use std::sync::Arc;
 
 /// One point, in the fixed-point scores of the evaluation and the search.
-pub(super) const POINT: i32 = Net::OUTPUT_STEPS;
+pub(super) const POINT: i32 = Weights::SCORE_STEPS;
 /// An estimate stays a point short of a decided game.
 pub(super) const MOST: i32 = (Scale::DECIDED - 1) * POINT;
 
@@ -68,9 +68,9 @@ impl GomokuEvaluator {
                     threats,
                 }
             }
-            ref net => ByCode::Net {
-                shapes: Embeddings::new(&features, &*net.network()?),
-                net: net.inference(&threats)?,
+            Values::Net(ref network) => ByCode::Net {
+                shapes: Embeddings::new(&features, network),
+                net: Inference::new(network, &threats),
             },
         };
         let ordering = weights.ordering.clone().unwrap_or_else(hand::ordering);

@@ -6,12 +6,12 @@ use super::kernel::Kernel;
 use super::patterns::{Block, Indices, Lanes};
 use super::{Position, Reversi, ReversiFeatures, Square};
 use crate::eval::network::{Inference, Moment};
-use crate::{Error, ErrorModel, Evaluator, Game, Net, Tables, Values, Weights};
+use crate::{Error, ErrorModel, Evaluator, Game, Tables, Values, Weights};
 use std::convert::TryFrom;
 use std::sync::Arc;
 
 /// One disc, in the fixed-point scores of the evaluation and the search.
-pub(super) const DISC: i32 = Net::OUTPUT_STEPS;
+pub(super) const DISC: i32 = Weights::SCORE_STEPS;
 /// The score of winning every square. An estimate stays below it.
 pub(super) const WIPEOUT: i32 = 64 * DISC;
 
@@ -40,7 +40,9 @@ impl ReversiEvaluator {
             Values::Tables(ref tables) => {
                 BySlot::Tables(unfold(tables, &features.patterns.row_of)?)
             }
-            ref net => BySlot::Net(net.inference(&features.patterns.row_of)?),
+            Values::Net(ref network) => {
+                BySlot::Net(Inference::new(network, &features.patterns.row_of))
+            }
         };
         let (pruning, parameters) = (weights.pruning.clone(), weights.parameters.clone());
         Ok(ReversiEvaluator(Arc::new(Unpacked {
@@ -55,27 +57,22 @@ impl ReversiEvaluator {
 fn unfold(tables: &Tables, row_of: &[u32]) -> Result<Vec<Vec<i16>>, Error> {
     let factor = DISC / tables.steps as i32;
     let unfold_stage = |stage: &Vec<i16>| {
-        let (stage, mut extremes, mut row) = (&stage[..], (0, 0), 0);
+        let stage = &stage[..];
         let rows = stage.len();
+        let mut lowest = 0;
+        let mut highest = 0;
+        let mut row = 0;
         while row < rows {
             let weight = stage[row];
-            extremes.0 = if weight < extremes.0 {
-                weight
-            } else {
-                extremes.0
-            };
-            extremes.1 = if weight > extremes.1 {
-                weight
-            } else {
-                extremes.1
-            };
+            lowest = if weight < lowest { weight } else { lowest };
+            highest = if weight > highest { weight } else { highest };
             row += 1;
         }
-        for &weight in &[extremes.0, extremes.1] {
+        for &weight in &[lowest, highest] {
             if i16::try_from(i32::from(weight) * factor).is_err() {
                 let discs = i32::from(weight) / tables.steps as i32;
                 return Err(Error::new(format!(
-                    "a weight of {discs} discs does not fit the engine's 16 bits"
+                    "in the array weights, a weight of {discs} discs does not fit the engine's 16 bits"
                 )));
             }
         }

@@ -43,7 +43,10 @@ impl<G: Game> AlphaBeta<G> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
         Ok(AlphaBeta {
-            settings: Settings::new(values[0] as f32, (values[1] as f32 * scoring.point) as i32),
+            settings: Settings::new(
+                values.get("reduction") as f32,
+                (values.get("futility") as f32 * scoring.point) as i32,
+            ),
             scoring,
             table: TranspositionTable::new(options.table_megabytes)?,
             history: History::new(),

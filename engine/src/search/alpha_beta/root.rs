@@ -55,7 +55,7 @@ pub(super) fn think<'a, G: Game>(
     let is_solved = scoring.is_solved(position, limits);
     let max_depth = match limits.depth {
         _ if is_solved => left,
-        _ if listed.len() == 1 && limits.hurries_forced_moves() => left.min(FORCED_DEPTH),
+        _ if listed.len() == 1 && limits.is_hurried() => left.min(FORCED_DEPTH),
         depth => depth.unwrap_or(left).clamp(1, left),
     };
     // Before a solve, shallow iterations only serve to order the moves.

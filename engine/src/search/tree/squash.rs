@@ -31,8 +31,8 @@ impl Squash {
     /// The score of an estimate, in points.
     pub(super) fn points(self, value: f32) -> f32 {
         let lead = 2.0 * value - 1.0;
-        let most = self.won - self.won / 100;
-        ((self.span * lead / (1.0 - lead.abs())) as i32).clamp(-most, most) as f32 / self.point
+        let limit = self.won - self.won / 100;
+        ((self.span * lead / (1.0 - lead.abs())) as i32).clamp(-limit, limit) as f32 / self.point
     }
 
     /// The score of a proven value, in points.

@@ -11,16 +11,16 @@ const MAX_BYTES: u64 = 512 << 20;
 const MAX_NUMBERS: usize = 64 << 20;
 const MAX_TEXTS: usize = 1024;
 
-pub(super) struct Arrays<'a> {
+pub(in crate::stored) struct Arrays<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     room: u64,
 }
 
 /// An array of numbers, with its last index running fastest.
-pub(super) struct Array {
-    pub(super) shape: Vec<usize>,
-    pub(super) is_float: bool,
-    pub(super) numbers: Vec<f64>,
+pub(in crate::stored) struct Array {
+    pub(in crate::stored) shape: Vec<usize>,
+    pub(in crate::stored) is_float: bool,
+    pub(in crate::stored) numbers: Vec<f64>,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -79,14 +79,14 @@ fn texts(bytes: &[u8]) -> Result<Vec<String>, Error> {
 }
 
 impl<'a> Arrays<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Result<Arrays<'a>, Error> {
+    pub(in crate::stored) fn new(bytes: &'a [u8]) -> Result<Arrays<'a>, Error> {
         Ok(Arrays {
             zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?,
             room: MAX_BYTES,
         })
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(in crate::stored) fn has(&self, name: &str) -> bool {
         self.zip.index_for_name(&format!("{name}.npy")).is_some()
     }
 
@@ -116,15 +116,15 @@ impl<'a> Arrays<'a> {
         read().map_err(|error| error.context(format!("the array {name}")))
     }
 
-    pub(super) fn numbers(&mut self, name: &str) -> Result<Array, Error> {
+    pub(in crate::stored) fn numbers(&mut self, name: &str) -> Result<Array, Error> {
         self.read(name, numbers)
     }
 
-    pub(super) fn texts(&mut self, name: &str) -> Result<Vec<String>, Error> {
+    pub(in crate::stored) fn texts(&mut self, name: &str) -> Result<Vec<String>, Error> {
         self.read(name, texts)
     }
 
-    pub(super) fn text(&mut self, name: &str) -> Result<String, Error> {
+    pub(in crate::stored) fn text(&mut self, name: &str) -> Result<String, Error> {
         let [text] = self
             .texts(name)?
             .try_into()
@@ -132,7 +132,7 @@ impl<'a> Arrays<'a> {
         Ok(text)
     }
 
-    pub(super) fn count(&mut self, name: &str) -> Result<usize, Error> {
+    pub(in crate::stored) fn count(&mut self, name: &str) -> Result<usize, Error> {
         match self.numbers(name)?.numbers[..] {
             [number] if number.fract() == 0.0 && (1.0..=1e6).contains(&number) => {
                 Ok(number as usize)
@@ -146,12 +146,12 @@ impl<'a> Arrays<'a> {
 
 impl Array {
     /// The length of a dimension, counted from the last.
-    pub(super) fn length_from_end(&self, place: usize) -> usize {
+    pub(in crate::stored) fn length_from_end(&self, place: usize) -> usize {
         self.shape.iter().rev().nth(place).copied().unwrap_or(0)
     }
 
     /// Its numbers times `factor`, rounded to integers of so many bits.
-    pub(super) fn quantised(
+    pub(in crate::stored) fn quantised(
         &self,
         name: &str,
         shape: &[usize],

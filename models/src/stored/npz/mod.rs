@@ -5,42 +5,41 @@
 mod arrays;
 mod npy;
 
-use arrays::{Array, Arrays};
-use evalsmith_engine::network::{Architecture, By, Dimensions, Layer, Numbers, Plan};
+pub(super) use arrays::Arrays;
+
+use super::older;
+use arrays::Array;
+use evalsmith_engine::network::{
+    Architecture, By, CLASSIC_MARK, CLASSIC_SCALE, Dimensions, Layer, Numbers, Plan,
+};
 use evalsmith_engine::{Error, ErrorModel, Network, Shape, Tables, Values, Weights};
 use std::collections::HashMap;
 
 /// The start of a zip file.
 pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
-const VERSION: usize = 2;
-/// A net without `layers` records no scales, and is exported with these.
-const CLASSIC_SCALE: u32 = 32;
-const CLASSIC_MAX_SCORE: usize = 64;
+/// The format version of a model's `.npz`.
+pub const NPZ_VERSION: usize = 2;
+/// That of embeddings in integers, where the arrays do not say.
+const USUAL_SCALE: u32 = 32;
 const FINEST_SCALE: u32 = 512;
 
 /// The game's variant, and the weights. Whether they fit the game is checked when an evaluator is made.
 pub(super) fn read(bytes: &[u8]) -> Result<(String, Weights), Error> {
     let arrays = &mut Arrays::new(bytes)?;
     let version = arrays.count("version")?;
-    if version > VERSION {
+    if version > NPZ_VERSION {
         return Err(Error::new(format!(
-            "it has format version {version}, and this evalsmith reads up to {VERSION}"
+            "it has format version {version}, and this evalsmith reads up to {NPZ_VERSION}"
         )));
     }
-    // The first release did not export the number, but a dimension of the weights tells it.
-    let stages = match ["weights", "output_bias"]
-        .into_iter()
-        .find(|name| arrays.has(name))
-    {
-        Some(name) if !arrays.has("stages") => arrays
-            .numbers(name)?
-            .length_from_end(usize::from(name == "weights")),
-        _ => arrays.count("stages")?,
+    let stages = match older::npz_stages(arrays)? {
+        Some(stages) => stages,
+        None => arrays.count("stages")?,
     };
     let shape = Shape::new(&arrays.texts("patterns")?, &arrays.texts("terms")?, stages);
     let values = match arrays.text("kind")?.as_str() {
         "tables" => Values::Tables(tables(arrays, shape.stages)?),
-        "net" => Values::of_network(network(arrays, shape.stages, version == 1)?),
+        "net" => Values::Net(network(arrays, shape.stages)?),
         kind => {
             return Err(Error::new(format!(
                 "its kind is {kind:?}, and must be tables or net"
@@ -101,35 +100,33 @@ fn tables(arrays: &mut Arrays, stages: usize) -> Result<Tables, Error> {
     })
 }
 
-fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Network, Error> {
-    let (layers, sizes) = if is_classic {
-        let [width, hidden] = ["sum_bias", "hidden_bias"].map(|name| arrays.numbers(name));
-        (
-            Vec::new(),
-            Some((width?.length_from_end(0), hidden?.length_from_end(0))),
-        )
-    } else {
-        (Layer::parse_all(&arrays.texts("layers")?)?, None)
-    };
-    let architecture = |scale: u32| match sizes {
-        Some((width, hidden)) => Architecture::classic(width, hidden, scale),
-        None => Ok(Architecture::new(layers.clone(), scale)),
-    };
-    let max_score = if is_classic {
-        CLASSIC_MAX_SCORE
-    } else {
-        arrays.count("max_score")?
-    } as i32;
-    let plies = arrays.numbers("stage_by_ply")?.numbers.len();
+/// The net's layers. Those of a classic net follow from the shapes of its arrays.
+fn architecture(arrays: &mut Arrays) -> Result<Architecture, Error> {
+    if !arrays.has(CLASSIC_MARK) && !arrays.has("sum_bias") {
+        let layers = Layer::parse_all(&arrays.texts("layers")?)?;
+        return Ok(Architecture::new(layers, USUAL_SCALE));
+    }
+    let width = arrays.numbers("sum_bias")?.length_from_end(0);
+    let hidden = arrays.numbers("hidden_bias")?.length_from_end(0);
+    Architecture::classic(width, hidden, CLASSIC_SCALE)
+}
+
+fn network(arrays: &mut Arrays, stages: usize) -> Result<Network, Error> {
+    let mut architecture = architecture(arrays)?;
+    let is_classic = architecture.is_classic();
     // The names of the tensors do not depend on the numbers of rows, which only the tensors tell.
-    let mut dimensions = Dimensions {
-        rows: 1,
-        move_rows: 1,
-        stages,
-        plies,
-        max_score,
+    let mut dimensions = if is_classic {
+        Dimensions::classic(1, stages)
+    } else {
+        Dimensions {
+            rows: 1,
+            move_rows: 1,
+            stages,
+            plies: arrays.numbers("stage_by_ply")?.numbers.len(),
+            max_score: arrays.count("max_score")? as i32,
+        }
     };
-    let draft = architecture(CLASSIC_SCALE)?.plan(dimensions)?;
+    let draft = architecture.plan(dimensions)?;
     let tensors: Vec<Array> = draft
         .tensors
         .iter()
@@ -147,8 +144,8 @@ fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Netwo
     };
 
     let stored = stored_scales(arrays, &draft)?;
-    let scale = embedding_scale(&draft, &tensors, &stored, is_classic);
-    let plan = architecture(scale)?.plan(dimensions)?;
+    architecture.quantisation_scale = embedding_scale(&draft, &tensors, &stored, is_classic);
+    let plan = architecture.plan(dimensions)?;
     let mut numbers = Vec::new();
     for ((spec, array), stored) in plan.tensors.iter().zip(&tensors).zip(stored) {
         let copies = (spec.by != By::Shared).then(|| dimensions.copies(spec.by));
@@ -163,10 +160,10 @@ fn network(arrays: &mut Arrays, stages: usize, is_classic: bool) -> Result<Netwo
                 .expect("the range is checked"),
         );
     }
-    Network::new(architecture(scale)?, dimensions, numbers)
+    Network::new(architecture, dimensions, numbers)
 }
 
-/// The integer that stands for 1 in each tensor. The first release exported none.
+/// The integer that stands for 1 in each tensor: as listed, or else the plan's.
 fn stored_scales(arrays: &mut Arrays, plan: &Plan) -> Result<Vec<f64>, Error> {
     let mut listed = HashMap::new();
     if arrays.has("tensor_scales") {

@@ -75,9 +75,7 @@ impl<G: Playable> Oracle<G> {
             analysis.score = 0.0 - analysis.score;
             return Ok(analysis);
         }
-        let mut limits = self.entrant.limits();
-        // So does ours on a limit of time, unless it is asked for a line.
-        limits.multi_pv = limits.move_time.is_some().into();
+        let limits = self.entrant.limits();
         self.player.new_game(&limits)?;
         let reply = self.player.choose(&Line::new(*position), &limits)?;
         let played = reply.played.filter(|played| legal.contains(played));

@@ -13,14 +13,13 @@ const MOST_TIME: u64 = 30_000;
 const MOST_LINES: usize = 8;
 
 fn limits(request: &Request, host: &dyn Host) -> Limits {
-    let mut limits = host.limits();
-    limits.depth = request.depth;
-    limits.nodes = request.nodes;
-    limits.move_time = Some(Duration::from_millis(
-        request.time.unwrap_or(MOST_TIME).min(MOST_TIME),
-    ));
-    limits.multi_pv = request.lines.unwrap_or(0).min(MOST_LINES);
-    limits
+    let milliseconds = request.time.unwrap_or(MOST_TIME).min(MOST_TIME);
+    Limits {
+        depth: request.depth,
+        nodes: request.nodes,
+        move_time: Some(Duration::from_millis(milliseconds)),
+        ..host.limits()
+    }
 }
 
 fn result<G: Shown>(game: &G, analysis: &Analysis<G::Move>) -> Value {
@@ -48,7 +47,14 @@ pub(super) fn search<G: Shown>(
     evaluator: &G::Evaluator,
     host: &dyn Host,
 ) -> Result<Value, Error> {
-    let ((line, index), limits) = (request.line(game)?, limits(request, host));
+    let (line, index) = request.line(game)?;
+    let lines = request.lines.unwrap_or(0).min(MOST_LINES);
+    let limits = Limits {
+        multi_pv: lines,
+        // The page's opponent asks for a move alone, and its analysis for lines.
+        hurry_forced_moves: lines == 0,
+        ..limits(request, host)
+    };
     let mut progress = |analysis: &Analysis<G::Move>| host.progress(&result(game, analysis));
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;
     Ok(result(
@@ -64,9 +70,8 @@ pub(super) fn judge<G: Shown>(
     evaluator: &G::Evaluator,
     host: &dyn Host,
 ) -> Result<Value, Error> {
-    let ((line, index), mut limits) = (request.line(game)?, limits(request, host));
-    // The score is what counts, even where the move is forced.
-    limits.multi_pv = 1;
+    let (line, index) = request.line(game)?;
+    let limits = limits(request, host);
     let (position, played) = (&line.positions()[index], line.moves().get(index));
     let played = *played.ok_or_else(|| Error::new("there is no move to judge"))?;
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;

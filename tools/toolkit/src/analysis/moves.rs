@@ -26,9 +26,9 @@ pub fn move_values<G: Game>(
         let searches = moves.len().min(MOST_MOVES) as u32 + 1;
         limits.move_time = limits.move_time.map(|time| time / searches);
         limits.nodes = limits.nodes.map(|nodes| nodes / u64::from(searches));
-        // Asking for a line gives a forced reply its full time.
-        limits.multi_pv = limits.move_time.is_some().into();
-        // The search's own choice need not look good at a glance.
+        // Only scores are wanted, and lines cost nodes.
+        limits.multi_pv = 0;
+        // The search's own choice need not have a good static value.
         let chosen = searcher.search(position, &limits).best;
         moves.sort_by_key(|valued| Some(valued.0) != chosen);
         moves.truncate(MOST_MOVES);

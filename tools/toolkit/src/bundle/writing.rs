@@ -61,7 +61,7 @@ impl Bundle {
             .or(default_model(game));
         let model = match &self.model {
             Some(model) => model.clone(),
-            None => Model::open(
+            None => Model::shipped(
                 shipped.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?,
             )?,
         };

@@ -4,20 +4,14 @@ use super::arrays::{Array, zipped};
 use super::exported::Exported;
 use evalsmith_engine::network::{Affine, By, Op, Plan};
 use evalsmith_engine::{Error, Features, Network, Values, Weights};
+use evalsmith_models::NPZ_VERSION;
 
 pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> {
     let shape = &weights.shape;
     let features = game.features(shape)?;
     let plies = game.max_ply() + 1;
     let mut arrays = vec![
-        Array::integer(
-            "version",
-            if matches!(weights.values, Values::Network(_)) {
-                2
-            } else {
-                1
-            },
-        ),
+        Array::integer("version", NPZ_VERSION),
         Array::texts("game", &[], &[game.variant()]),
         Array::texts("kind", &[], &[weights.kind().to_string()]),
         Array::integer("size", game.size()),
@@ -44,7 +38,7 @@ pub fn file<G: Exported>(game: &G, weights: &Weights) -> Result<Vec<u8>, Error> 
                 numbers,
             ));
         }
-        net => arrays.extend(of_network(&*net.network()?)),
+        Values::Net(network) => arrays.extend(of_network(network)),
     }
     arrays.extend(for_search(weights));
     zipped(&arrays).map_err(|error| Error::io("the arrays cannot be stored", error))
@@ -125,12 +119,15 @@ fn of_network(network: &Network) -> Vec<Array> {
 /// Its name, and then its tensors and integers.
 pub(super) fn operation(plan: &Plan, op: Op) -> String {
     let name = |tensor: usize| &plan.tensors[tensor].name;
-    let affine = |Affine {
-                      weights,
-                      bias,
-                      shift,
-                      most,
-                  }| format!("{} {} {shift} {most}", name(weights), name(bias));
+    let affine = |affine: Affine| {
+        let Affine {
+            weights,
+            bias,
+            shift,
+            limit,
+        } = affine;
+        format!("{} {} {shift} {limit}", name(weights), name(bias))
+    };
     match op {
         Op::Embed {
             embeddings,
@@ -149,7 +146,7 @@ pub(super) fn operation(plan: &Plan, op: Op) -> String {
         Op::Scale { factors } => format!("scale {}", name(factors)),
         Op::Product { offset } => format!("product {offset}"),
         Op::Dense(dense) => format!("dense {}", affine(dense)),
-        Op::Tap { weights } => format!("tap {}", name(weights)),
+        Op::Dot { weights } => format!("tap {}", name(weights)),
         Op::Policy {
             context,
             embeddings,

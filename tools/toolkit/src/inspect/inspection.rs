@@ -2,7 +2,7 @@
 
 use super::archives::ArchiveCounts;
 use evalsmith_engine::Error;
-use evalsmith_models::{BookInfo, FileKind, InputRecord, Model, shipped_models};
+use evalsmith_models::{BookInfo, FileKind, InputRecord, Model, Named};
 use evalsmith_trainer::{DatasetInfo, dataset_info};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -68,7 +68,7 @@ pub fn is_model(path: &Path) -> bool {
     let has_extension = path
         .extension()
         .is_some_and(|found| found == "esm" || found == "npz");
-    shipped_models().iter().any(|name| Path::new(name) == path)
+    !matches!(Named::model(path), Ok(Named::File(_)))
         || FileKind::of(path).map_or(has_extension, |kind| kind == FileKind::Model)
 }
 

@@ -3,6 +3,7 @@
 use evalsmith_engine::network::Moment;
 use evalsmith_engine::{Error, Extracted, Features, Game, Tables, Values};
 use evalsmith_trainer::FloatNetwork;
+use std::borrow::Cow;
 
 /// What a model sees of a position.
 pub struct Seen {
@@ -33,7 +34,7 @@ impl<'a> Worths<'a> {
     pub fn new(values: &'a Values) -> Result<Worths<'a>, Error> {
         match values {
             Values::Tables(tables) => Ok(Worths::Tables(tables)),
-            net => Ok(Worths::Net(FloatNetwork::new(net.network()?))),
+            Values::Net(network) => Ok(Worths::Net(FloatNetwork::new(Cow::Borrowed(network)))),
         }
     }
 

@@ -15,7 +15,7 @@ const SPARE_MOVE: i32 = 40 * POINT;
 struct Filling {
     moves: i32,
     /// No filling is longer than this.
-    most: i32,
+    upper_bound: i32,
     first: Option<Steps>,
 }
 
@@ -83,7 +83,7 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
     let (mut total, mut amazons, mut is_sure) = (
         Filling {
             moves: 0,
-            most: 0,
+            upper_bound: 0,
             first: None,
         },
         board.mover,
@@ -104,14 +104,14 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
             is_budgeted,
             judge: &mut *judge,
         };
-        let (mut most, mut found) = (own.empty.len(), None);
+        let (mut upper_bound, mut found) = (own.empty.len(), None);
         for wanted in (1..=own.empty.len()).rev() {
             filler.nodes = 0;
             found = filler.run_of(own, wanted).map(|first| (wanted, first));
             if found.is_some() {
                 break;
             }
-            most -= i32::from(most == wanted && !filler.is_spent());
+            upper_bound -= i32::from(upper_bound == wanted && !filler.is_spent());
             // A search that gave up has proven nothing, so its entries go.
             if filler.is_spent() {
                 filler.short_of.clear();
@@ -121,10 +121,10 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
             (0, filler.moves(own).min().map(|cheapest| cheapest.1)),
             |found| (found.0, Some(found.1)),
         );
-        (total.moves, total.most) = (total.moves + moves, total.most + most);
+        (total.moves, total.upper_bound) = (total.moves + moves, total.upper_bound + upper_bound);
         // A region that is not yet understood can wait.
         if first.is_some() && !is_sure {
-            (total.first, is_sure) = (first, moves == most);
+            (total.first, is_sure) = (first, moves == upper_bound);
         }
     }
     total
@@ -152,25 +152,24 @@ pub(super) fn fill<S: Scored>(
     );
     // A guard that steps aside could change the counts, so where amazons touch only the squares are a limit.
     let apart = (board.mover.spread() & board.opponent).is_empty();
-    let other_most = if apart {
-        other.most
+    let other_bound = if apart {
+        other.upper_bound
     } else {
         (board.opponent.region(board.empty) & board.empty).len()
     };
-    let own_most = if apart {
-        own.most
+    let own_bound = if apart {
+        own.upper_bound
     } else {
         (board.mover.region(board.empty) & board.empty).len()
     };
-    let (score, exact) = match () {
-        () if own.moves > other_most => (WON, true),
-        () if other.moves >= own_most => (-WON, true),
-        () => (
-            (SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2)
-                .clamp(POINT - WON, WON - POINT),
-            false,
-        ),
+    let score = if own.moves > other_bound {
+        WON
+    } else if other.moves >= own_bound {
+        -WON
+    } else {
+        (SPARE_MOVE * (own.moves - other.moves) - SPARE_MOVE / 2).clamp(POINT - WON, WON - POINT)
     };
+    let exact = score.abs() == WON;
     Some(Verdict {
         best: RootMove {
             played: own.first?,

@@ -12,6 +12,7 @@ use self::judge::Judge;
 use super::board::Board;
 use super::evaluator::{POINT, Scored, WON};
 use super::{Amazons, AmazonsEvaluator, Move, Position};
+use crate::search::parameters::ParameterValues;
 use crate::search::progress::{Progress, analyse};
 use crate::search::threads::{checked_threads, helpers, with_helpers};
 use crate::search::time::{NodeCounter, TimeManager};
@@ -58,23 +59,23 @@ impl AmazonsSearcher {
         if evaluator.0.features.game != *game {
             return Err(Error::new("the evaluator was made for another size"));
         }
-        let values = Parameter::values(
-            game,
-            evaluator.0.parameters.iter().chain(&options.parameters),
-        )?;
+        let values = ParameterValues::new(game, &evaluator.0.parameters, options)?;
         let table_megabytes = options.table_megabytes / 8;
         let selection = Selection {
-            exploration: values[0] as f32,
-            widening: values[1] as f32,
-            minimax: values[2] as f32,
-            judged: [values[5] as f32, values[6] as f32],
-            prior: [values[7] as f32, values[8] as f32],
-            progressive_bias: values[9] as f32,
+            exploration: values.get("exploration") as f32,
+            widening: values.get("widening") as f32,
+            minimax: values.get("minimax") as f32,
+            judged: [values.get("slides") as f32, values.get("arrows") as f32],
+            prior: [
+                values.get("slide_prior") as f32,
+                values.get("arrow_prior") as f32,
+            ],
+            progressive_bias: values.get("progressive_bias") as f32,
         };
         Ok(AmazonsSearcher {
             evaluator: evaluator.clone(),
-            switch: values[3],
-            beam: values[4].round() as usize,
+            switch: values.get("switch"),
+            beam: values.get("beam").round() as usize,
             tree: Tree::new(
                 options.table_megabytes - table_megabytes,
                 selection,

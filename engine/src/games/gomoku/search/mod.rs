@@ -15,11 +15,12 @@ use self::settings::Settings;
 use self::threats::ThreatSearch;
 use super::board::point_of;
 use super::{Gomoku, GomokuEvaluator, Point, Position};
+use crate::search::parameters::ParameterValues;
 use crate::search::progress::{Progress, analyse};
 use crate::search::threads::{checked_threads, helpers, with_helpers};
 use crate::search::time::{NodeCounter, TimeManager};
 use crate::search::transposition::TranspositionTable;
-use crate::{Analysis, Error, Limits, Parameter, SearchOptions, Searcher};
+use crate::{Analysis, Error, Limits, SearchOptions, Searcher};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -57,10 +58,7 @@ impl GomokuSearcher {
         }
         // The tables are built now, off the clock.
         super::shapes::Shapes::of(game.rule);
-        let values = Parameter::values(
-            game,
-            evaluator.0.parameters.iter().chain(&options.parameters),
-        )?;
+        let values = ParameterValues::new(game, &evaluator.0.parameters, options)?;
         Ok(GomokuSearcher {
             game: *game,
             evaluator: evaluator.clone(),

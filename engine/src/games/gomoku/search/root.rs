@@ -38,21 +38,21 @@ pub(super) fn think(
 ) -> Analysis<Point> {
     let score = search.evaluate();
     let choices = search.choices();
-    let is_forced = choices.len() == 1 && limits.hurries_forced_moves();
+    let is_forced = choices.len() == 1 && limits.is_hurried();
     let proven = win.first().map(|&played| RootMove {
         played,
         score: WIN,
         exact: true,
     });
     let others = choices.into_iter().filter(|cell| win.first() != Some(cell));
-    let guesses = proven.into_iter().chain(others.map(|played| RootMove {
+    let unsearched = proven.into_iter().chain(others.map(|played| RootMove {
         played,
         score,
         exact: false,
     }));
     let first = Iteration {
         depth: 0,
-        moves: guesses.take(limits.root_moves()).collect(),
+        moves: unsearched.take(limits.root_moves()).collect(),
     };
     let max_depth = if is_forced {
         max_depth.min(4)

@@ -4,6 +4,7 @@ use super::node::PLY;
 use crate::Parameter;
 use crate::games::gomoku::evaluator::POINT;
 use crate::platform::arithmetic::log;
+use crate::search::parameters::ParameterValues;
 
 /// Described in docs/search.md.
 pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 10] = [
@@ -36,28 +37,28 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn new(values: &[f64]) -> Settings {
-        let scaled = |index: usize, unit: i32| (values[index] * f64::from(unit)).round() as i32;
+    pub(super) fn new(values: &ParameterValues) -> Settings {
+        let scaled = |name: &str, unit: i32| (values.get(name) * f64::from(unit)).round() as i32;
+        let factor = values.get("reduction") as f32 * PLY as f32;
         let reduction = |depth: usize, place: usize| {
-            (values[3] as f32 * PLY as f32 * log(depth.max(1) as f32) * log(place.max(1) as f32))
-                as i32
+            (factor * log(depth.max(1) as f32) * log(place.max(1) as f32)) as i32
         };
         Settings {
-            futility: scaled(0, POINT),
-            razoring: scaled(1, POINT),
-            null_move: scaled(2, POINT),
+            futility: scaled("futility", POINT),
+            razoring: scaled("razor", POINT),
+            null_move: scaled("null", POINT),
             reductions: (0..64)
                 .map(|depth| std::array::from_fn(|place| reduction(depth, place)))
                 .collect(),
-            unlikely: scaled(4, PLY * 16),
+            unlikely: scaled("unlikely", PLY * 16),
             breadth: (0..64)
                 .map(f64::from)
-                .map(|depth| (values[5] * (3.0 + depth * depth.sqrt())).ceil() as usize)
+                .map(|depth| (values.get("breadth") * (3.0 + depth * depth.sqrt())).ceil() as usize)
                 .collect(),
-            forced: scaled(6, PLY),
-            defence: scaled(7, PLY),
-            vct_nodes: values[8] as u64,
-            singular: scaled(9, POINT),
+            forced: scaled("forced", PLY),
+            defence: scaled("defence", PLY),
+            vct_nodes: values.get("kill") as u64,
+            singular: scaled("singular", POINT),
         }
     }
 }

@@ -139,11 +139,14 @@ fn threats_are_made_and_answered() {
 }
 
 #[test]
-fn a_forced_move_is_hurried_only_where_time_is_all_that_counts() {
+fn a_forced_move_is_hurried_only_on_request_and_where_time_is_all_that_counts() {
     let game = Gomoku::default();
     let position = game.parse_position("h8 g8 i8 c1 j8 e1 k8").unwrap();
     let depth = |limits: Limits| searcher(&game).search(&position, &limits).depth;
-    let timed = Limits::time(std::time::Duration::from_millis(500));
+    let timed = Limits {
+        hurry_forced_moves: true,
+        ..Limits::time(std::time::Duration::from_millis(500))
+    };
     assert_eq!(depth(timed.clone()), 4);
     assert_eq!(
         depth(Limits {
@@ -154,7 +157,7 @@ fn a_forced_move_is_hurried_only_where_time_is_all_that_counts() {
     );
     assert!(
         depth(Limits {
-            multi_pv: 1,
+            hurry_forced_moves: false,
             ..timed
         }) > 4
     );

@@ -23,6 +23,7 @@ use self::worker::{Memory, Shared, Worker};
 use super::board::Board;
 use super::kernel::Kernel;
 use super::{Move, Position, Reversi, ReversiEvaluator};
+use crate::search::parameters::ParameterValues;
 use crate::search::progress::Progress;
 use crate::search::threads::checked_threads;
 use crate::search::time::TimeManager;
@@ -52,10 +53,8 @@ impl ReversiSearcher {
         evaluator: &ReversiEvaluator,
         options: &SearchOptions,
     ) -> Result<ReversiSearcher, Error> {
-        let confidence = Parameter::values(
-            &Reversi,
-            evaluator.0.parameters.iter().chain(&options.parameters),
-        )?[0];
+        let confidence =
+            ParameterValues::new(&Reversi, &evaluator.0.parameters, options)?.get("probcut");
         let threads = checked_threads(options)?;
         let too_large = || {
             Error::new(format!(

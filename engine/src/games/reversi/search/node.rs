@@ -71,15 +71,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
         })
     }
 
-    /// A search that only advises another. It prunes as the midgame does, and taints nothing.
+    /// A shallow search, for move ordering or for ProbCut's forecast. It prunes as hard as a midgame search. Its score is
+    /// never the result, so its cuts are not counted, and a solve that calls it stays exact.
     #[inline(always)]
     pub(super) fn estimate(&mut self, board: Board, depth: u32, alpha: i32, beta: i32) -> i32 {
-        let (level, guesses) = (self.level, self.guesses);
+        let (level, cuts_before) = (self.level, self.selective_cuts);
         if self.shared.margins.prune() {
             self.level = 0;
         }
         let score = self.search(board, depth, alpha, beta);
-        (self.level, self.guesses) = (level, guesses);
+        (self.level, self.selective_cuts) = (level, cuts_before);
         score
     }
 
@@ -125,7 +126,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     }
                 }
                 let pv = beta - alpha > 1;
-                let guesses = self.guesses;
+                let cuts_before = self.selective_cuts;
                 let known = table.probe(place);
                 if let Some(score) =
                     known.and_then(|entry| self.settled_by(entry, depth, alpha, beta))
@@ -165,7 +166,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     best = self.try_moves(node, &mut list, best);
                 }
                 if !self.halted() {
-                    let level = if self.guesses == guesses {
+                    let level = if self.selective_cuts == cuts_before {
                         UNPRUNED
                     } else {
                         self.level
@@ -196,7 +197,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         } else {
             return None;
         };
-        self.guesses += u64::from(entry.draft().level() < UNPRUNED);
+        self.selective_cuts += u64::from(entry.draft().level() < UNPRUNED);
         Some(score)
     }
 

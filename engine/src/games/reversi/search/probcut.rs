@@ -79,7 +79,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 / 4;
         let lead = self.evaluate(board) - alpha;
         let cut = lead.abs() > margin && alpha.abs() + margin < WIPEOUT;
-        self.guesses += u64::from(cut);
+        self.selective_cuts += u64::from(cut);
         cut.then_some(alpha + i32::from(lead > 0))
     }
 
@@ -120,7 +120,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let cut = lead.abs() > static_margin * if shallow == 0 { 2 } else { 3 } / 2
             || (shallow > 0
                 && (self.estimate(board, shallow, bound, bound + 1) > bound) == (lead > 0));
-        self.guesses += u64::from(cut);
+        self.selective_cuts += u64::from(cut);
         cut.then_some(outcome)
     }
 }

@@ -70,8 +70,7 @@ struct ReversiRoot<'a, 'b, K> {
 
 impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
     fn next_depth(&mut self, last: &Iteration<Square>) -> Option<u32> {
-        let is_forced =
-            self.order.len() == 1 && self.limits.hurries_forced_moves() && last.depth >= 4;
+        let is_forced = self.order.len() == 1 && self.limits.is_hurried() && last.depth >= 4;
         let step = self.steps.next().filter(|_| !is_forced)?;
         self.worker.level = step.level;
         Some(step.depth)
@@ -85,11 +84,11 @@ impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
     ) -> Outcome<Square> {
         // Each search leaves its move in front of those that it chose among, so the ranked ones come first.
         let order = &mut self.order[ranked.len()..];
-        let guesses = self.worker.guesses;
+        let cuts_before = self.worker.selective_cuts;
         let Some(score) = self.worker.aspire(self.board, order, depth, guess.score) else {
             return Outcome::Stopped(order[0]);
         };
-        let exact = depth == self.board.empties() && self.worker.guesses == guesses;
+        let exact = depth == self.board.empties() && self.worker.selective_cuts == cuts_before;
         Outcome::Finished(RootMove {
             played: order[0],
             score,
@@ -153,7 +152,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         );
         let mut order = Vec::with_capacity(ranked.len());
         order.extend(std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0));
-        let guesses = order
+        let unsearched = order
             .iter()
             .take(limits.root_moves())
             .map(|&played| RootMove {
@@ -163,7 +162,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             });
         let first = Iteration {
             depth: 0,
-            moves: guesses.collect(),
+            moves: unsearched.collect(),
         };
         let steps = schedule(
             depth,
@@ -233,12 +232,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
             // pruning or deeper entries in the table, so their window only grows.
             let sure = solving && self.level == UNPRUNED;
             if best.score >= beta {
-                (alpha, beta) = (
-                    if sure { best.score - 1 } else { alpha },
-                    best.score + reach,
-                );
+                alpha = if sure { best.score - 1 } else { alpha };
+                beta = best.score + reach;
             } else {
-                (alpha, beta) = (best.score - reach, if sure { best.score + 1 } else { beta });
+                alpha = best.score - reach;
+                beta = if sure { best.score + 1 } else { beta };
             }
         }
     }

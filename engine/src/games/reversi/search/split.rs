@@ -26,7 +26,7 @@ pub(super) struct Split {
 struct Progress {
     moves: MoveList,
     best: Best,
-    guessed: bool,
+    is_selective: bool,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -113,7 +113,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             progress: Mutex::new(Progress {
                 moves,
                 best,
-                guessed: false,
+                is_selective: false,
             }),
         });
         lock(&pool.open).push(Arc::clone(&split));
@@ -123,7 +123,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         // Work from elsewhere could keep this thread long after its own node is done.
         self.help_until(pool, Some(&split), &|| split.helpers.load(Acquire) == 0);
         let progress = lock(&split.progress);
-        self.guesses += u64::from(progress.guessed);
+        self.selective_cuts += u64::from(progress.is_selective);
         progress.best
     }
 
@@ -149,11 +149,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     fn work_on(&mut self, split: &Arc<Split>) {
-        let outer = (
-            self.split.replace(Arc::clone(split)),
-            self.level,
-            self.guesses,
-        );
+        let outer_split = self.split.replace(Arc::clone(split));
+        let outer_level = self.level;
+        let cuts_before = self.selective_cuts;
         self.level = split.level;
         loop {
             let mut progress = lock(&split.progress);
@@ -173,12 +171,14 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 break;
             }
             let mut progress = lock(&split.progress);
-            progress.guessed |= self.guesses != outer.2;
+            progress.is_selective |= self.selective_cuts != cuts_before;
             progress.best.offer(square, score);
             if score >= node.beta {
                 split.refuted.store(true, Relaxed);
             }
         }
-        (self.split, self.level, self.guesses) = outer;
+        self.split = outer_split;
+        self.level = outer_level;
+        self.selective_cuts = cuts_before;
     }
 }

@@ -101,10 +101,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     fn perfect_move(&mut self, board: Board) -> Option<Square> {
-        let most = WIPEOUT / DISC + 1;
+        let widest = WIPEOUT / DISC + 1;
         Squares(self.moves(board)).min_by_key(|&square| {
             let next = self.after(board, square);
-            self.memory.solver.solve(self.kernel, next, -most, most)
+            self.memory.solver.solve(self.kernel, next, -widest, widest)
         })
     }
 

@@ -65,7 +65,7 @@ pub(super) struct Worker<'a, K> {
     /// How little is pruned; see `probcut`.
     pub(super) level: u8,
     /// Counts the results that rest on pruning. A subtree that adds none is as good as an unpruned one.
-    pub(super) guesses: u64,
+    pub(super) selective_cuts: u64,
     /// The innermost shared node that this thread works under.
     pub(super) split: Option<Arc<Split>>,
     next_check: u64,
@@ -81,7 +81,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             shared,
             memory,
             level: 0,
-            guesses: 0,
+            selective_cuts: 0,
             split: None,
             next_check,
             pooled_nodes: 0,

@@ -149,6 +149,7 @@ impl<G: Game> Engine<'_, G> {
         let position = self.played.line.end();
         let mut limits = self.limits.clone();
         limits.clock = self.played.clocks[self.game.to_move(position) as usize];
+        limits.hurry_forced_moves = true;
         let analysis = self.searcher.search(position, &bounded(limits));
         let seconds = started.elapsed().as_secs_f64();
         let best = analysis
@@ -181,8 +182,6 @@ impl<G: Game> Engine<'_, G> {
     fn analyze(&mut self, replies: &mut Replies) {
         let mut limits = bounded(self.limits.clone());
         limits.move_time = limits.move_time.map(|time| time / POSITIONS_A_MOVE);
-        // The score is what counts, even where the move is forced.
-        limits.multi_pv = 1;
         for (moves, position) in self.played.line.positions().iter().enumerate().rev() {
             let score = self.searcher.search(position, &limits).score;
             // A search that was cut short must not be plotted as a whole one.

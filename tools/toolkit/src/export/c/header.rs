@@ -35,13 +35,10 @@ pub fn header<G: Exported>(
         .unwrap_or_else(|| (0..features.rows()).collect());
     let (scorer, bulk) = match &model.weights.values {
         Values::Tables(tables) => (scorer::of_tables(tables), Bulk::of_tables(tables, &order)),
-        net => {
-            let network = net.network()?;
-            (
-                scorer::of_network(&network),
-                Bulk::of_network(&network, &order),
-            )
-        }
+        Values::Net(network) => (
+            scorer::of_network(network),
+            Bulk::of_network(network, &order),
+        ),
     };
     let about = include_str!("about.h")
         .replace("@GAME@", &game.variant())

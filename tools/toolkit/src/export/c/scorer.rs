@@ -162,14 +162,14 @@ impl Writer<'_> {
                 weights,
                 bias,
                 shift,
-                most,
+                limit,
             }) => {
                 let (weights, bias) = (self.tensor(weights), self.tensor(bias));
                 format!(
-                    "evalsmith_dense(x, {before}, {after}, {weights}, {bias}, {shift}, {most});"
+                    "evalsmith_dense(x, {before}, {after}, {weights}, {bias}, {shift}, {limit});"
                 )
             }
-            Op::Tap { weights } => each(
+            Op::Dot { weights } => each(
                 after,
                 format!("total += (int64_t)x[i] * {}[i]", self.tensor(weights)),
             ),

@@ -34,12 +34,11 @@ pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
             constants["STEPS"] = tables.steps.into();
             (include_str!("tables.js"), Bulk::of_tables(tables, &order))
         }
-        net => {
-            let network = net.network()?;
+        Values::Net(network) => {
             let plan = network.plan();
             constants["operations"] = plan.ops.iter().map(|&op| operation(plan, op)).collect();
-            constants["tensors"] = tensors(&network, &stages).into();
-            (include_str!("net.js"), Bulk::of_network(&network, &order))
+            constants["tensors"] = tensors(network, &stages).into();
+            (include_str!("net.js"), Bulk::of_network(network, &order))
         }
     };
     let (variant, hash, version) = (game.variant(), &model.sha256, env!("CARGO_PKG_VERSION"));

@@ -13,7 +13,7 @@ pub(super) fn add(game: &Amazons, model: &Model, page: &mut Page) -> Result<(), 
     const SQUARES: f64 = 8.0;
     let (positions, hand) = (
         positions(game, &model.evaluator(game)?),
-        Model::open("amazons-hand")?,
+        Model::shipped("amazons-hand")?,
     );
     let by_stage = |model: &Model| {
         let (features, worths) = (

@@ -18,7 +18,7 @@ pub(super) fn add(game: &Gomoku, model: &Model, page: &mut Page) -> Result<(), E
     ];
     let evaluators = [
         model.evaluator(game)?,
-        Model::open("gomoku-hand")?.evaluator(game)?,
+        Model::shipped("gomoku-hand")?.evaluator(game)?,
     ];
     let row = |(name, line): (&str, &str)| {
         let stones: Vec<_> = line
