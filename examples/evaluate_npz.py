@@ -22,20 +22,6 @@ Model = dict[str, Any]
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 WAYS = LINES + [(-dx, -dy) for dx, dy in LINES]
 ONE = 1024
-MOST = 2**31 - 1
-# What the first release's files leave unsaid, since it had only one net.
-FIRST_NET: Model = {
-    "tensor_names": ["rows", "sum_bias", "hidden_weights", "hidden_bias", "output_weights", "output_bias"],
-    "tensor_sharing": ["shared"] + ["stage"] * 5,
-    "operations": [
-        "embed rows sum_bias 0",
-        f"clamp 0 {MOST}",
-        f"dense hidden_weights hidden_bias 8 {MOST}",
-        f"clamp 0 {MOST}",
-        "tap output_weights",
-        "score output_bias 1",
-    ],
-}
 
 
 def run(board: Board, start: Square, way: Square, content: int) -> Iterator[Square]:
@@ -287,6 +273,5 @@ def evaluate(model: Model, cells: str, mover: str) -> float:
 
 if __name__ == "__main__":
     arrays = dict(np.load(sys.argv[1]))
-    arrays = FIRST_NET | {"stages": arrays["stage_by_ply"][-1] + 1} | arrays
     for text in sys.stdin:
         print(evaluate(arrays, *text.split()))

@@ -10,8 +10,6 @@ use super::network::{
 use crate::{Error, Extracted, Features, Game, Random, Tables, Values, Weights};
 
 const GAMES: u64 = 3;
-/// The part of a sum that depends on the position must fit so many times, for the positions that are not tried.
-const HEADROOM: i64 = 2;
 
 /// A position to try.
 struct Probe {
@@ -81,8 +79,11 @@ fn random_game<G: Game>(
     probes
 }
 
+/// Whether a sum has room to grow in the positions that are not tried. An accumulator is bounded by the number of
+/// features, of which random positions have nearly the most, so it needs only a quarter more. Others must fit twice.
 fn fits(sum: i64, bias: i64, bits: u32) -> bool {
-    HEADROOM * sum.abs() + bias.abs() < 1 << (bits - 1)
+    let room = if bits == i16::BITS { sum / 4 } else { sum };
+    (sum + room).abs() + bias.abs() < 1 << (bits - 1)
 }
 
 fn overflow(array: &str, sum: i64, bits: u32) -> String {
@@ -197,7 +198,7 @@ impl<'a> Pass<'a> {
                 for &(_, row, value) in region {
                     let value = i64::from(fixed_value(value));
                     for (sum, &number) in sums.iter_mut().zip(&table[row as usize * width..]) {
-                        *sum += i64::from(number) * value;
+                        *sum = add_product(*sum, number.into(), value);
                     }
                 }
                 for (pooled, sum) in pooled.iter_mut().zip(sums) {
@@ -218,7 +219,7 @@ impl<'a> Pass<'a> {
         let lines = self.shorts(affine.weights).chunks_exact(units);
         for (&input, weights) in vector.iter().zip(lines).filter(|pair| *pair.0 != 0) {
             for (sum, &weight) in sums.iter_mut().zip(weights) {
-                *sum += input * i64::from(weight);
+                *sum = add_product(*sum, input, weight.into());
             }
         }
         let limit = i64::from(affine.limit);
@@ -304,6 +305,12 @@ impl<'a> Pass<'a> {
         }
         Ok(())
     }
+}
+
+/// It never wraps. Saying that it may lets a build with overflow checks vectorise the loops.
+#[inline]
+fn add_product(sum: i64, one: i64, other: i64) -> i64 {
+    sum.wrapping_add(one.wrapping_mul(other))
 }
 
 fn dot<I: Iterator<Item = i64>>(vector: &[i64], weights: I) -> i64 {

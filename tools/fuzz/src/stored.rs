@@ -43,16 +43,20 @@ fn seal(kind: FileKind, mut frames: &[u8]) -> std::io::Result<Vec<u8>> {
 }
 
 fn plays<G: Game>(game: &G, model: &Model) -> bool {
-    let mut options = SearchOptions::default();
-    options.table_megabytes = 0;
+    let options = SearchOptions {
+        table_megabytes: 0,
+        ..SearchOptions::default()
+    };
     let Ok(mut searcher) = model
         .evaluator(game)
         .and_then(|evaluator| game.searcher(&evaluator, &options))
     else {
         return false;
     };
-    let mut limits = Limits::time(std::time::Duration::from_millis(2));
-    limits.depth = Some(4);
+    let limits = Limits {
+        depth: Some(4),
+        ..Limits::time(std::time::Duration::from_millis(2))
+    };
     (0..3).fold(game.start(), |position, _| {
         let best = searcher.search(&position, &limits).best;
         best.and_then(|best| game.play(&position, best))
@@ -87,7 +91,7 @@ fn opens(kind: FileKind, path: &Path) -> bool {
             training.resume = true;
             train(&Reversi, &training, &|_| {}).is_ok()
         }),
-        _ => open_book(&Reversi, path)
+        FileKind::Book => open_book(&Reversi, path)
             .is_ok_and(|book| !book.moves(&Reversi, &Reversi.start()).is_empty()),
     }
 }
@@ -155,6 +159,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         fixture!("resumed.esm.checkpoint"),
         fixture!("book.esb"),
         include_bytes!("../../cli/tests/fixtures/2/layers.esm"),
+        include_bytes!("../../cli/tests/fixtures/3/net.esm"),
     ];
     let unseal = |file: &&[u8]| {
         let open = |&(letter, kind): &(u8, FileKind)| {

@@ -1,6 +1,7 @@
 //! Files that each format version wrote. They are never made again: every later release has to open them.
 
 use crate::sandbox::*;
+use evalsmith_models::Model;
 
 fn version(number: u32) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -86,6 +87,20 @@ fn the_model_checkpoint_and_dataset_of_version_2_open() {
     assert_eq!(
         sandbox.json("export results.esd --format csv --out rows.csv")["positions"],
         7
+    );
+}
+
+#[test]
+fn the_classic_net_of_version_3_is_that_of_version_1_and_is_what_is_written() {
+    let sandbox = version(3);
+    let old = Model::from_bytes("old", include_bytes!("../fixtures/1/net.esm")).unwrap();
+    let new = Model::open(sandbox.path("net.esm")).unwrap();
+    assert_eq!(new.weights, old.weights);
+    let written = Model::encode(&old.provenance, &old.weights).unwrap();
+    assert_eq!(written[..12], sandbox.read("net.esm")[..12]);
+    assert_eq!(
+        Model::from_bytes("written", &written).unwrap().weights,
+        old.weights
     );
 }
 

@@ -16,6 +16,7 @@ mod manual;
 #[cfg(unix)]
 mod matches;
 mod measuring;
+mod models;
 mod nogo;
 mod other_games;
 mod own_bot;
