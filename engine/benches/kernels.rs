@@ -33,7 +33,8 @@ fn random_positions<G: Game>(game: &G) -> Vec<G::Position> {
 }
 
 fn evaluations<G: Game>(what: &str, game: &G, weights: &Weights) -> Result<(), Error> {
-    let (evaluator, positions) = (game.evaluator(weights)?, random_positions(game));
+    let evaluator = game.evaluator(weights)?;
+    let positions = random_positions(game);
     time(what, || {
         black_box(
             positions
@@ -52,10 +53,8 @@ fn random_net() -> Result<Weights, Error> {
         "a1 b1 c1", "a1 b1 b2", "b1 c1 d1", "b2 c2 d2", "b1 c2 d3", "c1 c2 c3", "d1 d2 d3",
         "c3 d3 e3",
     ];
-    let (shape, mut random) = (
-        Shape::new(&patterns, &["parity", "mobility"], 1),
-        Random::new(2, 0),
-    );
+    let shape = Shape::new(&patterns, &["parity", "mobility"], 1);
+    let mut random = Random::new(2, 0);
     let architecture = network::Architecture::classic(64, 32, 32)?;
     let dimensions = network::Dimensions::classic(Reversi.features(&shape)?.rows(), 1);
     let plan = architecture.plan(dimensions)?;

@@ -106,7 +106,8 @@ impl<'a> Parser<'a> {
 
     /// The rest of a string. Only keys and moves are looked at, so surrogate pairs need not be joined.
     fn text(&mut self) -> Option<String> {
-        let (mut text, mut letters) = (String::new(), self.0.chars());
+        let mut text = String::new();
+        let mut letters = self.0.chars();
         loop {
             text.push(match letters.next()? {
                 '"' => break,

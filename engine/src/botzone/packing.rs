@@ -21,7 +21,8 @@ const PARTS: usize = 4;
 
 /// Large weights come in runs, so a byte is coded by a running sum of those before it.
 const CONTEXT_OF: [u8; 1024] = {
-    let (mut contexts, mut sum) = ([CONTEXTS as u8 - 1; 1024], 0);
+    let mut contexts = [CONTEXTS as u8 - 1; 1024];
+    let mut sum = 0;
     while sum < 8 * (CONTEXTS - 11) {
         contexts[sum] = if sum < 16 {
             sum / 2 + sum / 4
@@ -64,25 +65,24 @@ fn encode(bytes: &[u8], out: &mut Vec<u8>) {
         return put_bytes(out, bytes);
     }
     let length = bytes.len().div_ceil(PARTS);
-    let (mut counts, mut sums, mut in_turn) = ([[0; 256]; CONTEXTS], [0; PARTS], Vec::new());
+    let mut counts = [[0; 256]; CONTEXTS];
+    let mut sums = [0; PARTS];
+    let mut in_turn = Vec::new();
     for (index, part) in (0..length).flat_map(|index| (0..PARTS).map(move |part| (index, part))) {
-        let (context, byte) = (
-            CONTEXT_OF[sums[part]],
-            bytes.get(part * length + index).copied().unwrap_or(0),
-        );
+        let context = CONTEXT_OF[sums[part]];
+        let byte = bytes.get(part * length + index).copied().unwrap_or(0);
         counts[usize::from(context)][usize::from(byte)] += 1;
         sums[part] = run_on!(sums[part], byte);
         in_turn.push((context, byte));
     }
     let frequencies: Vec<[u32; 256]> = counts.iter().map(normalise).collect();
     let starts: Vec<[u32; 256]> = frequencies.iter().map(starts).collect();
-    let (mut states, mut coded) = ([FLOOR; PARTS], vec![0, 0]);
+    let mut states = [FLOOR; PARTS];
+    let mut coded = vec![0, 0];
     for (index, &(context, byte)) in in_turn.iter().enumerate().rev() {
-        let (state, context, byte) = (
-            &mut states[index % PARTS],
-            usize::from(context),
-            usize::from(byte),
-        );
+        let state = &mut states[index % PARTS];
+        let context = usize::from(context);
+        let byte = usize::from(byte);
         let frequency = frequencies[context][byte];
         if *state >> (32 - PRECISION) >= frequency {
             coded.extend_from_slice(&(*state as u16).to_be_bytes());
@@ -113,10 +113,8 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn byte(&mut self, coder: &mut (u32, usize)) -> u8 {
         let contexts = &CONTEXT_OF;
-        let (context, low) = (
-            contexts[coder.1 & 1023] as usize & (ROOM - 1),
-            coder.0 & (TOTAL - 1),
-        );
+        let context = contexts[coder.1 & 1023] as usize & (ROOM - 1);
+        let low = coder.0 & (TOTAL - 1);
         let byte = self.byte_at[context << PRECISION | low as usize];
         let (start, frequency) = self.ranges[context << 8 | byte as usize];
         let state = frequency as u32 * (coder.0 >> PRECISION) + (low - start as u32);
@@ -140,13 +138,12 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     if total < LEAST_CODED {
         return reader.bytes().map(<[u8]>::to_vec);
     }
-    let (mut byte_at, mut ranges) = (Vec::new(), Vec::new());
+    let mut byte_at = Vec::new();
+    let mut ranges = Vec::new();
     for context in 0..CONTEXTS as u32 {
         for byte in 0..=255 {
-            let (start, frequency) = (
-                (byte_at.len() as u32 - context * TOTAL) as u16,
-                reader.number::<u16>()?,
-            );
+            let start = (byte_at.len() as u32 - context * TOTAL) as u16;
+            let frequency = reader.number::<u16>()?;
             ranges.push((start, frequency));
             byte_at.extend_from_slice(&vec![byte; frequency as usize]);
         }
@@ -155,10 +152,14 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     byte_at.resize(ROOM << PRECISION, 0);
     ranges.resize(ROOM << 8, (0, 0));
     let mut coder = || Some((reader.number::<i32>()? as u32, 0));
-    let (mut a, mut b, mut c, mut d) = (coder()?, coder()?, coder()?, coder()?);
+    let mut a = coder()?;
+    let mut b = coder()?;
+    let mut c = coder()?;
+    let mut d = coder()?;
     // With some room after the end, the loop need look for it only once a turn.
     let coded = [reader.bytes()?, &[0; 2 * PARTS]].concat();
-    let (end, length) = (coded.len() - 2 * PARTS, total.div_ceil(PARTS));
+    let end = coded.len() - 2 * PARTS;
+    let length = total.div_ceil(PARTS);
     let mut decoder = Decoder {
         byte_at: byte_at.first_chunk()?,
         ranges: ranges.first_chunk()?,
@@ -167,7 +168,8 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
     };
     let mut bytes = vec![0; PARTS * length];
     crate::prefer_huge_pages(&mut bytes);
-    let (out, mut index) = (&mut bytes[..], 0);
+    let out = &mut bytes[..];
+    let mut index = 0;
     while index < length && decoder.next < end {
         out[index] = decoder.byte(&mut a);
         out[length + index] = decoder.byte(&mut b);
@@ -182,7 +184,8 @@ fn decode(reader: &mut Reader) -> Option<Vec<u8>> {
 
 /// The weights, compressed.
 pub fn pack(weights: &Weights) -> Vec<u8> {
-    let (sections, mut out) = (weights.to_sections(), Vec::new());
+    let sections = weights.to_sections();
+    let mut out = Vec::new();
     put(&mut out, sections.len() as i32);
     for section in &sections {
         put_bytes(&mut out, section.0.as_bytes());
@@ -218,18 +221,25 @@ pub fn to_text(bytes: &[u8]) -> String {
 
 /// Undoes [`to_text`].
 pub fn from_text(text: &str) -> Vec<u8> {
-    let (letters, mut bytes) = (text.as_bytes(), vec![0; text.len().div_ceil(5) * 4]);
-    let (out, length, mut next, mut place) = (&mut bytes[..], letters.len(), 0, 0);
+    let letters = text.as_bytes();
+    let mut bytes = vec![0; text.len().div_ceil(5) * 4];
+    let out = &mut bytes[..];
+    let length = letters.len();
+    let mut next = 0;
+    let mut place = 0;
     while next < length {
-        let (mut word, end) = (0u64, if next + 5 < length { next + 5 } else { length });
+        let mut word = 0u64;
+        let end = if next + 5 < length { next + 5 } else { length };
         while next < end {
             let letter = letters[next];
             word = word * 85
                 + ((letter as u64 + 256 - FIRST_LETTER as u64 - (letter > b'\\') as u64) & 255);
             next += 1;
         }
-        (out[place], out[place + 1]) = (word as u8, (word >> 8) as u8);
-        (out[place + 2], out[place + 3]) = ((word >> 16) as u8, (word >> 24) as u8);
+        out[place] = word as u8;
+        out[place + 1] = (word >> 8) as u8;
+        out[place + 2] = (word >> 16) as u8;
+        out[place + 3] = (word >> 24) as u8;
         place += 4;
     }
     bytes.truncate(length - length.div_ceil(5));

@@ -21,7 +21,8 @@ impl Requests {
     ) -> Requests {
         let (sender, lines) = sync_channel(64);
         std::thread::spawn(move || {
-            let (mut input, mut bytes) = (BufReader::new(input), Vec::new());
+            let mut input = BufReader::new(input);
+            let mut bytes = Vec::new();
             while input
                 .by_ref()
                 .take(MAX_LINE)

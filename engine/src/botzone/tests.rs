@@ -9,10 +9,8 @@ fn replies(input: &str) -> Vec<String> {
             &SearchOptions::default(),
         )
         .unwrap();
-    let (mut input, mut out) = (
-        Requests::new(io::Cursor::new(input.to_string()), |_| {}),
-        Vec::new(),
-    );
+    let mut input = Requests::new(io::Cursor::new(input.to_string()), |_| {});
+    let mut out = Vec::new();
     Bot::new(Limits::depth(2), Instant::now())
         .serve(&Reversi, &mut searcher, &mut input, &mut out)
         .unwrap();
@@ -94,7 +92,8 @@ fn weights_survive_packing_and_text() {
             }),
         );
         let text = to_text(&pack(&weights));
-        assert!(!text.contains(['"', '\\']) && text.is_ascii());
+        assert!(!text.contains(['"', '\\']));
+        assert!(text.is_ascii());
         assert_eq!(unpack(&from_text(&text)), Ok(weights));
         assert!(unpack(&from_text(&text[..text.len() - 10])).is_err());
     }

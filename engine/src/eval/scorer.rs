@@ -90,7 +90,7 @@ impl Scorer {
                     moves.iter().map(|rows| logit(cpu, head.as_ref(), ordering, rows)).collect()
                 })
             }
-            _ => moves
+            ByRow::Net(_) | ByRow::Tables(_) => moves
                 .iter()
                 .map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows))
                 .collect(),

@@ -110,7 +110,10 @@ trait Integer: Copy + TryFrom<i32> {
     /// Fills in `BLOCK` numbers from as many bytes, and says whether each was a whole number.
     #[inline(always)]
     fn read_block(bytes: &[u8], numbers: &mut [Self]) -> bool {
-        let (bytes, numbers, mut all, mut index) = (&bytes[..BLOCK], &mut numbers[..BLOCK], 0, 0);
+        let bytes = &bytes[..BLOCK];
+        let numbers = &mut numbers[..BLOCK];
+        let mut all = 0;
+        let mut index = 0;
         while index < BLOCK {
             let byte = bytes[index];
             numbers[index] = Self::small((byte >> 1) as i8 ^ ((byte << 7) as i8 >> 7));
@@ -173,15 +176,18 @@ impl<'a> Reader<'a> {
         let count = self.count()?;
         let mut list = vec![T::small(0); count];
         crate::prefer_huge_pages(&mut list);
-        let (numbers, mut index) = (&mut list[..], 0);
+        let numbers = &mut list[..];
+        let mut index = 0;
         while index < count {
             // Nearly all weights take one byte.
-            let (bytes, mut run) = (self.0, 0);
+            let bytes = self.0;
+            let mut run = 0;
             let room = bytes.len().min(count - index);
             while run + BLOCK <= room && T::read_block(&bytes[run..], &mut numbers[index + run..]) {
                 run += BLOCK;
             }
-            (self.0, index) = (&bytes[run..], index + run);
+            self.0 = &bytes[run..];
+            index += run;
             let end = count.min(index + BLOCK);
             while index < end {
                 numbers[index] = self.number()?;
@@ -254,8 +260,10 @@ fn read_tables(reader: &mut Reader) -> Option<Tables> {
     let mut stages: Vec<Vec<i16>> = reader.several(Reader::list)?;
     for stage in 1..stages.len() {
         let (earlier, later) = stages.split_at_mut(stage);
-        let (old, new) = (&earlier[stage - 1][..], &mut later[0][..]);
-        let (count, mut row) = (old.len().min(new.len()), 0);
+        let old = &earlier[stage - 1][..];
+        let new = &mut later[0][..];
+        let count = old.len().min(new.len());
+        let mut row = 0;
         while row < count {
             new[row] = (new[row] as i32 + old[row] as i32) as i16;
             row += 1;
@@ -273,7 +281,8 @@ fn write_network(network: &Network) -> Vec<(String, Vec<u8>)> {
         plies,
         max_score,
     } = network.plan().dimensions;
-    let (layers, mut header) = (network.layers(), Vec::new());
+    let layers = network.layers();
+    let mut header = Vec::new();
     [rows, move_rows, stages, plies]
         .iter()
         .for_each(|&count| put(&mut header, count as i32));

@@ -5,7 +5,8 @@ use super::network::{Architecture, Dimensions, Moment, Numbers};
 use crate::*;
 
 pub(crate) fn random_tables<G: Game>(game: &G, shape: Shape, seed: u64) -> Weights {
-    let (mut random, rows) = (Random::new(seed, 0), game.features(&shape).unwrap().rows());
+    let mut random = Random::new(seed, 0);
+    let rows = game.features(&shape).unwrap().rows();
     let stages = (0..shape.stages)
         .map(|_| (0..rows).map(|_| random.below(41) as i16 - 20).collect())
         .collect();
@@ -34,11 +35,9 @@ pub(crate) fn slow_score<G: Game>(
     features: &G::Features,
     position: &G::Position,
 ) -> i64 {
-    let (mut batch, mut extracted, place) = (
-        vec![game.start(); 70],
-        Extracted::default(),
-        game.hash(position) as usize % 70,
-    );
+    let mut batch = vec![game.start(); 70];
+    let mut extracted = Extracted::default();
+    let place = game.hash(position) as usize % 70;
     batch[place] = *position;
     features.extract(&batch, &mut extracted);
     let stage = features.stage(game.ply(position));
@@ -107,7 +106,8 @@ fn odds_and_chances_undo_each_other_and_the_loss_is_least_at_the_truth() {
 
 fn random_layers<G: Game>(game: &G, shape: &Shape, layers: &[&str]) -> Weights {
     let features = game.features(shape).unwrap();
-    let (rows, move_rows) = (features.rows(), features.move_rows());
+    let rows = features.rows();
+    let move_rows = features.move_rows();
     let dimensions = Dimensions {
         rows,
         move_rows,
@@ -136,10 +136,8 @@ fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
             Weights::from_sections(&weights.to_sections()).unwrap(),
             weights
         );
-        let (own, general) = (
-            game.evaluator(&weights).unwrap(),
-            ModelEvaluator::new(game, &weights).unwrap(),
-        );
+        let own = game.evaluator(&weights).unwrap();
+        let general = ModelEvaluator::new(game, &weights).unwrap();
         assert_eq!(check_sums(game, &weights), Ok(()));
         for position in random_positions(game, 2, 2) {
             let score = general.evaluate(&position);
@@ -182,10 +180,8 @@ fn the_one_evaluator_and_the_games_own_follow_the_definitions() {
 
 #[test]
 fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
-    let (game, shape) = (
-        gomoku::Gomoku::default(),
-        Shape::new(&[], &["points", "threats"], 1),
-    );
+    let game = gomoku::Gomoku::default();
+    let shape = Shape::new(&[], &["points", "threats"], 1);
     let features = game.features(&shape).unwrap();
     let with_head = random_layers(
         &game,
@@ -201,20 +197,16 @@ fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
     );
     linear.ordering = Some((0..features.move_rows() as i16).collect());
     for weights in &[with_head, linear] {
-        let (own, general) = (
-            game.evaluator(weights).unwrap(),
-            ModelEvaluator::new(&game, weights).unwrap(),
-        );
+        let own = game.evaluator(weights).unwrap();
+        let general = ModelEvaluator::new(&game, weights).unwrap();
         for position in random_positions(&game, 3, 1) {
             let mut extracted = Extracted::default();
             features.extract(&[position], &mut extracted);
-            let (moment, seen) = (
-                Moment {
-                    stage: 0,
-                    ply: game.ply(&position),
-                },
-                extracted.in_regions(0).collect::<Vec<_>>(),
-            );
+            let moment = Moment {
+                stage: 0,
+                ply: game.ply(&position),
+            };
+            let seen = extracted.in_regions(0).collect::<Vec<_>>();
             let logit = |rows: &[u32]| match weights.values {
                 Values::Net(ref network) => {
                     by_definition(network, moment, &seen, rows).1 as f32 / 128.0

@@ -114,10 +114,10 @@ impl Grid {
     ///
     /// Unless it has 1 to 25 of each, and `(width + 1) * height` is at most 128, as it is up to 10x11.
     pub const fn new(width: usize, height: usize) -> Grid {
-        assert!(
-            width >= 1 && height >= 1 && width <= 25 && height <= 25,
-            "a grid has 1 to 25 columns and rows"
-        );
+        assert!(width >= 1, "a grid has 1 to 25 columns and rows");
+        assert!(height >= 1, "a grid has 1 to 25 columns and rows");
+        assert!(width <= 25, "a grid has 1 to 25 columns and rows");
+        assert!(height <= 25, "a grid has 1 to 25 columns and rows");
         assert!((width + 1) * height <= 128, "a grid has to fit 128 bits");
         let mut points = 0;
         let mut row = 0;

@@ -51,7 +51,8 @@ impl Parameter {
         let known = game.parameters();
         let mut values: Vec<f64> = known.iter().map(|parameter| parameter.default).collect();
         for setting in settings {
-            let (name, value) = (&setting.0, setting.1);
+            let name = &setting.0;
+            let value = setting.1;
             let Some(index) = known.iter().position(|parameter| parameter.is_called(name)) else {
                 let names = known
                     .iter()

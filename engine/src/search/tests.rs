@@ -160,7 +160,9 @@ fn what_the_generic_searches_mark_exact_is_the_result_of_perfect_play() {
         ),
         Box::new(Mcts::new(&Three, &evaluator, &options(&[])).unwrap()),
     ];
-    let (mut known, mut proofs, mut draws) = (HashMap::new(), [0; 2], 0);
+    let mut known = HashMap::new();
+    let mut proofs = [0; 2];
+    let mut draws = 0;
     for stones in random_positions(&Three, 5, 60)
         .iter()
         .filter(|stones| Three.result(stones).is_none())
@@ -193,10 +195,9 @@ fn what_the_generic_searches_mark_exact_is_the_result_of_perfect_play() {
             }
         }
     }
-    assert!(
-        draws > 10 && proofs[0] > 300 && proofs[1] > 300,
-        "{draws} {proofs:?}"
-    );
+    assert!(draws > 10, "{draws} {proofs:?}");
+    assert!(proofs[0] > 300, "{draws} {proofs:?}");
+    assert!(proofs[1] > 300, "{draws} {proofs:?}");
 }
 
 /// A pass uses no depth.
@@ -352,10 +353,8 @@ fn the_generic_tree_finds_a_wipe_out_and_outlasts_its_memory() {
         (true, 64.0, "f4")
     );
     let long = searcher.search(&Reversi.start(), &Limits::nodes(100_000));
-    assert!(
-        (100_000..100_050).contains(&long.nodes) && long.pv.len() > 4,
-        "{long:?}"
-    );
+    assert!((100_000..100_050).contains(&long.nodes), "{long:?}");
+    assert!(long.pv.len() > 4, "{long:?}");
 }
 
 thread_local! {
@@ -430,10 +429,8 @@ fn a_node_limit_repeats_with_any_number_of_threads_and_progress_comes_at_each_de
                 depths.push(report.depth)
             });
         assert_eq!(depths, (1..=analysis.depth).collect::<Vec<_>>());
-        assert!(
-            analysis.depth > 6 && (300_000..301_000).contains(&analysis.nodes),
-            "{analysis:?}"
-        );
+        assert!(analysis.depth > 6, "{analysis:?}");
+        assert!((300_000..301_000).contains(&analysis.nodes), "{analysis:?}");
         analysis
     };
     assert_eq!(search(1), search(3));

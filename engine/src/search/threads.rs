@@ -48,13 +48,11 @@ where
         return lead();
     }
     let stop = Arc::new(AtomicBool::new(false));
-    let (limits, help) = (
-        &Limits {
-            stop: Some(stop.clone()),
-            ..Limits::depth(u32::MAX)
-        },
-        &help,
-    );
+    let limits = &Limits {
+        stop: Some(stop.clone()),
+        ..Limits::depth(u32::MAX)
+    };
+    let help = &help;
     std::thread::scope(|scope| {
         let _guard = StopGuard(stop);
         for (index, helper) in helpers.iter_mut().enumerate() {

@@ -73,7 +73,8 @@ impl Slot {
     /// The generation, whether the entry is that of `hash`, and the entry.
     #[inline]
     fn read(&self, hash: u64) -> (u32, bool, u64) {
-        let (head, entry) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
+        let head = self.0[0].load(Relaxed);
+        let entry = self.0[1].load(Relaxed);
         (
             (head >> 32) as u32,
             head as u32 == check(hash, entry),

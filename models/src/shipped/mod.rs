@@ -16,7 +16,8 @@ pub fn shipped_models() -> Vec<&'static str> {
 
 /// The name of a game's strongest shipped model: the one that is called as its variant or its rule, or else its first.
 pub fn default_model<G: Game>(game: &G) -> Option<&'static str> {
-    let (names, variant) = (shipped_models(), Variant::of(game));
+    let names = shipped_models();
+    let variant = Variant::of(game);
     let called = |wanted: String| names.iter().find(|&&name| name == wanted);
     let of_rule = || called(Variant::new(&variant.name, None, variant.rule.as_deref()).to_string());
     let first = || {

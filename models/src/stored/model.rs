@@ -175,7 +175,8 @@ impl<R: io::Read> FrameReader<R> {
     /// Undoes [`FrameWriter::weights`].
     pub fn weights(&mut self) -> Result<Weights, Error> {
         let names: Vec<String> = self.value()?;
-        let (mut sections, mut total) = (Vec::new(), 0);
+        let mut sections = Vec::new();
+        let mut total = 0;
         for name in names {
             let bytes = self.bytes()?;
             total += bytes.len() + 1024;

@@ -127,15 +127,19 @@ impl Model {
         let position = position
             .with(game, |&position| position)
             .map_err(|error| error.context("the position"))?;
-        let mut options = SearchOptions::default();
-        options.threads = thread_count(search.threads)?;
-        options.table_megabytes = search.hash;
-        let mut limits = Limits::default();
-        limits.depth = search.depth;
-        limits.move_time = move_time(search.time)?;
-        limits.nodes = nodes(search.nodes)?;
-        limits.solve = search.solve;
-        limits.multi_pv = within("multi_pv", search.multi_pv, 1..=255)?;
+        let options = SearchOptions {
+            threads: thread_count(search.threads)?,
+            table_megabytes: search.hash,
+            ..SearchOptions::default()
+        };
+        let mut limits = Limits {
+            depth: search.depth,
+            move_time: move_time(search.time)?,
+            nodes: nodes(search.nodes)?,
+            solve: search.solve,
+            multi_pv: within("multi_pv", search.multi_pv, 1..=255)?,
+            ..Limits::default()
+        };
         job::run(py, 1, None, |cancel, _| {
             let mut searcher = game.searcher(&self.evaluator, &options)?;
             limits.stop = Some(cancel.flag().clone());

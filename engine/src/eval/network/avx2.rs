@@ -53,7 +53,8 @@ impl NetKernel for Avx2 {
             let mut sums = [[_mm256_set1_epi32(512); 2]; 2];
             // Two rows at a time, interleaved, so that one instruction multiplies and adds both.
             for pair in features.chunks(2) {
-                let (one, other) = (pair[0], pair.get(1).copied().unwrap_or((0, 0)));
+                let one = pair[0];
+                let other = pair.get(1).copied().unwrap_or((0, 0));
                 let values =
                     _mm256_set1_epi32(i32::from(one.1 as u16) | (i32::from(other.1) << 16));
                 let [one, other]: [*const __m256i; 2] = [
@@ -61,10 +62,8 @@ impl NetKernel for Avx2 {
                     rows[usize::from(other.0)].as_ptr().cast(),
                 ];
                 for (half, sums) in sums.iter_mut().enumerate() {
-                    let (one, other) = (
-                        _mm256_loadu_si256(one.add(half)),
-                        _mm256_loadu_si256(other.add(half)),
-                    );
+                    let one = _mm256_loadu_si256(one.add(half));
+                    let other = _mm256_loadu_si256(other.add(half));
                     sums[0] = _mm256_add_epi32(
                         sums[0],
                         _mm256_madd_epi16(_mm256_unpacklo_epi16(one, other), values),
@@ -91,7 +90,8 @@ impl NetKernel for Avx2 {
         // SAFETY: `self` proves AVX2, and a group is two vectors.
         unsafe {
             let start: [__m256i; 2] = std::mem::transmute(*start);
-            let (both, high) = (load(self, &sums[0]), load(self, &sums[1]));
+            let both = load(self, &sums[0]);
+            let high = load(self, &sums[1]);
             let surplus = _mm256_add_epi16(
                 _mm256_slli_epi16::<8>(high),
                 _mm256_set1_epi16((count as i16) << 7),
@@ -157,11 +157,10 @@ impl NetKernel for Avx2 {
     fn multiply<const SHIFT: i32>(self, one: &Lanes, other: &Lanes) -> Lanes {
         // SAFETY: `self` proves AVX2, and `Lanes` is one vector.
         unsafe {
-            let (one, other) = (load(self, one), load(self, other));
-            let (low, high) = (
-                _mm256_mullo_epi16(one, other),
-                _mm256_mulhi_epi16(one, other),
-            );
+            let one = load(self, one);
+            let other = load(self, other);
+            let low = _mm256_mullo_epi16(one, other);
+            let high = _mm256_mulhi_epi16(one, other);
             let half = _mm256_set1_epi32(1 << (SHIFT - 1));
             let first = _mm256_srai_epi32::<SHIFT>(_mm256_add_epi32(
                 _mm256_unpacklo_epi16(low, high),
@@ -223,14 +222,13 @@ pub(super) fn each_row<const N: usize, F: FnMut(*const Packed)>(
     mut visit: F,
 ) {
     const WORDS: usize = size_of::<Packed>() / 8;
-    assert!(N <= rows.len() && rows.len() <= u32::MAX as usize / WORDS);
+    assert!(N <= rows.len());
+    assert!(rows.len() <= u32::MAX as usize / WORDS);
     let (eights, rest) = slots.as_chunks::<8>();
     // SAFETY: the first argument proves AVX2. Eight slots are one vector, and offsets are clamped to `rows`.
     unsafe {
-        let (stride, last) = (
-            _mm256_set1_epi32((groups * WORDS) as i32),
-            _mm256_set1_epi32(((rows.len() - N) * WORDS) as i32),
-        );
+        let stride = _mm256_set1_epi32((groups * WORDS) as i32);
+        let last = _mm256_set1_epi32(((rows.len() - N) * WORDS) as i32);
         for &slots in eights {
             let offsets = _mm256_min_epu32(
                 _mm256_mullo_epi32(std::mem::transmute::<[u32; 8], __m256i>(slots), stride),

@@ -45,7 +45,8 @@ impl NetKernel for Avx512 {
         }
         // SAFETY: `self` proves AVX-512. `each_row` gives two groups, which are one vector, and it is read unaligned.
         unsafe {
-            let (mut both, mut high) = (_mm512_setzero_si512(), _mm512_setzero_si512());
+            let mut both = _mm512_setzero_si512();
+            let mut high = _mm512_setzero_si512();
             each_row::<N, _>(
                 self.avx2(),
                 rows,

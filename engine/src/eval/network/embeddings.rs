@@ -29,11 +29,16 @@ impl Embeddings {
         crate::prefer_huge_pages(&mut numbers);
         let first = numbers.as_ptr().align_offset(LINE).min(LINE);
         numbers.truncate(first + row_of.len() * width / 2);
-        let (groups, rows, zeros) = (width / GROUP, by_row.len() / width, [0; GROUP]);
-        let (by_row, by_slot) = (by_row.as_chunks().0, numbers[first..].as_chunks_mut().0);
-        let (slots, mut slot) = (row_of.len(), 0);
+        let groups = width / GROUP;
+        let rows = by_row.len() / width;
+        let zeros = [0; GROUP];
+        let by_row = by_row.as_chunks().0;
+        let by_slot = numbers[first..].as_chunks_mut().0;
+        let slots = row_of.len();
+        let mut slot = 0;
         while slot < slots {
-            let (row, mut group) = (row_of[slot] as usize, 0);
+            let row = row_of[slot] as usize;
+            let mut group = 0;
             while group < groups {
                 by_slot[slot * groups + group] = pack(if row < rows {
                     &by_row[row * groups + group]
@@ -81,7 +86,8 @@ impl Embeddings {
 
     /// The same, with a ReLU in each region.
     pub(super) fn pool(&self, group: usize, features: &Extracted) -> Group {
-        let (mut pooled, mut start) = (Group::default(), 0);
+        let mut pooled = Group::default();
+        let mut start = 0;
         for end in 1..=features.rows.len() {
             if end == features.rows.len()
                 || features.regions.get(end) != features.regions.get(start)

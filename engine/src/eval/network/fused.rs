@@ -196,10 +196,10 @@ impl Fused {
     ) -> i64 {
         let sums = kernel.products(inputs, &units.matrix);
         let weights = units.output_weights.as_flattened();
-        let mut total = 0;
+        let mut total = 0i64;
         for (&weight, &sum) in weights.iter().zip(sums.as_flattened()) {
             let unit = (sum.max(0) >> self.unit_shift).min(self.unit_limit);
-            total += i64::from(unit) * i64::from(weight);
+            total = total.wrapping_add(i64::from(unit) * i64::from(weight));
         }
         total
     }

@@ -22,7 +22,8 @@ pub(super) type PackedSums = [Packed; 2];
 
 #[inline(always)]
 pub(super) fn pack(group: &[i8; GROUP]) -> Packed {
-    let (mut packed, mut lane) = ([0; GROUP / 2], 0);
+    let mut packed = [0; GROUP / 2];
+    let mut lane = 0;
     while lane < GROUP / 2 {
         packed[lane] = (group[GROUP / 2 + lane] as i16) << 8 | (group[lane] as u8 ^ 128) as i16;
         lane += 1;

@@ -52,10 +52,8 @@ impl<T> Copies<T> {
 }
 
 fn vectors<const N: usize>(network: &Network, tensor: usize) -> Copies<Vec<[i16; N]>> {
-    let (numbers, size) = (
-        network.tensors()[tensor].shorts(),
-        network.plan().tensors[tensor].size(),
-    );
+    let numbers = network.tensors()[tensor].shorts();
+    let size = network.plan().tensors[tensor].size();
     Copies::new(network, tensor, |copy| {
         numbers[copy * size..][..size].as_chunks().0.to_vec()
     })
@@ -69,7 +67,8 @@ struct Block {
 
 fn blocks(network: &Network, affine: Affine) -> Copies<Vec<Block>> {
     let spec = &network.plan().tensors[affine.weights];
-    let (inputs, units) = (spec.shape[0], spec.width());
+    let inputs = spec.shape[0];
+    let units = spec.width();
     Copies::new(network, affine.weights, |copy| {
         let weights = &network.tensors()[affine.weights].shorts()[copy * spec.size()..];
         let biases = network.tensors()[affine.bias].words()[copy * units..][..units]
@@ -128,7 +127,8 @@ impl Steps {
             tables: Vec::new(),
             is_narrow: true,
         };
-        let (mut width, mut embedded) = (0, 0);
+        let mut width = 0;
+        let mut embedded = 0;
         for &op in &plan.ops {
             let step = match op {
                 Op::Embed {
@@ -137,7 +137,8 @@ impl Steps {
                     shift,
                     pooled,
                 } => {
-                    let (spec, first_table) = (&plan.tensors[embeddings], steps.tables.len());
+                    let spec = &plan.tensors[embeddings];
+                    let first_table = steps.tables.len();
                     let copies = network.tensors()[embeddings]
                         .bytes()
                         .chunks_exact(spec.size());
@@ -222,7 +223,8 @@ impl Steps {
         room: &mut [Lanes],
         context: Option<&mut Units>,
     ) -> i32 {
-        let (mut length, mut total) = (0, 0i32);
+        let mut length = 0;
+        let mut total = 0i32;
         for step in &self.steps {
             let vector = &mut room[..length];
             match *step {
@@ -256,7 +258,8 @@ impl Steps {
                     }
                 }
                 Step::Dense(ref blocks) => {
-                    let (blocks, mut units) = (blocks.at(input.moment), Units::default());
+                    let blocks = blocks.at(input.moment);
+                    let mut units = Units::default();
                     dense(kernel, blocks, vector, &mut units);
                     // Copying all of them takes a few stores, where a counted copy takes a call.
                     room[..units.len()].copy_from_slice(&units);
@@ -336,7 +339,8 @@ impl Embed {
                 .unwrap_or_default();
             let mut own = unpack(Group::default(), sums, input.slots.len());
             if self.pooled {
-                (known, own) = (clamp(known, 0, i16::MAX), clamp(own, 0, i16::MAX));
+                known = clamp(known, 0, i16::MAX);
+                own = clamp(own, 0, i16::MAX);
             }
             let mut numbers = clamp(
                 add(add(known, &own), &bias[group]),

@@ -55,10 +55,8 @@ pub(crate) const ARCHITECTURES: [&[&str]; 8] = [
 /// With `share` of 1 the numbers are of a trained net's size, and with more they saturate and wrap.
 pub(crate) fn random_network(layers: &[&str], dimensions: Dimensions, share: f32) -> Network {
     let architecture = Architecture::new(Layer::parse_all(layers).unwrap(), 64);
-    let (plan, mut random) = (
-        architecture.plan(dimensions).unwrap(),
-        Random::new(layers.len() as u64, 0),
-    );
+    let plan = architecture.plan(dimensions).unwrap();
+    let mut random = Random::new(layers.len() as u64, 0);
     let tensor = |spec: &TensorSpec| {
         let most = (spec.scale * share * if spec.bits == 8 { 0.2 } else { 0.6 })
             .min(2f32.powi(spec.bits as i32 - 1) - 1.0);
@@ -91,7 +89,8 @@ pub(crate) fn by_definition(
     let round =
         |product: i64, bits: u32| ((product + (1 << (bits - 1))) >> bits).clamp(-32768, 32767);
     let affine = |x: &[i64], affine: Affine| -> Vec<i64> {
-        let (units, most) = (plan.tensors[affine.bias].width(), i64::from(affine.limit));
+        let units = plan.tensors[affine.bias].width();
+        let most = i64::from(affine.limit);
         let sum = |unit: usize| {
             (0..x.len())
                 .map(|i| x[i] * at(affine.weights, i * units + unit))
@@ -103,7 +102,9 @@ pub(crate) fn by_definition(
             })
             .collect()
     };
-    let (mut x, mut total, mut logit) = (Vec::new(), 0, 0);
+    let mut x = Vec::new();
+    let mut total = 0;
+    let mut logit = 0;
     for &op in &plan.ops {
         match op {
             Op::Embed {
@@ -190,7 +191,8 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
         "relu",
         "value",
     ];
-    let (mut random, row_of) = (Random::new(1, 0), (0..50).collect::<Vec<u32>>());
+    let mut random = Random::new(1, 0);
+    let row_of = (0..50).collect::<Vec<u32>>();
     for layers in ARCHITECTURES.iter().chain(Some(&with_policy)) {
         for &share in &[1.0, 100.0] {
             let network = random_network(layers, SMALL, share);

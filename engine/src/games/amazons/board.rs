@@ -66,15 +66,15 @@ pub(super) trait Squares:
     /// The squares that a queen on `square` reaches, if these are the empty ones.
     #[inline(always)]
     fn reach_from(self, square: u8) -> Self {
-        let (rays, mut reach) = (Self::rays(), Self::NONE);
-        let (first, last) = (Self::of(0), Self::of((Self::SIZE * Self::SIZE - 1) as u8));
+        let rays = Self::rays();
+        let mut reach = Self::NONE;
+        let first = Self::of(0);
+        let last = Self::of((Self::SIZE * Self::SIZE - 1) as u8);
         let [ups, downs] = &rays[usize::from(square)];
         for (direction, (&up, &down)) in ups.iter().zip(downs).enumerate() {
             // A corner has no ray beyond it, so it stands in where nothing blocks.
-            let (above, below) = (
-                ((up & !self) | last).lowest(),
-                ((down & !self) | first).highest(),
-            );
+            let above = ((up & !self) | last).lowest();
+            let below = ((down & !self) | first).highest();
             reach = reach
                 | (up ^ rays[usize::from(above)][0][direction])
                 | (down ^ rays[usize::from(below)][1][direction]);
@@ -97,7 +97,8 @@ impl<S: Squares> Iterator for Each<S> {
 }
 
 const fn ray(size: i32, square: i32, (dx, dy): (i32, i32)) -> u128 {
-    let (x, y) = (square % size + dx, square / size + dy);
+    let x = square % size + dx;
+    let y = square / size + dy;
     if x < 0 || y < 0 || x >= size || y >= size {
         0
     } else {
@@ -142,10 +143,11 @@ macro_rules! squares {
             #[inline(always)]
             fn rays() -> &'static [[[$bits; 4]; 2]] {
                 static RAYS: [[[$bits; 4]; 2]; $size * $size] = {
-                    let (mut rays, mut index) = ([[[0; 4]; 2]; $size * $size], 0);
+                    let mut rays = [[[0; 4]; 2]; $size * $size];
+                    let mut index = 0;
                     while index < 4 * $size * $size {
-                        let (square, (dx, dy)) =
-                            (index / 4, [(1, 0), (-1, 1), (0, 1), (1, 1)][index % 4]);
+                        let square = index / 4;
+                        let (dx, dy) = [(1, 0), (-1, 1), (0, 1), (1, 1)][index % 4];
                         rays[square][0][index % 4] = ray($size, square as i32, (dx, dy)) as $bits;
                         rays[square][1][index % 4] = ray($size, square as i32, (-dx, -dy)) as $bits;
                         index += 1;

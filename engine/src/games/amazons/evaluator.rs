@@ -76,10 +76,8 @@ impl AmazonsEvaluator {
                 ByRow::Net(embeddings_by_stage(network), Inference::new(network, &[0]))
             }
         };
-        let (parameters, ordering) = (
-            weights.parameters.clone(),
-            weights.ordering.clone().unwrap_or_default(),
-        );
+        let parameters = weights.parameters.clone();
+        let ordering = weights.ordering.clone().unwrap_or_default();
         Ok(AmazonsEvaluator(Arc::new(Unpacked {
             features,
             parameters,
@@ -102,7 +100,8 @@ impl Unpacked {
         let stage = usize::from(self.features.stages[board.arrows()]);
         let score = match self.by_row {
             ByRow::Tables(ref stages) => {
-                let (weights, mut sum) = (&stages[stage], 0);
+                let weights = &stages[stage];
+                let mut sum = 0;
                 self.features.terms.each(
                     kernel,
                     board,
@@ -136,7 +135,8 @@ impl Unpacked {
         embeddings: &Embeddings,
         out: &mut [Group],
     ) {
-        let (mut features, mut count) = ([(0, 0); MOST_FEATURES], 0);
+        let mut features = [(0, 0); MOST_FEATURES];
+        let mut count = 0;
         self.features.terms.each(
             kernel,
             board,
@@ -165,13 +165,14 @@ impl Unpacked {
         kernel: K,
         board: Board<S>,
     ) -> Option<Policy<'_>> {
-        let (ByRow::Net(stages, net), true) = (&self.by_row, self.has_head()) else {
+        let ByRow::Net(ref stages, ref net) = self.by_row else {
             return None;
         };
-        let (stage, mut accumulator) = (
-            usize::from(self.features.stages[board.arrows()]),
-            [Group::default(); MAX_WIDTH / GROUP],
-        );
+        if !net.has_policy() {
+            return None;
+        }
+        let stage = usize::from(self.features.stages[board.arrows()]);
+        let mut accumulator = [Group::default(); MAX_WIDTH / GROUP];
         self.accumulate(kernel, board, &stages[stage], &mut accumulator);
         net.policy(
             kernel,
@@ -191,7 +192,8 @@ impl Unpacked {
         asked: Asked<S>,
         out: &mut Vec<(Steps, i32)>,
     ) {
-        let (Asked { board, begun, head }, ordering) = (asked, &self.ordering[..]);
+        let Asked { board, begun, head } = asked;
+        let ordering = &self.ordering[..];
         out.clear();
         match begun {
             None => each_slide(

@@ -62,7 +62,8 @@ impl Features<Amazons> for AmazonsFeatures {
 
     /// The slide, and then its arrow.
     fn decisions(&self, position: &Position, played: Move) -> Vec<Decision> {
-        let (mut slides, mut arrows) = (Vec::new(), Vec::new());
+        let mut slides = Vec::new();
+        let mut arrows = Vec::new();
         let Some([from, to, arrow]) = self
             .game
             .steps(played)

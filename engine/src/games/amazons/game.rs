@@ -38,7 +38,8 @@ impl Game for Amazons {
     }
 
     fn start(&self) -> Position {
-        let (last, inset) = (self.size - 1, self.size / 2 - 2);
+        let last = self.size - 1;
+        let inset = self.size / 2 - 2;
         let squares = |rows: [usize; 2]| {
             let places = [
                 (inset, rows[0]),
@@ -50,7 +51,8 @@ impl Game for Amazons {
                 squares | (1u128 << (y * self.size + x))
             })
         };
-        let (black, white) = (squares([0, inset]), squares([last, last - inset]));
+        let black = squares([0, inset]);
+        let white = squares([last, last - inset]);
         let board = Board {
             mover: black,
             opponent: white,

@@ -14,13 +14,15 @@ impl Amazons {
 
     /// Reads moves such as `d1-d7/g7`, `d1d7(g7)` or `d1d7g7`.
     pub(super) fn read_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
-        let (mut moves, mut rest) = (Vec::new(), text);
+        let mut moves = Vec::new();
+        let mut rest = text;
         while !rest.is_empty() {
             if let Some(length) = notation::gap(rest) {
                 rest = &rest[length..];
                 continue;
             }
-            let (start, mut squares) = (rest, [(0, 0); 3]);
+            let start = rest;
+            let mut squares = [(0, 0); 3];
             for (square, after) in squares.iter_mut().zip(["- ", "/( ", ")"]) {
                 let (x, rank) = notation::take_square(&mut rest).ok_or_else(|| {
                     notation::unexpected(moves.len(), "a move such as d1-d7/g7", start)
@@ -38,7 +40,8 @@ impl Amazons {
     }
 
     pub(super) fn write_board(&self, position: &Position) -> String {
-        let (board, mover) = (position.board, position.to_move);
+        let board = position.board;
+        let mover = position.to_move;
         let kinds = [
             (board.mover, mover.letter()),
             (board.opponent, (!mover).letter()),

@@ -20,9 +20,11 @@ pub(super) const MOVE_ROWS: usize = PHASES * PHASE_ROWS;
 /// For the eight squares around one, row by row: the number of groups that the empty ones fall into.
 static GAPS: [u8; 256] = {
     const TOUCHING: [u8; 8] = [0x0a, 0x1d, 0x12, 0x63, 0xc6, 0x48, 0xb8, 0x50];
-    let (mut gaps, mut pattern) = ([0; 256], 1usize);
+    let mut gaps = [0; 256];
+    let mut pattern = 1usize;
     while pattern < 256 {
-        let (mut group, mut turn) = (pattern & pattern.wrapping_neg(), 0);
+        let mut group = pattern & pattern.wrapping_neg();
+        let mut turn = 0;
         while turn < 64 {
             group |= if (group >> (turn % 8)) & 1 == 1 {
                 TOUCHING[turn % 8] as usize & pattern
@@ -56,7 +58,8 @@ fn band<const N: usize>(count: i32, limits: [i32; N]) -> usize {
 /// The king moves from one square to another on an empty board.
 #[inline(always)]
 fn distance<S: Squares>(one: u8, other: u8) -> usize {
-    let (one, other) = (usize::from(one), usize::from(other));
+    let one = usize::from(one);
+    let other = usize::from(other);
     (one % S::SIZE)
         .abs_diff(other % S::SIZE)
         .max((one / S::SIZE).abs_diff(other / S::SIZE))
@@ -93,10 +96,12 @@ struct Opponent<S> {
 impl<S: Squares> Opponent<S> {
     #[inline(always)]
     fn new<K: Flood<S>>(kernel: K, open: &K::Open, board: Board<S>) -> Opponent<S> {
-        let (mut once, mut twice) = (S::NONE, S::NONE);
+        let mut once = S::NONE;
+        let mut twice = S::NONE;
         for amazon in board.opponent.each() {
             let reach = kernel.slides(open, S::of(amazon));
-            (once, twice) = (once | reach, twice | (once & reach));
+            twice = twice | (once & reach);
+            once = once | reach;
         }
         Opponent {
             once,
@@ -118,10 +123,8 @@ impl<S: Squares> Opponent<S> {
 fn rows<S: Squares>(board: Board<S>, first: usize, values: [usize; 3]) -> [u32; 3] {
     let phase = (board.arrows() * 7 / (S::SIZE * S::SIZE)).min(PHASES - 1);
     let start = phase * PHASE_ROWS + COUNTS[..first].iter().sum::<usize>();
-    let (second, third) = (
-        start + COUNTS[first],
-        start + COUNTS[first] + COUNTS[first + 1],
-    );
+    let second = start + COUNTS[first];
+    let third = start + COUNTS[first] + COUNTS[first + 1];
     [
         (start + values[0]) as u32,
         (second + values[1]) as u32,
@@ -136,23 +139,22 @@ pub(super) fn each_slide<S: Squares, K: Flood<S>, F: FnMut(u8, u8, [u32; 3])>(
     board: Board<S>,
     mut visit: F,
 ) {
-    let (open, empty) = (&kernel.open(board.empty), board.empty);
-    let (opponent, own_reach) = (
-        Opponent::new(kernel, open, board),
-        kernel.slides(open, board.mover),
-    );
+    let open = &kernel.open(board.empty);
+    let empty = board.empty;
+    let opponent = Opponent::new(kernel, open, board);
+    let own_reach = kernel.slides(open, board.mover);
     for from in board.mover.each() {
-        let (reach, others) = (kernel.slides(open, S::of(from)), board.mover ^ S::of(from));
-        let (rings, covered) = (Rings::new(others, empty), kernel.slides(open, others));
+        let reach = kernel.slides(open, S::of(from));
+        let others = board.mover ^ S::of(from);
+        let rings = Rings::new(others, empty);
+        let covered = kernel.slides(open, others);
         let room =
             at_most(S::of(from).spread() & empty, 6) * 6 + band(reach.len(), [3, 6, 10, 14, 19]);
         let amazon = (room * 4 + opponent.rings.nearness(from)) * 2
             + usize::from(!(reach & opponent.soon).is_empty());
         for to in reach.each() {
-            let (around, onward) = (
-                S::of(to).spread() ^ S::of(to),
-                kernel.slides(open, S::of(to)),
-            );
+            let around = S::of(to).spread() ^ S::of(to);
+            let onward = kernel.slides(open, S::of(to));
             let inset = |place: usize| place.min(S::SIZE - 1 - place);
             let ring = inset(usize::from(to) % S::SIZE)
                 .min(inset(usize::from(to) / S::SIZE))
@@ -189,20 +191,15 @@ pub(super) fn each_arrow<S: Squares, K: Flood<S>, F: FnMut(u8, [u32; 3])>(
         empty: board.empty ^ slide,
         ..board
     };
-    let (open, empty) = (&kernel.open(board.empty), board.empty);
-    let (opponent, rings) = (
-        Opponent::new(kernel, open, board),
-        Rings::new(board.mover, empty),
-    );
-    let (own_reach, covered) = (
-        kernel.slides(open, board.mover),
-        kernel.slides(open, board.mover ^ S::of(to)),
-    );
+    let open = &kernel.open(board.empty);
+    let empty = board.empty;
+    let opponent = Opponent::new(kernel, open, board);
+    let rings = Rings::new(board.mover, empty);
+    let own_reach = kernel.slides(open, board.mover);
+    let covered = kernel.slides(open, board.mover ^ S::of(to));
     for arrow in kernel.slides(open, S::of(to)).each() {
-        let (shut, around) = (
-            &kernel.open(empty ^ S::of(arrow)),
-            S::of(arrow).spread() ^ S::of(arrow),
-        );
+        let shut = &kernel.open(empty ^ S::of(arrow));
+        let around = S::of(arrow).spread() ^ S::of(arrow);
         let denied = band(
             (opponent.once ^ kernel.slides(shut, board.opponent)).len(),
             [1, 2, 3, 4, 6, 8],
@@ -217,7 +214,8 @@ pub(super) fn each_arrow<S: Squares, K: Flood<S>, F: FnMut(u8, [u32; 3])>(
         }
         let effect = ((denied * 5 + lost) * 2 + usize::from(arrow == from)) * 6 + tightest;
         let block = (((around & empty).into() << (S::SIZE + 1)) >> arrow) as usize;
-        let (middle, low) = (block >> S::SIZE, block >> (2 * S::SIZE));
+        let middle = block >> S::SIZE;
+        let low = block >> (2 * S::SIZE);
         let gaps =
             usize::from(GAPS[(block & 7) | (middle & 1) << 3 | (middle & 4) << 2 | (low & 7) << 5]);
         let beside = at_most(around & board.opponent, 2) * 3 + at_most(around & board.mover, 2);

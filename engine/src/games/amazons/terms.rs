@@ -47,7 +47,8 @@ pub(super) const TERMS: [(&str, usize); 12] = [
 
 /// The first row of each term, and last the number of rows.
 pub(super) const FIRST_ROWS: [usize; TERMS.len() + 1] = {
-    let (mut rows, mut term) = ([0; TERMS.len() + 1], 0);
+    let mut rows = [0; TERMS.len() + 1];
+    let mut term = 0;
     while term < TERMS.len() {
         rows[term + 1] = rows[term] + TERMS[term].1;
         term += 1;
@@ -92,7 +93,9 @@ fn queen_race<S: Squares, K: Flood<S>>(
         within: [[S::NONE; 2]; 3],
         first: [S::NONE; 2],
     };
-    let (mut fronts, mut closeness, mut distance) = ([board.mover, board.opponent], 0, 0);
+    let mut fronts = [board.mover, board.opponent];
+    let mut closeness = 0;
+    let mut distance = 0;
     loop {
         let [own, other] = race.within[2];
         fronts = [
@@ -123,7 +126,9 @@ fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [
         within: [reachable; 3],
         first: [S::NONE; 2],
     };
-    let (mut own, mut other, mut far_ahead) = (board.mover, board.opponent, [S::NONE; 2]);
+    let mut own = board.mover;
+    let mut other = board.opponent;
+    let mut far_ahead = [S::NONE; 2];
     let contested = reachable[0] & reachable[1];
     let mut leads = LONGEST_LEAD as i32 * (reachable[0].len() - reachable[1].len());
     let mut recent = [[S::NONE; 2]; 8];
@@ -132,13 +137,13 @@ fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [
         if before == [contested; 2] {
             break;
         }
-        (own, other) = (own.spread() & board.empty, other.spread() & board.empty);
-        (own, other) = (own | before[0], other | before[1]);
+        own = own.spread() & board.empty;
+        other = other.spread() & board.empty;
+        own = own | before[0];
+        other = other | before[1];
         // A square adds 1 for each step at which only one side has it, but only for the first six.
-        let (ahead, old) = (
-            [own & contested & !other, other & contested & !own],
-            recent[(distance + 8 - LONGEST_LEAD) % 8],
-        );
+        let ahead = [own & contested & !other, other & contested & !own];
+        let old = recent[(distance + 8 - LONGEST_LEAD) % 8];
         leads += (ahead[0] & !old[0]).len() - (ahead[1] & !old[1]).len();
         race.first = [race.first[0] | ahead[0], race.first[1] | ahead[1]];
         far_ahead = [
@@ -158,7 +163,8 @@ fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [
 #[inline(always)]
 fn mobility<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, amazons: S, empty: S) -> i32 {
     const SHARES: [i32; 9] = [128, 64, 43, 32, 26, 21, 18, 16, 14];
-    let (mut sum, mut steps) = (0, 0);
+    let mut sum = 0;
+    let mut steps = 0;
     kernel.rings(
         open,
         amazons,
@@ -178,7 +184,8 @@ fn confinement<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, amazons: S, e
     const WHOLE: i32 = 2520;
     let mut sum = 0;
     for amazon in amazons.each() {
-        let (mut room, mut steps) = (0, 0);
+        let mut room = 0;
+        let mut steps = 0;
         kernel.rings(
             open,
             S::of(amazon),
@@ -201,7 +208,8 @@ fn confinement<S: Squares, K: Flood<S>>(kernel: K, open: &K::Open, amazons: S, e
 #[inline(always)]
 fn square_kind(square: usize, size: usize) -> usize {
     let inset = |place: usize| place.min(size - 1 - place);
-    let (x, y) = (inset(square % size), inset(square / size));
+    let x = inset(square % size);
+    let y = inset(square / size);
     x.max(y) * (x.max(y) + 1) / 2 + x.min(y)
 }
 
@@ -214,11 +222,10 @@ impl Terms {
         board: Board<S>,
         mut visit: F,
     ) {
-        let (has, first) = (
-            |term: Term| self.0[term as usize],
-            |term: Term| FIRST_ROWS[term as usize],
-        );
-        let (open, empty) = (&kernel.open(board.empty), board.empty);
+        let has = |term: Term| self.0[term as usize];
+        let first = |term: Term| FIRST_ROWS[term as usize];
+        let open = &kernel.open(board.empty);
+        let empty = board.empty;
         let (queen, closeness) = queen_race(kernel, open, board);
         let (king, leads, far_ahead) = king_race(board, queen.within[2]);
         let plain = [
@@ -261,7 +268,8 @@ impl Terms {
                     empty ^ all[side],
                 ]
             };
-            let (own, other) = (bands(0), bands(1));
+            let own = bands(0);
+            let other = bands(1);
             for index in 0..15 {
                 visit(
                     first(Term::Distances) + index,
@@ -272,7 +280,8 @@ impl Terms {
         let contested = queen.within[2][0] & queen.within[2][1];
         if has(Term::Leads) {
             for (side, &far_ahead) in far_ahead.iter().enumerate() {
-                let (by_king, by_queen) = (king.first[side] & contested, queen.first[side]);
+                let by_king = king.first[side] & contested;
+                let by_queen = queen.first[side];
                 for (index, squares) in [by_king & by_queen, far_ahead, far_ahead & by_queen]
                     .iter()
                     .enumerate()
@@ -294,10 +303,8 @@ impl Terms {
             {
                 const BY_MOVES: [usize; 19] =
                     [0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7];
-                let (reach, liberties) = (
-                    kernel.slides(open, S::of(amazon)),
-                    (S::of(amazon).spread() & empty).len(),
-                );
+                let reach = kernel.slides(open, S::of(amazon));
+                let liberties = (S::of(amazon).spread() & empty).len();
                 let is_active = usize::from(!(reach & contested).is_empty());
                 let kind = (6 * is_active + liberties.min(5) as usize) * 8
                     + BY_MOVES[reach.len().min(18) as usize];

@@ -53,7 +53,8 @@ fn the_arrow_may_cross_or_land_on_the_square_just_left() {
 /// The rows before those of the amazons, square by square from the board's text.
 fn slow_terms(game: &Amazons, position: &Position) -> Vec<i32> {
     const FAR: i32 = 1000;
-    let (size, cells) = (game.size() as i32, game.board_text(position).into_bytes());
+    let size = game.size() as i32;
+    let cells = game.board_text(position).into_bytes();
     let squares = || (0..size).flat_map(move |y| (0..size).map(move |x| (x, y)));
     let at = |(x, y): (i32, i32)| {
         if x.min(y) < 0 || x.max(y) >= size {
@@ -101,9 +102,8 @@ fn slow_terms(game: &Amazons, position: &Position) -> Vec<i32> {
         }
     };
     let [queen, king] = [size, 1].map(|longest| [0, 1].map(|side| distances(side, longest)));
-    let (mut values, first) = (vec![0; FIRST_ROWS[Term::Amazons as usize]], |term: Term| {
-        FIRST_ROWS[term as usize]
-    });
+    let mut values = vec![0; FIRST_ROWS[Term::Amazons as usize]];
+    let first = |term: Term| FIRST_ROWS[term as usize];
     for square in squares()
         .filter(|&square| at(square) == b'-' && queen[0](square).min(queen[1](square)) < FAR)
     {
@@ -123,7 +123,8 @@ fn slow_terms(game: &Amazons, position: &Position) -> Vec<i32> {
         });
         values[first(Term::Distances) + 4 * own + other] += 128;
         for side in (0..2).filter(|_| own.max(other) < 3) {
-            let (lead, is_first) = (k[1 - side] - k[side], q[side] < q[1 - side]);
+            let lead = k[1 - side] - k[side];
+            let is_first = q[side] < q[1 - side];
             for (index, holds) in [lead > 0 && is_first, lead > 1, lead > 1 && is_first]
                 .into_iter()
                 .enumerate()
@@ -157,15 +158,9 @@ fn slow_terms(game: &Amazons, position: &Position) -> Vec<i32> {
             values[first(Term::Confinement)] -= sign * (12_800.0 / (10.0 + room) + 1e-9) as i32;
         }
     }
-    (
-        values[0],
-        values[first(Term::KingCloseness)],
-        values[first(Term::Mobility)],
-    ) = (
-        1024,
-        values[first(Term::KingCloseness)] / 6,
-        values[first(Term::Mobility)] / 4,
-    );
+    values[0] = 1024;
+    values[first(Term::KingCloseness)] /= 6;
+    values[first(Term::Mobility)] /= 4;
     values
 }
 
@@ -174,10 +169,8 @@ fn the_terms_equal_their_square_by_square_twins_on_all_kernels_and_all_images() 
     let terms = Terms([true; TERMS.len()]);
     for game in [8, 10].map(|size| Amazons::new(size).unwrap()) {
         for (position, symmetry) in random_positions(&game, 1, 8).iter().zip((0..8).cycle()) {
-            let (mut portable, slow) = (
-                vec![0; FIRST_ROWS[TERMS.len()]],
-                slow_terms(&game, position),
-            );
+            let mut portable = vec![0; FIRST_ROWS[TERMS.len()]];
+            let slow = slow_terms(&game, position);
             with_board!(game, game.transform(position, symmetry), board => terms.each(Portable, board, |row, value| portable[row] += value));
             assert_eq!(
                 portable[..slow.len()],
@@ -197,10 +190,8 @@ fn the_terms_equal_their_square_by_square_twins_on_all_kernels_and_all_images() 
 
 #[test]
 fn evaluation_matches_the_trainers_features_on_all_kernels() {
-    let (game, shape) = (
-        Amazons::default(),
-        Shape::new(&[], &TERMS.map(|term| term.0), 5),
-    );
+    let game = Amazons::default();
+    let shape = Shape::new(&[], &TERMS.map(|term| term.0), 5);
     for weights in [
         random_tables(&game, shape.clone(), 1),
         random_net(&game, shape, 64, 32),

@@ -166,7 +166,8 @@ impl Embeddings {
         let plan = network.plan();
         let groups =
             |tensor: usize| vec![plan.is_pooled(tensor); plan.tensors[tensor].width() / GROUP];
-        let (mut parts, mut start) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut start = Vec::new();
         for (group, is_pooled) in plan.embeddings().flat_map(groups).enumerate() {
             let sum = |rows: &mut dyn Iterator<Item = usize>| {
                 rows.fold(Group::default(), |mut sum, row| {
@@ -179,7 +180,8 @@ impl Embeddings {
             };
             let white = if features.has_white() { SIDE } else { 0 };
             let of_code = |index: usize| {
-                let (color, code) = (index / SIDE, index % SIDE);
+                let color = index / SIDE;
+                let code = index % SIDE;
                 Views([color, 1 - color].map(|view| sum(&mut rows(features, color, code, view))))
             };
             parts.push(Part {
@@ -244,7 +246,8 @@ impl Part {
                 &self.by_code[self.white + usize::from(codes[1])].0,
             )
         };
-        let (old, new) = (of(change.was.codes), of(change.codes));
+        let old = of(change.was.codes);
+        let new = of(change.codes);
         for view in 0..2 {
             for lane in 0..GROUP {
                 let black = new.0[view][lane].wrapping_sub(old.0[view][lane]);
@@ -267,7 +270,8 @@ impl Summed for Embeddings {
     #[inline(always)]
     fn apply(&self, sums: &mut [Views], changes: &[Change]) {
         for part in &self.parts {
-            let (first, regions) = (part.first, &self.region_of);
+            let first = part.first;
+            let regions = &self.region_of;
             for change in changes {
                 let region = if part.is_pooled {
                     regions[usize::from(change.cell) % CELLS]

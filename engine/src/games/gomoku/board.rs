@@ -36,17 +36,16 @@ pub(super) fn point_of(cell: usize) -> Point {
 /// Whether two cells can be in one five.
 #[inline]
 pub(super) fn in_line(one: usize, other: usize) -> bool {
-    let (dx, dy) = (
-        (one % STRIDE).abs_diff(other % STRIDE),
-        (one / STRIDE).abs_diff(other / STRIDE),
-    );
+    let dx = (one % STRIDE).abs_diff(other % STRIDE);
+    let dy = (one / STRIDE).abs_diff(other / STRIDE);
     dx.max(dy) <= 4 && (dx == 0 || dy == 0 || dx == dy)
 }
 
 /// The line through a cell in each direction, and the cell's place on it.
 #[inline(always)]
 fn lines_of(cell: usize) -> [(usize, usize); 4] {
-    let (x, y) = (cell % STRIDE, cell / STRIDE % STRIDE);
+    let x = cell % STRIDE;
+    let y = cell / STRIDE % STRIDE;
     [(y, x), (x, y), (x + STRIDE - 1 - y, x), (x + y, x)]
 }
 
@@ -186,7 +185,8 @@ impl Board {
         let mut counts = [0u64; 2];
         for y in WALL..WALL + self.size {
             for x in WALL..WALL + self.size {
-                let (cell, mut both) = ((y * STRIDE + x) % CELLS, 0u32);
+                let cell = (y * STRIDE + x) % CELLS;
+                let mut both = 0u32;
                 for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
                     let shapes = u32::from(self.line_shapes(
                         self.lines[direction][line % (2 * STRIDE)],
@@ -241,7 +241,8 @@ impl Board {
 
     #[inline(always)]
     fn line_shapes(&self, line: u64, place: usize, reach: usize) -> u8 {
-        let (window, half) = (line >> (2 * (place - reach)), (1 << (2 * reach)) - 1);
+        let window = line >> (2 * (place - reach));
+        let half = (1 << (2 * reach)) - 1;
         self.shapes.lines[((window & half) | ((window >> 2) & (half << (2 * reach)))) as usize]
     }
 
@@ -278,7 +279,8 @@ impl Board {
 
     /// Puts the mover's stone on an empty point.
     pub(super) fn play(&mut self, cell: usize) {
-        let (cell, color) = (cell % CELLS, self.mover & 1);
+        let cell = cell % CELLS;
+        let color = self.mover & 1;
         self.undos.push(Undo {
             cell,
             changes: self.changed,
@@ -297,7 +299,9 @@ impl Board {
         } else {
             self.reshape::<5>(cell, log)
         };
-        (self.changes, self.mover, self.stones) = (changes, 1 - color, self.stones + 1);
+        self.changes = changes;
+        self.mover = 1 - color;
+        self.stones += 1;
     }
 
     #[inline(always)]
@@ -326,11 +330,10 @@ impl Board {
         let within_reach = (LOW_BITS & ((1 << (4 * REACH + 2)) - 1)) ^ (1 << (2 * REACH));
         for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
             let line = self.lines[direction][line % (2 * STRIDE)];
-            let (first, shift) = (place - REACH, 4 * direction);
-            let (window, start) = (
-                line >> (2 * first),
-                cell + (CELLS - REACH) * STEPS[direction],
-            );
+            let first = place - REACH;
+            let shift = 4 * direction;
+            let window = line >> (2 * first);
+            let start = cell + (CELLS - REACH) * STEPS[direction];
             let stones = if self.follows_stones {
                 window ^ (window >> 1)
             } else {
@@ -338,11 +341,10 @@ impl Board {
             };
             for bit in Bits((!(window | (window >> 1)) | stones) & within_reach) {
                 let other = (start + bit / 2 * STEPS[direction]) % CELLS;
-                let (change, both) = (
-                    self.change(other),
-                    u16::from(self.line_shapes(line, first + bit / 2, REACH)),
-                );
-                let (was, kept) = (change.was.lines, !(15 << shift));
+                let change = self.change(other);
+                let both = u16::from(self.line_shapes(line, first + bit / 2, REACH));
+                let was = change.was.lines;
+                let kept = !(15 << shift);
                 let lines = [
                     (was[0] & kept) | ((both & 15) << shift),
                     (was[1] & kept) | ((both >> 4) << shift),
@@ -391,14 +393,17 @@ impl Board {
             self.cells[cell] = change.was;
             [self.threats[0][cell], self.threats[1][cell]] = change.threats;
         }
-        (self.changed, self.counts) = (undo.changes, undo.counts);
-        (self.mover, self.stones) = (1 - self.mover, self.stones - 1);
+        self.changed = undo.changes;
+        self.counts = undo.counts;
+        self.mover = 1 - self.mover;
+        self.stones -= 1;
         self.toggle(self.mover & 1, undo.cell, u64::wrapping_sub);
     }
 
     /// Hands the turn to the other side, or back again.
     pub(super) fn change_sides(&mut self) {
-        (self.mover, self.hash) = (1 - self.mover, self.hash ^ TURN_KEY);
+        self.mover = 1 - self.mover;
+        self.hash ^= TURN_KEY;
     }
 
     /// Whether a cell is on the board and has no stone.

@@ -24,7 +24,9 @@ impl Board {
     /// A move's rows, counted from `first_move_row`.
     #[inline(always)]
     pub(super) fn move_rows(&self, cell: usize) -> [usize; 3] {
-        let (cell, own, other) = (cell % CELLS, self.mover & 1, !self.mover & 1);
+        let cell = cell % CELLS;
+        let own = self.mover & 1;
+        let other = !self.mover & 1;
         let codes = self.cells[cell].codes;
         let crowd = |color: usize| usize::from(self.crowding[color][cell]).min(CROWDS - 1);
         let crowds = 2 * CODES + CROWDS * crowd(own) + crowd(other);
@@ -59,7 +61,8 @@ impl Board {
     /// The choices, with any fouls. Unless the board is full, there is at least one.
     #[inline]
     pub(super) fn each_candidate<F: FnMut(usize)>(&self, mut visit: F) {
-        let (own, other) = (self.mover, 1 - self.mover);
+        let own = self.mover;
+        let other = 1 - self.mover;
         for &(color, threat) in &[
             (own, threat::FIVE),
             (other, threat::FIVE),
@@ -81,8 +84,11 @@ impl Board {
     /// Every move that may stop or delay an open four. One that stops it takes its point or a point that
     /// would then make five, and on either the opponent could make a four now.
     fn each_defence<F: FnMut(usize)>(&self, mut visit: F) {
-        let (own, other) = (self.mover & 1, !self.mover & 1);
-        let (mut dangers, mut count, mut any) = ([0; 4], 0, false);
+        let own = self.mover & 1;
+        let other = !self.mover & 1;
+        let mut dangers = [0; 4];
+        let mut count = 0;
+        let mut any = false;
         self.each_threat(other, threat::OPEN_FOUR, |cell| {
             dangers[count % 4] = cell;
             count += 1;
@@ -108,10 +114,8 @@ impl Board {
         let on_board = ((1 << self.size) - 1) << WALL;
         for y in WALL..WALL + self.size {
             let rows = &self.taken[y - 3..=y + 3];
-            let (near, far) = (
-                rows[1] | rows[2] | rows[3] | rows[4] | rows[5],
-                rows[0] | rows[6],
-            );
+            let near = rows[1] | rows[2] | rows[3] | rows[4] | rows[5];
+            let far = rows[0] | rows[6];
             let ends = far | rows[3];
             let points = near
                 | (near << 1)

@@ -199,21 +199,39 @@ impl Unpacked {
             ByCode::Net {
                 ref shapes,
                 ref net,
-            } if net.has_policy() => with_cpu!(cpu => {
-                let (slots, first_row) = (&threat_slots(board)[..1 + (board.mover & 1)], board.first_move_row());
-                let head = net.policy(cpu, moment(board), sums.accumulator(shapes, board), slots);
-                let head = head.as_ref().expect("the net has a policy head");
-                for key in keys {
-                    let [a, b, c] = board.move_rows(*key as usize);
-                    *key += CELLS as i32 * head.logit(cpu, &[(first_row + a) as u32, (first_row + b) as u32, (first_row + c) as u32]);
-                }
-            }),
-            _ => {
+            } if net.has_policy() => {
+                with_cpu!(cpu => add_logits(cpu, net, sums.accumulator(shapes, board), board, keys))
+            }
+            ByCode::Net { .. } | ByCode::Tables { .. } => {
                 let ranks = self.ranks(board);
                 keys.iter_mut()
                     .for_each(|key| *key += CELLS as i32 * ranks(*key as usize));
             }
         }
+    }
+}
+
+/// Ranks the cells in `keys` by the policy head.
+#[inline(always)]
+fn add_logits<K: NetKernel>(
+    kernel: K,
+    net: &Inference,
+    accumulator: &[Group],
+    board: &Board,
+    keys: &mut [i32],
+) {
+    let slots = &threat_slots(board)[..1 + (board.mover & 1)];
+    let first_row = board.first_move_row();
+    let head = net.policy(kernel, moment(board), accumulator, slots);
+    let head = head.as_ref().expect("the net has a policy head");
+    for key in keys {
+        let [a, b, c] = board.move_rows(*key as usize);
+        let rows = [
+            (first_row + a) as u32,
+            (first_row + b) as u32,
+            (first_row + c) as u32,
+        ];
+        *key += CELLS as i32 * head.logit(kernel, &rows);
     }
 }
 
@@ -233,7 +251,8 @@ impl Evaluator<Gomoku> for GomokuEvaluator {
     }
 
     fn policy(&self, position: &Position) -> Vec<(Point, f32)> {
-        let (board, mut keys) = (self.0.features.board(position), Vec::new());
+        let board = self.0.features.board(position);
+        let mut keys = Vec::new();
         if self.0.features.game.result(position).is_none() {
             self.0
                 .rank_choices(&mut self.0.sums(&board), &board, &mut keys);

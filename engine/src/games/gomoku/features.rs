@@ -107,7 +107,9 @@ impl Features<Gomoku> for GomokuFeatures {
             .points()
             .map(cell_of)
             .for_each(|cell| regions[usize::from(self.region_of[cell])].push(cell));
-        let (mut counts, mut rows, mut features) = (vec![0u16; ROWS], [0; CELLS], Vec::new());
+        let mut counts = vec![0u16; ROWS];
+        let mut rows = [0; CELLS];
+        let mut features = Vec::new();
         out.clear(positions.len());
         for (index, position) in positions.iter().enumerate() {
             let board = self.board(position);
@@ -182,10 +184,8 @@ impl Features<Gomoku> for GomokuFeatures {
             .rev()
             .map(|&line| LINE_SHAPES[line].1)
             .collect();
-        let (kind, side) = (
-            TERMS[row % SIDE / CODES],
-            if row < SIDE { "mover" } else { "opponent" },
-        );
+        let kind = TERMS[row % SIDE / CODES];
+        let side = if row < SIDE { "mover" } else { "opponent" };
         format!(
             "{}'s {} with {} at best: {}",
             side,
@@ -200,7 +200,8 @@ impl Features<Gomoku> for GomokuFeatures {
     }
 
     fn choices(&self, position: &Position) -> Vec<(Point, [u32; 3])> {
-        let (board, mut choices) = (self.board(position), Vec::new());
+        let board = self.board(position);
+        let mut choices = Vec::new();
         if self.game.result(position).is_none() {
             board.each_choice(|cell| {
                 choices.push((

@@ -20,12 +20,11 @@ impl Line {
             empty: 0,
         };
         for step in (-MIDDLE..=MIDDLE).filter(|&step| step != 0) {
-            let (x, y) = (x + step * dx, y + step * dy);
+            let x = x + step * dx;
+            let y = y + step * dy;
             if x.min(y) >= 0 && x.max(y) < size {
-                let (black, white) = (
-                    (rows[0][y as usize] >> x) & 1,
-                    (rows[1][y as usize] >> x) & 1,
-                );
+                let black = (rows[0][y as usize] >> x) & 1;
+                let white = (rows[1][y as usize] >> x) & 1;
                 line.black |= black << (MIDDLE + step);
                 line.empty |= (1 ^ (black | white)) << (MIDDLE + step);
             }

@@ -73,7 +73,8 @@ impl Game for Gomoku {
     /// The points within two steps of a stone; at first, those away from the edge. A foul is one only for lack of others.
     fn opening_moves(&self, position: &Position) -> Vec<Point> {
         let is_near = |point: &Point| {
-            let (x, y) = (usize::from(point.x), usize::from(point.y));
+            let x = usize::from(point.x);
+            let y = usize::from(point.y);
             let rows = y.saturating_sub(2)..(y + 3).min(self.size);
             let stones = rows.fold(0, |stones, y| {
                 stones | position.rows[0][y] | position.rows[1][y]
@@ -188,10 +189,8 @@ impl Game for Gomoku {
                 .iter()
                 .rev()
                 .fold(0, |both, &byte| (both << 8) | u64::from(byte));
-            (rows[0][y], rows[1][y]) = (
-                both as u32 & ((1 << self.size) - 1),
-                (both >> self.size) as u32,
-            );
+            rows[0][y] = both as u32 & ((1 << self.size) - 1);
+            rows[1][y] = (both >> self.size) as u32;
             if rows[0][y] & rows[1][y] != 0 || rows[1][y] >> self.size != 0 {
                 return None;
             }

@@ -36,7 +36,8 @@ pub fn hand_weights() -> Weights {
             .map(|&line| STEPS_PER_SCORE * SCORES[line].0 / SCORES[line].1)
             .sum();
         let weight = shares.min(i16::MAX.into()) as i16;
-        (values[CODES + code], values[SIDE + CODES + code]) = (weight, -weight);
+        values[CODES + code] = weight;
+        values[SIDE + CODES + code] = -weight;
     }
     Weights::new(
         Shape::new(&[], &["stones"], 1),
@@ -54,7 +55,8 @@ pub(super) fn ordering() -> Vec<i16> {
         let score: i32 = lines.iter().map(|&line| SCORES[line].0).sum();
         let rank = 2.0 * log(1.0 + score as f32 / 8.0) * Weights::ORDERING_STEPS as f32;
         for &first in &[0, MOVE_ROWS / 2] {
-            (rows[first + code], rows[first + CODES + code]) = (rank as i16, (0.8 * rank) as i16);
+            rows[first + code] = rank as i16;
+            rows[first + CODES + code] = (0.8 * rank) as i16;
         }
     }
     rows

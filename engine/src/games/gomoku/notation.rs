@@ -8,7 +8,8 @@ const FOUL: &str = " foul";
 
 impl Gomoku {
     pub(super) fn read_moves(&self, text: &str) -> Result<Vec<Point>, Error> {
-        let (mut moves, mut rest) = (Vec::new(), text);
+        let mut moves = Vec::new();
+        let mut rest = text;
         while !rest.is_empty() {
             if let Some(length) = notation::gap(rest) {
                 rest = &rest[length..];

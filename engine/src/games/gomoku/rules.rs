@@ -83,7 +83,8 @@ impl Gomoku {
     }
 
     pub(super) fn is_free(&self, position: &Position, point: Point) -> bool {
-        let (x, y) = (usize::from(point.x), usize::from(point.y));
+        let x = usize::from(point.x);
+        let y = usize::from(point.y);
         x < self.size && y < self.size && position.stone(x, y).is_none()
     }
 

@@ -175,10 +175,8 @@ fn threat_of([_, _, second, best]: [LineShape; 4]) -> u8 {
 
 /// One side's line shapes, by its stones and the blocked points.
 fn side_table(rule: Rule, color: Color) -> Vec<LineShape> {
-    let (reach, has_fouls) = (
-        reach(rule) as u32,
-        rule == Rule::Renju && color == Color::Black,
-    );
+    let reach = reach(rule) as u32;
+    let has_fouls = rule == Rule::Renju && color == Color::Black;
     let points = 2 * reach as usize;
     let mut shapes = vec![Dead; 1 << (2 * points)];
     // More stones give a higher index, so those come first.
@@ -201,7 +199,8 @@ fn side_table(rule: Rule, color: Color) -> Vec<LineShape> {
 }
 
 fn line_table(rule: Rule) -> Vec<u8> {
-    let (points, of_black) = (2 * reach(rule), side_table(rule, Color::Black));
+    let points = 2 * reach(rule);
+    let of_black = side_table(rule, Color::Black);
     let own = (rule == Rule::Renju).then(|| side_table(rule, Color::White));
     let of_white = own.as_ref().unwrap_or(&of_black);
     let shape = |key: usize| {
@@ -210,7 +209,8 @@ fn line_table(rule: Rule) -> Vec<u8> {
                 plane | (((key >> (2 * point + bit)) & 1) << point)
             })
         };
-        let (black, white) = (plane(0), plane(1));
+        let black = plane(0);
+        let white = plane(1);
         // The wall has both bits.
         let index = |own: usize, other: usize| ((own & !other) << points) | other;
         of_black[index(black, white)] as u8 + 16 * of_white[index(white, black)] as u8
@@ -230,6 +230,6 @@ fn shape_before<I: Iterator<Item = LineShape> + Clone>(next: I) -> LineShape {
         BlockedThree | LooseThree => BlockedTwo,
         OpenTwo | WideTwo | WidestTwo => OpenOne,
         BlockedTwo => BlockedOne,
-        _ => Dead,
+        Dead | BlockedOne | OpenOne | Overline | TwoFours => Dead,
     }
 }

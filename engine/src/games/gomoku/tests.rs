@@ -158,9 +158,10 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
             random_tables(&game, shape(terms), 1),
             random_net(&game, shape(terms), 64, 16),
         ] {
-            let (model, mut random) = (game.evaluator(&weights).unwrap().0, Random::new(2, 0));
-            let (mut board, mut line) =
-                (model.features.board(&game.start()), Line::new(game.start()));
+            let model = game.evaluator(&weights).unwrap().0;
+            let mut random = Random::new(2, 0);
+            let mut board = model.features.board(&game.start());
+            let mut line = Line::new(game.start());
             let mut sums = model.sums(&board);
             for step in 0..600 {
                 // All legal moves, so that the edges get their share.
@@ -177,16 +178,11 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                         sums.retreat(&board);
                     }
                 }
-                let (fresh, text) = (
-                    model.features.board(line.end()),
-                    game.board_text(line.end()),
-                );
-                assert!(
-                    board.cells == fresh.cells
-                        && board.threats == fresh.threats
-                        && board.crowding == fresh.crowding,
-                    "{text}"
-                );
+                let fresh = model.features.board(line.end());
+                let text = game.board_text(line.end());
+                assert!(board.cells == fresh.cells, "{text}");
+                assert!(board.threats == fresh.threats, "{text}");
+                assert!(board.crowding == fresh.crowding, "{text}");
                 assert_eq!(
                     (board.hash, board.taken, board.can_make_four(0)),
                     (fresh.hash, fresh.taken, fresh.can_make_four(0))
@@ -218,10 +214,8 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
 
 #[test]
 fn the_hand_weights_give_each_shape_its_score() {
-    let (game, evaluator) = (
-        Gomoku::default(),
-        Gomoku::default().evaluator(&hand_weights()).unwrap(),
-    );
+    let game = Gomoku::default();
+    let evaluator = Gomoku::default().evaluator(&hand_weights()).unwrap();
     // Each stone is also an open one on its three other lines.
     for (moves, score) in [
         ("h8", 4),
@@ -314,7 +308,8 @@ fn renju_forbids_black_overlines_and_double_fours_and_threes_unless_they_make_fi
 
 #[test]
 fn the_search_sees_just_the_fouls_of_the_rules_and_takes_none_for_a_strong_threat() {
-    let (game, mut fouls) = (Gomoku::new(9, Rule::Renju).unwrap(), 0);
+    let game = Gomoku::new(9, Rule::Renju).unwrap();
+    let mut fouls = 0;
     for position in random_positions(&game, 4, 150)
         .iter()
         .filter(|position| game.result(position).is_none())

@@ -88,7 +88,8 @@ impl Digits {
     fn new(position: &Position, mine: u128, theirs: u128) -> Digits {
         let [one, two] = position.short;
         let more = !(one | two);
-        let (own, other) = (position.stones.mover, position.stones.opponent);
+        let own = position.stones.mover;
+        let other = position.stones.opponent;
         let dead = position.empty() & !(mine | theirs);
         // The points whose digit has bit 0, bit 1, bit 2 and bit 3.
         let planes = [

@@ -227,10 +227,8 @@ fn an_illegal_move_or_board_is_refused_with_its_cause() {
 #[test]
 fn the_centre_is_accepted_as_a_first_move_and_never_chosen() {
     let centre = NoGo.parse_moves("e5").unwrap()[0];
-    assert!(
-        NoGo.play(&NoGo.start(), centre).is_some()
-            && !NoGo.opening_moves(&NoGo.start()).contains(&centre)
-    );
+    assert!(NoGo.play(&NoGo.start(), centre).is_some());
+    assert!(!NoGo.opening_moves(&NoGo.start()).contains(&centre));
     let mut searcher = NoGo
         .searcher(
             &NoGo.evaluator(&hand_weights()).unwrap(),
@@ -272,7 +270,8 @@ fn solves_are_those_of_plain_minimax() {
             &SearchOptions::default(),
         )
         .unwrap();
-    let (mut known, mut won) = (HashMap::new(), [0; 2]);
+    let mut known = HashMap::new();
+    let mut won = [0; 2];
     for position in random_positions(&NoGo, 4, 30)
         .iter()
         .filter(|position| position.ply >= 64 && position.legal() != 0)
@@ -291,7 +290,8 @@ fn solves_are_those_of_plain_minimax() {
             );
         }
     }
-    assert!(won[0] > 50 && won[1] > 50, "{won:?}");
+    assert!(won[0] > 50, "{won:?}");
+    assert!(won[1] > 50, "{won:?}");
 }
 
 #[test]

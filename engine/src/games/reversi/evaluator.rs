@@ -44,7 +44,8 @@ impl ReversiEvaluator {
                 BySlot::Net(Inference::new(network, &features.patterns.row_of))
             }
         };
-        let (pruning, parameters) = (weights.pruning.clone(), weights.parameters.clone());
+        let pruning = weights.pruning.clone();
+        let parameters = weights.parameters.clone();
         Ok(ReversiEvaluator(Arc::new(Unpacked {
             features,
             pruning,
@@ -72,12 +73,14 @@ fn unfold(tables: &Tables, row_of: &[u32]) -> Result<Vec<Vec<i16>>, Error> {
             if i16::try_from(i32::from(weight) * factor).is_err() {
                 let discs = i32::from(weight) / tables.steps as i32;
                 return Err(Error::new(format!(
-                    "in the array weights, a weight of {discs} discs does not fit the engine's 16 bits"
+                    "the array weights is too large: {discs} discs do not fit the engine's 16 bits"
                 )));
             }
         }
-        let (mut unfolded, slots) = (vec![0; row_of.len()], row_of.len());
-        let (by_slot, mut slot) = (&mut unfolded[..], 0);
+        let mut unfolded = vec![0; row_of.len()];
+        let slots = row_of.len();
+        let by_slot = &mut unfolded[..];
+        let mut slot = 0;
         while slot < slots {
             let row = row_of[slot] as usize;
             by_slot[slot] = if row < rows {

@@ -67,7 +67,8 @@ impl ReversiFeatures {
             terms[term as usize] = Some(patterns.add_slots(&rows).start);
         }
         // Stages are counted off from the end, and the first takes what is left over, as in Buro's 13.
-        let (last, plies) = (shape.stages - 1, 60 / shape.stages);
+        let last = shape.stages - 1;
+        let plies = 60 / shape.stages;
         let stage_by_empties = std::array::from_fn(|empties| {
             last.saturating_sub(empties.saturating_sub(1) / plies) as u8
         });

@@ -35,7 +35,8 @@ impl Folding {
 
     /// The row of each configuration, from 0.
     pub(super) fn rows(&self) -> Vec<u16> {
-        let (length, pairs) = (2 * self.near.len() + self.fixed.len(), self.pairs());
+        let length = 2 * self.near.len() + self.fixed.len();
+        let pairs = self.pairs();
         let [near, far, fixed] =
             [&self.near, &self.far, &self.fixed].map(|places| numbers(length, places));
         (0..near.len())
@@ -59,7 +60,8 @@ impl Folding {
 
 #[inline(always)]
 fn row(near: u16, far: u16, fixed: u16, pairs: u16) -> u16 {
-    let (low, high) = (near.min(far), near.max(far));
+    let low = near.min(far);
+    let high = near.max(far);
     fixed
         .wrapping_mul(pairs)
         .wrapping_add(high.wrapping_mul(high.wrapping_add(1)) / 2)
@@ -87,7 +89,8 @@ pub(super) fn rows_by_search(length: usize, mirrors: &[Vec<usize>]) -> Vec<u16> 
         .iter()
         .map(|mirror| numbers(length, mirror))
         .collect();
-    let (mut rows, mut count): (Vec<u16>, u16) = (Vec::new(), 0);
+    let mut rows: Vec<u16> = Vec::new();
+    let mut count: u16 = 0;
     for index in 0..3usize.pow(length as u32) {
         let least = mirrored
             .iter()

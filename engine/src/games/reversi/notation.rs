@@ -43,7 +43,8 @@ pub(super) fn parse_moves(text: &str) -> Result<Vec<Move>, Error> {
 }
 
 pub(super) fn board_text(position: &Position) -> String {
-    let (black, white) = (position.discs(Color::Black), position.discs(Color::White));
+    let black = position.discs(Color::Black);
+    let white = position.discs(Color::White);
     let letter = |index: u32| {
         ['-', 'X', 'O'][(((black >> index) & 1) + 2 * ((white >> index) & 1)) as usize]
     };

@@ -103,8 +103,8 @@ impl Patterns {
         {
             return Err("it is an image of an earlier pattern; list each pattern once".to_string());
         }
-        let (mut images, mut mirrors): (Vec<Vec<Square>>, Vec<Vec<usize>>) =
-            (Vec::new(), Vec::new());
+        let mut images: Vec<Vec<Square>> = Vec::new();
+        let mut mirrors: Vec<Vec<usize>> = Vec::new();
         for symmetry in 0..8 {
             let image: Vec<Square> = squares
                 .iter()
@@ -125,7 +125,8 @@ impl Patterns {
                 "with it the patterns have more than {MAX_IMAGES} images"
             ));
         }
-        let (folding, first_row) = (Folding::new(squares.len(), &mirrors), self.rows as u32);
+        let folding = Folding::new(squares.len(), &mirrors);
+        let first_row = self.rows as u32;
         let slots = self.add_slots(
             &folding
                 .as_ref()
@@ -146,7 +147,8 @@ impl Patterns {
 
     /// Adds a slot for each of `rows`, which are new rows counted from 0.
     pub(super) fn add_slots(&mut self, rows: &[u16]) -> Range<usize> {
-        let (first_slot, first_row) = (self.row_of.len(), self.rows as u32);
+        let first_slot = self.row_of.len();
+        let first_row = self.rows as u32;
         self.row_of
             .extend(rows.iter().map(|&row| first_row + u32::from(row)));
         self.rows += rows.iter().max().map_or(0, |&last| usize::from(last) + 1);

@@ -88,7 +88,8 @@ fn full_lines(empty: u64) -> [u64; 4] {
     let mut columns = empty | empty.rotate_left(32);
     columns |= columns.rotate_left(16);
     columns |= columns.rotate_left(8);
-    let (mut falling, mut rising) = (empty, empty);
+    let mut falling = empty;
+    let mut rising = empty;
     for &(distance, left, right) in &[
         (1, COLUMN_A, COLUMN_H),
         (2, COLUMN_A * 0x03, COLUMN_A * 0xc0),

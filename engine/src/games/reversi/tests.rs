@@ -217,7 +217,8 @@ fn stable_discs_are_never_turned() {
         .windows(2)
         .filter(|pair| Reversi.result(&pair[0]).is_none())
     {
-        let (board, next) = (pair[0].board, pair[1].board);
+        let board = pair[0].board;
+        let next = pair[1].board;
         let stable = Edges::table().stable_discs(board.passed());
         found += stable.count_ones();
         assert_eq!(stable & !board.opponent, 0);
@@ -243,10 +244,8 @@ fn evaluation_matches_the_trainers_rows_on_all_kernels_and_all_images() {
         random_net(32, 16),
         random_net(96, 48),
     ] {
-        let (evaluator, features) = (
-            Reversi.evaluator(&weights).unwrap(),
-            Reversi.features(&weights.shape).unwrap(),
-        );
+        let evaluator = Reversi.evaluator(&weights).unwrap();
+        let features = Reversi.features(&weights.shape).unwrap();
         for position in random_positions(7, 8)
             .iter()
             .filter(|position| Reversi.result(position).is_none())
@@ -332,7 +331,7 @@ fn weights_that_do_not_fit_are_refused() {
     assert_eq!(refusal(vec![-256, 0, 255]), None);
     assert_eq!(
         refusal(vec![0, 0, 256]).unwrap(),
-        "a weight of 256 discs does not fit the engine's 16 bits"
+        "the array weights is too large: 256 discs do not fit the engine's 16 bits"
     );
     assert_eq!(
         refusal(vec![0, 0]).unwrap(),

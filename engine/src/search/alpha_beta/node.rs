@@ -92,7 +92,8 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// The score if it is inside the window, and otherwise a bound beyond it. `value` is the static one, if known.
     fn search(&mut self, mut node: Node<G>, value: Option<i32>) -> i32 {
-        let (scoring, position) = (self.scoring, node.position);
+        let scoring = self.scoring;
+        let position = node.position;
         if node.depth == 0 {
             return value.unwrap_or_else(|| self.evaluate(position));
         }

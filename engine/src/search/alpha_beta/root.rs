@@ -96,7 +96,8 @@ impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
         guess: RootMove<G::Move>,
         ranked: &[RootMove<G::Move>],
     ) -> Outcome<G::Move> {
-        let (search, position) = (&mut self.search, self.position);
+        let search = &mut self.search;
+        let position = self.position;
         let won = search.scoring.won;
         search.excluded = ranked.iter().map(|known| known.played).collect();
         let best = search.try_moves(

@@ -54,7 +54,8 @@ impl Tree {
         game: &mut E,
         limits: &Limits,
     ) -> Analysis<E::Move> {
-        let (best, nodes) = (self.follow(0, E::KEPT.len()), &self.arena.nodes);
+        let best = self.follow(0, E::KEPT.len());
+        let nodes = &self.arena.nodes;
         let mut others = Vec::new();
         if limits.root_moves() > 1 {
             others.push(0);

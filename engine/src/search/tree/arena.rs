@@ -87,7 +87,8 @@ impl Arena {
     /// Moves the root's children to the front, and those of each node below whose class is at least `least`.
     fn compact(&mut self, least: usize) {
         let nodes = &self.nodes;
-        let (mut runs, mut next) = (vec![nodes[0].children()], 0);
+        let mut runs = vec![nodes[0].children()];
+        let mut next = 0;
         while let Some(run) = runs.get(next).cloned() {
             for node in nodes[run].iter().filter(|node| !node.children().is_empty()) {
                 if class(node) < least {
@@ -99,7 +100,8 @@ impl Arena {
             next += 1;
         }
         runs.sort_unstable_by_key(|run| run.start);
-        let (mut places, mut end) = (Vec::with_capacity(runs.len()), 1);
+        let mut places = Vec::with_capacity(runs.len());
+        let mut end = 1;
         for run in &runs {
             places.push(end);
             nodes[run.clone()]

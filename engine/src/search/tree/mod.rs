@@ -167,10 +167,13 @@ impl Tree {
         progress: &mut Progress<E::Move>,
     ) -> Analysis<E::Move> {
         self.begin(board, last, game);
-        let (is_alone, ranks) = (helpers.is_empty(), limits.root_moves());
-        let (mut depth, mut visits) = (0, 0u32);
+        let is_alone = helpers.is_empty();
+        let ranks = limits.root_moves();
+        let mut depth = 0;
+        let mut visits = 0u32;
         loop {
-            let (tree, root) = (&*self, &self.arena.nodes[0]);
+            let tree = &*self;
+            let root = &self.arena.nodes[0];
             let help = |_: usize, game: &mut E, limits: &Limits| {
                 let mut visitor = Visitor::new(tree, game, false);
                 while tree.arena.has(MOST_GROWTH)

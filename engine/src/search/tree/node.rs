@@ -75,7 +75,8 @@ impl Node {
 
     #[inline]
     pub(super) fn add_visit(&self, value: f32) {
-        let (visits, mean) = (self.visits().saturating_add(1), self.mean());
+        let visits = self.visits().saturating_add(1);
+        let mean = self.mean();
         self.mean
             .store((mean + (value - mean) / visits as f32).to_bits(), Relaxed);
         self.visits.store(visits, Relaxed);

@@ -41,11 +41,10 @@ impl<'a, E: Expansion> Visitor<'a, E> {
 
     /// Gives a node the best-ranked steps as its children, beside any that it has. Near the root it keeps them all.
     pub(super) fn expand(&mut self, parent: usize, level: usize, board: &E::Board) -> bool {
-        let (begun, old) = (
-            self.begun(parent, level),
-            &self.tree.arena.nodes[self.node(parent).children()],
-        );
-        let (listed, game) = (&mut self.listed, &mut *self.game);
+        let begun = self.begun(parent, level);
+        let old = &self.tree.arena.nodes[self.node(parent).children()];
+        let listed = &mut self.listed;
+        let game = &mut *self.game;
         listed.clear();
         game.rank(board, begun, |step, rank| {
             listed.push(-(i64::from(rank) << 32) + i64::from(step))
@@ -88,7 +87,8 @@ impl<'a, E: Expansion> Visitor<'a, E> {
         board: &E::Board,
         mut visit: F,
     ) {
-        let (selection, level) = (self.tree.selection, self.path.len() - 1);
+        let selection = self.tree.selection;
+        let level = self.path.len() - 1;
         let visits = self.node(parent).visits() as f32 + 1.0;
         let width = least_width.max((1.0 + selection.widening * visits.sqrt()) as usize);
         let reach = selection.exploration * log(visits).sqrt();
@@ -100,7 +100,9 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             }
             false => width,
         };
-        let (mut in_play, mut newcomer, mut highest) = (0, None, f32::MIN);
+        let mut in_play = 0;
+        let mut newcomer = None;
+        let mut highest = f32::MIN;
         let (prior, bias) = match self.game.has_policy() {
             true => (
                 selection.prior[level % E::KEPT.len()],
@@ -122,8 +124,9 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             if child.minimax() == UNJUDGED {
                 child.set_minimax(self.tree.squash.value(self.game.judge(board, child.step())));
             }
-            let (minimax, visits, pending) =
-                (child.minimax(), child.visits(), child.pending.load(Relaxed));
+            let minimax = child.minimax();
+            let visits = child.visits();
+            let pending = child.pending.load(Relaxed);
             if minimax == 0.0 || (visits == 0 && pending > 0) {
                 // A move that is proven to lose makes way for another, and so does one that another thread has just taken.
                 horizon += 1;
@@ -140,7 +143,8 @@ impl<'a, E: Expansion> Visitor<'a, E> {
                     minimax - prior * log_rank
                 };
                 if promise > highest {
-                    (newcomer, highest) = (Some(index), promise);
+                    newcomer = Some(index);
+                    highest = promise;
                 }
             }
         }
@@ -152,10 +156,12 @@ impl<'a, E: Expansion> Visitor<'a, E> {
     /// The child with the highest UCB score.
     #[inline]
     fn select(&mut self, parent: usize, board: &E::Board) -> usize {
-        let (mut best, mut highest) = (self.node(parent).children().start, f32::MIN);
+        let mut best = self.node(parent).children().start;
+        let mut highest = f32::MIN;
         self.each_ucb_score(parent, 1, board, |child, score| {
             if score > highest {
-                (best, highest) = (child, score);
+                best = child;
+                highest = score;
             }
         });
         best
@@ -187,7 +193,8 @@ impl<'a, E: Expansion> Visitor<'a, E> {
 
     /// False if another thread is in the way.
     fn descend(&mut self, mut board: E::Board, ranks: usize) -> bool {
-        let (mut node, rank) = (0, self.node(0).visits() as usize % ranks);
+        let mut node = 0;
+        let rank = self.node(0).visits() as usize % ranks;
         loop {
             let mut is_new = false;
             for _ in E::KEPT {
@@ -229,7 +236,8 @@ impl<'a, E: Expansion> Visitor<'a, E> {
             let children = &self.tree.arena.nodes[node.children()];
             if !children.is_empty() && level + 1 < self.path.len() {
                 // Children are evaluated in their order.
-                let (mut best, mut is_whole) = (0.0, node.is_whole());
+                let mut best = 0.0;
+                let mut is_whole = node.is_whole();
                 for minimax in children.iter().map(Node::minimax) {
                     if minimax == UNJUDGED {
                         is_whole = false;

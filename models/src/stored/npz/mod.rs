@@ -91,7 +91,8 @@ fn shorts(array: &Array, name: &str, shape: &[usize], scale: u32) -> Result<Vec<
 }
 
 fn tables(arrays: &mut Arrays, stages: usize) -> Result<Tables, Error> {
-    let (steps, array) = (arrays.count("steps")? as u32, arrays.numbers("weights")?);
+    let steps = arrays.count("steps")? as u32;
+    let array = arrays.numbers("weights")?;
     let rows = array.length_from_end(0).max(1);
     let weights = shorts(&array, "weights", &[stages, rows], steps)?;
     Ok(Tables {

@@ -119,5 +119,6 @@ fn a_transposed_array_is_read_by_rows() {
             .collect::<Vec<u8>>(),
         [1, 2, 3, 4, 5, 6]
     );
-    assert!(Npy::parse(&file, 5).is_err() && Npy::parse(&file[..file.len() - 1], 6).is_err());
+    assert!(Npy::parse(&file, 5).is_err());
+    assert!(Npy::parse(&file[..file.len() - 1], 6).is_err());
 }

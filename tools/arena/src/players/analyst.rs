@@ -23,7 +23,8 @@ impl<G: Playable> Entrant<G> {
 
     /// Its move at the end of a game that it is shown afresh. This is all that a player with no scores can be asked.
     pub fn choose(&self, line: &Line<G>) -> Result<G::Move, Error> {
-        let (game, limits) = (&self.game, self.limits());
+        let game = &self.game;
+        let limits = self.limits();
         let ask = || {
             let mut player = self.player()?;
             if let Some(pass) = game

@@ -69,12 +69,13 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         listed.iter().map(|line| *line.end()).collect()
     };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
-    let mut limits = Limits::default();
-    limits.depth = args
-        .depth
-        .or(args.nodes.is_none().then_some(game.about().depths.bench));
-    limits.nodes = args.nodes;
-    limits.exact_within = EXACT;
+    let usual_depth = args.nodes.is_none().then_some(game.about().depths.bench);
+    let limits = Limits {
+        depth: args.depth.or(usual_depth),
+        nodes: args.nodes,
+        exact_within: EXACT,
+        ..Limits::default()
+    };
     let started = Instant::now();
     let mut nodes = 0;
     for position in &positions {

@@ -51,14 +51,15 @@ pub struct Args {
 impl Args {
     fn limits(&self) -> Limits {
         let is_unlimited = self.time.is_none() && self.nodes.is_none();
-        let mut limits = Limits::default();
-        limits.depth = self
-            .depth
-            .or(is_unlimited.then_some(self.multi_pv.is_some().into()));
-        limits.move_time = self.time;
-        limits.nodes = self.nodes;
-        limits.multi_pv = self.multi_pv.unwrap_or(1).into();
-        limits
+        // The static score needs no search, but ranking the moves takes a ply.
+        let least_depth = u32::from(self.multi_pv.is_some());
+        Limits {
+            depth: self.depth.or(is_unlimited.then_some(least_depth)),
+            move_time: self.time,
+            nodes: self.nodes,
+            multi_pv: self.multi_pv.unwrap_or(1).into(),
+            ..Limits::default()
+        }
     }
 }
 
@@ -70,10 +71,8 @@ fn ranking(game: &AnyGame, variations: &[Variation<AnyMove>]) -> String {
         .fold(4, usize::max);
     let row = |variation: &Variation<AnyMove>| {
         let proof = if variation.exact { "exact" } else { "" };
-        let (played, line) = (
-            game.move_text(variation.played),
-            game.moves_text(&variation.pv),
-        );
+        let played = game.move_text(variation.played);
+        let line = game.moves_text(&variation.pv);
         format!(
             "\n{played:<width$}  {:>+7.2} {proof:<5}  {line}",
             variation.score

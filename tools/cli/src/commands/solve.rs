@@ -66,9 +66,11 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let problems = problems(game, args, console)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
     let solves_for_wins = game.about().solves_for_wins;
-    let mut limits = Limits::default();
-    limits.solve = true;
-    limits.nodes = args.nodes;
+    let limits = Limits {
+        solve: true,
+        nodes: args.nodes,
+        ..Limits::default()
+    };
     let mut solutions = Solutions::default();
     console.say("    #  empties       move  score            nodes    seconds")?;
     for (record, number) in problems.iter().zip(1..) {
@@ -107,7 +109,8 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         let score = solution
             .score
             .map_or("-".to_string(), |score| format!("{score:+}"));
-        let (nodes, seconds) = (count(solution.nodes), solution.seconds);
+        let nodes = count(solution.nodes);
+        let seconds = solution.seconds;
         let row = format!(
             "{number:>5}  {left:>7}  {best:>9}  {score:>5}  {nodes:>15}  {seconds:>9.3}  {remark}"
         );

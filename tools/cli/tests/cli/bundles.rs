@@ -117,7 +117,8 @@ fn a_bot_has_the_memory_that_it_is_given() {
 
 #[test]
 fn a_model_that_is_too_large_is_refused_with_its_size() {
-    let (sandbox, mut random) = (Sandbox::new(), Random::new(1, 0));
+    let sandbox = Sandbox::new();
+    let mut random = Random::new(1, 0);
     let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], 50);
     let rows = Reversi.features(&shape).unwrap().rows();
     let stages = (0..50)
@@ -146,9 +147,9 @@ fn a_missing_build_tool_gets_advice() {
         .env("PATH", "")
         .output()
         .unwrap();
+    assert!(output.status.code() == Some(1), "{output:?}");
     assert!(
-        output.status.code() == Some(1)
-            && text(&output.stderr).contains("pip install cargo-zigbuild"),
+        text(&output.stderr).contains("pip install cargo-zigbuild"),
         "{output:?}"
     );
 }

@@ -265,10 +265,8 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
     let mut printed = output
         .split_whitespace()
         .map(|word| word.parse::<f64>().unwrap());
-    let (model, book) = (
-        Model::open("reversi-tables").unwrap(),
-        open_book(&Reversi, &sandbox.path("own.book")).unwrap(),
-    );
+    let model = Model::open("reversi-tables").unwrap();
+    let book = open_book(&Reversi, &sandbox.path("own.book")).unwrap();
     let terms = evalsmith_engine::ErrorModel::terms(30, 60, 2, 8);
     let coefficients = model.weights.pruning.as_ref().unwrap().coefficients;
     let logarithm: f64 = terms
@@ -277,7 +275,8 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
         .map(|(term, factor)| term * f64::from(factor))
         .sum();
     assert!((printed.next().unwrap() - logarithm.exp()).abs() < 0.01);
-    let (evaluator, mut booked) = (model.evaluator(&Reversi).unwrap(), 0);
+    let evaluator = model.evaluator(&Reversi).unwrap();
+    let mut booked = 0;
     for (line, squares) in lines.iter().zip(&squares) {
         for (position, _) in line
             .positions()
@@ -289,10 +288,8 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
                 printed.next().unwrap(),
                 f64::from(128.0 * evaluator.evaluate(position))
             );
-            let (square, moves) = (
-                printed.next().unwrap() as i32,
-                book.moves(&Reversi, position),
-            );
+            let square = printed.next().unwrap() as i32;
+            let moves = book.moves(&Reversi, position);
             let name = format!("{}{}", (b'a' + square as u8 % 8) as char, square / 8 + 1);
             let is_best = moves
                 .iter()

@@ -29,10 +29,9 @@ fn a_node_limit_repeats_and_gives_a_line_that_can_be_played() {
             "{one}"
         );
         let line = words(&one["line"]);
-        assert!(
-            line.len() > 2 && one["move"] == line[0] && one.get("variations").is_none(),
-            "{one}"
-        );
+        assert!(line.len() > 2, "{one}");
+        assert!(one["move"] == line[0], "{one}");
+        assert!(one.get("variations").is_none(), "{one}");
         sandbox.json(&format!("eval {start} {}", line.join(" ")));
     }
 }
@@ -43,15 +42,14 @@ fn several_best_moves_have_the_scores_of_searches_of_their_own() {
     let flags = "--model reversi-hand --depth";
     let listed = sandbox.json(&format!("eval reversi f5d6c3 {flags} 5 --multi-pv 3"));
     let variations = listed["variations"].as_array().unwrap();
-    assert!(
-        variations.len() == 3 && variations[0]["line"] == listed["line"],
-        "{listed}"
-    );
+    assert!(variations.len() == 3, "{listed}");
+    assert!(variations[0]["line"] == listed["line"], "{listed}");
     for variation in variations {
         let line = words(&variation["line"]);
         let reply = sandbox.json(&format!("eval reversi f5d6c3 {} {flags} 4", line[0]));
+        assert!(line.len() == 5, "{variation} {reply}");
         assert!(
-            line.len() == 5 && number(&variation["score"]) == -number(&reply["score"]),
+            number(&variation["score"]) == -number(&reply["score"]),
             "{variation} {reply}"
         );
     }
@@ -70,28 +68,22 @@ fn a_forced_win_ranks_first_among_the_best_moves() {
     let listed =
         Sandbox::new().json("eval gomoku h8 a1 i8 o1 j9 a15 j10 o15 --depth 8 --multi-pv 3");
     let variations = listed["variations"].as_array().unwrap();
-    assert!(
-        listed["exact"] == true && variations.len() == 3 && variations[0]["score"] == 100.0,
-        "{listed}"
-    );
+    assert!(listed["exact"] == true, "{listed}");
+    assert!(variations.len() == 3, "{listed}");
+    assert!(variations[0]["score"] == 100.0, "{listed}");
 }
 
 #[test]
 fn solve_gives_no_score_once_its_nodes_are_spent() {
     let sandbox = Sandbox::new();
     let result = &sandbox.json("solve reversi f5d6c3 --nodes 5000")["results"][0];
-    assert!(
-        result["solved"] == false
-            && result["score"].is_null()
-            && number(&result["nodes"]) < 10_000.0,
-        "{result}"
-    );
+    assert!(result["solved"] == false, "{result}");
+    assert!(result["score"].is_null(), "{result}");
+    assert!(number(&result["nodes"]) < 10_000.0, "{result}");
     let result =
         &sandbox.json("solve gomoku h8 a1 i8 o1 j9 a15 j10 o15 --nodes 5000")["results"][0];
-    assert!(
-        result["solved"] == true && result["score"] == 100,
-        "{result}"
-    );
+    assert!(result["solved"] == true, "{result}");
+    assert!(result["score"] == 100, "{result}");
 }
 
 #[test]

@@ -14,7 +14,8 @@ impl Shown for Gomoku {
         let winner = if score > 0 { mover } else { !mover };
         let overline_wins = self.rule() == Rule::Freestyle
             || (self.rule() == Rule::Renju && winner == Color::White);
-        let (size, cells) = (self.size() as isize, self.board_text(position).into_bytes());
+        let size = self.size() as isize;
+        let cells = self.board_text(position).into_bytes();
         let letter = if winner == Color::Black { b'X' } else { b'O' };
         let own = |&(x, y): &(isize, isize)| {
             (0..size).contains(&x)

@@ -11,7 +11,7 @@ pub fn is_blunder<G: Game>(game: &G, best_score: f32, score: f32) -> bool {
         Scale::Odds => {
             Scale::Odds.expectation(best_score) - Scale::Odds.expectation(score) >= BLUNDER_CHANCE
         }
-        _ => best_score - score >= BLUNDER_MARGIN * game.max_score() as f32,
+        Scale::Margin => best_score - score >= BLUNDER_MARGIN * game.max_score() as f32,
     }
 }
 

@@ -23,10 +23,8 @@ impl Evaluators {
         model: &str,
         host: &dyn Host,
     ) -> Result<G::Evaluator, Error> {
-        let (mut all, variant) = (
-            self.0.lock().unwrap_or_else(PoisonError::into_inner),
-            game.variant(),
-        );
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let variant = game.variant();
         let kept = all
             .iter()
             .find(|kept| kept.variant == variant && kept.model == model);

@@ -72,7 +72,8 @@ pub(super) fn judge<G: Shown>(
 ) -> Result<Value, Error> {
     let (line, index) = request.line(game)?;
     let limits = limits(request, host);
-    let (position, played) = (&line.positions()[index], line.moves().get(index));
+    let position = &line.positions()[index];
+    let played = line.moves().get(index);
     let played = *played.ok_or_else(|| Error::new("there is no move to judge"))?;
     let mut searcher = game.searcher(evaluator, &SearchOptions::default())?;
     let [(best, best_score), (_, score)] = compare(game, position, played, |own| {

@@ -134,7 +134,8 @@ fn fives_and_forbidden_points_are_marked() {
 
 #[test]
 fn a_search_reports_as_it_deepens_and_a_move_into_a_wipeout_is_a_blunder() {
-    let (evaluators, host) = (Evaluators::default(), Counting::default());
+    let evaluators = Evaluators::default();
+    let host = Counting::default();
     let ask = |request: Value| answer(request.to_string().as_bytes(), &evaluators, &host).unwrap();
     let searched =
         ask(json!({ "ask": "search", "game": "reversi", "moves": "f5", "depth": 5, "lines": 2 }));

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 /// A move's text, and the squares that are clicked to make it. A pass has none.
 pub(super) fn describe<G: Shown>(game: &G, played: G::Move) -> Value {
-    let (coordinates, size) = (game.coordinates(played), game.size() as i32);
+    let coordinates = game.coordinates(played);
+    let size = game.size() as i32;
     let squares = coordinates
         .chunks(2)
         .filter(|place| place[0] >= 0)

@@ -37,9 +37,10 @@ impl Host for Worker<'_> {
     }
 
     fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.time_source = Some(|| Duration::from_micros((1000.0 * milliseconds()) as u64));
-        limits
+        Limits {
+            time_source: Some(|| Duration::from_micros((1000.0 * milliseconds()) as u64)),
+            ..Limits::default()
+        }
     }
 
     fn progress(&self, result: &Value) {

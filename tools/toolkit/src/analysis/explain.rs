@@ -39,7 +39,8 @@ impl Explanation {
         searcher: &mut AnySearcher,
         limits: &Limits,
     ) -> Result<Explanation, Error> {
-        let (evaluator, features) = (model.evaluator(game)?, game.features(&model.weights.shape)?);
+        let evaluator = model.evaluator(game)?;
+        let features = game.features(&model.weights.shape)?;
         let moves = move_values(game, position, &evaluator, searcher, limits).into_iter();
         let moves = moves
             .map(|(played, score)| MoveValue {
@@ -85,7 +86,8 @@ impl Explanation {
     }
 
     pub fn text(&self, game: &AnyGame, position: &AnyPosition) -> String {
-        let (mut sections, unit) = (vec![diagram(game, position)], game.about().unit);
+        let mut sections = vec![diagram(game, position)];
+        let unit = game.about().unit;
         if !self.moves.is_empty() {
             let shown = self
                 .moves
@@ -115,7 +117,8 @@ impl Explanation {
 
 /// A position as lines of text.
 pub fn diagram(game: &AnyGame, position: &AnyPosition) -> String {
-    let (size, cells) = (game.size(), game.board_text(position).replace('-', "."));
+    let size = game.size();
+    let cells = game.board_text(position).replace('-', ".");
     let spaced = |letters: &str| {
         letters
             .chars()

@@ -54,10 +54,8 @@ impl Plan {
 
     /// The bot as one Rust file.
     pub fn one_file(&self, game: &AnyGame) -> Result<String, Error> {
-        let (code, weights) = (
-            self.source(game, "&botzone::from_text(WEIGHTS)"),
-            to_text(&pack(&self.model.weights)),
-        );
+        let code = self.source(game, "&botzone::from_text(WEIGHTS)");
+        let weights = to_text(&pack(&self.model.weights));
         let source = format!(
             "{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n"
         );

@@ -58,7 +58,7 @@ pub fn eval_dat(model: &Model) -> Result<Vec<u8>, Error> {
         {
             tables
         }
-        _ => {
+        Values::Tables(_) | Values::Net(_) => {
             let cause = "Edax reads only tables of its own patterns, with no term but parity; train with --recipe edax";
             return Err(Error::at(&model.name, cause));
         }

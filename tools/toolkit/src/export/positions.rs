@@ -32,14 +32,16 @@ pub struct Positions<'a> {
 impl Positions<'_> {
     /// Returns the number of rows, which is not 0.
     fn rows<G: Archived>(&self, game: &G, sink: RowSink) -> Result<u64, Error> {
-        let (features, mut rows) = (self.recipe.features(game)?, 0);
+        let features = self.recipe.features(game)?;
+        let mut rows = 0;
         split_positions(
             game,
             self.inputs,
             self.recipe,
             self.report,
             &mut |position, score, is_validation| {
-                let (board, mover) = (game.board_text(position), game.to_move(position));
+                let board = game.board_text(position);
+                let mover = game.to_move(position);
                 let label = (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0;
                 rows += 1;
                 sink(Row {
@@ -87,7 +89,8 @@ impl Positions<'_> {
     /// Writes the same as arrays; see docs/exports.md.
     pub fn write_npz(&self, out: &Path) -> Result<u64, Error> {
         let size = self.game.size();
-        let (mut boards, mut rest) = (Vec::<i8>::new(), Vec::new());
+        let mut boards = Vec::<i8>::new();
+        let mut rest = Vec::new();
         let sink: RowSink = &mut |row| {
             if boards.len() >= MOST_SQUARES {
                 return Err(Error::new(format!(

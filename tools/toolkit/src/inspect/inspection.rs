@@ -78,6 +78,6 @@ pub fn inspect_stored(path: &Path) -> Result<Option<Inspection>, Error> {
         _ if is_model(path) => Some(Inspection::Model(ModelFacts::of(Model::open(path)?))),
         Some(FileKind::Dataset) => Some(Inspection::Dataset(dataset_info(path)?)),
         Some(FileKind::Book) => Some(Inspection::Book(BookInfo::open(path)?.0)),
-        _ => None,
+        Some(FileKind::Model | FileKind::Checkpoint) | None => None,
     })
 }

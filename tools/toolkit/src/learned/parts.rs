@@ -13,7 +13,8 @@ pub struct Seen {
 }
 
 pub fn seen<G: Game>(game: &G, features: &G::Features, position: &G::Position) -> Seen {
-    let (mut extracted, ply) = (Extracted::default(), game.ply(position));
+    let mut extracted = Extracted::default();
+    let ply = game.ply(position);
     features.extract(&[*position], &mut extracted);
     Seen {
         moment: Moment {
@@ -68,7 +69,8 @@ impl<'a> Worths<'a> {
                         .map(|(sum, slope)| sum + slope)
                         .collect()
                 };
-                let (slopes, network) = (slopes.reduce(add).unwrap_or_default(), net.network());
+                let slopes = slopes.reduce(add).unwrap_or_default();
+                let network = net.network();
                 let worth = |row: usize| {
                     let terms = network
                         .embedding(stage, row)

@@ -94,11 +94,10 @@ impl Vectors for Avx512 {
     /// A rotation goes either way, and a mask drops what came round.
     #[inline(always)]
     fn shift<const BACK: bool>(self, words: __m512i, [a, b, c, d]: [u64; 4]) -> __m512i {
-        let (left, right) = ([a, b, c, d], [64 - a, 64 - b, 64 - c, 64 - d]);
-        let (high, low) = (
-            [!0 << a, !0 << b, !0 << c, !0 << d],
-            [!0 >> a, !0 >> b, !0 >> c, !0 >> d],
-        );
+        let left = [a, b, c, d];
+        let right = [64 - a, 64 - b, 64 - c, 64 - d];
+        let high = [!0 << a, !0 << b, !0 << c, !0 << d];
+        let low = [!0 >> a, !0 >> b, !0 >> c, !0 >> d];
         let (counts, kept) = if BACK {
             (self.words(right, left), self.words(low, high))
         } else {

@@ -186,7 +186,8 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
     /// The best-looking moves with their static values, best first, and whether they are all there are.
     /// The list ends early at a move that is worth `enough`.
     fn ranked(&mut self, board: Board<S>, enough: i32) -> (Vec<(i32, Steps)>, bool) {
-        let (mut slides, mut moves) = (Vec::with_capacity(64), Vec::with_capacity(128));
+        let mut slides = Vec::with_capacity(64);
+        let mut moves = Vec::with_capacity(128);
         for (from, to) in board.slides() {
             let slide = (self.judge.after(board, [from, to, from]), [from, to, from]);
             if slide.0 >= enough {
@@ -268,7 +269,9 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
             .chain(killer)
             .filter(|&steps| is_legal(board, steps))
             .collect();
-        let (mut best, mut best_move, mut is_whole) = (-WON, None, false);
+        let mut best = -WON;
+        let mut best_move = None;
+        let mut is_whole = false;
         for is_late in [false, true] {
             let mut moves: Vec<(i32, Steps)> = early.iter().map(|&steps| (0, steps)).collect();
             if is_late {
@@ -297,7 +300,8 @@ impl<'a, 'b, S: Scored> BeamSearch<'a, 'b, S> {
                 }
                 best = best.max(score);
                 if score > alpha {
-                    (alpha, best_move) = (score, Some(steps));
+                    alpha = score;
+                    best_move = Some(steps);
                 }
                 if score >= beta {
                     self.killers[usize::from(depth)] = steps;

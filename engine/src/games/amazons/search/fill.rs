@@ -80,15 +80,13 @@ impl<'a, 'b, S: Scored> Filler<'a, 'b, S> {
 }
 
 fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>) -> Filling {
-    let (mut total, mut amazons, mut is_sure) = (
-        Filling {
-            moves: 0,
-            upper_bound: 0,
-            first: None,
-        },
-        board.mover,
-        false,
-    );
+    let mut total = Filling {
+        moves: 0,
+        upper_bound: 0,
+        first: None,
+    };
+    let mut amazons = board.mover;
+    let mut is_sure = false;
     while let Some(amazon) = amazons.each().next() {
         let region = S::of(amazon).region(board.empty | board.mover);
         amazons = amazons & !region;
@@ -104,7 +102,8 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
             is_budgeted,
             judge: &mut *judge,
         };
-        let (mut upper_bound, mut found) = (own.empty.len(), None);
+        let mut upper_bound = own.empty.len();
+        let mut found = None;
         for wanted in (1..=own.empty.len()).rev() {
             filler.nodes = 0;
             found = filler.run_of(own, wanted).map(|first| (wanted, first));
@@ -121,10 +120,12 @@ fn fill_side<S: Scored>(board: Board<S>, is_budgeted: bool, judge: &mut Judge<S>
             (0, filler.moves(own).min().map(|cheapest| cheapest.1)),
             |found| (found.0, Some(found.1)),
         );
-        (total.moves, total.upper_bound) = (total.moves + moves, total.upper_bound + upper_bound);
+        total.moves += moves;
+        total.upper_bound += upper_bound;
         // A region that is not yet understood can wait.
         if first.is_some() && !is_sure {
-            (total.first, is_sure) = (first, moves == upper_bound);
+            total.first = first;
+            is_sure = moves == upper_bound;
         }
     }
     total
@@ -146,10 +147,8 @@ pub(super) fn fill<S: Scored>(
     if !(own & other).is_empty() {
         return None;
     }
-    let (own, other) = (
-        fill_side(board, is_budgeted, judge),
-        fill_side(board.passed(), is_budgeted, judge),
-    );
+    let own = fill_side(board, is_budgeted, judge);
+    let other = fill_side(board.passed(), is_budgeted, judge);
     // A guard that steps aside could change the counts, so where amazons touch only the squares are a limit.
     let apart = (board.mover.spread() & board.opponent).is_empty();
     let other_bound = if apart {

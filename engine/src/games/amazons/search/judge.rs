@@ -62,7 +62,8 @@ impl<'a, S: Scored> Expansion for Judge<'a, S> {
     }
 
     fn rank<F: FnMut(u32, i32)>(&mut self, board: &Board<S>, begun: Option<u32>, mut visit: F) {
-        let (board, begun) = (*board, begun.map(steps_of));
+        let board = *board;
+        let begun = begun.map(steps_of);
         if self.has_policy() {
             if self.viewed.as_ref().is_none_or(|viewed| viewed.0 != board) {
                 self.viewed = Some((board, S::head(self.model, board)));

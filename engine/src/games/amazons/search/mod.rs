@@ -126,7 +126,9 @@ impl AmazonsSearcher {
             None if limits.is_solving()
                 || board.arrows() as f64 >= self.switch * game.max_ply() as f64 =>
             {
-                let (table, beam, mut helped) = (&self.table, self.beam, vec![0; helpers]);
+                let table = &self.table;
+                let beam = self.beam;
+                let mut helped = vec![0; helpers];
                 let help = |number: usize, nodes: &mut u64, limits: &Limits| {
                     let mut judge = helper(limits);
                     BeamSearch::new(board, &mut judge, table, beam).help(number);
@@ -159,7 +161,8 @@ impl AmazonsSearcher {
         limits: &Limits,
         progress: Progress<Move>,
     ) -> Analysis<Move> {
-        let (game, evaluator) = (self.evaluator.0.features.game, self.evaluator.clone());
+        let game = self.evaluator.0.features.game;
+        let evaluator = self.evaluator.clone();
         analyse(
             &game,
             &evaluator,

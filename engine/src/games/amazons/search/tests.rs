@@ -83,12 +83,12 @@ fn proven_results_are_those_of_plain_minimax() {
 }
 
 fn check_proofs(weights: &Weights, threads: usize) {
-    let (game, mut random, mut known, mut proofs_by_uct) =
-        (Amazons::default(), Random::new(1, 0), HashMap::new(), 0);
-    let (mut alpha_beta, mut uct) = (
-        searcher_with(weights, 1, 0.0, threads),
-        searcher_with(weights, 8, 1.0, threads),
-    );
+    let game = Amazons::default();
+    let mut random = Random::new(1, 0);
+    let mut known = HashMap::new();
+    let mut proofs_by_uct = 0;
+    let mut alpha_beta = searcher_with(weights, 1, 0.0, threads);
+    let mut uct = searcher_with(weights, 8, 1.0, threads);
     for number in 0..150 {
         let position = patch(
             &mut random,
@@ -96,10 +96,8 @@ fn check_proofs(weights: &Weights, threads: usize) {
             [1 + number % 2, 1 + number % 3 / 2],
             "",
         );
-        let (solved, sampled) = (
-            alpha_beta.search(&position, &Limits::default()),
-            uct.search(&position, &Limits::depth(8)),
-        );
+        let solved = alpha_beta.search(&position, &Limits::default());
+        let sampled = uct.search(&position, &Limits::depth(8));
         assert!(solved.exact, "{}", game.board_text(&position));
         proofs_by_uct += usize::from(sampled.exact);
         for analysis in [solved, sampled].iter().filter(|analysis| analysis.exact) {
@@ -168,12 +166,15 @@ fn longest(position: &Position, known: &mut HashMap<Position, usize>) -> usize {
 
 #[test]
 fn sealed_regions_are_filled_without_wasting_a_move() {
-    let (game, mut random, mut known, mut defective) =
-        (Amazons::default(), Random::new(2, 0), HashMap::new(), 0);
+    let game = Amazons::default();
+    let mut random = Random::new(2, 0);
+    let mut known = HashMap::new();
+    let mut defective = 0;
     let mut searcher = searcher(1, 0.5);
     for number in 0..200 {
         let mut position = patch(&mut random, 6 + number % 5, [1 + number % 2, 0], "O---");
-        let (most, mut made) = (longest(&position, &mut known), 0);
+        let most = longest(&position, &mut known);
+        let mut made = 0;
         defective += usize::from(
             most < Squares::region(position.board.mover as u64, position.board.empty as u64)
                 .count_ones() as usize
@@ -195,10 +196,8 @@ fn a_full_tree_is_pruned_and_the_search_goes_on() {
     for position in random_positions(&game, 3, 1).iter().take(20).step_by(3) {
         let analysis = searcher(0, 1.0).search(position, &Limits::nodes(50_000));
         assert!((50_000..50_300).contains(&analysis.nodes), "{analysis:?}");
-        assert!(
-            Line::replay(&game, *position, &analysis.pv).is_ok()
-                && analysis.pv.first() == analysis.best.as_ref()
-        );
+        assert!(Line::replay(&game, *position, &analysis.pv).is_ok());
+        assert!(analysis.pv.first() == analysis.best.as_ref());
     }
 }
 
@@ -206,10 +205,8 @@ fn a_full_tree_is_pruned_and_the_search_goes_on() {
 fn the_tree_is_kept_from_move_to_move_whatever_its_room_and_threads() {
     let game = Amazons::default();
     for (megabytes, threads) in [(16, 1), (0, 1), (0, 3), (16, 2)] {
-        let (mut searcher, mut line) = (
-            searcher_with(&with_policy(), megabytes, 1.0, threads),
-            Line::new(game.start()),
-        );
+        let mut searcher = searcher_with(&with_policy(), megabytes, 1.0, threads);
+        let mut line = Line::new(game.start());
         let mut kept = 0;
         while line.moves().len() < 20 {
             let found = searcher.search(line.end(), &Limits::depth(7));
@@ -235,10 +232,8 @@ fn the_tree_is_kept_from_move_to_move_whatever_its_room_and_threads() {
 fn the_policy_gives_each_legal_move_a_chance_by_the_rows_that_the_trainer_sees() {
     for game in [8, 10].map(|size| Amazons::new(size).unwrap()) {
         let weights = with_policy();
-        let (evaluator, features) = (
-            game.evaluator(&weights).unwrap(),
-            game.features(&weights.shape).unwrap(),
-        );
+        let evaluator = game.evaluator(&weights).unwrap();
+        let features = game.features(&weights.shape).unwrap();
         let logit = |rows: &[u32; 3]| {
             rows.iter()
                 .map(|&row| f32::from(weights.ordering.as_ref().unwrap()[row as usize]) / 128.0)

@@ -90,8 +90,9 @@ impl GomokuSearcher {
             } else {
                 MAX_DEPTH
             });
-            let (max_depth, settings, table) =
-                (max_depth.clamp(1, MAX_DEPTH), &self.settings, &self.table);
+            let max_depth = max_depth.clamp(1, MAX_DEPTH);
+            let settings = &self.settings;
+            let table = &self.table;
             let helpers = helpers(self.memories.len(), limits);
             let (own, others) = self
                 .memories
@@ -150,7 +151,8 @@ impl GomokuSearcher {
         limits: &Limits,
         progress: Progress<Point>,
     ) -> Analysis<Point> {
-        let (game, evaluator) = (self.game, self.evaluator.clone());
+        let game = self.game;
+        let evaluator = self.evaluator.clone();
         analyse(&game, &evaluator, position, limits, progress, |progress| {
             self.think(position, limits, progress)
         })

@@ -66,7 +66,8 @@ impl<'a> Search<'a> {
         memory: &'a mut Memory,
         counter: NodeCounter,
     ) -> Search<'a> {
-        let (sums, path) = (model.sums(&board), [(0, 0); MAX_PLY + 3]);
+        let sums = model.sums(&board);
+        let path = [(0, 0); MAX_PLY + 3];
         Search {
             model,
             settings,
@@ -123,7 +124,8 @@ impl<'a> Search<'a> {
     }
 
     fn expected_move(&self) -> Option<usize> {
-        let (board, own) = (&self.board, self.board.mover);
+        let board = &self.board;
+        let own = self.board.mover;
         let threat = |kind: u8| (board.count(own, kind) > 0).then(|| board.find_threat(own, kind));
         // A node that failed low keeps its earlier move, which still carries the line of a stopped iteration.
         let stored = || self.table.probe(board.hash);
@@ -156,12 +158,10 @@ impl<'a> Search<'a> {
     /// The score if the threats on the board settle it, or the line is at its end.
     #[inline]
     fn verdict(&mut self, ply: usize) -> Option<i32> {
-        let (board, own, other, win) = (
-            &self.board,
-            self.board.mover,
-            1 - self.board.mover,
-            WIN - ply as i32,
-        );
+        let board = &self.board;
+        let own = self.board.mover;
+        let other = 1 - self.board.mover;
+        let win = WIN - ply as i32;
         let forks = board.count(own, threat::DOUBLE_THREE) | board.count(own, threat::FOUR_THREE);
         match board.count(other, threat::FIVE) {
             _ if board.is_full() => Some(0),
@@ -210,12 +210,10 @@ impl<'a> Search<'a> {
         if best >= beta || fours >= QUIESCENCE_FOURS {
             return best;
         }
-        let (first, last, moves, board) = (
-            self.moves.len(),
-            self.path[ply].1,
-            &mut self.moves,
-            &self.board,
-        );
+        let first = self.moves.len();
+        let last = self.path[ply].1;
+        let moves = &mut self.moves;
+        let board = &self.board;
         // Under renju any of White's fours may force a foul.
         let weakest = if board.is_renju && board.mover == 1 {
             threat::FOUR
@@ -317,10 +315,8 @@ impl<'a> Search<'a> {
         }
         let (score, best) = self.try_moves(depth, (alpha, beta), ply, cut, first);
         if !self.counter.stopped && (ply > 0 || self.excluded.is_empty()) {
-            let (bound, stored) = (
-                Bound::of(score, alpha, beta),
-                shift_win(score, ply as i32) as i16,
-            );
+            let bound = Bound::of(score, alpha, beta);
+            let stored = shift_win(score, ply as i32) as i16;
             self.table.store(
                 self.board.hash,
                 Entry {
@@ -387,13 +383,12 @@ impl<'a> Search<'a> {
     #[inline]
     fn next_move(&mut self, picker: &mut MovePicker, ply: usize) -> Option<(usize, i32)> {
         if picker.next == self.moves.len() && !std::mem::replace(&mut picker.listed, true) {
-            let (own, first) = (self.board.mover, self.moves.len());
+            let own = self.board.mover;
+            let first = self.moves.len();
             self.model
                 .rank_choices(&mut self.sums, &self.board, &mut self.moves);
-            let (history, countermove) = (
-                &self.memory.history[own],
-                self.memory.countermoves[own][self.path[ply + 1].1],
-            );
+            let history = &self.memory.history[own];
+            let countermove = self.memory.countermoves[own][self.path[ply + 1].1];
             let mut hashed = None;
             for (index, key) in self.moves[first..].iter_mut().enumerate() {
                 let (cell, rank) = cell_and_rank(*key);
@@ -439,12 +434,13 @@ impl<'a> Search<'a> {
         let (HashMove::Plain(hash_move)
         | HashMove::Singular(hash_move)
         | HashMove::LeftOut(hash_move)) = hashed;
-        let (settings, own, first) = (self.settings, self.board.mover, self.moves.len());
-        let (pv, threatened) = (beta - alpha > 1, self.board.is_threatened());
-        let (plies, improving) = (
-            (depth / PLY).min(63) as usize,
-            self.path[ply + 2].0 > self.path[ply].0,
-        );
+        let settings = self.settings;
+        let own = self.board.mover;
+        let first = self.moves.len();
+        let pv = beta - alpha > 1;
+        let threatened = self.board.is_threatened();
+        let plies = (depth / PLY).min(63) as usize;
+        let improving = self.path[ply + 2].0 > self.path[ply].0;
         // Another position may share this one's entry.
         let hash_move = if self.board.is_empty(hash_move) && !self.board.is_foul(hash_move) {
             hash_move
@@ -462,11 +458,13 @@ impl<'a> Search<'a> {
             top_rank: i32::MIN / 2,
         };
         // With no move to try, Black has only fouls against a threat.
-        let (mut best, mut best_move) = (ply as i32 + 2 - WIN, hash_move);
+        let mut best = ply as i32 + 2 - WIN;
+        let mut best_move = hash_move;
         // An answer to a three is nearly forced, so it uses less depth.
         let below = depth - PLY + if threatened { settings.defence } else { 0 };
         while let Some((cell, rank)) = self.next_move(&mut picker, ply) {
-            let (place, behind) = (picker.next - picker.first, (picker.top_rank - rank).max(0));
+            let place = picker.next - picker.first;
+            let behind = (picker.top_rank - rank).max(0);
             let is_four = self.board.threats[own][cell] >= threat::FOUR;
             let mut reduction = settings.reductions[plies][place.min(63)]
                 + settings.unlikely * behind / (16 * LOGIT);
@@ -512,7 +510,8 @@ impl<'a> Search<'a> {
             }
             best = best.max(score);
             if score > alpha {
-                (alpha, best_move) = (score, cell);
+                alpha = score;
+                best_move = cell;
                 if ply == 0 {
                     self.best = cell;
                 }
@@ -528,10 +527,8 @@ impl<'a> Search<'a> {
 
     /// Credits the move that has just refuted a node, and blames those before it.
     fn learn(&mut self, picker: &MovePicker, plies: i32, ply: usize) {
-        let (own, bonus) = (
-            self.board.mover,
-            (60 * plies * (plies + 2)).min(HISTORY / 4),
-        );
+        let own = self.board.mover;
+        let bonus = (60 * plies * (plies + 2)).min(HISTORY / 4);
         for index in picker.first..picker.next {
             let cell = self.moves[index] as usize % CELLS;
             self.memory.credit(

@@ -34,7 +34,8 @@ impl Checker {
     }
 
     fn confirm(&mut self, position: &Position) {
-        let (game, text) = (self.game, self.game.board_text(position));
+        let game = self.game;
+        let text = self.game.board_text(position);
         if position.ends_in_foul() {
             return;
         }
@@ -51,10 +52,8 @@ impl Checker {
             ..*position
         });
         let analysis = self.searcher.search(position, &Limits::default());
-        assert!(
-            analysis.exact && analysis.score == 100.0,
-            "a defence holds: {text}"
-        );
+        assert!(analysis.exact, "a defence holds: {text}");
+        assert!(analysis.score == 100.0, "a defence holds: {text}");
         let attacked = game.play(position, analysis.best.unwrap()).unwrap();
         assert_eq!(game.result(&attacked), None, "the attack is a foul: {text}");
         assert_eq!(self.fives(&attacked), 0, "the defender wins first: {text}");
@@ -100,8 +99,9 @@ fn every_claimed_win_holds_against_all_defences() {
                 checker.confirm(position);
             }
         }
+        assert!(long_wins > 10, "{long_wins} and {}", checker.counter_fours);
         assert!(
-            long_wins > 10 && checker.counter_fours > 10,
+            checker.counter_fours > 10,
             "{long_wins} and {}",
             checker.counter_fours
         );
@@ -204,7 +204,8 @@ fn white_wins_by_a_four_that_only_a_foul_would_block() {
             &Limits::depth(6),
         )
     });
-    assert!(renju.exact && !freestyle.exact, "{renju:?}");
+    assert!(renju.exact, "{renju:?}");
+    assert!(!freestyle.exact, "{renju:?}");
     assert_eq!(Gomoku::default().moves_text(&renju.line), "g8 h8");
 }
 
@@ -220,8 +221,9 @@ fn helpers_add_their_nodes_and_leave_a_legal_line() {
         .unwrap();
     let position = game.parse_position("h8 i9 j8 g8").unwrap();
     let found = threaded.search(&position, &Limits::depth(9));
+    assert!(found.depth == 9, "{found:?}");
     assert!(
-        found.depth == 9 && Line::replay(&game, position, &found.pv).is_ok(),
+        Line::replay(&game, position, &found.pv).is_ok(),
         "{found:?}"
     );
     threaded.forget();

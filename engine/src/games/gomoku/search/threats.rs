@@ -45,7 +45,8 @@ impl<'a> ThreatSearch<'a> {
     pub(super) fn find(mut self) -> Option<Vec<usize>> {
         let all_nodes = self.max_nodes;
         for &(weakest, max_nodes) in &[(threat::FOUR, all_nodes / 2), (threat::THREE, all_nodes)] {
-            (self.weakest, self.max_nodes) = (weakest, max_nodes);
+            self.weakest = weakest;
+            self.max_nodes = max_nodes;
             for depth in 1..=LONGEST {
                 self.cut_off = false;
                 if let Some(first) = self.attack(depth, 0) {
@@ -79,7 +80,9 @@ impl<'a> ThreatSearch<'a> {
 
     /// A move that wins within `depth` more threats. `last` is the attacker's last move, or 0.
     fn attack(&mut self, depth: u8, last: usize) -> Option<usize> {
-        let (board, own, other) = (&*self.board, self.board.mover, 1 - self.board.mover);
+        let board = &*self.board;
+        let own = self.board.mover;
+        let other = 1 - self.board.mover;
         match board.count(other, threat::FIVE) {
             _ if board.is_full() => return None,
             _ if board.count(own, threat::FIVE) > 0 => {
@@ -153,7 +156,8 @@ impl<'a> ThreatSearch<'a> {
 
     /// The defender's answers to a threat, counter-fours included; `None` if the defender is free or wins.
     fn defences(&self) -> Option<Vec<usize>> {
-        let (board, mut defences) = (&*self.board, Vec::new());
+        let board = &*self.board;
+        let mut defences = Vec::new();
         let is_bound = board.is_threatened() || board.count(1 - board.mover, threat::FIVE) > 0;
         let plies_to_five = if board.count(1 - board.mover, threat::FIVE) > 0 {
             2

@@ -45,7 +45,8 @@ impl Kernel for Avx2 {
         const INNER: u64 = !(COLUMN_A | COLUMN_H);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (step, leap) = (vector([1, 8, 9, 7]), vector([2, 16, 18, 14]));
+            let step = vector([1, 8, 9, 7]);
+            let leap = vector([2, 16, 18, 14]);
             let mover = vector([board.mover; 4]);
             let through = _mm256_and_si256(
                 vector([board.opponent; 4]),
@@ -77,8 +78,10 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> u64 {
         let rays = &RAYS[square.index()];
-        let (up, down) = (vector(rays.up), vector(rays.down));
-        let (mover, opponent) = (vector([board.mover; 4]), vector([board.opponent; 4]));
+        let up = vector(rays.up);
+        let down = vector(rays.down);
+        let mover = vector([board.mover; 4]);
+        let opponent = vector([board.opponent; 4]);
         // SAFETY: `self` proves AVX2.
         unsafe {
             // Downwards there is no borrow to find the nearest disc, so the mover's discs are smeared over the rest.

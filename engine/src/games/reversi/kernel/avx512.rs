@@ -48,8 +48,10 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> u64 {
         let rays = &RAYS[square.index()];
-        let (up, down) = (vector(rays.up), vector(rays.down));
-        let (mover, opponent) = (vector([board.mover; 4]), vector([board.opponent; 4]));
+        let up = vector(rays.up);
+        let down = vector(rays.down);
+        let mover = vector([board.mover; 4]);
+        let opponent = vector([board.opponent; 4]);
         // SAFETY: `self` proves AVX-512.
         unsafe {
             let from_stop = _mm256_srlv_epi64(
@@ -74,14 +76,13 @@ impl Kernel for Avx512 {
     /// The way into a vector and out again takes longer than these look-ups.
     #[inline(always)]
     fn flips_at_once(self, board: Board, square: Square) -> u64 {
-        let (lines, mut flips) = (&LINES[square.index()], 0);
+        let lines = &LINES[square.index()];
+        let mut flips = 0;
         for (&line, &place) in lines.squares.iter().zip(&lines.places) {
             // SAFETY: `self` proves BMI2.
             unsafe {
-                let (mover, opponent) = (
-                    _pext_u64(board.mover, line),
-                    _pext_u64(board.opponent, line),
-                );
+                let mover = _pext_u64(board.mover, line);
+                let opponent = _pext_u64(board.opponent, line);
                 let anchors = place.stops[usize::from(opponent as u8)] & mover as u8;
                 flips |= _pdep_u64(place.between[usize::from(anchors)].into(), line);
             }
@@ -91,7 +92,8 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn last_flips(self, mover: u64, square: Square) -> i32 {
-        let (lines, mut count) = (&LINES[square.index()], 0);
+        let lines = &LINES[square.index()];
+        let mut count = 0;
         for (&line, &place) in lines.squares.iter().zip(&lines.places) {
             // SAFETY: `self` proves BMI2.
             count +=

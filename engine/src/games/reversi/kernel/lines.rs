@@ -26,11 +26,13 @@ const fn place(place: usize) -> Place {
         between: [0; 256],
         last_flips: LINE_FLIPS[place],
     };
-    let (below, above) = ((1usize << place) - 1, 0xfe << place & 0xff);
+    let below = (1usize << place) - 1;
+    let above = 0xfe << place & 0xff;
     let mut byte = 0;
     while byte < 256 {
         tables.stops[byte] = (lowest(above & !byte) | highest(below & !byte)) as u8;
-        let (up, down) = (lowest(above & byte), highest(below & byte));
+        let up = lowest(above & byte);
+        let down = highest(below & byte);
         tables.between[byte] =
             ((up.saturating_sub(1) & above) | ((2 * down).wrapping_neg() & below)) as u8;
         byte += 1;
@@ -64,8 +66,10 @@ pub(super) static LINES: [Lines; 64] = {
     }; 64];
     let mut index = 0;
     while index < 256 {
-        let (square, line) = (index / 4, index % 4);
-        let (up, down) = (RAYS[square].up[line], RAYS[square].down[line]);
+        let square = index / 4;
+        let line = index % 4;
+        let up = RAYS[square].up[line];
+        let down = RAYS[square].down[line];
         lines[square].squares[line] = up | down | (1 << square);
         lines[square].places[line] = &PLACES[down.count_ones() as usize];
         index += 1;

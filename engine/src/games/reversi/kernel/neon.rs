@@ -15,11 +15,13 @@ impl Neon {
     fn flips_upwards(self, board: Board, square: usize) -> u64 {
         // SAFETY: `self` proves NEON, and each half of the rays is one vector.
         unsafe {
-            let (mover, opponent) = (vdupq_n_u64(board.mover), vdupq_n_u64(board.opponent));
+            let mover = vdupq_n_u64(board.mover);
+            let opponent = vdupq_n_u64(board.opponent);
             let mut flips = vdupq_n_u64(0);
             for rays in RAYS[square].up.as_chunks::<2>().0 {
                 let rays = vld1q_u64(rays.as_ptr());
-                let (stops, one) = (vbicq_u64(rays, opponent), vdupq_n_u64(1));
+                let stops = vbicq_u64(rays, opponent);
+                let one = vdupq_n_u64(1);
                 let anchor = vandq_u64(vbicq_u64(stops, vsubq_u64(stops, one)), mover);
                 flips = vorrq_u64(flips, vandq_u64(rays, vqsubq_u64(anchor, one)));
             }
@@ -34,10 +36,12 @@ impl Kernel for Neon {
         let inner = board.opponent & !(COLUMN_A | COLUMN_H);
         // SAFETY: `self` proves NEON, and two words are one vector.
         unsafe {
-            let (mover, mut beyond) = (vdupq_n_u64(board.mover), vdupq_n_u64(0));
+            let mover = vdupq_n_u64(board.mover);
+            let mut beyond = vdupq_n_u64(0);
             for &(step, through) in &[(1, inner), (8, board.opponent), (9, inner), (7, inner)] {
                 // A negative count shifts the other way.
-                let (step, through) = (vld1q_s64([step, -step].as_ptr()), vdupq_n_u64(through));
+                let step = vld1q_s64([step, -step].as_ptr());
+                let through = vdupq_n_u64(through);
                 let mut runs = vandq_u64(through, vshlq_u64(mover, step));
                 runs = vorrq_u64(runs, vandq_u64(through, vshlq_u64(runs, step)));
                 let pairs = vandq_u64(through, vshlq_u64(through, step));

@@ -15,10 +15,8 @@ impl Kernel for Portable {
         let inner = board.opponent & !(COLUMN_A | COLUMN_H);
         let mut beyond = 0;
         for &(step, through) in &[(1, inner), (8, board.opponent), (9, inner), (7, inner)] {
-            let (mut up, mut down) = (
-                through & (board.mover << step),
-                through & (board.mover >> step),
-            );
+            let mut up = through & (board.mover << step);
+            let mut down = through & (board.mover >> step);
             up |= through & (up << step);
             down |= through & (down >> step);
             let pairs = through & (through << step);

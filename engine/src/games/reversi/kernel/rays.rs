@@ -12,7 +12,8 @@ pub(super) struct Rays {
 }
 
 const fn ray(square: usize, across: i32, along: i32) -> u64 {
-    let (mut column, mut row) = (square as i32 % 8 + across, square as i32 / 8 + along);
+    let mut column = square as i32 % 8 + across;
+    let mut row = square as i32 / 8 + along;
     let mut squares = 0;
     while column >= 0 && column < 8 && row >= 0 && row < 8 {
         squares |= 1 << (8 * row + column);
@@ -29,7 +30,8 @@ pub(super) static RAYS: [Rays; 64] = {
     }; 64];
     let mut index = 0;
     while index < 256 {
-        let (square, line) = (index / 4, index % 4);
+        let square = index / 4;
+        let line = index % 4;
         rays[square].up[line] = ray(square, STEPS[line].0, STEPS[line].1);
         rays[square].down[line] = ray(square, -STEPS[line].0, -STEPS[line].1);
         index += 1;
@@ -42,8 +44,10 @@ pub(super) static LINE_FLIPS: [[u8; 256]; 8] = {
     let mut counts = [[0; 256]; 8];
     let mut index = 0u32;
     while index < 2048 {
-        let (place, discs) = (index / 256, index % 256);
-        let (above, below) = (discs >> (place + 1), discs & ((1 << place) - 1));
+        let place = index / 256;
+        let discs = index % 256;
+        let above = discs >> (place + 1);
+        let below = discs & ((1 << place) - 1);
         let upwards = if above == 0 {
             0
         } else {

@@ -18,7 +18,8 @@ impl EvaluationCache {
     pub(super) fn get_or<F: FnOnce() -> i32>(&mut self, board: Board, evaluate: F) -> i32 {
         let [mover, opponent] = side_hashes(board);
         let hash = mover.wrapping_add(opponent.rotate_left(29));
-        let (entry, check) = (&mut self.0[hash as usize % (1 << BITS)], hash >> 16);
+        let entry = &mut self.0[hash as usize % (1 << BITS)];
+        let check = hash >> 16;
         if *entry >> 16 != check {
             *entry = check << 16 | u64::from(evaluate() as u16);
         }

@@ -105,15 +105,18 @@ impl Solver {
         alpha: i32,
         beta: i32,
     ) -> i32 {
-        let (mut lower, mut upper) = (-64, 64);
+        let mut lower = -64;
+        let mut upper = 64;
         let mut test = (alpha + beta) >> 1;
         while lower < upper && lower < beta && upper > alpha {
             test = test.clamp(lower.max(alpha), upper.min(beta) - 1);
             let bound = self.bound(kernel, board, test);
             if bound > test {
-                (lower, test) = (bound, bound);
+                lower = bound;
+                test = bound;
             } else {
-                (upper, test) = (bound, bound - 1);
+                upper = bound;
+                test = bound - 1;
             }
         }
         if upper <= alpha { upper } else { lower }
@@ -171,7 +174,9 @@ impl Solver {
                 if let Some(upper) = self.stability_cut(board, empties, alpha) {
                     return upper;
                 }
-                let (mut left, mut best, holes) = (moves, NO_MOVE, holes(board));
+                let mut left = moves;
+                let mut best = NO_MOVE;
+                let holes = holes(board);
                 while left != 0 {
                     let square =
                         Square::lowest(prefer(prefer(prefer(left, holes), CORNERS), EDGES));
@@ -256,10 +261,8 @@ impl Solver {
                 let mut best = NO_MOVE;
                 while let Some((square, cost)) = list.take_cheapest() {
                     let (flips, replies) = flips_and_replies[cost as usize & 15];
-                    let (next, odd) = (
-                        board.after(square, flips),
-                        odd ^ QUADRANT_OF[square.index()],
-                    );
+                    let next = board.after(square, flips);
+                    let odd = odd ^ QUADRANT_OF[square.index()];
                     let margin = if empties <= PLAIN_EMPTIES + 1 {
                         -self.by_square(kernel, next, replies, -alpha - 1)
                     } else {

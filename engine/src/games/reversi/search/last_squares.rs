@@ -55,7 +55,9 @@ pub(super) fn one<K: Kernel>(kernel: K, mover: u64, alpha: i32, square: Square) 
 macro_rules! best_of {
     ($kernel:ident, $board:ident, $alpha:ident, $nodes:ident, $rest:ident: $($square:ident => $others:expr),+) => {{
         *$nodes += 1;
-        let (mut board, mut alpha, mut sign) = ($board, $alpha, 1);
+let mut board = $board;
+let mut alpha = $alpha;
+let mut sign = 1;
         loop {
             let mut best = NO_MOVE;
             $(if let Some(next) = try_square($kernel, board, $square) {
@@ -71,7 +73,9 @@ macro_rules! best_of {
             if sign < 0 {
                 break $board.final_margin();
             }
-            (board, alpha, sign) = (board.passed(), -alpha - 1, -1);
+board = board.passed();
+alpha = -alpha - 1;
+sign = -1;
         }
     }};
 }
@@ -132,6 +136,9 @@ pub(super) fn four<K: Kernel>(
         left ^= square.bit();
         square
     };
-    let (a, b, c, d) = (take(), take(), take(), take());
+    let a = take();
+    let b = take();
+    let c = take();
+    let d = take();
     best_of!(kernel, board, alpha, nodes, three: a => [b, c, d], b => [a, c, d], c => [a, b, d], d => [a, b, c])
 }

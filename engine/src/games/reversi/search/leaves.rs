@@ -74,7 +74,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     ) -> i32 {
         let empties = board.empties() as usize;
         let killer = self.memory.killers[empties];
-        let (mut left, mut best) = (moves, -INFINITY);
+        let mut left = moves;
+        let mut best = -INFINITY;
         while left != 0 {
             let square = Square::lowest(prefer(
                 prefer(prefer(left, killer), CORNERS),
@@ -116,7 +117,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
                     return score;
                 }
                 let empties = board.empties() as usize;
-                let (mut best, mut list) = (-INFINITY, MoveList::new());
+                let mut best = -INFINITY;
+                let mut list = MoveList::new();
                 // The move that refuted a neighbour usually does so here, and then the others need no ranking.
                 let killer = moves & self.memory.killers[empties];
                 for group in [killer, moves ^ killer] {

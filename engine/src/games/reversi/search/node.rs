@@ -75,12 +75,14 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// never the result, so its cuts are not counted, and a solve that calls it stays exact.
     #[inline(always)]
     pub(super) fn estimate(&mut self, board: Board, depth: u32, alpha: i32, beta: i32) -> i32 {
-        let (level, cuts_before) = (self.level, self.selective_cuts);
+        let level = self.level;
+        let cuts_before = self.selective_cuts;
         if self.shared.margins.prune() {
             self.level = 0;
         }
         let score = self.search(board, depth, alpha, beta);
-        (self.level, self.selective_cuts) = (level, cuts_before);
+        self.level = level;
+        self.selective_cuts = cuts_before;
         score
     }
 
@@ -204,7 +206,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// Enhanced transposition cut-off: a score of `beta` or more that some move is already known to reach.
     #[inline(always)]
     fn refuted_in_table(&mut self, node: Node, moves: u64) -> Option<i32> {
-        let (kernel, table, board) = (self.kernel, self.shared.table, node.board);
+        let kernel = self.kernel;
+        let table = self.shared.table;
+        let board = node.board;
         for square in Squares(moves) {
             prefetch(
                 table

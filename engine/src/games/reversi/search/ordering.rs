@@ -60,7 +60,9 @@ impl<const N: usize> MoveList<N> {
         self.count = self.count.checked_sub(1)?;
         let mut least = self.keys[self.count];
         for key in &mut self.keys[..self.count] {
-            (least, *key) = (least.min(*key), least.max(*key));
+            let greater = least.max(*key);
+            least = least.min(*key);
+            *key = greater;
         }
         Some((Square::from_index(least as u32), least >> 6))
     }
@@ -91,7 +93,8 @@ pub(super) fn holes(board: Board) -> u64 {
 #[inline(always)]
 fn tree_size<K: Kernel>(kernel: K, next: Board, square: Square, flips: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
-    let (played, replies) = (square.bit(), kernel.moves(next));
+    let played = square.bit();
+    let replies = kernel.moves(next);
     130 * count(replies)
         + 200 * count(replies & CORNERS)
         + 70 * count(replies & EDGES)
@@ -109,15 +112,13 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// The constants minimise the nodes searched on positions from the training games.
     #[inline(always)]
     pub(super) fn rank(&mut self, node: Node, moves: u64, list: &mut MoveList) {
-        let (
-            Node {
-                board,
-                depth,
-                alpha,
-                ..
-            },
-            pv,
-        ) = (node, node.beta - node.alpha > 1);
+        let Node {
+            board,
+            depth,
+            alpha,
+            ..
+        } = node;
+        let pv = node.beta - node.alpha > 1;
         if moves & moves.wrapping_sub(1) == 0 {
             Squares(moves).for_each(|square| list.push(square, 0));
             return;

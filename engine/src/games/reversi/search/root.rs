@@ -132,7 +132,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         progress: &mut Progress<Move>,
     ) -> Analysis<Move> {
         self.level = UNPRUNED;
-        let (kernel, mut ranked) = (self.kernel, MoveList::new());
+        let kernel = self.kernel;
+        let mut ranked = MoveList::new();
         let score = kernel.run(
             #[inline(always)]
             || {
@@ -200,7 +201,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
             0..=3 => (0, INFINITY),
             _ => (guess, DISC),
         };
-        let (mut alpha, mut beta) = (centre - reach, centre + reach);
+        let mut alpha = centre - reach;
+        let mut beta = centre + reach;
         loop {
             let node = Node {
                 board,

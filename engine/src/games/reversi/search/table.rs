@@ -102,8 +102,10 @@ impl Table {
     ) {
         let mut lower = if score > alpha { score } else { -WIPEOUT };
         let mut upper = if score < beta { score } else { WIPEOUT };
-        let (mut draft, mut best) = (draft, best);
-        let (mut victim, mut least_worth) = (&place.bucket.0[0], u64::MAX);
+        let mut draft = draft;
+        let mut best = best;
+        let mut victim = &place.bucket.0[0];
+        let mut least_worth = u64::MAX;
         for pair in &place.bucket.0 {
             let old = Entry(pair[1].load(Relaxed));
             let live = old.generation() >= self.oldest;
@@ -116,8 +118,10 @@ impl Table {
                     lower = lower.max(old.lower());
                     upper = upper.min(old.upper());
                 } else if old.draft().depth() > draft.depth() {
-                    (lower, upper, draft, best) =
-                        (old.lower(), old.upper(), old.draft(), old.best().or(best));
+                    lower = old.lower();
+                    upper = old.upper();
+                    draft = old.draft();
+                    best = old.best().or(best);
                 }
                 break;
             }
@@ -127,7 +131,8 @@ impl Table {
                 0
             };
             if worth < least_worth {
-                (victim, least_worth) = (pair, worth);
+                victim = pair;
+                least_worth = worth;
             }
         }
         let entry = Entry::new(lower, upper, draft, best, self.generation);

@@ -78,10 +78,8 @@ fn without_pruning_the_search_equals_negamax() {
         (random_net(32, 16), 1),
         (hand_weights(), 2),
     ] {
-        let (evaluator, mut searcher) = (
-            Reversi.evaluator(&weights).unwrap(),
-            searcher(&weights, threads, 0.0),
-        );
+        let evaluator = Reversi.evaluator(&weights).unwrap();
+        let mut searcher = searcher(&weights, threads, 0.0);
         for (position, index) in random_positions(11, 2).iter().zip(0..) {
             let depth = if position.board.empties() <= 12 {
                 7
@@ -112,10 +110,8 @@ fn without_pruning_the_search_equals_negamax() {
 
 #[test]
 fn depth_zero_is_the_static_value_to_the_last_square() {
-    let (evaluator, mut searcher) = (
-        Reversi.evaluator(&hand_weights()).unwrap(),
-        searcher(&hand_weights(), 1, 1.0),
-    );
+    let evaluator = Reversi.evaluator(&hand_weights()).unwrap();
+    let mut searcher = searcher(&hand_weights(), 1, 1.0);
     for position in random_positions(19, 10) {
         assert_eq!(
             searcher.search(&position, &Limits::depth(0)).score,
@@ -127,10 +123,8 @@ fn depth_zero_is_the_static_value_to_the_last_square() {
 
 #[test]
 fn threads_agree_on_deeper_unpruned_searches() {
-    let (mut one, mut three) = (
-        searcher(&hand_weights(), 1, 0.0),
-        searcher(&hand_weights(), 3, 0.0),
-    );
+    let mut one = searcher(&hand_weights(), 1, 0.0);
+    let mut three = searcher(&hand_weights(), 3, 0.0);
     for position in with_empties(12, 6, &[24, 44]) {
         let [alone, together] = [&mut one, &mut three].map(|searcher| {
             searcher.forget();
@@ -173,10 +167,8 @@ fn solves_are_exact_whatever_is_left_in_the_table() {
 
 #[test]
 fn selective_steps_do_not_change_a_deep_solve() {
-    let (mut plain, mut reckless) = (
-        searcher(&hand_weights(), 1, 0.0),
-        searcher(&hand_weights(), 2, 0.3),
-    );
+    let mut plain = searcher(&hand_weights(), 1, 0.0);
+    let mut reckless = searcher(&hand_weights(), 2, 0.3);
     for position in with_empties(15, 4, &[21]) {
         assert_eq!(
             reckless.search(&position, &Limits::default()).score,
@@ -246,8 +238,8 @@ fn a_stopped_search_still_gives_a_legal_move() {
                 analysis
                     .best
                     .is_none_or(|best| Reversi.play(&position, best).is_some())
-                    && analysis.score.abs() <= 64.0
             );
+            assert!(analysis.score.abs() <= 64.0);
         }
     }
 }

@@ -20,7 +20,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         depth: u32,
         in_full: bool,
     ) -> Vec<Move> {
-        let (nodes, level) = (self.memory.solver.nodes, self.level);
+        let nodes = self.memory.solver.nodes;
+        let level = self.level;
         let mut line = Vec::with_capacity(depth as usize + 2);
         line.push(Move::Place(first.played));
         let mut board = self.after(root, first.played);

@@ -173,7 +173,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, board: Board) -> i32 {
         self.count_node();
-        let (evaluator, kernel) = (self.shared.evaluator, self.kernel);
+        let evaluator = self.shared.evaluator;
+        let kernel = self.kernel;
         let Memory {
             ref indices,
             ref mut slots,

@@ -29,7 +29,8 @@ pub fn header<G: Exported>(
     book: Option<&Book>,
 ) -> Result<Header, Error> {
     let shape = &model.weights.shape;
-    let (features, own) = (game.features(shape)?, game.feature_code(shape)?);
+    let features = game.features(shape)?;
+    let own = game.feature_code(shape)?;
     let order = own
         .row_order
         .unwrap_or_else(|| (0..features.rows()).collect());

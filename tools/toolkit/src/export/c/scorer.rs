@@ -24,7 +24,8 @@ pub(super) fn of_network(network: &Network) -> Scorer {
         width: 0,
         embedded: 0,
     };
-    let (mut output, mut widest) = (String::new(), 0);
+    let mut output = String::new();
+    let mut widest = 0;
     for &op in &plan.ops {
         output.extend(
             writer
@@ -35,13 +36,14 @@ pub(super) fn of_network(network: &Network) -> Scorer {
         writer.width = plan.width_after(op, writer.width);
         widest = widest.max(writer.width);
     }
-    let (mut start, mut add, mut end_region, mut first) = (0, String::new(), String::new(), 0);
+    let mut start = 0;
+    let mut add = String::new();
+    let mut end_region = String::new();
+    let mut first = 0;
     for tensor in plan.embeddings() {
         let spec = &plan.tensors[tensor];
-        let (width, row) = (
-            spec.width(),
-            format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by)),
-        );
+        let width = spec.width();
+        let row = format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by));
         add += &format!("    embedding = evalsmith_weights + {start} + ({row}) * {width};\n");
         add += &format!(
             "    for (int i = 0; i < {width}; i++) sums->sum[{first} + i] += embedding[i] * value;\n"
@@ -114,7 +116,8 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, op: Op) -> String {
-        let (before, after) = (self.width, self.network.plan().width_after(op, self.width));
+        let before = self.width;
+        let after = self.network.plan().width_after(op, self.width);
         let each = |count: usize, statement: String| {
             format!("for (int i = 0; i < {count}; i++) {statement};")
         };
@@ -164,7 +167,8 @@ impl Writer<'_> {
                 shift,
                 limit,
             }) => {
-                let (weights, bias) = (self.tensor(weights), self.tensor(bias));
+                let weights = self.tensor(weights);
+                let bias = self.tensor(bias);
                 format!(
                     "evalsmith_dense(x, {before}, {after}, {weights}, {bias}, {shift}, {limit});"
                 )

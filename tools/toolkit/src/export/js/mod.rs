@@ -12,7 +12,8 @@ use serde_json::{Map, Value, json};
 
 pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
     let shape = &model.weights.shape;
-    let (features, own) = (game.features(shape)?, game.feature_code(shape)?);
+    let features = game.features(shape)?;
+    let own = game.feature_code(shape)?;
     let order = own
         .row_order
         .unwrap_or_else(|| (0..features.rows()).collect());
@@ -41,17 +42,17 @@ pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
             (include_str!("net.js"), Bulk::of_network(network, &order))
         }
     };
-    let (variant, hash, version) = (game.variant(), &model.sha256, env!("CARGO_PKG_VERSION"));
+    let variant = game.variant();
+    let hash = &model.sha256;
+    let version = env!("CARGO_PKG_VERSION");
     // The parts are modules only so that they can be checked alone.
     let code = [include_str!("range_decoder.js"), scorer, own.javascript]
         .join("\n")
         .replace("export function", "function");
-    let (text, count, stride, bits) = (
-        range_coder::pack(&bulk),
-        bulk.numbers.len(),
-        bulk.stride,
-        8 * bulk.width,
-    );
+    let text = range_coder::pack(&bulk);
+    let count = bulk.numbers.len();
+    let stride = bulk.stride;
+    let bits = 8 * bulk.width;
     Ok(format!(
         "// An evaluation for {variant}, made by evalsmith {version}, under the MIT or the Apache-2.0 licence.\n\
         // The SHA-256 of its model is {hash}.\n\n{code}\n\
@@ -64,7 +65,9 @@ pub fn module<G: Exported>(game: &G, model: &Model) -> Result<String, Error> {
 /// For each tensor, where its copy for each ply begins: among the weights if it holds embeddings, or else its numbers.
 fn tensors(network: &Network, stages: &[usize]) -> Map<String, Value> {
     let plan = network.plan();
-    let (embeddings, mut next, mut tensors) = (Vec::from_iter(plan.embeddings()), 0, Map::new());
+    let embeddings = Vec::from_iter(plan.embeddings());
+    let mut next = 0;
+    let mut tensors = Map::new();
     for (index, spec) in plan.tensors.iter().enumerate() {
         let copy = |(ply, &stage): (usize, &usize)| match spec.by {
             By::Shared => 0,

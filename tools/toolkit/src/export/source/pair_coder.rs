@@ -22,7 +22,9 @@ pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
     let letters: Vec<char> = ('#'..='~')
         .filter(|letter| !"?\\".contains(*letter))
         .collect();
-    let (mut all, mut gap, mut counts) = (Vec::new(), 0, HashMap::<_, usize>::new());
+    let mut all = Vec::new();
+    let mut gap = 0;
+    let mut counts = HashMap::<_, usize>::new();
     for change in bulk.changes() {
         if change != 0 || gap + 1 == LETTERS.pow(2) {
             all.push((std::mem::take(&mut gap), change));
@@ -36,7 +38,8 @@ pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
     pairs.sort_by_key(|pair| (Reverse(counts[pair]), *pair));
     pairs.resize(LISTED, (0, 0));
     let ranks: HashMap<_, usize> = pairs.iter().copied().zip(0..).collect();
-    let (mut strings, mut string) = (Vec::new(), String::new());
+    let mut strings = Vec::new();
+    let mut string = String::new();
     for pair @ (gap, change) in all {
         let raised = (change + (1 << 16)) as usize;
         let digits: &[usize] = match ranks.get(&pair) {

@@ -17,13 +17,16 @@ impl Encoder {
         let middle =
             self.low + ((u64::from(self.high - self.low) * u64::from(*chance)) >> 16) as u32;
         if bit {
-            (self.high, *chance) = (middle, *chance + ((u16::MAX - *chance) >> 6));
+            self.high = middle;
+            *chance += (u16::MAX - *chance) >> 6;
         } else {
-            (self.low, *chance) = (middle + 1, *chance - (*chance >> 6));
+            self.low = middle + 1;
+            *chance -= *chance >> 6;
         }
         while (self.low ^ self.high) >> 24 == 0 {
             self.bytes.push((self.low >> 24) as u8);
-            (self.low, self.high) = (self.low << 8, (self.high << 8) | 255);
+            self.low <<= 8;
+            self.high = (self.high << 8) | 255;
         }
     }
 }
@@ -34,7 +37,9 @@ pub(crate) fn pack(bulk: &Bulk) -> String {
         high: u32::MAX,
         bytes: Vec::new(),
     };
-    let (mut lengths, mut digits, mut last_length) = ([[1 << 15; 18]; 18], [[1 << 15; 18]; 18], 0);
+    let mut lengths = [[1 << 15; 18]; 18];
+    let mut digits = [[1 << 15; 18]; 18];
+    let mut last_length = 0;
     for change in bulk.changes() {
         let code = 1 + ((change << 1) ^ (change >> 31)) as u32;
         let length = code.ilog2() as usize;

@@ -26,9 +26,11 @@ impl Bulk {
     }
 
     pub(crate) fn of_network(network: &Network, order: &[usize]) -> Bulk {
-        let (plan, mut numbers) = (network.plan(), Vec::new());
+        let plan = network.plan();
+        let mut numbers = Vec::new();
         for tensor in plan.embeddings() {
-            let (spec, embeddings) = (&plan.tensors[tensor], &network.tensors()[tensor]);
+            let spec = &plan.tensors[tensor];
+            let embeddings = &network.tensors()[tensor];
             let width = spec.width();
             for start in (0..plan.size_of(spec)).step_by(spec.size()) {
                 let places = order

@@ -11,15 +11,11 @@ use evalsmith_models::Model;
 pub(super) fn add(game: &Amazons, model: &Model, page: &mut Page) -> Result<(), Error> {
     /// A feature's value counts eight squares as 1.
     const SQUARES: f64 = 8.0;
-    let (positions, hand) = (
-        positions(game, &model.evaluator(game)?),
-        Model::shipped("amazons-hand")?,
-    );
+    let positions = positions(game, &model.evaluator(game)?);
+    let hand = Model::shipped("amazons-hand")?;
     let by_stage = |model: &Model| {
-        let (features, worths) = (
-            game.features(&model.weights.shape)?,
-            Worths::new(&model.weights.values)?,
-        );
+        let features = game.features(&model.weights.shape)?;
+        let worths = Worths::new(&model.weights.values)?;
         let stage = |stage: usize| {
             let own: Vec<_> = positions
                 .iter()
@@ -42,13 +38,11 @@ pub(super) fn add(game: &Amazons, model: &Model, page: &mut Page) -> Result<(), 
                 .collect::<Vec<_>>(),
         )
     };
-    let (sides, features) = (
-        [
-            ("fitted", model, by_stage(model)?),
-            ("hand-set", &hand, by_stage(&hand)?),
-        ],
-        game.features(&model.weights.shape)?,
-    );
+    let sides = [
+        ("fitted", model, by_stage(model)?),
+        ("hand-set", &hand, by_stage(&hand)?),
+    ];
+    let features = game.features(&model.weights.shape)?;
     let chart = |row: usize| {
         let term = features.describe(row);
         let lines = sides

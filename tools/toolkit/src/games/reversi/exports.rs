@@ -21,7 +21,9 @@ impl Exported for Reversi {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
         let features = self.features(shape)?;
         // The header numbers a pattern's rows as they first occur.
-        let (mut lists, mut order, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut lists = Vec::new();
+        let mut order = Vec::new();
+        let mut seen = HashSet::new();
         let mut image_count = 0;
         for (index, pattern) in shape.patterns.iter().enumerate() {
             image_count += images(pattern)?.len();
@@ -68,9 +70,11 @@ impl Exported for Reversi {
     }
 
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
-        let (features, mut arrays) = (self.features(shape)?, Vec::new());
+        let features = self.features(shape)?;
+        let mut arrays = Vec::new();
         for (index, pattern) in shape.patterns.iter().enumerate() {
-            let (images, rows) = (images(pattern)?, features.pattern_rows(index));
+            let images = images(pattern)?;
+            let rows = features.pattern_rows(index);
             let squares = images.iter().flatten().map(|&square| square as i32);
             arrays.push(Array::integers(
                 &format!("pattern_{index}_squares"),

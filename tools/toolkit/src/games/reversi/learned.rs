@@ -16,10 +16,8 @@ const SHOWN: usize = 4;
 const PATTERNS: usize = 24;
 
 pub(super) fn add(model: &Model, occurrences: &[f32], page: &mut Page) -> Result<(), Error> {
-    let (evaluator, features) = (
-        model.evaluator(&Reversi)?,
-        Reversi.features(&model.weights.shape)?,
-    );
+    let evaluator = model.evaluator(&Reversi)?;
+    let features = Reversi.features(&model.weights.shape)?;
     let positions = positions(&Reversi, &evaluator);
     let square_values = |plies: std::ops::Range<usize>| -> Vec<f64> {
         let positions: Vec<&Position> = positions
@@ -97,7 +95,8 @@ pub(super) fn add(model: &Model, occurrences: &[f32], page: &mut Page) -> Result
         .enumerate()
         .take(PATTERNS)
     {
-        let (rows, squares) = (features.pattern_rows(index), squares(name)?);
+        let rows = features.pattern_rows(index);
+        let squares = squares(name)?;
         let mut fillings: Vec<usize> = (0..rows.len())
             .filter(|&filling| occurrences[rows[filling] as usize] >= OFTEN)
             .collect();
