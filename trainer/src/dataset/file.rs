@@ -12,8 +12,6 @@ use sha2::{Digest, Sha256};
 use std::path::Path;
 
 const GAMES_PER_FRAME: usize = 4096;
-/// Version 1 has the same layout, but only the first two kinds of label.
-const VERSION: u32 = 2;
 const LABEL_KINDS: [LabelKind; 3] = [LabelKind::Search, LabelKind::Exact, LabelKind::Result];
 
 #[derive(Serialize, Deserialize)]
@@ -155,8 +153,7 @@ pub fn import<G: Archived>(
         .writes([out])
         .check_for(game)?;
     let failed = |error| Output::failure(out, &error);
-    let mut writer = FrameWriter::with_version(Output::create(out)?, FileKind::Dataset, VERSION)
-        .map_err(failed)?;
+    let mut writer = FrameWriter::new(Output::create(out)?, FileKind::Dataset).map_err(failed)?;
     let mut info = DatasetInfo {
         game: game.variant(),
         ..DatasetInfo::default()

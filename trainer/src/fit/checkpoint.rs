@@ -73,7 +73,7 @@ impl<'a> Checkpoint<'a> {
     pub(super) fn save(&self, path: &Path, state: &[Vec<f32>]) -> Result<(), Error> {
         let write = |output: Output| {
             let best = self.best.as_ref().expect("a checkpoint follows an epoch");
-            let mut writer = FrameWriter::for_weights(output, FileKind::Checkpoint, best)?;
+            let mut writer = FrameWriter::new(output, FileKind::Checkpoint)?;
             writer.value(&(&self.settings, &self.epochs, state.len()))?;
             writer.weights(best)?;
             for numbers in state {

@@ -51,7 +51,7 @@ fn with_shape<G: Game>(game: &G, weights: &Weights, shape: Shape) -> Result<Weig
                 stages: tables.stages.iter().map(stage).collect(),
             })
         }
-        net => Values::of_network(with_rows(&*net.network()?, &sources)?),
+        Values::Net(network) => Values::Net(with_rows(network, &sources)?),
     };
     let mut wider = weights.clone();
     (wider.shape, wider.values) = (shape, values);

@@ -29,7 +29,7 @@ fn time_a_move<G: Playable>(game: &G, entrant: &Entrant<G>) -> Option<Duration> 
     }
     let (mut player, limits, mut line) = (
         entrant.player().ok()?,
-        entrant.limits(),
+        entrant.playing_limits(),
         Line::new(game.start()),
     );
     player.new_game(&limits).ok()?;

@@ -31,13 +31,13 @@ impl<'a, G: Playable> Seat<'a, G> {
             entrant,
             name,
             player: None,
-            limits: entrant.limits(),
+            limits: entrant.playing_limits(),
             language,
         }
     }
 
     fn sit_down(&mut self) -> Result<(), Error> {
-        self.limits = self.entrant.limits();
+        self.limits = self.entrant.playing_limits();
         let player = self
             .player
             .take()

@@ -55,10 +55,12 @@ impl<G: Playable> Entrant<G> {
                 Source::Outside(program)
             }
             None => {
-                let name = spec.model.as_deref().or(default_model(game));
-                let model = Model::open(name.ok_or_else(|| {
-                    Error::new("this game has no shipped model; give model=FILE")
-                })?)?;
+                let model = match &spec.model {
+                    Some(name) => Model::open(name)?,
+                    None => Model::shipped(default_model(game).ok_or_else(|| {
+                        Error::new("this game has no shipped model; give model=FILE")
+                    })?)?,
+                };
                 Source::Own {
                     evaluator: model.evaluator(game)?,
                     name: model.name,
@@ -295,6 +297,14 @@ impl<G: Playable> Entrant<G> {
         let mut limits = self.spec.limits();
         limits.stop = Some(Arc::clone(self.cancel.flag()));
         limits
+    }
+
+    /// Its limits in a game, where time that is saved on a forced move is of use later.
+    pub(crate) fn playing_limits(&self) -> Limits {
+        Limits {
+            hurry_forced_moves: true,
+            ..self.limits()
+        }
     }
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G>>, Error> {

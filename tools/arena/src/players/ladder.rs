@@ -3,6 +3,7 @@
 use super::spec::Spec;
 use crate::games::Playable;
 use evalsmith_engine::Error;
+use evalsmith_models::SHIPPED_PREFIX;
 
 impl Spec {
     /// The spec with the model and the limit of its level, if it has one.
@@ -23,7 +24,7 @@ impl Spec {
         let name = self.name.clone().or(Some(format!("level {level}")));
         Ok(Spec {
             name,
-            model: rung.model.map(String::from),
+            model: rung.model.map(|name| format!("{SHIPPED_PREFIX}{name}")),
             nodes: Some(rung.nodes),
             ..self.clone()
         })

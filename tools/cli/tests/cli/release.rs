@@ -37,6 +37,7 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
         ("gomoku", 714_391),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
+        ("nogo", 1_576_289),
     ] {
         assert_eq!(
             sandbox.json(&format!("bench {bench}"))["nodes"],

@@ -309,7 +309,7 @@ fn a_damaged_or_foreign_model_is_refused_by_name() {
             [&bytes[..50], &[!bytes[50]], &bytes[51..]].concat(),
             "checksum",
         ),
-        ([&bytes[..8], &[3], &bytes[9..]].concat(), "version 3"),
+        ([&bytes[..8], &[4], &bytes[9..]].concat(), "version 4"),
         (
             Model::encode(&model.provenance, &model.weights).unwrap(),
             "for the game \"gomoku\"",

@@ -44,7 +44,7 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
         .into_iter()
         .filter(|&name| name == hand)
         .chain(default_model(game).filter(|&name| name != hand));
-    let others: Vec<Model> = names.map(Model::open).collect::<Result<_, _>>()?;
+    let others: Vec<Model> = names.map(Model::shipped).collect::<Result<_, _>>()?;
     let answer = |model: &Model| {
         let evaluator = model.evaluator(game)?;
         Ok(cases

@@ -2,7 +2,7 @@
 
 use super::{About, AnyGame, Descriptor};
 use evalsmith_engine::{Error, Game, Scale, Variant};
-use evalsmith_models::{Model, default_model};
+use evalsmith_models::{Model, SHIPPED_PREFIX, default_model};
 use evalsmith_trainer::Kind;
 use std::path::Path;
 
@@ -52,7 +52,7 @@ impl AnyGame {
     /// The name of the shipped recipe that training uses when it is given none.
     pub fn default_recipe(&self, kind: Kind) -> String {
         format!(
-            "{}-{}",
+            "{SHIPPED_PREFIX}{}-{}",
             self.name(),
             if kind == Kind::Net { "net" } else { "tables" }
         )
@@ -74,8 +74,11 @@ impl AnyGame {
 
     /// The model of this name, or else the strongest that is shipped.
     pub fn model(&self, name: Option<&Path>) -> Result<Model, Error> {
-        let name = name.or(default_model(self).map(Path::new));
-        Model::open(name.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?)
+        match (name, default_model(self)) {
+            (Some(name), _) => Model::open(name),
+            (None, Some(name)) => Model::shipped(name),
+            (None, None) => Err(Error::usage("this game has no shipped model; give one")),
+        }
     }
 
     /// The depth of self-play. A limit of nodes alone leaves it open.

@@ -35,7 +35,7 @@ impl Site {
                 models
                     .iter()
                     .all(|model| model.name != name)
-                    .then(|| Model::open(name))
+                    .then(|| Model::shipped(name))
                     .transpose()?,
             );
         }

@@ -141,13 +141,13 @@ impl<'a> NetLearner<'a> {
             is_continued: from.is_some(),
         };
         if let Some(values) = from {
-            learner.start_from(&*values.network()?);
+            learner.start_from(values.network()?);
         }
         Ok(learner)
     }
 
     fn start_from(&mut self, network: &Network) {
-        // A `Net` does not record its scales. ReLU commutes with scaling, so the recipe's give the same function.
+        // A classic net does not record its scales. ReLU commutes with scaling, so the recipe's give the same function.
         let from = Dequantised {
             network,
             scales: if self.architecture.is_classic() {
@@ -457,7 +457,7 @@ impl Learner for NetLearner<'_> {
         let network = Network::new(self.architecture.clone(), self.plan.dimensions, tensors)?;
         Ok(Weights::new(
             self.problem.recipe.shape(),
-            Values::of_network(network),
+            Values::Net(network),
         ))
     }
 

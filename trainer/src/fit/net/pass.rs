@@ -70,7 +70,7 @@ pub(super) struct Pass {
 }
 
 fn changes_vector(op: Op) -> bool {
-    !matches!(op, Op::Tap { .. } | Op::Policy { .. } | Op::Score { .. })
+    !matches!(op, Op::Dot { .. } | Op::Policy { .. } | Op::Score { .. })
 }
 
 impl Pass {
@@ -255,7 +255,7 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
             Op::Dense(Affine { weights, bias, .. }) => {
                 affine_forward(x, tensor(weights), tensor(bias), &mut later[0])
             }
-            Op::Tap { weights } => {
+            Op::Dot { weights } => {
                 for (total, x) in output.values.iter_mut().zip(x.lines()) {
                     *total += dot(x, tensor(weights));
                 }
@@ -409,7 +409,7 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                 }
             }
             Op::Dense(affine) => tensors.affine_backward(affine, x, 0.0, &later[0]),
-            Op::Tap { weights } => {
+            Op::Dot { weights } => {
                 let (weights, to_weights) = tensors.get(weights);
                 for ((x, to_x), &to_total) in x.both().zip(&output.gradients) {
                     add_scaled(to_weights, to_total, x);

@@ -203,10 +203,7 @@ fn every_layers_integer_form_matches_its_float_form() {
         )
         .unwrap();
         let evaluator = game
-            .evaluator(&Weights::new(
-                shape.clone(),
-                Values::of_network(network.clone()),
-            ))
+            .evaluator(&Weights::new(shape.clone(), Values::Net(network.clone())))
             .unwrap();
         let (float, layers) = (FloatNetwork::new(Cow::Borrowed(&network)), network.layers());
         let (mut position, mut extracted, mut scores) =

@@ -4,7 +4,7 @@ use super::settings::{Fit, Kind, NetSettings, PruningSettings, TableSettings};
 use evalsmith_data::Input;
 use evalsmith_engine::network::{Architecture, Dimensions, Layer};
 use evalsmith_engine::{Error, Features, Game, Shape, Tables, Values, Weights};
-use evalsmith_models::{Model, Provenance, shipped_recipes};
+use evalsmith_models::{Model, Named, Provenance, shipped_recipes};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -56,17 +56,15 @@ pub(super) struct RecipeInput {
 }
 
 impl Recipe {
-    /// Opens a shipped recipe by name, or else the file at that path.
+    /// Opens what a user has named: a shipped recipe or a file, as [`Named::of`] decides.
     pub fn open(name: impl AsRef<Path>) -> Result<Recipe, Error> {
         let path = name.as_ref();
-        if let Some((_, text)) = shipped_recipes()
-            .iter()
-            .find(|recipe| Path::new(recipe.0) == path)
-        {
-            return Recipe::parse(path, text);
+        let names: Vec<&str> = shipped_recipes().iter().map(|recipe| recipe.0).collect();
+        if let Named::Shipped(name) = Named::of(path, "recipe", &names)? {
+            let recipe = shipped_recipes().iter().find(|recipe| recipe.0 == name);
+            return Recipe::parse(Path::new(name), recipe.expect("the name is known").1);
         }
         if !path.exists() {
-            let names: Vec<&str> = shipped_recipes().iter().map(|recipe| recipe.0).collect();
             return Err(Error::at(
                 path.display(),
                 format!(
@@ -334,11 +332,10 @@ impl Recipe {
         let same_kind = match &weights.values {
             Values::Tables(_) => self.kind == Kind::Tables,
             _ if self.kind != Kind::Net => false,
-            Values::Net(net) => {
-                self.net.layers.is_empty()
-                    && (net.width, net.hidden) == (self.net.width, self.net.hidden)
-            }
-            Values::Network(network) => network.layers() == self.net.layers,
+            Values::Net(network) => self.architecture().is_ok_and(|own| {
+                let theirs = network.architecture();
+                own.layers == theirs.layers && own.is_classic() == theirs.is_classic()
+            }),
         };
         let (old, new) = (&weights.shape, self.shape());
         let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));

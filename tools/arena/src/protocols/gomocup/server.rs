@@ -311,6 +311,7 @@ impl<G: Playable> Engine<G> {
             remaining,
             increment: Duration::ZERO,
         });
+        limits.hurry_forced_moves = true;
         bounded(limits)
     }
 

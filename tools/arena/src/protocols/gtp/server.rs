@@ -203,6 +203,7 @@ impl<G: BotzoneGame> Engine<'_, G> {
         }
         let mut line = self.line_for(side).ok_or("wrong color")?;
         let mut limits = self.limits.clone();
+        limits.hurry_forced_moves = true;
         let time = &mut self.left[side as usize];
         match (time.main, time.overtime) {
             (main, Some(overtime)) if main.is_none_or(|main| main < 10 * overtime) => {
