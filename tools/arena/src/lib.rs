@@ -23,7 +23,7 @@ mod tuning;
 pub use games::{GtpDialect, Playable, Protocol};
 pub use improve::{Improvement, Round, improve};
 pub use play::{Estimate, Match, MatchResult, Standing, play_match};
-pub use players::{Entrant, Spec};
+pub use players::{Entrant, Label, Spec, labels, short_paths};
 pub use statistics::{Sprt, Verdict};
 pub use tournament::{Meeting, Rated, Tournament, TournamentResult, play_tournament};
 pub use tuning::{Knob, Tuned, Tuning, tune};
@@ -33,7 +33,7 @@ pub use {
     games::{OpeningSource, Rung},
     improve::Step,
     merge::{MergeResult, merge_shards},
-    play::GameNote,
+    play::{GameNote, Roster},
     players::{parse_clock, parse_time},
     protocols::{DEFAULT_TIME, Served, Setup, serve},
     tuning::{ModelTuning, TuneResult, tune_model},

@@ -55,9 +55,10 @@ pub fn merge_shards<G: Game>(
     let warnings = if merged.is_match {
         &outcome.result.insert(saved::count(out, &keys)?).warnings
     } else {
+        let roster = saved::roster(out)?;
         let mut table = Table::default();
         saved::read_outcomes(out, &keys, &mut |outcome, key| {
-            table.add_saved(outcome, key)
+            table.add_saved(outcome, &roster.names(outcome), key)
         })?;
         if table.has_only_forfeits(0) {
             return Err(Error::at(out.display(), "no game was played to its end"));

@@ -13,36 +13,23 @@ const LONG: Duration = Duration::from_secs(120);
 
 /// The time that an entrant is told, or else that of its second turn in a trial game. A first turn is often longer.
 fn time_a_move<G: Playable>(game: &G, entrant: &Entrant<G>) -> Option<Duration> {
-    let by_clock = entrant
-        .spec
+    let limits = entrant.playing_limits();
+    let by_clock = limits
         .clock
         .map(|clock| 2 * clock.remaining / game.usual_plies() + clock.increment);
-    let is_cap = entrant.spec.depth.is_some() || entrant.spec.nodes.is_some();
-    if let Some(time) = entrant
-        .told_time()
-        .into_iter()
-        .chain(by_clock)
-        .min()
-        .filter(|_| !is_cap)
-    {
-        return Some(time);
+    let is_cap = limits.depth.is_some() || limits.nodes.is_some();
+    let told = limits.move_time.into_iter().chain(by_clock).min();
+    if told.is_some() && !is_cap {
+        return told;
     }
-    let (mut player, limits, mut line) = (
-        entrant.player().ok()?,
-        entrant.playing_limits(),
-        Line::new(game.start()),
-    );
+    let mut player = entrant.player().ok()?;
+    let mut line = Line::new(game.start());
     player.new_game(&limits).ok()?;
     let first = player.choose(&line, &limits).ok()?.played?;
     let is_legal =
         line.push(game, first) && line.push(game, *game.opening_moves(line.end()).first()?);
-    Some(
-        player
-            .choose(is_legal.then_some(&line)?, &limits)
-            .ok()?
-            .cost
-            .time,
-    )
+    let reply = player.choose(is_legal.then_some(&line)?, &limits).ok()?;
+    Some(reply.cost.time)
 }
 
 /// Says how long the games will take, if that is long. Each entrant comes with the number of its games.

@@ -16,40 +16,41 @@ const PROGRAMS: &str = "programs";
 pub(crate) type Recall<'a, G> = Option<&'a mut dyn FnMut(Record<G>) -> Result<(), Error>>;
 
 /// The settings of a run, as they are at its start.
-pub(crate) struct Header {
+pub(crate) struct Header<'a, G: Playable> {
     settings: Vec<(&'static str, String)>,
-    /// The settings that name outside programs.
-    outside: Vec<&'static str>,
+    /// The players, each under the name of its setting.
+    entrants: Vec<(&'static str, &'a Entrant<G>)>,
 }
 
-impl Header {
+impl<'a, G: Playable> Header<'a, G> {
     /// `entrants` are the players, each under the name of its setting.
-    pub(crate) fn new<G: Playable>(
+    pub(crate) fn new(
         command: &str,
-        entrants: &[(&'static str, &Entrant<G>)],
+        entrants: &[(&'static str, &'a Entrant<G>)],
         rest: &[(&'static str, String)],
-    ) -> Header {
-        let programs = entrants
-            .iter()
-            .filter_map(|(name, entrant)| Some((*name, entrant.program()?.identity())));
-        let (outside, hashes): (Vec<&str>, Vec<String>) = programs.unzip();
+    ) -> Header<'a, G> {
+        let programs = entrants.iter().filter_map(|(_, entrant)| entrant.program());
+        let hashes: Vec<String> = programs.map(|program| program.identity()).collect();
         let mut settings = vec![("by", command.to_string())];
         settings.extend((!hashes.is_empty()).then(|| (PROGRAMS, hashes.join(" and "))));
         settings.extend(
             entrants
                 .iter()
-                .map(|(name, entrant)| (*name, entrant.older_identity())),
+                .map(|(name, entrant)| (*name, entrant.identity_by_file_names())),
         );
         let is_limited = entrants
             .iter()
             .any(|(_, entrant)| entrant.spec.botzone_limits);
         settings.extend(is_limited.then(|| ("limits", "botzone".to_string())));
         settings.extend_from_slice(rest);
-        Header { settings, outside }
+        Header {
+            settings,
+            entrants: entrants.to_vec(),
+        }
     }
 
     /// Opens the run's journal, and with `earlier` goes on from its saved games.
-    pub(crate) fn open<G: Playable>(
+    pub(crate) fn open(
         &self,
         game: &G,
         out: &Path,
@@ -64,13 +65,8 @@ impl Header {
                 has_no_hashes.set(was.is_empty());
                 return was.is_empty();
             }
-            let is = self
-                .settings
-                .iter()
-                .find(|setting| setting.0 == name)
-                .map_or("", |setting| &setting.1);
-            let is_outside = self.outside.contains(&name) && !was.starts_with("model ");
-            is_outside && !has_no_hashes.get() && limits_in(was) == limits_in(is)
+            let entrant = self.entrants.iter().find(|(own, _)| *own == name);
+            !has_no_hashes.get() && entrant.is_some_and(|(_, entrant)| entrant.has_limits_of(was))
         };
         let plan = JournalPlan {
             accepts: &accepts,
@@ -81,9 +77,4 @@ impl Header {
         warnings.add(has_no_hashes.get().then(|| doubt.to_string()));
         Ok(journal)
     }
-}
-
-/// The part of an identity in brackets at its end.
-fn limits_in(identity: &str) -> Option<&str> {
-    Some(identity.rsplit_once('(')?.1)
 }

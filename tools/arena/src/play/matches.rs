@@ -7,14 +7,16 @@ use super::outcome::{Outcome, opening_length};
 use super::pool::{Worker, run_in_order};
 use super::referee::{Played, Seat, play_game};
 use super::result::MatchResult;
+use super::roster::Roster;
 use super::tally::Tally;
 use super::warnings::{self, Warnings};
 use crate::games::Playable;
-use crate::players::{Entrant, labels};
+use crate::players::{Entrant, Label, labels};
 use crate::statistics::Sprt;
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
 use evalsmith_trainer::{Files, Journal, Progress, Reporter, Shard, fingerprint};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -115,7 +117,10 @@ struct Contest<'a, G: Playable> {
     entrants: [&'a Entrant<G>; 2],
     plan: &'a Match<G>,
     report: Reporter<'a>,
-    header: Header,
+    labels: Vec<Label>,
+    /// The names that have changed since the saved games, until a game records them.
+    renames: BTreeMap<String, String>,
+    header: Header<'a, G>,
     /// Without `out` or `resume` there is none, and the games wait in `unsaved`.
     journal: Option<Journal<G>>,
     unsaved: Vec<Record<G>>,
@@ -153,6 +158,8 @@ impl<'a, G: Playable> Contest<'a, G> {
             open_pair: None,
             tally: Tally::new([0, 1].map(|engine| labels[engine].name.clone()), plan.sprt),
             warnings: Warnings::new(report),
+            labels,
+            renames: BTreeMap::new(),
         };
         if plan.out.is_some() || plan.resume {
             contest.open_journal()?;
@@ -170,7 +177,9 @@ impl<'a, G: Playable> Contest<'a, G> {
     }
 
     fn open_journal(&mut self) -> Result<(), Error> {
-        let (game, plan, path) = (self.game, self.plan, self.path());
+        let Contest { game, plan, .. } = *self;
+        let path = self.path();
+        let mut roster = Roster::default();
         let mut recall = |mut record: Record<G>| {
             // Such a shard could not be merged with the others.
             if plan.shard != Shard::WHOLE && self.tally.result.games == plan.games() {
@@ -178,6 +187,7 @@ impl<'a, G: Playable> Contest<'a, G> {
                 return Err(Error::new(cause).with_kind(ErrorKind::Conflict));
             }
             let outcome = Outcome::of(&record.note)?;
+            roster.add_outcome(&outcome);
             self.tally.add(&outcome, outcome.key(game, &record));
             record.line.truncate(opening_length(game, &record));
             self.open_pair = (!self.tally.result.games.is_multiple_of(2)).then_some(record.line);
@@ -189,6 +199,7 @@ impl<'a, G: Playable> Contest<'a, G> {
                 self.header
                     .open(game, &path, earlier, self.report, &mut self.warnings)?,
             );
+        self.renames = roster.renames_in_match(&self.tally.names);
         let saved = self.tally.result.games;
         if saved > plan.games() {
             (self.report)(Progress::Note(&format!(
@@ -258,7 +269,9 @@ impl<'a, G: Playable> Contest<'a, G> {
         let report = self.report;
         report(Progress::Steps(games.len() as u64));
         let known_faults = self.tally.result.fault_reasons.len();
-        for Played { record, outcome } in games {
+        for mut played in games {
+            played.record_renames(&mut self.renames);
+            let Played { record, outcome } = played;
             self.tally.add(&outcome, outcome.key(self.game, &record));
             self.unsaved.push(record);
         }
@@ -332,15 +345,15 @@ impl<'a, G: Playable> Contest<'a, G> {
     fn result(mut self, interrupted: bool) -> MatchResult {
         self.warnings.add(warnings::of_games(&self.tally));
         for (engine, entrant) in self.entrants.iter().enumerate() {
+            self.labels[engine].update(entrant);
             self.warnings.add_usage(
                 &self.tally.names[engine],
                 entrant,
                 &self.tally.usage[engine],
             );
         }
-        let labels = labels(&self.entrants);
         MatchResult {
-            engines: [0, 1].map(|engine| labels[engine].description.clone()),
+            engines: [0, 1].map(|engine| self.labels[engine].description.clone()),
             seed: Some(self.plan.seed),
             warnings: self.warnings.all,
             interrupted,

@@ -4,6 +4,7 @@ use crate::protocols::Cost;
 use evalsmith_data::Record;
 use evalsmith_engine::{Color, Error, Game, Line, mix};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// How a game went. It is the note of a saved game. The engines are numbered 0 and 1.
@@ -22,6 +23,9 @@ pub(crate) struct Outcome {
     /// In a tournament, the hashes by which they are known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ids: Option<[String; 2]>,
+    /// The new names of players of earlier games, by their keys in a [`Roster`](super::Roster).
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) renamed: BTreeMap<String, String>,
     /// By engine. Stored files hold no times.
     #[serde(skip)]
     pub(crate) usage: [Usage; 2],
@@ -49,7 +53,7 @@ impl Usage {
             slowest: cost.time,
             peak_kilobytes: cost.peak_kilobytes,
             late_turns: too_slow.is_some().into(),
-            latest: too_slow.map(|cause| (cost.time, cause)),
+            latest: too_slow.map(|cause| (cost.charged_time(), cause)),
         });
         self.games = 1;
     }
@@ -120,9 +124,10 @@ impl Outcome {
             .iter()
             .rposition(|&played| Some(played) != game.pass())
             .map_or(0, |last| last + 1);
-        moves[..end]
-            .iter()
-            .for_each(|&played| _ = own.push(game, played));
+        for &played in &moves[..end] {
+            let is_legal = own.push(game, played);
+            debug_assert!(is_legal, "the moves are those of a line");
+        }
         mix(
             own.key(game),
             (3 * self.engine_of(game.to_move(&start)) + self.half_points()) as u64,
@@ -141,11 +146,10 @@ pub(super) fn opening_length<G: Game>(game: &G, record: &Record<G>) -> usize {
         .unwrap_or(record.line.moves().len())
 }
 
-/// What the note of a game from a match or a tournament says.
+/// What the note of a game from a match or a tournament says. A [`Roster`](super::Roster) names its players.
 #[derive(Clone, Debug)]
 pub struct GameNote {
-    /// The names of Black and White.
-    pub players: [String; 2],
+    pub(super) outcome: Outcome,
     /// Who won, if anyone did.
     pub winner: Option<Color>,
     /// What the loser did wrong, if it forfeited.
@@ -155,26 +159,18 @@ pub struct GameNote {
 impl GameNote {
     /// `None` for any other note.
     pub fn of(note: &str) -> Option<GameNote> {
-        let Outcome {
-            black,
-            winner,
-            fault,
-            players,
-            ..
-        } = Outcome::of(note).ok()?;
-        let mut players = players.unwrap_or(["first", "second"].map(String::from));
-        players.rotate_left(black);
-        let winner = winner.map(|winner| {
-            if winner == black {
+        let outcome = Outcome::of(note).ok()?;
+        let color_of = |engine| {
+            if engine == outcome.black {
                 Color::Black
             } else {
                 Color::White
             }
-        });
+        };
         Some(GameNote {
-            players,
-            winner,
-            fault,
+            winner: outcome.winner.map(color_of),
+            fault: outcome.fault.clone(),
+            outcome,
         })
     }
 }

@@ -2,16 +2,25 @@
 
 use super::outcome::{Outcome, Usage};
 use crate::games::Playable;
-use crate::players::Entrant;
+use crate::players::{Entrant, without_home};
 use crate::protocols::{Cost, Language, Player, fault, is_fault, too_large};
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, Limits, Line};
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 /// A game that has ended.
 pub(crate) struct Played<G: Playable> {
     pub(crate) record: Record<G>,
     pub(crate) outcome: Outcome,
+}
+
+impl<G: Playable> Played<G> {
+    /// Has its note record the new names that no game has recorded yet.
+    pub(crate) fn record_renames(&mut self, unrecorded: &mut BTreeMap<String, String>) {
+        self.outcome.renamed = std::mem::take(unrecorded);
+        self.record.note = self.outcome.to_note();
+    }
 }
 
 /// A place for an entrant's player, which is replaced after a fault.
@@ -42,7 +51,10 @@ impl<'a, G: Playable> Seat<'a, G> {
             .player
             .take()
             .map_or_else(|| self.entrant.player(), Ok)?;
-        self.player.insert(player).new_game(&self.limits)
+        self.player.insert(player).new_game(&self.limits)?;
+        // It may just have shown that it cannot be told its time.
+        self.limits = self.entrant.limits();
+        Ok(())
     }
 
     /// Adds the player's move to the line, and returns false if it resigns.
@@ -124,7 +136,7 @@ pub(crate) fn play_game<G: Playable>(
     opening: &Line<G>,
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<Played<G>, Error> {
-    let players = Some(seats.each_ref().map(|seat| seat.entrant.stored_name()));
+    let players = Some(seats.each_ref().map(|seat| seat.name.to_string()));
     let mut outcome = Outcome {
         black,
         players,
@@ -167,7 +179,7 @@ pub(crate) fn play_game<G: Playable>(
     }
     if let Some((side, error)) = forfeit {
         outcome.winner = Some(1 - side);
-        outcome.fault = Some(error.to_string());
+        outcome.fault = Some(without_home(&error.to_string()));
     }
     let mut record = Record::new(line);
     record.trusted_from = game.ply(opening.end());

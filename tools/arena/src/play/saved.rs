@@ -2,6 +2,7 @@
 
 use super::outcome::Outcome;
 use super::result::MatchResult;
+use super::roster::Roster;
 use super::tally::Tally;
 use super::warnings;
 use evalsmith_data::split_note;
@@ -46,11 +47,19 @@ pub(crate) fn read_outcomes(
     Ok(())
 }
 
+/// The players of an archive's games.
+pub(crate) fn roster(path: &Path) -> Result<Roster, Error> {
+    let mut roster = Roster::default();
+    read_outcomes(path, &|_, _| Ok(0), &mut |outcome, _| {
+        roster.add_outcome(outcome);
+        Ok(())
+    })?;
+    roster.number_namesakes();
+    Ok(roster)
+}
+
 pub(crate) fn count(path: &Path, keys: Keys) -> Result<MatchResult, Error> {
-    let mut tally = Tally::new(
-        ["the first engine", "the second engine"].map(String::from),
-        None,
-    );
+    let mut tally = Tally::new(roster(path)?.of_match(), None);
     read_outcomes(path, keys, &mut |outcome, key| {
         tally.add(outcome, key);
         Ok(())

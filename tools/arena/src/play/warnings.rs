@@ -4,7 +4,7 @@ use super::outcome::Usage;
 use super::tally::Tally;
 use crate::games::Playable;
 use crate::players::{Entrant, Spec};
-use crate::protocols::{Snapshot, too_large};
+use crate::protocols::{CAN_MEASURE, Snapshot, too_large};
 use evalsmith_trainer::{Progress, Reporter};
 use std::time::Duration;
 
@@ -48,6 +48,7 @@ impl<'a> Warnings<'a> {
         if !entrant.is_for_botzone() {
             return;
         }
+        self.add(unmeasured(name, entrant.program().is_some()));
         let Usage {
             late_turns, turns, ..
         } = usage;
@@ -70,6 +71,18 @@ impl<'a> Warnings<'a> {
         };
         self.add(files.changed().map(warning));
     }
+}
+
+/// What could not be checked of Botzone's limits.
+fn unmeasured(name: &str, is_program: bool) -> Option<String> {
+    let reason = match (is_program, CAN_MEASURE) {
+        (true, true) => return None,
+        (true, false) => "only Linux tells more",
+        (false, _) => "it runs inside evalsmith; to check a bot, play the one that `bundle` makes",
+    };
+    Some(format!(
+        "{name}: its memory was not checked against Botzone's limit, and its time was by the wall clock, since {reason}"
+    ))
 }
 
 /// What the games themselves give cause for.

@@ -1,13 +1,14 @@
-//! A spec made ready: its model loaded once, and a player made from it for each thread.
+//! A spec made ready: its model or program checked, and a player made from it for each thread.
 
+use super::model_cache::ModelCache;
+use super::names::short_paths;
 use super::own::Own;
 use super::settings::{self, Settings};
 use super::spec::Spec;
 use crate::games::{Playable, Protocol};
 use crate::protocols::{Language, Player, Program, Snapshot, client, find_interaction};
 use evalsmith_engine::{CancelToken, Error, Limits, Line};
-use evalsmith_models::{Model, default_model};
-use std::path::Path;
+use evalsmith_models::default_model;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -19,6 +20,8 @@ pub struct Entrant<G: Playable> {
     pub(crate) spec: Spec,
     source: Source<G>,
     pub(crate) cancel: CancelToken,
+    /// Whether the user has had the warnings on its settings, so that a match need not give them.
+    pub(crate) is_warned_of: bool,
 }
 
 #[derive(Clone)]
@@ -26,45 +29,83 @@ enum Source<G: Playable> {
     Own {
         name: String,
         sha256: String,
-        evaluator: G::Evaluator,
+        models: Arc<ModelCache<G>>,
     },
     Outside(Program),
+}
+
+/// The program with its spec's settings, built if it is a source.
+fn made_ready<G: Playable>(game: &G, spec: &Spec, mut program: Program) -> Result<Program, Error> {
+    let caveats = Settings::of_outside(spec, &program).caveats;
+    if let Some(untold) = caveats
+        .iter()
+        .find(|caveat| spec.has_own_limits && caveat.is_untold())
+    {
+        let name = spec.name.as_ref().unwrap_or(&program.words[0]);
+        return Err(Error::at(name, format!("in its spec, {untold}")));
+    }
+    program.dir = spec.dir.clone();
+    program.timeout = spec.timeout;
+    program.keeps_own_limits = spec.is_time_default;
+    program.must_take_limits = spec.has_own_limits;
+    program.threads = spec.options.threads.max(1);
+    program.check_dir()?;
+    program.build()?;
+    if spec.botzone_limits {
+        program.enforced = Some(spec.language.or(program.language()).unwrap_or_default());
+    }
+    if spec.is_interaction_unknown {
+        program.protocol = find_interaction(game, &program)?;
+    }
+    Ok(program)
 }
 
 impl<G: Playable> Entrant<G> {
     /// Loads the model, or checks that the program starts. Setting `interrupt` cuts its thinking short; it may be
     /// the [flag](CancelToken::flag) of a cancel token.
     pub fn new(game: &G, spec: &Spec, interrupt: &Arc<AtomicBool>) -> Result<Entrant<G>, Error> {
+        Entrant::enter(game, spec, interrupt, &Arc::new(ModelCache::new()))
+    }
+
+    /// The same for many players, which then need memory only for the models that are in play. With more than a few
+    /// models, their files are read again as they are needed.
+    pub fn many(
+        game: &G,
+        specs: &[Spec],
+        interrupt: &Arc<AtomicBool>,
+    ) -> Result<Vec<Entrant<G>>, Error> {
+        let models = Arc::new(ModelCache::new());
+        specs
+            .iter()
+            .map(|spec| Entrant::enter(game, spec, interrupt, &models))
+            .collect()
+    }
+
+    fn enter(
+        game: &G,
+        spec: &Spec,
+        interrupt: &Arc<AtomicBool>,
+        models: &Arc<ModelCache<G>>,
+    ) -> Result<Entrant<G>, Error> {
         let cancel = CancelToken::from(Arc::clone(interrupt));
-        let mut spec = spec.on_ladder(game)?;
-        let source = match &mut spec.command {
+        let spec = spec.on_ladder(game)?;
+        let source = match &spec.command {
             Some((_, words)) if words.is_empty() => return Err(Error::new("cmd is empty")),
             Some((protocol, words)) => {
-                let mut program = Program::new(*protocol, words.clone(), cancel.clone());
-                program.dir = spec.dir.clone();
-                program.timeout = spec.timeout;
-                program.keeps_own_limits = spec.is_time_default;
-                program.threads = spec.options.threads.max(1);
-                program.has_memory_limit = spec.botzone_limits;
-                program.check_dir()?;
-                program.build()?;
-                if spec.is_interaction_unknown {
-                    program.protocol = find_interaction(game, &program)?;
-                    *protocol = program.protocol;
-                }
-                Source::Outside(program)
+                let program = Program::new(*protocol, words.clone(), cancel.clone());
+                Source::Outside(made_ready(game, &spec, program)?)
             }
             None => {
-                let model = match &spec.model {
-                    Some(name) => Model::open(name)?,
-                    None => Model::shipped(default_model(game).ok_or_else(|| {
-                        Error::new("this game has no shipped model; give model=FILE")
-                    })?)?,
+                let shipped = default_model(game).map(|name| format!("{SHIPPED_PREFIX}{name}"));
+                let Some(name) = &spec.model.clone().or(shipped) else {
+                    return Err(Error::new(
+                        "this game has no shipped model; give model=FILE",
+                    ));
                 };
                 Source::Own {
-                    evaluator: model.evaluator(game)?,
-                    name: model.name,
-                    sha256: model.sha256,
+                    name: name.to_string(),
+                    sha256: models.get(game, name, None)?.sha256.clone(),
+                    models: Arc::clone(models),
                 }
             }
         };
@@ -73,9 +114,12 @@ impl<G: Playable> Entrant<G> {
             spec,
             source,
             cancel,
+            is_warned_of: false,
         };
         entrant.player()?;
-        entrant.program().map(Program::check).transpose()?;
+        if let Some(program) = entrant.program() {
+            program.check()?;
+        }
         Ok(entrant)
     }
 
@@ -87,17 +131,17 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
-    /// The spec's name, or else the model's, the program's or, for an interpreter, its script's.
+    /// The spec's name, or else that of the file of its model, its program or, for an interpreter, its script.
+    /// [`labels`](crate::labels) gives names that tell several entrants apart.
     pub fn name(&self) -> String {
-        self.names().swap_remove(0)
-    }
-
-    /// What it could be called, from the shortest to the fullest.
-    pub(super) fn names(&self) -> Vec<String> {
-        match (&self.spec.name, &self.source) {
-            (Some(name), _) | (None, Source::Own { name, .. }) => vec![name.clone()],
-            (None, Source::Outside(program)) => program.names().into(),
-        }
+        let path = match &self.source {
+            Source::Own { name, .. } => name,
+            Source::Outside(program) => &program.words[program.naming_word()],
+        };
+        self.spec
+            .name
+            .clone()
+            .unwrap_or_else(|| short_paths(&[path]).remove(0))
     }
 
     fn settings(&self) -> Settings {
@@ -127,10 +171,11 @@ impl<G: Playable> Entrant<G> {
     }
 
     pub(crate) fn warnings_for(&self, name: &str) -> Vec<String> {
-        self.settings()
-            .doubts
+        let mut caveats = self.settings().caveats;
+        caveats.retain(|caveat| caveat.was_asked_for(&self.spec) && !self.is_warned_of);
+        caveats
             .iter()
-            .map(|doubt| format!("{name}: {doubt}"))
+            .map(|caveat| format!("{name}: {caveat}"))
             .collect()
     }
 
@@ -155,23 +200,10 @@ impl<G: Playable> Entrant<G> {
                 .is_some_and(|program| program.protocol.is_botzone())
     }
 
-    /// Its name in a saved game, which has no path in it.
-    pub(crate) fn stored_name(&self) -> String {
-        let name = self.name();
-        let file = Path::new(&name)
-            .file_name()
-            .filter(|_| self.spec.name.is_none());
-        file.map_or(name.clone(), |file| file.display().to_string())
-    }
-
-    pub(crate) fn told_time(&self) -> Option<Duration> {
-        self.settings().told_time
-    }
-
     /// The time a move that it is told, or else that the user meant it to have.
     pub(crate) fn expected_time(&self) -> Option<Duration> {
-        self.settings()
-            .told_time
+        self.limits()
+            .move_time
             .or(self.spec.time.filter(|_| !self.spec.is_time_default))
     }
 
@@ -181,12 +213,12 @@ impl<G: Playable> Entrant<G> {
         self.identified_by(Program::identity)
     }
 
-    /// The identity with a program's file names in place of their hashes, as the first release wrote it.
+    /// See [`Entrant::identity_by_file_names`].
     pub fn older_identity(&self) -> String {
-        self.identified_by(Program::older_identity)
+        self.identity_by_file_names()
     }
 
-    fn identified_by(&self, identify: fn(&Program) -> String) -> String {
+    pub(super) fn identified_by(&self, identify: fn(&Program) -> String) -> String {
         let who = match &self.source {
             Source::Own { sha256, .. } => format!(
                 "model {sha256:.12}, hash {}",
@@ -203,7 +235,7 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// The same player with these search parameters. An outside program gets each in its `{name}`, or else in the
-    /// `#define` of that name in its source.
+    /// constant of that name in its source.
     pub fn with_values(&self, values: &[(String, f64)]) -> Result<Entrant<G>, Error> {
         let mut entrant = self.clone();
         if let Source::Outside(program) = &mut entrant.source {
@@ -218,12 +250,12 @@ impl<G: Playable> Entrant<G> {
     }
 
     /// The same player, ready to take many values of these parameters, each a whole number or not.
-    pub(crate) fn prepared_for_tuning(&self, names: &[(&str, bool)]) -> Entrant<G> {
+    pub(crate) fn prepared_for_tuning(&self, names: &[(&str, bool)]) -> Result<Entrant<G>, Error> {
         let mut entrant = self.clone();
         if let Source::Outside(program) = &mut entrant.source {
-            program.prepare_for_tuning(names);
+            program.prepare_for_tuning(names)?;
         }
-        entrant
+        Ok(entrant)
     }
 
     /// The name under which a model stores a parameter, which may have others.
@@ -293,10 +325,12 @@ impl<G: Playable> Entrant<G> {
         ))
     }
 
+    /// Those of its limits that it can be told.
     pub(crate) fn limits(&self) -> Limits {
-        let mut limits = self.spec.limits();
-        limits.stop = Some(Arc::clone(self.cancel.flag()));
-        limits
+        Limits {
+            stop: Some(Arc::clone(self.cancel.flag())),
+            ..self.settings().told
+        }
     }
 
     /// Its limits in a game, where time that is saved on a forced move is of use later.
@@ -309,9 +343,17 @@ impl<G: Playable> Entrant<G> {
 
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G>>, Error> {
         match &self.source {
-            Source::Own { evaluator, .. } => Ok(Box::new(Own::<G>(
-                self.game.searcher(evaluator, &self.spec.options)?,
-            ))),
+            Source::Own {
+                name,
+                sha256,
+                models,
+            } => {
+                let model = models.get(&self.game, name, Some(sha256))?;
+                Ok(Box::new(Own::<G> {
+                    searcher: self.game.searcher(&model.evaluator, &self.spec.options)?,
+                    _model: model,
+                }))
+            }
             Source::Outside(program) => client(&self.game, program),
         }
     }

@@ -3,11 +3,16 @@
 mod analyst;
 mod entrant;
 mod ladder;
+mod model_cache;
 mod names;
 mod own;
 mod settings;
 mod spec;
+mod spec_text;
+mod stored;
 
 pub use entrant::Entrant;
-pub(crate) use names::{Label, labels};
-pub use spec::{Spec, parse_clock, parse_time};
+pub(crate) use names::without_home;
+pub use names::{Label, labels, short_paths};
+pub use spec::Spec;
+pub use spec_text::{parse_clock, parse_time};

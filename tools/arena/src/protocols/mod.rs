@@ -14,7 +14,9 @@ mod served;
 pub(crate) use botzone::find_interaction;
 pub(crate) use gomocup::DEFAULT_TIME as GOMOCUP_TIME;
 pub(crate) use player::{Cost, Player, Reply, fault, is_fault};
-pub(crate) use program::{Language, Program, Snapshot, is_source, too_large};
+pub(crate) use program::{
+    CAN_MEASURE, Language, Program, Snapshot, file_name, is_source, too_large,
+};
 pub use served::{DEFAULT_TIME, Served, Setup};
 
 use crate::games::{Playable, Protocol};

@@ -44,6 +44,8 @@ impl<M> Reply<M> {
 pub(crate) struct Cost {
     /// From the request to the move. The client's own waits and checks are left out.
     pub(crate) time: Duration,
+    /// What all of a program's threads and processes have used since its last move, where the system tells.
+    pub(crate) cpu_time: Option<Duration>,
     /// The most memory that the program was seen to hold.
     pub(crate) peak_kilobytes: Option<u64>,
     /// Whether a Botzone bot had been kept running since its last turn.
@@ -54,9 +56,15 @@ impl Cost {
     pub(crate) fn of(time: Duration) -> Cost {
         Cost {
             time,
+            cpu_time: None,
             peak_kilobytes: None,
             was_running: false,
         }
+    }
+
+    /// The time that counts against Botzone's limit.
+    pub(crate) fn charged_time(self) -> Duration {
+        self.cpu_time.unwrap_or(self.time)
     }
 }
 

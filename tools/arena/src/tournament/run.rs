@@ -4,7 +4,8 @@ use super::result::TournamentResult;
 use super::table::{Player, Table};
 use crate::games::Playable;
 use crate::play::{
-    BROKEN, Openings, Outcome, Played, Seat, Warnings, Worker, announce, play_game, run_in_order,
+    BROKEN, Openings, Outcome, Played, Roster, Seat, Warnings, Worker, announce, play_game,
+    run_in_order,
 };
 use crate::players::{Entrant, labels};
 use crate::protocols::fault;
@@ -12,6 +13,7 @@ use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
 use evalsmith_trainer::{Files, Journal, JournalPlan, Progress, Reporter, Shard, fingerprint};
 use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -90,7 +92,8 @@ fn conflict(cause: String) -> Error {
 
 /// Plays the tournament. If the entrants' interrupt is set, it returns the result so far.
 ///
-/// A player's fault loses it the game. It is an error if no game is played out.
+/// A player's fault loses it the game. It is an error if no game is played out. Entrants from [`Entrant::many`] need
+/// the least memory.
 pub fn play_tournament<G: Playable>(
     game: &G,
     entrants: &[Entrant<G>],
@@ -142,6 +145,8 @@ struct Run<'a, G: Playable> {
     unsaved: Vec<Record<G>>,
     warnings: Warnings<'a>,
     last_fault: String,
+    /// The names that have changed since the saved games, until a game records them.
+    renames: BTreeMap<String, String>,
 }
 
 impl<'a, G: Playable> Run<'a, G> {
@@ -178,12 +183,14 @@ impl<'a, G: Playable> Run<'a, G> {
             unsaved: Vec::new(),
             warnings,
             last_fault: String::new(),
+            renames: BTreeMap::new(),
         }
     }
 
     /// This shard's pairs, round by round, so that all pairings are level whenever the run stops.
     fn schedule(&self) -> impl Iterator<Item = ([usize; 2], u64)> + use<G> {
-        let (pairings, shard) = (self.plan.pairings(self.entrants.len()), self.plan.shard);
+        let pairings = self.plan.pairings(self.entrants.len());
+        let shard = self.plan.shard;
         let count = pairings.len() as u64;
         let numbers = (shard.index()..self.plan.pairs * count).step_by(shard.count() as usize);
         numbers.map(move |number| (pairings[(number % count) as usize], number / count))
@@ -194,10 +201,8 @@ impl<'a, G: Playable> Run<'a, G> {
         let players = self.entrants.len();
         let mut passed = vec![0; players * players];
         self.schedule().filter_map(move |(pairing, round)| {
-            let (pairing, passed) = (
-                self.table.pairing(pairing),
-                &mut passed[pairing[0] * players + pairing[1]],
-            );
+            let passed = &mut passed[pairing[0] * players + pairing[1]];
+            let pairing = self.table.pairing(pairing);
             let saved = self.table.games_of(pairing).saturating_sub(*passed);
             *passed += 2;
             (saved < 2).then_some(Job {
@@ -209,7 +214,7 @@ impl<'a, G: Playable> Run<'a, G> {
     }
 
     fn open_journal(&mut self, resume: bool) -> Result<(), Error> {
-        let (game, plan) = (self.game, self.plan);
+        let Run { game, plan, .. } = *self;
         let mut settings = vec![("by", "tournament".to_string())];
         settings.extend(
             self.entrants
@@ -221,9 +226,12 @@ impl<'a, G: Playable> Run<'a, G> {
         settings.push(("seed", plan.seed.to_string()));
         settings.push(("shard", plan.shard.to_string()));
         let mut schedule = self.schedule().flat_map(|job| [job.0; 2]);
-        let (mut saved, mut withdrawn) = (0, Vec::new());
+        let mut saved = 0;
+        let mut withdrawn = Vec::new();
+        let mut roster = Roster::default();
         let mut recall = |record: Record<G>| {
             let outcome = Outcome::of(&record.note)?;
+            roster.add_outcome(&outcome);
             let (ids, names) = outcome
                 .ids
                 .clone()
@@ -267,6 +275,9 @@ impl<'a, G: Playable> Run<'a, G> {
             earlier,
             self.report,
         )?);
+        self.renames = roster.renames_in_tournament(&|id| {
+            Some(self.table.players[self.table.find(id)?].label.name.clone())
+        });
         let uncounted = |name: &String| {
             format!(
                 "the forfeited games of {name}, which is not entered now, stay saved but are not counted"
@@ -342,13 +353,10 @@ impl<'a, G: Playable> Run<'a, G> {
     /// Saves and counts a pair.
     fn take(&mut self, pairing: [usize; 2], games: Vec<Played<G>>) -> Result<(), Error> {
         (self.report)(Progress::Steps(games.len() as u64));
-        for Played {
-            mut record,
-            mut outcome,
-        } in games
-        {
-            outcome.ids = Some(pairing.map(|player| self.table.players[player].id.clone()));
-            record.note = outcome.to_note();
+        for mut played in games {
+            played.outcome.ids = Some(pairing.map(|player| self.table.players[player].id.clone()));
+            played.record_renames(&mut self.renames);
+            let Played { record, outcome } = played;
             if let Some(reason) = self
                 .table
                 .add(pairing, &outcome, outcome.key(self.game, &record))
@@ -409,17 +417,11 @@ impl<'a, G: Playable> Run<'a, G> {
     }
 
     fn result(mut self, interrupted: bool) -> TournamentResult {
-        // A program shows only in play which of its settings it applies.
-        for (player, label) in labels(&self.entrants.iter().collect::<Vec<_>>())
-            .into_iter()
-            .enumerate()
-        {
-            self.warnings.add_usage(
-                &label.name,
-                &self.entrants[player],
-                &self.table.usage(player),
-            );
-            self.table.players[player].label = label;
+        for (player, entrant) in self.entrants.iter().enumerate() {
+            let usage = self.table.usage(player);
+            let label = &mut self.table.players[player].label;
+            label.update(entrant);
+            self.warnings.add_usage(&label.name, entrant, &usage);
         }
         let mut result = self.table.result();
         self.warnings.add(std::mem::take(&mut result.warnings));

@@ -65,28 +65,20 @@ impl Table {
     }
 
     /// Adds a saved game, and any player that it is the first to name.
-    pub(crate) fn add_saved(&mut self, outcome: &Outcome, key: u64) -> Result<(), Error> {
-        let (Some(ids), Some(names)) = (&outcome.ids, &outcome.players) else {
+    pub(crate) fn add_saved(
+        &mut self,
+        outcome: &Outcome,
+        names: &[String; 2],
+        key: u64,
+    ) -> Result<(), Error> {
+        let Some(ids) = &outcome.ids else {
             return Err(Error::new("the game does not say who played it"));
         };
         let pairing = [0, 1].map(|side| {
             self.find(&ids[side]).unwrap_or_else(|| {
-                let is_taken = self
-                    .players
-                    .iter()
-                    .any(|player| player.label.name == names[side]);
-                let name = if is_taken {
-                    format!("{} #{}", names[side], self.players.len() + 1)
-                } else {
-                    names[side].clone()
-                };
-                let label = Label {
-                    description: name.clone(),
-                    name,
-                };
                 self.players.push(Player {
                     id: ids[side].clone(),
-                    label,
+                    label: Label::of_name(names[side].clone()),
                     level: None,
                 });
                 self.players.len() - 1
@@ -157,11 +149,9 @@ impl Table {
                 .total_cmp(&ratings.elo(one).estimate)
         });
         let rated = |(rank, &player): (usize, &usize)| {
-            let (Player { label, level, .. }, elo, usage) = (
-                &self.players[player],
-                ratings.elo(player),
-                self.usage(player),
-            );
+            let Player { label, level, .. } = &self.players[player];
+            let elo = ratings.elo(player);
+            let usage = self.usage(player);
             let against: Vec<Option<Meeting>> = order
                 .iter()
                 .map(|&other| self.meeting(player, other))

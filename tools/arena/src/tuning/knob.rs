@@ -9,7 +9,7 @@ const WIDE: f64 = 20.0;
 /// A number to tune: `NAME=START:LOW:HIGH`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Knob {
-    /// A search parameter, a `{name}` in an outside program's command, or a `#define` in its source.
+    /// A search parameter, a `{name}` in an outside program's command, or a constant in its source.
     pub name: String,
     /// The first value.
     pub start: f64,

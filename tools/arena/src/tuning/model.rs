@@ -7,10 +7,16 @@ use crate::play::{Match, MatchResult, play_match};
 use crate::players::{Entrant, Spec};
 use evalsmith_engine::Error;
 use evalsmith_models::{Model, Output};
-use evalsmith_trainer::{Files, Progress, Reporter};
+use evalsmith_trainer::{Files, Reporter};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+/// The extensions that say that a file is something other than a model file.
+const OTHER_FORMATS: [&str; 22] = [
+    "npz", "npy", "h", "hpp", "c", "cc", "cpp", "js", "mjs", "rs", "py", "java", "json", "csv",
+    "dat", "esd", "esb", "gz", "zip", "html", "toml", "txt",
+];
 
 /// What to tune, and what to do with the values.
 #[derive(Clone, Debug)]
@@ -36,6 +42,23 @@ impl<G: Playable> ModelTuning<G> {
 
     fn match_games(&self) -> PathBuf {
         Output::beside(&self.out, "match")
+    }
+
+    /// Fails if the output's name promises another format than that of a model file.
+    fn check_format(&self) -> Result<(), Error> {
+        let extension = self.out.extension().unwrap_or_default();
+        if !OTHER_FORMATS
+            .iter()
+            .any(|other| extension.eq_ignore_ascii_case(other))
+        {
+            return Ok(());
+        }
+        let cause = format!(
+            "tune writes a model file, and no .{}; give --out {}, which `export` can turn into other formats",
+            extension.display(),
+            self.out.with_extension("esm").display()
+        );
+        Err(Error::at(self.out.display(), cause))
     }
 
     /// All that the run writes.
@@ -76,6 +99,9 @@ pub fn tune_model<G: Playable>(
     report: Reporter,
 ) -> Result<TuneResult, Error> {
     let tuning = &plan.tuning;
+    if entrant.model_name().is_some() {
+        plan.check_format()?;
+    }
     // The model that is tuned may be the one to replace, since its weights stay.
     let used = entrant
         .spec
@@ -101,7 +127,7 @@ pub fn tune_model<G: Playable>(
     contest.threads = rayon::current_num_threads();
     contest.seed = tuning.seed;
     let first_values = tuning.named(tuning.knobs.iter().map(|knob| knob.start));
-    let prepared = tuning.prepare(entrant);
+    let prepared = tuning.prepare(entrant)?;
     let mut sides = [
         prepared.with_values(&values)?,
         prepared.with_values(&first_values)?,
@@ -109,24 +135,14 @@ pub fn tune_model<G: Playable>(
     let names = ["the tuned values", "the first values"].map(String::from);
     for (side, name) in sides.iter_mut().zip(&names) {
         side.spec.name = Some(name.clone());
+        // Both sides have the settings that the tuning has warned of.
+        side.is_warned_of = true;
     }
-    // Both sides have the settings that the tuning has warned of.
-    let known: Vec<String> = sides.iter().flat_map(Entrant::warnings).collect();
-    let is_new = |warning: &str| !known.iter().any(|known| known == warning);
-    let mut last_match = play_match(
-        game,
-        sides.each_ref(),
-        &contest,
-        &|progress| match progress {
-            Progress::Warning(warning) if !is_new(warning) => {}
-            progress => report(progress),
-        },
-    )?;
+    let mut last_match = play_match(game, sides.each_ref(), &contest, report)?;
     if last_match.interrupted {
         return Err(interrupted());
     }
     last_match.engines = names;
-    last_match.warnings.retain(|warning| is_new(warning));
 
     let is_written = model.is_some();
     if let Some(Model {

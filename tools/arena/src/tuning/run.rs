@@ -4,7 +4,7 @@ use super::knob::Knob;
 use super::spsa::Spsa;
 use crate::games::Playable;
 use crate::play::{Header, Openings, Outcome, Played, Seat, Warnings, announce, play_game};
-use crate::players::{Entrant, Spec};
+use crate::players::{Entrant, Spec, labels};
 use crate::protocols::fault;
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
@@ -50,7 +50,7 @@ impl<G: Playable> Tuning<G> {
     }
 
     /// The entrant, ready to take the knobs' values.
-    pub(super) fn prepare(&self, entrant: &Entrant<G>) -> Entrant<G> {
+    pub(super) fn prepare(&self, entrant: &Entrant<G>) -> Result<Entrant<G>, Error> {
         entrant.prepared_for_tuning(
             &self
                 .knobs
@@ -142,7 +142,7 @@ impl<G: Playable> Tuner<'_, G> {
             .check()
     }
 
-    fn header(&self) -> Header {
+    fn header(&self) -> Header<'_, G> {
         let knob = |knob: &Knob| format!("{}={}:{}:{}", knob.name, knob.start, knob.low, knob.high);
         let run = [
             (
@@ -181,21 +181,19 @@ impl<G: Playable> Tuner<'_, G> {
             .into_par_iter()
             .map(prepare)
             .collect::<Result<_, Error>>()?;
-        let (name, opponent_name) = (
-            self.entrant.name(),
-            self.opponent
-                .as_ref()
-                .map(Entrant::name)
-                .unwrap_or_default(),
-        );
+        let entrants: Vec<_> = [self.entrant].into_iter().chain(&self.opponent).collect();
+        let labels = labels(&entrants);
         let play = |number: u64| {
             let (opening, sides) = &pairs[(number / 2 - first_pair) as usize];
-            let mut seats = sides.each_ref().map(|side| Seat::new(side, &name));
-            let (own, mut black) = (number as usize % 2, number as usize % 2);
+            let mut seats = sides
+                .each_ref()
+                .map(|side| Seat::new(side, &labels[0].name));
+            let own = number as usize % 2;
+            let mut black = own;
             // The opponent takes each setting's place in turn, so that the first seat's points still speak for the
             // first setting. Both settings have the same colour.
             if let Some(opponent) = &self.opponent {
-                seats[1 - own] = Seat::new(opponent, &opponent_name);
+                seats[1 - own] = Seat::new(opponent, &labels[1].name);
                 black = (own + number as usize / 2) % 2;
             }
             let played = play_game(self.game, &mut seats, black, opening, &|| true)?;
@@ -263,10 +261,8 @@ pub fn tune<G: Playable>(
         .as_ref()
         .map(|spec| Entrant::new(game, spec, entrant.cancel.flag()))
         .transpose()?;
-    let (entrant, openings) = (
-        &plan.prepare(entrant),
-        Openings::new(game, &plan.openings, !plan.seed)?,
-    );
+    let entrant = &plan.prepare(entrant)?;
+    let openings = Openings::new(game, &plan.openings, !plan.seed)?;
     let mut tuner = Tuner {
         game,
         entrant,
@@ -286,10 +282,8 @@ pub fn tune<G: Playable>(
         .open(game, &plan.games, earlier, report, &mut warnings)?;
     warnings.add(entrant.warnings());
     let snapshot = entrant.snapshot();
-    let (games, first) = (
-        (2 * plan.pairs).saturating_sub(journal.games()),
-        tuner.entrant_at(tuner.spsa.places.clone())?,
-    );
+    let games = (2 * plan.pairs).saturating_sub(journal.games());
+    let first = tuner.entrant_at(tuner.spsa.places.clone())?;
     let shares = tuner
         .opponent
         .as_ref()

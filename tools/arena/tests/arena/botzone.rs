@@ -64,11 +64,7 @@ fn patience_is_at_least_the_platforms() {
     let folder = Folder::new();
     // The platform gives Python 6 s, whatever time the other side has.
     let slow = format!("echo >> turns; [ $(wc -l < turns) -eq 2 ] && sleep 4.5; {RESPONSE}");
-    let result = folder.face(
-        &folder
-            .bot("bot.sh", &slow)
-            .replace("botzone", "botzone,time=100"),
-    );
+    let result = folder.face_sharing(&folder.bot("bot.sh", &slow), &milliseconds_a_move(100));
     assert!(
         result.faults == 0 && result.slowest_milliseconds[1] > Some(4500.0),
         "{result:?}"

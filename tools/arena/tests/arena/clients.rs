@@ -40,28 +40,10 @@ fn gtp_gives_a_time_a_move_as_both_main_time_and_byo_yomi() {
 }
 
 #[test]
-fn a_gtp_engine_that_knows_no_time_plays_on_and_is_not_said_to_have_it() {
-    let folder = Folder::new();
-    for unknown in [
-        "echo '? unknown command'",
-        "for each in $word $rest; do printf '=\\n\\n'; done",
-    ] {
-        let cases = format!(
-            "genmove) echo =c5;; name) echo =haha;; boardsize|clear_board|play) echo =;; *) {unknown};;"
-        );
-        let result = last_move(&folder, "protocol=gtp,time=1000", "", &cases);
-        assert!(
-            result.engines[0] == "engine.sh" && warns(&result, "knows no time_settings"),
-            "{result:?}"
-        );
-    }
-}
-
-#[test]
 fn resigning_is_a_plain_loss() {
     let result = last_move(
         &Folder::new(),
-        "protocol=gtp,depth=1",
+        "protocol=gtp",
         "",
         "genmove) echo =resign;; *) echo =;;",
     );
@@ -74,11 +56,7 @@ fn edax_is_stopped_when_its_time_is_up() {
     let cases = r#"set) case $rest in depth*) echo "set myname Edax${rest#* }";; esac;;
         go) echo 'status Edax is thinking'; read -r word rest; echo '=== c5 64.00 0.1'; echo pong $rest;;
         ping) echo pong $rest;;"#;
-    for keys in [
-        "protocol=nboard,time=100",
-        "protocol=nboard,clock=600000,time=100",
-        "protocol=nboard",
-    ] {
+    for keys in ["protocol=nboard,time=100", "protocol=nboard"] {
         let result = last_move(&folder, keys, "", cases);
         assert!(result.slowest_milliseconds[0] >= Some(100.0), "{result:?}");
         // With no limit from the user, it keeps the level of its command line.

@@ -5,6 +5,7 @@ use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::{Error, Limits, Line};
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub const OWN_GOMOKU: &str = "model=gomoku-hand,depth=2,hash=1";
 pub const OWN_REVERSI: &str = "model=reversi-hand,depth=1,hash=1";
@@ -74,8 +75,29 @@ impl Folder {
 
     /// One pair of Gomoku games from the empty board, between our engine and `spec`.
     pub fn face(&self, spec: &str) -> MatchResult {
+        self.face_sharing(spec, &Limits::default())
+    }
+
+    /// The same with limits for a spec that has none.
+    pub fn face_sharing(&self, spec: &str, shared: &Limits) -> MatchResult {
         let game = Gomoku::default();
-        play(&game, [OWN_GOMOKU, spec], &self.plan_from(&game, 1, &[""])).unwrap()
+        let spec = spec.parse::<Spec>().unwrap().or_limits(shared);
+        let own = entrant(&game, OWN_GOMOKU).unwrap();
+        let other = Entrant::new(&game, &spec, &Default::default()).unwrap();
+        play_match(
+            &game,
+            [&own, &other],
+            &self.plan_from(&game, 1, &[""]),
+            &|_| {},
+        )
+        .unwrap()
+    }
+}
+
+pub fn milliseconds_a_move(milliseconds: u64) -> Limits {
+    Limits {
+        move_time: Some(Duration::from_millis(milliseconds)),
+        ..Limits::default()
     }
 }
 

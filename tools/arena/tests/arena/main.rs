@@ -3,7 +3,9 @@
 
 mod botzone;
 mod clients;
+mod families;
 mod folder;
+mod limits;
 mod results;
 mod resuming;
 mod servers;

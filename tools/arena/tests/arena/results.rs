@@ -162,14 +162,7 @@ fn a_description_has_only_what_is_applied() {
             "reversi-hand (500 nodes)",
             2,
         ),
-        ("protocol=botzone,depth=2,cmd=true", "true", 1),
         ("protocol=botzone,cmd=true", "true", 0),
-        (
-            "protocol=botzone,clock=9000,cmd=true",
-            "true (clock 9000+0 ms)",
-            1,
-        ),
-        ("protocol=gtp,time=100,nodes=5,cmd=true", "true", 2),
         (
             "protocol=gtp,time=2500,cmd=true",
             "true (2000 ms a move)",
@@ -199,17 +192,15 @@ fn a_description_has_only_what_is_applied() {
 #[test]
 fn a_side_that_is_far_from_its_time_is_named() {
     let folder = Folder::new();
-    let timed = |time: &str, answer: &str| {
-        folder
-            .bot("bot.sh", answer)
-            .replace("botzone", &format!("botzone,{time}"))
+    let timed = |time, answer: &str| {
+        folder.face_sharing(&folder.bot("bot.sh", answer), &milliseconds_a_move(time))
     };
-    let quick = folder.face(&timed("time=600000", RESPONSE));
+    let quick = timed(600_000, RESPONSE);
     assert!(
         warns(&quick, "far less than its time of 600000 ms"),
         "{quick:?}"
     );
-    let slow = folder.face(&timed("time=1", &format!("sleep 0.05; {RESPONSE}")));
+    let slow = timed(1, &format!("sleep 0.05; {RESPONSE}"));
     assert!(
         warns(&slow, "far more than its time of 1 ms")
             && slow.slowest_milliseconds[1] >= Some(50.0),
@@ -242,10 +233,7 @@ fn names_tell_the_engines_apart() {
         ["one.sh 3", "one.sh 4"]
     );
     assert_eq!(names([&one, &one]), ["one.sh #1", "one.sh #2"]);
-    assert_eq!(
-        names([&one, &old]),
-        ["one.sh", "old/one.sh"].map(|name| folder.path(name).display().to_string())
-    );
+    assert_eq!(names([&one, &old]), ["one.sh", "old/one.sh"]);
     assert_eq!(
         names([OWN_GOMOKU, OWN_GOMOKU]),
         ["gomoku-hand #1 (depth 2)", "gomoku-hand #2 (depth 2)"]

@@ -23,15 +23,26 @@ fn a_program_is_known_by_the_hashes_of_its_files() {
         assert_fails(go_on(&other, 2), &["cannot resume", "programs="]);
     }
     let copy = spec("copy.sh", RESPONSE);
-    assert_fails(
-        go_on(&copy.replace("botzone", "botzone,time=5"), 2),
-        &["cannot resume", "5 ms a move"],
-    );
     folder.write("weights", "2");
     assert_fails(go_on(&copy, 2), &["cannot resume"]);
     assert_eq!(folder.read("games.txt"), saved);
     folder.write("weights", "1");
     assert_eq!(go_on(&copy, 2).unwrap().games, 4);
+}
+
+#[test]
+fn another_limit_is_another_player() {
+    let folder = Folder::new();
+    let text = "while read -r word rest; do case $word in go) echo === C5;; ping) echo pong $rest;; esac; done";
+    let engine = folder.script("protocol=nboard,depth=1", "engine.sh", text);
+    let mut plan = folder.plan_from(&Reversi, 1, &["e6f4e3f6g5d6e7f5"]);
+    play(&Reversi, [&engine, SPECS[1]], &plan).unwrap();
+    plan.resume = true;
+    let deeper = engine.replace("depth=1", "depth=5");
+    assert_fails(
+        play(&Reversi, [&deeper, SPECS[1]], &plan),
+        &["cannot resume", "depth 5"],
+    );
 }
 
 #[test]

@@ -82,10 +82,12 @@ pub fn run(game: &AnyGame, args: &Args) -> Result<()> {
     } else {
         args.threads.count()
     };
-    let mut limits = Limits::default();
-    limits.depth = args.depth;
-    limits.nodes = args.nodes;
-    limits.move_time = args.time;
+    let limits = Limits {
+        depth: args.depth,
+        nodes: args.nodes,
+        move_time: args.time,
+        ..Limits::default()
+    };
     if args.threads.or(1) > 1 && (args.nodes.is_some() || !game.search_abilities().threads) {
         // Standard output is the protocol's, and with standard error gone there is nobody to tell.
         let _ = writeln!(

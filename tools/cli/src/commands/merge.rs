@@ -44,17 +44,12 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         count(games),
         merged.shards
     );
-    text.extend(
-        merged
-            .result
-            .as_ref()
-            .map(|result| format!("\n{}", standing(result))),
-    );
-    text.extend(
-        merged
-            .tournament
-            .as_ref()
-            .map(|result| format!("\n\n{}", super::tournament::summary(result))),
-    );
+    if let Some(result) = &merged.result {
+        let [first, second] = &result.engines;
+        text += &format!("\n{first} against {second}\n{}", standing(result));
+    }
+    if let Some(result) = &merged.tournament {
+        text += &format!("\n\n{}", super::tournament::summary(result));
+    }
     console.result(serde_json::to_value(&merged)?, text)
 }

@@ -47,16 +47,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         spec.level = Some(level);
         spec
     };
-    let (specs, cancel) = (
-        args.engines
-            .iter()
-            .cloned()
-            .chain((1..=plan.ladder as u32).map(rung)),
-        cancel_token(),
-    );
-    let entrants =
-        specs.map(|spec| Entrant::new(game, &contest.limits.applied_to(&spec), cancel.flag()));
-    let entrants: Vec<_> = entrants.collect::<Result<_, _>>()?;
+    let rungs = (1..=plan.ladder as u32).map(rung);
+    let specs = args.engines.iter().cloned().chain(rungs);
+    let specs: Vec<Spec> = specs.map(|spec| contest.limits.applied_to(&spec)).collect();
+    let entrants = Entrant::many(game, &specs, cancel_token().flag())?;
     plan.gauntlet = args.gauntlet;
     plan.out = contest.out.clone();
     plan.resume = contest.resume;
@@ -66,10 +60,11 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     plan.seed = contest.seed;
     let result = game.play_tournament(&entrants, &plan, report)?;
 
+    // Neither the report nor the result is lost because the other cannot be written.
+    let save = |path| tournament(game, &result, contest.out.as_deref()).save(path);
+    let saved = contest.report.as_deref().map(save).transpose();
     console.result(serde_json::to_value(&result)?, summary(&result))?;
-    if let Some(path) = &contest.report {
-        tournament(game, &result, contest.out.as_deref()).save(path)?;
-    }
+    saved?;
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");
     }

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// The player, as for `match`. A bot gets a parameter through {NAME} in its cmd, or a #define NAME in its source
+    /// The player, as for `match`. A bot gets a parameter through {NAME} in its cmd, or a #define or const NAME in its source
     #[arg(long, value_name = "SPEC", default_value = "")]
     engine: Spec,
     /// A number to tune, with its first value and its range
@@ -119,9 +119,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
             .as_ref()
             .map(|_| format!("\n\nwrote {}", quoted(&plan.out))),
     );
+    // Neither the report nor the result is lost because the other cannot be written.
+    let save = |path| tuning(game, &args.knobs, &result).save(path);
+    let saved = args.report.as_deref().map(save).transpose();
     console.result(serde_json::to_value(&result)?, text)?;
-    if let Some(path) = &args.report {
-        tuning(game, &args.knobs, &result).save(path)?;
-    }
+    saved?;
     Ok(())
 }

@@ -46,19 +46,23 @@ fn every_fault_is_a_loss_with_its_reason() {
     ] {
         for (limit, action, reason) in [
             (
-                "depth=1",
+                "name=bad",
                 "echo broken >&2; exit 3",
                 "exit status: 3) after saying \"broken\"",
             ),
-            ("depth=1,timeout=500", "sleep 300", "no answer within 0.5 s"),
-            ("clock=500", "sleep 300", "lost on time"),
-            ("depth=1", "cat /dev/zero", "flooded"),
+            ("timeout=500", "sleep 300", "no answer within 0.5 s"),
+            ("clock=1000", "sleep 300", "lost on time"),
+            ("name=bad", "cat /dev/zero", "flooded"),
             (
-                "depth=1",
+                "name=bad",
                 illegal,
                 "illegal move: d4 is on an occupied square",
             ),
         ] {
+            // A bot cannot be told a clock.
+            if protocol == "botzone" && limit.starts_with("clock") {
+                continue;
+            }
             let engine = scripted(&sandbox, &format!("protocol={protocol},{limit}"), action);
             let result = sandbox.json(&format!(
                 "match reversi --engine model=reversi-hand,depth=1 --engine {engine} --games 2"
@@ -76,6 +80,31 @@ fn every_fault_is_a_loss_with_its_reason() {
             );
         }
     }
+    nothing_is_left(&sandbox);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_a_hung_bot_nor_a_paused_one_outlives_a_killed_match() {
+    let sandbox = Sandbox::new();
+    let daemon =
+        "(setsid sleep 300 >/dev/null 2>&1 & echo $! >> pids); echo $$ >> pids; read -r line";
+    let answer = "echo '{\"x\":7,\"y\":7}'; echo '>>>BOTZONE_REQUEST_KEEP_RUNNING<<<'";
+    sandbox.write(
+        "paused.sh",
+        format!("trap '' HUP; {daemon}; {answer}; sleep 300"),
+    );
+    sandbox.write(
+        "hung.sh",
+        format!("trap '' HUP TERM; {daemon}; echo > hanging; sleep 300"),
+    );
+    let engines =
+        "--engine 'protocol=botzone,cmd=sh paused.sh' --engine 'protocol=botzone,cmd=sh hung.sh'";
+    sandbox.kill_midway(
+        &format!("match gomoku {engines} --games 2 --openings none"),
+        "hanging",
+        1,
+    );
     nothing_is_left(&sandbox);
 }
 

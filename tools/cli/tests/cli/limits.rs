@@ -5,7 +5,7 @@ use evalsmith_models::{FileKind, FrameWriter, Provenance};
 use std::process::{Command, Output};
 
 /// Runs the program after a shell's `prelude`.
-fn under(sandbox: &Sandbox, prelude: &str, line: &str) -> Output {
+pub fn under(sandbox: &Sandbox, prelude: &str, line: &str) -> Output {
     let mut shell = Command::new("sh");
     shell
         .arg("-c")

@@ -21,6 +21,8 @@ mod nogo;
 mod other_games;
 mod own_bot;
 mod pages;
+#[cfg(unix)]
+mod players;
 mod protocols;
 mod real_data;
 mod release;

@@ -67,7 +67,7 @@ fn nodes_and_dir_reach_the_players() {
     ));
     assert_eq!(
         result["engines"],
-        json!(["bots/mine.esm (99 nodes)", "evalsmith"])
+        json!(["mine.esm (99 nodes)", "evalsmith"])
     );
     assert!(
         result["faults"] == 0

@@ -1,11 +1,11 @@
 //! The pages of `match` and `tune`.
 
-use super::links::review_step;
+use super::links::{path_in_command, review_step};
 use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{count, decimal, percent, quoted};
-use evalsmith_arena::{Knob, MatchResult, Sprt, TuneResult};
+use evalsmith_arena::{Knob, MatchResult, Spec, Sprt, TuneResult};
 use std::path::Path;
 
 /// The faults that are listed; the rest are only counted.
@@ -134,7 +134,8 @@ fn add_match(page: &mut Page, result: &MatchResult) {
         .draw("Elo, with its 95% interval shaded"),
     ];
     charts.extend(result.sprt.map(|sprt| {
-        let ([low, high], bound) = (sprt.hypotheses(), Sprt::bound());
+        let [low, high] = sprt.hypotheses();
+        let bound = Sprt::bound();
         Chart::new("games played", "log-likelihood ratio")
             .guide([(0.0, bound), (games, bound)])
             .guide([(0.0, -bound), (games, -bound)])
@@ -179,7 +180,8 @@ pub fn contest(game: &AnyGame, result: &MatchResult, saved: Option<&Path>) -> Pa
 }
 
 pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
-    let (tuned, last) = (&result.tuned, &result.last_match);
+    let tuned = &result.tuned;
+    let last = &result.last_match;
     let mut page = Page::new(&format!("Tuning {}", result.engine));
     page.verdict(&match () {
         () if last.elo_low > 0.0 => {
@@ -202,7 +204,9 @@ pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
     page.text(YARDSTICK);
     match &result.out {
         Some(out) => {
-            let player = quoted(Path::new(&format!("model={out}")));
+            let mut spec = Spec::default();
+            spec.model = Some(path_in_command(Path::new(out)));
+            let player = quoted(Path::new(&spec.to_string()));
             let command = format!(
                 "evalsmith tournament {} --engine {player} --ladder --time 20 --games 40",
                 game.arguments()

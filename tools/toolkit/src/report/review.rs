@@ -18,9 +18,8 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
     if let Some(decisive) = reviewed.decisive_move() {
         page.advice(&format!("Thrown away: {}.", decisive.sentence(game)));
     }
-    let (line, at) = (&reviewed.line, |index: usize| {
-        reviewed.moves.iter().find(|own| own.index == index)
-    });
+    let line = &reviewed.line;
+    let at = |index: usize| reviewed.moves.iter().find(|own| own.index == index);
     let step = |(index, position)| {
         let text = match (at(index), line.moves().get(index)) {
             (Some(own), _) => format!("Next, {}.", own.sentence(game)),
@@ -115,10 +114,9 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
         "Try other moves in any of these games. Its link works while this runs:",
         &format!("evalsmith play {}", game.arguments()),
     );
-    review
-        .warnings
-        .iter()
-        .for_each(|warning| _ = page.advice(warning));
+    for warning in &review.warnings {
+        page.advice(warning);
+    }
     let (header, rows) = review.stage_table(game);
     page.table(&header.each_ref().map(String::as_str), rows);
     page.text(

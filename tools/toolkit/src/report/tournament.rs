@@ -134,10 +134,9 @@ pub fn tournament(game: &AnyGame, result: &TournamentResult, saved: Option<&Path
     if result.interrupted {
         page.advice("The tournament was interrupted, and these are its games so far.");
     }
-    result
-        .warnings
-        .iter()
-        .for_each(|warning| _ = page.advice(warning));
+    for warning in &result.warnings {
+        page.advice(warning);
+    }
     let table = |page: &mut Page, (header, rows): Cells| {
         _ = page.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
     };

@@ -1,22 +1,20 @@
 //! Reviews games, move by move.
 
+use super::choice::{Chosen, choose};
 use super::judge::Judge;
 use super::result::{Blunder, BotzoneInput, Review, ReviewedGame, ReviewedMove};
 use crate::accuracy::oracle;
 use crate::games::AnyGame;
-use evalsmith_arena::{Entrant, GameNote, Spec};
-use evalsmith_data::{Input, ReadOptions, Record};
+use evalsmith_arena::{Entrant, Spec};
+use evalsmith_data::{Input, ReadOptions};
 use evalsmith_engine::botzone::Interaction;
 use evalsmith_engine::{CancelToken, Color, Error, Game, Line, Scale};
-use evalsmith_trainer::{Progress, Reporter, read_records};
+use evalsmith_trainer::{Progress, Reporter};
 use rayon::prelude::*;
-use std::collections::BTreeSet;
 
 /// A lead of this share of the best margin is about one logit, while the game is unsolved.
 const MARGIN_PER_LOGIT: f32 = 4.0 / 64.0;
 const BETTER_LINE_PLIES: usize = 6;
-/// The players' names that a refusal lists.
-const LISTED_NAMES: usize = 10;
 
 /// What to review.
 #[derive(Clone, Debug, Default)]
@@ -32,80 +30,6 @@ pub struct ReviewPlan {
     /// The most games, from the first on.
     pub games: Option<usize>,
     pub cancel: CancelToken,
-}
-
-/// A game, and the sides of it to review.
-struct Chosen {
-    number: u64,
-    record: Record<AnyGame>,
-    note: Option<GameNote>,
-    sides: Vec<Color>,
-}
-
-fn sides(player: Option<&str>, names: &[String; 2]) -> Vec<Color> {
-    let is_meant = |&(color, name): &(Color, &String)| {
-        player.is_none_or(|player| {
-            [name, color.name()]
-                .iter()
-                .any(|own| own.to_lowercase() == player.to_lowercase())
-        })
-    };
-    [Color::Black, Color::White]
-        .into_iter()
-        .zip(names)
-        .filter(is_meant)
-        .map(|side| side.0)
-        .collect()
-}
-
-fn choose(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Vec<Chosen>, Error> {
-    let (mut chosen, mut names, mut number, mut passed_over) = (Vec::new(), BTreeSet::new(), 0, 0);
-    read_records(game, &plan.inputs, &plan.read, report, &mut |mut record| {
-        number += 1;
-        let note = GameNote::of(&record.note);
-        if let Some(note) = &note {
-            record.players = note.players.clone();
-        }
-        names.extend(
-            record
-                .players
-                .iter()
-                .filter(|name| !name.is_empty())
-                .take(LISTED_NAMES.saturating_sub(names.len()))
-                .cloned(),
-        );
-        let sides = sides(plan.player.as_deref(), &record.players);
-        if plan.games.is_some_and(|most| chosen.len() == most) {
-            passed_over += usize::from(!sides.is_empty());
-        } else if !sides.is_empty() && !record.line.moves().is_empty() {
-            chosen.push(Chosen {
-                number,
-                record,
-                note,
-                sides,
-            });
-        }
-        plan.cancel.check()
-    })?;
-    if passed_over > 0 {
-        report(Progress::Note(&format!(
-            "reviewing the first {} games, and not {passed_over} more",
-            chosen.len()
-        )));
-    }
-    match &plan.player {
-        _ if !chosen.is_empty() => Ok(chosen),
-        Some(player) if names.is_empty() => Err(Error::new(format!(
-            "no game names its players, so {player:?} is not found; give black or white"
-        ))),
-        Some(player) => Err(Error::new(format!(
-            "no game has a player {player:?}; give black, white, or a name such as {}",
-            Vec::from_iter(names).join(", ")
-        ))),
-        None => Err(Error::new(
-            "there are no moves to review; give a game, or the moves of one",
-        )),
-    }
 }
 
 /// The input of the turn on which move number `index` was made.
@@ -209,16 +133,19 @@ fn review_game(
     oracle: &Entrant<AnyGame>,
     chosen: &Chosen,
 ) -> Result<ReviewedGame, Error> {
-    let (mut judge, line) = (Judge::new(game, oracle)?, &chosen.record.line);
+    let mut judge = Judge::new(game, oracle)?;
+    let line = &chosen.record.line;
     // The opening of a match was not the players' choice.
     let first_ply = if chosen.note.is_some() {
         chosen.record.trusted_from
     } else {
         0
     };
-    let (mut moves, mut bests) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut bests = Vec::new();
     for (index, (position, &played)) in line.positions().iter().zip(line.moves()).enumerate() {
-        let (side, ply) = (game.to_move(position), game.ply(position));
+        let side = game.to_move(position);
+        let ply = game.ply(position);
         if Some(played) == game.pass() || ply < first_ply || !chosen.sides.contains(&side) {
             continue;
         }
@@ -293,13 +220,15 @@ pub fn review(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Rev
     let chosen = choose(game, plan, report)?;
     report(Progress::Task("reviewing", Some(chosen.len() as u64)));
     let one = |chosen: &Chosen| {
-        review_game(game, &oracle, chosen).inspect(|_| report(Progress::Steps(1)))
+        let reviewed = review_game(game, &oracle, chosen)?;
+        report(Progress::Steps(1));
+        Ok(reviewed)
     };
     let games = chosen
         .par_iter()
         .with_max_len(1)
         .map(one)
-        .collect::<Result<_, _>>()?;
+        .collect::<Result<_, Error>>()?;
     Ok(Review::of(
         games,
         oracle.description(),

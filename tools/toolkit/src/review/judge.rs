@@ -48,7 +48,9 @@ impl Judge {
         first: AnyMove,
         plies: usize,
     ) -> Result<Vec<AnyMove>, Error> {
-        let (mut line, mut position, mut next) = (Vec::new(), *position, Some(first));
+        let mut line = Vec::new();
+        let mut position = *position;
+        let mut next = Some(first);
         while let Some(played) = next.take() {
             line.push(played);
             position = self

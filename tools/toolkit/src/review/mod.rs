@@ -1,5 +1,6 @@
 //! Where games were lost: each move against an oracle's choice.
 
+mod choice;
 mod games;
 mod judge;
 mod result;

@@ -1,14 +1,14 @@
 //! Runs a bot as the platform does: afresh each turn, unless it asks to be kept running. Moves are only text here.
 
 use crate::protocols::player::{Cost, excerpt, fault};
-use crate::protocols::program::{BotInput, Process, Program, Session};
+use crate::protocols::program::{BotInput, Patience, Process, Program, Session};
+use evalsmith_engine::Error;
 use evalsmith_engine::botzone::{Interaction, KEEP_RUNNING};
-use evalsmith_engine::{Error, Limits};
 use serde_json::Value;
 use std::time::Duration;
 
-/// What the platform allows its slowest languages for a turn. It doubles that for the first.
-const TURN: Duration = Duration::from_secs(6);
+/// A bot that is silent for so long on its very first turn may be waiting for the end of its input.
+const FIRST_SILENCE: Duration = Duration::from_secs(2);
 /// How long after its move a bot may take to ask to be kept running: at first or if it has before, and otherwise.
 const LONG_GRACE: Duration = Duration::from_secs(1);
 const SHORT_GRACE: Duration = Duration::from_millis(200);
@@ -54,24 +54,19 @@ impl Bot {
     }
 
     /// Plays a turn. `history` has each request and response in turn, and ends with the new request.
-    pub(super) fn take_turn(
-        &mut self,
-        history: &[String],
-        limits: &Limits,
-    ) -> Result<Answer, Error> {
-        let patience = self
-            .session
-            .program
-            .patience(limits, if self.has_moved { TURN } else { 2 * TURN });
+    pub(super) fn take_turn(&mut self, history: &[String]) -> Result<Answer, Error> {
         let was_running = self.session.is_running();
         let mut answer = if was_running {
-            let process = self.session.request(patience)?;
+            let interaction = self.interaction;
+            let process = self.begin_turn()?;
             process.send(&history[history.len() - 1]);
-            read_answer(process, self.interaction, LONG_GRACE)?
+            read_answer(process, interaction, LONG_GRACE)?
         } else {
-            self.start_afresh(&self.full_input(history), limits, patience)?
+            self.start_afresh(&self.full_input(history))?
         };
-        if !answer.keeps_running {
+        if answer.keeps_running {
+            self.session.pause();
+        } else {
             self.session.end();
         }
         self.has_moved = true;
@@ -85,24 +80,35 @@ impl Bot {
         Ok(answer)
     }
 
+    fn patience(&self) -> Patience {
+        self.session.program.botzone_patience(!self.has_moved)
+    }
+
+    /// Starts or wakes the bot. CPU time that it has used since its last move counts towards this one.
+    fn begin_turn(&mut self) -> Result<&mut Process, Error> {
+        let enforced = self.session.program.enforced;
+        let limit =
+            enforced.map(|language| language.allowed(!self.has_moved, self.session.is_running()));
+        let process = self.session.request(self.patience())?;
+        process.limit_cpu_time(limit);
+        Ok(process)
+    }
+
     /// One bot waits for the end of its input, and another needs it open for later turns. Its first turn shows which.
-    fn start_afresh(
-        &mut self,
-        input: &str,
-        limits: &Limits,
-        patience: Duration,
-    ) -> Result<Answer, Error> {
+    fn start_afresh(&mut self, input: &str) -> Result<Answer, Error> {
         let needs = self.session.program.observed().bot_input;
-        let process = self.session.request(patience)?;
+        let patience = self.patience();
+        let interaction = self.interaction;
+        let grace = if self.has_moved {
+            SHORT_GRACE
+        } else {
+            LONG_GRACE
+        };
+        let process = self.begin_turn()?;
         process.send(input);
         let mut is_closed = needs == BotInput::Closed;
         if needs == BotInput::Unknown {
-            let usual_turn = limits
-                .move_time
-                .unwrap_or_default()
-                .max(Duration::from_secs(1))
-                + Duration::from_secs(1);
-            match process.line_within(usual_turn.min(patience / 2))? {
+            match process.line_within(FIRST_SILENCE.min(patience.silence / 2))? {
                 Some(line) => process.put_back(line),
                 None => {
                     is_closed = true;
@@ -114,15 +120,7 @@ impl Bot {
         if is_closed {
             process.close_input();
         }
-        let answer = read_answer(
-            process,
-            self.interaction,
-            if self.has_moved {
-                SHORT_GRACE
-            } else {
-                LONG_GRACE
-            },
-        )?;
+        let answer = read_answer(process, interaction, grace)?;
         let mut observed = self.session.program.observed();
         if !is_closed || answer.keeps_running {
             observed.bot_input = BotInput::Open;
@@ -134,7 +132,7 @@ impl Bot {
             // It has the turn again. If it was only slow, its time is not known, and one that is kept running may not
             // be able to take up a game in the middle.
             self.session.end();
-            return self.start_afresh(input, limits, patience);
+            return self.start_afresh(input);
         }
         Ok(answer)
     }
@@ -182,7 +180,7 @@ fn read_answer(
     let cost = process.cost();
 
     // The move has come in time, whatever follows it.
-    process.begin(10 * grace);
+    process.begin(Patience::of(10 * grace));
     let mut rest = Vec::new();
     while rest.last().is_none_or(|last| last != KEEP_RUNNING)
         && let Some(line) = process.line_within(grace)?

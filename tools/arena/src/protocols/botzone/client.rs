@@ -36,9 +36,9 @@ fn try_first_turn<G: BotzoneGame>(
     // What it does with input that it cannot read says nothing of it.
     let mut program = program.clone();
     program.observed = Default::default();
-    program.has_memory_limit = false;
+    program.enforced = None;
     let mut copy = Client::new(game, interaction, &program);
-    let answer = copy.ask(&Line::new(game.start()), &Limits::default())?;
+    let answer = copy.ask(&Line::new(game.start()))?;
     let is_legal = game.play(&game.start(), copy.read(&answer)?).is_some();
     is_legal.then_some(()).ok_or_else(|| {
         fault(format!(
@@ -104,7 +104,7 @@ impl<G: BotzoneGame> Client<G> {
         }
     }
 
-    fn ask(&mut self, line: &Line<G>, limits: &Limits) -> Result<Answer, Error> {
+    fn ask(&mut self, line: &Line<G>) -> Result<Answer, Error> {
         let black_begins = line.moves().len().is_multiple_of(2).then_some(None);
         let moves = black_begins
             .into_iter()
@@ -112,7 +112,7 @@ impl<G: BotzoneGame> Client<G> {
         let history: Vec<String> = moves
             .map(|played| self.interaction.write(&self.game, played))
             .collect();
-        self.bot.take_turn(&history, limits)
+        self.bot.take_turn(&history)
     }
 
     fn read(&self, answer: &Answer) -> Result<G::Move, Error> {
@@ -122,11 +122,11 @@ impl<G: BotzoneGame> Client<G> {
 
     /// Fails if the bot takes its first input for the first turn. Its moves may then stay legal for a whole game,
     /// which it would seem to lose fairly. So a copy of it is shown a game in which its first move is no longer legal.
-    fn test_history(&self, first: G::Move, limits: &Limits) -> Result<(), Error> {
+    fn test_history(&self, first: G::Move) -> Result<(), Error> {
         let program = &self.bot.session.program;
         let answer_to = |line: &Line<G>| {
             let mut copy = Client::new(&self.game, self.interaction, program);
-            match copy.ask(line, limits).and_then(|answer| copy.read(&answer)) {
+            match copy.ask(line).and_then(|answer| copy.read(&answer)) {
                 Err(error) if is_fault(&error) => Ok(None),
                 answer => answer.map(Some),
             }
@@ -152,17 +152,17 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         Ok(())
     }
 
-    fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
+    fn choose(&mut self, line: &Line<G>, _: &Limits) -> Result<Reply<G::Move>, Error> {
         if !self.bot.session.is_running() {
             self.joined_late = line.moves().len() > 1;
         }
         let answer = self
-            .ask(line, limits)
+            .ask(line)
             .map_err(|error| self.test_interaction(error))?;
         let is_suspect = self.joined_late && answer.keeps_running;
         let is_tested = self.bot.session.program.observed().history_tested;
         if is_suspect && !is_tested {
-            self.test_history(line.moves()[0], limits)?;
+            self.test_history(line.moves()[0])?;
         }
         let played = self
             .read(&answer)
@@ -172,7 +172,7 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         }
         // A bot that plays at random may have passed the test by luck.
         if is_suspect && self.game.play(line.end(), played).is_none() {
-            self.test_history(line.moves()[0], limits)?;
+            self.test_history(line.moves()[0])?;
         }
         Ok(Reply::unscored(Some(played), answer.cost))
     }

@@ -3,7 +3,6 @@
 use crate::protocols::player::{Player, Reply, excerpt, fault, game_time, letter, moves_left};
 use crate::protocols::program::{Program, Session};
 use evalsmith_engine::{Error, Game, Limits, Line};
-use std::time::Duration;
 
 pub(crate) struct Client<G> {
     game: G,
@@ -57,24 +56,23 @@ impl<G: Game> Player<G> for Client<G> {
     fn new_game(&mut self, limits: &Limits) -> Result<(), Error> {
         if !self.session.is_running() {
             let patience = self.session.program.start_up_patience();
-            let process = self.session.request(Duration::MAX)?;
-            limits
-                .depth
-                .inspect(|level| process.send(&format!("level {level}")));
+            let process = self.session.untimed()?;
+            if let Some(level) = limits.depth {
+                process.send(&format!("level {level}"));
+            }
             // It says nothing until its weights and book are loaded, which is no part of its first move.
             process.send("version");
-            process
-                .line_within(patience)?
-                .into_iter()
-                .for_each(|line| process.put_back(line));
+            if let Some(line) = process.line_within(patience)? {
+                process.put_back(line);
+            }
         }
         Ok(())
     }
 
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
-        let (game, position) = (&self.game, line.end());
-        let time = game_time(limits, moves_left(game, position))
-            .filter(|_| !self.session.program.keeps_own_limits);
+        let game = &self.game;
+        let position = line.end();
+        let time = game_time(limits, moves_left(game, position));
         // It may spend nine tenths of what it is told on one solve.
         let process = self.session.turn(limits, time.unwrap_or_default())?;
         // A real clock must not be rounded up.

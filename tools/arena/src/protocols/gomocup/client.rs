@@ -78,7 +78,7 @@ impl<G: Playable> Client<G> {
         if self.session.program.observed().ignores_about {
             return Ok(());
         }
-        let process = self.session.request(Duration::MAX)?;
+        let process = self.session.untimed()?;
         send(process, "ABOUT");
         let answer = answer_within(process, ABOUT_PATIENCE)?;
         let name = answer.as_deref().and_then(engine_name);
@@ -97,7 +97,7 @@ impl<G: Playable> Client<G> {
     /// Rapfi prints its move before it stops counting as thinking, and until then drops what it reads, word by word.
     /// It would lose `TURN`, or `INFO` and then take `time_left` for a command. `ABOUT` is one word, and safe to lose.
     fn wait_until_listening(&mut self) -> Result<(), Error> {
-        let process = self.session.request(Duration::MAX)?;
+        let process = self.session.untimed()?;
         while process.elapsed() < ABOUT_PATIENCE && !process.has_closed() {
             send(process, "ABOUT");
             if answer_within(process, ABOUT_INTERVAL)?.is_some() {
@@ -166,7 +166,9 @@ impl<G: Playable> Player<G> for Client<G> {
             ("max_node", limits.nodes.map(u128::from)),
             ("thread_num", Some(threads as u128)),
         ] {
-            value.inspect(|value| send(process, &format!("INFO {key} {value}")));
+            if let Some(value) = value {
+                send(process, &format!("INFO {key} {value}"));
+            }
         }
         self.greet()
     }
@@ -179,9 +181,8 @@ impl<G: Playable> Player<G> for Client<G> {
         let left = limits
             .clock
             .map_or(NO_LIMIT.into(), |clock| clock.remaining.as_millis());
-        let process = self
-            .session
-            .turn(limits, limits.move_time.unwrap_or(DEFAULT_TIME) + TOLERANCE)?;
+        let allowed = limits.move_time.unwrap_or(DEFAULT_TIME) + TOLERANCE;
+        let process = self.session.turn(limits, allowed)?;
         send(process, &format!("INFO time_left {left}\r\n{request}"));
         // Engines complain of settings that they do not know, and then play.
         let mut complaint = None;

@@ -104,13 +104,19 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         if let Some(settings) = settings {
             self.is_timed = offer(process, &settings)?;
             self.session.program.observed().refuses_time |= !self.is_timed;
+            if !self.is_timed && self.session.program.must_take_limits {
+                return Err(Error::new(
+                    "it knows no time_settings, so it cannot be told the time in its spec; set its limit in cmd",
+                ));
+            }
         }
         self.known = 0;
         Ok(())
     }
 
     fn choose(&mut self, line: &Line<G>, limits: &Limits) -> Result<Reply<G::Move>, Error> {
-        let (game, dialect) = (&self.game, self.dialect);
+        let game = &self.game;
+        let dialect = self.dialect;
         let process = self.session.prepare()?;
         for (position, &played) in line.positions().iter().zip(line.moves()).skip(self.known) {
             if dialect.sends_passes || Some(played) != game.pass() {
@@ -133,7 +139,9 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
         if let Some(left) = left.filter(|_| self.is_timed) {
             ask(process, &format!("time_left {color} {left}"))?;
         }
-        let process = self.session.turn(limits, Duration::ZERO)?;
+        let untimed = Limits::default();
+        let told = if self.is_timed { limits } else { &untimed };
+        let process = self.session.turn(told, Duration::ZERO)?;
         let reply = require(process, &format!("genmove {color}"))?;
         match dialect.read(game, &reply) {
             None if !reply.eq_ignore_ascii_case("resign") => Err(fault(format!(

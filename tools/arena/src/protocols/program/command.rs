@@ -1,16 +1,12 @@
-//! A program's command line, and how long it is waited for.
+//! A program's command line, and what it has shown of itself.
 
+use super::limits::Language;
 use super::source::{Build, Source};
 use crate::games::Protocol;
-use evalsmith_engine::{CancelToken, Limits};
+use evalsmith_engine::CancelToken;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-
-/// How long a program may take to start, or to answer when no time limit says so.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Beyond the time that it is due, a program gets this much for a busy machine.
-const MARGIN: Duration = Duration::from_secs(2);
 
 /// An outside program. Clones share what has been observed of it.
 #[derive(Clone)]
@@ -24,16 +20,19 @@ pub(crate) struct Program {
     pub(crate) timeout: Option<Duration>,
     /// Whether the user gave it no limit, so that ours must not replace one in its command line.
     pub(crate) keeps_own_limits: bool,
+    /// Whether its own spec has its limits, so that it is an error if it does not take them.
+    pub(crate) must_take_limits: bool,
     /// For a protocol that can pass this on.
     pub(crate) threads: usize,
-    /// Whether it is stopped once it holds more memory than Botzone allows.
-    pub(crate) has_memory_limit: bool,
-    /// If its path is that of a source file, that file and what is run in its place.
+    /// It is stopped once it takes more than Botzone allows a bot in this language.
+    pub(crate) enforced: Option<Language>,
+    /// Its C or C++ files, if it is given as those.
     pub(super) source: Option<Arc<Source>>,
+    /// What is run in place of a source.
     pub(super) build: Option<Arc<Build>>,
-    /// The macros that a build for tuning reads when it starts, in order.
-    pub(super) macros: Vec<(String, f64)>,
-    /// The macros that are tuned, and are not whole numbers.
+    /// The constants that a build for tuning reads when it starts, in order.
+    pub(super) read_at_start: Vec<(String, f64)>,
+    /// The constants that are tuned, and are not whole numbers.
     pub(super) fractions: Vec<String>,
     pub(crate) cancel: CancelToken,
     pub(crate) observed: Arc<Mutex<Observed>>,
@@ -76,11 +75,12 @@ impl Program {
             dir: None,
             timeout: None,
             keeps_own_limits: false,
+            must_take_limits: false,
             threads: 1,
-            has_memory_limit: false,
+            enforced: None,
             source: None,
             build: None,
-            macros: Vec::new(),
+            read_at_start: Vec::new(),
             fractions: Vec::new(),
             cancel,
             observed: Arc::default(),
@@ -89,23 +89,5 @@ impl Program {
 
     pub(crate) fn observed(&self) -> MutexGuard<'_, Observed> {
         self.observed.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn start_up_patience(&self) -> Duration {
-        self.timeout.unwrap_or(PATIENCE)
-    }
-
-    /// How long to wait for a move before the program counts as hung. Its platform, or what it was told, allows it
-    /// `allowed`. With a game clock alone, one move may take all of that.
-    pub(crate) fn patience(&self, limits: &Limits, allowed: Duration) -> Duration {
-        let remaining = limits.clock.map(|clock| clock.remaining);
-        let usual = limits
-            .move_time
-            .map(|time| 2 * time + MARGIN)
-            .or(remaining)
-            .unwrap_or(PATIENCE);
-        self.timeout
-            .unwrap_or(usual.max(allowed + MARGIN))
-            .min(remaining.unwrap_or(Duration::MAX))
     }
 }

@@ -18,7 +18,7 @@ const INTERPRETERS: [&str; 16] = [
 ];
 
 /// The last part of a path.
-fn file_name(word: &str) -> String {
+pub(crate) fn file_name(word: &str) -> String {
     Path::new(word)
         .file_name()
         .map_or(word.to_string(), |name| name.to_string_lossy().into_owned())
@@ -40,31 +40,45 @@ pub(super) fn hash(path: &Path) -> Result<String, Error> {
     }
 }
 
+/// Whether a file's mode lets it be run.
+pub(super) fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path
+        .metadata()
+        .is_ok_and(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o111 != 0);
+    #[cfg(not(unix))]
+    return !is_source(&path.to_string_lossy());
+}
+
+/// The file at this path, with or without this system's extension for programs.
+fn find_file(path: PathBuf) -> Option<PathBuf> {
+    let spellings = [path.with_added_extension(env::consts::EXE_EXTENSION), path];
+    std::path::absolute(spellings.into_iter().find(|path| path.is_file())?).ok()
+}
+
+/// The program of this name on the `PATH`.
+pub(super) fn find_in_path(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?)
+        .filter_map(|folder| find_file(folder.join(name)))
+        .find(|path| is_executable(path))
+}
+
 impl Program {
-    pub(super) fn in_dir(&self, path: &str) -> PathBuf {
+    pub(crate) fn in_dir(&self, path: &str) -> PathBuf {
         self.dir.as_deref().unwrap_or(Path::new(".")).join(path)
     }
 
     /// The file that is run. A relative path is looked for in the program's folder, and then in ours.
     pub(super) fn executable(&self) -> Option<PathBuf> {
         let word = &self.words[0];
-        let places: Vec<PathBuf> =
-            if Path::new(word).components().nth(1).is_some() || is_source(word) {
-                vec![self.in_dir(word), word.into()]
-            } else {
-                env::split_paths(&env::var_os("PATH")?)
-                    .map(|folder| folder.join(word))
-                    .collect()
-            };
-        let spellings =
-            |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
-        std::path::absolute(
-            places
-                .into_iter()
-                .flat_map(spellings)
-                .find(|path| path.is_file())?,
-        )
-        .ok()
+        let local = || find_file(self.in_dir(word)).or_else(|| find_file(word.into()));
+        if Path::new(word).components().nth(1).is_some() {
+            local()
+        } else if is_source(word) {
+            local().or_else(|| find_in_path(word))
+        } else {
+            find_in_path(word)
+        }
     }
 
     /// The file that word number `index` names, by itself or as in `--weights=FILE`, and what comes before it.
@@ -102,34 +116,15 @@ impl Program {
         format!("{} {}{dir}", self.protocol.name(), words.join(" "))
     }
 
-    /// The identity as evalsmith wrote it before it hashed programs.
-    pub(crate) fn older_identity(&self) -> String {
-        let words: Vec<String> = self.words.iter().map(|word| file_name(word)).collect();
-        format!("{} {}", self.protocol.name(), words.join(" "))
-    }
-
-    /// What it could be called, from the shortest to the fullest. An interpreter goes by its script.
-    pub(crate) fn names(&self) -> [String; 4] {
-        let stem = stem(&self.words[0]);
-        let script = (1..self.words.len())
-            .find(|&index| self.file(index).is_some_and(|file| file.0.is_empty()));
-        let index = script
-            .filter(|_| INTERPRETERS.contains(&stem.as_str()))
-            .unwrap_or(0);
-        let path = self.words[index].trim_start_matches("./");
-        let path = self
-            .dir
-            .as_ref()
-            .map_or(path.to_string(), |dir| dir.join(path).display().to_string());
-        let with_arguments = [file_name(&self.words[index])]
-            .into_iter()
-            .chain(self.words[index + 1..].iter().cloned());
-        [
-            file_name(&self.words[index]),
-            path,
-            with_arguments.collect::<Vec<_>>().join(" "),
-            self.words.join(" "),
-        ]
+    /// The number of the word that it is named after: its script's if it is an interpreter, or else its own.
+    pub(crate) fn naming_word(&self) -> usize {
+        let is_interpreter = INTERPRETERS.contains(&stem(&self.words[0]).as_str());
+        let is_script = |&index: &usize| {
+            self.file(index)
+                .is_some_and(|(before, _)| before.is_empty())
+        };
+        let script = (1..self.words.len()).find(is_script);
+        script.filter(|_| is_interpreter).unwrap_or(0)
     }
 
     /// What it is written in, by its interpreter, its extension or its `#!` line.
@@ -167,17 +162,13 @@ impl Program {
         let file = |index: usize| {
             let (_, path) = self.file(index)?;
             Some(Stamped {
-                word: self.words[index].clone(),
+                name: file_name(&path.to_string_lossy()),
                 stamp: stamp(&path),
                 path,
             })
         };
-        // A source may be edited once it has been built.
-        Snapshot(
-            (usize::from(self.build.is_some())..self.words.len())
-                .filter_map(file)
-                .collect(),
-        )
+        let in_use = (0..self.words.len()).filter(|&index| !self.is_compiled(index));
+        Snapshot(in_use.filter_map(file).collect())
     }
 }
 
@@ -186,7 +177,7 @@ impl Program {
 pub(crate) struct Snapshot(Vec<Stamped>);
 
 struct Stamped {
-    word: String,
+    name: String,
     path: PathBuf,
     stamp: Option<(u64, SystemTime)>,
 }
@@ -198,11 +189,11 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 }
 
 impl Snapshot {
-    /// The words of the command line whose files have been written since.
+    /// The names of the files that have been written since.
     pub(crate) fn changed(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
             .filter(|file| stamp(&file.path) != file.stamp)
-            .map(|file| file.word.as_str())
+            .map(|file| file.name.as_str())
     }
 }

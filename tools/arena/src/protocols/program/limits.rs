@@ -24,7 +24,7 @@ const NAMES: [(Language, &[&str]); 5] = [
     (Language::Native, &["native", "c", "c++", "cpp", "rust"]),
     (
         Language::JavaScript,
-        &["javascript", "js", "mjs", "node", "nodejs", "deno"],
+        &["javascript", "js", "mjs", "cjs", "node", "nodejs", "deno"],
     ),
     (Language::Java, &["java", "jar"]),
     (Language::CSharp, &["c#", "csharp", "mono", "dotnet"]),
@@ -46,27 +46,47 @@ impl FromStr for Language {
 }
 
 impl Language {
-    /// The time for a turn.
-    fn allowed(self, is_first: bool, was_running: bool) -> Duration {
+    /// The name in a spec.
+    pub(crate) fn name(self) -> &'static str {
+        NAMES[self as usize].1[0]
+    }
+
+    /// The CPU time for a turn.
+    pub(crate) fn allowed(self, is_first: bool, was_running: bool) -> Duration {
         let seconds = match self {
             Language::Native => 1,
             Language::JavaScript => 2,
+            Language::Java if was_running => 2,
             Language::Java => 3,
-            Language::Python if was_running => 4,
+            Language::CSharp | Language::Python if was_running => 4,
             Language::CSharp | Language::Python => 6,
         };
         Duration::from_secs(if is_first { 2 * seconds } else { seconds })
     }
 
-    /// Why the platform would fail a turn for its time, if it would.
+    /// Why the platform would fail a turn for its time, if it would. Where CPU time is not known, wall time stands in.
     pub(crate) fn too_slow(self, cost: Cost, is_first: bool) -> Option<String> {
         let allowed = self.allowed(is_first, cost.was_running);
+        if cost.charged_time() <= allowed {
+            return None;
+        }
+        let took = cost.charged_time().as_secs_f64();
+        let kind = if cost.cpu_time.is_some() {
+            " of CPU time"
+        } else {
+            ""
+        };
         let turn = if is_first { "its first turn" } else { "a turn" };
-        (cost.time > allowed).then(|| {
-            let (took, allowed) = (cost.time.as_secs_f64(), allowed.as_secs());
-            format!("took {took:.3} s for {turn}, over Botzone's time limit of {allowed} s (TLE)")
-        })
+        Some(format!(
+            "took {took:.3} s{kind} for {turn}, {}",
+            over_time(allowed)
+        ))
     }
+}
+
+/// The verdict on a turn that takes more than `allowed`.
+pub(super) fn over_time(allowed: Duration) -> String {
+    format!("over Botzone's time limit of {} s (TLE)", allowed.as_secs())
 }
 
 /// Why the platform would fail a bot that holds so much memory, if it would.
@@ -82,25 +102,16 @@ pub(crate) fn too_large(kilobytes: Option<u64>) -> Option<String> {
 
 #[test]
 fn each_language_has_the_platforms_time() {
-    let cases = [
-        ("c++", false, false, 1),
-        ("c++", true, false, 2),
-        ("js", false, true, 2),
-        ("java", true, false, 6),
-    ];
-    let python = [
-        ("python", false, false, 6),
-        ("python", true, false, 12),
-        ("python", false, true, 4),
-    ];
-    for (name, is_first, was_running, seconds) in cases.into_iter().chain(python) {
-        assert_eq!(
-            name.parse::<Language>()
-                .unwrap()
-                .allowed(is_first, was_running)
-                .as_secs(),
-            seconds,
-            "{name}"
-        );
+    for (name, first, afresh, kept) in [
+        ("c++", 2, 1, 1),
+        ("js", 4, 2, 2),
+        ("java", 6, 3, 2),
+        ("c#", 12, 6, 4),
+        ("python", 12, 6, 4),
+    ] {
+        let language: Language = name.parse().unwrap();
+        assert_eq!(language.allowed(true, false).as_secs(), first, "{name}");
+        assert_eq!(language.allowed(false, false).as_secs(), afresh, "{name}");
+        assert_eq!(language.allowed(false, true).as_secs(), kept, "{name}");
     }
 }

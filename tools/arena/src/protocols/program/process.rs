@@ -1,15 +1,18 @@
 //! A running program that is not trusted to answer, to stay quiet, to read its input or to exit.
 
 use super::command::Program;
-use super::limits::too_large;
-use super::memory;
+use super::family::Family;
+use super::files::is_executable;
+use super::limits::{over_time, too_large};
+use super::patience::Patience;
 use super::source::VALUES_VARIABLE;
 use crate::games::Protocol;
 use crate::protocols::line_ends::CrAsLf;
 use crate::protocols::player::{Cost, excerpt, fault};
 use evalsmith_engine::{CancelToken, Error, ErrorKind};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -17,7 +20,7 @@ use std::time::{Duration, Instant};
 
 /// The most output for one request. Botzone allows a bot 200 KB of stored data.
 const MAX_OUTPUT: usize = 1 << 20;
-/// How often a wait looks for Ctrl-C, and at the program's memory.
+/// How often a wait looks for Ctrl-C, and at what the program uses.
 const POLL: Duration = Duration::from_millis(20);
 const FIRST_POLL: Duration = Duration::from_millis(1);
 /// How long after its output closes a program's status and last words may arrive.
@@ -27,7 +30,9 @@ const STACK: usize = 128 << 10;
 
 /// A running program. Dropping it ends the program and whatever that has started.
 pub(crate) struct Process {
-    child: KillGuard,
+    family: Family,
+    /// The first word of its command.
+    name: String,
     input: Sender<String>,
     output: Receiver<Vec<u8>>,
     /// A line that has been put back.
@@ -36,26 +41,18 @@ pub(crate) struct Process {
     complaints: JoinHandle<()>,
     cancel: CancelToken,
     asked: Instant,
-    patience: Duration,
+    patience: Patience,
     received: usize,
     has_closed: bool,
     peak_kilobytes: Option<u64>,
     has_memory_limit: bool,
-}
-
-struct KillGuard(Child);
-
-impl Drop for KillGuard {
-    fn drop(&mut self) {
-        // Errors here mean that it has gone already.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+    /// All the CPU time that it has been seen to use, and how much of that has been charged to a move.
+    cpu_time: Option<Duration>,
+    charged: Duration,
+    /// It is stopped once the present request has taken more CPU time.
+    cpu_limit: Option<Duration>,
+    sampled: Instant,
+    is_paused: bool,
 }
 
 /// Calls `take` with each line, or each `MAX_OUTPUT` bytes of a longer one, until it returns false.
@@ -116,38 +113,49 @@ impl Program {
         })
     }
 
-    fn try_spawn(&self) -> io::Result<Process> {
-        let built = self.build.as_ref().map(|build| build.executable());
-        // Systems differ on whether a relative path counts from the old folder or the new.
-        let path = built.or_else(|| self.dir.as_ref().and_then(|_| self.executable()));
-        let mut command = Command::new(path.unwrap_or_else(|| self.words[0].clone().into()));
+    /// The file to run. It is looked for here, since a keeper would tell us only later that it is missing.
+    fn path_to_run(&self) -> io::Result<PathBuf> {
+        if let Some(build) = &self.build {
+            return Ok(build.command[0].clone().into());
+        }
+        match self.executable() {
+            Some(path) if is_executable(&path) => Ok(path),
+            Some(_) => Err(io::ErrorKind::PermissionDenied.into()),
+            // Windows looks in more places than we do.
+            None if cfg!(windows) => Ok(self.words[0].clone().into()),
+            None => Err(io::Error::new(
+                io::ErrorKind::NotFound,
+                "there is no such program",
+            )),
+        }
+    }
+
+    fn prepare_command(&self, command: &mut Command) {
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }
-        if !self.macros.is_empty() {
-            command.env(
-                VALUES_VARIABLE,
-                self.macros
-                    .iter()
-                    .map(|own| format!("{} ", own.1))
-                    .collect::<String>(),
-            );
+        if !self.read_at_start.is_empty() {
+            let values = self
+                .read_at_start
+                .iter()
+                .map(|(_, value)| format!("{value} "));
+            command.env(VALUES_VARIABLE, values.collect::<String>());
         }
         command
+            .args(self.build.iter().flat_map(|build| &build.command[1..]))
             .args(self.arguments())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = KillGuard(command.spawn()?);
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = (
-            child.0.stdin.take(),
-            child.0.stdout.take(),
-            child.0.stderr.take(),
-        ) else {
-            unreachable!("all three streams are piped");
-        };
+    }
+
+    fn try_spawn(&self) -> io::Result<Process> {
+        let mut family = Family::start(&self.path_to_run()?, &|command| {
+            self.prepare_command(command)
+        })?;
+        let mut stdin = family.child.stdin.take().expect("it is piped");
+        let stdout = family.child.stdout.take().expect("it is piped");
+        let mut stderr = family.child.stderr.take().expect("it is piped");
         let (input, unwritten) = channel::<String>();
         spawn_thread(move || {
             drop(
@@ -168,12 +176,13 @@ impl Program {
         let complain = move |line: Vec<u8>| {
             if !line.trim_ascii().is_empty() {
                 *complaint.lock().unwrap_or_else(PoisonError::into_inner) =
-                    excerpt(&String::from_utf8_lossy(&line));
+                    String::from_utf8_lossy(line.trim_ascii()).into_owned();
             }
             true
         };
         Ok(Process {
-            child,
+            family,
+            name: self.words[0].clone(),
             input,
             output,
             unread: None,
@@ -181,21 +190,40 @@ impl Program {
             complaints: spawn_thread(move || pump(&mut stderr, &complain))?,
             cancel: self.cancel.clone(),
             asked: Instant::now(),
-            patience: Duration::ZERO,
+            patience: Patience::default(),
             received: 0,
             has_closed: false,
             peak_kilobytes: None,
-            has_memory_limit: self.has_memory_limit,
+            has_memory_limit: self.enforced.is_some(),
+            cpu_time: None,
+            charged: Duration::ZERO,
+            cpu_limit: None,
+            sampled: Instant::now(),
+            is_paused: false,
         })
     }
 }
 
 impl Process {
     /// Starts a request, whose whole answer has to come within `patience`.
-    pub(crate) fn begin(&mut self, patience: Duration) {
+    pub(crate) fn begin(&mut self, patience: Patience) {
+        if std::mem::take(&mut self.is_paused) {
+            self.family.resume();
+        }
         self.asked = Instant::now();
         self.patience = patience;
         self.received = 0;
+    }
+
+    /// Makes it a fault to take more CPU time than this before the move.
+    pub(crate) fn limit_cpu_time(&mut self, limit: Option<Duration>) {
+        self.cpu_limit = limit;
+    }
+
+    /// Stops it and all that it has started, until the next request.
+    pub(super) fn pause(&mut self) {
+        self.family.pause();
+        self.is_paused = true;
     }
 
     /// The time since the request began.
@@ -203,14 +231,27 @@ impl Process {
         self.asked.elapsed()
     }
 
-    /// What the request has taken so far.
+    /// What the move that has just come has taken.
     pub(crate) fn cost(&mut self) -> Cost {
         let time = self.elapsed();
-        self.sample_memory();
+        self.cpu_limit = None;
         Cost {
+            cpu_time: self.take_cpu_time(),
             peak_kilobytes: self.peak_kilobytes,
             ..Cost::of(time)
         }
+    }
+
+    /// The CPU time that it has used since the last call.
+    pub(super) fn take_cpu_time(&mut self) -> Option<Duration> {
+        self.sample();
+        let used = self.uncharged()?;
+        self.charged += used;
+        Some(used)
+    }
+
+    fn uncharged(&self) -> Option<Duration> {
+        Some(self.cpu_time? - self.charged)
     }
 
     /// The most memory that it has been seen to hold.
@@ -218,10 +259,35 @@ impl Process {
         self.peak_kilobytes
     }
 
-    fn sample_memory(&mut self) {
-        self.peak_kilobytes = self
-            .peak_kilobytes
-            .max(memory::peak_kilobytes(self.child.0.id()));
+    fn sample(&mut self) {
+        let sample = self.family.sample();
+        self.sampled = Instant::now();
+        self.cpu_time = self.cpu_time.max(sample.cpu_time);
+        self.peak_kilobytes = self.peak_kilobytes.max(sample.kilobytes);
+    }
+
+    /// Fails if it has gone over a limit, or counts as hung.
+    fn check_limits(&self) -> Result<(), Error> {
+        if let Some(cause) = too_large(self.peak_kilobytes).filter(|_| self.has_memory_limit) {
+            return Err(fault(cause));
+        }
+        let cpu_time = self.uncharged().unwrap_or_default();
+        if let Some(limit) = self.cpu_limit.filter(|&limit| cpu_time > limit) {
+            let seconds = cpu_time.as_secs_f64();
+            return Err(fault(format!(
+                "had no answer after {seconds:.3} s of CPU time, {}",
+                over_time(limit)
+            )));
+        }
+        let elapsed = self.elapsed();
+        if !self.patience.is_over(elapsed, cpu_time) {
+            return Ok(());
+        }
+        // The reason is saved, so it names the limit and not the moment at which we looked.
+        let seconds = self.patience.silence.as_secs_f64();
+        Err(fault(format!(
+            "gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"
+        )))
     }
 
     /// A program that no longer reads shows it by not answering.
@@ -252,15 +318,10 @@ impl Process {
             let Some(wait) = at_most.checked_sub(waiting.elapsed()) else {
                 break;
             };
-            let patience = self.patience.checked_sub(self.elapsed()).ok_or_else(|| {
-                let seconds = self.patience.as_secs_f64();
-                fault(format!(
-                    "gave no answer within {seconds:.1} s; if it needs longer, give it timeout=MS"
-                ))
-            })?;
+            self.check_limits()?;
             // A program that is over in a moment has to be looked at early.
             let poll = POLL.min(FIRST_POLL.max(self.elapsed() / 2));
-            match self.output.recv_timeout(wait.min(patience).min(poll)) {
+            match self.output.recv_timeout(wait.min(poll)) {
                 Ok(line) if self.received + line.len() > MAX_OUTPUT => {
                     return Err(fault("flooded its output: over 1 MiB with no answer"));
                 }
@@ -269,14 +330,11 @@ impl Process {
                     self.unread = Some(String::from_utf8_lossy(&line).trim().to_string());
                 }
                 Err(RecvTimeoutError::Disconnected) => self.has_closed = true,
-                Err(RecvTimeoutError::Timeout) => {
-                    self.sample_memory();
-                    if let Some(cause) =
-                        too_large(self.peak_kilobytes).filter(|_| self.has_memory_limit)
-                    {
-                        return Err(fault(cause));
-                    }
-                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            // A program that prints all the time has to be looked at too.
+            if self.sampled.elapsed() >= poll {
+                self.sample();
             }
         }
         Ok(self.unread.take())
@@ -293,7 +351,7 @@ impl Process {
         let mut status = None;
         while closed.elapsed() < LAST_WORDS && !(self.complaints.is_finished() && status.is_some())
         {
-            status = self.child.0.try_wait().ok().flatten();
+            status = self.family.exit_status();
             thread::sleep(Duration::from_millis(1));
         }
         let status = status.map_or("closed its output".to_string(), |status| {
@@ -303,10 +361,13 @@ impl Process {
             .last_complaint
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
+        if let Some(cause) = Family::failure_to_start(&complaint) {
+            return Error::new(format!("cannot start {:?}: {cause}", self.name));
+        }
         fault(if complaint.is_empty() {
             status
         } else {
-            format!("{status} after saying {complaint}")
+            format!("{status} after saying {}", excerpt(&complaint))
         })
     }
 
