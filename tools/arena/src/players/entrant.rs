@@ -1,5 +1,6 @@
 //! A spec made ready: its model or program checked, and a player made from it for each thread.
 
+use super::allocator::release_freed_memory;
 use super::model_cache::ModelCache;
 use super::names::short_paths;
 use super::own::Own;
@@ -77,7 +78,10 @@ impl<G: Playable> Entrant<G> {
         let models = Arc::new(ModelCache::new());
         specs
             .iter()
-            .map(|spec| Entrant::enter(game, spec, interrupt, &models))
+            .map(|spec| {
+                release_freed_memory();
+                Entrant::enter(game, spec, interrupt, &models)
+            })
             .collect()
     }
 

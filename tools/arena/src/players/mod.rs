@@ -1,5 +1,6 @@
 //! Who plays: a spec in words, and the entrant that is made from it.
 
+mod allocator;
 mod analyst;
 mod entrant;
 mod ladder;
@@ -11,6 +12,7 @@ mod spec;
 mod spec_text;
 mod stored;
 
+pub(crate) use allocator::release_freed_memory;
 pub use entrant::Entrant;
 pub(crate) use names::without_home;
 pub use names::{Label, labels, short_paths};

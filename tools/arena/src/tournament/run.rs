@@ -7,7 +7,7 @@ use crate::play::{
     BROKEN, Openings, Outcome, Played, Roster, Seat, Warnings, Worker, announce, play_game,
     run_in_order,
 };
-use crate::players::{Entrant, labels};
+use crate::players::{Entrant, labels, release_freed_memory};
 use crate::protocols::fault;
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
@@ -329,6 +329,7 @@ impl<'a, G: Playable> Run<'a, G> {
                 round,
                 saved,
             } = jobs[number as usize];
+            release_freed_memory();
             let mut seats = pairing.map(|player| Seat::new(&entrants[player], &names[player]));
             let opening = openings.get(round)?;
             let games = (saved..2)

@@ -212,8 +212,8 @@ fn a_side_that_is_far_from_its_time_is_named() {
 #[cfg(target_os = "linux")]
 fn a_programs_peak_memory_is_seen() {
     let folder = Folder::new();
-    let hoard =
-        "[ -e done ] || { big=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 1; touch done; }";
+    // Not on the very first turn, which is played again if it is slow.
+    let hoard = "echo >> turns; [ $(wc -l < turns) -eq 2 ] && { big=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 1; }";
     let result = folder.face(&folder.bot("bot.sh", &format!("{hoard}; {RESPONSE}")));
     assert!(
         result.peak_megabytes[0].is_none() && result.peak_megabytes[1] > Some(28.0),

@@ -189,7 +189,7 @@ fn a_gauntlet_needs_memory_only_for_the_games_in_play() {
     let sandbox = Sandbox::new();
     let mut model = evalsmith_models::Model::open("reversi-net").unwrap();
     let mut different = String::new();
-    for seed in 0..20 {
+    for seed in 0..14 {
         model.provenance.seed = seed;
         sandbox.write(
             &format!("{seed}.esm"),
@@ -201,7 +201,7 @@ fn a_gauntlet_needs_memory_only_for_the_games_in_play() {
     for engines in [" --engine model=0.esm,hash=1".repeat(200), different] {
         let line =
             format!("tournament reversi --gauntlet --depth 1 --games 2 --threads 1 {engines}");
-        let output = crate::limits::under(&sandbox, "ulimit -d 500000", &line);
+        let output = crate::limits::under(&sandbox, "ulimit -d 450000", &line);
         assert!(output.status.success(), "{}", text(&output.stderr));
     }
 }

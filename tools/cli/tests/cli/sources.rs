@@ -202,7 +202,7 @@ fn a_flag_wins_over_the_define_of_a_source_or_its_header_and_keeps_its_type() {
         format!("#include \"../my inc/config.h\"{FIRST_FREE}"),
     );
     sandbox.write("src/far.cpp", format!("#include <config.h>{FIRST_FREE}"));
-    assert_eq!(first_move(&sandbox, "src/near.cpp -DSTART=112"), "h8");
+    assert_eq!(first_move(&sandbox, "src/near.cpp -D START=112"), "h8");
     assert_eq!(
         first_move(&sandbox, "src/far.cpp \"-Imy inc\" -DSTART=112"),
         "h8"

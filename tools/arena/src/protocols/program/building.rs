@@ -20,6 +20,26 @@ fn is_native_source(word: &str) -> bool {
     SourceKind::of(word) == Some(SourceKind::Native) && !word.starts_with('-')
 }
 
+/// The later words of a C or C++ bot's command: those for the compiler, and those for the bot.
+fn split_words(words: &[String]) -> (Vec<String>, Vec<String>) {
+    let mut for_compiler = Vec::new();
+    let mut for_bot = Vec::new();
+    let mut words = words.iter().peekable();
+    while let Some(word) = words.next() {
+        // As in `-D ITER=2000`. A number after such a flag is no name, and so is the bot's.
+        let takes_next = ["-D", "-U", "-I"].contains(&word.as_str());
+        let is_name = |next: &&String| !next.starts_with('-') && next.parse::<f64>().is_err();
+        if let Some(next) = words.next_if(|next| takes_next && is_name(next)) {
+            for_compiler.push(format!("{word}{next}"));
+        } else if is_compiler_flag(word) || is_native_source(word) {
+            for_compiler.push(word.clone());
+        } else {
+            for_bot.push(word.clone());
+        }
+    }
+    (for_compiler, for_bot)
+}
+
 impl Program {
     /// A source is looked for in the program's folder, and then in ours.
     fn source_path(&self, word: &str) -> PathBuf {
@@ -48,15 +68,13 @@ impl Program {
     }
 
     fn read_source(&self) -> Result<Source, Error> {
-        let (first, later) = self.words.split_first().expect("a command has a word");
-        let sources = later.iter().filter(|word| is_native_source(word));
-        let paths: Vec<PathBuf> = [first]
+        let mut paths = vec![self.source_path(&self.words[0])];
+        let (for_compiler, _) = split_words(&self.words[1..]);
+        let (sources, flags): (Vec<_>, Vec<_>) = for_compiler
             .into_iter()
-            .chain(sources)
-            .map(|word| self.source_path(word))
-            .collect();
-        let flags = later.iter().filter(|word| is_compiler_flag(word));
-        Source::read(&paths, flags.cloned().collect(), &self.in_dir(""))
+            .partition(|word| is_native_source(word));
+        paths.extend(sources.iter().map(|word| self.source_path(word)));
+        Source::read(&paths, flags, &self.in_dir(""))
     }
 
     /// `None` for a script that can be run as it is, since its `#!` line may name an environment of its own.
@@ -109,10 +127,11 @@ impl Program {
     }
 
     /// The words that it is started with, after its path.
-    pub(super) fn arguments(&self) -> impl Iterator<Item = &String> {
-        let is_for_compiler = |word: &str| is_compiler_flag(word) || is_native_source(word);
-        let later = self.words[1..].iter();
-        later.filter(move |word| self.source.is_none() || !is_for_compiler(word))
+    pub(super) fn arguments(&self) -> Vec<String> {
+        match self.source {
+            Some(_) => split_words(&self.words[1..]).1,
+            None => self.words[1..].to_vec(),
+        }
     }
 
     fn has_place(&self, name: &str) -> bool {
