@@ -69,8 +69,10 @@ impl<G: Playable> Openings<G> {
     fn most_level(&self, stem: &Line<G>, plies: usize, pair: u64) -> Result<Line<G>, Error> {
         let game = &self.game;
         let mut random = Random::new(self.seed, pair + 1);
-        let mut options = SearchOptions::default();
-        options.table_megabytes = 4;
+        let options = SearchOptions {
+            table_megabytes: 4,
+            ..SearchOptions::default()
+        };
         let mut judge = self
             .judge
             .as_ref()
@@ -164,6 +166,7 @@ mod tests {
         let first = one.get(0).unwrap();
         assert_eq!(one.get(far).unwrap(), again.get(far).unwrap());
         assert_eq!(again.get(0).unwrap(), first);
-        assert!(first != one.get(1).unwrap() && first != other.get(0).unwrap());
+        assert!(first != one.get(1).unwrap());
+        assert!(first != other.get(0).unwrap());
     }
 }

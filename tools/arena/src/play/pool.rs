@@ -49,7 +49,8 @@ pub(crate) fn run_in_order<'a, T: Send>(
             .saturating_sub(jobs.start)
             .min(threads.max(1) as u64);
         for _ in 0..threads {
-            let (sender, work) = (sender.clone(), &work);
+            let sender = sender.clone();
+            let work = &work;
             std::thread::Builder::new()
                 .spawn_scoped(scope, move || work(sender))
                 .map_err(|error| {

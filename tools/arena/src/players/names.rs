@@ -153,7 +153,8 @@ fn choices<G: Playable>(entrant: &Entrant<G>, short: &HashMap<PathBuf, String>) 
             };
             let words: Vec<String> = words_of(program).iter().map(shown).collect();
             let index = program.naming_word();
-            let with_arguments = [&[file.clone()], &words[index + 1..]].concat();
+            let mut with_arguments = words[index..].to_vec();
+            with_arguments[0] = file.clone();
             vec![
                 file,
                 words[index].clone(),

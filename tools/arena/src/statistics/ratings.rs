@@ -110,10 +110,8 @@ impl Ratings {
     }
 
     fn interval(logit: f64, variance: f64) -> Elo {
-        let (estimate, margin) = (
-            ELO_PER_LOGIT * logit,
-            Z * ELO_PER_LOGIT * variance.max(0.0).sqrt(),
-        );
+        let estimate = ELO_PER_LOGIT * logit;
+        let margin = Z * ELO_PER_LOGIT * variance.max(0.0).sqrt();
         Elo {
             low: estimate - margin,
             estimate,
@@ -144,7 +142,8 @@ mod tests {
     fn simulate(expected: f64, draws: f64, random: &mut Random) -> usize {
         let lean = (random.unit() - 0.5) * expected.min(1.0 - expected);
         let game = |score: f64| {
-            let (draw, luck) = (draws * 2.0 * score.min(1.0 - score), random.unit());
+            let draw = draws * 2.0 * score.min(1.0 - score);
+            let luck = random.unit();
             usize::from(luck < score - draw / 2.0) + usize::from(luck < score + draw / 2.0)
         };
         [expected + lean, expected - lean].map(game).iter().sum()
@@ -161,7 +160,8 @@ mod tests {
             (6, 25, 400.0, 0.2, true),
         ];
         for (players, pairs, range, draws, is_gauntlet) in cases {
-            let (mut held, trials) = (0, 1000);
+            let mut held = 0;
+            let trials = 1000;
             for _ in 0..trials {
                 let truth: Vec<f64> = (0..players).map(|_| range * random.unit()).collect();
                 let mut pairings = Vec::new();
@@ -178,10 +178,8 @@ mod tests {
                     });
                     pairings.extend((!is_gauntlet || one == 0).then_some(([one, other], results)));
                 }
-                let (ratings, mean) = (
-                    Ratings::fit(players, &pairings),
-                    truth.iter().sum::<f64>() / players as f64,
-                );
+                let ratings = Ratings::fit(players, &pairings);
+                let mean = truth.iter().sum::<f64>() / players as f64;
                 let holds = |&player: &usize| {
                     (ratings.elo(player).low..ratings.elo(player).high)
                         .contains(&(truth[player] - mean))
@@ -200,10 +198,8 @@ mod tests {
     #[test]
     fn two_players_are_as_far_apart_as_their_match_says() {
         let results = Pentanomial([20, 100, 200, 160, 45]);
-        let (lead, match_elo) = (
-            Ratings::fit(2, &[([0, 1], results)]).lead(0, 1),
-            results.elo(),
-        );
+        let lead = Ratings::fit(2, &[([0, 1], results)]).lead(0, 1);
+        let match_elo = results.elo();
         for (own, other) in [
             (lead.low, match_elo.low),
             (lead.estimate, match_elo.estimate),

@@ -50,7 +50,8 @@ fn the_llr_of_a_short_match_is_that_of_fishtest() {
 #[test]
 fn a_few_equal_results_are_no_certainty() {
     let level = Pentanomial([0, 0, 3, 0, 0]).elo();
-    assert!(level.low < -50.0 && level.high > 50.0, "{level:?}");
+    assert!(level.low < -50.0, "{level:?}");
+    assert!(level.high > 50.0, "{level:?}");
     assert!(Pentanomial([0, 0, 0, 0, 3]).elo().low < 50.0);
 }
 
@@ -75,10 +76,10 @@ fn every_tally_gives_finite_ordered_figures() {
             estimate,
             high,
         } = pairs.elo();
-        assert!(
-            low.is_finite() && high.is_finite() && low < estimate && estimate < high,
-            "{pairs:?}: {low} {estimate} {high}"
-        );
+        assert!(low.is_finite(), "{pairs:?}: {low} {estimate} {high}");
+        assert!(high.is_finite(), "{pairs:?}: {low} {estimate} {high}");
+        assert!(low < estimate, "{pairs:?}: {low} {estimate} {high}");
+        assert!(estimate < high, "{pairs:?}: {low} {estimate} {high}");
         assert_eq!(estimate.partial_cmp(&0.0), pairs.score().partial_cmp(&0.5));
         for text in ["0,5", "-1000,1000", "999,1000"] {
             assert!(
@@ -111,7 +112,8 @@ fn the_test_errs_5_times_in_100_under_either_hypothesis() {
     let sprt: Sprt = "0,40".parse().unwrap();
     for (truth, wrong) in [(0.0, Verdict::H1), (40.0, Verdict::H0)] {
         let verdict = |run: u64| {
-            let (mut random, mut pairs) = (Random::new(truth as u64, run), Pentanomial::default());
+            let mut random = Random::new(truth as u64, run);
+            let mut pairs = Pentanomial::default();
             let step = || {
                 pairs.0[simulate(truth, &mut random)] += 1;
                 Verdict::of(sprt.llr(pairs))

@@ -50,7 +50,8 @@ mod tests {
 
     #[test]
     fn bad_settings_are_brought_back_and_an_idle_one_does_no_harm() {
-        let (best, mut random) = ([0.2, 0.7], Random::new(5, 0));
+        let best = [0.2, 0.7];
+        let mut random = Random::new(5, 0);
         let mut spsa = Spsa {
             places: vec![0.95, 0.05, 0.5],
             pairs: 2000,

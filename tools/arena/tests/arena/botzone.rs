@@ -18,7 +18,8 @@ const FIRST_REQUEST_ONLY: &str = r#"line="${line%%\}*}}""#;
 
 #[test]
 fn a_kept_bot_that_reads_only_its_first_request_is_recognised() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let bot = kept(&folder, FIRST_REQUEST_ONLY);
     // Its moves would stay legal, far from these stones.
     let plan = folder.plan_from(&game, 1, &["h8 h9 j8 j10"]);
@@ -31,7 +32,8 @@ fn a_kept_bot_that_reads_only_its_first_request_is_recognised() {
 
 #[test]
 fn a_kept_bot_that_reads_its_history_plays_openings() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let plan = folder.plan_from(&game, 1, &["a1 c1 e1 g1"]);
     assert_eq!(
         play(&game, [OWN_GOMOKU, &kept(&folder, ":")], &plan)
@@ -65,10 +67,8 @@ fn patience_is_at_least_the_platforms() {
     // The platform gives Python 6 s, whatever time the other side has.
     let slow = format!("echo >> turns; [ $(wc -l < turns) -eq 2 ] && sleep 4.5; {RESPONSE}");
     let result = folder.face_sharing(&folder.bot("bot.sh", &slow), &milliseconds_a_move(100));
-    assert!(
-        result.faults == 0 && result.slowest_milliseconds[1] > Some(4500.0),
-        "{result:?}"
-    );
+    assert!(result.faults == 0, "{result:?}");
+    assert!(result.slowest_milliseconds[1] > Some(4500.0), "{result:?}");
 }
 
 #[test]

@@ -31,9 +31,9 @@ fn gtp_gives_a_time_a_move_as_both_main_time_and_byo_yomi() {
     let cases = r"genmove) printf '= C5\n\n';; name) printf '= Edax\n\n';; *) printf '=\n\n';;";
     let result = last_move(&folder, "protocol=gtp,time=5000", "", cases);
     let log = folder.read("log");
+    assert!(log.contains("time_settings 5 5 1\n"), "{log}");
     assert!(
-        log.contains("time_settings 5 5 1\n")
-            && log.contains("time_left black 5 1\ngenmove black\n"),
+        log.contains("time_left black 5 1\ngenmove black\n"),
         "{log}"
     );
     assert_eq!(result.engines[0], "engine.sh (5000 ms a move)");
@@ -176,7 +176,8 @@ fn c_gomoku_clis_limits_are_sent_and_named_only_for_an_engine_that_takes_them() 
     );
     let unknown = brain(&folder, keys, "echo 'name=\"Pela\"'", "echo $point");
     assert!(
-        unknown.engines[1] == "brain.sh (1000 ms a move)" && warns(&unknown, "\"depth 5\""),
+        unknown.engines[1] == "brain.sh (1000 ms a move)",
         "{unknown:?}"
     );
+    assert!(warns(&unknown, "\"depth 5\""), "{unknown:?}");
 }

@@ -1,10 +1,14 @@
 //! A result is true or absent.
 
 use crate::folder::*;
-use evalsmith_arena::{Knob, MatchResult, Tuning, Verdict, merge_shards, tune};
+use evalsmith_arena::{
+    Entrant, Knob, MatchResult, Spec, Tournament, Tuning, Verdict, merge_shards, play_tournament,
+    tune,
+};
 use evalsmith_engine::ErrorKind;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
+use evalsmith_models::Model;
 
 const DEEPER: &str = "model=reversi-hand,depth=3,hash=1";
 
@@ -16,7 +20,8 @@ fn repeated_games_are_no_new_evidence() {
         plan.sprt = Some("0,20".parse().unwrap());
         play(&Reversi, [DEEPER, OWN_REVERSI], &plan).unwrap()
     };
-    let (once, often) = (play_pairs(3), play_pairs(60));
+    let once = play_pairs(3);
+    let often = play_pairs(60);
     assert_eq!(
         (often.games, often.distinct_games, often.verdict),
         (120, 6, Some(Verdict::Undecided))
@@ -25,8 +30,9 @@ fn repeated_games_are_no_new_evidence() {
         (often.elo_low, often.elo_high, often.llr),
         (once.elo_low, once.elo_high, once.llr)
     );
+    assert!(once.warnings.is_empty(), "{often:?}");
     assert!(
-        once.warnings.is_empty() && warns(&often, "only 6 of the 120 games are distinct"),
+        warns(&often, "only 6 of the 120 games are distinct"),
         "{often:?}"
     );
     let saved = MatchResult::of_archive(&folder.path("games.txt")).unwrap();
@@ -44,7 +50,8 @@ fn repeated_games_are_no_new_evidence() {
 
 #[test]
 fn another_way_to_the_same_opening_repeats_its_games_in_a_merge_too() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let mut plan = folder.plan_from(&game, 2, &["h8 h9 j8", "j8 h9 h8"]);
     let shards = [0, 1].map(|index| {
         plan.shard = format!("{index}/2").parse().unwrap();
@@ -62,10 +69,9 @@ fn another_way_to_the_same_opening_repeats_its_games_in_a_merge_too() {
         .unwrap()
         .result
         .unwrap();
-    assert!(
-        merged.games == 4 && merged.distinct_games == 2 && warns(&merged, "distinct"),
-        "{merged:?}"
-    );
+    assert!(merged.games == 4, "{merged:?}");
+    assert!(merged.distinct_games == 2, "{merged:?}");
+    assert!(warns(&merged, "distinct"), "{merged:?}");
 }
 
 #[test]
@@ -94,7 +100,8 @@ fn two_programs_that_never_play_give_an_error_and_leave_no_file() {
 
 #[test]
 fn forfeits_are_given_by_engine_and_the_figure_without_them() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let bot = folder.bot(
         "bot.sh",
         &format!("case $line in *'\"x\":13,\"y\":13'*) exit 3;; esac; {RESPONSE}"),
@@ -120,7 +127,8 @@ fn forfeits_are_given_by_engine_and_the_figure_without_them() {
 
 #[test]
 fn a_program_that_we_cannot_start_is_an_error_and_the_games_so_far_are_kept() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     // It takes itself away when it sees the opening of the second pair.
     let mut plan = folder.plan_from(&game, 2, &["h8", "n14"]);
     std::os::unix::fs::symlink("/bin/sh", folder.path("shell")).unwrap();
@@ -131,15 +139,11 @@ fn a_program_that_we_cannot_start_is_an_error_and_the_games_so_far_are_kept() {
         .replace("cmd=sh", "cmd=./shell");
     plan.threads = 1;
     let error = play(&game, [&bot, OWN_GOMOKU], &plan).unwrap_err();
-    assert!(
-        error.kind() != ErrorKind::Program && error.to_string().contains("cannot start"),
-        "{error}"
-    );
+    assert!(error.kind() != ErrorKind::Program, "{error}");
+    assert!(error.to_string().contains("cannot start"), "{error}");
     let kept = folder.read("games.txt.partial");
-    assert!(
-        kept.lines().count() == 3 && !kept.contains("fault"),
-        "{kept}"
-    );
+    assert!(kept.lines().count() == 3, "{kept}");
+    assert!(!kept.contains("fault"), "{kept}");
 }
 
 #[test]
@@ -201,11 +205,8 @@ fn a_side_that_is_far_from_its_time_is_named() {
         "{quick:?}"
     );
     let slow = timed(1, &format!("sleep 0.05; {RESPONSE}"));
-    assert!(
-        warns(&slow, "far more than its time of 1 ms")
-            && slow.slowest_milliseconds[1] >= Some(50.0),
-        "{slow:?}"
-    );
+    assert!(warns(&slow, "far more than its time of 1 ms"), "{slow:?}");
+    assert!(slow.slowest_milliseconds[1] >= Some(50.0), "{slow:?}");
 }
 
 #[test]
@@ -215,15 +216,14 @@ fn a_programs_peak_memory_is_seen() {
     // Not on the very first turn, which is played again if it is slow.
     let hoard = "echo >> turns; [ $(wc -l < turns) -eq 2 ] && { big=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 1; }";
     let result = folder.face(&folder.bot("bot.sh", &format!("{hoard}; {RESPONSE}")));
-    assert!(
-        result.peak_megabytes[0].is_none() && result.peak_megabytes[1] > Some(28.0),
-        "{result:?}"
-    );
+    assert!(result.peak_megabytes[0].is_none(), "{result:?}");
+    assert!(result.peak_megabytes[1] > Some(28.0), "{result:?}");
 }
 
 #[test]
 fn names_tell_the_engines_apart() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let [one, other, old] =
         ["one.sh", "other.sh", "old/one.sh"].map(|name| folder.bot(name, RESPONSE));
     let names = |specs: [&str; 2]| play(&game, specs, &folder.plan(0)).unwrap().engines;
@@ -258,7 +258,8 @@ fn a_node_limit_repeats_exactly_on_any_number_of_threads() {
 
 #[test]
 fn tuning_warns_as_a_match_does() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let entrant = entrant(&game, "model=gomoku-hand,depth=1,hash=1,exact=4").unwrap();
     let plan = Tuning::new(
         vec!["breadth=1:0.5:2".parse::<Knob>().unwrap()],
@@ -270,4 +271,27 @@ fn tuning_warns_as_a_match_does() {
         tuned.warnings[0].contains("\"exact from 4\" is not applied"),
         "{tuned:?}"
     );
+}
+
+#[test]
+fn a_model_that_left_memory_is_read_again_and_has_to_be_the_same() {
+    let folder = Folder::new();
+    let mut model = Model::open("reversi-hand").unwrap();
+    let mut write = |name: &str, seed: u64| {
+        model.provenance.seed = seed;
+        let bytes = Model::encode(&model.provenance, &model.weights).unwrap();
+        std::fs::write(folder.path(name), bytes).unwrap();
+        format!("model={},depth=1,hash=1", folder.path(name).display())
+    };
+    let texts = (0..8).map(|seed| write(&format!("{seed}.esm"), seed));
+    let specs: Vec<Spec> = texts.map(|text| text.parse().unwrap()).collect();
+    let entrants = Entrant::many(&Reversi, &specs, &Default::default()).unwrap();
+    let plan = Tournament {
+        gauntlet: true,
+        ..Tournament::new(1)
+    };
+    let play = || play_tournament(&Reversi, &entrants, &plan, &|_| {});
+    assert_eq!(play().unwrap().games, 14);
+    write("1.esm", 99);
+    assert_fails(play(), &["1.esm: it was changed during the run"]);
 }

@@ -8,7 +8,8 @@ const SPECS: [&str; 2] = [OWN_REVERSI, "model=reversi-hand,depth=2,hash=1"];
 
 #[test]
 fn a_program_is_known_by_the_hashes_of_its_files() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     folder.write("weights", "1");
     let spec = |name: &str, answer: &str| format!("{} --weights=weights", folder.bot(name, answer));
     let go_on = |spec: &str, pairs| {
@@ -47,16 +48,15 @@ fn another_limit_is_another_player() {
 
 #[test]
 fn a_match_that_was_saved_without_hashes_goes_on_with_a_warning() {
-    let (folder, game) = (Folder::new(), Gomoku::default());
+    let folder = Folder::new();
+    let game = Gomoku::default();
     let mut plan = folder.plan_from(&game, 1, &["h8", "g8"]);
     play(&game, [&folder.bot("bot.sh", RESPONSE), OWN_GOMOKU], &plan).unwrap();
     let saved = folder.read("games.txt");
-    let (start, end) = (
-        saved.find("programs=").unwrap(),
-        saved
-            .find("first=botzone sh bot.sh (1000 ms a move)")
-            .unwrap(),
-    );
+    let start = saved.find("programs=").unwrap();
+    let end = saved
+        .find("first=botzone sh bot.sh (1000 ms a move)")
+        .unwrap();
     folder.write(
         "games.txt",
         &format!("{}{}", &saved[..start], &saved[end..]),
@@ -72,10 +72,8 @@ fn a_match_that_was_saved_without_hashes_goes_on_with_a_warning() {
         &["sh other.sh"],
     );
     let result = play(&game, [&folder.bot("bot.sh", RESPONSE), OWN_GOMOKU], &plan).unwrap();
-    assert!(
-        result.games == 4 && warns(&result, "without their hashes"),
-        "{result:?}"
-    );
+    assert!(result.games == 4, "{result:?}");
+    assert!(warns(&result, "without their hashes"), "{result:?}");
 }
 
 #[test]

@@ -50,15 +50,12 @@ fn nboards_hints_are_printed_as_the_search_deepens() {
         .filter_map(|line| Some(line.strip_prefix("search ")?.split(' ').collect()))
         .collect();
     let depths: Vec<u32> = hints.iter().map(|hint| hint[3].parse().unwrap()).collect();
-    assert!(
-        depths.is_sorted() && depths[0] < 6 && depths.ends_with(&[6, 6]),
-        "{lines:?}"
-    );
+    assert!(depths.is_sorted(), "{lines:?}");
+    assert!(depths[0] < 6, "{lines:?}");
+    assert!(depths.ends_with(&[6, 6]), "{lines:?}");
     let [best, second] = hints.last_chunk().unwrap();
-    assert!(
-        best[0].len() > 2 && best[0][..2] != second[0][..2],
-        "{lines:?}"
-    );
+    assert!(best[0].len() > 2, "{lines:?}");
+    assert!(best[0][..2] != second[0][..2], "{lines:?}");
 }
 
 #[test]

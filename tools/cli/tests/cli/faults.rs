@@ -67,10 +67,8 @@ fn every_fault_is_a_loss_with_its_reason() {
             let result = sandbox.json(&format!(
                 "match reversi --engine model=reversi-hand,depth=1 --engine {engine} --games 2"
             ));
-            assert!(
-                result["wins"] == 2 && result["faults"] == 2,
-                "{engine}: {result}"
-            );
+            assert!(result["wins"] == 2, "{engine}: {result}");
+            assert!(result["faults"] == 2, "{engine}: {result}");
             assert!(
                 result["fault_reasons"][0]
                     .as_str()
@@ -174,8 +172,9 @@ fn ctrl_c_prints_the_result_so_far_and_resume_completes_it() {
     );
     let partial: serde_json::Value =
         serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(partial["interrupted"] == true, "{partial}");
     assert!(
-        partial["interrupted"] == true && (2.0..300.0).contains(&number(&partial["games"])),
+        (2.0..300.0).contains(&number(&partial["games"])),
         "{partial}"
     );
     let resumed = sandbox.json(&format!("{command} --out part.txt --resume"));

@@ -40,10 +40,8 @@ fn a_failed_or_killed_write_leaves_the_earlier_file_whole() {
             &format!("{command} --out kept"),
         );
         let message = text(&failed.stderr);
-        assert!(
-            failed.status.code() == Some(1) && message.contains("kept"),
-            "{command}: {message}"
-        );
+        assert!(failed.status.code() == Some(1), "{command}: {message}");
+        assert!(message.contains("kept"), "{command}: {message}");
         assert!(
             message.contains("cannot write it: File too large"),
             "{command}: {message}"
@@ -53,10 +51,8 @@ fn a_failed_or_killed_write_leaves_the_earlier_file_whole() {
             "ulimit -c 0; ulimit -f 1",
             &format!("{command} --out kept"),
         );
-        assert!(
-            killed.status.code().is_none() && sandbox.read("kept") == b"earlier",
-            "{command}"
-        );
+        assert!(killed.status.code().is_none(), "{command}");
+        assert!(sandbox.read("kept") == b"earlier", "{command}");
     }
 }
 
@@ -134,9 +130,7 @@ fn what_is_past_a_limit_is_refused_within_a_gigabyte() {
             command,
         );
         let message = text(&output.stderr);
-        assert!(
-            output.status.code() == Some(1) && message.contains(cause),
-            "{command}: {message}"
-        );
+        assert!(output.status.code() == Some(1), "{command}: {message}");
+        assert!(message.contains(cause), "{command}: {message}");
     }
 }

@@ -15,10 +15,8 @@ fn openings_none_plays_from_the_start_and_its_repeats_are_told_everywhere() {
         (&result["distinct_games"], &result["faults_by_engine"]),
         (&json!(2), &json!([0, 0]))
     );
-    assert!(
-        result["slowest_milliseconds"][0].is_number()
-            && result["peak_megabytes"] == json!([null, null])
-    );
+    assert!(result["slowest_milliseconds"][0].is_number());
+    assert!(result["peak_megabytes"] == json!([null, null]));
     assert!(
         sandbox
             .games("games.txt")
@@ -69,12 +67,12 @@ fn nodes_and_dir_reach_the_players() {
         result["engines"],
         json!(["mine.esm (99 nodes)", "evalsmith"])
     );
+    assert!(result["faults"] == 0);
     assert!(
-        result["faults"] == 0
-            && result["warnings"][0]
-                .as_str()
-                .unwrap()
-                .contains("\"99 nodes\" is not applied")
+        result["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("\"99 nodes\" is not applied")
     );
     let elsewhere = outside.replace("dir=bots", "dir=absent");
     sandbox.fails(
@@ -127,13 +125,9 @@ fn our_own_lack_of_memory_threads_or_files_is_an_error_and_no_forfeit() {
             .output()
             .unwrap();
         let message = text(&output.stderr);
-        assert!(
-            output.status.code() == Some(1) && output.stdout.is_empty(),
-            "{limit}: {message}"
-        );
-        assert!(
-            message.contains(cause) && !message.contains("game 1:"),
-            "{limit}: {message}"
-        );
+        assert!(output.status.code() == Some(1), "{limit}: {message}");
+        assert!(output.stdout.is_empty(), "{limit}: {message}");
+        assert!(message.contains(cause), "{limit}: {message}");
+        assert!(!message.contains("game 1:"), "{limit}: {message}");
     }
 }

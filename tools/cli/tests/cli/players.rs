@@ -187,15 +187,11 @@ fn tune_refuses_an_output_that_is_named_as_another_format() {
 #[cfg(target_os = "linux")]
 fn a_gauntlet_needs_memory_only_for_the_games_in_play() {
     let sandbox = Sandbox::new();
-    let mut model = evalsmith_models::Model::open("reversi-net").unwrap();
+    let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models/weights/reversi-net.esm");
     let mut different = String::new();
-    for seed in 0..14 {
-        model.provenance.seed = seed;
-        sandbox.write(
-            &format!("{seed}.esm"),
-            evalsmith_models::Model::encode(&model.provenance, &model.weights).unwrap(),
-        );
-        different += &format!(" --engine model={seed}.esm,hash=1");
+    for number in 0..30 {
+        std::os::unix::fs::symlink(&model, sandbox.path(&format!("{number}.esm"))).unwrap();
+        different += &format!(" --engine model={number}.esm,hash=1");
     }
     // Each of these models takes 35 MB.
     for engines in [" --engine model=0.esm,hash=1".repeat(200), different] {

@@ -85,12 +85,12 @@ fn nboard_follows_its_specification() {
         "learned",
         "analysis 8 64.00",
     ];
+    assert!(lines.len() == starts.len() + 8, "{output}");
     assert!(
-        lines.len() == starts.len() + 8
-            && lines
-                .iter()
-                .zip(starts)
-                .all(|(line, start)| line.starts_with(start)),
+        lines
+            .iter()
+            .zip(starts)
+            .all(|(line, start)| line.starts_with(start)),
         "{output}"
     );
 }

@@ -61,7 +61,8 @@ fn sandbox() -> Sandbox {
 fn a_source_is_built_and_its_interaction_is_found() {
     let sandbox = sandbox();
     let result = sandbox.json("match nogo --engine cmd=bot.cpp --engine level=1 --games 2");
-    assert!(result["faults"] == 0 && result["games"] == 2, "{result}");
+    assert!(result["faults"] == 0, "{result}");
+    assert!(result["games"] == 2, "{result}");
     sandbox.write("broken.cpp", "int main() { return absent; }\n");
     sandbox.fails(
         "match nogo --engine cmd=broken.cpp --engine level=1 --games 2",
@@ -96,15 +97,11 @@ fn what_botzone_would_fail_is_a_warning_or_with_its_limits_a_forfeit() {
         let command =
             format!("match nogo --engine 'cmd=bot.cpp {flag}' --engine level=1 --games 2");
         let (result, warnings) = sandbox.run(&command);
-        assert!(
-            result["faults"] == 0 && warnings.contains(verdict),
-            "{warnings}"
-        );
+        assert!(result["faults"] == 0, "{warnings}");
+        assert!(warnings.contains(verdict), "{warnings}");
         let (result, warnings) = sandbox.run(&format!("{command} --limits botzone"));
-        assert!(
-            result["faults_by_engine"][0] == 2 && warnings.contains(verdict),
-            "{warnings}"
-        );
+        assert!(result["faults_by_engine"][0] == 2, "{warnings}");
+        assert!(warnings.contains(verdict), "{warnings}");
     }
     let in_time =
         "match nogo --engine 'cmd=bot.cpp -DWORK=980' --engine level=1 --games 2 --limits botzone";
@@ -139,8 +136,9 @@ fn a_bot_that_reports_only_moves_is_judged_by_what_they_lose() {
     let result = sandbox
         .json("accuracy nogo games.txt --engine cmd=bot.cpp --engine depth=2 --oracle depth=3");
     let [bot, ours] = [0, 1].map(|index| &result["models"][index]);
+    assert!(bot["mae"].is_null(), "{result}");
     assert!(
-        bot["mae"].is_null() && number(&bot["discs_lost"]) > number(&ours["discs_lost"]),
+        number(&bot["discs_lost"]) > number(&ours["discs_lost"]),
         "{result}"
     );
 }

@@ -52,10 +52,8 @@ fn a_gauntlet_plays_only_the_first_players_games() {
 #[test]
 fn a_late_entrant_and_shards_give_the_result_of_one_run() {
     let sandbox = Sandbox::new();
-    let (two, three) = (
-        format!("{WEAK} {MIDDLE} --games 8"),
-        format!("{WEAK} {MIDDLE} {STRONG} --games 8"),
-    );
+    let two = format!("{WEAK} {MIDDLE} --games 8");
+    let three = format!("{WEAK} {MIDDLE} {STRONG} --games 8");
     let whole = sandbox.json(&format!("tournament reversi {three}"));
 
     sandbox.json(&format!("tournament reversi {two} --out games.txt"));
@@ -64,7 +62,8 @@ fn a_late_entrant_and_shards_give_the_result_of_one_run() {
         "tournament reversi {three} --out games.txt --resume"
     ));
     let after = sandbox.games("games.txt");
-    assert!(after.len() == 24 && before.iter().all(|game| after.contains(game)));
+    assert!(after.len() == 24);
+    assert!(before.iter().all(|game| after.contains(game)));
 
     for index in 0..2 {
         sandbox.json(&format!(

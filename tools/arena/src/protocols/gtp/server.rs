@@ -144,7 +144,9 @@ impl<G: BotzoneGame> Engine<'_, G> {
             }
             ["undo"] => self.line.truncate(self.undone.pop().ok_or("cannot undo")?),
             ["time_settings", main, overtime, moves] => {
-                let (main, overtime, moves) = (seconds(main)?, seconds(overtime)?, number(moves)?);
+                let main = seconds(main)?;
+                let overtime = seconds(overtime)?;
+                let moves = number(moves)?;
                 // Overtime for no moves is how GTP says that there is no limit.
                 let limited = if overtime.is_zero() {
                     !main.is_zero()

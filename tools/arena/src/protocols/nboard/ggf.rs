@@ -9,7 +9,8 @@ pub(super) fn write<G: Game>(game: &G, position: &G::Position, time: Option<Dura
     let clock = seconds
         .map(|seconds| format!("TI[{}:{:02}]", seconds / 60, seconds % 60))
         .unwrap_or_default();
-    let (size, board) = (game.size(), game.board_text(position).replace('X', "*"));
+    let size = game.size();
+    let board = game.board_text(position).replace('X', "*");
     format!(
         "(;GM[Othello]PC[evalsmith]PB[black]PW[white]RE[?]{clock}TY[{size}]BO[{size} {board}];)"
     )
