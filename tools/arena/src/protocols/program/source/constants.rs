@@ -167,11 +167,15 @@ mod tests {
 
     fn found(text: &str) -> Vec<String> {
         let show = |constant: Constant| format!("{}={}", constant.name, constant.value);
-        constants(text.as_bytes()).into_iter().map(show).collect()
+        constants(&tokens::normalised(text.as_bytes()))
+            .into_iter()
+            .map(show)
+            .collect()
     }
 
     #[test]
     fn macros_are_found_in_code_alone() {
+        assert_eq!(found("\u{feff}// old Mac\r#define W 3\rint x;"), ["W=3"]);
         assert_eq!(
             found(" # define\tW 3 // weight\r\n#define E"),
             ["W=3", "E="]

@@ -55,7 +55,7 @@ impl Names {
 /// Compiles it once, so that no turn pays for that.
 pub(in crate::protocols::program) fn build_java(path: &Path) -> Result<Build, Error> {
     let text = fs::read(path).map_err(|error| Error::io(path.display(), error))?;
-    let text = tokens::without_byte_order_mark(&text);
+    let text = &tokens::normalised(&text);
     let names = Names::of(text);
     let folder = scratch_folder()?;
     // On Botzone the class is `Main` whatever the file was called, but `javac` wants the two to agree.

@@ -7,7 +7,7 @@ use super::super::files::hash;
 use super::constants::{Constant, constants, edited};
 use super::libraries::{self, Libraries};
 use super::literals::{number_in_place_of, with_type_of};
-use super::tokens::{contains, without_byte_order_mark};
+use super::tokens::{contains, normalised};
 use super::{Build, complaint, does_not_compile, scratch_error, scratch_folder};
 use evalsmith_engine::Error;
 use std::ffi::OsString;
@@ -60,7 +60,7 @@ impl Tuned {
 impl File {
     fn read(path: &Path) -> Result<File, Error> {
         let failed = |error| Error::io(path.display(), error);
-        let text = without_byte_order_mark(&fs::read(path).map_err(failed)?).to_vec();
+        let text = normalised(&fs::read(path).map_err(failed)?);
         Ok(File {
             path: std::path::absolute(path).map_err(failed)?,
             constants: constants(&text),

@@ -20,8 +20,15 @@ pub(super) fn contains(text: &[u8], part: &str) -> bool {
     find(text, part.as_bytes()).is_some()
 }
 
-pub(super) fn without_byte_order_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
+/// The text with no byte-order mark, and with `\n` for a lone `\r`, which compilers also take as a line's end.
+pub(super) fn normalised(text: &[u8]) -> Vec<u8> {
+    let mut text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).to_vec();
+    for index in 0..text.len() {
+        if text[index] == b'\r' && text.get(index + 1) != Some(&b'\n') {
+            text[index] = b'\n';
+        }
+    }
+    text
 }
 
 fn find(text: &[u8], part: &[u8]) -> Option<usize> {
