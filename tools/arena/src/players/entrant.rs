@@ -9,7 +9,7 @@ use super::spec::Spec;
 use crate::games::{Playable, Protocol};
 use crate::protocols::{Language, Player, Program, Snapshot, client, find_interaction};
 use evalsmith_engine::{CancelToken, Error, Limits, Line};
-use evalsmith_models::default_model;
+use evalsmith_models::{SHIPPED_PREFIX, default_model};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -139,8 +139,8 @@ impl<G: Playable> Entrant<G> {
     /// [`labels`](crate::labels) gives names that tell several entrants apart.
     pub fn name(&self) -> String {
         let path = match &self.source {
-            Source::Own { name, .. } => name,
-            Source::Outside(program) => &program.words[program.naming_word()],
+            Source::Own { name, .. } => name.strip_prefix(SHIPPED_PREFIX).unwrap_or(name),
+Source::Outside(program) => &program.words[program.naming_word()],
         };
         self.spec
             .name
