@@ -1,6 +1,7 @@
 //! Archives and datasets as one stream of records, each seen once and given its side of the split.
 
 use super::file;
+use super::random_opening::OpeningFinder;
 use crate::{Progress, Reporter};
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Record};
 use evalsmith_engine::{Error, Game, mix};
@@ -33,14 +34,39 @@ pub struct InputReport {
     pub positions: u64,
     /// The earliest and the latest move from which a game of it is trusted.
     pub trusted_from: Option<(usize, usize)>,
+    /// The length of the random opening that was found from its games, or the longest if they differ.
+    pub random_opening: Option<usize>,
 }
 
 impl InputReport {
     pub(crate) fn record(&self, input: &Input) -> InputRecord {
-        let mut record = InputRecord::default();
-        (record.name, record.sha256) = (self.name.clone(), self.sha256.clone());
-        (record.weight, record.trust_from) = (input.weight, input.trust_from);
-        record
+        InputRecord {
+            name: self.name.clone(),
+            sha256: self.sha256.clone(),
+            weight: input.weight,
+            trust_from: input.trust_from,
+        }
+    }
+
+    /// Refuses an input of which most records are bad. The rest are then likely to be misread, or no fair sample.
+    fn require_mostly_sound(self, input: &Input, options: &ReadOptions) -> Result<Self, Error> {
+        if self.rejected <= self.games || options.keep_going {
+            return Ok(self);
+        }
+        let causes: Vec<String> = self
+            .skipped
+            .iter()
+            .map(|(cause, count)| format!("{count} {cause}"))
+            .collect();
+        let cause = format!(
+            "{} of its {} records were rejected ({}); check its game, size, rule and format, \
+             or give --keep-going to use the other {}",
+            self.rejected,
+            self.rejected + self.games,
+            causes.join("; "),
+            self.games
+        );
+        Err(Error::at(input.path.display(), cause))
     }
 }
 
@@ -87,17 +113,38 @@ fn read_one<G: Archived>(
             found.formats = vec!["dataset"];
         }
         None => {
+            let mut finder = OpeningFinder::new(game);
+            let mut take = |record| take(record, None);
             let summary = evalsmith_data::read(game, input, options, &mut |event| match event {
-                Event::Record(record) => take(record, None),
+                Event::Record(record) if input.trust_from.is_some() => take(record),
+                Event::Record(record) => finder.push(record, &mut take),
                 Event::Warning(warning) => {
                     report(Progress::Warning(&warning));
                     Ok(())
                 }
-            })?;
-            (found.formats, found.sha256) = (summary.formats, summary.sha256);
-            (found.rejected, found.bad_files) = (summary.rejected, summary.bad_files);
-            (found.skipped, found.other_files) = (summary.skipped, summary.other_files);
+            });
+            // The records before a fault are sound, and a reader of single games should get them.
+            input.cancel.check()?;
+            finder.flush(&mut take)?;
+            let summary = summary?;
+            found = InputReport {
+                formats: summary.formats,
+                sha256: summary.sha256,
+                rejected: summary.rejected,
+                skipped: summary.skipped,
+                other_files: summary.other_files,
+                bad_files: summary.bad_files,
+                random_opening: Some(finder.longest).filter(|&moves| moves > 0),
+                ..found
+            };
         }
+    }
+    if let Some(moves) = found.random_opening {
+        report(Progress::Note(&format!(
+            "{}: its games open with up to {moves} random moves, so their results count from there \
+             (--trust-from sets another move)",
+            found.name
+        )));
     }
     Ok(found)
 }
@@ -121,7 +168,8 @@ fn require_games(reports: Vec<InputReport>) -> Result<Vec<InputReport>, Error> {
     }
 }
 
-/// Streams every record of the archives and datasets, duplicates included. No record at all is an error.
+/// Streams every record of the archives and datasets, duplicates included. It is an error if there is none, or if
+/// most records of an input are bad.
 pub fn read_records<G: Archived>(
     game: &G,
     inputs: &[Input],
@@ -129,9 +177,9 @@ pub fn read_records<G: Archived>(
     report: Reporter,
     sink: &mut dyn FnMut(Record<G>) -> Result<(), Error>,
 ) -> Result<Vec<InputReport>, Error> {
-    let reports = inputs
-        .iter()
-        .map(|input| read_input(game, input, options, report, sink));
+    let reports = inputs.iter().map(|input| {
+        read_input(game, input, options, report, sink)?.require_mostly_sound(input, options)
+    });
     require_games(reports.collect::<Result<_, _>>()?)
 }
 
@@ -147,7 +195,8 @@ pub(crate) fn read_entries<G: Archived>(
     let mut seen = HashSet::new();
     let mut reports = Vec::new();
     for input in inputs {
-        let (mut duplicates, mut positions) = (0, 0);
+        let mut duplicates = 0;
+        let mut positions = 0;
         let found = read_one(game, input, options, report, &mut |record, stored| {
             let key = record.line.key(game);
             // The same moves with other labels are new knowledge; their positions are merged later.
@@ -175,7 +224,7 @@ pub(crate) fn read_entries<G: Archived>(
         reports.push(InputReport {
             duplicates,
             positions,
-            ..found
+            ..found.require_mostly_sound(input, options)?
         });
     }
     require_games(reports)

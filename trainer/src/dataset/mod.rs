@@ -3,8 +3,7 @@
 pub(crate) mod file;
 pub(crate) mod inputs;
 pub(crate) mod labels;
+mod random_opening;
 
 pub use file::{DatasetInfo, dataset_info, import};
-pub use inputs::{InputReport, read_records};
-
-pub use inputs::read_input;
+pub use inputs::{InputReport, read_input, read_records};

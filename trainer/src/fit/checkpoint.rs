@@ -1,11 +1,42 @@
 //! A run's progress, and its checkpoint file.
 
+use super::fill::Fill;
 use super::recipe::{Difference, Recipe};
+use super::training::Training;
 use crate::Epoch;
 use evalsmith_engine::{Error, ErrorKind, Weights};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Output, Provenance};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
+
+/// A run and what it adds to its inputs. The checkpoints of releases 6e1ec29 and 190c720 lack the key `fit.built_in`,
+/// and go on with the samples that they began with.
+pub(super) fn as_begun(training: &Training) -> (Cow<'_, Training>, Fill) {
+    let stored_settings = || {
+        let mut reader = FrameReader::open(&training.checkpoint(), FileKind::Checkpoint).ok()?;
+        let (settings, ..): (BTreeMap<String, String>, Vec<Epoch>, usize) = reader.value().ok()?;
+        Some(settings)
+    };
+    let fill = Fill::of(&training.recipe);
+    // A checkpoint that cannot be read is reported when it is loaded.
+    let released = (training.resume && fill == Fill::AnyPly)
+        .then(stored_settings)
+        .flatten()
+        .filter(|settings| !settings.contains_key("fit.built_in"));
+    match released {
+        None => (Cow::Borrowed(training), fill),
+        // Those releases took this setting from the starting model, and wrote it only if it was false.
+        Some(settings)
+            if training.from.is_some() && settings.contains_key("fit.built_in_opening") =>
+        {
+            let mut training = training.clone();
+            training.recipe.leave_out_built_in_opening();
+            (Cow::Owned(training), Fill::Nothing)
+        }
+        Some(_) => (Cow::Borrowed(training), Fill::Opening),
+    }
+}
 
 pub(super) struct Checkpoint<'a> {
     recipe: &'a Recipe,
@@ -19,7 +50,7 @@ pub(super) struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     pub(super) fn new(recipe: &'a Recipe, provenance: &Provenance) -> Checkpoint<'a> {
         let mut settings: BTreeMap<String, String> = recipe
-            .stored_values()
+            .values()
             .into_iter()
             .map(|(key, value)| (key, value.to_string()))
             .collect();
@@ -142,6 +173,8 @@ impl<'a> Checkpoint<'a> {
         {
             return Err(reader.damaged("its epochs are out of order"));
         }
+        // They are equal by value, and their spelling tells `as_begun` which release began the run.
+        self.settings = settings;
         self.epochs = epochs;
         self.best = Some(reader.weights()?);
         let floats = |bytes: Vec<u8>| {

@@ -1,8 +1,12 @@
 //! What tables and nets have in common.
 
+use super::net::NetLearner;
+use super::problem::Problem;
+use super::recipe::Kind;
+use super::tables::TableLearner;
 use crate::Reporter;
 use evalsmith_engine::network::Moment;
-use evalsmith_engine::{Error, Extracted, Weights};
+use evalsmith_engine::{Error, Extracted, Values, Weights};
 
 /// Weights in floating point, and the means to improve them.
 pub(super) trait Learner: Sync {
@@ -16,6 +20,17 @@ pub(super) trait Learner: Sync {
     fn state(&self) -> Vec<Vec<f32>>;
     /// Undoes `state`, and says whether the sizes were right.
     fn restore(&mut self, state: &[Vec<f32>]) -> bool;
+}
+
+/// A learner of the recipe's kind, which starts from these weights or from nothing.
+pub(super) fn learner<'a>(
+    problem: &'a Problem<'a>,
+    from: Option<&'a Values>,
+) -> Result<Box<dyn Learner + 'a>, Error> {
+    Ok(match problem.recipe.kind() {
+        Kind::Tables => Box::new(TableLearner::new(problem, from)),
+        Kind::Net => Box::new(NetLearner::new(problem, from)?),
+    })
 }
 
 /// Rounds `weight * scale` to an integer type, or says that it does not fit.

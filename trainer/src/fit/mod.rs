@@ -1,22 +1,23 @@
 //! From labelled positions to weights, by gradient descent.
 //!
-//! Only `glue` is compiled for each game. The rest sees packed positions through an `Extractor`.
+//! Only `glue` and `fill` are compiled for each game. The rest sees packed positions through an `Extractor`.
 
 pub(crate) mod algebra;
 mod checkpoint;
 mod continuation;
 mod extractor;
+mod fill;
 mod glue;
 mod learner;
 mod loss;
 mod net;
-mod opening;
 mod ordering;
 mod positions;
 mod problem;
 mod pruning;
 pub(crate) mod recipe;
 mod report;
+mod retention;
 mod run;
 mod samples;
 mod tables;
@@ -25,13 +26,11 @@ mod training_set;
 mod validation;
 
 pub use algebra::inverse;
-pub use glue::train;
+pub use fill::Shortage;
+pub use glue::{train, training_set};
 pub use net::FloatNetwork;
 pub use positions::{dataset_positions, split_positions};
 pub use recipe::{Difference, Kind, Recipe};
-pub use report::{StageReport, Trained};
+pub use report::{Addition, Parent, StageReport, Trained};
 pub use training::Training;
-pub use {
-    glue::training_set,
-    training_set::{FeatureBatch, TrainingSet},
-};
+pub use training_set::{FeatureBatch, TrainingSet};

@@ -1,5 +1,6 @@
 //! Positions as a fit would label them, for other programs.
 
+use super::loss::Loss;
 use super::recipe::Recipe;
 use crate::Reporter;
 use crate::dataset::file::read;
@@ -13,6 +14,16 @@ use std::path::Path;
 /// Takes a position, its label, and whether it is for validation.
 type PositionSink<'a, P> = &'a mut dyn FnMut(&P, f32, bool) -> Result<(), Error>;
 
+/// A record's labelled positions in the order of play, each with the score that a fit would aim at.
+fn targets<G: Game>(game: &G, record: &Record<G>, recipe: &Recipe) -> Vec<(G::Position, f32)> {
+    let loss = Loss::new(recipe, game.scale(), game.max_score() as f32);
+    let mut targets: Vec<_> = labelled_positions(game, record, recipe.td_lambda())
+        .map(|(_, position, scores)| (*position, loss.target_score(scores)))
+        .collect();
+    targets.reverse();
+    targets
+}
+
 /// Streams a dataset's positions, with the labels that a fit by `recipe` would give them.
 pub fn dataset_positions<G: Game>(
     game: &G,
@@ -21,10 +32,10 @@ pub fn dataset_positions<G: Game>(
     sink: PositionSink<G::Position>,
 ) -> Result<(), Error> {
     let mut take = |record: Record<G>, stored: Option<(f32, bool)>| {
-        let positions: Vec<_> = labelled_positions(game, &record, recipe.td_lambda()).collect();
-        positions.iter().rev().try_for_each(|(position, label)| {
-            sink(position, label.score, stored.is_some_and(|stored| stored.1))
-        })
+        let validation = stored.is_some_and(|(_, validation)| validation);
+        targets(game, &record, recipe)
+            .iter()
+            .try_for_each(|(position, score)| sink(position, *score, validation))
     };
     read(game, &Input::new(path), &mut take).map(drop)
 }
@@ -46,14 +57,13 @@ pub fn split_positions<G: Archived>(
         recipe.fit.validation,
         report,
         &mut |entry| {
-            let positions: Vec<_> =
-                labelled_positions(game, &entry.record, recipe.td_lambda()).collect();
-            for (position, label) in positions.iter().rev() {
+            let positions = targets(game, &entry.record, recipe);
+            for &(position, score) in &positions {
                 if entry.validation {
-                    held.push((Clone::clone(*position), label.score));
+                    held.push((position, score));
                 } else {
-                    trained.insert(game.key(position));
-                    sink(position, label.score, false)?;
+                    trained.insert(game.key(&position));
+                    sink(&position, score, false)?;
                 }
             }
             Ok(positions.len() as u64)

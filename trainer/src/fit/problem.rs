@@ -1,8 +1,8 @@
 //! What tables and nets are fitted to: the data by stage, and the loss.
 
 use super::extractor::{Extractor, Facts};
+use super::fill::opening;
 use super::loss::Loss;
-use super::opening;
 use super::recipe::Recipe;
 use super::samples::{Block, Samples, Stream, count};
 use super::training::Training;
@@ -26,6 +26,8 @@ pub(super) struct Problem<'a> {
     pub(super) stages: Vec<Vec<&'a Block>>,
     /// For each stage, the summed weight of the samples that have each row, times the square of its value.
     pub(super) occurrences: Vec<Vec<f32>>,
+    /// For each stage, the summed weight of its samples.
+    pub(super) weights: Vec<f64>,
 }
 
 fn repeated<'a>(
@@ -42,47 +44,38 @@ impl<'a> Problem<'a> {
         samples: &'a Samples,
         training: &'a Training,
     ) -> Result<Self, Error> {
-        let (
-            facts,
-            Training {
-                recipe,
-                seed,
-                cancel,
-                ..
-            },
-        ) = (game.facts(), training);
+        let facts = game.facts();
+        let recipe = &training.recipe;
         let mut stages = vec![Vec::new(); facts.dimensions.stages];
         let repeats = opening::repeats(&samples.plies, recipe.fit.opening_share);
         for (ply, &stage) in facts.stage_by_ply.iter().enumerate() {
             stages[stage].extend(repeated(samples, &repeats, ply));
         }
-        if stages.iter().all(Vec::is_empty) {
+        if samples
+            .plies
+            .iter()
+            .all(|ply| count(&ply.training) == ply.built_in)
+        {
             return Err(Error::new(
                 "there is no position to train on: the games are unfinished, end before the move from which they \
                  are trusted, or are so few that all fell to validation",
             ));
         }
-        let loss = Loss {
-            scale: facts.scale,
-            max_score: facts.max_score(),
-            clip: recipe.fit.clip as f32,
-        };
-        let problem = Problem {
+        let mut problem = Problem {
             game,
             facts,
             samples,
             recipe,
-            loss,
-            seed: *seed,
-            cancel,
+            loss: Loss::new(recipe, facts.scale, facts.max_score()),
+            seed: training.seed,
+            cancel: &training.cancel,
             repeats,
             stages,
             occurrences: Vec::new(),
+            weights: Vec::new(),
         };
-        Ok(Problem {
-            occurrences: problem.count_rows()?,
-            ..problem
-        })
+        (problem.occurrences, problem.weights) = problem.count_rows()?.into_iter().unzip();
+        Ok(problem)
     }
 
     /// The distinct training positions that the inputs give a stage.
@@ -91,17 +84,9 @@ impl<'a> Problem<'a> {
         plies.map(|ply| count(&ply.training) - ply.built_in).sum()
     }
 
-    /// The samples of an epoch, with the opening's.
+    /// The samples of an epoch, with the added ones.
     pub(super) fn epoch_samples(&self) -> u64 {
         count(self.stages.iter().flatten().copied())
-    }
-
-    /// The summed weight of a stage's samples.
-    pub(super) fn weight_in(&self, stage: usize) -> f64 {
-        self.facts
-            .plies(stage)
-            .map(|ply| self.samples.plies[ply].weight * self.repeats[ply] as f64)
-            .sum()
     }
 
     pub(super) fn positions(&self) -> u64 {
@@ -142,25 +127,27 @@ impl<'a> Problem<'a> {
         Random::new(mix(self.seed, epoch.into()), stream as u64)
     }
 
-    fn count_rows(&self) -> Result<Vec<Vec<f32>>, Error> {
+    /// The occurrences and the weight of each stage.
+    fn count_rows(&self) -> Result<Vec<(Vec<f32>, f64)>, Error> {
         let count_stage = |blocks: &Vec<&Block>| {
             // In f32 the sums would stall at 16 million.
             let mut sums = vec![0.0f64; self.facts.dimensions.rows];
+            let mut total = 0.0;
             let mut batch = self.samples.batch();
             for block in blocks {
                 self.cancel.check()?;
                 self.samples.read(block, &mut batch)?;
                 batch.extract(self.game);
                 let Extracted { rows, values, .. } = &batch.features;
-                for (place, (&row, label)) in
-                    rows.iter().zip(batch.labels.iter().cycle()).enumerate()
-                {
-                    sums[row as usize] += f64::from(
-                        label.weight * values.get(place).map_or(1.0, |value| value * value),
-                    );
+                let weight = |label| self.loss.weight(label);
+                let weights: Vec<f32> = batch.labels.iter().map(weight).collect();
+                total += weights.iter().copied().map(f64::from).sum::<f64>();
+                for (place, (&row, weight)) in rows.iter().zip(weights.iter().cycle()).enumerate() {
+                    let square = values.get(place).map_or(1.0, |value| value * value);
+                    sums[row as usize] += f64::from(weight * square);
                 }
             }
-            Ok(sums.into_iter().map(|sum| sum as f32).collect())
+            Ok((sums.into_iter().map(|sum| sum as f32).collect(), total))
         };
         self.stages
             .par_iter()

@@ -93,8 +93,9 @@ fn probes(
     let (mut probes, mut batch) = (Vec::new(), samples.batch());
     for (ply, blocks) in plies.iter().enumerate() {
         let (enough, left) = (probes.len() + each, (max_ply - ply) as u32);
-        // The weights know their training positions too well, so those are the second choice.
-        for block in blocks.validation.iter().chain(&blocks.training) {
+        // The weights know their training positions too well, so those are the last choice. The inputs may be narrow.
+        let unseen = blocks.held_out.iter().chain(&blocks.validation);
+        for block in unseen.chain(&blocks.training) {
             if probes.len() == enough {
                 break;
             }

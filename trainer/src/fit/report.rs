@@ -1,7 +1,8 @@
 //! What a training run tells its user.
 
+use super::fill::Shortage;
 use super::problem::Problem;
-use super::validation::Tally;
+use super::validation::{Part, Tally};
 use crate::{Epoch, InputReport};
 use evalsmith_engine::Scale;
 use evalsmith_models::Model;
@@ -34,6 +35,31 @@ impl StageReport {
     pub const RARE: f32 = 10.0;
 }
 
+/// Positions that were added to a run of plies.
+#[derive(Clone, Debug, Serialize)]
+pub struct Addition {
+    /// The first and last number of moves played.
+    pub plies: (usize, usize),
+    /// What was wrong with the inputs there.
+    pub shortage: Shortage,
+    /// Distinct training positions that the inputs lack.
+    pub positions: u64,
+}
+
+/// The model that a fit started from.
+#[derive(Clone, Debug, Serialize)]
+pub struct Parent {
+    /// Its file's own name, or its shipped name.
+    pub name: String,
+    /// Its error on the positions of [`Trained::validation_error`].
+    pub validation_error: Option<f64>,
+    /// The share of the fit's change that was kept. It is under 1 if more would have made the model less accurate.
+    pub kept_change: f32,
+    /// The model itself.
+    #[serde(skip)]
+    pub model: Model,
+}
+
 /// The outcome of a training run.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trained {
@@ -43,13 +69,17 @@ pub struct Trained {
     pub rejected: u64,
     /// Distinct training positions.
     pub positions: u64,
-    /// Further training positions, which the built-in opening gave.
+    /// Further training positions, which were added at any ply.
     pub opening_positions: u64,
+    /// Where those are, and why. They have the scores of `parent` if there is one, and else those of searches.
+    pub added: Vec<Addition>,
+    /// The model that the fit started from.
+    pub parent: Option<Parent>,
     /// Positions behind `validation_error`.
     pub validation_positions: u64,
     /// Validation positions that were left out because training has them too.
     pub leaked_positions: u64,
-    /// The mean error of the model as written; `None` with no validation position.
+    /// The mean error of the model as written, on the inputs' own games; `None` with no validation position.
     pub validation_error: Option<f64>,
     /// How much of the last epoch's validation error is due to rounding the weights.
     pub rounding_cost: Option<f64>,
@@ -61,7 +91,7 @@ pub struct Trained {
     pub positions_per_second: f64,
     /// The error by stage.
     pub by_stage: Vec<StageReport>,
-    /// The error by epoch.
+    /// The error by epoch. Where built-in games were added, some of those are validated on too.
     pub epochs: Vec<Epoch>,
     /// The epoch whose weights were kept.
     pub best_epoch: u32,
@@ -107,6 +137,25 @@ pub(super) fn by_stage(problem: &Problem, errors: &[Tally]) -> Vec<StageReport> 
     errors.iter().enumerate().map(stage).collect()
 }
 
+pub(super) fn additions(problem: &Problem, shortages: &[Shortage]) -> Vec<Addition> {
+    let mut additions: Vec<Addition> = Vec::new();
+    let plies = problem.samples.plies.iter().zip(shortages).enumerate();
+    for (ply, (samples, &shortage)) in plies.filter(|(_, (samples, _))| samples.built_in > 0) {
+        match additions.last_mut() {
+            Some(last) if last.shortage == shortage && last.plies.1 + 2 >= ply => {
+                last.plies.1 = ply;
+                last.positions += samples.built_in;
+            }
+            _ => additions.push(Addition {
+                plies: (ply, ply),
+                shortage,
+                positions: samples.built_in,
+            }),
+        }
+    }
+    additions
+}
+
 /// What in the data will give a poor model.
 pub(super) fn warnings(problem: &Problem, continued: bool) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -137,16 +186,19 @@ pub(super) fn warnings(problem: &Problem, continued: bool) -> Vec<String> {
         ));
     }
     let plies = &problem.samples.plies;
-    if plies.iter().all(|ply| ply.validation.is_empty()) {
+    let part = Part::for_epochs(problem);
+    if plies.iter().all(|ply| part.blocks(ply).next().is_none()) {
         warnings.push(
             "there are no validation positions, so the error is unknown and every epoch will run"
                 .to_string(),
         );
     }
-    let spread = (plies.iter().map(|ply| ply.squared_scores).sum::<f64>()
+    let spread = (plies.iter().map(|ply| ply.squared_results).sum::<f64>()
         / problem.positions() as f64)
         .sqrt();
+    let is_made_up_for = plies.iter().any(|ply| !ply.held_out.is_empty());
     if problem.facts.scale == Scale::Margin
+        && !is_made_up_for
         && spread < NARROW * f64::from(problem.facts.max_score())
     {
         warnings.push(format!(

@@ -2,17 +2,17 @@
 
 use super::checkpoint::Checkpoint;
 use super::extractor::Extractor;
-use super::learner::Learner;
-use super::net::NetLearner;
+use super::fill::{Fill, Reading};
+use super::learner::{Learner, learner};
 use super::ordering::Examples;
 use super::problem::Problem;
 use super::pruning;
 use super::recipe::{Circumstances, Kind};
-use super::report::{self, Trained};
+use super::report::{self, Parent, Trained};
+use super::retention::retain;
 use super::samples::{Collector, Label, Samples};
-use super::tables::TableLearner;
 use super::training::Training;
-use super::validation::{self, Tally};
+use super::validation::{self, Part, Tally};
 use crate::{Epoch, Files, InputReport, Progress, Reporter};
 use evalsmith_engine::{Error, Weights};
 use evalsmith_models::{Lock, Model, Output, Provenance};
@@ -24,14 +24,14 @@ const RUNAWAY_ERROR: f64 = 64.0;
 
 /// Takes a position's ply, its packed form and its label.
 pub(super) type Sink<'a, 'b> = &'a mut (dyn FnMut(usize, &[u8], &Label) -> Result<(), Error> + 'b);
-/// Gives the sink every labelled position of the inputs.
-pub(super) type Read<'a> = &'a dyn Fn(Sink) -> Result<Vec<InputReport>, Error>;
+/// Gives the sink every labelled position of the inputs, and those that are added.
+pub(super) type Read<'a> = &'a dyn Fn(Sink) -> Result<Reading, Error>;
 
 /// What the inputs gave.
 pub(super) struct Collected {
     pub(super) samples: Samples,
     examples: Examples,
-    inputs: Vec<InputReport>,
+    reading: Reading,
 }
 
 pub(super) fn run(
@@ -42,7 +42,8 @@ pub(super) fn run(
     read: Read,
     report: Reporter,
 ) -> Result<Trained, Error> {
-    let (recipe, facts) = (&training.recipe, game.facts());
+    let recipe = &training.recipe;
+    let facts = game.facts();
     let path = training.checkpoint();
     let _lock = Lock::take(&training.out)?;
     check_files(
@@ -55,7 +56,7 @@ pub(super) fn run(
     let Collected {
         samples,
         examples,
-        inputs,
+        reading: Reading { inputs, shortages },
     } = collect(game, training, has_policy, read, report)?;
     report(Progress::Task("counting features", None));
     let problem = Problem::new(game, &samples, training)?;
@@ -63,11 +64,8 @@ pub(super) fn run(
     let provenance = provenance(training, &facts.variant, &inputs);
     let mut checkpoint = Checkpoint::new(recipe, &provenance);
     let from = parent.map(|weights| &weights.values);
-    let mut learner: Box<dyn Learner> = match recipe.kind() {
-        Kind::Tables => Box::new(TableLearner::new(&problem, from)),
-        Kind::Net => Box::new(NetLearner::new(&problem, from)?),
-    };
-    take_up(training, &mut checkpoint, &mut *learner, report)?;
+    let mut learner = learner(&problem, from)?;
+    resume(training, &mut checkpoint, &mut *learner, report)?;
     let only_datasets = inputs.iter().all(|input| input.formats == ["dataset"]);
     let mut warnings = recipe.unapplied(&Circumstances {
         scale: facts.scale,
@@ -85,9 +83,31 @@ pub(super) fn run(
         .epochs
         .last()
         .and_then(|epoch| epoch.validation_error);
-    let unrounded = Tally::total(&validation::of_learner(&problem, &*learner)?).mean();
+    let unrounded = Tally::total(&validation::of_learner(
+        &problem,
+        &*learner,
+        Part::for_epochs(&problem),
+    )?)
+    .mean();
     let best_epoch = checkpoint.best_epoch();
     let mut weights = checkpoint.best.expect("a run has at least one epoch");
+    drop(learner);
+    let mut parent_report = None;
+    if let Some((parent, model)) = parent.zip(training.from.as_ref()) {
+        let mut kept_change = 1.0;
+        if Fill::of(recipe) == Fill::AnyPly {
+            report(Progress::Task("comparing with the starting model", None));
+            (weights, kept_change) = retain(&problem, parent, weights)?;
+        }
+        let errors = validation::of_engine(&problem, &*game.engine(parent)?, Part::Inputs)?;
+        let file_name = Path::new(&model.name).file_name().unwrap_or_default();
+        parent_report = Some(Parent {
+            name: file_name.to_string_lossy().into_owned(),
+            validation_error: Tally::total(&errors).mean(),
+            kept_change,
+            model: model.clone(),
+        });
+    }
     let ordering = examples.fit(
         &problem,
         parent.and_then(|parent| parent.ordering.as_deref()),
@@ -98,7 +118,7 @@ pub(super) fn run(
         .map(|parent| parent.parameters.clone())
         .unwrap_or_default();
     let engine = game.engine(&weights)?;
-    let errors = validation::of_engine(&problem, &*engine)?;
+    let errors = validation::of_engine(&problem, &*engine, Part::Inputs)?;
     let policy_agreement = if has_policy {
         validation::policy_agreement(&problem, &*engine)?
     } else {
@@ -115,6 +135,8 @@ pub(super) fn run(
         rejected: inputs.iter().map(|input| input.rejected).sum(),
         positions: problem.positions(),
         opening_positions: samples.plies.iter().map(|ply| ply.built_in).sum(),
+        added: report::additions(&problem, &shortages),
+        parent: parent_report,
         validation_positions: Tally::total(&errors).count,
         leaked_positions: samples.plies.iter().map(|ply| ply.leaked).sum(),
         validation_error: Tally::total(&errors).mean(),
@@ -155,8 +177,10 @@ pub(super) fn collect(
         &Output::scratch_folder(&training.out),
     );
     let mut examples = Examples::new(training.seed);
-    let inputs = read(&mut |ply, position, label| {
-        if let Some(played) = label.played {
+    let reading = read(&mut |ply, position, label| {
+        // The move order is judged on the inputs' own games.
+        let is_held_out = label.built_in && label.validation;
+        if let Some(played) = label.played.filter(|_| !is_held_out) {
             examples.offer(position, played, label.validation);
         }
         collector.add(ply, position, label)
@@ -172,7 +196,7 @@ pub(super) fn collect(
     Ok(Collected {
         samples: collector.finish(game, training.seed, &after_ply)?,
         examples,
-        inputs,
+        reading,
     })
 }
 
@@ -190,7 +214,7 @@ fn provenance(training: &Training, variant: &str, inputs: &[InputReport]) -> Pro
 }
 
 /// Goes on from an earlier run's checkpoint if asked to, and otherwise keeps that from being overwritten.
-fn take_up(
+fn resume(
     training: &Training,
     checkpoint: &mut Checkpoint,
     learner: &mut dyn Learner,
@@ -265,7 +289,8 @@ fn fit(
             ))));
         }
         let engine = problem.game.engine(&weights).map_err(failed)?;
-        let validation_error = Tally::total(&validation::of_engine(problem, &*engine)?).mean();
+        let errors = validation::of_engine(problem, &*engine, Part::for_epochs(problem))?;
+        let validation_error = Tally::total(&errors).mean();
         let epoch = Epoch {
             number,
             training_error,

@@ -3,7 +3,7 @@
 use super::learner::{Learner, quantise};
 use super::loss::Loss;
 use super::problem::Problem;
-use super::samples::Batch;
+use super::samples::{Batch, count};
 use crate::{Progress, Reporter};
 use evalsmith_engine::network::Moment;
 use evalsmith_engine::{Error, Extracted, Tables, Values, Weights};
@@ -69,7 +69,7 @@ impl<'a> TableLearner<'a> {
             let shares = shares(
                 seen,
                 problem.recipe.tables.rare as f32,
-                problem.weight_in(stage).max(1e-9),
+                problem.weights[stage].max(1e-9),
             );
             shares
                 .enumerate()
@@ -189,8 +189,8 @@ fn step<const VALUED: bool>(
         .iter_mut()
         .zip(&batch.labels[first..first + MINIBATCH])
     {
-        let (error, gradient) = loss.error_and_gradient(*change, label.score);
-        *change = learning_rate * (gradient * label.weight);
+        let (error, gradient) = loss.error_and_gradient(*change, label);
+        *change = learning_rate * gradient;
         total += if label.weight > 0.0 { error } else { 0.0 };
     }
     // Sample by sample: neighbours in a column often share a row, and each update would wait for the last.
@@ -257,7 +257,9 @@ impl Learner for TableLearner<'_> {
         // The largest stages go first, so that the threads finish together.
         let mut stages: Vec<(usize, &mut Vec<Entry>)> =
             self.stages.iter_mut().enumerate().collect();
-        stages.sort_by_key(|(stage, _)| std::cmp::Reverse(problem.positions_in(*stage)));
+        stages.sort_by_key(|(stage, _)| {
+            std::cmp::Reverse(count(problem.stages[*stage].iter().copied()))
+        });
         let fitted = stages.into_iter().par_bridge().map(|(stage, entries)| {
             Ok((
                 stage,

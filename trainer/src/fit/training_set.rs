@@ -1,7 +1,9 @@
 //! The samples of a fit, for a trainer other than ours.
 
 use super::extractor::Extractor;
+use super::loss::Loss;
 use super::samples::{Block, Samples, Stream, count};
+use super::training::Training;
 use evalsmith_engine::network::Dimensions;
 use evalsmith_engine::{Error, Random, Weights};
 
@@ -14,6 +16,7 @@ const CHUNK: usize = 256;
 pub struct TrainingSet {
     game: Box<dyn Extractor>,
     samples: Samples,
+    loss: Loss,
     seed: u64,
 }
 
@@ -37,11 +40,17 @@ pub struct FeatureBatch {
 }
 
 impl TrainingSet {
-    pub(super) fn new(game: Box<dyn Extractor>, samples: Samples, seed: u64) -> TrainingSet {
+    pub(super) fn new(
+        game: Box<dyn Extractor>,
+        samples: Samples,
+        training: &Training,
+    ) -> TrainingSet {
+        let facts = game.facts();
         TrainingSet {
+            loss: Loss::new(&training.recipe, facts.scale, facts.max_score()),
             game,
             samples,
-            seed,
+            seed: training.seed,
         }
     }
 
@@ -80,7 +89,9 @@ impl TrainingSet {
             INTERLEAVED,
             &mut Random::new(self.seed, epoch),
         );
-        let (mut left, mut chunks) = (stream.samples(), Vec::new());
+        let score = |target: f32| self.game.facts().scale.score(target);
+        let mut left = stream.samples();
+        let mut chunks = Vec::new();
         while left > 0 {
             let count = size.min(left);
             left -= count;
@@ -124,8 +135,8 @@ impl TrainingSet {
                         .stages
                         .push(self.game.facts().stage_by_ply[ply] as i64);
                     batch.plies.push(ply as i64);
-                    batch.labels.push(label.score);
-                    batch.weights.push(label.weight);
+                    batch.labels.push(score(self.loss.target(label)));
+                    batch.weights.push(self.loss.weight(label));
                 }
             }
             sink(batch)?;
@@ -135,12 +146,12 @@ impl TrainingSet {
 
     /// The engine's mean error with these weights on the validation samples, if there are any.
     pub fn validation_error(&self, weights: &Weights) -> Result<Option<f64>, Error> {
-        let (engine, scale) = (self.game.engine(weights)?, self.game.facts().scale);
+        let engine = self.game.engine(weights)?;
         let (mut batch, mut total) = (self.samples.batch(), 0.0);
         for block in self.blocks(true) {
             self.samples.read(block, &mut batch)?;
             for (position, label) in batch.positions().zip(&batch.labels) {
-                total += f64::from(scale.error(engine.evaluate(position), label.score));
+                total += f64::from(self.loss.error(engine.evaluate(position), label));
             }
         }
         Ok(Some(self.positions(true))

@@ -3,10 +3,36 @@
 use super::extractor::Engine;
 use super::learner::Learner;
 use super::problem::Problem;
-use super::samples::{Batch, Block};
+use super::samples::{Batch, Block, Ply};
 use evalsmith_engine::Error;
 use evalsmith_engine::network::Moment;
 use rayon::prelude::*;
+
+/// Which of the positions that were set aside to measure on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    /// The user's, whose error is reported.
+    Inputs,
+    /// Those of the built-in games.
+    BuiltIn,
+    Both,
+}
+
+impl Part {
+    /// What chooses the best epoch. A few games of the user's would choose at random, and narrow ones wrongly.
+    pub(super) fn for_epochs(problem: &Problem) -> Part {
+        if problem.recipe.fit.validation > 0.0 {
+            Part::Both
+        } else {
+            Part::Inputs
+        }
+    }
+
+    pub(super) fn blocks(self, ply: &Ply) -> impl Iterator<Item = &Block> {
+        let inputs = ply.validation.iter().filter(move |_| self != Part::BuiltIn);
+        inputs.chain(ply.held_out.iter().filter(move |_| self != Part::Inputs))
+    }
+}
 
 /// A number of positions, and the sum of a figure over them.
 #[derive(Clone, Copy, Default)]
@@ -42,34 +68,53 @@ impl Tally {
 }
 
 /// The errors of the quantised weights by stage, as the engine computes them.
-pub(super) fn of_engine(problem: &Problem, engine: &dyn Engine) -> Result<Vec<Tally>, Error> {
-    validate(problem, &|_, batch| {
+pub(super) fn of_engine(
+    problem: &Problem,
+    engine: &dyn Engine,
+    part: Part,
+) -> Result<Vec<Tally>, Error> {
+    validate(problem, part, &|_, batch| {
         let pairs = batch.positions().zip(&batch.labels);
-        Tally::of(pairs.map(|(position, label)| {
-            problem
-                .facts
-                .scale
-                .error(engine.evaluate(position), label.score)
-        }))
+        Tally::of(
+            pairs.map(|(position, label)| problem.loss.error(engine.evaluate(position), label)),
+        )
     })
 }
 
 /// The errors of the weights in floating point.
-pub(super) fn of_learner(problem: &Problem, learner: &dyn Learner) -> Result<Vec<Tally>, Error> {
-    let most = problem.facts.max_score();
-    validate(problem, &|moment, batch| {
+pub(super) fn of_learner(
+    problem: &Problem,
+    learner: &dyn Learner,
+    part: Part,
+) -> Result<Vec<Tally>, Error> {
+    let max_score = problem.facts.max_score();
+    validate(problem, part, &|moment, batch| {
         batch.extract(problem.game);
-        let pairs = learner
-            .predict(moment, &batch.features)
-            .into_iter()
-            .zip(&batch.labels);
+        let scores = learner.predict(moment, &batch.features);
+        let pairs = scores.into_iter().zip(&batch.labels);
         Tally::of(pairs.map(|(score, label)| {
             problem
-                .facts
-                .scale
-                .error(score.clamp(-most, most), label.score)
+                .loss
+                .error(score.clamp(-max_score, max_score), label)
         }))
     })
+}
+
+/// The mean distance of the engine's margin or chance from the target. Unlike a log loss it is 0 at best, so two of
+/// them can be compared by their ratio.
+pub(super) fn distance(
+    problem: &Problem,
+    engine: &dyn Engine,
+    part: Part,
+) -> Result<Option<f64>, Error> {
+    let by_stage = validate(problem, part, &|_, batch| {
+        let pairs = batch.positions().zip(&batch.labels);
+        Tally::of(pairs.map(|(position, label)| {
+            let outcome = problem.facts.scale.expectation(engine.evaluate(position));
+            (outcome - problem.loss.target(label)).abs()
+        }))
+    })?;
+    Ok(Tally::total(&by_stage).mean())
 }
 
 /// How often the engine's policy puts the played move first, where there is a choice.
@@ -84,7 +129,7 @@ pub(super) fn policy_agreement(
             policy.iter().filter(|choice| choice.1 >= logit).count() == 1,
         ))
     };
-    let by_stage = validate(problem, &|_, batch| {
+    let by_stage = validate(problem, Part::Inputs, &|_, batch| {
         Tally::of(
             batch
                 .positions()
@@ -97,11 +142,12 @@ pub(super) fn policy_agreement(
 
 fn validate(
     problem: &Problem,
+    part: Part,
     judge: &(dyn Fn(Moment, &mut Batch) -> Tally + Sync),
 ) -> Result<Vec<Tally>, Error> {
     let plies = problem.samples.plies.iter().enumerate();
     let blocks: Vec<(usize, &Block)> = plies
-        .flat_map(|(ply, blocks)| blocks.validation.iter().map(move |block| (ply, block)))
+        .flat_map(|(ply, blocks)| part.blocks(blocks).map(move |block| (ply, block)))
         .collect();
     let measure = |&(ply, block): &(usize, &Block)| {
         let (moment, mut batch) = (problem.facts.moment(ply), problem.samples.batch());

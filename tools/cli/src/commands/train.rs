@@ -3,10 +3,10 @@ use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
 use anyhow::Result;
 use evalsmith_engine::{Game, Scale};
 use evalsmith_models::default_model;
-use evalsmith_toolkit::accuracy::{Benchmark, benchmark};
+use evalsmith_toolkit::accuracy::{Benchmark, benchmark_beside};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_toolkit::training::{Augmentation, RecipeChoice};
+use evalsmith_toolkit::training::{Augmentation, RecipeChoice, additions_text, parent_text};
 use evalsmith_trainer::{Files, Kind, Progress, StageReport, Trained};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -67,13 +67,13 @@ pub struct RecipeArgs {
     /// A recipe file, or a shipped recipe's name; see `evalsmith recipe`
     #[arg(long, value_name = "RECIPE")]
     recipe: Option<PathBuf>,
-    /// Start from this model's weights, and by default from its recipe
+    /// Go on from this model, keeping what it knows; its recipe is the default
     #[arg(long, value_name = "MODEL")]
     from: Option<PathBuf>,
     /// The most passes over the data [default: the recipe's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     epochs: Option<u32>,
-    /// Give any key of the recipe another value, such as net.width=64; may be repeated
+    /// Give any key of the recipe another value, such as net.width=64, or fit.built_in=false to fit the inputs alone; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
@@ -82,12 +82,9 @@ impl RecipeArgs {
     pub fn choice(&self) -> RecipeChoice {
         RecipeChoice {
             recipe: self.recipe.clone(),
-            kind: self.kind.map(|kind| {
-                if matches!(kind, KindArg::Net) {
-                    Kind::Net
-                } else {
-                    Kind::Tables
-                }
+            kind: self.kind.map(|kind| match kind {
+                KindArg::Tables => Kind::Tables,
+                KindArg::Net => Kind::Net,
             }),
             from: self.from.clone(),
             epochs: self.epochs,
@@ -147,43 +144,43 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned();
-    let benchmark = benchmark(game, &model)?;
+    let benchmark = benchmark_beside(game, &model, trained.parent.as_ref())?;
     if let Some(path) = &args.report {
         evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?
             .save(path)?;
     }
-    let (seconds, seed) = (started.elapsed().as_secs_f64(), args.seed);
-    let result = serde_json::to_value(Outcome {
+    let outcome = Outcome {
         trained: &trained,
-        seconds,
-        seed,
+        seconds: started.elapsed().as_secs_f64(),
+        seed: args.seed,
         out: &out.to_string_lossy(),
         benchmark: &benchmark,
-    })?;
-    let comparison = benchmark.map(|benchmark| {
-        let rows = table(&Benchmark::HEADER, benchmark.rows(game));
-        format!(
-            "\n\n{}:\n{rows}\n{}",
-            benchmark.caption(game),
-            benchmark.verdict()
-        )
-    });
-    let (name, hand, path) = (game.arguments(), game.name(), quoted(&out));
-    let shipped = default_model(game).unwrap_or_default();
-    let player = quoted(Path::new(&format!("model={}", out.display())));
-    let text = format!(
-        "{}\nwrote {path} ({} bytes) in {seconds:.1} s, with seed {seed}{}\n\nTry next:\n  \
-         evalsmith accuracy {name} --model {path} --model {hand}-hand --model {shipped}\n  \
-         evalsmith match {name} --engine {player} --engine model={hand}-hand --depth 4 --games 100\n  \
-         evalsmith bundle {name} --model {path} --route launcher --out bot",
-        summary(game, &trained),
-        count(trained.bytes),
-        comparison.unwrap_or_default(),
-    );
-    console.result(result, text)
+    };
+    console.result(serde_json::to_value(&outcome)?, text(game, &outcome))
 }
 
-fn summary(game: &AnyGame, trained: &Trained) -> String {
+fn text(game: &AnyGame, outcome: &Outcome) -> String {
+    let out = Path::new(outcome.out);
+    let written = format!(
+        "wrote {} ({} bytes) in {:.1} s, with seed {}",
+        quoted(out),
+        count(outcome.trained.bytes),
+        outcome.seconds,
+        outcome.seed
+    );
+    let mut paragraphs = vec![
+        inputs_table(&outcome.trained.inputs),
+        stages_table(outcome.trained),
+        format!("{}\n{written}", summary(game, outcome.trained)),
+    ];
+    if let Some(benchmark) = outcome.benchmark {
+        paragraphs.push(comparison(game, benchmark));
+    }
+    paragraphs.push(next_steps(game, out));
+    format!("\n{}", paragraphs.join("\n\n"))
+}
+
+fn stages_table(trained: &Trained) -> String {
     let row = |stage: &StageReport| {
         [
             stage.stage.to_string(),
@@ -193,39 +190,56 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
             decimal(stage.validation_error, 2),
         ]
     };
-    let measure = if game.scale() == Scale::Margin {
-        format!("{} (mean absolute,", game.about().unit)
-    } else {
-        "(log loss,".to_string()
+    let header = ["stage", "plies", "training", "validation", "error"];
+    table(&header, trained.by_stage.iter().map(row))
+}
+
+fn summary(game: &AnyGame, trained: &Trained) -> String {
+    let measure = match game.scale() {
+        Scale::Margin => format!("{} (mean absolute,", game.about().unit),
+        Scale::Odds => "(log loss,".to_string(),
     };
-    let agreement = |(name, share): (&str, Option<f64>)| {
-        share.map(|_| {
-            format!(
-                "\nthe {name} puts the played move first in {}",
-                percent(share)
-            )
-        })
-    };
-    let agreements = [
-        ("move order", trained.move_agreement),
-        ("policy head", trained.policy_agreement),
-    ];
-    let mut order: String = agreements.into_iter().filter_map(agreement).collect();
-    if trained.opening_positions > 0 {
-        order += &format!(
-            "\n{} built-in, search-labelled positions filled the opening (--set fit.built_in_opening=false leaves them out)",
-            count(trained.opening_positions)
-        );
-    }
-    format!(
-        "\n{}\n\n{}\n\nvalidation error {} {measure} after epoch {}, on {} positions that training never saw){order}",
-        inputs_table(&trained.inputs),
-        table(
-            &["stage", "plies", "training", "validation", "error"],
-            trained.by_stage.iter().map(row)
-        ),
+    let mut lines = vec![format!(
+        "validation error {} {measure} after epoch {}, on {} positions of the inputs that training never saw)",
         decimal(trained.validation_error, 3),
         trained.best_epoch,
         count(trained.validation_positions),
+    )];
+    for (name, share) in [
+        ("move order", trained.move_agreement),
+        ("policy head", trained.policy_agreement),
+    ] {
+        if share.is_some() {
+            lines.push(format!(
+                "the {name} puts the played move first in {}",
+                percent(share)
+            ));
+        }
+    }
+    lines.extend(additions_text(trained));
+    lines.extend(parent_text(trained));
+    lines.join("\n")
+}
+
+fn comparison(game: &AnyGame, benchmark: &Benchmark) -> String {
+    let rows = table(&Benchmark::HEADER, benchmark.rows(game));
+    format!(
+        "{}:\n{rows}\n{}",
+        benchmark.caption(game),
+        benchmark.verdict()
+    )
+}
+
+fn next_steps(game: &AnyGame, out: &Path) -> String {
+    let name = game.arguments();
+    let hand = format!("{}-hand", game.name());
+    let shipped = default_model(game).unwrap_or_default();
+    let path = quoted(out);
+    let player = quoted(Path::new(&format!("model={}", out.display())));
+    format!(
+        "Try next:\n  \
+         evalsmith accuracy {name} --model {path} --model {hand} --model {shipped}\n  \
+         evalsmith match {name} --engine {player} --engine model={hand} --depth 4 --games 100\n  \
+         evalsmith bundle {name} --model {path} --route launcher --out bot"
     )
 }

@@ -35,5 +35,6 @@ mod shipped;
 mod slurm;
 #[cfg(unix)]
 mod sources;
+mod thin_inputs;
 mod tournaments;
 mod training;

@@ -169,15 +169,28 @@ fn a_real_cut_off_download_is_refused() {
 
 #[test]
 #[ignore = "reads real data"]
-fn logistello_alone_trains_with_a_warning() {
-    let (trained, warnings) = Sandbox::new().run(&format!(
-        "train reversi '{}' --recipe buro --epochs 1",
-        data("reversi/logistello")
-    ));
-    assert!(
-        trained["games"] == 121_123 && warnings.contains("the scores are narrow"),
-        "{warnings}"
-    );
+fn narrow_archives_are_made_up_for_and_get_a_warning_when_fitted_alone() {
+    let sandbox = Sandbox::new();
+    let train =
+        |input: &str| sandbox.run(&format!("train reversi {input} --recipe buro --epochs 2"));
+    let error = |trained: &Value| number(&trained["benchmark"]["models"][0]["mae"]);
+    let built_in = error(&train("").0);
+    let logistello = format!("'{}'", data("reversi/logistello"));
+    let wthor = format!("'{}/WTH_19*.wtb'", data("reversi/wthor"));
+    for input in [&logistello, &wthor] {
+        let trained = train(input).0;
+        assert!(
+            error(&trained) < built_in + 0.3,
+            "{input}: {}",
+            error(&trained)
+        );
+        for found in trained["inputs"].as_array().unwrap() {
+            assert_eq!(found["trusted_from"], json!([0, 0]), "{found}");
+        }
+    }
+    let (alone, warnings) = train(&format!("{logistello} --set fit.built_in=false"));
+    assert!(error(&alone) > built_in + 2.0);
+    assert!(warnings.contains("the scores are narrow"), "{warnings}");
 }
 
 #[test]

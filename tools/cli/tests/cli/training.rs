@@ -13,6 +13,17 @@ pub const LAYERED: &str = "--kind net --set 'net.layers=embeddings 64, multiplie
     clipped, skip by ply, dense 32 shared, squared, dense 16, relu, value'";
 const KINDS: [&str; 3] = ["--kind tables", "--kind net", LAYERED];
 
+/// A recipe that fits the inputs alone, in a moment. More keys of `[fit]` may follow it.
+const RECIPE: &str = "game = 'reversi'\nstages = 6\nterms = ['parity', 'mobility']\n\
+    patterns = ['a1 b1 c1 d1 b2', 'b2 c3 d4']\npruning.positions = 0\n[fit]\nbuilt_in = false\n";
+
+/// With so many random games in `games.txt`, and that recipe in `small.toml`.
+fn with_games(games: u64) -> Sandbox {
+    let sandbox = Sandbox::for_training(games);
+    sandbox.write("small.toml", RECIPE);
+    sandbox
+}
+
 #[test]
 fn the_starter_archive_gives_a_model_that_beats_the_hand_weights() {
     let sandbox = Sandbox::new();
@@ -36,17 +47,15 @@ fn the_starter_archive_gives_a_model_that_beats_the_hand_weights() {
 
 #[test]
 fn threads_memory_and_datasets_change_no_weight() {
-    let sandbox = Sandbox::for_training(9000);
+    let sandbox = with_games(9000);
     sandbox.json("import reversi games.txt --out games.esd");
     for kind in KINDS {
         let flags = format!("--recipe small.toml --epochs 1 {kind}");
         let trained = sandbox.json(&format!(
             "train reversi games.txt {flags} --threads 1 --out a.esm"
         ));
-        assert!(
-            number(&trained["leaked_positions"]) > 0.0
-                && trained["by_stage"][0]["validation_positions"] != 0
-        );
+        assert!(number(&trained["leaked_positions"]) > 0.0);
+        assert_ne!(trained["by_stage"][0]["validation_positions"], 0);
         sandbox.json(&format!(
             "train reversi games.txt {flags} --threads 3 --memory 0 --out b.esm"
         ));
@@ -57,17 +66,18 @@ fn threads_memory_and_datasets_change_no_weight() {
         ));
         let [a, c, d] = ["a.esm", "c.esm", "d.esm"]
             .map(|name| Model::open(sandbox.path(name)).unwrap().weights);
-        assert!(a == c && a != d, "{kind}");
+        assert!(a == c, "{kind}");
+        assert!(a != d, "{kind}");
     }
 }
 
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes_and_a_changed_one_refuses() {
     for kind in KINDS {
-        let sandbox = Sandbox::for_training(600);
+        let sandbox = with_games(600);
         sandbox.write(
             "small.toml",
-            format!("{SMALL_RECIPE}epochs = 60\npatience = 60\n"),
+            format!("{RECIPE}epochs = 60\npatience = 60\n"),
         );
         let train = format!("{TRAIN} {kind}");
         sandbox.json(&format!("{train} --out whole.esm"));
@@ -114,7 +124,7 @@ fn labels_follow_the_real_mover_across_a_pass() {
     let black = f64::from(Reversi.result(line.end()).unwrap() * Reversi.to_move(line.end()).sign());
     assert!(black.abs() >= 4.0);
     sandbox.write("games.txt", transcripts(std::slice::from_ref(&line)));
-    let recipe = SMALL_RECIPE.replace("stages = 6", "stages = 60")
+    let recipe = RECIPE.replace("stages = 6", "stages = 60")
         + "validation = 0\nclip = inf\nepochs = 100\n[tables]\nsmoothing = 0\nshrinkage = 0\nthrift = 0";
     sandbox.write("small.toml", recipe);
     sandbox.json(TRAIN);
@@ -134,7 +144,7 @@ fn labels_follow_the_real_mover_across_a_pass() {
 
 #[test]
 fn a_stage_with_no_samples_takes_the_nearest_with_a_warning() {
-    let sandbox = Sandbox::for_training(200);
+    let sandbox = with_games(200);
     let warnings = sandbox
         .run(&format!(
             "{TRAIN} --trust-from 25 --set fit.built_in_opening=false"
@@ -162,7 +172,7 @@ fn a_stage_with_no_samples_takes_the_nearest_with_a_warning() {
 #[test]
 fn a_few_games_give_sane_weights() {
     for games in [3, 40, 400] {
-        let sandbox = Sandbox::for_training(games);
+        let sandbox = with_games(games);
         sandbox.write(
             "full.toml",
             text(
@@ -173,7 +183,8 @@ fn a_few_games_give_sane_weights() {
                     .stdout,
             ) + "[pruning]\npositions = 0",
         );
-        let trained = sandbox.json("train reversi games.txt --recipe full.toml --epochs 2");
+        let trained = sandbox
+            .json("train reversi games.txt --recipe full.toml --epochs 2 --set fit.built_in=false");
         // Random games end about 15 discs from level, so a fit that does worse has overshot.
         assert!(
             number(&trained["epochs"][1]["training_error"]) < 17.0,
@@ -189,10 +200,10 @@ fn a_few_games_give_sane_weights() {
 
 #[test]
 fn an_overfitting_run_stops_and_keeps_its_best_epoch() {
-    let sandbox = Sandbox::for_training(150);
+    let sandbox = with_games(150);
     sandbox.write(
         "wide.toml",
-        SMALL_RECIPE.replace("b2 c3 d4", "b2 c2 d2 b3 c3 d3 b4 c4 d4")
+        RECIPE.replace("b2 c3 d4", "b2 c2 d2 b3 c3 d3 b4 c4 d4")
             + "epochs = 200\nvalidation = 0.3\n[tables]\nshrinkage = 0",
     );
     let trained = sandbox.json("train reversi games.txt --recipe wide.toml");
@@ -211,10 +222,11 @@ fn an_overfitting_run_stops_and_keeps_its_best_epoch() {
 
 #[test]
 fn a_run_from_a_model_starts_where_that_left_off() {
-    let sandbox = Sandbox::for_training(1500);
+    let sandbox = with_games(1500);
     for kind in KINDS {
         let first = sandbox.json(&format!("{TRAIN} {kind} --epochs 3 --out first.esm"));
-        let second = sandbox.json("train reversi games.txt --from first.esm --epochs 1");
+        let second = sandbox
+            .json("train reversi games.txt --from first.esm --epochs 1 --set fit.built_in=false");
         assert!(
             number(&second["epochs"][0]["training_error"])
                 < number(&first["epochs"][0]["training_error"]) - 0.1,
@@ -229,13 +241,13 @@ fn a_run_from_a_model_starts_where_that_left_off() {
 
 #[test]
 fn a_diverging_run_stops_and_writes_no_model() {
-    let sandbox = Sandbox::for_training(200);
+    let sandbox = with_games(200);
     for (settings, kind, cause) in [
         ("clip = inf\n[tables]\nrate = 50", "tables", "NaN"),
         ("[tables]\nrate = 5000", "tables", "does not fit"),
         ("clip = inf\n[net]\nrate = 1e30", "net", "run away"),
     ] {
-        sandbox.write("small.toml", format!("{SMALL_RECIPE}{settings}"));
+        sandbox.write("small.toml", format!("{RECIPE}{settings}"));
         sandbox.fails(&format!("{TRAIN} --kind {kind}"), &["epoch 1", cause]);
         assert!(!sandbox.path("reversi.esm").exists());
     }
@@ -243,7 +255,7 @@ fn a_diverging_run_stops_and_writes_no_model() {
 
 #[test]
 fn a_bad_recipe_is_refused_with_its_place_and_cause() {
-    let sandbox = Sandbox::for_training(1);
+    let sandbox = with_games(1);
     for (from, to, cause) in [
         ("stages", "stagse", "small.toml:2: unknown field `stagse`"),
         ("[fit]", "[fit]\nepoch = 3", "did you mean `epochs`?"),
@@ -265,7 +277,7 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
         ),
         ("'reversi'", "'gomoku'", "for the game \"gomoku\""),
     ] {
-        sandbox.write("small.toml", SMALL_RECIPE.replace(from, to));
+        sandbox.write("small.toml", RECIPE.replace(from, to));
         sandbox.fails(TRAIN, &["small.toml", cause]);
     }
 }
@@ -278,7 +290,7 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
     sandbox.write("sub/low.txt", format!("{} 4", &board[..64]));
     sandbox.write("sub/game.txt", WIPEOUT);
     let inputs = "[[input]]\npath = 'high.txt'\nweight = 3\n[[input]]\npath = 'low.txt'\n[[input]]\npath = 'game.txt'\ntrust_from = 9";
-    sandbox.write("sub/r.toml", format!("{SMALL_RECIPE}built_in_opening = false\nvalidation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
+    sandbox.write("sub/r.toml", format!("{RECIPE}validation = 0\nclip = inf\nepochs = 60\n[tables]\nshrinkage = 0\nthrift = 0\nsteps = 128\n{inputs}"));
     assert_eq!(
         sandbox.json("train reversi --recipe sub/r.toml")["positions"],
         1
@@ -291,7 +303,7 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
 
 #[test]
 fn a_damaged_or_foreign_model_is_refused_by_name() {
-    let sandbox = Sandbox::for_training(50);
+    let sandbox = with_games(50);
     sandbox.json(TRAIN);
     let bytes = sandbox.read("reversi.esm");
     for bit in (0..8 * bytes.len()).filter(|bit| bit % 5 == 0 || *bit < 200) {
@@ -329,12 +341,12 @@ fn a_damaged_or_foreign_model_is_refused_by_name() {
 
 #[test]
 fn the_edax_export_has_edaxs_layout() {
-    let sandbox = Sandbox::for_training(300);
+    let sandbox = with_games(300);
     sandbox.write(
         "edax.toml",
         text(&sandbox.command("recipe edax").output().unwrap().stdout) + "[pruning]\npositions = 0",
     );
-    sandbox.json("train reversi games.txt --recipe edax.toml --epochs 1");
+    sandbox.json("train reversi games.txt --recipe edax.toml --epochs 1 --set fit.built_in=false");
     sandbox.json("export reversi.esm --format edax --out eval.dat");
     let bytes = sandbox.read("eval.dat");
     assert_eq!(
@@ -402,13 +414,13 @@ fn the_edax_export_has_edaxs_layout() {
 
 #[test]
 fn case_matters_only_in_a_recipes_paths() {
-    let sandbox = Sandbox::for_training(50);
+    let sandbox = with_games(50);
     sandbox.write("Some/Games.txt", sandbox.read("games.txt"));
     sandbox.write(
         "upper.toml",
         format!(
             "{}[[INPUT]]\nPATH = 'Some/Games.txt'",
-            SMALL_RECIPE.to_uppercase()
+            RECIPE.to_uppercase()
         ),
     );
     sandbox.json("train reversi --recipe upper.toml --out upper.esm");
@@ -430,7 +442,7 @@ fn files(sandbox: &Sandbox) -> Vec<String> {
 
 #[test]
 fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
-    let sandbox = Sandbox::for_training(100);
+    let sandbox = with_games(100);
     let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
     let training = Training::new(
         Recipe::open(sandbox.path("small.toml")).unwrap(),
@@ -469,7 +481,7 @@ fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_r
 
 #[test]
 fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
-    let sandbox = Sandbox::for_training(100);
+    let sandbox = with_games(100);
     let (trained, warnings) = sandbox.run(&format!(
         "{TRAIN} --set stages=3 --set fit.epochs=2 --set net.width=64 --out a.esm"
     ));
@@ -483,7 +495,7 @@ fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
     );
     assert!(
         sandbox
-            .run("train reversi games.txt --from a.esm")
+            .run("train reversi games.txt --from a.esm --set fit.built_in=false")
             .1
             .contains("tables.thrift is not applied")
     );
@@ -501,7 +513,7 @@ fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
 
 #[test]
 fn a_net_of_layers_learns_loses_little_to_rounding_plays_and_is_explained() {
-    let sandbox = Sandbox::for_training(3000);
+    let sandbox = with_games(3000);
     let trained = sandbox.json(&format!(
         "{TRAIN} {LAYERED} --epochs 4 --report report.html"
     ));
@@ -549,7 +561,7 @@ fn a_policy_head_learns_the_moves_that_were_played() {
 
 #[test]
 fn train_makes_its_own_games_and_positions_off_the_path() {
-    let sandbox = Sandbox::for_training(50);
+    let sandbox = with_games(50);
     let command = format!("{TRAIN} --selfplay 30 --off-path 4");
     let trained = sandbox.json(&command);
     let games: Vec<f64> = trained["inputs"]

@@ -1,4 +1,4 @@
-//! A new model beside the hand-set and the shipped one, on the built-in set.
+//! A new model beside its parent, the hand-set and the shipped one, on the built-in set.
 //! Validation errors on different data do not compare, so this is the figure to go by.
 
 use crate::games::AnyGame;
@@ -6,20 +6,22 @@ use crate::text::{count, decimal};
 use evalsmith_data::{Archived, ReadOptions};
 use evalsmith_engine::{Analysis, Error, Evaluator, Game, Scale};
 use evalsmith_models::{Model, default_model, shipped_models};
-use evalsmith_trainer::{CaseFilter, collect_cases, compare, measure};
+use evalsmith_trainer::{CaseFilter, Parent, collect_cases, compare, measure};
 use rayon::prelude::*;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Benchmark {
     pub positions: usize,
-    /// The new model first.
+    /// The new model first, and the shipped one last.
     pub models: Vec<Benchmarked>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Benchmarked {
     pub name: String,
+    /// Whether the fit started from it.
+    pub is_parent: bool,
     pub mae: f64,
     pub on_path: Option<f64>,
     pub off_path: Option<f64>,
@@ -29,6 +31,15 @@ pub struct Benchmarked {
 
 /// `None` for a variant that has no built-in set.
 pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Error> {
+    benchmark_beside(game, model, None)
+}
+
+/// The same, with the model that the fit started from.
+pub fn benchmark_beside(
+    game: &AnyGame,
+    model: &Model,
+    parent: Option<&Parent>,
+) -> Result<Option<Benchmark>, Error> {
     let Some(set) = game.accuracy_set() else {
         return Ok(None);
     };
@@ -44,7 +55,9 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
         .into_iter()
         .filter(|&name| name == hand)
         .chain(default_model(game).filter(|&name| name != hand));
-    let others: Vec<Model> = names.map(Model::shipped).collect::<Result<_, _>>()?;
+    let shipped: Vec<Model> = names.map(Model::shipped).collect::<Result<_, _>>()?;
+    let is_parent =
+        |other: &Model| parent.is_some_and(|parent| parent.model.sha256 == other.sha256);
     let answer = |model: &Model| {
         let evaluator = model.evaluator(game)?;
         Ok(cases
@@ -55,12 +68,11 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
     let own = answer(model)?;
     let benchmarked = |other: &Model| {
         let answers = answer(other)?;
-        let (figures, lead) = (
-            measure(game, &cases, &answers),
-            compare(&cases, &answers, &own).mae,
-        );
+        let figures = measure(game, &cases, &answers);
+        let lead = compare(&cases, &answers, &own).mae;
         Ok(Benchmarked {
             name: other.name.clone(),
+            is_parent: is_parent(other),
             mae: figures.mae,
             on_path: figures.on_path.map(|own| own.mae),
             off_path: figures.off_path.map(|own| own.mae),
@@ -69,11 +81,16 @@ pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Err
                 .map(|lead| lead.mean > 0.0),
         })
     };
-    let models = [model]
-        .into_iter()
-        .chain(&others)
-        .map(benchmarked)
-        .collect::<Result<_, Error>>()?;
+    let mut models = vec![benchmarked(model)?];
+    if let Some(parent) = parent.filter(|_| !shipped.iter().any(is_parent)) {
+        models.push(Benchmarked {
+            name: parent.name.clone(),
+            ..benchmarked(&parent.model)?
+        });
+    }
+    for other in &shipped {
+        models.push(benchmarked(other)?);
+    }
     Ok(Some(Benchmark {
         positions: cases.len(),
         models,
@@ -88,7 +105,11 @@ impl Benchmark {
         let figure = move |error: Option<f64>| decimal(error, places);
         self.models.iter().map(move |own| {
             [
-                own.name.clone(),
+                if own.is_parent {
+                    format!("{} (parent)", own.name)
+                } else {
+                    own.name.clone()
+                },
                 figure(Some(own.mae)),
                 figure(own.on_path),
                 figure(own.off_path),
@@ -119,16 +140,13 @@ impl Benchmark {
                     "less accurate than"
                 }
             });
-            format!("{word} {}", other.name)
+            let role = if other.is_parent { "its parent " } else { "" };
+            format!("{word} {role}{}", other.name)
         };
-        format!(
-            "{} is {}.",
-            self.models[0].name,
-            self.models[1..]
-                .iter()
-                .map(comparison)
-                .collect::<Vec<_>>()
-                .join(", and ")
-        )
+        let mut comparisons: Vec<String> = self.models[1..].iter().map(comparison).collect();
+        if let [_, .., last] = &mut comparisons[..] {
+            last.insert_str(0, "and ");
+        }
+        format!("{} is {}.", self.models[0].name, comparisons.join(", "))
     }
 }

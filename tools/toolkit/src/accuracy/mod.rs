@@ -7,7 +7,7 @@ mod moves;
 mod oracle;
 mod result;
 
-pub use benchmark::{Benchmark, Benchmarked, benchmark};
+pub use benchmark::{Benchmark, Benchmarked, benchmark, benchmark_beside};
 pub use judge::{AccuracyPlan, Judged, Judgement, judge};
 pub use oracle::oracle;
 pub use result::{Accuracy, ModelAccuracy};

@@ -6,6 +6,7 @@ use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{INPUT_HEADER, count, decimal, input_row, quoted};
+use crate::training::{additions_text, parent_text};
 use evalsmith_engine::{Error, Game, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
@@ -16,20 +17,28 @@ const OVERFIT: f64 = 1.15;
 
 fn advice(trained: &Trained) -> Vec<String> {
     let mut advice = trained.warnings.clone();
-    let (rare, seen) = trained.by_stage.iter().fold((0, 0), |sum, stage| {
-        (sum.0 + stage.rare_entries, sum.1 + stage.seen_entries)
-    });
+    let rare: u64 = trained
+        .by_stage
+        .iter()
+        .map(|stage| stage.rare_entries)
+        .sum();
+    let seen: u64 = trained
+        .by_stage
+        .iter()
+        .map(|stage| stage.seen_entries)
+        .sum();
+    // A model's own scores are far easier to fit than any games.
+    let is_rehearsed = trained.parent.is_some() && !trained.added.is_empty();
     if let [.., before, last] = trained.epochs[..]
         && let (Some(earlier), Some(error)) = (before.validation_error, last.validation_error)
     {
-        if trained.best_epoch < last.number
-            && error > 1.01 * trained.validation_error.unwrap_or(error)
-        {
+        let best = trained.epochs[trained.best_epoch as usize - 1].validation_error;
+        if error > 1.01 * best.unwrap_or(error) {
             advice.push(format!(
                 "Overfitting: the validation error rose after epoch {}, whose weights were kept. More games help most.",
                 trained.best_epoch
             ));
-        } else if error > OVERFIT * last.training_error {
+        } else if error > OVERFIT * last.training_error && !is_rehearsed {
             let gap = 100.0 * (error / last.training_error - 1.0);
             advice.push(format!("Overfitting: the error is {gap:.0}% higher on games that training never saw. More games help most; so do fewer or smaller patterns."));
         } else if error < 0.99 * earlier {
@@ -65,6 +74,12 @@ pub fn training(
         }
         None => page.verdict("The model is fitted, but this board has no built-in set to judge it on, so only a match can tell how good it is."),
     };
+    for text in [parent_text(trained), additions_text(trained)]
+        .iter()
+        .flatten()
+    {
+        page.text(text);
+    }
     let player = quoted(Path::new(&format!("model={}", model.name)));
     let command = format!(
         "evalsmith match {} --engine {player} --engine model={}-hand --depth 4 --games 100",

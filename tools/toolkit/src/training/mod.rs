@@ -1,7 +1,9 @@
 //! From a user's choices to the settings of a fit.
 
+mod additions;
 mod augmentation;
 
+pub use additions::{additions_text, parent_text};
 pub use augmentation::Augmentation;
 
 use crate::games::AnyGame;
@@ -51,8 +53,12 @@ impl RecipeChoice {
             _ => Recipe::open(game.default_recipe(self.kind.unwrap_or_default()))?,
         };
         let apply_flags = |mut recipe: Recipe| {
-            self.kind.inspect(|&kind| recipe.set_kind(kind));
-            self.epochs.inspect(|&epochs| recipe.set_epochs(epochs));
+            if let Some(kind) = self.kind {
+                recipe.set_kind(kind);
+            }
+            if let Some(epochs) = self.epochs {
+                recipe.set_epochs(epochs);
+            }
             recipe
         };
         recipe = apply_flags(recipe);
@@ -76,7 +82,12 @@ impl RecipeChoice {
         out: PathBuf,
         report: Reporter,
     ) -> Result<Training, Error> {
-        let (recipe, from) = self.open(game)?;
+        let (mut recipe, from) = self.open(game)?;
+        if from.is_some() && self.recipe.is_none() {
+            // That a model was fitted on its inputs alone is no reason to let the next fit forget it.
+            recipe.set(&["fit.built_in=true"])?;
+            recipe.set(&self.set)?;
+        }
         let listed = recipe.inputs();
         if !listed.is_empty() && !source.paths.is_empty() {
             report(Progress::Warning(

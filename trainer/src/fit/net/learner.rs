@@ -244,16 +244,16 @@ impl<'a> NetLearner<'a> {
             .zip(&pass.output.values)
             .zip(&mut pass.output.gradients)
         {
-            let (size, gradient) = problem.loss.error_and_gradient(output * unit, label.score);
+            let (size, gradient) = problem.loss.error_and_gradient(output * unit, label);
             *error += f64::from(size);
-            *to_output = gradient * label.weight / unit;
+            *to_output = gradient / unit;
         }
         if let Some(head) = &self.policy {
             moves.clear();
             pass.context.gradients.fill(0.0);
             for (sample, (position, label)) in batch.positions().zip(&batch.labels).enumerate() {
                 let Some(played) = label.played else { continue };
-                let weight = label.weight * problem.recipe.net.policy_weight as f32;
+                let weight = problem.loss.weight(label) * problem.recipe.net.policy_weight as f32;
                 for decision in problem.game.decisions(position, played) {
                     head.moves.differentiate(
                         (sample, &decision, weight),

@@ -1,14 +1,14 @@
 //! A recipe as dotted keys and their values: to compare two, and to set one from the command line.
 
 use super::document::{Recipe, lower_case_but_paths};
-use super::settings::{NetSettings, PruningSettings};
 use evalsmith_engine::Error;
 use std::collections::BTreeMap;
 use std::fmt;
 use toml::{Table, Value};
 
-/// Each renamed key as it is stored, and as the manual spells it.
-const SPELLINGS: [(&str, &str); 7] = [
+/// Each renamed key by its earlier name, and by today's.
+const SPELLINGS: [(&str, &str); 8] = [
+    ("fit.built_in_opening", "fit.built_in"),
     ("fit.hindsight", "fit.td_lambda"),
     ("tables.rate", "tables.learning_rate"),
     ("tables.steps", "tables.quantisation_scale"),
@@ -98,7 +98,8 @@ impl Recipe {
         let Some((key, text)) = assignment.split_once('=') else {
             return Err(Error::new("a setting is KEY=VALUE, such as fit.epochs=4"));
         };
-        let (key, text) = (manual_spelling(key.trim()), text.trim());
+        let key = manual_spelling(key.trim());
+        let text = text.trim();
         let mut values = self.values();
         values.insert("input".to_string(), Value::Array(Vec::new()));
         let Some(old) = values.get(key) else {
@@ -128,8 +129,8 @@ impl Recipe {
         Ok(recipe)
     }
 
-    /// The settings that [`Recipe::to_toml`] writes, by the dotted keys that it writes them under.
-    pub(crate) fn stored_values(&self) -> BTreeMap<String, Value> {
+    /// Every setting, by its dotted key.
+    pub(crate) fn values(&self) -> BTreeMap<String, Value> {
         let flatten = |(key, value): (String, Value)| match value {
             Value::Table(inner) => inner
                 .into_iter()
@@ -141,37 +142,6 @@ impl Recipe {
             .expect("a recipe holds only what TOML can")
             .into_iter()
             .flat_map(flatten)
-            .collect()
-    }
-
-    /// Every setting, by the manual's keys.
-    pub(super) fn values(&self) -> BTreeMap<String, Value> {
-        let NetSettings {
-            layers,
-            schedule,
-            beta2,
-            policy_weight,
-            ..
-        } = &self.net;
-        let PruningSettings { thorough, .. } = self.pruning;
-        let written_only_if_set = [
-            ("fit.opening_share", self.fit.opening_share.into()),
-            ("fit.built_in_opening", self.fit.built_in_opening.into()),
-            ("net.layers", layers.clone().into()),
-            (
-                "net.schedule",
-                Value::try_from(schedule).expect("a schedule is a word"),
-            ),
-            ("net.beta2", (*beta2).into()),
-            ("net.policy_weight", (*policy_weight).into()),
-            ("pruning.thorough", thorough.into()),
-        ];
-        let stored = self
-            .stored_values()
-            .into_iter()
-            .map(|(key, value)| (manual_spelling(&key).to_string(), value));
-        stored
-            .chain(written_only_if_set.map(|(key, value)| (key.to_string(), value)))
             .collect()
     }
 }

@@ -1,7 +1,6 @@
 //! The sections of a recipe, with their defaults.
 //!
-//! A recipe is written into models, checkpoints and `improve` folders. So that one which the first release could read
-//! is still written as it was, a renamed key is written under its first name, and a newer key only where it is set.
+//! An alias is a key's earlier name. Released models, checkpoints and `improve` folders have those, so they are read.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,27 +15,19 @@ pub enum Kind {
     Net,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Fit {
     pub(crate) epochs: u32,
     pub(crate) patience: u32,
     pub(crate) clip: f64,
-    #[serde(rename = "hindsight", alias = "td_lambda")]
+    #[serde(alias = "hindsight")]
     pub(crate) td_lambda: f64,
     pub(crate) validation: f64,
-    #[serde(skip_serializing_if = "is_default_opening_share")]
     pub(crate) opening_share: f64,
-    #[serde(skip_serializing_if = "Clone::clone")]
+    /// Whether anything is added to the inputs.
+    #[serde(rename = "built_in", alias = "built_in_opening")]
     pub(crate) built_in_opening: bool,
-}
-
-fn is_default_opening_share(value: &f64) -> bool {
-    *value == Fit::default().opening_share
 }
 
 impl Default for Fit {
@@ -56,12 +47,12 @@ impl Default for Fit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TableSettings {
-    #[serde(rename = "rate", alias = "learning_rate")]
+    #[serde(alias = "rate")]
     pub(crate) learning_rate: f64,
     pub(crate) rare: f64,
     pub(crate) smoothing: f64,
     pub(crate) shrinkage: f64,
-    #[serde(rename = "steps", alias = "quantisation_scale")]
+    #[serde(alias = "steps")]
     pub(crate) quantisation_scale: u32,
     pub(crate) thrift: f64,
 }
@@ -93,32 +84,20 @@ pub(crate) enum Schedule {
 pub(crate) struct NetSettings {
     pub(crate) width: usize,
     pub(crate) hidden: usize,
-    #[serde(rename = "rate", alias = "learning_rate")]
+    #[serde(alias = "rate")]
     pub(crate) learning_rate: f64,
-    #[serde(rename = "dense_rate", alias = "dense_learning_rate")]
+    #[serde(alias = "dense_rate")]
     pub(crate) dense_learning_rate: f64,
     pub(crate) common: f64,
-    #[serde(rename = "decay", alias = "weight_decay")]
+    #[serde(alias = "decay")]
     pub(crate) weight_decay: f64,
-    #[serde(rename = "steps", alias = "quantisation_scale")]
+    #[serde(alias = "steps")]
     pub(crate) quantisation_scale: u32,
     /// If there are any, they take the place of `width` and `hidden`.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) layers: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) schedule: Schedule,
-    #[serde(skip_serializing_if = "is_default_beta2")]
     pub(crate) beta2: f64,
-    #[serde(skip_serializing_if = "is_default_policy_weight")]
     pub(crate) policy_weight: f64,
-}
-
-fn is_default_beta2(value: &f64) -> bool {
-    *value == NetSettings::default().beta2
-}
-
-fn is_default_policy_weight(value: &f64) -> bool {
-    *value == NetSettings::default().policy_weight
 }
 
 impl Default for NetSettings {
@@ -146,7 +125,6 @@ pub(crate) struct PruningSettings {
     pub(crate) depth: u32,
     pub(crate) exact: u32,
     /// Whether all positions are searched to the full depth, however small the fit.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) thorough: bool,
 }
 

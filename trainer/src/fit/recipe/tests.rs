@@ -64,9 +64,7 @@ fn every_key_can_be_set_and_is_named_when_it_differs() {
                 .first_difference(&changed),
             None
         );
-        assert!(
-            changed.stored_values().len() <= values.len() && changed.values().len() == values.len()
-        );
+        assert_eq!(changed.values().len(), values.len());
     }
     let difference = parse("")
         .first_difference(&with(&["NET.RATE = 0.5"]).unwrap())
@@ -78,14 +76,22 @@ fn every_key_can_be_set_and_is_named_when_it_differs() {
 }
 
 #[test]
-fn a_released_models_recipe_is_written_as_it_was() {
+fn a_released_models_recipe_is_read_by_its_old_keys_and_written_by_the_new() {
     let stored = Model::open("reversi-net").unwrap().provenance.recipe;
-    assert_eq!(
-        Recipe::parse(Path::new("stored"), &stored)
-            .unwrap()
-            .to_toml(),
-        stored
-    );
+    let written = Recipe::parse(Path::new("stored"), &stored)
+        .unwrap()
+        .to_toml();
+    for (old, new) in [
+        ("hindsight = 0.75", "td_lambda = 0.75"),
+        ("\nrate = 0.1", "\nlearning_rate = 0.1"),
+        ("\ndecay = 0.001", "\nweight_decay = 0.001"),
+        ("\nsteps = 32", "\nquantisation_scale = 32"),
+        ("built_in_opening = false", "built_in = false"),
+    ] {
+        assert!(stored.contains(old), "{old}");
+        assert!(!written.contains(old), "{old}");
+        assert!(written.contains(new), "{new}");
+    }
 }
 
 #[test]

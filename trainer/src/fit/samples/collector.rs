@@ -19,11 +19,7 @@ pub(crate) struct Collector {
 impl Collector {
     /// What does not fit in `memory` bytes goes to a nameless file in `folder`.
     pub(crate) fn new(facts: &Facts, has_moves: bool, memory: usize, folder: &Path) -> Collector {
-        let layout = Layout {
-            packed_len: facts.packed_len,
-            max_score: facts.max_score(),
-            has_moves,
-        };
+        let layout = Layout::new(facts.packed_len, facts.scale, facts.max_score(), has_moves);
         // A third is left for sorting.
         let store = Store::new(layout.sample_len(), memory / 3 * 2, folder);
         Collector {

@@ -1,11 +1,11 @@
 //! Sorting a ply by a seeded hash of its positions does three jobs at once. It shuffles them, it brings
-//! duplicates together, and it puts each validation position beside its twin in training, if it has one.
+//! duplicates together, and it puts each validation position beside its duplicate in training, if it has one.
 
 use super::layout::{Label, Layout};
 use super::store::{BLOCK, Block, Pile, Store, count};
 use crate::fit::extractor::Extractor;
 use evalsmith_data::LabelKind;
-use evalsmith_engine::{Error, Scale, mix};
+use evalsmith_engine::{Error, mix};
 
 /// A pile that is too large to sort is dealt into 16 by the next bits of the hash.
 const DEALT_BITS: u32 = 4;
@@ -14,14 +14,15 @@ const DEALT_BITS: u32 = 4;
 #[derive(Default)]
 pub(crate) struct Ply {
     pub(crate) training: Vec<Block>,
+    /// The inputs' validation positions.
     pub(crate) validation: Vec<Block>,
+    /// The built-in games' validation positions.
+    pub(crate) held_out: Vec<Block>,
     /// Validation positions that were left out because training has them.
     pub(crate) leaked: u64,
-    /// The summed weight of the training samples.
-    pub(crate) weight: f64,
-    /// The sum of the squares of the labels of the inputs' training positions.
-    pub(crate) squared_scores: f64,
-    /// Training positions that only the built-in opening has.
+    /// The sum of the squares of the results of the inputs' training positions.
+    pub(crate) squared_results: f64,
+    /// Training positions that were added, and that the inputs lack.
     pub(crate) built_in: u64,
     /// Training positions whose label is better than a game's result.
     pub(crate) searched: u64,
@@ -39,50 +40,62 @@ pub(super) fn merge(
 ) -> Result<Ply, Error> {
     let mut merger = Merger {
         game,
-        scale: game.facts().scale,
         layout,
         store,
         seed,
         sortable: (memory / (layout.sample_len() + size_of::<(u64, usize)>())).max(BLOCK) as u64,
-        twins: None,
+        current: None,
         position: vec![0; layout.sample_len()],
         piles: Default::default(),
         ply: Ply::default(),
     };
     merger.sort(pile.close(store)?, u64::BITS)?;
     merger.flush()?;
-    let [training, validation] = merger.piles;
+    let [training, validation, held_out] = merger.piles;
     Ok(Ply {
         training: training.close(store)?,
         validation: validation.close(store)?,
+        held_out: held_out.close(store)?,
         ..merger.ply
     })
 }
 
 /// The samples of one position so far.
-struct Twins {
+struct Duplicates {
     key: u64,
-    /// Training outranks validation, a better kind of label a worse, and the user's a built-in one.
-    /// Only the top rank is averaged.
+    /// The first of the top [`rank`]. Only samples of that rank are averaged.
     best: Label,
-    weighted_scores: f64,
+    weighted_searches: f64,
+    weighted_results: f64,
     weights: f64,
+    /// Whether the inputs have the position on each side of the split.
     in_validation: bool,
-    in_inputs: bool,
+    in_training: bool,
+}
+
+/// Training outranks validation. In training a better kind of label outranks a worse, and then the user's a built-in one.
+/// In validation the user's always comes first, since its error is reported.
+fn rank(label: &Label) -> (bool, bool, LabelKind, bool) {
+    let is_own = !label.built_in;
+    (
+        !label.validation,
+        label.validation && is_own,
+        label.kind,
+        is_own,
+    )
 }
 
 struct Merger<'a> {
     game: &'a dyn Extractor,
-    scale: Scale,
     layout: Layout,
     store: &'a Store,
     seed: u64,
     sortable: u64,
-    twins: Option<Twins>,
+    current: Option<Duplicates>,
     /// The sample whose image of the position is kept.
     position: Vec<u8>,
-    /// Training and validation.
-    piles: [Pile; 2],
+    /// Training, validation and held out.
+    piles: [Pile; 3],
     ply: Ply,
 }
 
@@ -146,38 +159,35 @@ impl Merger<'_> {
     }
 
     fn add(&mut self, key: u64, sample: &[u8]) -> Result<(), Error> {
-        if self.twins.as_ref().is_some_and(|twins| twins.key != key) {
+        if self.current.as_ref().is_some_and(|same| same.key != key) {
             self.flush()?;
         }
         let label = self.layout.label(sample);
-        let rank = |label: &Label| (!label.validation, label.kind, !label.built_in);
         self.ply.occurrences += u64::from(!label.validation);
-        let in_inputs = !(label.validation || label.built_in)
-            || self.twins.as_ref().is_some_and(|twins| twins.in_inputs);
-        let in_validation =
-            label.validation || self.twins.as_ref().is_some_and(|twins| twins.in_validation);
-        self.twins.take_if(|twins| rank(&label) > rank(&twins.best));
-        let twins = self.twins.get_or_insert_with(|| {
+        let outranked = self.current.take_if(|same| rank(&label) > rank(&same.best));
+        let same = self.current.get_or_insert_with(|| {
             self.position.copy_from_slice(sample);
-            Twins {
+            Duplicates {
                 key,
                 best: label,
-                weighted_scores: 0.0,
+                weighted_searches: 0.0,
+                weighted_results: 0.0,
                 weights: 0.0,
-                in_validation,
-                in_inputs,
+                in_validation: outranked.as_ref().is_some_and(|same| same.in_validation),
+                in_training: outranked.as_ref().is_some_and(|same| same.in_training),
             }
         });
-        twins.in_validation = in_validation;
-        twins.in_inputs = in_inputs;
-        if rank(&label) == rank(&twins.best) {
-            twins.weighted_scores +=
-                f64::from(label.weight) * f64::from(self.scale.expectation(label.score));
-            twins.weights += f64::from(label.weight);
-            twins.best.weight = twins.best.weight.max(label.weight);
+        same.in_validation |= !label.built_in && label.validation;
+        same.in_training |= !label.built_in && !label.validation;
+        if rank(&label) == rank(&same.best) {
+            let weight = f64::from(label.weight);
+            same.weighted_searches += weight * f64::from(label.search);
+            same.weighted_results += weight * f64::from(label.result);
+            same.weights += weight;
+            same.best.weight = same.best.weight.max(label.weight);
             // A move belongs to its own image of the position.
-            if twins.best.played.is_none() && label.played.is_some() {
-                twins.best.played = label.played;
+            if same.best.played.is_none() && label.played.is_some() {
+                same.best.played = label.played;
                 self.position.copy_from_slice(sample);
             }
         }
@@ -185,26 +195,30 @@ impl Merger<'_> {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        let Some(twins) = self.twins.take() else {
+        let Some(same) = self.current.take() else {
             return Ok(());
         };
         let label = Label {
-            score: self
-                .scale
-                .score((twins.weighted_scores / twins.weights) as f32),
-            ..twins.best
+            search: (same.weighted_searches / same.weights) as f32,
+            result: (same.weighted_results / same.weights) as f32,
+            ..same.best
         };
         if !label.validation {
-            self.ply.leaked += u64::from(twins.in_validation);
-            self.ply.weight += f64::from(label.weight);
+            self.ply.leaked += u64::from(same.in_validation);
             self.ply.searched += u64::from(label.kind != LabelKind::Result);
-            if twins.in_inputs {
-                self.ply.squared_scores += f64::from(label.score).powi(2);
+            if same.in_training {
+                self.ply.squared_results += f64::from(label.result).powi(2);
             } else {
                 self.ply.built_in += 1;
             }
         }
-        self.piles[usize::from(label.validation)].push(self.store, |out| {
+        let [training, validation, held_out] = &mut self.piles;
+        let pile = match (label.validation, label.built_in) {
+            (false, _) => training,
+            (true, false) => validation,
+            (true, true) => held_out,
+        };
+        pile.push(self.store, |out| {
             self.layout.encode(&self.position, &label, out)
         })
     }

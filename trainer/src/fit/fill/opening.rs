@@ -1,7 +1,7 @@
 //! The first plies have so few distinct positions that a fit would hardly notice them, and many archives have none.
 //! So built-in positions fill them, and their samples are repeated.
 
-use super::samples::{Ply, count};
+use crate::fit::samples::{Ply, count};
 
 /// Before this ply the built-in positions always join, since games' results say little so early.
 const FIRST_PLIES: usize = 7;
@@ -33,7 +33,7 @@ pub(super) fn quotas(samples: &[u64]) -> Vec<u64> {
 }
 
 /// For each ply, how often an epoch takes its samples: in the opening, until they are `share` of the usual number.
-pub(super) fn repeats(plies: &[Ply], share: f64) -> Vec<usize> {
+pub(in crate::fit) fn repeats(plies: &[Ply], share: f64) -> Vec<usize> {
     let least = (share * usual(plies.iter().map(|ply| count(&ply.training)))) as u64;
     let first_full = plies
         .iter()
