@@ -84,15 +84,19 @@ impl Profile {
     fn opening(&self) -> Option<usize> {
         let none = Skill::default();
         let plies = self.0.len();
-        let is_chosen = |skill: &Skill| {
-            skill.moves >= FEWEST as f64
-                && (skill.exceeds(none, CHANCE, 2.5) || none.exceeds(*skill, CHANCE, 2.5))
+        let is_chosen = |skill: Skill, errors: f64| {
+            skill.exceeds(none, CHANCE, errors) || none.exceeds(skill, CHANCE, errors)
         };
-        let onset = self.0.iter().position(is_chosen)?;
+        // Where random openings were sifted for level ones, one side's moves look good and the other's bad.
+        let onset = (0..plies.saturating_sub(1)).find(|&ply| {
+            self.0[ply].moves >= FEWEST as f64
+                && is_chosen(self.0[ply], 2.5)
+                && is_chosen(self.over(ply..ply + 2), 2.5)
+        })?;
         let random = self.over(0..onset);
         let judged = self.0[..onset].iter().filter(|skill| skill.moves > 0.0);
         // Moves that are worse than chance are not random either, only bad.
-        if judged.count() < 2 || random.exceeds(none, CHANCE, 1.0) || self.0[onset].mean() < 0.0 {
+        if judged.count() < 2 || is_chosen(random, 1.0) || self.0[onset].mean() < 0.0 {
             return Some(0);
         }
         let is_rising = |ply: usize| {
@@ -310,6 +314,7 @@ mod tests {
     fn an_opening_ends_where_the_last_game_stops_being_random() {
         assert_eq!(opening(&[0, 2, -3, 1, 50]), Some(4));
         assert_eq!(opening(&[0, 2, -3, 1, 20, 40, 60, 80]), Some(7));
+        assert_eq!(opening(&[-13, 15, -24, 10, -13, 18, -28, 5, 95]), Some(8));
     }
 
     #[test]

@@ -53,10 +53,14 @@ fn going_on_from_a_few_positions_keeps_what_the_parent_knew() {
         assert_eq!(kept["benchmark"]["models"][1]["is_parent"], true);
         assert!(error(&kept, 0) < 1.015 * error(&kept, 1), "{kept}");
         assert!(text(&sandbox.read("page.html")).contains("its parent parent.esm"));
-        let free = sandbox.json(&format!("{train} --set fit.built_in=false"));
-        assert_eq!(free["added"], json!([]));
-        assert!(error(&free, 0) > error(&kept, 0), "{free}");
     }
+    let train = "train nogo games.txt --from nogo --epochs 2 --out child.esm";
+    let kept = sandbox.json(train);
+    assert!(error(&kept, 0) < 1.015 * error(&kept, 2), "{kept}");
+    assert_eq!(kept["benchmark"]["models"][2]["is_parent"], true);
+    let free = sandbox.json(&format!("{train} --set fit.built_in=false"));
+    assert_eq!(free["added"], json!([]));
+    assert!(error(&free, 0) > 1.03 * error(&kept, 0), "{free}");
 }
 
 #[test]
