@@ -107,12 +107,10 @@ impl Profile {
             is_behind && !is_full_step
         };
         let end = (onset..plies.saturating_sub(STRETCH + 1)).find(|&ply| !is_rising(ply))?;
-        let rise = if end - onset <= SUDDEN {
-            SUDDEN_RISE
-        } else {
-            GRADUAL_RISE
-        };
-        let is_opening = self.over(end..end + STRETCH).exceeds(random, rise, 2.0);
+        let skilled = self.over(end..end + STRETCH);
+        let is_sudden =
+            end - onset <= SUDDEN && skilled.exceeds(self.over(onset - 2..onset), SUDDEN_RISE, 2.0);
+        let is_opening = is_sudden || skilled.exceeds(random, GRADUAL_RISE, 2.0);
         Some(if is_opening { end } else { 0 })
     }
 }

@@ -100,7 +100,7 @@ pub(super) fn of_learner(
     })
 }
 
-/// The mean distance of the engine's margin or chance from the target. Unlike a log loss it is 0 at best, so two of
+/// The weighted distance of the engine's margin or chance from the target. Unlike a log loss it is 0 at best, so two of
 /// them can be compared by their ratio.
 pub(super) fn distance(
     problem: &Problem,
@@ -111,7 +111,7 @@ pub(super) fn distance(
         let pairs = batch.positions().zip(&batch.labels);
         Tally::of(pairs.map(|(position, label)| {
             let outcome = problem.facts.scale.expectation(engine.evaluate(position));
-            (outcome - problem.loss.target(label)).abs()
+            label.weight * (outcome - problem.loss.target(label)).abs()
         }))
     })?;
     Ok(Tally::total(&by_stage).mean())

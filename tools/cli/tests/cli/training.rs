@@ -266,7 +266,7 @@ fn a_bad_recipe_is_refused_with_its_place_and_cause() {
         ("b2 c3 d4", "h8 g8 f8 e8 g7", "image of an earlier pattern"),
         ("b2 c3 d4", "a1 a2 a3 a4 a5 a6 a7 a8 b1 b2 b3", "1 to 10"),
         (
-            "[fit]",
+            "pruning.positions = 0",
             "net.layers = ['embeddings 32', 'dense 20', 'value']",
             "layer 2 (\"dense 20\"): dense takes a width",
         ),

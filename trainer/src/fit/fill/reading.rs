@@ -187,8 +187,17 @@ impl<'a, G: Archived> Reader<'a, '_, '_, G> {
             }
         }
         let needs = inputs.needs(&offered);
-        let parent = parent.map(|parent| (rehearsal::weight(game, &parent, &games), parent));
         let mut random = Random::new(training.seed, u64::MAX - 2);
+        let shipped = parent.as_ref().and_then(|_| rehearsal::shipped(game));
+        if let Some(judge) = shipped.as_ref().or(parent.as_ref()) {
+            self.add_probes(judge, &games, &mut random)?;
+        }
+        let parent = parent.map(|parent| {
+            (
+                rehearsal::weight(game, &parent, shipped.as_ref(), &games),
+                parent,
+            )
+        });
         for entry in &games {
             training.cancel.check()?;
             let draw = random.unit();
@@ -215,6 +224,31 @@ impl<'a, G: Archived> Reader<'a, '_, '_, G> {
             }
         }
         Ok(needs)
+    }
+
+    /// Sets positions aside that lie off the paths of the held-out games, and together count as much as those games.
+    /// That is where a fit on games is likeliest to forget.
+    fn add_probes(
+        &mut self,
+        judge: &G::Evaluator,
+        games: &[Entry<G>],
+        random: &mut Random,
+    ) -> Result<(), Error> {
+        let held_out = games.iter().filter(|entry| entry.validation);
+        let on_path: Vec<G::Position> = held_out
+            .flat_map(|entry| entry.record.line.positions())
+            .copied()
+            .collect();
+        let probes = rehearsal::probes(self.game, judge, &on_path, random)?;
+        for (position, score) in &probes {
+            let label = Label {
+                weight: on_path.len() as f32 / probes.len() as f32,
+                validation: true,
+                ..Label::new(self.facts.scale, Scores::single(LabelKind::Search, *score))
+            };
+            self.put_built_in(position, label)?;
+        }
+        Ok(())
     }
 
     /// Adds this position or one near it, with the parent's score in place of those of `label`.

@@ -3,7 +3,7 @@
 use crate::dataset::inputs::Entry;
 use crate::dataset::labels::labelled_positions;
 use evalsmith_data::Record;
-use evalsmith_engine::{Evaluator, Game, Line, Random};
+use evalsmith_engine::{Error, Evaluator, Game, Limits, Line, Random, SearchOptions, Searcher};
 use evalsmith_models::{Model, default_model};
 
 /// The share of the positions that are moved off their game's path, where a search spends most of its time.
@@ -16,6 +16,40 @@ const QUICK_GAMES: u64 = 2000;
 const MOST_CANDIDATES: usize = 8;
 /// What the scores of a model count for if there is nothing to judge it by.
 const USUAL_WEIGHT: f32 = 0.25;
+
+/// Tries at a position off the path on which to compare the new model with its parent. About half give one.
+const PROBES: usize = 8000;
+/// The search that scores each.
+const PROBE_DEPTH: u32 = 2;
+const PROBE_NODES: u64 = 300;
+
+/// The game's strongest shipped model.
+pub(super) fn shipped<G: Game>(game: &G) -> Option<G::Evaluator> {
+    Model::open(default_model(game)?).ok()?.evaluator(game).ok()
+}
+
+/// Positions a few random moves from those of `on_path`, each with the score of a short search by `judge`.
+pub(super) fn probes<G: Game>(
+    game: &G,
+    judge: &G::Evaluator,
+    on_path: &[G::Position],
+    random: &mut Random,
+) -> Result<Vec<(G::Position, f32)>, Error> {
+    let options = SearchOptions {
+        table_megabytes: 1,
+        ..SearchOptions::default()
+    };
+    let limits = Limits {
+        nodes: Some(PROBE_NODES),
+        ..Limits::depth(PROBE_DEPTH)
+    };
+    let mut searcher = game.searcher(judge, &options)?;
+    let probe = |_| {
+        let position = stray(game, random.pick(on_path)?, random)?;
+        Some((position, searcher.search(&position, &limits).score))
+    };
+    Ok((0..PROBES.min(on_path.len())).filter_map(probe).collect())
+}
 
 /// A position a few random moves from this one, or `None` if this one is to be taken as it is.
 pub(super) fn stray<G: Game>(
@@ -63,7 +97,12 @@ pub(super) fn quick_games<G: Game>(game: &G, parent: &G::Evaluator, seed: u64) -
 
 /// What the parent's scores count for: 1 if it is as accurate as the shipped model on the `games` that are set aside.
 /// It falls steeply from there, so that a poor parent does not hold back better data.
-pub(super) fn weight<G: Game>(game: &G, parent: &G::Evaluator, games: &[Entry<G>]) -> f32 {
+pub(super) fn weight<G: Game>(
+    game: &G,
+    parent: &G::Evaluator,
+    shipped: Option<&G::Evaluator>,
+    games: &[Entry<G>],
+) -> f32 {
     let error = |evaluator: &G::Evaluator| {
         let outcome = |score: f32| f64::from(game.scale().expectation(score));
         games
@@ -76,10 +115,8 @@ pub(super) fn weight<G: Game>(game: &G, parent: &G::Evaluator, games: &[Entry<G>
             .sum::<f64>()
     };
     let own = error(parent);
-    let shipped = default_model(game)
-        .filter(|_| own > 0.0)
-        .and_then(|name| Model::open(name).ok()?.evaluator(game).ok());
-    shipped.map_or(USUAL_WEIGHT, |shipped| {
-        (error(&shipped) / own).min(1.0).powi(4) as f32
-    })
+    match shipped {
+        Some(shipped) if own > 0.0 => (error(shipped) / own).min(1.0).powi(4) as f32,
+        _ => USUAL_WEIGHT,
+    }
 }
