@@ -26,7 +26,7 @@ mod replay;
 mod starter;
 mod text;
 
-pub use catalogue::{Archive, catalogue};
+pub use catalogue::{Archive, ArchiveFile, Known, catalogue};
 pub use formats::{Format, archive_header, archive_line, parse_archive_line};
 pub use games::{Archived, read};
 pub use reading::{ReadOptions, Summary};
@@ -34,7 +34,7 @@ pub use records::{Event, Input, Label, LabelKind, Record};
 
 // For evalsmith's other crates alone.
 pub use {
-    containers::is_scratch,
+    containers::{copies_note, is_scratch, original_of},
     formats::{archive_origin, split_note},
     games::survey,
     records::{Sorting, Wanted},

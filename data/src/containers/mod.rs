@@ -5,6 +5,7 @@ mod origin;
 mod unpack;
 mod walk;
 
-pub use names::is_scratch;
+pub(crate) use names::original_name;
+pub use names::{copies_note, is_scratch, original_of};
 pub(crate) use origin::{Origin, Visitor};
 pub(crate) use walk::walk;

@@ -24,6 +24,10 @@ pub(crate) trait Visitor {
     fn stream(&mut self, origin: &Origin, bytes: &mut dyn Read) -> Result<bool, Error>;
     /// Decides whether a bad file ends the reading.
     fn bad_file(&mut self, error: Error) -> Result<(), Error>;
+    /// Is told of the kept copies that a folder or a zip leaves out, by the name of the first.
+    fn copies(&mut self, _first: &str, _count: usize) -> Result<(), Error> {
+        Ok(())
+    }
     /// Says that the next stream, if it can be opened, is a member of a zip.
     fn next_member(&mut self) {}
     /// Decides whether a bad member of a zip ends the reading, and says whether it held games.

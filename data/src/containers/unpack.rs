@@ -1,6 +1,6 @@
 //! From a file to the plain streams inside it: gzip, bzip2 and zip.
 
-use super::names::is_hidden;
+use super::names::{is_copy_among, is_hidden};
 use super::origin::{Origin, Visitor};
 use crate::text::describe;
 use bzip2::read::MultiBzDecoder;
@@ -52,10 +52,8 @@ pub(super) fn unpack(
     let failed = |error: io::Error| Error::at(&origin.name, describe(&error));
     let mut magic = Vec::new();
     bytes.take(4).read_to_end(&mut magic).map_err(failed)?;
-    let (gzip, zip) = (
-        magic.starts_with(&[0x1f, 0x8b]),
-        magic == b"PK\x03\x04" || magic == b"PK\x05\x06",
-    );
+    let gzip = magic.starts_with(&[0x1f, 0x8b]);
+    let zip = magic == b"PK\x03\x04" || magic == b"PK\x05\x06";
     let bzip2 = matches!(magic[..], [b'B', b'Z', b'h', b'1'..=b'9']);
     let mut bytes = Cursor::new(magic).chain(bytes);
     if !gzip && !bzip2 && !zip {
@@ -119,17 +117,24 @@ fn unzip(
     let mut names: Vec<String> = zip.file_names().map(str::to_string).collect();
     names.retain(|name| !name.ends_with('/') && !name.split(['/', '\\']).any(is_hidden));
     names.sort();
+    let exists = |name: &str| names.binary_search_by(|own| own.as_str().cmp(name)).is_ok();
+    let (copies, members): (Vec<_>, Vec<_>) =
+        names.iter().partition(|name| is_copy_among(name, exists));
+    let shown = |name: &str| format!("{}/{}", origin.name, name.replace(char::is_control, "?"));
+    if let Some(first) = copies.first() {
+        visitor.copies(&shown(first), copies.len())?;
+    }
     let mut held_games = false;
-    for name in names {
+    for name in members {
         let member = Origin {
-            name: format!("{}/{}", origin.name, name.replace(char::is_control, "?")),
+            name: shown(name),
             full_path: format!("{}/{name}", origin.full_path),
             among_others: true,
             ..origin.clone()
         };
         visitor.next_member();
         let read = zip
-            .by_name(&name)
+            .by_name(name)
             .map_err(|error| Error::at(&member.name, error))
             .and_then(|bytes| {
                 let mut bytes = Unpacked {

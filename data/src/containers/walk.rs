@@ -1,6 +1,6 @@
 //! From an input to its files.
 
-use super::names::is_scratch;
+use super::names::{is_scratch, original_of};
 use super::origin::{Origin, Visitor};
 use super::unpack::{FREE_BYTES, MAX_RATIO, unpack};
 use crate::records::Input;
@@ -54,6 +54,12 @@ pub(crate) fn walk(input: &Input, visitor: &mut dyn Visitor) -> Result<String, E
     } else {
         let mut files = Vec::new();
         list(&input.path, &mut HashSet::new(), &mut files)?;
+        let (copies, files): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .partition(|path| *path != input.path && original_of(path).is_some());
+        if let Some(first) = copies.first() {
+            visitor.copies(&first.display().to_string(), copies.len())?;
+        }
         for path in files {
             match File::open(&path) {
                 Ok(file) => open(

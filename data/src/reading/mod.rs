@@ -1,6 +1,8 @@
 //! Finds out what each stream is, reads its records, and deals with what is bad.
 
 mod candidate;
+mod chances;
+mod gameless;
 mod reader;
 mod sniff;
 mod stream;

@@ -1,10 +1,12 @@
 //! Reads the streams of one input, and counts what is bad.
 
 use super::candidate::{Candidate, is_comment, read_lines, titles};
+use super::chances::{Chances, Quarantine};
+use super::gameless::without_games;
 use super::sniff::{Sniffer, named};
 use super::stream::peek;
 use super::summary::{ReadOptions, Summary};
-use crate::containers::{Origin, Visitor, walk};
+use crate::containers::{Origin, Visitor, copies_note, walk};
 use crate::formats::{Claim, Grammar, Layout, check_header};
 use crate::records::{Cause, Input};
 use crate::replay::{Entry, Parsed};
@@ -36,8 +38,20 @@ pub(crate) fn read(
     options: &ReadOptions,
     destination: Destination,
 ) -> Result<Summary, Error> {
-    input.encoding.as_deref().map_or(Ok(()), check_encoding)?;
-    if let Some(name) = &input.format {
+    if let Some(encoding) = &input.encoding {
+        check_encoding(encoding)?;
+    }
+    let is_named = |name: &str| {
+        input
+            .format
+            .as_ref()
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    };
+    let chances = Chances::ALL
+        .into_iter()
+        .find(|kind| is_named(kind.format()));
+    let forced = input.format.as_ref().filter(|_| chances.is_none());
+    if let Some(name) = forced {
         let names = game.format_names();
         game.grammars
             .retain(|grammar| grammar.name.eq_ignore_ascii_case(name));
@@ -54,6 +68,8 @@ pub(crate) fn read(
         input,
         options,
         destination,
+        is_forced: forced.is_some(),
+        chances,
         summary: Summary::default(),
         is_fatal: false,
         foreign: None,
@@ -70,6 +86,7 @@ struct File {
     random_opening: usize,
     sound: u64,
     is_garbled: bool,
+    quarantine: Quarantine,
 }
 
 struct Reader<'a, 'b> {
@@ -78,6 +95,10 @@ struct Reader<'a, 'b> {
     input: &'a Input,
     options: &'a ReadOptions,
     destination: Destination<'b>,
+    /// Whether the user named the layout of the files.
+    is_forced: bool,
+    /// Set if the user said that the scores are chances.
+    chances: Option<Chances>,
     summary: Summary,
     /// Set for errors that are not a file's fault, which `keep_going` must not swallow.
     is_fatal: bool,
@@ -163,6 +184,54 @@ impl Reader<'_, '_> {
         self.pass_over(origin, &cause)
     }
 
+    fn accept(&mut self, grammar: &Grammar, mut entry: Entry) -> Result<(), Error> {
+        let own = entry.trusted_from.max(self.file.random_opening);
+        entry.trusted_from = self.input.trust_from.unwrap_or(own);
+        if self.file.sound == 0 && !self.summary.formats.contains(&grammar.name) {
+            self.summary.formats.push(grammar.name);
+        }
+        self.summary.records += 1;
+        self.file.sound += 1;
+        self.emit(Finding::Record(entry))
+    }
+
+    /// Accepts the records that were held back, unless their scores are chances.
+    fn release(&mut self, origin: &Origin, grammar: &Grammar) -> Result<(), Error> {
+        let held = self.file.quarantine.release().map_err(|chances| {
+            Error::at(
+                &origin.name,
+                chances.refusal(&self.game.rules, grammar.name),
+            )
+        })?;
+        held.into_iter()
+            .try_for_each(|entry| self.accept(grammar, entry))
+    }
+
+    /// Takes a record of a text, whose scores may be chances.
+    fn take_text(
+        &mut self,
+        origin: &Origin,
+        grammar: &Grammar,
+        line: u64,
+        parsed: Parsed,
+    ) -> Result<(), Error> {
+        let parsed = match (parsed, self.chances) {
+            (Ok(entry), Some(chances)) => chances.convert(&self.game.rules, entry),
+            (Ok(entry), None) if !self.is_forced => {
+                let free = self.file.quarantine.hold(entry);
+                if free.is_some() || self.file.quarantine.is_full() {
+                    self.release(origin, grammar)?;
+                }
+                match free {
+                    Some(entry) => Ok(entry),
+                    None => return Ok(()),
+                }
+            }
+            (parsed, _) => parsed,
+        };
+        self.take(|| format!("{}:{line}", origin.name), grammar, parsed)
+    }
+
     fn take(
         &mut self,
         place: impl FnOnce() -> String,
@@ -170,18 +239,7 @@ impl Reader<'_, '_> {
         parsed: Parsed,
     ) -> Result<(), Error> {
         let skip = match parsed {
-            Ok(mut entry) => {
-                entry.trusted_from = self
-                    .input
-                    .trust_from
-                    .unwrap_or(entry.trusted_from.max(self.file.random_opening));
-                if self.file.sound == 0 && !self.summary.formats.contains(&grammar.name) {
-                    self.summary.formats.push(grammar.name);
-                }
-                self.summary.records += 1;
-                self.file.sound += 1;
-                return self.emit(Finding::Record(entry));
-            }
+            Ok(entry) => return self.accept(grammar, entry),
             Err(skip) => skip,
         };
         self.summary.rejected += 1;
@@ -206,24 +264,24 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Deals with a file that has been read. `doubt` is what else it may be.
+    /// Deals with a file that has been read. `other_game` is what else it may hold.
     fn conclude(
         &mut self,
         origin: &Origin,
         grammar: &Grammar,
-        doubt: Option<&Claim>,
+        other_game: Option<&Claim>,
     ) -> Result<bool, Error> {
         // Its records have been counted as bad, and among others that is all that it costs.
         if self.file.sound > 0 || origin.among_others {
             return Ok(true);
         }
-        let doubt = doubt
+        let hint = other_game
             .map(|claim| format!("; it may hold {}", claim.advice()))
             .unwrap_or_default();
         self.pass_over(
             origin,
             &format!(
-                "read as {}, none of its records is usable{doubt}",
+                "read as {}, none of its records is usable{hint}",
                 grammar.name
             ),
         )
@@ -269,7 +327,8 @@ impl Reader<'_, '_> {
     }
 
     fn text(&mut self, origin: &Origin, lines: &mut Lines) -> Result<bool, Error> {
-        let (game, is_forced) = (self.game, self.input.format.is_some());
+        let game = self.game;
+        let is_forced = self.is_forced;
         let sniffer = Sniffer::new(self.known, Some(game), origin, is_forced);
         let head = lines.head();
         let claim = if is_forced { None } else { sniffer.claim(head) };
@@ -330,15 +389,18 @@ impl Reader<'_, '_> {
             .first()
             .and_then(|first| (self.destination.random_opening)(&origin.full_path, &first.text));
         self.file.random_opening = random_opening.unwrap_or(0);
-        read_lines(
+        let read = read_lines(
             &sniffer.context(game),
             grammar,
             &origin.name,
             lines,
-            &mut |number, parsed| {
-                self.take(|| format!("{}:{number}", origin.name), grammar, parsed)
-            },
-        )?;
+            &mut |line, parsed| self.take_text(origin, grammar, line, parsed),
+        );
+        // What was whole in a file that breaks off may still be used.
+        if !self.is_fatal {
+            self.release(origin, grammar)?;
+        }
+        read?;
         self.conclude(origin, grammar, other.as_ref().map(|(claim, _)| claim))
     }
 }
@@ -359,10 +421,13 @@ impl Visitor for Reader<'_, '_> {
         if self.is_read_elsewhere(origin, &start, lines.head()) {
             return Ok(false);
         }
+        if let Some(what) = without_games(&start, lines.head()) {
+            return self.pass_over(origin, what);
+        }
         match self
             .known
             .iter()
-            .find(|other| self.input.format.is_none() && other.binary(&start).is_some())
+            .find(|other| !self.is_forced && other.binary(&start).is_some())
         {
             Some(other) => {
                 self.pass_over_foreign(origin, &Claim::new(other.rules.name, None, None))
@@ -377,6 +442,19 @@ impl Visitor for Reader<'_, '_> {
         }
         self.summary.bad_files += 1;
         self.warn(error.to_string())
+    }
+
+    fn copies(&mut self, first: &str, count: usize) -> Result<(), Error> {
+        // Of the readings of a mixed input, only the first tells.
+        let first_variant = self
+            .input
+            .sorting
+            .as_ref()
+            .and_then(|sorting| sorting.variants.first());
+        if first_variant.is_some_and(|variant| *variant != self.game.rules.variant()) {
+            return Ok(());
+        }
+        self.warn(copies_note(first, count))
     }
 
     fn next_member(&mut self) {

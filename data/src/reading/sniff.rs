@@ -1,8 +1,9 @@
 //! Which game a file is for: by what it says, or else by which game's rules its first records obey.
 
 use super::candidate::{Candidate, read_lines};
+use super::gameless::without_games;
 use super::stream::is_manual;
-use crate::containers::Origin;
+use crate::containers::{Origin, original_name};
 use crate::formats::{Claim, Context, Grammar, SgfGame};
 use crate::records::Wanted;
 use crate::replay::Rules;
@@ -57,9 +58,11 @@ impl<'a> Sniffer<'a> {
             .chain(known)
             .filter_map(|game| Some((&game.rules, game.sgf?)))
             .collect();
+        // A kept copy, such as `game.psq.1`, has the format of its original.
+        let path = original_name(&origin.full_path).unwrap_or(&origin.full_path);
         Sniffer {
             known,
-            path: origin.full_path.to_lowercase(),
+            path: path.to_lowercase(),
             is_manual: is_manual(origin),
             sgf_games,
             named,
@@ -105,7 +108,8 @@ impl<'a> Sniffer<'a> {
     }
 
     fn trial(&self, game: &Candidate, grammar: &Grammar, head: &[TextLine]) -> Trial {
-        let (mut trial, has_few_moves) = (Trial::default(), game.rules.has_few_moves());
+        let mut trial = Trial::default();
+        let has_few_moves = game.rules.has_few_moves();
         // The only errors are the end of the sample and a header of another game.
         let _ = read_lines(
             &self.context(game),
@@ -189,6 +193,9 @@ impl<'a> Sniffer<'a> {
         start: &[u8],
         head: &[TextLine],
     ) -> Option<String> {
+        if without_games(start, head).is_some() {
+            return None;
+        }
         let is_wanted = |game: &&Candidate| {
             wanted
                 .game

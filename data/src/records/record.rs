@@ -50,6 +50,8 @@ pub struct Record<G: Game> {
     pub players: [String; 2],
     /// Whether it is for validation, if its file has been split already.
     pub validation: Option<bool>,
+    /// Whether its file calls its score the reference, as the tables that `accuracy` writes do.
+    pub is_reference: bool,
 }
 
 impl<G: Game> Record<G> {
@@ -65,6 +67,7 @@ impl<G: Game> Record<G> {
             note: String::new(),
             players: Default::default(),
             validation: None,
+            is_reference: false,
         }
     }
 
@@ -88,6 +91,7 @@ impl<G: Game> Record<G> {
             note: self.note,
             players: self.players,
             validation: self.validation,
+            is_reference: self.is_reference,
         }
     }
 
@@ -101,10 +105,18 @@ impl<G: Game> Record<G> {
         Label { kind, score }.put(&mut self.labels, index);
     }
 
-    /// Black's final score, if the game was played to its end.
+    /// Black's final score, if the game was played to its end or resigned.
+    /// The last position of a resigned game has a label of the kind [`LabelKind::Result`].
     pub fn result(&self, game: &G) -> Option<i32> {
-        game.result(self.line.end())
-            .map(|score| score * game.to_move(self.line.end()).sign())
+        let end = self.line.end();
+        let last = self.line.moves().len();
+        let resigned = self
+            .label(last)
+            .filter(|label| label.kind == LabelKind::Result && last > 0);
+        let score = game
+            .result(end)
+            .or(resigned.map(|label| label.score as i32))?;
+        Some(score * game.to_move(end).sign())
     }
 }
 

@@ -1,8 +1,9 @@
 //! A [`Record`] of any game.
 
 use super::line::{AnyLine, Code, TypedLine};
+use super::rules::Rules;
 use crate::records::{Cause, Label, LabelKind, Record, Skip};
-use evalsmith_engine::{Color, Game};
+use evalsmith_engine::{Color, Game, Scale};
 use std::any::Any;
 
 pub(crate) type Parsed = Result<Entry, Skip>;
@@ -12,7 +13,7 @@ pub(crate) fn letter(color: Color) -> char {
     if color == Color::Black { 'X' } else { 'O' }
 }
 
-/// Its fields are those of a [`Record`].
+/// A [`Record`] with its game's type erased.
 pub(crate) struct Entry {
     pub(crate) line: Box<dyn AnyLine>,
     pub(crate) labels: Vec<Option<Label>>,
@@ -23,6 +24,9 @@ pub(crate) struct Entry {
     pub(crate) note: String,
     pub(crate) players: [String; 2],
     pub(crate) validation: Option<bool>,
+    pub(crate) is_reference: bool,
+    /// Whether its format says what its scores mean. Otherwise they may be chances.
+    pub(crate) is_in_game_units: bool,
 }
 
 impl Entry {
@@ -37,6 +41,8 @@ impl Entry {
             note: String::new(),
             players: Default::default(),
             validation: None,
+            is_reference: false,
+            is_in_game_units: false,
         }
     }
 
@@ -84,6 +90,17 @@ impl Entry {
         Label { kind, score }.put(&mut self.labels, index);
     }
 
+    /// Gives a resigned game its winner, as a label of its last position; see [`Record::result`].
+    /// A resignation tells no margin, so it does nothing in a game that has one.
+    pub(crate) fn award(&mut self, rules: &Rules, winner: Color) {
+        let last = self.line.last();
+        if rules.scale == Scale::Odds && last > 0 && self.line.result().is_none() {
+            let score = rules.max_score * winner.sign() * self.line.to_move(last).sign();
+            self.set_label(last, LabelKind::Result, score as f32);
+            self.is_in_game_units = true;
+        }
+    }
+
     /// The pieces that a side has at the end.
     pub(crate) fn count(&self, color: Color) -> i32 {
         let board = self.line.board_text(self.line.last());
@@ -122,6 +139,7 @@ impl Entry {
             note: self.note,
             players: self.players,
             validation: self.validation,
+            is_reference: self.is_reference,
         }
     }
 }

@@ -13,6 +13,8 @@ const HEAD_LINES: usize = 200;
 const HEAD_BYTES: usize = 2 << 20;
 /// So many indented lines count as one, since one record in JSON may have thousands.
 const INDENTED_LINES: usize = 50;
+/// Five lines this short count as one, since a game may have a line for each move and name its rule after them.
+const SHORT_LINE: usize = 16;
 
 /// A line that is not blank, without the space around it.
 #[derive(Clone, Debug)]
@@ -91,6 +93,7 @@ impl<'a> Lines<'a> {
             TextLine {
                 is_indented: true, ..
             } => 1,
+            _ if line.text.len() <= SHORT_LINE => INDENTED_LINES / 5,
             _ => INDENTED_LINES,
         };
         let mut lines: usize = self.ahead.iter().map(weight).sum();

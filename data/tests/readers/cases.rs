@@ -66,13 +66,8 @@ fn samples_are_positions_with_their_results() {
         [100.0, -100.0, 100.0, -100.0, 100.0, -100.0, 100.0]
     );
     for (record, ply) in found.records.iter().zip(2..) {
-        assert_eq!(
-            (
-                gomoku().ply(record.line.start()),
-                record.label(0).unwrap().kind
-            ),
-            (ply, LabelKind::Result)
-        );
+        assert_eq!(gomoku().ply(record.line.start()), ply);
+        assert_eq!(record.label(0).unwrap().kind, LabelKind::Result);
     }
     assert!(
         found.records[1..]
@@ -90,11 +85,8 @@ fn a_files_own_rule_is_obeyed() {
         ("renjunet.rif", 19, [1, 1, 0]),
     ] {
         let found = reading(&standard(), &case(name));
-        assert_eq!(
-            (found.counts(), found.wins()),
-            ([wins[0] + wins[1], moves, 0], wins),
-            "{name}"
-        );
+        assert_eq!(found.counts(), [wins[0] + wins[1], moves, 0], "{name}");
+        assert_eq!(found.wins(), wins, "{name}");
         assert!(
             refusal(&gomoku(), &case(name)).contains("--rule standard"),
             "{name}"
@@ -119,7 +111,8 @@ fn typed_and_edax_pgn_are_reversi() {
     );
     assert!(refusal(&gomoku(), &case("space-in-tags.pgn")).contains("games of `reversi`"));
     let found = reading(&Reversi, &case("two-dates.pgn"));
-    assert_eq!((found.counts(), found.wins()), ([3, 180, 0], [1, 2, 0]));
+    assert_eq!(found.counts(), [3, 180, 0]);
+    assert_eq!(found.wins(), [1, 2, 0]);
 }
 
 #[test]
@@ -131,11 +124,8 @@ fn reversi_games_give_their_results() {
         ("quest.json", 60, &[-18]),
     ] {
         let found = reading(&Reversi, &case(name));
-        assert_eq!(
-            (found.counts(), found.results()),
-            ([results.len(), moves, 0], results.to_vec()),
-            "{name}"
-        );
+        assert_eq!(found.counts(), [results.len(), moves, 0], "{name}");
+        assert_eq!(found.results(), results.to_vec(), "{name}");
         // Edax's theoretical score is only the result again.
         assert!(found.scores().is_empty(), "{name}");
     }
@@ -171,14 +161,12 @@ fn games_that_do_not_name_themselves_are_read_as_the_user_says() {
         ("championship-c5.txt", 2, 19),
     ] {
         let found = reading(&gomoku(), &case(name));
-        assert_eq!(
-            (found.counts(), found.wins()),
-            ([games, moves, 0], [1, games - 1, 0]),
-            "{name}"
-        );
+        assert_eq!(found.counts(), [games, moves, 0], "{name}");
+        assert_eq!(found.wins(), [1, games - 1, 0], "{name}");
     }
     let found = reading(&amazons(10), &case("littlegolem-amazons.sgf"));
-    assert_eq!((found.counts(), found.wins()), ([1, 74, 0], [1, 0, 0]));
+    assert_eq!(found.counts(), [1, 74, 0]);
+    assert_eq!(found.wins(), [1, 0, 0]);
     assert!(refusal(&amazons(8), &case("littlegolem-amazons.sgf")).contains("--size 10"));
 }
 

@@ -38,7 +38,8 @@ fn scratch_files_are_read_only_by_name() {
         std::fs::write(folder.path().join(name), WIPEOUT).unwrap();
     }
     let found = reading(&Reversi, &Input::new(folder.path()));
-    assert_eq!((found.counts(), found.warnings.as_str()), ([1, 9, 0], ""));
+    assert_eq!(found.counts(), [1, 9, 0]);
+    assert_eq!(found.warnings.as_str(), "");
     assert_eq!(
         reading(&Reversi, &Input::new(folder.path().join("a.txt.partial"))).counts(),
         [1, 9, 0]
@@ -59,11 +60,8 @@ fn an_unusable_side_file_costs_a_zip_only_itself() {
             &Reversi,
             &zip(&[("a", side), ("b", WIPEOUT.as_bytes()), ("c", side)]),
         );
-        assert!(
-            found.results() == [64] && found.warnings.contains("games/a"),
-            "{}",
-            found.warnings
-        );
+        assert!(found.results() == [64], "{}", found.warnings);
+        assert!(found.warnings.contains("games/a"), "{}", found.warnings);
         assert!(refusal(&Reversi, &zip(&[("a", side)])).contains("no games"));
     }
     let games = gzip(format!("{WIPEOUT}\n").repeat(5000).as_bytes());
@@ -73,17 +71,16 @@ fn an_unusable_side_file_costs_a_zip_only_itself() {
 #[test]
 fn a_cancelled_reading_ends_at_the_next_record() {
     let input = text(format!("{WIPEOUT}\n").repeat(100));
-    let (mut options, mut events) = (ReadOptions::default(), 0);
+    let mut options = ReadOptions::default();
+    let mut events = 0;
     options.keep_going = true;
     let outcome = read(&Reversi, &input, &options, &mut |_| {
         events += 1;
         input.cancel.cancel();
         Ok(())
     });
-    assert_eq!(
-        (outcome.unwrap_err().kind(), events),
-        (ErrorKind::Cancelled, 1)
-    );
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(events, 1);
     assert_eq!(
         read(&Reversi, &input, &options, &mut |_| Ok(()))
             .unwrap_err()

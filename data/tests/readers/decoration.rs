@@ -112,11 +112,8 @@ fn a_column_is_chosen_by_its_name_and_then_by_its_cells() {
         format!("p1,p2,moves,\na1,b2, \"{WIPEOUT}\",\n"),
     ] {
         let found = reading(&Reversi, &text(&table));
-        assert_eq!(
-            (found.counts(), found.results()),
-            ([1, 9, 0], vec![64]),
-            "{table}"
-        );
+        assert_eq!(found.counts(), [1, 9, 0], "{table}");
+        assert_eq!(found.results(), vec![64], "{table}");
     }
     let joined = format!("id,moves\n1,{WIPEOUT}\nmoves,note,id\nf5d6,x,2\n");
     assert_eq!(reading(&Reversi, &text(joined)).counts(), [2, 11, 0]);
@@ -132,14 +129,9 @@ fn an_exported_table_gives_its_labels_and_its_split() {
         "position,to_move,stage,label,split\n{board},black,0,0.5,validation\n{board},white,0,0.5,training\n"
     );
     let found = reading(&game, &text(table));
-    assert_eq!(
-        (
-            found.scores(),
-            found.records[0].validation,
-            found.summary.rejected
-        ),
-        (vec![0.0], Some(true), 1)
-    );
+    assert_eq!(found.scores(), vec![0.0]);
+    assert_eq!(found.records[0].validation, Some(true));
+    assert_eq!(found.summary.rejected, 1);
     assert_eq!(
         reading(&game, &text(format!("# a comment\n{board} 7\n"))).scores(),
         [7.0]
@@ -181,12 +173,10 @@ fn one_weak_sign_makes_no_format() {
 fn a_stated_game_size_or_rule_is_obeyed_record_by_record() {
     let games = "(;GM[4]RU[0];B[hh])(;GM[4]RU[1];B[hh])(;GM[4]RU[4];B[hh])(;GM[4]SZ[20];B[hh])(;GM[2];B[fe])(;GM[2]SZ[15];B[aa])";
     let found = reading(&gomoku(), &text(games));
+    assert_eq!(found.summary.records, 2);
     assert_eq!(
-        (found.summary.records, found.summary.skipped),
-        (
-            2,
-            [("other game or variant", 3), ("other board size", 1)].into()
-        )
+        found.summary.skipped,
+        [("other game or variant", 3), ("other board size", 1)].into()
     );
     assert!(refusal(&gomoku(), &text("(;GM[4]RU[4];B[hh])")).contains("--rule renju"));
     let tags = "[Event \"?\"]\n[GameType \"61,15\"]\n";
@@ -205,7 +195,8 @@ fn set_up_starts_are_used_and_other_variants_are_counted_by_reason() {
     let game = |kind: &str, result: &str, board: &str, moves: &str| {
         format!("(;GM[Othello]TY[{kind}]RE[{result}]BO[{board}]{moves};)\n")
     };
-    let (usual, white_first) = (format!("8 {START} *"), format!("8 {START} O"));
+    let usual = format!("8 {START} *");
+    let white_first = format!("8 {START} O");
     let games = [
         game("s8r19", "?", &white_first, "W[f4]B[f3]"),
         game("8a", "?", &usual, "B[f5]"),
@@ -220,10 +211,8 @@ fn set_up_starts_are_used_and_other_variants_are_counted_by_reason() {
         "resigned, agreed or lost on time",
         "illegal move",
     ];
-    assert_eq!(
-        (found.counts(), found.summary.skipped),
-        ([1, 2, 4], causes.map(|cause| (cause, 1)).into())
-    );
+    assert_eq!(found.counts(), [1, 2, 4]);
+    assert_eq!(found.summary.skipped, causes.map(|cause| (cause, 1)).into());
     for start in [
         "(;GM[2]AB[e4][d5]AW[d4][ee]PL[W];W[f4])",
         "[FEN \"8/8/8/3pP3/3Pp3/8/8/8 w - - 0 1\"]\n1. f4 *",
@@ -235,13 +224,8 @@ fn set_up_starts_are_used_and_other_variants_are_counted_by_reason() {
         );
     }
     let line = &reading(&amazons(10), &text("(;GM[18];B[djddgd])")).lines()[0];
-    assert_eq!(
-        (
-            amazons(10).moves_text(line.moves()),
-            amazons(10).to_move(line.start())
-        ),
-        ("d1-d7/g7".to_string(), Color::White)
-    );
+    assert_eq!(amazons(10).moves_text(line.moves()), "d1-d7/g7".to_string());
+    assert_eq!(amazons(10).to_move(line.start()), Color::White);
 }
 
 #[test]

@@ -42,9 +42,12 @@ pub fn try_reading<G: Archived>(
     input: &Input,
     strict: bool,
 ) -> Result<Reading<G>, String> {
-    let (mut records, mut warnings, mut options) =
-        (Vec::new(), String::new(), ReadOptions::default());
-    options.strict = strict;
+    let mut records = Vec::new();
+    let mut warnings = String::new();
+    let options = ReadOptions {
+        strict,
+        ..ReadOptions::default()
+    };
     let summary = read(game, input, &options, &mut |event| {
         match event {
             Event::Record(record) => records.push(record),
@@ -121,7 +124,8 @@ impl<G: Game> Reading<G> {
 
 pub fn random_games<G: Game>(game: &G, seed: u64, count: u64) -> Vec<Line<G>> {
     let play = |number| {
-        let (mut random, mut line) = (Random::new(seed, number), Line::new(game.start()));
+        let mut random = Random::new(seed, number);
+        let mut line = Line::new(game.start());
         while random
             .pick(&game.opening_moves(line.end()))
             .is_some_and(|&played| line.push(game, played))

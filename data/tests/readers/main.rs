@@ -4,6 +4,7 @@ mod cases;
 mod containers;
 mod decoration;
 mod harness;
+mod misreads;
 mod real_files;
 mod round_trips;
 mod writers;

@@ -44,11 +44,8 @@ fn every_reversi_file_gives_its_published_counts() {
             (name, Some(games), Some(moves)) => {
                 let found = reading(&Reversi, &input);
                 let wins = ["black_wins", "white_wins", "draws"].map(|name| number(name).unwrap());
-                assert_eq!(
-                    (found.counts(), found.wins()),
-                    ([games, moves, 0], wins),
-                    "{name}"
-                );
+                assert_eq!(found.counts(), [games, moves, 0], "{name}");
+                assert_eq!(found.wins(), wins, "{name}");
             }
             (name, None, Some(positions)) => assert_eq!(
                 reading(&Reversi, &input).scores().len(),
@@ -96,11 +93,9 @@ fn every_gomoku_file_gives_its_published_counts() {
     ] {
         let input = file(&format!("gomoku/{name}"));
         let found = reading(&game, &input);
-        assert_eq!(
-            (found.records.len(), found.wins()[0], found.summary.rejected),
-            (games, black_wins, 0),
-            "{name}"
-        );
+        assert_eq!(found.records.len(), games, "{name}");
+        assert_eq!(found.wins()[0], black_wins, "{name}");
+        assert_eq!(found.summary.rejected, 0, "{name}");
         assert_eq!(variants(&input), [game.variant()], "{name}");
     }
     assert!(refusal(&gomoku(), &file("gomoku/gomocup2016-renju15.zip")).contains("--rule renju"));
@@ -111,10 +106,8 @@ fn every_gomoku_file_gives_its_published_counts() {
 fn the_renju_games_give_their_published_counts_and_ten_fouls() {
     let game = Gomoku::new(15, Rule::Renju).unwrap();
     let found = reading(&game, &file("gomoku/gomocup2016-renju15.zip"));
-    assert_eq!(
-        (found.counts(), found.wins()),
-        ([180, 7912, 0], [90, 87, 3])
-    );
+    assert_eq!(found.counts(), [180, 7912, 0]);
+    assert_eq!(found.wins(), [90, 87, 3]);
     let lines = found.records.iter().map(|record| &record.line);
     let moves = lines.flat_map(|line| line.positions().iter().zip(line.moves()));
     assert_eq!(
@@ -129,12 +122,10 @@ fn check_botzone<G: Archived>(game: &G, matches: usize, wins: [usize; 3]) {
     let input = file(&format!("botzone/{}.matches", game.name()));
     let found = reading(game, &input);
     assert_eq!(
-        (
-            found.records.len() + found.summary.rejected as usize,
-            found.wins()
-        ),
-        (matches, wins)
+        found.records.len() + found.summary.rejected as usize,
+        matches
     );
+    assert_eq!(found.wins(), wins);
     assert_eq!(variants(&input), [game.variant()]);
     // The folder holds every game's matches, and the examples of turns.
     assert_eq!(reading(game, &file("botzone")).counts(), found.counts());

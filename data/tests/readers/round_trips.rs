@@ -97,7 +97,8 @@ fn faults<G: Archived>(game: &G, writers: Vec<Writer<G>>, names_its_game: bool) 
         }
         let mut random = Random::new(6, 0);
         for _ in 0..20 {
-            let (victim, mut records) = (random.below(GAMES), records.clone());
+            let victim = random.below(GAMES);
+            let mut records = records.clone();
             // A header is no record.
             let (own_header, body) =
                 records[victim].split_at(records[victim].find("moves\n").map_or(0, |end| end + 6));
@@ -293,7 +294,8 @@ fn problems_samples_and_offsets_survive_and_add_up() {
         random_games(&Reversi, 1, 12).iter().map(problem).collect(),
         &|input| reading(&Reversi, input).counts(),
     );
-    let (game, games) = (gomoku(), random_games(&gomoku(), 1, 12));
+    let game = gomoku();
+    let games = random_games(&gomoku(), 1, 12);
     let offsets = |line: &Line<_>| {
         let offset = |&played| {
             game.coordinates(played)
@@ -343,9 +345,10 @@ fn wthor_gives_its_games_and_its_exact_scores() {
     for record in &found.records {
         let index = record.labels.len() - 1;
         let position = &record.line.positions()[index];
+        assert_eq!(Reversi.ply(position), 36);
         assert_eq!(
-            (Reversi.ply(position), record.label(index).unwrap().score),
-            (36, 16.0 * Reversi.to_move(position).sign() as f32)
+            record.label(index).unwrap().score,
+            16.0 * Reversi.to_move(position).sign() as f32
         );
     }
     assert!(

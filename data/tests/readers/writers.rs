@@ -323,10 +323,8 @@ pub fn standard_gomoku() -> Vec<Writer<Gomoku>> {
             format: "renjunet",
             frame: [renjunet, "</games>\n</database>\n"],
             record: |game, line| {
-                let (points, moves) = (
-                    f64::from(black_score(game, line).signum() + 1) / 2.0,
-                    from_the_bottom(game, line, ""),
-                );
+                let points = f64::from(black_score(game, line).signum() + 1) / 2.0;
+                let moves = from_the_bottom(game, line, "");
                 format!(
                     "<game id=\"1\" rule='7'\n  bresult=\"{points}\">\n<move>{}</move>\n<info>NAME</info>\n</game>\n",
                     moves.join(" ")

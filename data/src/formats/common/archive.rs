@@ -137,7 +137,10 @@ pub(super) fn has_fields(line: &str) -> bool {
 pub(super) fn parse(rules: &Rules, text: &str) -> Parsed {
     let (text, note) = split_note(text);
     let (moves, fields) = text.split_once('|').unwrap_or((text, ""));
-    let (mut start, mut trusted_from, mut group, mut labels) = (None, 0, None, Vec::new());
+    let mut start = None;
+    let mut trusted_from = 0;
+    let mut group = None;
+    let mut labels = Vec::new();
     for field in fields
         .split('|')
         .map(str::trim)
@@ -182,6 +185,7 @@ pub(super) fn parse(rules: &Rules, text: &str) -> Parsed {
         .into());
     }
     entry.labels = labels;
+    entry.is_in_game_units = true;
     entry.trusted_from = trusted_from;
     entry.group = group;
     entry.note = note.to_string();

@@ -31,6 +31,9 @@ pub(crate) const OBF: Grammar = Grammar::new(
 /// Some OBF files end every line with this, which is no move.
 const DUMMY: &str = "--:-127";
 
+const LETTERS: &[u8] = b"XxOo*-.#";
+const COLOR_LETTERS: &[u8] = b"BbWw-.";
+
 fn is_separator(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ',' | ';' | ':' | '|' | '"' | '\'' | '，' | '；')
 }
@@ -68,6 +71,20 @@ pub(crate) fn is_board_with_a_block(rules: &Rules, line: &str) -> bool {
         && Board::split(rules, line).is_some()
 }
 
+/// The letters of a board that opens this text: NTest's `b` and `w`, or else the usual ones.
+fn letters_of(text: &str, size: usize) -> &'static [u8] {
+    let run = |letters: &[u8]| {
+        text.bytes()
+            .take_while(|cell| letters.contains(cell))
+            .count()
+    };
+    if run(COLOR_LETTERS) > run(LETTERS).max(size) {
+        COLOR_LETTERS
+    } else {
+        LETTERS
+    }
+}
+
 /// A line that opens with a board.
 pub(crate) struct Board<'a> {
     cells: String,
@@ -89,11 +106,6 @@ impl<'a> Board<'a> {
                 rest,
             });
         };
-        let run = |text: &str| {
-            text.bytes()
-                .take_while(|cell| b"XxOo*-.#".contains(cell))
-                .count()
-        };
         // A row may open with its number.
         let unnumbered = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let unnumbered = unnumbered
@@ -101,6 +113,12 @@ impl<'a> Board<'a> {
             .filter(|_| unnumbered.len() < line.len())
             .unwrap_or(unnumbered);
         let mut rest = unnumbered.trim_start_matches(is_separator);
+        let letters = letters_of(rest, rules.size);
+        let run = |text: &str| {
+            text.bytes()
+                .take_while(|cell| letters.contains(cell))
+                .count()
+        };
         let width = run(rest);
         let mut cells = rest[..width].to_string();
         rest = &rest[width..];
@@ -111,6 +129,9 @@ impl<'a> Board<'a> {
         {
             cells.push_str(&row[..width]);
             rest = &row[width..];
+        }
+        if letters == COLOR_LETTERS {
+            cells = cells.replace(['b', 'B'], "X").replace(['w', 'W'], "O");
         }
         let mut side = None;
         if cells.len() == count + 1 {
@@ -193,10 +214,9 @@ impl<'a> Board<'a> {
             && let Some(best) = rules.parse_move(word)
         {
             entry.set_label(0, LabelKind::Search, rules.parse_score(score)?);
-            entry
-                .line
-                .objection(best)
-                .map_or(Ok(()), |objection| Err(illegal(word, &objection)))?;
+            if let Some(objection) = entry.line.objection(best) {
+                return Err(illegal(word, &objection));
+            }
         } else if self.has_moves(rules) || !is_remark(self.rest) {
             return moves::parse(rules, entry, self.rest.trim_start_matches(is_separator));
         }

@@ -26,7 +26,7 @@ const SIDES: [&str; 10] = [
     "color",
     "colour",
 ];
-const SCORES: [&str; 5] = ["label", "score", "eval", "evaluation", "value"];
+const SCORES: [&str; 6] = ["label", "score", "eval", "evaluation", "value", "reference"];
 
 /// What each column is for.
 #[derive(Clone, Default)]
@@ -41,6 +41,10 @@ pub(super) struct Columns {
     pub(super) score: Option<usize>,
     /// Whether the score is a `label`, which in a game without margins is a chance of winning.
     pub(super) is_label: bool,
+    /// Whether the score is the `reference` of a table that `accuracy` wrote.
+    pub(super) is_reference: bool,
+    /// Says of each score whether it is exact.
+    pub(super) exact: Option<usize>,
     pub(super) winner: Option<usize>,
     pub(super) split: Option<usize>,
 }
@@ -228,6 +232,10 @@ impl Columns {
             named(&["label", "eval"], &|_| true)
         };
         columns.is_label = columns.score.is_some_and(|column| names[column] == "label");
+        columns.is_reference = columns
+            .score
+            .is_some_and(|column| names[column] == "reference");
+        columns.exact = named(&["exact"], &|_| true);
         columns.header = Some((header.line().number, names));
         Some(columns)
     }

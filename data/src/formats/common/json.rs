@@ -126,7 +126,8 @@ impl<'a> Splitter<'a> {
     /// Adds the text to the object in hand, as far as it belongs to that, and returns the rest.
     fn extend<'b>(&mut self, text: &'b str, found: &mut Found) -> &'b str {
         // No string spans lines.
-        let (mut in_string, mut escaped) = (false, false);
+        let mut in_string = false;
+        let mut escaped = false;
         let is_end = |letter: char| {
             match letter {
                 _ if std::mem::take(&mut escaped) => {}

@@ -8,6 +8,7 @@ mod columns;
 pub(super) mod json;
 mod moves;
 pub(super) mod pgn;
+pub(super) mod pgn_results;
 pub(super) mod properties;
 pub(super) mod sgf;
 pub(super) mod table;

@@ -1,5 +1,6 @@
 //! Games in the manner of chess's PGN: tags, and then numbered moves.
 
+use super::boards::parse_side;
 use super::moves::discs_of;
 use crate::formats::claim::{Claim, STANDARD};
 use crate::formats::grammar::{Found, Grammar, Layout, Parser, count_stray, feed, too_long};
@@ -35,9 +36,9 @@ const LONGEST_REMARK: usize = 200;
 const MOST_TAGS: usize = 100;
 const QUOTES: [char; 10] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»', '＂'];
 
-struct Tag<'a> {
+pub(super) struct Tag<'a> {
     /// In lower case.
-    name: String,
+    pub(super) name: String,
     value: &'a str,
     rest: &'a str,
 }
@@ -67,7 +68,7 @@ fn tag(text: &str) -> Option<Tag<'_>> {
     })
 }
 
-fn tags(head: &[TextLine]) -> impl Iterator<Item = Tag<'_>> {
+pub(super) fn tags(head: &[TextLine]) -> impl Iterator<Item = Tag<'_>> {
     head.iter()
         .flat_map(|line| std::iter::successors(tag(&line.text), |last| tag(last.rest)))
 }
@@ -77,7 +78,7 @@ fn move_number(word: &str) -> Option<usize> {
     word.split_once('.')?.0.parse().ok()
 }
 
-fn is_result(word: &str) -> bool {
+pub(super) fn is_result(word: &str) -> bool {
     matches!(word, "*" | "1/2-1/2" | "½-½" | "0.5-0.5") || discs_of(word).is_some()
 }
 
@@ -176,6 +177,19 @@ fn parse_fen(rules: &Rules, text: &str) -> Result<Entry, Error> {
             rules.size
         ))
     })
+}
+
+/// The winner by a `Termination` such as "White resigned" or "Black won by resignation".
+/// The `Result` cannot tell, since writers differ on whose win `1-0` is.
+fn winner_by_resignation(termination: &str) -> Option<Color> {
+    let text = termination.to_lowercase();
+    let (first, rest) = text.split_once(' ')?;
+    let named = parse_side(first)?;
+    if rest.starts_with("resign") {
+        return Some(!named);
+    }
+    let has_won = rest.starts_with("won") || rest.starts_with("wins");
+    (has_won && rest.contains("resign")).then_some(named)
 }
 
 struct Pgn<'a> {
@@ -287,7 +301,9 @@ impl Open {
 
     fn close(self, rules: &Rules) -> Parsed {
         let playok = self.field("gametype").and_then(playok_gomoku);
-        playok.as_ref().map_or(Ok(()), |claim| claim.check(rules))?;
+        if let Some(claim) = &playok {
+            claim.check(rules)?;
+        }
         let variant = self
             .field("variant")
             .unwrap_or_default()
@@ -300,7 +316,9 @@ impl Open {
                 Cause::OtherVariant.because(format!("its variant is {}", excerpt(&variant)))
             );
         }
-        self.fault.clone().map_or(Ok(()), Err)?;
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
         let moves = self.moves(rules, playok.is_some())?;
         if moves.is_empty() && self.field("fen").is_none() {
             return Err(Cause::CutOff.because("there are no moves"));
@@ -331,6 +349,9 @@ impl Open {
                 began_legally: true,
                 ..Cause::WrongScore.because(cause)
             });
+        }
+        if let Some(winner) = self.field("termination").and_then(winner_by_resignation) {
+            entry.award(rules, winner);
         }
         Ok(entry.played_by([self.field("black"), self.field("white")]))
     }

@@ -76,7 +76,8 @@ fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
         claims.push(claim_of(context, properties));
         Err(Cause::Abandoned.because(""))
     };
-    let (mut scanner, mut found) = (Scanner::new(true, &mut note), Vec::new());
+    let mut scanner = Scanner::new(true, &mut note);
+    let mut found = Vec::new();
     for line in head {
         if found.len() < SAMPLE {
             scanner.line(line, &mut found);
@@ -148,14 +149,13 @@ fn parse_move(rules: &Rules, text: &str) -> Option<Code> {
 
 fn interpret(context: &Context, properties: &[Property]) -> Parsed {
     let rules = context.rules;
-    claim_of(
-        &Context {
-            is_named: true,
-            ..*context
-        },
-        properties,
-    )
-    .map_or(Ok(()), |claim| claim.check(rules))?;
+    let as_named = Context {
+        is_named: true,
+        ..*context
+    };
+    if let Some(claim) = claim_of(&as_named, properties) {
+        claim.check(rules)?;
+    }
     if let Some(size) = value(properties, "SZ")
         .filter(|size| size.split(':').any(|side| side.parse() != Ok(rules.size)))
     {
@@ -186,14 +186,19 @@ fn interpret(context: &Context, properties: &[Property]) -> Parsed {
             !black
         }
     };
-    let (mut moves, mut opening) = (Vec::new(), 0);
+    let mut moves = Vec::new();
+    let mut opening = 0;
+    let mut resigner = None;
     for Property { key, value } in rest {
         let text = value.trim().to_ascii_lowercase();
         match key.as_str() {
             "AB" | "AW" | "AE" | "AA" => {
                 return Err(Cause::OtherVariant.because("the board is set up again after a move"));
             }
-            "B" | "W" if text == "resign" => break,
+            "B" | "W" if text == "resign" => {
+                resigner = Some(color(key));
+                break;
+            }
             "B" | "W" => {
                 let malformed = || {
                     format!(
@@ -229,8 +234,24 @@ fn interpret(context: &Context, properties: &[Property]) -> Parsed {
     }
     let mut players = ["PB", "PW"].map(|key| value(properties, key));
     players.rotate_left(usize::from(black != Color::Black));
-    check_winner(&entry, value(properties, "RE").unwrap_or_default(), &color)
-        .map(|()| entry.played_by(players))
+    let stated = value(properties, "RE").unwrap_or_default();
+    check_winner(&entry, stated, &color)?;
+    let winner = winner_by_resignation(stated).map(color);
+    if let Some(winner) = winner.or(resigner.map(|resigner| !resigner)) {
+        entry.award(rules, winner);
+    }
+    Ok(entry.played_by(players))
+}
+
+/// The side that `B+R` or `W+Resign` names. A win on time or by a fault says nothing of the position.
+fn winner_by_resignation(stated: &str) -> Option<&str> {
+    let (winner, cause) = stated.split_once('+')?;
+    let winner = winner.trim();
+    let cause = cause.trim().to_lowercase();
+    let is_side = ["B", "W"]
+        .iter()
+        .any(|side| side.eq_ignore_ascii_case(winner));
+    (is_side && (cause == "r" || cause.starts_with("res"))).then_some(winner)
 }
 
 /// Only a margin claims that the board decided; `B+R` and `B+T` do not.

@@ -60,10 +60,12 @@ fn read(context: &Context, lines: &mut Lines, take: Taker) -> Result<(), Error> 
                 )?,
             }
         }
-        let parsed = match () {
-            () if row.line().too_long => Err(too_long("line")),
-            () if has_stray_quote => Err(Cause::CutOff.because("a quote is not closed")),
-            () => parse_row(rules, &columns, &row),
+        let parsed = if row.line().too_long {
+            Err(too_long("line"))
+        } else if has_stray_quote {
+            Err(Cause::CutOff.because("a quote is not closed"))
+        } else {
+            parse_row(rules, &columns, &row)
         };
         if parsed.is_err() {
             let is_repeat = columns.header.as_ref().is_some_and(|(_, own)| {
@@ -147,16 +149,29 @@ fn parse_row(rules: &Rules, columns: &Columns, row: &Row) -> Parsed {
             entry.line.last()
         };
         entry.trusted_from = if index > 0 { entry.line.ply(index) } else { 0 };
-        entry.set_label(index, LabelKind::Search, score(rules, columns, cell)?);
+        let is_exact = columns.exact.is_some_and(|column| {
+            ["true", "1"]
+                .iter()
+                .any(|yes| yes.eq_ignore_ascii_case(row.cell(column)))
+        });
+        let kind = if is_exact {
+            LabelKind::Exact
+        } else {
+            LabelKind::Search
+        };
+        entry.set_label(index, kind, score(rules, columns, cell)?);
+        entry.is_reference = columns.is_reference;
+        entry.is_in_game_units =
+            columns.is_reference || (columns.is_label && rules.scale == Scale::Odds);
     }
     if let Some(side) = columns.split.map(|column| row.cell(column).to_lowercase()) {
         let is_validation = side.starts_with("val") || side == "test";
         entry.validation = (is_validation || side.starts_with("train")).then_some(is_validation);
     }
-    columns
-        .winner
-        .map_or(Ok(()), |column| check_winner(&entry, row.cell(column)))
-        .map(|()| entry)
+    if let Some(column) = columns.winner {
+        check_winner(&entry, row.cell(column))?;
+    }
+    Ok(entry)
 }
 
 fn board(rules: &Rules, columns: &Columns, row: &Row, column: usize) -> Parsed {

@@ -1,17 +1,49 @@
 //! Gomocup's opening lists: `dx,dy, dx,dy, ...`, counted from the centre.
 
-use crate::formats::grammar::{Grammar, Layout};
+use crate::formats::claim::Claim;
+use crate::formats::grammar::{Context, Grammar, Layout};
 use crate::records::Cause;
 use crate::replay::{Parsed, Rules};
+use crate::text::TextLine;
 use evalsmith_engine::Error;
 
-pub(super) const GRAMMAR: Grammar = Grammar::new(
-    "offsets",
-    Layout::Lines {
+pub(super) const GRAMMAR: Grammar = Grammar {
+    name: "offsets",
+    layout: Layout::Lines {
         resembles: |_, line| resembles(line),
         parse: |context, line| parse(context.rules, line),
     },
-);
+    claim,
+};
+
+/// The larger of Gomocup's two boards.
+const LARGE_BOARD: usize = 20;
+
+/// A list names no size. It is for 20x20 if a tenth of its lines or more need that board.
+fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
+    let lines: Vec<&str> = head
+        .iter()
+        .filter(|line| !line.is_comment())
+        .map(|line| line.text.as_str())
+        .collect();
+    let fits = |line: &str, size: usize| {
+        let places = 0..size as i32;
+        numbers(line)
+            .flatten()
+            .all(|offset| places.contains(&(size as i32 / 2 + i32::from(offset))))
+    };
+    let openings: Vec<&str> = lines
+        .iter()
+        .copied()
+        .filter(|line| resembles(line))
+        .collect();
+    let large = openings
+        .iter()
+        .filter(|line| !fits(line, context.rules.size) && fits(line, LARGE_BOARD))
+        .count();
+    let is_list = !openings.is_empty() && 2 * openings.len() >= lines.len();
+    (is_list && 10 * large >= openings.len()).then(|| Claim::new("gomoku", Some(LARGE_BOARD), None))
+}
 
 fn numbers(line: &str) -> impl Iterator<Item = Option<i8>> {
     let line = line.split('#').next().unwrap_or_default();

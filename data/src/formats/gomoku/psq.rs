@@ -29,6 +29,8 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 const SHORTEST_OPENING: usize = 3;
 /// Where no times show an opening's end, it is taken to be as long as nearly all are at most.
 const USUAL_OPENING: usize = 13;
+/// The lines by which a file is recognised.
+const TELLING_LINES: usize = 200;
 const LARGEST_BOARD: i32 = 26;
 
 /// The board's size in a header, such as `15x15`.
@@ -58,7 +60,11 @@ fn parse_move(line: &str) -> Option<Move> {
 
 /// Any table of small numbers has such lines, so with no header or extension they have to be distinct points, from the top.
 fn recognises(context: &Context, head: &[TextLine]) -> bool {
-    let lines = || head.iter().filter(|line| !line.is_comment());
+    let lines = || {
+        head.iter()
+            .filter(|line| !line.is_comment())
+            .take(TELLING_LINES)
+    };
     if lines().any(|line| header(&line.text).is_some()) {
         return true;
     }
@@ -82,36 +88,55 @@ fn recognises(context: &Context, head: &[TextLine]) -> bool {
     !has_column_names && 4 * points().collect::<HashSet<_>>().len() > 3 * lines().count()
 }
 
-/// The rule, and any size after it, in the innermost part of a path that names one: Gomocup's files do not say.
-fn from_folder(path: &str) -> Option<(&'static str, Option<usize>)> {
-    let named = |part: &str| {
-        let mut rules = [FREESTYLE, STANDARD, RENJU, CARO].into_iter();
-        let (rule, after) = rules.find_map(|rule| Some((rule, part.split_once(rule)?.1)))?;
-        let is_word = !after.starts_with(|letter: char| letter.is_alphabetic());
-        is_word.then(|| {
-            (
-                rule,
-                [15, 20]
-                    .into_iter()
-                    .find(|size| after.starts_with(&size.to_string())),
-            )
-        })
-    };
-    path.rsplit(['/', '\\']).take(3).find_map(named)
+/// The rule, and any size after it, in the name of a league or of its folder, such as `freestyle15_1`.
+fn rule_in(name: &str) -> Option<(&'static str, Option<usize>)> {
+    let leagues = [
+        (FREESTYLE, FREESTYLE),
+        ("fastgame", FREESTYLE),
+        (STANDARD, STANDARD),
+        (RENJU, RENJU),
+        (CARO, CARO),
+    ];
+    let (rule, after) = leagues
+        .into_iter()
+        .find_map(|(league, rule)| Some((rule, name.split_once(league)?.1)))?;
+    let size = [15, 20]
+        .into_iter()
+        .find(|size| after.starts_with(&size.to_string()));
+    (!after.starts_with(char::is_alphabetic)).then_some((rule, size))
 }
 
+/// The league in a game's last line, such as `2,Standard1`.
+fn league(line: &str) -> Option<&str> {
+    let (result, league) = line.split_once(',')?;
+    let league = league.trim();
+    (matches!(result.trim(), "0" | "1" | "2") && league.starts_with(char::is_alphabetic))
+        .then_some(league)
+}
+
+fn rule_of_league(line: &str) -> Option<&'static str> {
+    rule_in(&league(line)?.to_lowercase()).map(|(rule, _)| rule)
+}
+
+/// A game's own league counts for more than the folder that it lies in.
 fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
     if !recognises(context, head) {
         return None;
     }
-    let (rule, named_size) = from_folder(context.path).unzip();
-    let sizes = head
+    let folder = context.path.rsplit(['/', '\\']).take(3).find_map(rule_in);
+    let (folder_rule, folder_size) = folder.unzip();
+    let mut leagues = head.iter().filter_map(|line| rule_of_league(&line.text));
+    let first_league = leagues.next();
+    let rule = first_league.or(folder_rule);
+    let claims: Vec<_> = head
         .iter()
-        .filter_map(|line| header(&line.text)?.split(['x', 'X']).next()?.parse().ok());
-    let claims: Vec<_> = sizes
+        .filter_map(|line| header(&line.text)?.split(['x', 'X']).next()?.parse().ok())
         .map(|size| Some(Claim::new("gomoku", Some(size), rule)))
         .collect();
-    Claim::of_records(&claims).or_else(|| Some(Claim::new("gomoku", named_size.flatten(), rule)))
+    let claim = Claim::of_records(&claims)
+        .unwrap_or_else(|| Claim::new("gomoku", folder_size.flatten(), rule));
+    let is_mixed = leagues.any(|other| Some(other) != first_league);
+    Some(if is_mixed { claim.of_some() } else { claim })
 }
 
 struct Psq<'a> {
@@ -128,8 +153,10 @@ struct Open {
     has_times: bool,
     /// The first line that is no move.
     trailer: Option<String>,
-    /// Whether the error code has come, after which a move is one of the next game.
+    /// Whether the error code or the league has come, after which a move is one of the next game.
     has_code: bool,
+    /// The rule of its league.
+    rule: Option<&'static str>,
     fault: Option<Skip>,
 }
 
@@ -144,7 +171,10 @@ impl Open {
     }
 
     fn close(self, rules: &Rules) -> Parsed {
-        self.fault.map_or(Ok(()), Err)?;
+        Claim::new("gomoku", None, self.rule).check(rules)?;
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
         // A last move on a stone is a forfeit, but one off the board shows that the size is wrong.
         if let Some(&last) = self.moves.last()
             && let Some(objection) = rules.start().line.objection(last)
@@ -205,6 +235,9 @@ impl Parser for Psq<'_> {
                 None => open.refuse(&open.trailer.clone().unwrap_or_else(|| text.to_string())),
             }
         } else if line.is_comment() {
+        } else if let Some(open) = self.open.as_mut().filter(|_| league(text).is_some()) {
+            open.rule = rule_of_league(text);
+            open.has_code = true;
         } else if count_squares(text) >= 8
             || (self.open.is_none() && !text.starts_with(|letter: char| letter.is_ascii_digit()))
         {

@@ -1,11 +1,11 @@
-//! RenjuNet's database, in XML: `<rule id name>` lists the rules, and `<game rule bresult><move>h8 h9</move></game>` the games.
+//! RenjuNet's database, in XML: `<rule id name category>` lists the rules, and `<game rule bresult><move>h8 h9</move></game>` the games.
 
 use crate::formats::claim::{Claim, FREESTYLE, RENJU, STANDARD};
-use crate::formats::grammar::{Found, Grammar, Layout, Parser, feed, too_long};
+use crate::formats::grammar::{Context, Found, Grammar, Layout, Parser, feed, too_long};
 use crate::records::Cause;
 use crate::replay::{Parsed, Rules};
 use crate::text::{MAX_RECORD, TextLine, count_squares, excerpt};
-use evalsmith_engine::Error;
+use evalsmith_engine::{Color, Error};
 use std::collections::HashMap;
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
@@ -13,23 +13,9 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     name: "renjunet",
     layout: Layout::Text {
         recognises: |_, head| recognises(head),
-        read: |context, lines, take| {
-            feed(
-                &mut Database {
-                    rules: context.rules,
-                    rule_by_id: HashMap::new(),
-                    open: None,
-                    in_comment: false,
-                },
-                lines,
-                take,
-            )
-        },
+        read: |context, lines, take| feed(&mut Database::new(context.rules), lines, take),
     },
-    // Of its rules, this is the one that can be read.
-    claim: |_, head| {
-        recognises(head).then(|| Claim::new("gomoku", Some(SIZE), Some(STANDARD)).of_some())
-    },
+    claim,
 };
 
 const SIZE: usize = 15;
@@ -45,15 +31,64 @@ fn recognises(head: &[TextLine]) -> bool {
         || (has("<game ") && has("bresult"))
 }
 
-/// The attributes of an element, and the text of its `<move>`.
+/// A database mixes rules. It is taken for the one that most of its first games have, and for renju if none is in sight.
+fn claim(context: &Context, head: &[TextLine]) -> Option<Claim> {
+    if !recognises(head) {
+        return None;
+    }
+    let mut database = Database::new(context.rules);
+    for line in head {
+        database.line(line, &mut Vec::new());
+    }
+    let is_listed = |rule| database.rule_by_id.values().any(|listed| *listed == rule);
+    // Of equals, the last is taken.
+    let rule = [FREESTYLE, STANDARD, RENJU]
+        .into_iter()
+        .max_by_key(|&rule| (database.games_by_rule.get(rule), is_listed(rule)));
+    Some(Claim::new("gomoku", Some(SIZE), rule).of_some())
+}
+
+/// Category 1 is renju, whatever its opening rule is called. Category 2 is Gomoku, which exactly five wins there.
+fn rule_of(category: Option<&str>, name: &str) -> &'static str {
+    let name = name.to_lowercase().replace(['-', ' '], "");
+    match category {
+        Some("1") => RENJU,
+        _ if name.contains(FREESTYLE) => FREESTYLE,
+        Some("2") => STANDARD,
+        _ if name.contains(RENJU) => RENJU,
+        _ if name.contains("gomoku") => STANDARD,
+        _ if name.contains("free") => FREESTYLE,
+        _ => RENJU,
+    }
+}
+
+/// Whether a game's `<info>` says that it was not decided on the board.
+fn is_forfeit(info: &str) -> bool {
+    let info = info.to_lowercase();
+    let words = [
+        "time",
+        "timeout",
+        "overtime",
+        "flag",
+        "forfeit",
+        "forfeited",
+        "illegal",
+    ];
+    info.split(|letter: char| !letter.is_alphabetic())
+        .any(|word| words.contains(&word))
+}
+
+/// The attributes of an element, and the text of its `<move>` and its `<info>`.
 #[derive(Default)]
 struct Element<'a> {
     attributes: HashMap<&'a str, &'a str>,
     moves: String,
+    info: String,
 }
 
 fn parse_element(text: &str) -> Result<Element<'_>, Error> {
-    let (mut element, mut path) = (Element::default(), Vec::new());
+    let mut element = Element::default();
+    let mut path = Vec::new();
     for token in Tokenizer::from_fragment(text, 0..text.len()) {
         match token.map_err(|_| Error::new("malformed XML"))? {
             Token::ElementStart { local, .. } => path.push(local.as_str()),
@@ -64,6 +99,9 @@ fn parse_element(text: &str) -> Result<Element<'_>, Error> {
             }
             Token::Text { text } | Token::Cdata { text, .. } if path.last() == Some(&"move") => {
                 element.moves.extend([text.as_str(), " "]);
+            }
+            Token::Text { text } | Token::Cdata { text, .. } if path.last() == Some(&"info") => {
+                element.info.push_str(text.as_str());
             }
             Token::ElementEnd {
                 end: ElementEnd::Empty,
@@ -84,6 +122,7 @@ fn parse_element(text: &str) -> Result<Element<'_>, Error> {
 struct Database<'a> {
     rules: &'a Rules,
     rule_by_id: HashMap<String, &'static str>,
+    games_by_rule: HashMap<&'static str, u64>,
     open: Option<Open>,
     in_comment: bool,
 }
@@ -96,32 +135,37 @@ struct Open {
 }
 
 impl Database<'_> {
+    fn new(rules: &Rules) -> Database<'_> {
+        Database {
+            rules,
+            rule_by_id: HashMap::new(),
+            games_by_rule: HashMap::new(),
+            open: None,
+            in_comment: false,
+        }
+    }
+
     fn add_rule(&mut self, text: &str) {
         let Ok(rule) = parse_element(text) else {
             return;
         };
-        if let (Some(id), Some(name), ..MOST_RULES) = (
-            rule.attributes.get("id"),
-            rule.attributes.get("name"),
-            self.rule_by_id.len(),
-        ) {
-            // The federation's Gomoku is won by exactly five. Its other rules are openings of renju.
-            let rule = match name.to_lowercase() {
-                name if name.contains("free") => FREESTYLE,
-                name if name.contains("gomoku") => STANDARD,
-                _ => RENJU,
-            };
+        let attribute = |name: &str| rule.attributes.get(name).copied();
+        if let Some(id) = attribute("id")
+            && self.rule_by_id.len() < MOST_RULES
+        {
+            let rule = rule_of(attribute("category"), attribute("name").unwrap_or_default());
             self.rule_by_id.insert(id.to_string(), rule);
         }
     }
 
-    fn parse_game(&self, text: &str) -> Parsed {
+    fn parse_game(&mut self, text: &str) -> Parsed {
         let game = parse_element(text)?;
         let id = game.attributes.get("rule").copied().unwrap_or_default();
         let rule = self
             .rule_by_id
             .get(id)
             .ok_or_else(|| Error::new(format!("its rule {} is not listed", excerpt(id))))?;
+        *self.games_by_rule.entry(rule).or_default() += 1;
         Claim::new("gomoku", Some(SIZE), Some(rule)).check(self.rules)?;
         let moves = self.rules.parse_moves(&game.moves)?;
         if moves.is_empty() {
@@ -139,7 +183,14 @@ impl Database<'_> {
                 "Black's result is {points}, but the moves do not give that"
             )));
         }
-        self.rules.upside_down(entry)
+        let mut entry = self.rules.upside_down(entry)?;
+        // People resign long before a five is on the board.
+        match stated.filter(|_| !is_forfeit(&game.info)) {
+            Some(1.0) => entry.award(self.rules, Color::Black),
+            Some(0.0) => entry.award(self.rules, Color::White),
+            _ => {}
+        }
+        Ok(entry)
     }
 
     /// Takes the text from one `<` to the next.

@@ -17,7 +17,7 @@ fn resembles(rules: &Rules, line: &str) -> bool {
     Board::split(rules, line).is_some_and(|board| !board.has_side() && board.has_score())
 }
 
-/// `X` is the side to move, whose colour is not stored; it is read as Black.
+/// `X`, or in NTest's solver files `b`, is the side to move, whose colour is not stored; it is read as Black.
 fn parse(context: &Context, line: &str) -> Parsed {
     let board = Board::split(context.rules, line).filter(Board::has_score);
     let mut board =

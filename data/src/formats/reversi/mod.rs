@@ -4,6 +4,7 @@ mod egaroucid;
 mod ggf;
 mod logistello;
 mod quest;
+mod saved_game;
 mod wthor;
 
 use super::format::Format;
@@ -20,7 +21,15 @@ const SGF: SgfGame = SgfGame {
 };
 
 pub(crate) fn formats() -> Vec<Format<Reversi>> {
-    let mut formats = Vec::from([wthor::GRAMMAR, ggf::GRAMMAR, quest::GRAMMAR].map(Format::of));
+    let mut formats = Vec::from(
+        [
+            wthor::GRAMMAR,
+            ggf::GRAMMAR,
+            quest::GRAMMAR,
+            saved_game::GRAMMAR,
+        ]
+        .map(Format::of),
+    );
     formats.extend([
         Format::sgf_of(SGF),
         Format::botzone(),

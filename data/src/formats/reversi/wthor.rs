@@ -19,7 +19,8 @@ fn recognises(start: &[u8]) -> bool {
 
 fn read(rules: &Rules, name: &str, bytes: &mut dyn Read, take: Taker) -> Result<bool, Error> {
     let mut bytes = io::BufReader::new(bytes);
-    let (mut header, mut record) = ([0; 16], [0; 68]);
+    let mut header = [0; 16];
+    let mut record = [0; 68];
     bytes
         .read_exact(&mut header)
         .map_err(|error| Error::at(name, describe(&error)))?;
