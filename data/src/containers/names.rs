@@ -56,10 +56,10 @@ pub fn original_of(path: &Path) -> Option<PathBuf> {
 pub fn copies_note(first: &str, count: usize) -> String {
     match count {
         1 => format!(
-            "{first}: passed over as an earlier version of the file beside it; name it to read it"
+            "{first}: passed over as an earlier version of the file beside it; name it alone to read it"
         ),
         _ => format!(
-            "{first} and {} more: passed over as earlier versions of the files beside them; name one to read it",
+            "{first} and {} more: passed over as earlier versions of the files beside them; name one alone to read it",
             count - 1
         ),
     }

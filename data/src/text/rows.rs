@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 /// A quoted cell may span this many lines.
-const MOST_LINES: usize = 100;
+const MAX_LINES: usize = 100;
 
 /// A row, with the lines that it was read from.
 #[derive(Debug)]
@@ -83,7 +83,7 @@ impl Read for Feed<'_, '_> {
         // A row's first line is pending when it begins, so more is asked for only within a quote.
         if self.pending.is_empty() && !self.is_open {
             let length: usize = self.taken.iter().map(|line| line.text.len()).sum();
-            let has_room = self.taken.len() < MOST_LINES && length < MAX_RECORD;
+            let has_room = self.taken.len() < MAX_LINES && length < MAX_RECORD;
             match if has_room {
                 self.lines.next_line()
             } else {

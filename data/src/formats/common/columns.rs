@@ -7,7 +7,7 @@ use crate::text::{Lines, Row, Rows, TextLine, is_prose};
 
 /// The rows that are looked at, and how many of them may come before the header.
 const SAMPLE: usize = 40;
-const MOST_TITLES: usize = 12;
+const MAX_TITLES: usize = 12;
 /// With no header to say so, a cell has to have this many moves to be taken for a game.
 const LEAST_MOVES: usize = 3;
 
@@ -139,7 +139,7 @@ impl Columns {
 
     fn of(rules: &Rules, rows: &[Row], is_forced: bool) -> Option<Columns> {
         let mut headers =
-            (0..rows.len().min(MOST_TITLES)).filter(|&index| is_header(rules, &rows[index]));
+            (0..rows.len().min(MAX_TITLES)).filter(|&index| is_header(rules, &rows[index]));
         let named =
             headers.find_map(|index| Columns::under(rules, &rows[index], &rows[index + 1..]));
         named.or_else(|| Columns::headless(rules, rows, is_forced))

@@ -33,7 +33,7 @@ const XOT_MOVES: usize = 8;
 /// PlayOK's opening, in which a turn may choose a colour or place no stone.
 const SWAP_TURNS: usize = 8;
 const LONGEST_REMARK: usize = 200;
-const MOST_TAGS: usize = 100;
+const MAX_TAGS: usize = 100;
 const QUOTES: [char; 10] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»', '＂'];
 
 pub(super) struct Tag<'a> {
@@ -240,7 +240,7 @@ impl Open {
         let opens_again =
             self.tags.first().is_some_and(is_first) && !self.tags.iter().all(is_first);
         let is_second_start = tag.name == "fen" && self.field("fen").is_some();
-        self.in_moves || self.tags.len() > MOST_TAGS || opens_again || is_second_start
+        self.in_moves || self.tags.len() > MAX_TAGS || opens_again || is_second_start
     }
 
     /// Notes a move number. Where any move is legal, only the numbers show that some are missing.

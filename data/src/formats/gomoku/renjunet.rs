@@ -19,7 +19,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
 };
 
 const SIZE: usize = 15;
-const MOST_RULES: usize = 1000;
+const MAX_RULES: usize = 1000;
 
 /// The games come after thousands of players, so the lists before them have to tell.
 fn recognises(head: &[TextLine]) -> bool {
@@ -151,7 +151,7 @@ impl Database<'_> {
         };
         let attribute = |name: &str| rule.attributes.get(name).copied();
         if let Some(id) = attribute("id")
-            && self.rule_by_id.len() < MOST_RULES
+            && self.rule_by_id.len() < MAX_RULES
         {
             let rule = rule_of(attribute("category"), attribute("name").unwrap_or_default());
             self.rule_by_id.insert(id.to_string(), rule);

@@ -30,7 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
-    let (catalogue, root) = (catalogue(), args.dir.clone().map_or_else(cache, Ok)?);
+    let catalogue = catalogue();
+    let root = args.dir.clone().map_or_else(cache, Ok)?;
     if args.names.is_empty() {
         let entry = |archive: &Archive| {
             let Archive {
@@ -56,7 +57,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
                 terms,
                 ..
             } = archive;
-            let addresses: Vec<&String> = archive.files.iter().map(|file| &file.0).collect();
+            let addresses: Vec<&String> = archive.files.iter().map(|file| &file.address).collect();
             json!({ "name": name, "game": game, "about": about, "size": size, "maker": maker, "terms": terms, "addresses": addresses })
         };
         let text = format!(

@@ -1,15 +1,19 @@
 //! `download` against a local server that misbehaves on request.
 
 use crate::sandbox::*;
+use evalsmith_engine::Random;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 
-const FILE: &str = "cache/logistello/logbook.gam.gz";
+/// This archive is known by its count alone, so any games will do.
+const GAMES: usize = 4776;
+const FILE: &str = "cache/gomocup-2024/gomocup2024results.zip";
 
 /// Answers each request in the next of these ways. Returns its address, and the path and first byte of each request.
 fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(String, usize)>) {
-    let (listener, (sender, asked)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (sender, asked) = channel();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         let mut stalled = Vec::new();
@@ -41,13 +45,11 @@ fn serve(body: Vec<u8>, ways: &'static [&'static str]) -> (String, Receiver<(Str
                 })
                 .unwrap_or(0);
             let _ = sender.send((head[0].clone(), from));
-            let (rest, partial) = (
-                &body[from..],
-                format!(
-                    "206 OK\r\nContent-Range: bytes {from}-{}/{}",
-                    body.len() - 1,
-                    body.len()
-                ),
+            let rest = &body[from..];
+            let partial = format!(
+                "206 OK\r\nContent-Range: bytes {from}-{}/{}",
+                body.len() - 1,
+                body.len()
             );
             let (status, length, sent): (&str, _, &[u8]) = match *way {
                 "redirect" => ("302 Found\r\nLocation: /moved", 0, b""),
@@ -84,17 +86,59 @@ fn accept_socks5(stream: &mut std::net::TcpStream) -> String {
     format!("http://{a}.{b}.{c}.{d}:{}", u16::from_be_bytes([high, low]))
 }
 
-fn archive() -> Vec<u8> {
+/// So many games of Gomoku, gzipped.
+fn games(count: usize) -> Vec<u8> {
+    let mut random = Random::new(1, 0);
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder
-        .write_all(transcripts(&random_games(1, 300)).as_bytes())
-        .unwrap();
+    for _ in 0..count {
+        let moves = ["a", "c", "e", "k", "m", "o"]
+            .map(|column| format!("{column}{}", 1 + random.below(15)));
+        writeln!(encoder, "{}", moves.join(" ")).unwrap();
+    }
     encoder.finish().unwrap()
+}
+
+fn archive() -> Vec<u8> {
+    games(GAMES)
+}
+
+#[test]
+fn too_few_games_or_another_hash_do_not_get_the_name() {
+    let sandbox = Sandbox::new();
+    let (mirror, _) = serve(games(50), &["whole"]);
+    sandbox.fails(
+        &format!("download gomocup-2024 --mirror {mirror}"),
+        &["50 games, not 4,776"],
+    );
+    assert!(!sandbox.path(FILE).exists());
+    let (mirror, _) = serve(transcripts(&random_games(1, 50)).into(), &["whole"]);
+    sandbox.fails(
+        &format!("download logistello --mirror {mirror}"),
+        &["SHA-256", ".logbook.gam.gz.unknown"],
+    );
+    assert!(!sandbox.path("cache/logistello/logbook.gam.gz").exists());
+    assert_eq!(
+        sandbox.json("inspect cache/logistello/.logbook.gam.gz.unknown")["games"],
+        50
+    );
+}
+
+#[test]
+fn a_wrong_file_in_the_cache_is_set_aside_and_fetched_again() {
+    let sandbox = Sandbox::new();
+    let (mirror, _) = serve(archive(), &["whole", "whole"]);
+    for number in 1..=2 {
+        sandbox.write(FILE, games(number));
+        sandbox.json(&format!("download gomocup-2024 --mirror {mirror}"));
+        assert_eq!(sandbox.json("inspect gomocup-2024")["games"], GAMES);
+        let aside = format!("cache/gomocup-2024/.gomocup2024results.zip.replaced-{number}");
+        assert_eq!(sandbox.read(&aside), games(number));
+    }
 }
 
 #[test]
 fn a_download_goes_on_after_every_mishap_and_is_then_an_input() {
-    let sandbox = Sandbox::for_training(1);
+    let sandbox = Sandbox::new();
     let (address, asked) = serve(
         archive(),
         &[
@@ -108,7 +152,7 @@ fn a_download_goes_on_after_every_mishap_and_is_then_an_input() {
         ],
     );
     sandbox.json(&format!(
-        "download logistello --mirror {address} --timeout 1000"
+        "download gomocup-2024 --mirror {address} --timeout 1000"
     ));
     assert_eq!(
         asked
@@ -117,18 +161,12 @@ fn a_download_goes_on_after_every_mishap_and_is_then_an_input() {
             .collect::<Vec<_>>(),
         [0, 1000, 2000, 2000, 2000]
     );
-    assert!(
-        sandbox.read(FILE) == archive()
-            && sandbox.path("cache/logistello").read_dir().unwrap().count() == 1
-    );
-    assert_eq!(
-        sandbox.json("train reversi logistello --recipe small.toml --epochs 1")["games"],
-        300
-    );
+    assert!(sandbox.read(FILE) == archive());
+    assert_eq!(sandbox.json("inspect gomocup-2024")["games"], GAMES);
     sandbox.json(&format!(
-        "download logistello --dir other --mirror {address} --timeout 1000"
+        "download gomocup-2024 --dir other --mirror {address} --timeout 1000"
     ));
-    assert!(sandbox.read("other/logistello/logbook.gam.gz") == archive());
+    assert!(sandbox.read("other/gomocup-2024/gomocup2024results.zip") == archive());
 }
 
 #[test]
@@ -144,7 +182,7 @@ fn nothing_but_the_whole_archive_gets_its_name() {
         let sandbox = Sandbox::new();
         sandbox.fails(
             &format!(
-                "download logistello --mirror {} --timeout 1000",
+                "download gomocup-2024 --mirror {} --timeout 1000",
                 serve(archive(), ways).0
             ),
             &[cause],
@@ -155,31 +193,29 @@ fn nothing_but_the_whole_archive_gets_its_name() {
 
 #[test]
 fn the_proxy_variables_apply() {
-    let (sandbox, (proxy, asked), (mirror, direct)) = (
-        Sandbox::new(),
-        serve(archive(), &["whole"]),
-        serve(archive(), &["whole"]),
-    );
+    let sandbox = Sandbox::new();
+    let (proxy, asked) = serve(archive(), &["whole"]);
+    let (mirror, direct) = serve(archive(), &["whole"]);
     assert!(
         sandbox
-            .command(&format!("download logistello --mirror {mirror}"))
+            .command(&format!("download gomocup-2024 --mirror {mirror}"))
             .env("http_proxy", proxy)
             .status()
             .unwrap()
             .success()
     );
-    assert!(
-        asked.recv().unwrap().0.contains(&mirror["http://".len()..]) && direct.try_recv().is_err()
-    );
+    assert!(asked.recv().unwrap().0.contains(&mirror["http://".len()..]));
+    assert!(direct.try_recv().is_err());
 }
 
 #[test]
 fn a_socks_proxy_is_used_and_a_malformed_one_is_never_bypassed() {
-    let (sandbox, (mirror, direct)) = (Sandbox::new(), serve(archive(), &["whole"]));
+    let sandbox = Sandbox::new();
+    let (mirror, direct) = serve(archive(), &["whole"]);
     let (proxy, asked) = serve(archive(), &["socks"]);
     let download = |proxy: &str| {
         sandbox
-            .command(&format!("download logistello --mirror {mirror}"))
+            .command(&format!("download gomocup-2024 --mirror {mirror}"))
             .env("all_proxy", proxy)
             .output()
             .unwrap()
@@ -207,7 +243,7 @@ server.socket = context.wrap_socket(server.socket, server_side=True)
 print(server.server_port, flush=True)
 server.serve_forever()";
     let sandbox = Sandbox::new();
-    sandbox.write("logbook.gam.gz", archive());
+    sandbox.write("gomocup2024results.zip", archive());
     assert!(
         Command::new("sh")
             .args(["-c", CERTIFICATES])
@@ -232,7 +268,7 @@ server.serve_forever()";
         .unwrap();
     let [untrusted, trusted] = ["other.pem", "root.pem"].map(|roots| {
         let mut command = sandbox.command(&format!(
-            "download logistello --mirror https://127.0.0.1:{port} --timeout 5000"
+            "download gomocup-2024 --mirror https://127.0.0.1:{port} --timeout 5000"
         ));
         command
             .env_remove("SSL_CERT_DIR")
@@ -246,11 +282,8 @@ server.serve_forever()";
         "{}",
         text(&untrusted.stderr)
     );
-    assert!(
-        trusted.status.success() && sandbox.read(FILE) == archive(),
-        "{}",
-        text(&trusted.stderr)
-    );
+    assert!(trusted.status.success(), "{}", text(&trusted.stderr));
+    assert!(sandbox.read(FILE) == archive(), "{}", text(&trusted.stderr));
 }
 
 #[test]
@@ -262,7 +295,7 @@ fn the_list_has_makers_and_terms() {
             .as_str()
             .unwrap()
             .contains("may not be redistributed")
-            && listed["archives"][0]["maker"] == "Michael Buro"
     );
+    assert!(listed["archives"][0]["maker"] == "Michael Buro");
     sandbox.exits(2, "download logbook", &["there are logistello, egaroucid"]);
 }

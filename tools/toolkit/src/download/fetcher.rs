@@ -1,8 +1,8 @@
-//! Fetches the public archives into a cache. A file gets its name only once it is whole and has been read as games.
+//! Fetches the public archives into a cache. A file gets its name only once it is whole and is the known archive.
 
+use super::check::{Flaw, find_flaw, has_passed, hidden, mark_passed};
 use super::client::client;
-use crate::games::AnyGame;
-use evalsmith_data::{Archive, Input, ReadOptions, read};
+use evalsmith_data::{Archive, ArchiveFile};
 use evalsmith_engine::{CancelToken, Error, ErrorKind};
 use evalsmith_models::Output;
 use evalsmith_trainer::{Progress, Reporter};
@@ -20,7 +20,7 @@ pub const DEFAULT_TIMEOUT: u32 = 30_000;
 /// Attempts in a row that may bring nothing new.
 const ATTEMPTS: u32 = 4;
 /// More than any archive of the catalogue has.
-const MOST_BYTES: u64 = 8 << 30;
+const MAX_BYTES: u64 = 8 << 30;
 
 /// The folder in which the public archives are kept.
 pub fn cache() -> Result<PathBuf, Error> {
@@ -92,12 +92,12 @@ impl<'a> Fetcher<'a> {
     /// Fetches the files that the archive's folder under `root` lacks, and returns the folder.
     pub fn fetch(&self, archive: &Archive, root: &Path) -> Result<PathBuf, Error> {
         let folder = root.join(archive.name);
-        let name_of = |address: &str| address.rsplit('/').next().unwrap_or_default().to_string();
-        let missing: Vec<_> = archive
-            .files
-            .iter()
-            .filter(|file| !folder.join(name_of(&file.0)).exists())
-            .collect();
+        let mut missing = Vec::new();
+        for wanted in &archive.files {
+            if !self.is_cached(archive, wanted, &folder.join(wanted.name()))? {
+                missing.push(wanted);
+            }
+        }
         if missing.is_empty() {
             return Ok(folder);
         }
@@ -109,55 +109,119 @@ impl<'a> Fetcher<'a> {
             "fetching {name}, by {maker}; terms: {terms}"
         )));
         fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
-        for (address, sha256) in missing {
-            let name = &name_of(address);
-            let mirrored = self
-                .mirror
-                .as_ref()
-                .map(|mirror| format!("{}/{name}", mirror.trim_end_matches('/')));
-            let address = mirrored.as_ref().unwrap_or(address);
-            let (path, partial) = (folder.join(name), &folder.join(format!(".{name}.partial")));
-            let opened = File::options()
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(partial);
-            let file = opened.map_err(|error| Output::failure(partial, &error))?;
-            if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-                return Err(Error::at(path.display(), "another run is fetching it")
-                    .with_kind(ErrorKind::Conflict));
-            }
-            self.complete(
-                &client,
-                Transfer {
-                    address,
-                    name,
-                    partial,
-                    file,
-                },
-            )
-            .map_err(|error| error.context(address))?;
-            match self.verify(archive, name, partial, *sha256) {
-                Err(error) if error.kind() != ErrorKind::Cancelled => {
-                    fs::remove_file(partial)
-                        .map_err(|error| Error::io(partial.display(), error))?;
-                    let cause = error
-                        .to_string()
-                        .replace(&partial.display().to_string(), name);
-                    return Err(Error::at(
-                        address,
-                        format!("what came is not the archive: {cause}"),
-                    ));
-                }
-                verified => verified?,
-            }
-            fs::rename(partial, &path).map_err(|error| Output::failure(&path, &error))?;
+        for wanted in missing {
+            self.fetch_file(&client, archive, wanted, &folder.join(wanted.name()))?;
         }
         Ok(folder)
     }
 
+    /// Whether the right file is at `path`. Any other is moved aside, since the user may have put it there.
+    fn is_cached(
+        &self,
+        archive: &Archive,
+        wanted: &ArchiveFile,
+        path: &Path,
+    ) -> Result<bool, Error> {
+        if !path.exists() {
+            return Ok(false);
+        }
+        if has_passed(path, wanted.known) {
+            return Ok(true);
+        }
+        let flaw = find_flaw(
+            archive,
+            wanted.known,
+            path,
+            wanted.name(),
+            &self.cancel,
+            self.report,
+        )?;
+        let Some(Flaw::Unreadable(cause) | Flaw::Different(cause)) = flaw else {
+            mark_passed(path, wanted.known);
+            return Ok(true);
+        };
+        let aside = (1..u32::MAX)
+            .map(|number| hidden(path, &format!("replaced-{number}")))
+            .find(|aside| !aside.exists())
+            .expect("some number is free");
+        fs::rename(path, &aside).map_err(|error| Output::failure(path, &error))?;
+        (self.report)(Progress::Warning(&format!(
+            "{} is not the archive: {cause}; it is kept as {}, and fetched again",
+            path.display(),
+            aside.display()
+        )));
+        Ok(false)
+    }
+
+    fn fetch_file(
+        &self,
+        client: &Agent,
+        archive: &Archive,
+        wanted: &ArchiveFile,
+        path: &Path,
+    ) -> Result<(), Error> {
+        let name = wanted.name();
+        let address = &match &self.mirror {
+            Some(mirror) => format!("{}/{name}", mirror.trim_end_matches('/')),
+            None => wanted.address.clone(),
+        };
+        let partial = &hidden(path, "partial");
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(partial)
+            .map_err(|error| Output::failure(partial, &error))?;
+        if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(Error::at(path.display(), "another run is fetching it")
+                .with_kind(ErrorKind::Conflict));
+        }
+        let transfer = Transfer {
+            address,
+            name,
+            partial,
+            file,
+        };
+        self.complete(client, transfer)
+            .map_err(|error| error.context(address))?;
+        let rename =
+            |to: &Path| fs::rename(partial, to).map_err(|error| Output::failure(to, &error));
+        let cause = match find_flaw(
+            archive,
+            wanted.known,
+            partial,
+            name,
+            &self.cancel,
+            self.report,
+        )? {
+            None => {
+                rename(path)?;
+                mark_passed(path, wanted.known);
+                return Ok(());
+            }
+            Some(Flaw::Unreadable(cause)) => {
+                fs::remove_file(partial).map_err(|error| Error::io(partial.display(), error))?;
+                cause
+            }
+            // Its maker may have changed it, and it may have taken hours to fetch.
+            Some(Flaw::Different(cause)) => {
+                let aside = hidden(path, "unknown");
+                rename(&aside)?;
+                format!(
+                    "{cause}; to use it all the same, give {} as an input",
+                    aside.display()
+                )
+            }
+        };
+        Err(Error::at(
+            address,
+            format!("what came is not the archive: {cause}"),
+        ))
+    }
+
     fn complete(&self, client: &Agent, mut transfer: Transfer) -> Result<(), Error> {
-        let (mut failures, mut longest) = (0, transfer.length()?);
+        let mut failures = 0;
+        let mut longest = transfer.length()?;
         loop {
             let Err(failure) = self.attempt(client, &mut transfer) else {
                 return transfer
@@ -266,43 +330,15 @@ impl<'a> Fetcher<'a> {
             if piece.is_empty() {
                 return Ok(());
             }
-            if length > MOST_BYTES {
+            if length > MAX_BYTES {
                 return Err(refused(format!(
                     "the file is larger than {} GiB",
-                    MOST_BYTES >> 30
+                    MAX_BYTES >> 30
                 )));
             }
             file.write_all(&piece).map_err(unwritable)?;
             (self.report)(Progress::Steps(piece.len() as u64));
             self.cancel.check().map_err(Failure::Final)?;
         }
-    }
-
-    /// Reads the file as games. Its checksums are checked on the way.
-    fn verify(
-        &self,
-        archive: &Archive,
-        name: &str,
-        path: &Path,
-        sha256: Option<&str>,
-    ) -> Result<(), Error> {
-        (self.report)(Progress::Task(&format!("checking {name}"), None));
-        let summary = read(
-            &AnyGame::named(archive.game)?,
-            &Input::new(path),
-            &ReadOptions::default(),
-            &mut |_| {
-                (self.report)(Progress::Steps(1));
-                self.cancel.check()
-            },
-        )?;
-        if sha256.is_some_and(|known| known != summary.sha256) {
-            let warning = format!(
-                "{name} is whole and has {} games, but is not the copy whose hash is known",
-                summary.records
-            );
-            (self.report)(Progress::Warning(&warning));
-        }
-        Ok(())
     }
 }
