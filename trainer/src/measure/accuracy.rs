@@ -26,10 +26,8 @@ fn interval(values: impl Iterator<Item = (u64, f64)>) -> Option<Interval> {
         let (count, sum) = records.entry(record).or_default();
         (*count, *sum) = (*count + 1.0, *sum + value);
     }
-    let (count, groups) = (
-        records.values().map(|record| record.0).sum::<f64>(),
-        records.len() as f64,
-    );
+    let count = records.values().map(|record| record.0).sum::<f64>();
+    let groups = records.len() as f64;
     let mean = records.values().map(|record| record.1).sum::<f64>() / count;
     let scatter: f64 = records
         .values()

@@ -6,4 +6,4 @@ mod cases;
 
 pub use accuracy::{Comparison, Figures, Interval, PathFigures, StageFigures, compare, measure};
 pub use calibration::{Calibration, Tenth};
-pub use cases::{Case, CaseFilter, analyse_cases, collect_cases};
+pub use cases::{Candidates, Case, CaseFilter, analyse_cases, collect_cases};

@@ -39,10 +39,9 @@ fn eval_answers_for_boards_passes_and_finished_games() {
         Reversi.board_text(stuck.end())
     ));
     let reply = sandbox.json("eval reversi c4c3e6b4a4a5b2a3 --depth 4");
-    assert_eq!(
-        (&pass["move"], &reply["to_move"], number(&pass["score"])),
-        (&json!("pass"), &json!("white"), -number(&reply["score"]))
-    );
+    assert_eq!(&pass["move"], &json!("pass"));
+    assert_eq!(&reply["to_move"], &json!("white"));
+    assert_eq!(number(&pass["score"]), -number(&reply["score"]));
     sandbox.fails("eval reversi f5d6a1", &["move 3 (a1) flips no disc"]);
     sandbox.fails(
         "eval reversi f5 --set probkut=1",
@@ -72,10 +71,8 @@ fn a_closed_pipe_is_no_error() {
         .stdout(writer)
         .output()
         .unwrap();
-    assert_eq!(
-        (output.status.code(), text(&output.stderr)),
-        (Some(0), String::new())
-    );
+    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(text(&output.stderr), String::new());
 }
 
 #[test]
@@ -126,13 +123,11 @@ fn accuracy_is_what_its_csv_adds_up_to_and_nothing_at_full_depth() {
             .sqrt();
     let deep = &figures["models"][1];
     let paired = &deep["less_first"]["mae"];
+    assert!(mae > 1.0, "{figures}");
+    assert!((number(&figures["mae"]) - mae).abs() < 1e-4, "{figures}");
+    assert!((number(&paired["mean"]) + mae).abs() < 1e-4, "{paired}");
     assert!(
-        mae > 1.0 && (number(&figures["mae"]) - mae).abs() < 1e-4,
-        "{figures}"
-    );
-    assert!(
-        (number(&paired["mean"]) + mae).abs() < 1e-4
-            && (number(&paired["margin"]) - margin).abs() < 1e-4,
+        (number(&paired["margin"]) - margin).abs() < 1e-4,
         "{paired}"
     );
     assert_eq!(
@@ -156,10 +151,8 @@ fn the_built_in_reversi_set_covers_the_whole_game() {
     let empties: Vec<f64> = stages
         .flat_map(|stage| [0, 1].map(|end| number(&stage["empties"][end])))
         .collect();
-    assert!(
-        empties.iter().any(|&own| own <= 3.0) && empties.iter().any(|&own| own >= 58.0),
-        "{empties:?}"
-    );
+    assert!(empties.iter().any(|&own| own <= 3.0), "{empties:?}");
+    assert!(empties.iter().any(|&own| own >= 58.0), "{empties:?}");
 }
 
 #[test]
@@ -170,12 +163,10 @@ fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
     let own = sandbox.json(&format!(
         "accuracy reversi {flags} --oracle model=reversi-tables,depth=3,probcut=0"
     ));
+    assert_eq!(&own["positions"], &json!(20));
     assert_eq!(
-        (
-            &own["positions"],
-            [0, 1].map(|index| own["models"][index]["judged_by_own_search"] == true)
-        ),
-        (&json!(20), [true, false])
+        [0, 1].map(|index| own["models"][index]["judged_by_own_search"] == true),
+        [true, false]
     );
     // The same search, from outside, over NBoard's protocol.
     let engine = format!(
@@ -185,10 +176,10 @@ fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
         "accuracy reversi {flags} --oracle {engine} --engine {engine}"
     ));
     assert!(
-        (number(&outside["mae"]) - number(&own["mae"])).abs() < 0.25
-            && number(&outside["models"][2]["mae"]) < 0.01,
+        (number(&outside["mae"]) - number(&own["mae"])).abs() < 0.25,
         "{outside}"
     );
+    assert!(number(&outside["models"][2]["mae"]) < 0.01, "{outside}");
     sandbox.fails(
         &format!("accuracy reversi --oracle 'protocol=gtp,cmd=\"{PROGRAM}\"'"),
         &["reports no scores"],
@@ -199,16 +190,84 @@ fn accuracy_says_when_a_model_is_judged_by_its_own_search() {
 fn accuracy_says_when_a_file_scores_only_some_of_the_stages() {
     let sandbox = Sandbox::new();
     sandbox.write("game.txt", "f5d6c3 | scores ? ? +2\n");
-    let result = sandbox.json("accuracy reversi game.txt --empties 1-60 --model reversi-hand");
+    let result =
+        sandbox.json("accuracy reversi game.txt --file-scores --empties 1-60 --model reversi-hand");
     let warning = result["warnings"][0].as_str().unwrap();
     assert!(
-        warning.contains("only positions with 58 empties") && warning.contains("--oracle"),
+        warning.contains("only positions with 58 empties"),
         "{warning}"
     );
+    assert!(warning.contains("--oracle"), "{warning}");
     let searched = sandbox
         .json("accuracy reversi game.txt --model reversi-hand --oracle model=reversi-hand,depth=1");
-    assert_eq!(
-        (&searched["positions"], &searched["warnings"]),
-        (&4.into(), &serde_json::json!([]))
+    assert_eq!(searched["positions"], 4);
+    assert_eq!(&searched["warnings"], &serde_json::json!([]));
+}
+
+#[test]
+fn a_weak_players_own_scores_are_not_the_reference() {
+    let sandbox = Sandbox::new();
+    for (game, positions) in [("reversi", 100), ("nogo", 30)] {
+        sandbox.json(&format!(
+            "selfplay {game} --model {game}-hand --depth 1 --games 2 --out {game}.txt"
+        ));
+        let strong = if game == "reversi" {
+            "reversi-net"
+        } else {
+            game
+        };
+        let command = format!(
+            "accuracy {game} {game}.txt --model {game}-hand --model {strong} --positions {positions}"
+        );
+        let figures = sandbox.json(&command);
+        let reference = figures["reference"].as_str().unwrap();
+        assert!(reference.contains("in place of the file's"), "{reference}");
+        let [hand, strong] = [0, 1].map(|index| number(&figures["models"][index]["mae"]));
+        assert!(strong < hand, "{figures}");
+        let kept = sandbox.json(&format!("{command} --file-scores"));
+        assert!(
+            kept["reference"]
+                .as_str()
+                .unwrap()
+                .starts_with("the scores in the file")
+        );
+    }
+}
+
+#[test]
+fn deeper_searches_in_a_file_are_the_reference() {
+    let sandbox = Sandbox::for_training(3);
+    sandbox.json("label reversi games.txt --depth 14 --empties 30-45 --out deep.txt");
+    let figures = sandbox.json("accuracy reversi deep.txt");
+    assert!(
+        figures["reference"]
+            .as_str()
+            .unwrap()
+            .starts_with("the scores in the file"),
+        "{figures}"
     );
+}
+
+#[test]
+fn accuracy_reads_its_own_csv_back_and_names_no_folder_in_it() {
+    let sandbox = Sandbox::new();
+    for game in ["reversi", "gomoku", "amazons", "nogo"] {
+        let first = sandbox.json(&format!(
+            "accuracy {game} --model {game}-hand --positions 60 --csv {game}.csv"
+        ));
+        let again = sandbox.json(&format!(
+            "accuracy {game} {game}.csv --model {game}-hand --strict"
+        ));
+        assert_eq!(again["by_stage"], first["by_stage"], "{game}");
+    }
+    sandbox.write(
+        "secret/a.esm",
+        include_bytes!("../../../../models/weights/nogo-hand.esm"),
+    );
+    sandbox.json("accuracy nogo --model secret/a.esm --positions 5 --csv a.csv --report a.html");
+    for name in ["a.csv", "a.html"] {
+        let written = text(&sandbox.read(name));
+        assert!(written.contains("a.esm"), "{name}");
+        assert!(!written.contains("secret"), "{name}");
+    }
 }

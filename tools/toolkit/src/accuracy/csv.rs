@@ -1,7 +1,7 @@
-//! A judgement as a table with a row for each position.
+//! A judgement as a table with a row for each position. It can be read back as scored positions.
 
 use super::Judgement;
-use evalsmith_data::CsvWriter;
+use evalsmith_data::{CsvWriter, LabelKind};
 use evalsmith_engine::{Error, Game};
 use evalsmith_models::Output;
 use std::io;
@@ -29,7 +29,8 @@ impl Judgement {
             ["position", "empties", "reference"]
                 .map(String::from)
                 .into_iter()
-                .chain(columns),
+                .chain(columns)
+                .chain(["exact".to_string()]),
         )?;
         let cell = |number: Option<f64>| {
             number
@@ -56,6 +57,10 @@ impl Judgement {
                     cell(case.loss(answer)),
                 ]);
             }
+            let is_exact = case
+                .truth
+                .is_some_and(|truth| truth.kind == LabelKind::Exact);
+            row.push(is_exact.to_string());
             writer.row(row)?;
         }
         writer.finish()

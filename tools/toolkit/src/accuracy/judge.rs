@@ -1,12 +1,13 @@
 //! Collects the positions, finds their reference scores, and asks each player.
 
-use super::{moves, oracle};
+use super::names::short_name;
+use super::{audit, moves, oracle};
 use crate::games::{AnyGame, AnyMove};
 use evalsmith_arena::{Entrant, Protocol, Spec};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, CancelToken, Error, Game, Limits};
 use evalsmith_trainer::{
-    Case, CaseFilter, Files, Progress, Reporter, analyse_cases, collect_cases, measure,
+    Candidates, Case, CaseFilter, Files, Progress, Reporter, analyse_cases, measure,
 };
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
@@ -30,6 +31,8 @@ pub struct AccuracyPlan {
     pub nodes: Option<u64>,
     /// Whose searches are the reference, whatever the inputs hold.
     pub oracle: Option<Spec>,
+    /// Whether the inputs' estimates are the reference without being checked.
+    pub file_scores: bool,
     pub empties: Option<RangeInclusive<usize>>,
     /// The most positions to judge on.
     pub positions: Option<usize>,
@@ -94,10 +97,9 @@ fn entrants(
             spec.nodes = plan.nodes;
         }
         let entrant = Entrant::new(game, &spec, plan.cancel.flag())?;
-        entrant
-            .warnings()
-            .iter()
-            .for_each(|warning| report(Progress::Warning(warning)));
+        for warning in entrant.warnings() {
+            report(Progress::Warning(&warning));
+        }
         Ok(entrant)
     };
     plan.players
@@ -108,20 +110,23 @@ fn entrants(
         .collect()
 }
 
+/// The positions to judge on, and whether estimates in the inputs were set aside.
 fn cases(
     game: &AnyGame,
     plan: &AccuracyPlan,
     with_moves: bool,
     report: Reporter,
-) -> Result<Vec<Case<AnyGame>>, Error> {
-    let mut filter = CaseFilter::default();
-    filter.searched = plan.oracle.is_some();
-    filter.seed = plan.seed;
-    filter.left = plan.empties.clone().unwrap_or(filter.left);
-    filter.with_moves = with_moves;
-    let most = plan.positions.or(with_moves.then_some(MOVE_SAMPLE));
-    filter.most_scored = most.unwrap_or(filter.most_scored);
-    filter.most_searched = most.unwrap_or(filter.most_searched);
+) -> Result<(Vec<Case<AnyGame>>, bool), Error> {
+    let usual = CaseFilter::default();
+    let limit = plan.positions.or(with_moves.then_some(MOVE_SAMPLE));
+    let filter = CaseFilter {
+        left: plan.empties.clone().unwrap_or(usual.left),
+        most_scored: limit.unwrap_or(usual.most_scored),
+        most_searched: limit.unwrap_or(usual.most_searched),
+        searched: plan.oracle.is_some(),
+        with_moves,
+        seed: plan.seed,
+    };
     let mut inputs = if plan.inputs.is_empty() {
         Vec::from_iter(game.accuracy_set())
     } else {
@@ -133,16 +138,54 @@ fn cases(
             "there is no built-in set for {variant}; give games, such as those of `selfplay`"
         )));
     }
-    inputs
-        .iter_mut()
-        .for_each(|input| input.cancel = plan.cancel.clone());
+    for input in &mut inputs {
+        input.cancel = plan.cancel.clone();
+    }
     // That the built-in set leaves positions out is news only to someone who asked for them.
     let is_plain = plan.inputs.is_empty() && plan.empties.is_none();
-    collect_cases(game, &inputs, &plan.read, &filter, &|progress| {
+    let report = &|progress: Progress| {
         if !(is_plain && matches!(progress, Progress::Warning(_))) {
             report(progress);
         }
-    })
+    };
+    let is_trusted = plan.inputs.is_empty() || plan.file_scores;
+    let audited = if is_trusted {
+        0
+    } else {
+        audit::sample_size(game)
+    };
+    let candidates = Candidates::collect(game, &inputs, &plan.read, &filter, audited, report)?;
+    if audit::can_trust(game, &candidates.estimates(), &plan.cancel, report)? {
+        return Ok((candidates.scored(report)?, false));
+    }
+    report(Progress::Note(
+        "the file's estimates are less accurate than the default oracle, which takes their place; --file-scores keeps them",
+    ));
+    Ok((candidates.without_estimates(report)?, true))
+}
+
+/// Gives the oracle's score and move to each case that has no score.
+fn ask_oracle(
+    cases: &mut [Case<AnyGame>],
+    oracle: &Entrant<AnyGame>,
+    report: Reporter,
+) -> Result<(), Error> {
+    let is_open = |case: &Case<AnyGame>| case.truth.is_none();
+    let open: Vec<_> = cases.iter().filter(|case| is_open(case)).cloned().collect();
+    let answers = analyse_cases(&open, &oracle.name(), &|| oracle.analyst(), report)?;
+    for (case, answer) in cases.iter_mut().filter(|case| is_open(case)).zip(answers) {
+        let kind = if answer.exact {
+            LabelKind::Exact
+        } else {
+            LabelKind::Search
+        };
+        case.chosen = answer.best;
+        case.truth = Some(Label {
+            kind,
+            score: answer.score,
+        });
+    }
+    Ok(())
 }
 
 /// The mean error at each depth from 0, on a sample of the cases.
@@ -185,7 +228,7 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     };
     let entrants = entrants(game, plan, report)?;
     let has_bot = entrants.iter().any(|entrant| !entrant.reports_scores());
-    let mut cases = cases(game, plan, has_bot, report)?;
+    let (mut cases, has_set_aside) = cases(game, plan, has_bot, report)?;
     let needs_oracle = cases.iter().any(|case| case.truth.is_none());
     let searcher = (needs_oracle || has_bot)
         .then(|| oracle(game, plan.oracle.as_ref(), None, None, &plan.cancel, report))
@@ -194,26 +237,25 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     searcher.as_ref().map(Entrant::analyst).transpose()?;
     let oracle = searcher.as_ref().filter(|_| needs_oracle);
     if let Some(oracle) = &oracle {
-        let answers = analyse_cases(&cases, &oracle.name(), &|| oracle.analyst(), report)?;
-        for (case, answer) in cases.iter_mut().zip(answers) {
-            let kind = if answer.exact {
-                LabelKind::Exact
-            } else {
-                LabelKind::Search
-            };
-            case.chosen = answer.best;
-            case.truth = Some(Label {
-                kind,
-                score: answer.score,
-            });
-        }
+        ask_oracle(&mut cases, oracle, report)?;
     }
+    let models: Vec<&str> = entrants
+        .iter()
+        .chain(&searcher)
+        .filter_map(Entrant::model_name)
+        .collect();
+    let without_folders = |entrant: &Entrant<AnyGame>, text: String| match entrant.model_name() {
+        Some(path) => text.replacen(path, short_name(path, &models), 1),
+        None => text,
+    };
+    let describe = |entrant: &Entrant<AnyGame>| without_folders(entrant, entrant.description());
     let exact = cases.iter().all(|case| {
         case.truth
             .is_some_and(|truth| truth.kind == LabelKind::Exact)
     });
     let mut reference = match &oracle {
-        Some(oracle) => oracle.description(),
+        Some(oracle) if has_set_aside => format!("{}, in place of the file's less accurate estimates", describe(oracle)),
+        Some(oracle) => describe(oracle),
         None if plan.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
         None if plan.inputs.is_empty() => {
             "the built-in set: exact scores late in the game, and elsewhere deep searches by the shipped model or its forerunner".to_string()
@@ -224,32 +266,36 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     let oracle_model = oracle.and_then(Entrant::model_hash).filter(|_| !exact);
     let mut judged: Vec<Judged> = Vec::new();
     for entrant in &entrants {
-        let mut name = entrant.name();
+        let mut name = without_folders(entrant, entrant.name());
         if judged.iter().any(|earlier| earlier.name == name) {
             name += &format!(" #{}", judged.len() + 1);
         }
-        let model = entrant.model_name().map(str::to_string);
+        let model = entrant
+            .model_name()
+            .map(|path| short_name(path, &models).to_string());
         let deepest = plan.depth.max(game.about().depths.selfplay);
+        let answers = if entrant.reports_scores() {
+            analyse_cases(&cases, &name, &|| entrant.analyst(), report)?
+        } else {
+            moves::ask(game, &cases, entrant, report)?
+        };
+        let by_depth = if plan.by_depth && model.is_some() {
+            errors_by_depth(game, &cases, entrant, deepest, report)?
+        } else {
+            Vec::new()
+        };
         judged.push(Judged {
-            answers: match entrant.reports_scores() {
-                true => analyse_cases(&cases, &name, &|| entrant.analyst(), report)?,
-                false => moves::ask(game, &cases, entrant, report)?,
-            },
-            by_depth: match model {
-                Some(_) if plan.by_depth => {
-                    errors_by_depth(game, &cases, entrant, deepest, report)?
-                }
-                _ => Vec::new(),
-            },
+            answers,
+            by_depth,
             name,
-            description: entrant.description(),
+            description: describe(entrant),
             model,
             by_own_search: oracle_model.is_some() && entrant.model_hash() == oracle_model,
         });
     }
     if let Some(searcher) = searcher.as_ref().filter(|_| has_bot) {
         moves::score(game, &mut cases, &judged, searcher, report)?;
-        reference += &format!("; for what moves lose, {}", searcher.description());
+        reference += &format!("; for what moves lose, {}", describe(searcher));
     }
     let warnings = warnings
         .lock()

@@ -1,9 +1,11 @@
 //! Judging models and players against exact scores or deep searches.
 
+mod audit;
 mod benchmark;
 mod csv;
 mod judge;
 mod moves;
+mod names;
 mod oracle;
 mod result;
 

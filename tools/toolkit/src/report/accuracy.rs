@@ -13,7 +13,7 @@ use std::path::Path;
 
 const WORST: usize = 8;
 /// The models that get a scatter plot each.
-const MOST_PLOTS: usize = 8;
+const MAX_PLOTS: usize = 8;
 
 pub fn accuracy(
     Judgement {
@@ -105,10 +105,8 @@ pub fn accuracy(
             decimal(Some(figures.mae), places),
             decimal(figures.mae_margin, places)
         );
-        let (rmse, bias) = (
-            decimal(Some(figures.rmse), places),
-            decimal(Some(figures.bias), places),
-        );
+        let rmse = decimal(Some(figures.rmse), places);
+        let bias = decimal(Some(figures.bias), places);
         [
             subject.name.to_string(),
             error,
@@ -144,10 +142,8 @@ pub fn accuracy(
     }
 
     let label = format!("mean error ({unit})");
-    let (mut by_stage, mut by_depth) = (
-        Chart::new("moves played", &label),
-        Chart::new("depth of search (0 is static)", &label),
-    );
+    let mut by_stage = Chart::new("moves played", &label);
+    let mut by_depth = Chart::new("depth of search (0 is static)", &label);
     for (subject, figures) in subjects.iter().zip(&figures) {
         let ply = |(most, fewest): (usize, usize)| (game.max_ply() - (most + fewest) / 2) as f64;
         by_stage = by_stage.line(
@@ -196,14 +192,14 @@ pub fn accuracy(
     };
     page.section("Predicted against true").gallery(
         "charts",
-        subjects.iter().copied().take(MOST_PLOTS).map(scatter),
+        subjects.iter().copied().take(MAX_PLOTS).map(scatter),
     );
 
     let calibrated = subjects
         .iter()
         .zip(&figures)
         .filter_map(|own| Some((&own.0.name, own.1.calibration.as_ref()?)));
-    for (index, (name, calibration)) in calibrated.take(MOST_PLOTS).enumerate() {
+    for (index, (name, calibration)) in calibrated.take(MAX_PLOTS).enumerate() {
         let real = if calibration.by_results {
             "how often it was won"
         } else {
@@ -243,10 +239,8 @@ pub fn accuracy(
         _ => format!("{score:+.1} {}", game.about().unit),
     };
     let picture = |&(_, case, answer): &(f64, &Case<AnyGame>, &Analysis<AnyMove>)| {
-        let (mover, truth) = (
-            game.to_move(&case.position),
-            case.truth.map_or(0.0, |truth| truth.score),
-        );
+        let mover = game.to_move(&case.position);
+        let truth = case.truth.map_or(0.0, |truth| truth.score);
         let command = format!(
             "evalsmith eval {} \"{}\"{model} --explain",
             game.arguments(),

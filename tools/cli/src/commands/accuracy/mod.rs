@@ -36,9 +36,12 @@ pub struct Args {
     /// Judge searches of so many nodes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Take the reference from this player's searches [default: the file's scores, or else as for `label`]
+    /// Take the reference from this player's searches [default: the file's scores if they are as good, or else as for `label`]
     #[arg(long, value_name = "SPEC")]
     oracle: Option<Spec>,
+    /// Take the file's estimates as the reference without checking them
+    #[arg(long, conflicts_with = "oracle")]
+    file_scores: bool,
     /// Judge only on positions with so many empty squares, such as 31-50
     #[arg(long, value_name = "RANGE", value_parser = parse_range)]
     empties: Option<RangeInclusive<usize>>,
@@ -79,6 +82,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         depth: args.depth,
         nodes: args.nodes,
         oracle: args.oracle.clone(),
+        file_scores: args.file_scores,
         empties: args.empties.clone(),
         positions: args.positions.map(|most| most as usize),
         by_depth: args.report.is_some(),

@@ -9,15 +9,13 @@ use evalsmith_trainer::{Calibration, Figures, Interval, PathFigures, Tenth};
 /// Beyond this difference in scale, the error says more about the scales than about the evaluation.
 const SCALE_GAP: f64 = 0.15;
 
-pub fn text(
-    game: &AnyGame,
-    Accuracy {
+pub fn text(game: &AnyGame, accuracy: &Accuracy) -> String {
+    let Accuracy {
         first,
         reference,
         models,
         ..
-    }: &Accuracy,
-) -> String {
+    } = accuracy;
     let (unit, places) = if game.scale() == Scale::Odds {
         ("the chance of winning", 3)
     } else {
@@ -97,10 +95,8 @@ fn overall(game: &AnyGame, models: &[ModelAccuracy], places: usize) -> String {
                    figures,
                    ..
                }: &ModelAccuracy| {
-        let (number, share) = (
-            |number| decimal(Some(number), places),
-            |share| percent(Some(share)),
-        );
+        let number = |number| decimal(Some(number), places);
+        let share = |share| percent(Some(share));
         let has_scores = !figures.mae.is_nan();
         vec![
             Some(description.clone()),
