@@ -1,6 +1,7 @@
 //! Reading and checking a recipe.
 
 use super::settings::{Fit, Kind, NetSettings, PruningSettings, TableSettings};
+use super::syntax;
 use evalsmith_data::Input;
 use evalsmith_engine::network::{Architecture, Dimensions, Layer};
 use evalsmith_engine::{Error, Features, Game, Shape, Tables, Values, Weights};
@@ -8,7 +9,7 @@ use evalsmith_models::{Model, Named, Provenance, shipped_recipes};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 /// At three bytes each, so many weights still fit a model file.
 const MAX_WEIGHTS: usize = 40_000_000;
 
@@ -51,7 +52,6 @@ pub(super) struct RecipeInput {
     path: PathBuf,
     format: Option<String>,
     weight: Option<f64>,
-    #[serde(alias = "trust-from")]
     trust_from: Option<usize>,
 }
 
@@ -78,34 +78,17 @@ impl Recipe {
 
     /// Reads a recipe. Its inputs are relative to the folder of `name`.
     pub fn parse(name: &Path, text: &str) -> Result<Recipe, Error> {
-        let text = &text
-            .split_inclusive('\n')
-            .map(lower_case_but_paths)
-            .collect::<String>();
-        // A later version's keys would be reported as mistakes, so the version is looked at first.
-        let version = text
-            .parse::<toml::Table>()
-            .ok()
-            .and_then(|table| table.get("version")?.as_integer());
-        if let Some(version) = version.filter(|&version| version != i64::from(VERSION)) {
-            return Err(other_version(version).context(name.display()));
-        }
-        let mut recipe: Recipe = toml::from_str(text).map_err(|error| {
-            let line = 1 + text
-                .bytes()
-                .take(error.span().map_or(0, |span| span.start))
-                .filter(|&byte| byte == b'\n')
-                .count();
-            Error::at(
-                format!("{}:{line}", name.display()),
-                with_suggestion(error.message()),
-            )
-        })?;
+        let mut recipe = syntax::parse(name, text)?;
         recipe.name = name.to_path_buf();
         recipe
             .check()
             .map_err(|error| error.context(name.display()))?;
         Ok(recipe)
+    }
+
+    /// One with no features, and every setting at its default.
+    pub(super) fn blank() -> Recipe {
+        toml::from_str("game = ''\nstages = 1").expect("the other keys have defaults")
     }
 
     /// Checks all that needs no game, and spells the layers out in full.
@@ -121,35 +104,25 @@ impl Recipe {
             ("fit.epochs", fit.epochs.into(), 1.0, 1e6),
             ("fit.patience", fit.patience.into(), 1.0, 1e6),
             ("fit.clip", fit.clip, 0.01, f64::INFINITY),
-            ("fit.td_lambda (hindsight)", fit.td_lambda, 0.0, 1.0),
+            ("fit.td_lambda", fit.td_lambda, 0.0, 1.0),
             ("fit.validation", fit.validation, 0.0, 0.5),
             ("fit.opening_share", fit.opening_share, 0.0, 1.0),
-            (
-                "tables.learning_rate (rate)",
-                tables.learning_rate,
-                1e-9,
-                f64::MAX,
-            ),
+            ("tables.learning_rate", tables.learning_rate, 1e-9, f64::MAX),
             ("tables.rare", tables.rare, 1.0, 1e9),
             ("tables.smoothing", tables.smoothing, 0.0, 1e6),
             ("tables.shrinkage", tables.shrinkage, 0.0, 1e6),
             ("tables.thrift", tables.thrift, 0.0, 1e6),
+            ("net.learning_rate", net.learning_rate, 1e-9, f64::MAX),
             (
-                "net.learning_rate (rate)",
-                net.learning_rate,
-                1e-9,
-                f64::MAX,
-            ),
-            (
-                "net.dense_learning_rate (dense_rate)",
+                "net.dense_learning_rate",
                 net.dense_learning_rate,
                 1e-9,
                 f64::MAX,
             ),
             ("net.common", net.common, 1e-9, 1.0),
-            ("net.weight_decay (decay)", net.weight_decay, 0.0, 1.0),
+            ("net.weight_decay", net.weight_decay, 0.0, 1.0),
             (
-                "net.quantisation_scale (steps)",
+                "net.quantisation_scale",
                 net.quantisation_scale.into(),
                 1.0,
                 1024.0,
@@ -178,7 +151,7 @@ impl Recipe {
         }
         let scale = tables.quantisation_scale;
         if !scale.is_power_of_two() || scale > 128 {
-            let key = "tables.quantisation_scale (steps)";
+            let key = "tables.quantisation_scale";
             return Err(Error::new(format!(
                 "{key} is {scale}; it must be a power of two up to 128"
             )));
@@ -225,12 +198,11 @@ impl Recipe {
 
     /// The same features and kind.
     pub(super) fn with_default_settings(&self) -> Recipe {
-        let (fit, tables, net, pruning) = Default::default();
         Recipe {
-            fit,
-            tables,
-            net,
-            pruning,
+            fit: Fit::default(),
+            tables: TableSettings::default(),
+            net: NetSettings::default(),
+            pruning: PruningSettings::default(),
             ..self.clone()
         }
     }
@@ -337,7 +309,8 @@ impl Recipe {
                 own.layers == theirs.layers && own.is_classic() == theirs.is_classic()
             }),
         };
-        let (old, new) = (&weights.shape, self.shape());
+        let old = &weights.shape;
+        let new = self.shape();
         let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));
         same_kind && keeps_terms && (&old.patterns, old.stages) == (&new.patterns, new.stages)
     }
@@ -365,11 +338,24 @@ impl Recipe {
 
     /// Every setting, as a recipe. The inputs are left out, since their paths belong to one machine.
     pub fn to_toml(&self) -> String {
-        toml::to_string(self).expect("a recipe holds only what TOML can")
+        let mut document = toml::Table::new();
+        for (key, value) in self.values() {
+            match key.split_once('.') {
+                Some((section, name)) => {
+                    let section = document.entry(section).or_insert(toml::Table::new().into());
+                    let section = section
+                        .as_table_mut()
+                        .expect("no key is named as a section is");
+                    section.insert(name.to_string(), value)
+                }
+                None => document.insert(key, value),
+            };
+        }
+        document.to_string()
     }
 }
 
-fn other_version(version: i64) -> Error {
+pub(super) fn other_version(version: i64) -> Error {
     Error::new(format!(
         "the recipe has version {version}, and this evalsmith reads version {VERSION}"
     ))
@@ -379,29 +365,10 @@ fn in_layers(error: Error) -> Error {
     error.context("net.layers")
 }
 
-/// Case means nothing in a recipe, except after the key `path`.
-pub(super) fn lower_case_but_paths(line: &str) -> String {
-    let lower = line.to_ascii_lowercase();
-    let end = lower
-        .find("path")
-        .map_or(line.len(), |start| start + "path".len());
-    format!("{}{}", &lower[..end], &line[end..])
-}
-
-/// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a hint at the nearest key.
-fn with_suggestion(message: &str) -> String {
-    if message.starts_with("duplicate field") {
-        return format!("{message}: the key is given under both of its names");
-    }
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let Some(unknown) = quoted
-        .next()
-        .filter(|_| message.starts_with("unknown field"))
-    else {
-        return message.to_string();
-    };
-    match quoted.min_by_key(|known| strsim::damerau_levenshtein(known, unknown)) {
-        Some(nearest) => format!("{message}; did you mean `{nearest}`?"),
-        None => message.to_string(),
+/// A `KEY=VALUE` in lower case, but for the value of `input`, which has paths.
+pub(super) fn lower_case_but_paths(assignment: &str) -> String {
+    match assignment.split_once('=') {
+        Some((key, paths)) if key.trim().eq_ignore_ascii_case("input") => format!("input={paths}"),
+        _ => assignment.to_ascii_lowercase(),
     }
 }

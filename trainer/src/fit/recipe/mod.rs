@@ -3,6 +3,7 @@
 mod document;
 mod keys;
 mod settings;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod unapplied;
