@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The most entries of a table: those of a pattern of twelve squares.
-const MOST_ENTRIES: u32 = 531_441;
+const MAX_ENTRIES: u32 = 531_441;
 
 /// A table of weights that some columns share.
 #[derive(Clone, Debug)]
@@ -45,7 +45,8 @@ impl Categories {
 
     /// Takes the columns out of the sheet. Each of `tables` is `[NAME[:SIZE]=]COLUMN,...`.
     pub(super) fn take(sheet: &mut Sheet, tables: &[String]) -> Result<Categories, Error> {
-        let (mut categories, mut taken) = (Categories::default(), Vec::new());
+        let mut categories = Categories::default();
+        let mut taken = Vec::new();
         let mut by_row = vec![
             Vec::new();
             if tables.is_empty() {
@@ -62,10 +63,10 @@ impl Categories {
             let (name, size) = name.split_once(':').map_or((name, None), |(name, size)| {
                 (name, Some(size.parse::<u32>()))
             });
-            let size = size.map(|size| size.ok().filter(|size| (1..=MOST_ENTRIES).contains(size)));
+            let size = size.map(|size| size.ok().filter(|size| (1..=MAX_ENTRIES).contains(size)));
             let size = size
                 .map(|size| {
-                    size.ok_or_else(|| refuse(format!("a size is from 1 to {MOST_ENTRIES}")))
+                    size.ok_or_else(|| refuse(format!("a size is from 1 to {MAX_ENTRIES}")))
                 })
                 .transpose()?;
             let name = name.trim().trim_end_matches(['*', '_']).to_string();
@@ -84,7 +85,8 @@ impl Categories {
                     "each table needs a name of its own, as in edge=left,right".to_string(),
                 ));
             }
-            let (mut indices, end) = (BTreeSet::new(), size.unwrap_or(MOST_ENTRIES));
+            let mut indices = BTreeSet::new();
+            let end = size.unwrap_or(MAX_ENTRIES);
             for &column in &columns {
                 if taken.contains(&column) {
                     return Err(refuse(format!(
@@ -108,7 +110,8 @@ impl Categories {
                     indices.insert(value as u32);
                 }
             }
-            let (first, indices) = (categories.seen.len(), Vec::from_iter(indices));
+            let first = categories.seen.len();
+            let indices = Vec::from_iter(indices);
             for (row, entries) in sheet.rows.iter().zip(&mut by_row) {
                 let entry = |&column: &usize| {
                     (first + indices.partition_point(|&index| index < row.values[column] as u32))

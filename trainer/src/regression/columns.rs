@@ -15,7 +15,7 @@ const LEAST_SMOOTHING: f64 = 0.01;
 /// A feature is collinear if the others explain this share of its variance: a variance inflation factor of 10.
 const COLLINEAR: f64 = 0.9;
 /// The most weights, in all stages together.
-const MOST_WEIGHTS: usize = 10_000_000;
+const MAX_WEIGHTS: usize = 10_000_000;
 /// The multiplications that may go into the features' gains. Beyond that, they are from a sample of the rows.
 const GAIN_WORK: usize = 4_000_000_000;
 
@@ -97,10 +97,10 @@ pub(super) fn fit_with(
     };
     let sources: Vec<usize> = (0..is_trained.len()).map(nearest).collect();
     let width = features + categories.seen.len();
-    if trained.len() * width > MOST_WEIGHTS {
+    if trained.len() * width > MAX_WEIGHTS {
         let count = trained.len() * width;
         return Err(Error::new(format!(
-            "there are {count} weights, and a fit may have {MOST_WEIGHTS}; take fewer stages or smaller tables"
+            "there are {count} weights, and a fit may have {MAX_WEIGHTS}; take fewer stages or smaller tables"
         )));
     }
     let side = |is_validation: bool| -> Vec<Data> {
@@ -118,7 +118,8 @@ pub(super) fn fit_with(
             .collect()
     };
     let has_validation = training.len() < rows.len();
-    let (fitted, set_aside) = (side(false), has_validation.then(|| side(true)));
+    let fitted = side(false);
+    let set_aside = has_validation.then(|| side(true));
     let judges = set_aside.as_ref().unwrap_or(&fitted);
 
     let mut weights = Weights::zeros((trained.len(), width));
@@ -163,10 +164,8 @@ pub(super) fn fit_with(
     let error = mean_error(judges, &weights);
     let inverses = solver.inverses(0.0);
     let without_table = |entries: std::ops::Range<usize>| {
-        let (frozen, mut weights) = (
-            features + entries.start..features + entries.end,
-            weights.clone(),
-        );
+        let frozen = features + entries.start..features + entries.end;
+        let mut weights = weights.clone();
         weights.slice_mut(s![.., frozen.clone()]).fill(0.0);
         solver.solve(&mut weights, tie(chosen), frozen);
         mean_error(judges, &weights) - error
@@ -235,11 +234,10 @@ fn gains(stages: &[Data], weights: &Weights, inverses: &[Inverse]) -> Vec<f64> {
         GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * features.max(1)) as f64;
     let of_stage = |(stage, data): (usize, &Data)| {
         let data = data.first_groups((data.groups.len() as f64 * share).ceil() as usize);
-        let (inverse, sums) = (
-            &inverses[stage % inverses.len()].0,
-            data.sums(weights.row(stage)),
-        );
-        let (shifts, error) = (inverse.dot(&data.values.t()), data.judge(&sums).error);
+        let inverse = &inverses[stage % inverses.len()].0;
+        let sums = data.sums(weights.row(stage));
+        let shifts = inverse.dot(&data.values.t());
+        let error = data.judge(&sums).error;
         let without = |column: usize| {
             let factor = weights[[stage, column]] / inverse[[column, column]];
             data.judge(&(&sums - &shifts.row(column) * factor)).error - error

@@ -60,10 +60,8 @@ impl Data {
     pub(super) fn first_groups(&self, count: usize) -> Data {
         let groups = self.groups[..count.min(self.groups.len())].to_vec();
         let end = groups.last().map_or(0, |last| last.end);
-        let (values, entries) = (
-            self.values.slice(s![..end, ..]).to_owned(),
-            self.entries.slice(s![..end, ..]).to_owned(),
-        );
+        let values = self.values.slice(s![..end, ..]).to_owned();
+        let entries = self.entries.slice(s![..end, ..]).to_owned();
         Data {
             loss: self.loss,
             values,
@@ -126,7 +124,8 @@ impl Data {
         };
         let clip = Fit::default().clip;
         for rows in &self.groups {
-            let (mut log_total, mut labels) = (0.0, 1.0);
+            let mut log_total = 0.0;
+            let mut labels = 1.0;
             if self.loss == Loss::Softmax {
                 let best = rows.clone().map(|row| sums[row]).fold(f64::MIN, f64::max);
                 log_total = best
@@ -138,7 +137,8 @@ impl Data {
                 labels = self.labels[rows.clone()].iter().sum();
             }
             for row in rows.clone() {
-                let (sum, label) = (sums[row], self.labels[row] / labels);
+                let sum = sums[row];
+                let label = self.labels[row] / labels;
                 let (loss, gradient, curvature) = match self.loss {
                     Loss::Margin => {
                         let gradient = (sum - label).clamp(-clip, clip);
@@ -179,10 +179,8 @@ impl Data {
     pub(super) fn hessian(&self, curvatures: &Array1<f64>, stride: usize) -> Array2<f64> {
         let mut rows = Array2::zeros((0, self.values.ncols()));
         for group in self.groups.iter().step_by(stride) {
-            let (mut own, curvatures) = (
-                self.values.slice(s![group.clone(), ..]).to_owned(),
-                curvatures.slice(s![group.clone()]),
-            );
+            let mut own = self.values.slice(s![group.clone(), ..]).to_owned();
+            let curvatures = curvatures.slice(s![group.clone()]);
             if self.loss == Loss::Softmax {
                 own -= &curvatures.dot(&own);
             }

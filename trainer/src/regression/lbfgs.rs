@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 const HISTORY: usize = 6;
 /// Armijo's rule: a step has to gain this share of what its slope promises.
 const SUFFICIENT: f64 = 1e-4;
-const MOST_HALVINGS: usize = 40;
+const MAX_HALVINGS: usize = 40;
 
 type Point = Array2<f64>;
 
@@ -27,7 +27,8 @@ pub(super) fn minimise(
     let mut history: VecDeque<(Point, Point, f64)> = VecDeque::new();
     let mut scale = 1.0;
     for _ in 0..most_steps {
-        let (mut direction, mut shares) = (-&gradient, Vec::new());
+        let mut direction = -&gradient;
+        let mut shares = Vec::new();
         for (step, change, product) in history.iter().rev() {
             shares.push(dot(step, &direction) / product);
             direction.scaled_add(-shares[shares.len() - 1], change);
@@ -49,7 +50,7 @@ pub(super) fn minimise(
             ))
         };
         let is_worthwhile = -slope > tolerance * loss.abs();
-        let Some((step, new_loss, new_gradient)) = (0..MOST_HALVINGS)
+        let Some((step, new_loss, new_gradient)) = (0..MAX_HALVINGS)
             .take_while(|_| is_worthwhile)
             .find_map(attempt)
         else {

@@ -4,6 +4,7 @@ mod baseline;
 mod categories;
 mod columns;
 mod data;
+mod header;
 mod lbfgs;
 mod numbers;
 mod plies;

@@ -10,7 +10,7 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
-    pub(super) fn other(self) -> DecimalMark {
+    fn other(self) -> DecimalMark {
         if self == DecimalMark::Point {
             DecimalMark::Comma
         } else {
@@ -18,20 +18,16 @@ impl DecimalMark {
         }
     }
 
-    fn letter(self) -> char {
+    pub(super) fn letter(self) -> char {
         if self == DecimalMark::Point { '.' } else { ',' }
     }
 }
 
-/// What one cell says by itself.
+/// A cell's value under each decimal mark. At least one of them reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Number {
-    /// It has neither mark.
-    Plain(f32),
-    /// It can only be read with this decimal mark.
-    Marked(f32, DecimalMark),
-    /// It is like 1,031: the value holds if this mark is the decimal one, and else it is a thousand times as much.
-    Ambiguous(f32, DecimalMark),
+pub(super) struct Number {
+    point: Option<f32>,
+    comma: Option<f32>,
 }
 
 /// The digits of a whole number that is written in groups of three.
@@ -52,6 +48,11 @@ fn ungrouped(whole: &str, is_mark: impl Fn(char) -> bool) -> Option<String> {
 fn read(text: &str, mark: DecimalMark) -> Option<f32> {
     let is_grouping =
         |letter: char| letter == mark.other().letter() || " \u{a0}\u{202f}'’".contains(letter);
+    if mark == DecimalMark::Point
+        && let Ok(value) = text.parse()
+    {
+        return Some(value);
+    }
     let text = text.replace('−', "-");
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(&text);
     let (whole, fraction) = unsigned
@@ -71,69 +72,49 @@ fn read(text: &str, mark: DecimalMark) -> Option<f32> {
         .ok()
 }
 
-/// Whether a number with a point could as well be thousands.
-fn has_three_decimals(cell: &str) -> bool {
-    let (whole, fraction) = cell
-        .trim_start_matches(['-', '+'])
-        .split_once('.')
-        .unwrap_or_default();
-    fraction.len() == 3
-        && (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-        && !fraction.contains(['e', 'E'])
-}
-
 impl Number {
     /// `None` if the cell is no finite number.
     pub(super) fn parse(cell: &str) -> Option<Number> {
-        let number = match cell.parse::<f32>() {
-            Ok(value) if !cell.contains('.') => Number::Plain(value),
-            Ok(value) if has_three_decimals(cell) => Number::Ambiguous(value, DecimalMark::Point),
-            Ok(value) => Number::Marked(value, DecimalMark::Point),
-            Err(_) if cell.eq_ignore_ascii_case("true") => Number::Plain(1.0),
-            Err(_) if cell.eq_ignore_ascii_case("false") => Number::Plain(0.0),
-            Err(_) => match (
-                read(cell, DecimalMark::Point),
-                read(cell, DecimalMark::Comma),
-            ) {
-                (Some(point), Some(comma)) if point == comma => Number::Plain(point),
-                (Some(point), Some(_)) if cell.contains('.') => {
-                    Number::Ambiguous(point, DecimalMark::Point)
-                }
-                (Some(_), Some(comma)) => Number::Ambiguous(comma, DecimalMark::Comma),
-                (Some(point), None) => Number::Marked(point, DecimalMark::Point),
-                (None, comma) => Number::Marked(comma?, DecimalMark::Comma),
-            },
+        let plain = match cell.parse::<f32>() {
+            Ok(value) => Some(value).filter(|_| !cell.contains('.')),
+            Err(_) if cell.eq_ignore_ascii_case("true") => Some(1.0),
+            Err(_) => cell.eq_ignore_ascii_case("false").then_some(0.0),
         };
-        number.value().is_finite().then_some(number)
+        let under = |mark| {
+            plain
+                .or_else(|| read(cell, mark))
+                .filter(|value| value.is_finite())
+        };
+        let number = Number {
+            point: under(DecimalMark::Point),
+            comma: under(DecimalMark::Comma),
+        };
+        number.point.or(number.comma).map(|_| number)
     }
 
-    /// The value, taking any doubtful mark for the decimal one.
-    pub(super) fn value(self) -> f32 {
-        let (Number::Plain(value) | Number::Marked(value, _) | Number::Ambiguous(value, _)) = self;
-        value
-    }
-}
-
-/// The decimal marks that the cells of a column or a table have proved.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Evidence([bool; 2]);
-
-impl Evidence {
-    pub(super) fn add(&mut self, mark: DecimalMark) {
-        self.0[mark as usize] = true;
+    pub(super) fn under(self, mark: DecimalMark) -> Option<f32> {
+        match mark {
+            DecimalMark::Point => self.point,
+            DecimalMark::Comma => self.comma,
+        }
     }
 
-    pub(super) fn is_empty(self) -> bool {
-        self.0 == [false; 2]
-    }
-
-    /// The mark, if there is proof of one and not of the other.
+    /// The mark that it needs, as 0.5 and 1,5 do.
     pub(super) fn mark(self) -> Option<DecimalMark> {
-        match self.0 {
-            [true, false] => Some(DecimalMark::Point),
-            [false, true] => Some(DecimalMark::Comma),
+        match (self.point, self.comma) {
+            (_, None) => Some(DecimalMark::Point),
+            (None, _) => Some(DecimalMark::Comma),
             _ => None,
         }
+    }
+
+    /// Whether its value depends on the mark, as that of 1,031 does.
+    pub(super) fn is_ambiguous(self) -> bool {
+        self.mark().is_none() && self.point != self.comma
+    }
+
+    /// The value with a point as the decimal mark, if it can be read so.
+    pub(super) fn value(self) -> f32 {
+        self.point.or(self.comma).unwrap_or_default()
     }
 }

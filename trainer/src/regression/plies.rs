@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// No game is longer.
-const MOST_PLIES: usize = 1000;
+const MAX_PLIES: usize = 1000;
 /// A Reversi board has so many squares, and begins with so many discs.
 const REVERSI: (usize, usize) = (64, 4);
 
@@ -20,7 +20,7 @@ type Stages = BTreeMap<usize, Option<usize>>;
 
 fn add(stages: &mut Stages, count: usize, stage: usize) {
     stages
-        .entry(count.min(MOST_PLIES))
+        .entry(count.min(MAX_PLIES))
         .and_modify(|own| *own = own.filter(|&own| own == stage))
         .or_insert(Some(stage));
 }

@@ -1,9 +1,10 @@
 //! The user's CSV, as a spreadsheet or their own program may have saved it.
 
-use super::numbers::{DecimalMark, Evidence, Number};
+use super::header::{ENCODING_ADVICE, find_header, names};
+use super::numbers::{DecimalMark, Number};
 use super::plies::Plies;
 use super::rows::{Loss, Row};
-use evalsmith_data::{Lines, Row as Cells, Rows, TextLine};
+use evalsmith_data::{Lines, Row as Cells, Rows};
 use evalsmith_engine::{CancelToken, Error, mix};
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,10 +18,8 @@ const INDEX_NAMES: [&str; 7] = ["index", "idx", "id", "row", "no", "no.", "#"];
 /// Where there is no `split` column, one run of rows in so many is set aside. Neighbouring rows tend to share a game.
 const RUNS_PER_VALIDATION_RUN: u64 = 10;
 const ROWS_PER_RUN: u64 = 32;
-const MOST_TITLES: usize = 200;
-const MOST_FEATURES: usize = 1000;
-const MOST_STAGES: f32 = 1000.0;
-const ENCODING_ADVICE: &str = "name the file's encoding, as in --encoding gbk";
+const MAX_FEATURES: usize = 1000;
+const MAX_STAGES: f32 = 1000.0;
 
 /// How to read a table.
 #[derive(Clone, Debug, Default)]
@@ -90,84 +89,29 @@ impl Sheet {
             .next_row()?
             .ok_or_else(|| Error::at(name, "it is empty"))?;
         let mut reader =
-            Reader::new(name, &header, options).map_err(|error| error.context(name))?;
+            Reader::new(name, &header, delimiter, options).map_err(|error| error.context(name))?;
         while let Some(cells) = rows.next_row()? {
             options.cancel.check()?;
             reader.add(&cells)?;
         }
-        reader.finish(delimiter)
+        reader.finish()
     }
-}
-
-/// NumPy opens its header with `#`.
-fn names(header: &Cells) -> Vec<String> {
-    let name = |(column, cell): (usize, &str)| {
-        cell.strip_prefix("# ")
-            .filter(|_| column == 0)
-            .unwrap_or(cell)
-            .to_string()
-    };
-    header
-        .cells()
-        .take(header.filled())
-        .enumerate()
-        .map(name)
-        .collect()
-}
-
-/// The number of lines before the header, and the delimiter that gives it the most cells.
-fn find_header(head: &[TextLine]) -> Result<(usize, u8), Error> {
-    for (index, line) in head.iter().enumerate().take(MOST_TITLES) {
-        // A quoted name may span lines.
-        let row = |delimiter: u8| {
-            Rows::new(
-                &mut Lines::of(&head[index..head.len().min(index + 20)]),
-                delimiter,
-            )
-            .next_row()
-            .ok()?
-        };
-        let rows = Cells::DELIMITERS
-            .into_iter()
-            .rev()
-            .filter_map(|delimiter| Some((delimiter, row(delimiter)?)));
-        let (headers, others): (Vec<_>, Vec<_>) = rows.partition(|(_, row)| {
-            names(row)
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case("label"))
-        });
-        if let Some((delimiter, _)) = headers.iter().max_by_key(|(_, row)| row.width()) {
-            return Ok((index, *delimiter));
-        }
-        let is_data = |row: &Cells| {
-            row.filled() > 1
-                && row
-                    .cells()
-                    .take(row.filled())
-                    .all(|cell| Number::parse(cell).is_some())
-        };
-        if others.iter().any(|(_, row)| is_data(row)) && !line.is_comment() {
-            break;
-        }
-    }
-    Err(Error::new(match head {
-        [] => "it is empty".to_string(),
-        _ if head.iter().any(TextLine::is_garbled) => {
-            format!("it is not UTF-8, and no column is called label; {ENCODING_ADVICE}")
-        }
-        _ => "there is no header with a column called label above the rows".to_string(),
-    }))
 }
 
 /// A column of numbers, as far as it has been read.
 #[derive(Default)]
 struct Column {
     index: usize,
-    evidence: Evidence,
-    /// By mark, the rows whose cells are [`Number::Ambiguous`], and the complaint about the first.
-    doubts: [Option<(Error, Vec<u32>)>; 2],
     /// The complaint about its first cell, as long as no cell has been a number.
     text: Option<Error>,
+}
+
+/// A number such as 1,031 that came before the table's decimal mark was known.
+struct Ambiguous {
+    row: usize,
+    /// Its place in [`Reader::columns`].
+    column: usize,
+    number: Number,
 }
 
 struct Reader<'a> {
@@ -184,11 +128,22 @@ struct Reader<'a> {
     columns: Vec<Column>,
     /// Their values are those of `columns`.
     rows: Vec<Row>,
+    /// The table's one decimal mark: the user's, or that of the first number which can be read in only one way.
+    decimal: Option<DecimalMark>,
+    ambiguous: Vec<Ambiguous>,
+    /// The complaint about the first of those that the delimiter does not explain.
+    ambiguity: Option<Error>,
+    delimiter: u8,
     remarks: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(name: &'a str, header: &Cells, options: &'a SheetOptions) -> Result<Reader<'a>, Error> {
+    fn new(
+        name: &'a str,
+        header: &Cells,
+        delimiter: u8,
+        options: &'a SheetOptions,
+    ) -> Result<Reader<'a>, Error> {
         let names = names(header);
         if let Some(column) = names.iter().position(|name| name.contains('\u{fffd}')) {
             return Err(Error::new(format!(
@@ -209,22 +164,24 @@ impl<'a> Reader<'a> {
         let features: Vec<usize> = (0..names.len())
             .filter(|&column| !is_own(&names[column]) && !is_index(column))
             .collect();
-        if features.is_empty() || features.len() > MOST_FEATURES {
+        if features.is_empty() || features.len() > MAX_FEATURES {
             let count = features.len();
             return Err(Error::new(format!(
-                "there are {count} columns of features; add from 1 to {MOST_FEATURES} of your own"
+                "there are {count} columns of features; add from 1 to {MAX_FEATURES} of your own"
             )));
         }
-        let is_twin = |column: usize, other: &String| {
+        let is_duplicate = |column: usize, other: &String| {
             *other == names[column] || (is_own(other) && other.eq_ignore_ascii_case(&names[column]))
         };
         if let Some(column) = features.iter().find(|&&column| names[column].is_empty()) {
             return Err(Error::new(format!("column {} has no name", column + 1)));
-        } else if names.len() > 2 * MOST_FEATURES {
+        } else if names.len() > 2 * MAX_FEATURES {
             return Err(Error::new(format!("there are {} columns", names.len())));
-        } else if let Some(column) = (0..names.len())
-            .find(|&column| names[..column].iter().any(|other| is_twin(column, other)))
-        {
+        } else if let Some(column) = (0..names.len()).find(|&column| {
+            names[..column]
+                .iter()
+                .any(|other| is_duplicate(column, other))
+        }) {
             return Err(Error::new(format!(
                 "two columns are called {:?}",
                 names[column]
@@ -257,12 +214,17 @@ impl<'a> Reader<'a> {
             plies: Plies::default(),
             columns,
             rows: Vec::new(),
+            decimal: options.decimal,
+            ambiguous: Vec::new(),
+            ambiguity: None,
+            delimiter,
             remarks: Vec::new(),
         })
     }
 
     fn fault(&self, cells: &Cells, column: usize, complaint: &str) -> Error {
-        let (line, cell) = (cells.line().number, cells.cell(column));
+        let line = cells.line().number;
+        let cell = cells.cell(column);
         let found = if cell.is_empty() {
             "is empty".to_string()
         } else {
@@ -314,13 +276,15 @@ impl<'a> Reader<'a> {
         let stage = self.stage.map_or(Ok(0.0), |column| {
             let stage = Number::parse(cells.cell(column)).map(Number::value);
             stage
-                .filter(|stage| stage.fract() == 0.0 && (0.0..MOST_STAGES).contains(stage))
+                .filter(|stage| stage.fract() == 0.0 && (0.0..MAX_STAGES).contains(stage))
                 .ok_or_else(|| self.fault(cells, column, "expected a stage from 0 to 999"))
         })?;
-        self.position
-            .inspect(|&column| self.plies.add_board(cells.cell(column), stage as usize));
-        self.ply
-            .inspect(|&column| self.plies.add_ply(cells.cell(column), stage as usize));
+        if let Some(column) = self.position {
+            self.plies.add_board(cells.cell(column), stage as usize);
+        }
+        if let Some(column) = self.ply {
+            self.plies.add_ply(cells.cell(column), stage as usize);
+        }
         let group = self.group.map(|column| {
             cells
                 .cell(column)
@@ -360,7 +324,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The number in one of `columns`, with any doubt about it noted.
+    /// The number in one of `columns`.
     fn value(&mut self, cells: &Cells, column: usize) -> Result<f32, Error> {
         let index = self.columns[column].index;
         let cell = cells.cell(index);
@@ -379,63 +343,54 @@ impl<'a> Reader<'a> {
                 .map(|_| 0.0)
                 .ok_or_else(|| self.fault(cells, index, "expected a number"));
         };
-        self.columns[column].text.take().map_or(Ok(()), Err)?;
-        match number {
-            Number::Plain(_) => {}
-            Number::Marked(_, mark) if self.options.decimal == Some(mark.other()) => {
-                return Err(self.fault(cells, index, "expected the decimal mark of --decimal"));
-            }
-            Number::Marked(_, mark) => self.columns[column].evidence.add(mark),
-            Number::Ambiguous(_, mark) => {
-                if self.columns[column].doubts[mark as usize].is_none() {
-                    let advice = "its mark may be for decimals or for thousands, so give --decimal point or --decimal comma";
-                    self.columns[column].doubts[mark as usize] =
-                        Some((self.fault(cells, index, advice), Vec::new()));
-                }
-                let row = self.rows.len() as u32;
-                self.columns[column].doubts[mark as usize]
-                    .iter_mut()
-                    .for_each(|(_, rows)| rows.push(row));
+        if let Some(complaint) = self.columns[column].text.take() {
+            return Err(complaint);
+        }
+        self.decimal = self.decimal.or(number.mark());
+        if let Some(mark) = self.decimal {
+            return number.under(mark).ok_or_else(|| {
+                let source = if self.options.decimal.is_some() {
+                    "--decimal says"
+                } else {
+                    "an earlier number has"
+                };
+                self.fault(
+                    cells,
+                    index,
+                    &format!("expected the decimal mark {:?}, as {source}", mark.letter()),
+                )
+            });
+        }
+        if number.is_ambiguous() {
+            self.ambiguous.push(Ambiguous {
+                row: self.rows.len(),
+                column,
+                number,
+            });
+            // Programs write commas between cells, and points within them.
+            let is_usual = self.delimiter == b',' && !cell.contains(',');
+            if !is_usual && self.ambiguity.is_none() {
+                let advice = "its mark may be for decimals or for thousands, so give --decimal point or --decimal comma";
+                self.ambiguity = Some(self.fault(cells, index, advice));
             }
         }
         Ok(number.value())
     }
 
-    /// Reads each cell like 1,031 by the decimal mark that its column has elsewhere, or else the rest of the table.
-    fn settle_doubts(&mut self, delimiter: u8) -> Result<(), Error> {
-        let mut table = Evidence::default();
-        self.columns
-            .iter()
-            .filter_map(|column| column.evidence.mark())
-            .for_each(|mark| table.add(mark));
-        let has_commas = self
-            .columns
-            .iter()
-            .any(|column| column.doubts[DecimalMark::Comma as usize].is_some());
-        // Programs write commas between cells, and points within them.
-        let usual =
-            (table.is_empty() && delimiter == b',' && !has_commas).then_some(DecimalMark::Point);
-        for (place, column) in self.columns.iter_mut().enumerate() {
-            let proved = if column.evidence.is_empty() {
-                table.mark().or(usual)
-            } else {
-                column.evidence.mark()
-            };
-            for mark in [DecimalMark::Point, DecimalMark::Comma] {
-                let Some((complaint, rows)) = column.doubts[mark as usize].take() else {
-                    continue;
-                };
-                if self.options.decimal.or(proved).ok_or(complaint)? != mark {
-                    for row in rows {
-                        let value = &mut self.rows[row as usize].values[place];
-                        *value = (f64::from(*value) * 1000.0).round() as f32;
-                    }
-                    self.remarks.push(format!(
-                        "the column {:?} is read as having marks between thousands",
-                        self.names[column.index]
-                    ));
-                }
-            }
+    /// Reads the numbers that had to wait for the decimal mark.
+    fn settle_ambiguous(&mut self) -> Result<(), Error> {
+        let mark = match (self.decimal, self.ambiguity.take()) {
+            (Some(mark), _) => mark,
+            (None, Some(complaint)) => return Err(complaint),
+            (None, None) => DecimalMark::Point,
+        };
+        for Ambiguous {
+            row,
+            column,
+            number,
+        } in self.ambiguous.drain(..)
+        {
+            self.rows[row].values[column] = number.under(mark).expect("either mark reads it");
         }
         Ok(())
     }
@@ -458,11 +413,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(mut self, delimiter: u8) -> Result<Sheet, Error> {
+    fn finish(mut self) -> Result<Sheet, Error> {
         if self.rows.is_empty() {
             return Err(Error::at(self.name, "there are no rows under the header"));
         }
-        self.settle_doubts(delimiter)?;
+        self.settle_ambiguous()?;
         let objections: Vec<_> = (0..self.columns.len() - 1)
             .map(|place| self.objection(place))
             .collect();

@@ -49,7 +49,8 @@ pub(super) fn judge(stages: &[Data], weights: &Weights) -> Vec<Judged> {
 impl<'a> Solver<'a> {
     /// Takes the curvature at `weights`.
     pub(super) fn new(stages: &'a [Data], weights: &Weights) -> Solver<'a> {
-        let (features, judged) = (stages[0].values.ncols(), judge(stages, weights));
+        let features = stages[0].values.ncols();
+        let judged = judge(stages, weights);
         let rows: usize = stages.iter().map(|data| data.values.nrows()).sum();
         let stride = (rows * features * features)
             .div_ceil(HESSIAN_WORK)
@@ -103,10 +104,8 @@ impl<'a> Solver<'a> {
                 }
             })
         };
-        let (ridge, tie) = (
-            by_column(RIDGE, ENTRY_SHRINKAGE / count as f64),
-            by_column(smoothing, ENTRY_SMOOTHING),
-        );
+        let ridge = by_column(RIDGE, ENTRY_SHRINKAGE / count as f64);
+        let tie = by_column(smoothing, ENTRY_SMOOTHING);
         let mut gradient = weights * &ridge;
         let changes = &weights.slice(s![1.., ..]) - &weights.slice(s![..-1, ..]);
         let pulls = &changes * &tie;
@@ -130,7 +129,8 @@ impl<'a> Solver<'a> {
         let (count, width) = lines.dim();
         let mut shares = vec![0.0; count];
         for column in self.features..width {
-            let (mut share, mut value) = (0.0, 0.0);
+            let mut share = 0.0;
+            let mut value = 0.0;
             for stage in 0..count {
                 let links = f64::from(u8::from(stage > 0) + u8::from(stage + 1 < count));
                 let pivot = self.diagonal[[stage, column]]
@@ -153,7 +153,8 @@ impl<'a> Solver<'a> {
         let is_tied = self.stages.len() > 1 && smoothing > 0.0;
         let inverses = self.inverses(if is_tied { 2.0 * smoothing } else { 0.0 });
         let precondition = |gradient: &Weights| {
-            let (own, mut scaled) = (gradient.slice(s![.., ..self.features]), gradient.clone());
+            let own = gradient.slice(s![.., ..self.features]);
+            let mut scaled = gradient.clone();
             let mut features = scaled.slice_mut(s![.., ..self.features]);
             match &inverses[..] {
                 [(shared, _)] => features.assign(&own.dot(shared)),

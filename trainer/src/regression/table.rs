@@ -10,9 +10,9 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::collections::BTreeMap;
 
 /// The collinear features that are named. The rest are only counted.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 /// The most entries of all tables in all stages, seen or not.
-const MOST_ENTRIES: usize = 50_000_000;
+const MAX_ENTRIES: usize = 50_000_000;
 
 /// How to fit a table.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +106,7 @@ fn blank_useless_columns(sheet: &mut Sheet) {
     let mut has_constant = false;
     for (column, name) in sheet.features.iter().enumerate() {
         let first = sheet.rows[0].values[column];
-        let twin = (0..column).find(|&other| {
+        let original = (0..column).find(|&other| {
             sheet
                 .rows
                 .iter()
@@ -125,9 +125,9 @@ fn blank_useless_columns(sheet: &mut Sheet) {
             sheet.remarks.push(format!(
                 "the column {name:?} is constant, and gets the weight 0"
             ));
-        } else if let Some(twin) = twin.map(|twin| &sheet.features[twin]) {
+        } else if let Some(original) = original.map(|original| &sheet.features[original]) {
             sheet.remarks.push(format!(
-                "the column {name:?} is a duplicate of {twin:?}, and gets the weight 0"
+                "the column {name:?} is a duplicate of {original:?}, and gets the weight 0"
             ));
         } else {
             continue;
@@ -165,11 +165,11 @@ fn collinearity_remarks(features: &[String], collinear: &[Collinear]) -> Vec<Str
             (1000.0 * own.explained).floor() / 10.0
         )
     };
-    let rest = (found.len() > MOST_NAMED)
-        .then(|| format!("{} more columns are collinear", found.len() - MOST_NAMED));
+    let rest = (found.len() > MAX_NAMED)
+        .then(|| format!("{} more columns are collinear", found.len() - MAX_NAMED));
     found
         .iter()
-        .take(MOST_NAMED)
+        .take(MAX_NAMED)
         .map(remark)
         .chain(rest)
         .collect()
@@ -224,9 +224,9 @@ pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Err
             .sum::<usize>();
     if sheet.features.is_empty() && entries == 0 {
         return Err(Error::new("there are no features beside the baseline"));
-    } else if entries > MOST_ENTRIES {
+    } else if entries > MAX_ENTRIES {
         return Err(Error::new(format!(
-            "the tables have {entries} entries in all stages, and may have {MOST_ENTRIES}"
+            "the tables have {entries} entries in all stages, and may have {MAX_ENTRIES}"
         )));
     }
     blank_useless_columns(&mut sheet);

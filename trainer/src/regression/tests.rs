@@ -27,10 +27,8 @@ fn thousands_and_an_index_leave_the_weights_as_they_are() {
     ];
     for fitted in tables.map(fit) {
         assert_eq!(fitted.features, ["nodes", "corners"]);
-        assert!(
-            (fitted.weights[0][0] - 0.01).abs() < 1e-5 && (fitted.weights[0][1] - 3.0).abs() < 1e-3,
-            "{fitted:?}"
-        );
+        assert!((fitted.weights[0][0] - 0.01).abs() < 1e-5, "{fitted:?}");
+        assert!((fitted.weights[0][1] - 3.0).abs() < 1e-3, "{fitted:?}");
     }
 }
 
@@ -43,13 +41,18 @@ fn names_are_kept_as_they_are() {
 }
 
 #[test]
-fn a_mark_is_read_as_the_other_cells_prove_or_is_refused() {
+fn a_table_has_one_decimal_mark() {
     assert_eq!(
         column("label,a\n2.5,\"1,031\"\n3,2\n"),
         Ok(vec![1031.0, 2.0])
     );
     assert_eq!(column("label;a\n2,5;1.031\n3;2\n"), Ok(vec![1031.0, 2.0]));
-    assert_eq!(column("label;a\n2.5;1,031\n3;0,5\n"), Ok(vec![1.031, 0.5]));
+    assert_eq!(column("label;a\n2;1,031\n3;0,5\n"), Ok(vec![1.031, 0.5]));
+    let mixed = column("label;a\n2.5;1,031\n3;0,5\n").unwrap_err();
+    assert!(
+        mixed.contains("row 3, column 2 (a) holds \"0,5\"; expected the decimal mark '.'"),
+        "{mixed}"
+    );
     assert_eq!(
         column("label;a\n2;1.031\n3;1.234.567\n"),
         Ok(vec![1031.0, 1_234_567.0])
@@ -59,16 +62,10 @@ fn a_mark_is_read_as_the_other_cells_prove_or_is_refused() {
         column("label;a\n2;−1\u{a0}234,5\n3;TRUE\n"),
         Ok(vec![-1234.5, 1.0])
     );
-    for text in [
-        "label,a\n2,\"1,031\"\n",
-        "label;a\n2;1.031\n",
-        "label;a\n2;1,031\n2;0.5\n2;0,5\n",
-    ] {
+    for text in ["label,a\n2,\"1,031\"\n", "label;a\n2;1.031\n"] {
         let error = column(text).unwrap_err();
-        assert!(
-            error.contains("t.csv:2: row 2, column 2 (a)") && error.contains("--decimal"),
-            "{error}"
-        );
+        assert!(error.contains("t.csv:2: row 2, column 2 (a)"), "{error}");
+        assert!(error.contains("--decimal"), "{error}");
     }
     let options = SheetOptions {
         decimal: Some(DecimalMark::Point),
@@ -113,10 +110,8 @@ fn numbers_survive_every_locale_and_decoration() {
         let header = format!("{index}{delimiter}Label{delimiter} a{delimiter}who\r\n");
         let mut text = format!("\u{feff}My table\n\n{header}");
         for (row, value) in hundredths.iter().enumerate() {
-            let (label, whole) = (
-                format!("{}{decimal}{:02}", grouped(value / 100), value % 100),
-                grouped(value / 100),
-            );
+            let label = format!("{}{decimal}{:02}", grouped(value / 100), value % 100);
+            let whole = grouped(value / 100);
             text += &format!(
                 "{row}{delimiter}\"{label}\"{delimiter}\"{whole}\"{delimiter}Ann{delimiter}\n"
             );
@@ -194,10 +189,8 @@ fn columns_that_share_a_table_give_its_entries_back() {
     let truth = |index: usize| (index as f64 - 3.0).powi(2) - 4.0;
     let sheet = || {
         made("label,edge_1,edge_2,a,stage", 20_000, |noise, number| {
-            let ([one, other], a) = (
-                [noise(), noise()].map(|share| (7.0 * (share + 0.5)) as usize),
-                noise(),
-            );
+            let [one, other] = [noise(), noise()].map(|share| (7.0 * (share + 0.5)) as usize);
+            let a = noise();
             format!(
                 "{},{one},{other},{a},{}",
                 truth(one) + truth(other) + 3.0 * a + noise(),
@@ -211,10 +204,9 @@ fn columns_that_share_a_table_give_its_entries_back() {
     };
     let fitted = fit_table(sheet(), &options("edge*")).unwrap();
     let table = &fitted.tables[0];
-    assert_eq!(
-        (&fitted.features[..], &table.name[..], table.seen),
-        (&["a".to_string()][..], "edge", 7)
-    );
+    assert_eq!(&fitted.features[..], &["a".to_string()][..]);
+    assert_eq!(&table.name[..], "edge");
+    assert_eq!(table.seen, 7);
     for stage in &table.weights {
         assert_eq!(stage[7..], [0.0; 2]);
         assert!(
@@ -222,10 +214,8 @@ fn columns_that_share_a_table_give_its_entries_back() {
             "{stage:?}"
         );
     }
-    assert!(
-        table.gain > 3.0 && (fitted.weights[1][0] - 3.0).abs() < 0.05,
-        "{fitted:?}"
-    );
+    assert!(table.gain > 3.0, "{fitted:?}");
+    assert!((fitted.weights[1][0] - 3.0).abs() < 0.05, "{fitted:?}");
     for (table, cause) in [
         ("a", "whole number"),
         ("b", "no column"),
@@ -249,7 +239,8 @@ fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
             "label,queen,king,other,bias,stage",
             6000,
             |noise, number| {
-                let (queen, other) = (noise(), 100.0 + noise());
+                let queen = noise();
+                let other = 100.0 + noise();
                 let king = queen + 0.05 * noise();
                 format!(
                     "{},{queen},{king},{other},1,{}",
@@ -276,7 +267,13 @@ fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
     )
     .unwrap();
     assert!(
-        swing(&free) > 10.0 && swing(&smoothed) < 0.5,
+        swing(&free) > 10.0,
+        "{} and {}",
+        swing(&free),
+        swing(&smoothed)
+    );
+    assert!(
+        swing(&smoothed) < 0.5,
         "{} and {}",
         swing(&free),
         swing(&smoothed)
@@ -287,16 +284,15 @@ fn collinear_features_are_named_and_their_weights_kept_from_swinging() {
         .iter()
         .filter(|remark| remark.contains("collinear"))
         .collect();
-    assert!(
-        remarks.len() == 1 && remarks[0].contains("\"queen\" and \"king\""),
-        "{remarks:?}"
-    );
+    assert!(remarks.len() == 1, "{remarks:?}");
+    assert!(remarks[0].contains("\"queen\" and \"king\""), "{remarks:?}");
 }
 
 #[test]
 fn features_that_agree_only_in_the_opening_are_not_collinear() {
     let sheet = made("label,a,b,stage", 6000, |noise, number| {
-        let (a, stage) = (noise(), number % 20);
+        let a = noise();
+        let stage = number % 20;
         let b = if stage < 2 {
             a + 0.01 * noise()
         } else {
@@ -314,7 +310,8 @@ fn features_that_agree_only_in_the_opening_are_not_collinear() {
 fn a_baseline_is_scored_as_it_is_and_at_its_best_scale() {
     for baseline in ["a=200, b=0", "own"] {
         let sheet = made("label,a,b,own", 5000, |noise, _| {
-            let (a, b) = (4.0 * noise(), 4.0 * noise());
+            let a = 4.0 * noise();
+            let b = 4.0 * noise();
             format!("{},{a},{b},{}", 2.0 * a + b, 200.0 * a)
         });
         let fitted = fit_table(
@@ -327,13 +324,9 @@ fn a_baseline_is_scored_as_it_is_and_at_its_best_scale() {
         .unwrap();
         let found = fitted.baseline.unwrap();
         // What is left is b, whose mean size is 1.
-        assert!(
-            (found.scale - 0.01).abs() < 3e-4 && (found.scaled_error - 1.0).abs() < 0.1,
-            "{found:?}"
-        );
-        assert!(
-            (found.error - 198.0).abs() < 20.0 && fitted.validation_error.unwrap() < 1e-3,
-            "{found:?}"
-        );
+        assert!((found.scale - 0.01).abs() < 3e-4, "{found:?}");
+        assert!((found.scaled_error - 1.0).abs() < 0.1, "{found:?}");
+        assert!((found.error - 198.0).abs() < 20.0, "{found:?}");
+        assert!(fitted.validation_error.unwrap() < 1e-3, "{found:?}");
     }
 }

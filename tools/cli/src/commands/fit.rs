@@ -10,7 +10,7 @@ use evalsmith_trainer::{
 use std::path::PathBuf;
 
 /// With more features than this, their weights are not printed.
-const MOST_SHOWN: usize = 100;
+const MAX_SHOWN: usize = 100;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum LossName {
@@ -54,7 +54,7 @@ pub struct Args {
     /// How strongly a weight is tied to itself in the next stage, as a share of a stage's rows [default: as much as the rows allow]
     #[arg(long, value_name = "SHARE", value_parser = parse_smoothing)]
     smoothing: Option<f64>,
-    /// The decimal mark, where numbers such as 1,031 leave it in doubt
+    /// The table's decimal mark [default: that of the first number which can be read in only one way]
     #[arg(long, value_name = "MARK")]
     decimal: Option<MarkName>,
     #[command(flatten)]
@@ -81,9 +81,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         loss: args
             .loss
             .map(|name| [Loss::Margin, Loss::Odds, Loss::Softmax][name as usize]),
-        decimal: args
-            .decimal
-            .map(|name| [DecimalMark::Point, DecimalMark::Comma][name as usize]),
+        decimal: args.decimal.map(|name| match name {
+            MarkName::Point => DecimalMark::Point,
+            MarkName::Comma => DecimalMark::Comma,
+        }),
         encoding: args.text.encoding.clone(),
         ..SheetOptions::default()
     };
@@ -127,7 +128,7 @@ fn describe(fit: &TableFit) -> String {
         ]
     };
     let mut parts = Vec::new();
-    if (1..=MOST_SHOWN).contains(&fit.features.len()) {
+    if (1..=MAX_SHOWN).contains(&fit.features.len()) {
         parts.push(table(&header, fit.weights.iter().enumerate().map(stage)));
         parts.push(c_array(fit).trim_end().to_string());
     }
@@ -137,7 +138,7 @@ fn describe(fit: &TableFit) -> String {
             fit.tables.iter().zip(c_names(fit)).map(table_row),
         ));
     }
-    if fit.features.len() > MOST_SHOWN || !fit.tables.is_empty() {
+    if fit.features.len() > MAX_SHOWN || !fit.tables.is_empty() {
         parts.push("The weights are too many to show here; --out writes them all.".to_string());
     }
     let gains = fit
