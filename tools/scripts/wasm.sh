@@ -4,6 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 target=wasm32-unknown-unknown kept=tools/toolkit/src/play/page/engine.wasm
+recorded=tools/toolkit/src/play/engine-sources.sha256
+# A test in the toolkit takes the same hash, and so notices a stale module without building one.
+sources_hash=$(find data/src engine/src tools/page/src -name '[!.]*.rs' ! -name tests.rs -print0 | LC_ALL=C sort -z |
+    xargs -0 cat | tr -d '\r' | sha256sum | cut -d ' ' -f 1)
 sysroot=$(tools/scripts/sysroot.sh $target)
 # The searches recurse, with large frames.
 flags=(-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608)
@@ -19,4 +23,5 @@ if [ "${1:-}" = --check ]; then
     cmp "$built" $kept || { echo "$kept is not what the source makes; run $0" >&2 && exit 1; }
 else
     install -m 644 "$built" $kept
+    echo "$sources_hash" >$recorded
 fi

@@ -24,10 +24,10 @@ fn the_parts_of_a_score_add_up_for_tables() {
                 < 0.01,
             "{explained}"
         );
+        assert!(parts.len() > 1);
         assert!(
-            parts.len() > 1
-                && explained["moves"].as_array().unwrap().len()
-                    == explained["legal_moves"].as_array().unwrap().len()
+            explained["moves"].as_array().unwrap().len()
+                == explained["legal_moves"].as_array().unwrap().len()
         );
     }
 }
@@ -35,7 +35,8 @@ fn the_parts_of_a_score_add_up_for_tables() {
 #[cfg(unix)]
 #[test]
 fn names_stay_text_in_every_report() {
-    let (sandbox, name) = (Sandbox::for_training(300), "<script>\"&");
+    let sandbox = Sandbox::for_training(300);
+    let name = "<script>\"&";
     sandbox.write(name, sandbox.read("games.txt"));
     for (command, expected) in [
         (
@@ -61,13 +62,10 @@ fn names_stay_text_in_every_report() {
     ] {
         sandbox.json(&format!("{command} --report page.html"));
         let page = text(&sandbox.read("page.html"));
-        assert!(
-            !page.contains("<script")
-                && page.contains("&lt;script&gt;&quot;&amp;")
-                && page.contains(expected)
-                && page.len() < 2_000_000,
-            "{command}"
-        );
+        assert!(!page.contains("<script"), "{command}");
+        assert!(page.contains("&lt;script&gt;&quot;&amp;"), "{command}");
+        assert!(page.contains(expected), "{command}");
+        assert!(page.len() < 2_000_000, "{command}");
     }
 }
 
@@ -89,7 +87,8 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
     .unwrap();
     let own = format!("127.0.0.1:{}", started["port"]);
     let send = |head: &str, body: &str| {
-        let (mut stream, mut reply) = (TcpStream::connect(&own).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&own).unwrap();
+        let mut reply = String::new();
         write!(
             stream,
             "{}\r\nContent-Length: {}\r\n\r\n{body}",
@@ -100,67 +99,46 @@ fn the_server_refuses_strangers_files_and_floods_and_goes_on() {
         stream.read_to_string(&mut reply).unwrap();
         reply
     };
-    let post = "POST /api/position HTTP/1.1|Host: OWN";
     let engine = "POST /api/engine HTTP/1.1|Host: OWN";
-    let ask = |model: &str, moves: &str| {
-        json!({ "game": "reversi", "model": model, "moves": moves, "want": "move", "depth": 1 })
+    let search = |model: &str, moves: &str| {
+        json!({ "ask": "search", "game": "reversi", "model": model, "moves": moves, "depth": 2 })
             .to_string()
     };
+    let sound = search("reversi-hand", "f5");
     let replies = [
         (send("GET / HTTP/1.1|Host: example.test", ""), "403"),
         (send("GET / HTTP/1.1", ""), "403"),
         (
-            send(
-                &format!("{post}|Origin: http://example.test"),
-                &ask("reversi-hand", ""),
-            ),
+            send(&format!("{engine}|Origin: http://example.test"), &sound),
             "403",
         ),
         (send("GET /../Cargo.toml HTTP/1.1|Host: OWN", ""), "404"),
-        (send(post, &ask("Cargo.toml", "")), "there is no such model"),
-        (send(post, &"x".repeat(100_000)), "413"),
         (
-            send(&format!("{post}|Cookie: {}", "x".repeat(100_000)), ""),
+            send("POST / HTTP/1.1|Host: OWN", &"x".repeat(100_000)),
+            "413",
+        ),
+        (send(engine, &"x".repeat(5_000_000)), "413"),
+        (
+            send(&format!("{engine}|Cookie: {}", "x".repeat(100_000)), ""),
             "431",
         ),
-        (send(post, "{"), "the request is malformed"),
+        (send("nonsense\0", ""), "400"),
+        (send(engine, "{"), "the request is malformed"),
         (
-            send(post, &ask("reversi-hand", "f5a1")),
-            "move 2 (a1) flips no disc",
-        ),
-        (
-            send("GET /api/games HTTP/1.1|Host: OWN", ""),
-            "\"title\":\"Reversi 8×8\"",
-        ),
-        (
-            send(
-                engine,
-                r#"{"ask":"search","game":"reversi","model":"Cargo.toml"}"#,
-            ),
+            send(engine, &search("Cargo.toml", "")),
             "{\"error\":\"there is no such model",
         ),
         (
-            send(
-                engine,
-                r#"{"ask":"search","game":"nogo","model":"nogo","depth":2}"#,
-            ),
+            send(engine, &search("reversi-hand", "f5a1")),
+            "move 2 (a1) flips no disc",
+        ),
+        (
+            send("GET /evalsmith.json HTTP/1.1|Host: OWN", ""),
+            "\"title\":\"Reversi 8×8\"",
+        ),
+        (
+            send(&format!("{engine}|Origin: http://OWN"), &sound),
             "}}\n{\"answer\":",
-        ),
-        (send(engine, &"x".repeat(5_000_000)), "413"),
-        (send("nonsense\0", ""), "400"),
-        (
-            send(
-                post,
-                r#"{"game":"reversi","model":"reversi-hand","want":"move","time":99999999}"#,
-            ),
-            "\"toMove\":\"white\"",
-        ),
-        (
-            send(
-                &format!("{post}|Origin: http://OWN"),
-                &ask("reversi-hand", &WIPEOUT[..16]),
-            ),
-            "\"result\":64",
         ),
     ];
     server.kill().and_then(|()| server.wait()).unwrap();

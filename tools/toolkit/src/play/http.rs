@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-const MOST_HEAD: usize = 32 << 10;
+const MAX_HEAD: usize = 32 << 10;
 /// The longest game takes a twentieth of this.
-const MOST_BODY: usize = 64 << 10;
-const MOST_CONNECTIONS: usize = 32;
+const MAX_BODY: usize = 64 << 10;
+const MAX_CONNECTIONS: usize = 32;
 /// How long a request may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -29,7 +29,7 @@ pub fn serve(listener: &TcpListener, port: u16, site: &Site) {
     std::thread::scope(|scope| {
         // A tab that has been closed wants no reply, so a failure to send one is no fault.
         for mut stream in listener.incoming().flatten() {
-            if open.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
+            if open.load(Ordering::Relaxed) >= MAX_CONNECTIONS {
                 let _ = refuse(
                     &mut stream,
                     (
@@ -120,7 +120,7 @@ pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, 
             .map_err(|error| bad(&format!("the request is malformed: {error}")))?
         {
             httparse::Status::Complete(start) => start,
-            httparse::Status::Partial if bytes.len() < MOST_HEAD => continue,
+            httparse::Status::Partial if bytes.len() < MAX_HEAD => continue,
             httparse::Status::Partial => {
                 return Err((
                     "431 Request Header Fields Too Large",
@@ -165,7 +165,7 @@ pub(super) fn read_request(mut stream: impl Read, port: u16) -> Result<Request, 
             .split('?')
             .next()
             .unwrap_or_default();
-        let most = MOST_BODY
+        let most = MAX_BODY
             + if path == ENGINE {
                 evalsmith_page::MOST_FILE
             } else {

@@ -2,9 +2,10 @@
 
 mod files;
 mod http;
-mod positions;
 mod routes;
 mod site;
+#[cfg(test)]
+mod tests;
 
 pub use files::write_page;
 pub use http::serve;

@@ -36,9 +36,10 @@ impl Host for Stream<'_> {
     }
 
     fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.stop = Some(self.stop.clone());
-        limits
+        Limits {
+            stop: Some(self.stop.clone()),
+            ..Limits::default()
+        }
     }
 
     fn progress(&self, result: &Value) {
@@ -82,39 +83,29 @@ pub(super) fn respond(
         .path
         .strip_prefix('/')
         .map(|name| if name.is_empty() { "index.html" } else { name });
-    let json = match (request.method.as_str(), request.path.as_str()) {
-        ("POST", ENGINE) => {
+    let file = FILES.iter().find(|(own, _)| Some(*own) == name);
+    match (request.method.as_str(), file) {
+        ("POST", _) if request.path == ENGINE => {
             out.write_all(head("200 OK", "application/x-ndjson", None).as_bytes())?;
             let stream = Stream {
                 site,
                 out: RefCell::new(out),
                 stop,
             };
-            return stream.send(&match evalsmith_page::answer(
-                &request.body,
-                &site.evaluators,
-                &stream,
-            ) {
+            let last_line = match evalsmith_page::answer(&request.body, &site.evaluators, &stream) {
                 Ok(answer) => json!({ "answer": answer }),
                 Err(error) => json!({ "error": error.to_string() }),
-            });
-        }
-        ("POST", "/api/position") => site.position(&request.body),
-        ("GET", "/api/games") => Ok(site.list()),
-        ("GET", _) if name == Some(MANIFEST) => Ok(site.manifest(None)),
-        (method, _) => {
-            return match FILES
-                .iter()
-                .find(|file| method == "GET" && Some(file.0) == name)
-            {
-                Some(file) => send(out, "200 OK", kind(file.0), file.1),
-                None => refuse(out, ("404 Not Found", "there is no such page".into())),
             };
+            stream.send(&last_line)
         }
-    };
-    match json {
-        Ok(json) => send(out, "200 OK", JSON, json.to_string().as_bytes()),
-        Err(error) => refuse(out, ("400 Bad Request", error.to_string())),
+        ("GET", _) if name == Some(MANIFEST) => send(
+            out,
+            "200 OK",
+            JSON,
+            site.manifest(None).to_string().as_bytes(),
+        ),
+        ("GET", Some((name, bytes))) => send(out, "200 OK", kind(name), bytes),
+        _ => refuse(out, ("404 Not Found", "there is no such page".into())),
     }
 }
 

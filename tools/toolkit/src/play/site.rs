@@ -5,7 +5,6 @@ use evalsmith_engine::{Error, Game, Scale, Variant};
 use evalsmith_models::{Model, default_model, shipped_models};
 use evalsmith_page::{Evaluators, MOST_FILE};
 use serde_json::{Value, json};
-use std::sync::Mutex;
 
 pub struct Site {
     /// The page opens with the first.
@@ -14,13 +13,12 @@ pub struct Site {
     pub(super) models: Vec<Model>,
     pub(super) own_models: usize,
     pub(super) evaluators: Evaluators,
-    /// Held while `/api/position` works, so that many requests at once cannot take all the memory.
-    pub(super) turns: [Mutex<()>; 2],
 }
 
 impl Site {
     pub fn new(first: String, mut models: Vec<Model>) -> Result<Site, Error> {
-        let (own_models, mut games) = (models.len(), Vec::new());
+        let own_models = models.len();
+        let mut games = Vec::new();
         let usual = AnyGame::list().flat_map(|about| about.variants).copied();
         for variant in [first.as_str()]
             .into_iter()
@@ -44,13 +42,13 @@ impl Site {
             models,
             own_models,
             evaluators: Evaluators::default(),
-            turns: Default::default(),
         })
     }
 
     /// Leaves the variants of the first game and of the user's models, and the models for those.
     pub fn keep_own_games(&mut self) {
-        let (first, own) = (self.games[0].name(), &self.models[..self.own_models]);
+        let first = self.games[0].name();
+        let own = &self.models[..self.own_models];
         self.games.retain(|game| {
             game.name() == first
                 || own
@@ -89,12 +87,6 @@ impl Site {
             .iter()
             .map(|(_, model)| model.name.as_str())
             .collect()
-    }
-
-    /// The answer of `/api/games`.
-    pub(super) fn list(&self) -> Value {
-        let describe = |game: &AnyGame| json!({ "game": game.variant(), "title": game.title(), "models": self.models_of(game) });
-        self.games.iter().map(describe).collect()
     }
 
     /// What the page reads first. `weights` has each model's file, if the engine is to run in the browser.
