@@ -17,7 +17,7 @@ use std::path::PathBuf;
     after_help = "Examples:\n  evalsmith inspect logbook.gam.gz\n  evalsmith inspect reversi-tables"
 )]
 pub struct Args {
-    /// folders or -; or one dataset, book, model file or shipped model
+    /// Archives, folders or -; or one dataset, book, model file or shipped model
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// The game of the archives [default: what each file says or its moves show]

@@ -69,10 +69,8 @@ fn a_mixed_folder_counts_each_file_once() {
         "{warnings}"
     );
     let named = sandbox.json("inspect cases/playok-gomoku.pgn --game gomoku");
-    assert_eq!(
-        (&named["variants"], &named["moves"]),
-        (&json!(["gomoku-standard"]), &json!(19))
-    );
+    assert_eq!(&named["variants"], &json!(["gomoku-standard"]));
+    assert_eq!(&named["moves"], &json!(19));
     assert_eq!(
         sandbox.json("inspect cases/littlegolem-amazons.sgf --game amazons --size 10")["moves"],
         74

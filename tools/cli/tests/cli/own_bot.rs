@@ -43,28 +43,22 @@ fn the_example_bot_gains_by_each_step() {
             bot(new),
             bot(old)
         ));
-        assert!(
-            result["verdict"] == "h1" && result["faults"] == 0,
-            "{new}: {result}"
-        );
+        assert!(result["verdict"] == "h1", "{new}: {result}");
+        assert!(result["faults"] == 0, "{new}: {result}");
     }
     let tuned = sandbox.json(&format!(
         "tune reversi {} --param m=-1.5:-2:3 --games 300",
         bot("hand 2 {m}")
     ));
-    assert!(
-        number(&tuned["values"]["m"]) > 0.0 && number(&tuned["match"]["elo_low"]) > 0.0,
-        "{tuned}"
-    );
+    assert!(number(&tuned["values"]["m"]) > 0.0, "{tuned}");
+    assert!(number(&tuned["match"]["elo_low"]) > 0.0, "{tuned}");
 }
 
 #[test]
 fn fit_recovers_known_weights_in_each_loss() {
-    let (sandbox, mut random, truth) = (
-        Sandbox::new(),
-        Random::new(1, 0),
-        [[2.0, -0.01], [-1.0, 0.03]],
-    );
+    let sandbox = Sandbox::new();
+    let mut random = Random::new(1, 0);
+    let truth = [[2.0, -0.01], [-1.0, 0.03]];
     for loss in ["margin", "odds", "softmax"] {
         let mut table = format!(
             "near;stage;far;label;{}twin;zero\n",
@@ -95,24 +89,21 @@ fn fit_recovers_known_weights_in_each_loss() {
         }
         sandbox.write("table.csv", table);
         let (fitted, warnings) = sandbox.run("fit table.csv --out weights.h");
+        assert!(fitted["loss"] == loss, "{warnings}");
         assert!(
-            fitted["loss"] == loss
-                && warnings.contains("\"twin\" is a duplicate of \"far\"")
-                && warnings.contains("\"zero\" is constant"),
+            warnings.contains("\"twin\" is a duplicate of \"far\""),
             "{warnings}"
         );
+        assert!(warnings.contains("\"zero\" is constant"), "{warnings}");
         for (stage, truth) in truth.iter().enumerate() {
             let [near, far, twin] =
                 ["near", "far", "twin"].map(|name| number(&fitted["weights"][stage][name]));
-            assert!(
-                (near - truth[0]).abs() < 0.25 && (far - truth[1]).abs() < 0.002 && twin == 0.0,
-                "{loss}: {fitted}"
-            );
+            assert!((near - truth[0]).abs() < 0.25, "{loss}: {fitted}");
+            assert!((far - truth[1]).abs() < 0.002, "{loss}: {fitted}");
+            assert!(twin == 0.0, "{loss}: {fitted}");
         }
-        assert!(
-            number(&fitted["gains"]["far"]) > 0.01 && fitted["gains"]["zero"] == 0.0,
-            "{fitted}"
-        );
+        assert!(number(&fitted["gains"]["far"]) > 0.01, "{fitted}");
+        assert!(fitted["gains"]["zero"] == 0.0, "{fitted}");
     }
 }
 
@@ -160,9 +151,9 @@ fn exported_positions_are_on_one_side_of_the_split_whatever_they_come_from() {
                 .map(|row| row.split(',').next().unwrap())
                 .collect()
         };
+        assert!(boards("validation").len() > 100, "{source}");
         assert!(
-            boards("validation").len() > 100
-                && boards("validation").is_disjoint(&boards("training")),
+            boards("validation").is_disjoint(&boards("training")),
             "{source}"
         );
     }

@@ -39,23 +39,23 @@ fn c_lines(stages: &[Vec<f64>], separator: &str) -> String {
 
 /// The weights of the features as an array in C, by stage and feature, and the function that gives a ply its stage.
 pub fn c_array(fit: &TableFit) -> String {
-    let (stages, features) = (fit.weights.len(), fit.features.len());
+    let stages = fit.weights.len();
+    let features = fit.features.len();
     let mut text = String::new();
     if features > 0 {
-        let (names, lines) = (plain(&fit.features), c_lines(&fit.weights, ", "));
+        let names = plain(&fit.features);
+        let lines = c_lines(&fit.weights, ", ");
         text += &format!(
             "/* By stage: {names} */\nstatic const double weights[{stages}][{features}] = {{\n{lines}}};\n"
         );
     }
     if let Some(stages) = &fit.stage_by_ply {
-        let (last, list) = (
-            stages.len() - 1,
-            stages
-                .iter()
-                .map(usize::to_string)
-                .collect::<Vec<_>>()
-                .join(", "),
-        );
+        let last = stages.len() - 1;
+        let list = stages
+            .iter()
+            .map(usize::to_string)
+            .collect::<Vec<_>>()
+            .join(", ");
         text += &format!(
             "/* The stage after so many moves, not counting passes. */\nstatic inline int weights_stage(int ply) {{\n    \
              static const short stages[] = {{{list}}};\n    return stages[ply < 0 ? 0 : ply > {last} ? {last} : ply];\n}}\n"
@@ -85,11 +85,9 @@ pub fn c_names(fit: &TableFit) -> Vec<String> {
 
 fn c_header(fit: &TableFit) -> String {
     let table = |(table, name): (&FittedTable, String)| {
-        let (columns, stages, size) = (
-            plain(&table.columns),
-            table.weights.len(),
-            table.weights[0].len(),
-        );
+        let columns = plain(&table.columns);
+        let stages = table.weights.len();
+        let size = table.weights[0].len();
         let lines = c_lines(&table.weights, ",");
         format!(
             "/* By stage, and the index in: {columns} */\nstatic const float {name}[{stages}][{size}] = {{\n{lines}}};\n"
