@@ -1,4 +1,4 @@
-//! Lists the shipped models and recipes, which are the files in `weights/`, `small/` and `recipes/`.
+//! Lists the shipped models, recipes and plans, which are the files in `weights/`, `small/`, `recipes/` and `plans/`.
 //! A variable such as `EVALSMITH_REVERSI_NET` lets a build embed other weights under a shipped name.
 
 use std::path::{Path, PathBuf};
@@ -54,12 +54,16 @@ fn model(name: &String) -> String {
     entry(name, "include_bytes", &path)
 }
 
-fn recipe(name: &String) -> String {
-    entry(
-        name,
-        "include_str",
-        Path::new(&format!("recipes/{name}.toml")),
-    )
+/// The entries of the TOML files in a folder.
+fn texts(folder: &str) -> String {
+    let text = |name: &String| {
+        entry(
+            name,
+            "include_str",
+            Path::new(&format!("{folder}/{name}.toml")),
+        )
+    };
+    names(folder, ".toml").iter().map(text).collect()
 }
 
 fn main() {
@@ -67,12 +71,12 @@ fn main() {
     models.extend(env::var_os("CARGO_FEATURE_SHIPPED").map(|_| SMALL.to_string()));
     models.sort_by_key(|name| (name.ends_with("-hand"), name.clone()));
     let source = format!(
-        "static MODELS: &[(&str, &[u8])] = &[\n{}];\nstatic RECIPES: &[(&str, &str)] = &[\n{}];\n",
+        "static MODELS: &[(&str, &[u8])] = &[\n{}];\n\
+         static RECIPES: &[(&str, &str)] = &[\n{}];\n\
+         static PLANS: &[(&str, &str)] = &[\n{}];\n",
         models.iter().map(model).collect::<String>(),
-        names("recipes", ".toml")
-            .iter()
-            .map(recipe)
-            .collect::<String>()
+        texts("recipes"),
+        texts("plans"),
     );
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("shipped.rs"), source).expect("OUT_DIR is writable");

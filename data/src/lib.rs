@@ -27,16 +27,11 @@ mod starter;
 mod text;
 
 pub use catalogue::{Archive, ArchiveFile, Known, catalogue};
-pub use formats::{Format, archive_header, archive_line, parse_archive_line};
-pub use games::{Archived, read};
-pub use reading::{ReadOptions, Summary};
-pub use records::{Event, Input, Label, LabelKind, Record};
-
-// For evalsmith's other crates alone.
-pub use {
-    containers::{copies_note, is_scratch, original_of},
-    formats::{archive_origin, split_note},
-    games::survey,
-    records::{Sorting, Wanted},
-    text::{CsvWriter, Lines, MAX_RECORD, Row, Rows, TextLine, check_encoding, read_text},
+pub use containers::{copies_note, is_scratch, original_of};
+pub use formats::{
+    Format, archive_header, archive_line, archive_origin, parse_archive_line, split_note,
 };
+pub use games::{Archived, list, read, survey};
+pub use reading::{ReadOptions, Summary};
+pub use records::{Event, Input, Label, LabelKind, Record, Sorting, Wanted};
+pub use text::{CsvWriter, Lines, MAX_RECORD, Row, Rows, TextLine, check_encoding, read_text};

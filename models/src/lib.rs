@@ -15,5 +15,7 @@ mod shipped;
 mod stored;
 
 pub use files::*;
-pub use shipped::{Named, SHIPPED_PREFIX, default_model, shipped_models, shipped_recipes};
+pub use shipped::{
+    Named, SHIPPED_PREFIX, default_model, shipped_models, shipped_plans, shipped_recipes,
+};
 pub use stored::*;

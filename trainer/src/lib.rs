@@ -1,4 +1,4 @@
-//! From records to weights: datasets, fitting, self-play, labelling and accuracy, for any [`Game`].
+//! From records to weights: datasets, fitting and accuracy, for any [`Game`].
 //!
 //! Work runs on the current rayon pool, and its results do not depend on the number of threads.
 //!
@@ -19,14 +19,14 @@
 
 mod dataset;
 mod fit;
-mod generate;
+
 mod jobs;
 mod measure;
 mod regression;
 
 pub use dataset::*;
 pub use fit::*;
-pub use generate::*;
+
 pub use jobs::*;
 pub use measure::*;
 pub use regression::*;

@@ -1,13 +1,10 @@
-//! What is known about each game's archives. A new game changes no other file of this crate.
+//! What is known about each game's archives.
 
+use super::list::*;
 use crate::formats::{self, Format};
 use crate::reading::{self, Candidate, Destination, Finding, ReadOptions, Summary};
 use crate::records::{Event, Input};
 use crate::starter;
-use evalsmith_engine::amazons::Amazons;
-use evalsmith_engine::gomoku::Gomoku;
-use evalsmith_engine::nogo::NoGo;
-use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Game};
 
 /// What is known about a game's archives. The defaults suit a game that has no formats of its own.
@@ -62,15 +59,18 @@ fn candidate<G: Archived>(game: &G) -> Candidate {
 
 /// The games as which a file that names none is tried. Of two that fit equally well, the first is taken.
 pub(super) fn known() -> Vec<Candidate> {
-    let mut known = vec![candidate(&Reversi), candidate(&Gomoku::default())];
-    known.extend(
-        [8, 10]
+    fn sizes<G: Listed>() -> impl Iterator<Item = Candidate> {
+        let sizes = [None]
             .into_iter()
-            .flat_map(Amazons::new)
-            .map(|game| candidate(&game)),
-    );
-    known.push(candidate(&NoGo));
-    known
+            .chain(G::OTHER_SIZES.iter().copied().map(Some));
+        sizes
+            .flat_map(|size| G::with(size, None))
+            .map(|game| candidate(&game))
+    }
+    macro_rules! candidates {
+        ([$($game:ident)*]) => { std::iter::empty()$(.chain(sizes::<$game>()))*.collect() };
+    }
+    crate::with_games!(candidates,)
 }
 
 impl Archived for Reversi {

@@ -2,6 +2,7 @@
 
 mod archived;
 mod calls;
+pub mod list;
 
 pub use archived::Archived;
 pub use calls::{read, survey};

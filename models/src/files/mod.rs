@@ -1,6 +1,7 @@
 //! Writing files so that nothing of the user's is lost.
 
+mod copies;
 mod lock;
 mod output;
 
-pub use {lock::Lock, output::Output};
+pub use {copies::Earlier, lock::Lock, output::Output};

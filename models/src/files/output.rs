@@ -1,18 +1,21 @@
+use super::copies;
 use evalsmith_engine::Error;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// A file that gets its name only when it is whole. Until then, an earlier file of that name stays as it was.
+/// After that, an earlier file that differs is kept as `NAME.1`, `NAME.2` and so on.
 pub struct Output {
     path: PathBuf,
     /// The temporary file and the one it becomes. A pipe or a device has none, and is written directly.
     rename: Option<(PathBuf, PathBuf)>,
     file: BufWriter<File>,
+    keeps_earlier: bool,
 }
 
 impl Output {
-    /// Starts the file.
+    /// Starts the file. It has the mode of any earlier one, and a read-only one is refused.
     pub fn create(path: &Path) -> Result<Output, Error> {
         if path.is_dir()
             || path
@@ -31,14 +34,39 @@ impl Output {
                 "cannot write it: it names no file",
             ));
         }
+        let earlier = path.metadata().ok().filter(fs::Metadata::is_file);
+        let mode = earlier.map(|earlier| earlier.permissions());
+        if mode.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(Error::io(
+                path.display(),
+                "cannot write it: it is read-only",
+            ));
+        }
         let rename = Output::is_file(path).then(|| (Output::temporary(path), Output::target(path)));
         let file = File::create(rename.as_ref().map_or(path, |rename| &rename.0))
             .map_err(|error| Output::failure(path, &error))?;
+        if let Some(mode) = mode {
+            // A file system that has no modes refuses this.
+            let _ = file.set_permissions(mode);
+        }
         Ok(Output {
             path: path.to_path_buf(),
             rename,
             file: BufWriter::new(file),
+            keeps_earlier: true,
         })
+    }
+
+    /// Starts a file that holds all that is of value in the earlier one, such as the next checkpoint. That is not kept.
+    pub fn supersede(path: &Path) -> Result<Output, Error> {
+        let mut output = Output::create(path)?;
+        output.keeps_earlier = false;
+        Ok(output)
+    }
+
+    /// The name that it is to have.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Fails now if the file could not be written later, after long work.
@@ -66,10 +94,7 @@ impl Output {
     /// Moves earlier work out of the way, to the first of `PATH.1`, `PATH.2` and so on that is free.
     /// Returns a note that tells the user so.
     pub fn keep_aside(path: &Path) -> Result<String, Error> {
-        let mut names = (1..).map(|number: u64| path.with_added_extension(number.to_string()));
-        let kept = names
-            .find(|name| name.symlink_metadata().is_err())
-            .expect("some number is free");
+        let kept = copies::free_name(path);
         fs::rename(path, &kept).map_err(|error| Output::failure(&kept, &error))?;
         let (path, kept) = (path.display(), kept.display());
         Ok(format!(
@@ -106,11 +131,14 @@ impl Output {
 
     /// Writes a whole file at once.
     pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        let mut output = Output::create(path)?;
-        output
-            .write_all(bytes)
-            .map_err(|error| Output::failure(path, &error))?;
-        output.finish()
+        Output::create(path)?.finish_with(bytes)
+    }
+
+    /// Writes the last bytes, and finishes.
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.write_all(bytes)
+            .map_err(|error| Output::failure(&self.path, &error))?;
+        self.finish()
     }
 
     /// An error in writing, with the file's name.
@@ -126,6 +154,9 @@ impl Output {
                 return Ok(());
             };
             self.file.get_ref().sync_all()?;
+            if self.keeps_earlier {
+                copies::keep_if_different(target, temporary)?;
+            }
             fs::rename(temporary, target)
         };
         finish().map_err(|error| Output::failure(&self.path, &error))

@@ -1,4 +1,4 @@
-//! The models and recipes inside the program.
+//! The models, recipes and plans inside the program.
 
 mod names;
 
@@ -6,7 +6,7 @@ pub use names::{Named, SHIPPED_PREFIX};
 
 use evalsmith_engine::{Game, Variant};
 
-// `MODELS` and `RECIPES`, by name in the order of the alphabet, with the hand-set models last.
+// `MODELS`, `RECIPES` and `PLANS`, by name in the order of the alphabet, with the hand-set models last.
 include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 /// The names that [`Model::shipped`](crate::Model::shipped) knows.
@@ -41,4 +41,9 @@ pub(crate) fn model_file(name: &str) -> Option<&'static [u8]> {
 /// The name and text of each shipped recipe. The first line of a text is a comment that sums it up.
 pub fn shipped_recipes() -> &'static [(&'static str, &'static str)] {
     RECIPES
+}
+
+/// The name and text of each shipped plan, likewise. Each is called as the model that it makes.
+pub fn shipped_plans() -> &'static [(&'static str, &'static str)] {
+    PLANS
 }

@@ -14,6 +14,9 @@ const MAX_WEIGHTS: usize = 128 << 20;
 /// Packing adds little even to weights that do not compress.
 const MAX_FILE: u64 = MAX_WEIGHTS as u64 + (16 << 20);
 
+/// The section that holds [`Provenance::plan`].
+const PLAN: &str = "plan";
+
 /// One input of a fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct InputRecord {
@@ -40,6 +43,9 @@ pub struct Provenance {
     pub inputs: Vec<InputRecord>,
     /// The hash of the model that the fit started from.
     pub parent: Option<String>,
+    /// The plan that made it, as TOML, with its scale in a last comment. It is stored in a section of its own.
+    #[serde(skip)]
+    pub plan: Option<String>,
 }
 
 impl Provenance {
@@ -76,6 +82,15 @@ impl Model {
         }
     }
 
+    /// The model that a user has named, or else the game's strongest.
+    pub fn open_or_default<G: Game>(game: &G, name: Option<&Path>) -> Result<Model, Error> {
+        match (name, shipped::default_model(game)) {
+            (Some(name), _) => Model::open(name),
+            (None, Some(name)) => Model::shipped(name),
+            (None, None) => Err(Error::usage("this game has no shipped model; give one")),
+        }
+    }
+
     /// Opens a shipped model, whatever files there are.
     pub fn shipped(name: &str) -> Result<Model, Error> {
         let bytes = shipped::model_file(name)
@@ -108,8 +123,11 @@ impl Model {
             return Ok(Model::of(name, bytes, Provenance::new(game), weights));
         }
         let mut reader = FrameReader::new(bytes, FileKind::Model, name)?;
-        let provenance = reader.value()?;
-        let weights = reader.weights()?;
+        let mut provenance: Provenance = reader.value()?;
+        let sections = reader.sections()?;
+        let weights = reader.weights_in(&sections)?;
+        let plan = sections.iter().find(|(name, _)| name == PLAN);
+        provenance.plan = plan.map(|(_, text)| String::from_utf8_lossy(text).into_owned());
         reader.finish()?;
         Ok(Model::of(name, bytes, provenance, weights))
     }
@@ -130,7 +148,14 @@ impl Model {
         let encode = || {
             let mut writer = FrameWriter::new(Vec::new(), FileKind::Model)?;
             writer.value(provenance)?;
-            writer.weights(weights)?;
+            let mut sections = weights.to_sections();
+            sections.extend(
+                provenance
+                    .plan
+                    .clone()
+                    .map(|plan| (PLAN.to_string(), plan.into_bytes())),
+            );
+            writer.sections(&sections)?;
             writer.finish()
         };
         encode().map_err(|error| Error::at("the model cannot be stored", error))
@@ -158,7 +183,10 @@ impl Model {
 impl<W: io::Write> FrameWriter<W> {
     /// Adds the names of the weights' sections, and then a frame for each.
     pub fn weights(&mut self, weights: &Weights) -> io::Result<()> {
-        let sections = weights.to_sections();
+        self.sections(&weights.to_sections())
+    }
+
+    fn sections(&mut self, sections: &[(String, Vec<u8>)]) -> io::Result<()> {
         self.value(
             &sections
                 .iter()
@@ -174,6 +202,11 @@ impl<W: io::Write> FrameWriter<W> {
 impl<R: io::Read> FrameReader<R> {
     /// Undoes [`FrameWriter::weights`].
     pub fn weights(&mut self) -> Result<Weights, Error> {
+        let sections = self.sections()?;
+        self.weights_in(&sections)
+    }
+
+    fn sections(&mut self) -> Result<Vec<(String, Vec<u8>)>, Error> {
         let names: Vec<String> = self.value()?;
         let mut sections = Vec::new();
         let mut total = 0;
@@ -188,8 +221,12 @@ impl<R: io::Read> FrameReader<R> {
             }
             sections.push((name, bytes));
         }
-        older::weights(&sections)
-            .unwrap_or_else(|| Weights::from_sections(&sections))
+        Ok(sections)
+    }
+
+    fn weights_in(&self, sections: &[(String, Vec<u8>)]) -> Result<Weights, Error> {
+        older::weights(sections)
+            .unwrap_or_else(|| Weights::from_sections(sections))
             .map_err(|error| self.damaged(error))
     }
 }

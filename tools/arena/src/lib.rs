@@ -1,18 +1,21 @@
-//! Players, the protocols between them, and matches with their statistics.
+//! Players and the protocols between them, matches with their statistics, the long jobs, and plans of those.
 //!
 //! ```
-//! use evalsmith_arena::{Entrant, Match, play_match};
+//! use evalsmith_arena::{Contest, Match, play_match};
 //! use evalsmith_engine::reversi::Reversi;
+//! use evalsmith_trainer::Context;
 //!
-//! let player = Entrant::new(&Reversi, &"model=reversi-hand,depth=1".parse()?, &Default::default())?;
-//! let result = play_match(&Reversi, [&player, &player], &Match::new(2), &|_| {})?;
+//! let engines = vec!["model=reversi-hand,depth=1".parse()?; 2];
+//! let settings = Match { engines, games: 4, sprt: None, contest: Contest::default() };
+//! let result = play_match(&Reversi, &settings, &Context::new(&|_| {}))?;
 //! assert_eq!((result.games, result.score), (4, 0.5));
 //! # Ok::<(), evalsmith_engine::Error>(())
 //! ```
 
 mod games;
-mod improve;
+mod jobs;
 mod merge;
+mod plans;
 mod play;
 mod players;
 mod protocols;
@@ -20,21 +23,13 @@ mod statistics;
 mod tournament;
 mod tuning;
 
-pub use games::{GtpDialect, Playable, Protocol};
-pub use improve::{Improvement, Round, improve};
-pub use play::{Estimate, Match, MatchResult, Standing, play_match};
-pub use players::{Entrant, Label, Spec, labels, short_paths};
+pub use games::{Depths, Facts, GtpDialect, OpeningSource, Playable, Protocol, RoundSize, Rung};
+pub use jobs::*;
+pub use merge::{MergeResult, merge_shards};
+pub use plans::*;
+pub use play::{Estimate, GameNote, MatchResult, Pairs, Roster, Standing, play_pairs};
+pub use players::{Entrant, Label, Spec, labels, parse_clock, parse_time, short_paths};
+pub use protocols::{DEFAULT_TIME, Served, Setup, serve};
 pub use statistics::{Sprt, Verdict};
 pub use tournament::{Meeting, Rated, Tournament, TournamentResult, play_tournament};
-pub use tuning::{Knob, Tuned, Tuning, tune};
-
-// For evalsmith's own crates alone.
-pub use {
-    games::{OpeningSource, Rung},
-    improve::Step,
-    merge::{MergeResult, merge_shards},
-    play::{GameNote, Roster},
-    players::{parse_clock, parse_time},
-    protocols::{DEFAULT_TIME, Served, Setup, serve},
-    tuning::{ModelTuning, TuneResult, tune_model},
-};
+pub use tuning::{Knob, ModelTuning, TuneResult, Tuned, Tuning, tune, tune_model};

@@ -1,11 +1,13 @@
 //! Results go to stdout; progress, warnings and errors to stderr.
 
 use crate::forecast::Forecast;
+use crate::interrupt::clean_up_after;
 use evalsmith_engine::{Error, ErrorKind};
 use evalsmith_trainer::{Progress, duration_text};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Console {
@@ -14,6 +16,8 @@ pub struct Console {
     bar: ProgressBar,
     /// `None` where the bar can be seen, since that shows the time left.
     forecast: Mutex<Option<Forecast>>,
+    /// Whether the command writes files, and so has to go on when nobody reads its text any more.
+    has_outputs: AtomicBool,
 }
 
 /// A mistake in the command line that clap cannot see.
@@ -33,11 +37,20 @@ impl Console {
             json,
             bar: ProgressBar::new_spinner(),
             forecast: Mutex::default(),
+            has_outputs: AtomicBool::new(false),
         }
     }
 
     fn stdout(&self, text: impl Display) -> anyhow::Result<()> {
-        Ok(self.bar.suspend(|| writeln!(io::stdout(), "{text}"))?)
+        match self.bar.suspend(|| writeln!(io::stdout(), "{text}")) {
+            Err(error)
+                if error.kind() == io::ErrorKind::BrokenPipe
+                    && self.has_outputs.load(Ordering::Relaxed) =>
+            {
+                Ok(())
+            }
+            written => Ok(written?),
+        }
     }
 
     /// A line of the result for people, which `--json` leaves out.
@@ -107,7 +120,12 @@ impl Console {
                 self.tell_time_left();
             }
             Progress::Status(status) => self.bar.set_message(printable(status)),
-            Progress::Note(note) => self.note(note),
+            Progress::Note(note) | Progress::Kept(note) => self.note(note),
+            Progress::Outputs(outputs) => {
+                self.has_outputs
+                    .fetch_or(!outputs.is_empty(), Ordering::Relaxed);
+                clean_up_after(outputs);
+            }
             Progress::Warning(warning) => self.note(format!("warning: {warning}")),
             Progress::Epoch(epoch) => self.note(epoch),
         }

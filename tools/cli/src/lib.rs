@@ -6,10 +6,14 @@ mod flags;
 mod forecast;
 mod interrupt;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::*;
 use console::Console;
+use evalsmith_arena::Spec;
+use evalsmith_engine::CancelToken;
+use evalsmith_trainer::{Context, Progress, Shard};
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 /// Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
 #[derive(Parser)]
@@ -20,6 +24,9 @@ struct Cli {
     /// Print one JSON object on stdout, and nothing else there
     #[arg(long, global = true)]
     json: bool,
+    /// Discard a file that has an output's name, where it would be kept as NAME.1
+    #[arg(long, global = true)]
+    overwrite: bool,
 }
 
 #[derive(Subcommand)]
@@ -39,6 +46,7 @@ enum Command {
     Review(review::Args),
     Merge(merge::Args),
     Improve(improve::Args),
+    Run(run::Args),
     Tune(Box<tune::Args>),
     Fit(fit::Args),
     Book(book::Args),
@@ -58,87 +66,79 @@ pub fn main(program: &[OsString], arguments: Vec<OsString>) -> u8 {
         .chain(arguments.iter().skip(1))
         .cloned()
         .collect();
-    let cli = Cli::parse_from(engine::as_gomocup_brain(
-        arguments.into_iter().map(flags::protect_board).collect(),
-    ));
+    let arguments =
+        engine::as_gomocup_brain(arguments.into_iter().map(flags::protect_board).collect());
+    let matches = Cli::command().get_matches_from(arguments);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
-    if let Err(error) = evalsmith_engine::instruction_set() {
-        return console.conclude(Err(error.into()));
-    }
-    let outcome = match &cli.command {
-        Command::Train(args) => args
-            .game
-            .choose()
-            .and_then(|game| train::run(&game, args, &console)),
-        Command::Recipe(args) => recipe::run(args, &console),
-        Command::Inspect(args) => inspect::run(args, &console),
-        Command::Import(args) => args
-            .game
-            .choose()
-            .and_then(|game| import::run(&game, args, &console)),
-        Command::Accuracy(args) => args
-            .game
-            .choose()
-            .and_then(|game| accuracy::run(&game, args, &console)),
-        Command::Eval(args) => args
-            .game
-            .choose()
-            .and_then(|game| eval::run(&game, args, &console)),
-        Command::Solve(args) => args
-            .game
-            .choose()
-            .and_then(|game| solve::run(&game, args, &console)),
-        Command::Label(args) => args
-            .game
-            .choose()
-            .and_then(|game| label::run(&game, args, &console)),
-        Command::Selfplay(args) => args
-            .game
-            .choose()
-            .and_then(|game| selfplay::run(&game, args, &console)),
-        Command::Match(args) => args
-            .game
-            .choose()
-            .and_then(|game| matches::run(&game, args, &console)),
-        Command::Tournament(args) => args
-            .game
-            .choose()
-            .and_then(|game| tournament::run(&game, args, &console)),
-        Command::Review(args) => args
-            .game
-            .choose()
-            .and_then(|game| review::run(&game, args, &console)),
-        Command::Improve(args) => args
-            .game
-            .choose()
-            .and_then(|game| improve::run(&game, args, again, &console)),
-        Command::Engine(args) => args.game.choose().and_then(|game| engine::run(&game, args)),
-        Command::Bundle(args) => args
-            .game
-            .choose()
-            .and_then(|game| bundle::run(&game, args, &console)),
-        Command::Download(args) => download::run(args, &console),
-        Command::Tune(args) => args
-            .game
-            .choose()
-            .and_then(|game| tune::run(&game, args, &console)),
-        Command::Book(args) => args
-            .game
-            .choose()
-            .and_then(|game| book::run(&game, args, &console)),
-        Command::Merge(args) => merge::run(args, &console),
-        Command::Completions(args) => completions::run(Cli::command(), args, &console),
-        Command::Fit(args) => fit::run(args, &console),
-        Command::Play(args) => commands::play::run(args, &console),
-        Command::Export(args) => export::run(args, &console),
-        Command::Perft(args) => args
-            .game
-            .choose()
-            .and_then(|game| perft::run(&game, args, &console)),
-        Command::Bench(args) => args
-            .game
-            .choose()
-            .and_then(|game| bench::run(&game, args, &console)),
+    let context = Context {
+        report: &|progress: Progress| console.progress(progress),
+        cancel: CancelToken::default(),
+        threads: 1,
+        shard: Shard::WHOLE,
+        resume: false,
+        overwrite: cli.overwrite,
+        locate: evalsmith_toolkit::download::locate,
     };
-    console.conclude(outcome)
+    let models = matches
+        .subcommand()
+        .map(|(_, flags)| models_among(flags))
+        .unwrap_or_default();
+    console.conclude(dispatch(&cli.command, &models, again, &console, &context))
+}
+
+/// The models that a command's flags name, by themselves or in a spec.
+fn models_among(flags: &ArgMatches) -> Vec<PathBuf> {
+    let names = ["model", "models", "from"]
+        .into_iter()
+        .filter(|id| flags.ids().any(|own| own == id));
+    let names = names
+        .flat_map(|id| flags.get_raw(id).into_iter().flatten())
+        .map(PathBuf::from);
+    let specs = flags
+        .ids()
+        .filter_map(|id| flags.try_get_many::<Spec>(id.as_str()).ok()?)
+        .flatten();
+    names
+        .chain(specs.filter_map(|spec| spec.model.as_ref().map(PathBuf::from)))
+        .collect()
+}
+
+fn dispatch(
+    command: &Command,
+    models: &[PathBuf],
+    again: Vec<OsString>,
+    console: &Console,
+    context: &Context,
+) -> anyhow::Result<()> {
+    evalsmith_engine::instruction_set()?;
+    let game = |args: &flags::GameArgs| args.choose(models);
+    match command {
+        Command::Train(args) => train::run(&game(&args.game)?, args, console, context),
+        Command::Recipe(args) => recipe::run(args, console),
+        Command::Inspect(args) => inspect::run(args, console, context),
+        Command::Import(args) => import::run(&game(&args.game)?, args, console, context),
+        Command::Download(args) => download::run(args, console),
+        Command::Accuracy(args) => accuracy::run(&game(&args.game)?, args, console, context),
+        Command::Eval(args) => eval::run(&game(&args.game)?, args, console),
+        Command::Solve(args) => solve::run(&game(&args.game)?, args, console, context),
+        Command::Label(args) => label::run(&game(&args.game)?, args, console, context),
+        Command::Selfplay(args) => selfplay::run(&game(&args.game)?, args, console, context),
+        Command::Match(args) => matches::run(&game(&args.game)?, args, console, context),
+        Command::Tournament(args) => tournament::run(&game(&args.game)?, args, console, context),
+        Command::Review(args) => review::run(&game(&args.game)?, args, console, context),
+        Command::Merge(args) => merge::run(args, console, context),
+        Command::Improve(args) => improve::run(&game(&args.game)?, args, again, console, context),
+        Command::Run(args) => run::run(args, again, console, context),
+        Command::Tune(args) => tune::run(&game(&args.game)?, args, console, context),
+        Command::Fit(args) => fit::run(args, console, context),
+        Command::Book(args) => book::run(&game(&args.game)?, args, console, context),
+        Command::Engine(args) => engine::run(&game(&args.game)?, args),
+        Command::Bundle(args) => bundle::run(&game(&args.game)?, args, console, context),
+        Command::Export(args) => export::run(args, console, context),
+        Command::Play(args) => commands::play::run(args, console, context),
+        Command::Perft(args) => perft::run(&game(&args.game)?, args, console),
+        Command::Bench(args) => bench::run(&game(&args.game)?, args, console),
+        Command::Completions(args) => completions::run(Cli::command(), args, console),
+    }
 }

@@ -1,6 +1,6 @@
 //! What an outside engine answers. The first byte chooses the protocol, and `cat` is the engine that prints the rest.
 
-use evalsmith_arena::{Entrant, Match, Playable, play_match};
+use evalsmith_arena::{Entrant, Pairs, Playable, play_pairs};
 use evalsmith_engine::Line;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
@@ -38,9 +38,9 @@ fn face<G: Playable>(game: &G, opening: &str, protocol: &str, output: &[u8]) -> 
             "an oracle's score is in range"
         );
     }
-    let mut plan = Match::new(1);
+    let mut plan = Pairs::new(1);
     (plan.openings, plan.out) = (vec![line], Some(folder.path().join("games.txt")));
-    match play_match(game, [&outside, &own], &plan, &|_| {}) {
+    match play_pairs(game, [&outside, &own], &plan, &|_| {}) {
         Ok(result) => result.faults == 0,
         // A bot that is kept running and always says the same does not read its history.
         Err(error) if error.to_string().contains("--openings none") => false,

@@ -1,6 +1,4 @@
 //! What the page asks of the engine. The server of `play` and the WebAssembly module both answer with this code.
-//!
-//! It serves evalsmith's own crates, which pin it to their version, so none of it is a supported interface.
 #![allow(missing_docs)]
 
 mod games;

@@ -18,8 +18,8 @@ from .errors import (
     UsageError,
 )
 from .model import Model, TrainedModel
-from .pipeline import accuracy, label, match, selfplay, train
-from .results import Accuracy, MatchResult, SearchResult, Training, Written
+from .pipeline import accuracy, book, label, match, run, selfplay, train
+from .results import Accuracy, Book, MatchResult, PlanResult, SearchResult, Training, Written
 from .samples import Batch, Samples
 
 __version__: str = VERSION
@@ -28,6 +28,7 @@ __all__ = [
     "Accuracy",
     "Archive",
     "Batch",
+    "Book",
     "ConflictError",
     "Error",
     "EvalsmithWarning",
@@ -36,6 +37,7 @@ __all__ = [
     "InputError",
     "MatchResult",
     "Model",
+    "PlanResult",
     "Position",
     "ProgramError",
     "Record",
@@ -47,9 +49,11 @@ __all__ = [
     "UsageError",
     "Written",
     "accuracy",
+    "book",
     "label",
     "match",
     "read",
+    "run",
     "selfplay",
     "shipped_models",
     "train",

@@ -77,15 +77,27 @@ class Listener:
 
 @dataclass
 class Run:
-    game: Game
-    seed: int
+    """How a long call runs."""
+
+    game: Game | str | None
     threads: int | None
+    resume: bool
+    overwrite: bool
+    shard: tuple[int, int] | None
     listener: Listener
 
 
 @contextmanager
-def running(game: Game | str, seed: int, threads: int | None, progress: bool) -> Iterator[Run]:
-    run = Run(game_of(game), seed, threads, Listener(progress))
+def running(
+    game: Game | str | None = None,
+    *,
+    threads: int | None = None,
+    progress: bool = False,
+    resume: bool = False,
+    overwrite: bool = False,
+    shard: tuple[int, int] | None = None,
+) -> Iterator[Run]:
+    run = Run(game, threads, resume, overwrite, shard, Listener(progress))
     try:
         yield run
     finally:

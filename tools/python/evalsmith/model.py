@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._arguments import FilePath, game_of
+from ._arguments import FilePath, game_of, running
 from ._native import Game, Position
 from .errors import InputError, UsageError
 from .results import SearchResult, Training, parse
@@ -89,14 +89,24 @@ class Model:
         limits = SimpleNamespace(depth=None, time=None, nodes=nodes, solve=True, multi_pv=1, threads=threads, hash=hash)
         return parse(SearchResult, self._model.search(position, limits))
 
-    def save(self, path: FilePath) -> Path:
-        """Writes the model file."""
-        self._model.save(path)
+    def save(self, path: FilePath, *, overwrite: bool = False) -> Path:
+        """Writes the model file. A different file of that name is kept as `NAME.1`, unless `overwrite=True`."""
+        with running(threads=1, overwrite=overwrite) as how:
+            self._model.save(how, path)
         return Path(path)
 
-    def export(self, path: FilePath, format: Literal["npz", "c", "js", "edax"] = "npz") -> Path:
+    def export(
+        self,
+        path: FilePath,
+        format: Literal["npz", "c", "js", "edax"] = "npz",
+        *,
+        weights_file: bool = False,
+        book: FilePath | None = None,
+        overwrite: bool = False,
+    ) -> Path:
         """Writes the weights for another program. An `.npz` comes back as `Model(path)`."""
-        self._model.export(path, format)
+        with running(threads=1, overwrite=overwrite) as how:
+            self._model.export(how, SimpleNamespace(path=path, format=format, weights_file=weights_file, book=book))
         return Path(path)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -129,9 +139,14 @@ class Model:
         time: int | None = None,
         depth: int | None = None,
         book: FilePath | None = None,
+        hash: int | None = None,
+        restart: bool = False,
+        overwrite: bool = False,
     ) -> Path:
         """Writes a Botzone bot: one Rust file, or a folder for the launcher. `time` is milliseconds a turn."""
-        self._model.bundle(SimpleNamespace(path=path, route=route, time=time, depth=depth, book=book))
+        bot = SimpleNamespace(path=path, route=route, time=time, depth=depth, book=book, hash=hash, restart=restart)
+        with running(threads=1, overwrite=overwrite) as how:
+            self._model.bundle(how, bot)
         return Path(path)
 
     def __repr__(self) -> str:

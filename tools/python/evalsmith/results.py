@@ -224,3 +224,45 @@ class Written:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+
+@dataclass(frozen=True)
+class Book:
+    """An opening book that was written. It can be given wherever a path is taken."""
+
+    path: Path
+    positions: int
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+@dataclass(frozen=True)
+class PlanStep:
+    """A step of a plan that is done. It has no `seconds` if an earlier call did it."""
+
+    name: str
+    job: str
+    scale: float
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class ShippedComparison:
+    """How a plan's model does against the shipped one."""
+
+    shipped: str
+    error: float | None
+    shipped_error: float | None
+    match: MatchResult
+
+
+@dataclass(frozen=True)
+class PlanResult:
+    """A finished run of a plan. `model` is the path of its model, if it makes one."""
+
+    model: str | None
+    steps: list[PlanStep]
+    scale: float
+    core_hours: float
+    comparison: ShippedComparison | None

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._arguments import FilePath, Inputs, Reading, running, source
-from ._files import Setting, scratch
+from ._arguments import FilePath, Inputs, Reading
 from ._native import Game
+from ._settings import Setting, job
 from .model import Model
 
 if TYPE_CHECKING:
@@ -55,15 +55,15 @@ class Samples:
         recipe: FilePath | None = None,
         kind: Literal["tables", "net"] | None = None,
         settings: Mapping[str, Setting] | None = None,
-        memory: int = 768,
+        memory: int | None = None,
         reading: Reading | None = None,
-        seed: int = 1,
+        seed: int | None = None,
         threads: int | None = None,
         progress: bool = True,
     ) -> None:
-        with running(game, seed, threads, progress) as run, scratch() as files:
-            choice = files.recipe(recipe, kind, None, None, settings)
-            self._samples = _native.Samples(run, source(inputs, reading), choice, files.folder / "samples", memory)
+        keywords = {name: value for name, value in locals().items() if name != "self"}
+        with job(keywords) as (how, files):
+            self._samples = _native.Samples(how, files.values({**keywords, "out": files.folder / "samples"}))
         self.rows, self.stages, self.plies = self._samples.dimensions()
 
     def __len__(self) -> int:

@@ -4,9 +4,9 @@ use crate::errors::Result;
 use crate::game::{Game, Position, move_texts};
 use crate::job;
 use crate::producer::{Producer, Sender};
+use evalsmith_arena::{Encoding, Reading};
 use evalsmith_engine::{CancelToken, Error};
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::inputs;
 use evalsmith_trainer::{Progress, read_input};
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ const AHEAD: usize = 256;
 /// Inputs, and how to read them.
 #[derive(FromPyObject)]
 pub struct Source {
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     format: Option<String>,
     encoding: Option<String>,
     trust_from: Option<usize>,
@@ -26,15 +26,15 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn cancelled_by(&self, cancel: &CancelToken) -> inputs::Source {
-        inputs::Source {
-            paths: self.paths.clone(),
+    pub fn reading(&self) -> Reading {
+        Reading {
             format: self.format.clone(),
-            encoding: self.encoding.clone(),
+            text: Encoding {
+                encoding: self.encoding.clone(),
+            },
             trust_from: self.trust_from,
             strict: self.strict,
             keep_going: self.keep_going,
-            cancel: cancel.clone(),
         }
     }
 }
@@ -42,11 +42,8 @@ impl Source {
 /// Fetches any public archive, and checks that every input is there.
 #[pyfunction]
 pub fn check_source(py: Python<'_>, source: Source, listener: Bound<PyAny>) -> Result<()> {
-    job::run(py, 1, Some(&listener), |cancel, report| {
-        source
-            .cancelled_by(cancel)
-            .inputs(Vec::new(), report)
-            .map(drop)
+    job::run(py, 1, Some(&listener), |context| {
+        source.reading().inputs(&source.paths, context).map(drop)
     })
 }
 
@@ -133,8 +130,9 @@ fn read(
             let _ = items.send(Ok(Item::Warning(text.to_string())));
         }
     };
-    let source = source.cancelled_by(cancel);
-    let (inputs, options) = (source.inputs(Vec::new(), report)?, source.options());
+    let reading = source.reading();
+    let inputs = reading.inputs(&source.paths, &job::context(cancel, report))?;
+    let options = reading.options();
     let by_game = match game {
         Some(game) => inputs.into_iter().map(|input| (game.0, input)).collect(),
         None => evalsmith_toolkit::inspect::by_game(&inputs, &Default::default())?,

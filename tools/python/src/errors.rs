@@ -39,7 +39,7 @@ impl From<Failure> for PyErr {
             ErrorKind::Conflict => "ConflictError",
             ErrorKind::Program => "ProgramError",
             ErrorKind::Resource => "ResourceError",
-            _ => "Error",
+            ErrorKind::Cancelled => "Error",
         };
         Python::attach(|py| {
             let raised = py

@@ -2,9 +2,12 @@
 //! watches for Ctrl-C.
 
 use crate::errors::{Result, within};
-use evalsmith_engine::{CancelToken, Error, ErrorKind};
-use evalsmith_trainer::{Progress, Reporter};
+use crate::game::Game;
+use evalsmith_engine::{CancelToken, Error, ErrorKind, Variant};
+use evalsmith_toolkit::games::AnyGame;
+use evalsmith_trainer::{Context, Progress, Shard};
 use pyo3::prelude::*;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
@@ -33,9 +36,9 @@ fn news(progress: Progress) -> Option<News> {
         Progress::Task(name, steps) => ("task", name.to_string(), steps),
         Progress::Status(text) => ("status", text.to_string(), None),
         Progress::Note(text) => ("note", text.to_string(), None),
-        Progress::Warning(text) => ("warning", text.to_string(), None),
+        Progress::Warning(text) | Progress::Kept(text) => ("warning", text.to_string(), None),
         Progress::Epoch(epoch) => ("status", epoch.to_string(), None),
-        _ => return None,
+        Progress::Steps(_) | Progress::Outputs(_) => return None,
     })
 }
 
@@ -60,18 +63,91 @@ fn watch(
     }
 }
 
+/// The context of work on the current pool, in which names may be wildcards and public archives.
+pub fn context<'a>(cancel: &CancelToken, report: evalsmith_trainer::Reporter<'a>) -> Context<'a> {
+    Context {
+        cancel: cancel.clone(),
+        locate: evalsmith_toolkit::download::locate,
+        ..Context::new(report)
+    }
+}
+
+/// A game as a caller may give it.
+#[derive(FromPyObject)]
+enum GameChoice {
+    #[pyo3(annotation = "Game")]
+    Game(Game),
+    #[pyo3(annotation = "str")]
+    Name(String),
+}
+
+/// How a long call runs.
+#[derive(FromPyObject)]
+pub struct Run<'py> {
+    game: Option<GameChoice>,
+    threads: Option<usize>,
+    resume: bool,
+    overwrite: bool,
+    shard: Option<(u64, u64)>,
+    listener: Bound<'py, PyAny>,
+}
+
+impl Run<'_> {
+    /// A name that gives no size or rule leaves them to the models.
+    pub fn game(&self, models: &[PathBuf]) -> std::result::Result<AnyGame, Error> {
+        match &self.game {
+            Some(GameChoice::Game(game)) => Ok(game.0),
+            Some(GameChoice::Name(name)) => {
+                let variant: Variant = name.parse()?;
+                AnyGame::for_models(&variant.name, variant.size, variant.rule.as_deref(), models)
+            }
+            None => Err(Error::usage("give a game")),
+        }
+    }
+
+    pub fn work<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Context) -> std::result::Result<T, Error> + Send,
+    ) -> Result<T> {
+        let Run {
+            resume, overwrite, ..
+        } = *self;
+        let shard = self
+            .shard
+            .map(|(index, count)| format!("{index}/{count}").parse())
+            .transpose();
+        let shard =
+            shard.map_err(|error: Error| error.context("shard").with_kind(ErrorKind::Usage))?;
+        run(
+            py,
+            thread_count(self.threads)?,
+            Some(&self.listener),
+            |context| {
+                work(&Context {
+                    resume,
+                    overwrite,
+                    shard: shard.unwrap_or(Shard::WHOLE),
+                    ..context.clone()
+                })
+            },
+        )
+    }
+}
+
 /// Does `work` on a pool of `threads`. An exception, such as that of Ctrl-C, cancels it and is raised once it has ended.
 pub fn run<T: Send>(
     py: Python<'_>,
     threads: usize,
     listener: Option<&Bound<PyAny>>,
-    work: impl FnOnce(&CancelToken, Reporter) -> std::result::Result<T, Error> + Send,
+    work: impl FnOnce(&Context) -> std::result::Result<T, Error> + Send,
 ) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()
         .map_err(no_thread)?;
-    let (cancel, steps) = (&CancelToken::default(), &AtomicU64::new(0));
+    let cancel = &CancelToken::default();
+    let steps = &AtomicU64::new(0);
     let (outbox, mut inbox) = channel();
     let report = move |progress: Progress| {
         match progress {
@@ -82,9 +158,9 @@ pub fn run<T: Send>(
         // After an exception nobody listens.
         let _ = news(progress).map(|news| outbox.send(news));
     };
+    let work = move || pool.install(|| work(&context(cancel, &report)));
     std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new()
-            .spawn_scoped(scope, move || pool.install(|| work(cancel, &report)));
+        let worker = std::thread::Builder::new().spawn_scoped(scope, work);
         let worker = worker.map_err(no_thread)?;
         let watched = watch(py, &mut inbox, steps, listener).inspect_err(|_| cancel.cancel());
         let outcome = py.detach(|| worker.join());

@@ -2,9 +2,9 @@
 
 use crate::errors::{Result, move_time, nodes, within};
 use crate::game::{Game, Given};
-use crate::job::{self, json, thread_count};
+use crate::job::{self, Run, json, thread_count};
 use evalsmith_engine::{Error, Evaluator, Game as _, Limits, SearchOptions, Searcher};
-use evalsmith_models::{Output, open_book};
+use evalsmith_models::open_book;
 use evalsmith_toolkit::analysis::SearchResult;
 use evalsmith_toolkit::bundle::{Bundle, Route, bundle};
 use evalsmith_toolkit::export::{Format, write_weights};
@@ -49,6 +49,16 @@ struct Bot {
     route: String,
     time: Option<f64>,
     depth: Option<u32>,
+    book: Option<PathBuf>,
+    hash: Option<u16>,
+    restart: bool,
+}
+
+#[derive(FromPyObject)]
+struct Export {
+    path: PathBuf,
+    format: String,
+    weights_file: bool,
     book: Option<PathBuf>,
 }
 
@@ -140,9 +150,9 @@ impl Model {
             multi_pv: within("multi_pv", search.multi_pv, 1..=255)?,
             ..Limits::default()
         };
-        job::run(py, 1, None, |cancel, _| {
+        job::run(py, 1, None, |context| {
             let mut searcher = game.searcher(&self.evaluator, &options)?;
-            limits.stop = Some(cancel.flag().clone());
+            limits.stop = Some(context.cancel.flag().clone());
             let started = Instant::now();
             let analysis = searcher.search(&position, &limits);
             let result =
@@ -151,27 +161,41 @@ impl Model {
         })
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+    fn save(&self, py: Python<'_>, run: Run, path: PathBuf) -> Result<()> {
         let evalsmith_models::Model {
             provenance,
             weights,
             ..
         } = &self.model;
-        Files::default().writes([&path]).check()?;
-        Ok(py.detach(|| {
-            Output::save(
+        run.work(py, |context| {
+            context.save(
                 &path,
                 &evalsmith_models::Model::encode(provenance, weights)?,
             )
-        })?)
+        })
     }
 
-    fn export(&self, py: Python<'_>, path: PathBuf, format: &str) -> Result<()> {
-        let format = match format {
+    fn export(&self, py: Python<'_>, run: Run, export: Export) -> Result<()> {
+        let game = &self.game.0;
+        let Export {
+            path,
+            format,
+            weights_file,
+            book,
+        } = export;
+        if (weights_file || book.is_some()) && format != "c" {
+            return Err(Error::usage("weights_file and book are for the format c").into());
+        }
+        Files::default()
+            .uses([&self.model.name])
+            .uses(&book)
+            .writes([&path])
+            .check()?;
+        let format = match format.as_str() {
             "npz" => Format::Npz,
             "c" => Format::C {
-                weights_file: false,
-                book: None,
+                weights_file,
+                book: book.map(|path| open_book(game, &path)).transpose()?,
             },
             "js" => Format::Js,
             "edax" => Format::Edax,
@@ -182,16 +206,12 @@ impl Model {
                 .into());
             }
         };
-        Files::default()
-            .uses([&self.model.name])
-            .writes([&path])
-            .check()?;
-        Ok(py
-            .detach(|| write_weights(&self.game.0, &self.model, format, &path))
-            .map(drop)?)
+        run.work(py, |context| {
+            write_weights(game, &self.model, format, &path, context).map(drop)
+        })
     }
 
-    fn bundle(&self, py: Python<'_>, bot: Bot) -> Result<()> {
+    fn bundle(&self, py: Python<'_>, run: Run, bot: Bot) -> Result<()> {
         let game = &self.game.0;
         let route = match bot.route.as_str() {
             "file" => Route::File,
@@ -213,12 +233,10 @@ impl Model {
             book: bot.book.map(|path| open_book(game, &path)).transpose()?,
             time: move_time(bot.time)?,
             depth: bot.depth,
-            megabytes: None,
-            keep_running: true,
+            megabytes: bot.hash,
+            keep_running: !bot.restart,
             out: bot.path,
         };
-        job::run(py, 1, None, |_, report| {
-            bundle(game, &request, report).map(drop)
-        })
+        run.work(py, |context| bundle(game, &request, context).map(drop))
     }
 }

@@ -1,17 +1,16 @@
 //! Features and labels in batches, for a trainer in Python.
 
-use crate::archive::Source;
 use crate::errors::{Result, within};
 use crate::game::Game;
-use crate::job;
+use crate::job::Run;
 use crate::model::Model;
-use crate::pipeline::{Recipe, Run};
 use crate::producer::Producer;
+use evalsmith_arena::{Fit, Value, settings_from};
 use evalsmith_engine::Error;
 use evalsmith_trainer::{FeatureBatch, TrainingSet};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
 /// The batches that may wait to be taken.
@@ -26,29 +25,16 @@ pub struct Samples {
 
 #[pymethods]
 impl Samples {
-    /// What does not fit in `memory` goes to a nameless file beside `scratch`.
+    /// `settings` are those of a fit. What does not fit in its memory goes to a nameless file beside its `out`.
     #[new]
-    fn new(
-        py: Python<'_>,
-        run: Run,
-        source: Source,
-        recipe: Recipe,
-        scratch: PathBuf,
-        memory: usize,
-    ) -> Result<Samples> {
-        let Run { game, seed, .. } = run;
-        job::run(py, run.threads()?, Some(&run.listener), |cancel, report| {
-            let mut training = recipe.choice()?.training(
-                &game.0,
-                &source.cancelled_by(cancel),
-                scratch,
-                report,
-            )?;
-            training.seed = seed;
-            training.memory_megabytes = memory;
+    fn new(py: Python<'_>, run: Run, settings: Vec<Value>) -> Result<Samples> {
+        let settings: Fit = settings_from(&settings)?;
+        let game = run.game(&[])?;
+        run.work(py, |context| {
+            let set = game.training_set(&settings.open(&game, context)?, context.report)?;
             Ok(Samples {
-                set: Arc::new(game.0.training_set(&training, report)?),
-                game,
+                set: Arc::new(set),
+                game: Game(game),
             })
         })
     }

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -6,7 +7,8 @@ from pathlib import Path
 import nbclient
 import nbformat
 
-ROOT = Path(__file__).parents[3]
+# `.ci/run` also gives the last release's manual and examples, which have to keep working.
+ROOT = Path(os.environ.get("EVALSMITH_MANUAL", Path(__file__).parents[3]))
 
 
 def test_the_page_of_the_manual_runs():

@@ -1,3 +1,4 @@
+import inspect
 import os
 import signal
 import threading
@@ -6,6 +7,9 @@ from pathlib import Path
 import evalsmith
 import pandas
 import pytest
+from evalsmith import _native
+from evalsmith._arguments import Reading
+from evalsmith._settings import RENAMED, RUNNING
 
 pytestmark = pytest.mark.filterwarnings("ignore::evalsmith.EvalsmithWarning")
 
@@ -72,3 +76,51 @@ def test_progress_is_shown_unless_it_is_turned_off(capsys):
 
     assert "%|" in run(True)
     assert run(False) == ""
+
+
+@pytest.mark.parametrize("job", ["selfplay", "label", "train", "match", "book"])
+def test_a_call_takes_every_setting_of_its_job(job):
+    keywords = set(inspect.signature(getattr(evalsmith, job)).parameters)
+    if "reading" in keywords:
+        keywords |= set(Reading.__annotations__)
+    named = {RENAMED.get(keyword, keyword) for keyword in keywords}
+    settings = set(_native.setting_names(job))
+    assert settings
+    assert named - {*RUNNING, "reading", "report"} == settings
+
+
+def test_positions_off_the_path_and_a_fit_on_them_are_those_of_the_command_line(games, command):
+    evalsmith.label("reversi", games, out="ours.txt", oracle="depth=1", off_path=2, candidates=2, empties=(20, 40))
+    flags = ["--oracle", "depth=1", "--off-path", 2, "--candidates", 2, "--empties", "20-40"]
+    command("label", "reversi", games, *flags, "--out", "theirs.txt")
+    assert Path("ours.txt").read_bytes() == Path("theirs.txt").read_bytes()
+    settings = {"pruning.positions": 0, "fit.built_in": False}
+    evalsmith.train("reversi", games, selfplay=20, off_path=1, epochs=1, settings=settings, out="ours.esm")
+    flags = ["--selfplay", 20, "--off-path", 1, "--epochs", 1, "--set", "pruning.positions=0"]
+    command("train", "reversi", games, *flags, "--set", "fit.built_in=false", "--out", "theirs.esm")
+    assert Path("ours.esm").read_bytes() == Path("theirs.esm").read_bytes()
+
+
+def test_a_wrong_setting_is_named_as_its_keyword():
+    with pytest.raises(evalsmith.UsageError, match='off_path is "0"'):
+        evalsmith.label("reversi", "games.txt", out="out.txt", off_path=0)
+
+
+def test_a_file_that_had_an_outputs_name_is_kept():
+    Path("mine.esm").write_text("my notes")
+    with pytest.warns(evalsmith.EvalsmithWarning, match="kept as mine.esm.1"):
+        evalsmith.Model("reversi-hand").save("mine.esm")
+    assert Path("mine.esm.1").read_text() == "my notes"
+    evalsmith.Model("reversi-tiny").save("mine.esm", overwrite=True)
+    assert not Path("mine.esm.2").exists()
+
+
+def test_a_games_name_leaves_the_rule_to_the_model():
+    games = evalsmith.selfplay("gomoku", model="gomoku-renju", games=1, depth=1, out="games.txt")
+    assert next(iter(evalsmith.read(games))).game.variant == "gomoku-renju"
+
+
+def test_a_plan_runs_and_its_model_is_compared_with_the_shipped_one():
+    result = evalsmith.run("nogo", scale=0.002)
+    assert evalsmith.Model(result.model).game.variant == "nogo"
+    assert result.comparison.error > result.comparison.shipped_error

@@ -1,6 +1,4 @@
 //! What evalsmith's command line and bindings are made of: the list of games, exports, bundles, reports and downloads.
-//!
-//! It serves evalsmith's own crates, which pin it to their version, so none of it is a supported interface.
 #![allow(missing_docs)]
 
 #[macro_use]
@@ -13,10 +11,11 @@ pub mod dataset;
 pub mod download;
 pub mod export;
 pub mod html;
-pub mod improve;
+
 pub mod inputs;
 pub mod inspect;
 pub mod learned;
+pub mod plans;
 pub mod play;
 pub mod regression;
 pub mod report;

@@ -39,7 +39,8 @@ pub struct InputReport {
 }
 
 impl InputReport {
-    pub(crate) fn record(&self, input: &Input) -> InputRecord {
+    /// The input as a model or a book records it.
+    pub fn record(&self, input: &Input) -> InputRecord {
         InputRecord {
             name: self.name.clone(),
             sha256: self.sha256.clone(),
@@ -71,12 +72,15 @@ impl InputReport {
 }
 
 /// A record on its way to a fit.
-pub(crate) struct Entry<G: Game> {
-    pub(crate) record: Record<G>,
-    pub(crate) weight: f32,
-    pub(crate) validation: bool,
+pub struct Entry<G: Game> {
+    /// The game or position.
+    pub record: Record<G>,
+    /// How much its positions count.
+    pub weight: f32,
+    /// Its side of the split.
+    pub validation: bool,
     /// Whether its moves came earlier, with other labels.
-    pub(crate) is_repeat: bool,
+    pub is_repeat: bool,
 }
 
 /// Takes a record, with its weight and its side of the split if it comes from a dataset.
@@ -184,7 +188,7 @@ pub fn read_records<G: Archived>(
 }
 
 /// Streams the distinct records. `sink` returns how many positions it took from one.
-pub(crate) fn read_entries<G: Archived>(
+pub fn read_entries<G: Archived>(
     game: &G,
     inputs: &[Input],
     options: &ReadOptions,

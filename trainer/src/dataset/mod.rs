@@ -6,4 +6,4 @@ pub(crate) mod labels;
 mod random_opening;
 
 pub use file::{DatasetInfo, dataset_info, import};
-pub use inputs::{InputReport, read_input, read_records};
+pub use inputs::{Entry, InputReport, read_entries, read_input, read_records};

@@ -1,9 +1,9 @@
 //! A run's progress, and its checkpoint file.
 
 use super::fill::Fill;
-use super::recipe::{Difference, Recipe};
+use super::recipe::Recipe;
 use super::training::Training;
-use crate::Epoch;
+use crate::{Epoch, Identity};
 use evalsmith_engine::{Error, ErrorKind, Weights};
 use evalsmith_models::{FileKind, FrameReader, FrameWriter, Output, Provenance};
 use std::borrow::Cow;
@@ -118,7 +118,7 @@ impl<'a> Checkpoint<'a> {
             }
             writer.finish()
         };
-        write(Output::create(path)?)
+        write(Output::supersede(path)?)
             .map_err(|error| Output::failure(path, &error))?
             .finish()
     }
@@ -130,27 +130,14 @@ impl<'a> Checkpoint<'a> {
             .map(|(key, value)| format!("{key} = {value}\n"))
             .collect();
         let mut changes = Recipe::parse(Path::new("its recipe"), &text)?.differences(self.recipe);
-        let names = stored.keys().chain(
-            self.settings
-                .keys()
-                .filter(|name| !stored.contains_key(*name)),
-        );
-        for name in names.filter(|name| name.contains(' ')) {
-            let [was, is] = [stored, &self.settings].map(|side| {
-                side.get(name)
-                    .map_or("not given", String::as_str)
-                    .to_string()
-            });
-            changes.extend((was != is).then(|| Difference {
-                key: name.clone(),
-                was,
-                is,
-            }));
-        }
+        let others = |settings: &BTreeMap<String, String>| {
+            Identity::from_iter(settings.iter().filter(|(name, _)| name.contains(' ')))
+        };
+        changes.extend(others(&self.settings).changes_since(&others(stored)));
         Ok(changes.iter().map(ToString::to_string).collect())
     }
 
-    /// Takes up the run in the checkpoint, if it is this one, and returns the learner's state.
+    /// Resumes the run in the checkpoint, if it is this one, and returns the learner's state.
     pub(super) fn load(&mut self, path: &Path) -> Result<Vec<Vec<f32>>, Error> {
         let mut reader = FrameReader::open(path, FileKind::Checkpoint)?;
         let (settings, epochs, arrays): (BTreeMap<String, String>, Vec<Epoch>, usize) =

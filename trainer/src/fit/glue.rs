@@ -11,7 +11,8 @@ use super::training_set::TrainingSet;
 use crate::{Files, Reporter};
 use evalsmith_data::Archived;
 use evalsmith_engine::{
-    Decision, Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher, Weights,
+    Decision, Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher,
+    Weights, check_sums,
 };
 
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
@@ -112,6 +113,7 @@ impl<G: Game> Extractor for Glue<G> {
     }
 
     fn engine(&self, weights: &Weights) -> Result<Box<dyn Engine + '_>, Error> {
+        check_sums(&self.game, weights)?;
         Ok(Box::new(GluedEngine {
             game: &self.game,
             evaluator: self.game.evaluator(weights)?,

@@ -30,7 +30,7 @@ pub use fill::Shortage;
 pub use glue::{train, training_set};
 pub use net::FloatNetwork;
 pub use positions::{dataset_positions, split_positions};
-pub use recipe::{Difference, Kind, Recipe};
+pub use recipe::{Kind, Recipe};
 pub use report::{Addition, Parent, StageReport, Trained};
 pub use training::Training;
 pub use training_set::{FeatureBatch, TrainingSet};

@@ -2,6 +2,9 @@
 
 use evalsmith_engine::{Analysis, Error, Game};
 
+/// The note of a labelled position off a game's path that comes with its moves.
+pub const OFF_PATH_NOTE: &str = "off the path";
+
 /// Scores positions, each as if it were the first.
 pub trait Analyst<G: Game>: Send {
     /// The score and a best move.

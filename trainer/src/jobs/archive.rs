@@ -26,9 +26,9 @@ pub(super) fn seal(file: &mut File, run: &str) -> io::Result<String> {
     ))
 }
 
-/// Writes all of `text` and then `last_line` to `out`, compressed if its name ends in `.gz`.
-pub(super) fn publish(text: &mut File, last_line: &str, out: &Path) -> Result<(), Error> {
-    let mut output = Output::create(out)?;
+/// Writes all of `text` and then `last_line` to `output`, compressed if its name ends in `.gz`.
+pub(super) fn publish(text: &mut File, last_line: &str, mut output: Output) -> Result<(), Error> {
+    let out = &output.path().to_path_buf();
     let mut copy = || {
         text.rewind()?;
         let mut text = text.chain(last_line.as_bytes());

@@ -13,6 +13,8 @@ pub struct Files {
     archives: Vec<PathBuf>,
     others: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
+    /// Outputs that hold unfinished work.
+    unfinished: Vec<PathBuf>,
     /// Outputs that may replace one of the archives.
     in_place: Vec<PathBuf>,
 }
@@ -44,7 +46,7 @@ impl Files {
         self
     }
 
-    /// Adds outputs. Give the files that are kept beside them too, such as a checkpoint.
+    /// Adds outputs.
     pub fn writes<P: AsRef<Path>>(mut self, paths: impl IntoIterator<Item = P>) -> Files {
         self.outputs.extend(owned(paths));
         self
@@ -52,7 +54,13 @@ impl Files {
 
     /// Adds an archive that is written through a [`Journal`](crate::Journal).
     pub fn writes_journal(self, out: &Path) -> Files {
-        self.writes([out, &Output::beside(out, "partial")])
+        self.writes([out]).works_in(Output::beside(out, "partial"))
+    }
+
+    /// Adds a file that holds unfinished work, such as a checkpoint. An earlier one is never discarded.
+    pub fn works_in(mut self, path: PathBuf) -> Files {
+        self.unfinished.push(path.clone());
+        self.writes([path])
     }
 
     /// The same for one that holds all the games of the inputs, and so may replace one of them.
@@ -64,6 +72,13 @@ impl Files {
     /// All the outputs.
     pub fn outputs(&self) -> &[PathBuf] {
         &self.outputs
+    }
+
+    /// The outputs that stay when the work is done.
+    pub(super) fn results(&self) -> impl Iterator<Item = &PathBuf> {
+        self.outputs
+            .iter()
+            .filter(|out| !self.unfinished.contains(out))
     }
 
     /// Fails if an input cannot be read or an output written, or if an output would replace an input or another output.
@@ -141,7 +156,7 @@ fn is_same(one: &Path, other: &Path) -> bool {
 }
 
 /// Whether reading `input` reads the file `out`.
-pub(crate) fn is_read_by(out: &Path, input: &Path, holds_games: &dyn Fn(&Path) -> bool) -> bool {
+pub fn is_read_by(out: &Path, input: &Path, holds_games: &dyn Fn(&Path) -> bool) -> bool {
     if !out.is_file() {
         return false;
     }

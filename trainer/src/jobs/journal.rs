@@ -1,7 +1,7 @@
-//! An archive that is written game by game, and can be taken up again after a kill.
+//! An archive that is written game by game, and can be resumed after a kill.
 
 use super::archive::{SEAL, open_archive, publish, seal};
-use super::{Progress, Reporter, Shard};
+use super::{Difference, Identity, Progress, Reporter, Shard};
 use evalsmith_data::{
     MAX_RECORD, Record, archive_header, archive_line, archive_origin, parse_archive_line,
 };
@@ -20,8 +20,8 @@ pub fn fingerprint<G: Game>(game: &G, lines: &[Line<G>]) -> String {
 pub struct JournalPlan<'a> {
     /// The archive to write.
     pub out: &'a Path,
-    /// All that decides the games, by name.
-    pub settings: &'a [(&'a str, String)],
+    /// All that decides the games.
+    pub identity: &'a Identity,
     /// Whether this run can go on from one that had another value for a setting, such as an older spelling of
     /// the same. It gets the name and that value, which is empty if the earlier run had no such setting.
     pub accepts: &'a dyn Fn(&str, &str) -> bool,
@@ -31,10 +31,10 @@ pub struct JournalPlan<'a> {
 
 impl<'a> JournalPlan<'a> {
     /// A run that goes on only from one with the very same settings.
-    pub fn new(out: &'a Path, settings: &'a [(&'a str, String)]) -> JournalPlan<'a> {
+    pub fn new(out: &'a Path, identity: &'a Identity) -> JournalPlan<'a> {
         JournalPlan {
             out,
-            settings,
+            identity,
             accepts: &|_, _| false,
             in_place: false,
         }
@@ -55,31 +55,14 @@ impl<'a> JournalPlan<'a> {
                 is.trim()
             ));
         }
-        let (was, is) = (settings_of(origin), settings_of(own));
-        let mut names = is.iter().chain(&was).map(|setting| setting.0);
-        let name = names.find(|name| {
-            value(&was, name) != value(&is, name) && !(self.accepts)(name, value(&was, name))
-        })?;
+        let changes = Identity::parse(own).changes_since(&Identity::parse(origin));
+        let Difference { key, was, is } = changes
+            .into_iter()
+            .find(|change| !(self.accepts)(&change.key, &change.was))?;
         Some(format!(
-            "it was made with {name}={}, and this run has {name}={}",
-            value(&was, name),
-            value(&is, name)
+            "it was made with {key}={was}, and this run has {key}={is}"
         ))
     }
-}
-
-fn settings_of(origin: &str) -> Vec<(&str, &str)> {
-    origin
-        .split("; ")
-        .map(|setting| setting.split_once('=').unwrap_or((setting, "?")))
-        .collect()
-}
-
-fn value<'a>(settings: &[(&str, &'a str)], name: &str) -> &'a str {
-    settings
-        .iter()
-        .find(|setting| setting.0 == name)
-        .map_or("", |setting| setting.1)
 }
 
 type LineTaker<'a> = &'a mut dyn FnMut(&str) -> Result<(), Error>;
@@ -92,6 +75,8 @@ struct Partial {
     games: u64,
     /// Whether the file has games that are nowhere else. Otherwise it goes when the run ends, however that does.
     is_needed: bool,
+    /// Whether it began with all the games of the finished archive, which so need not be kept.
+    extends_out: bool,
     _lock: Lock,
 }
 
@@ -107,7 +92,7 @@ impl Partial {
         let path = Output::beside(plan.out, "partial");
         let is_unfinished = holds_a_game(&path);
         // The file is built anew, so that a refusal or a kill leaves the earlier one as it was.
-        let mut start = Output::create(&path)?;
+        let mut start = Output::supersede(&path)?;
         writeln!(start, "{header}").map_err(|error| Output::failure(&path, &error))?;
         let is_finished = plan
             .out
@@ -134,6 +119,7 @@ impl Partial {
             file,
             games,
             is_needed: is_unfinished && games > 0,
+            extends_out: !is_unfinished && games > 0,
             _lock: lock,
         })
     }
@@ -147,16 +133,17 @@ impl Partial {
     }
 
     fn finish(mut self, shard: Shard, run: &str) -> Result<(), Error> {
-        let last_line = if shard == Shard::WHOLE {
-            Ok(String::new())
+        let mut last_line = String::new();
+        if shard != Shard::WHOLE {
+            last_line =
+                seal(&mut self.file, run).map_err(|error| Error::io(self.path.display(), error))?;
+        }
+        let output = if self.extends_out {
+            Output::supersede(&self.out)?
         } else {
-            seal(&mut self.file, run)
+            Output::create(&self.out)?
         };
-        publish(
-            &mut self.file,
-            &last_line.map_err(|error| Error::io(self.path.display(), error))?,
-            &self.out,
-        )?;
+        publish(&mut self.file, &last_line, output)?;
         self.is_needed = false;
         Ok(())
     }
@@ -238,18 +225,7 @@ impl<G: Game> Journal<G> {
         earlier: Option<&mut dyn FnMut(Record<G>) -> Result<(), Error>>,
         report: Reporter,
     ) -> Result<Journal<G>, Error> {
-        // A value may hold any text, but must not pass for the start of another setting.
-        let setting =
-            |(name, value): &(&str, String)| format!("{name}={}", value.replace("; ", ";"));
-        let header = archive_header(
-            game,
-            &plan
-                .settings
-                .iter()
-                .map(setting)
-                .collect::<Vec<_>>()
-                .join("; "),
-        );
+        let header = archive_header(game, &plan.identity.to_string());
         let mut take = earlier.map(|earlier| {
             move |line: &str| parse_archive_line(game, line).and_then(&mut *earlier)
         });

@@ -1,7 +1,7 @@
 //! How the archives of a run's shards join into the one that a single machine would have written.
 
 use super::archive::{SEAL, open_archive, publish};
-use super::{Files, Shard};
+use super::{Difference, Files, Identity, Shard};
 use evalsmith_data::{MAX_RECORD, archive_origin};
 use evalsmith_engine::Error;
 use evalsmith_models::Output;
@@ -13,14 +13,6 @@ use std::path::{Path, PathBuf};
 
 /// Missing shards that are named; the rest are counted.
 const NAMED: usize = 10;
-
-/// The first setting in which two headers differ, as each has it.
-fn first_difference<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
-    one.split("; ")
-        .zip(other.split("; "))
-        .find(|(one, other)| one != other)
-        .unwrap_or((one, other))
-}
 
 /// A shard that has been checked, and whose games have been copied to the spool.
 struct Part<'a> {
@@ -85,17 +77,19 @@ impl<'a> Part<'a> {
             }
             spool.write_all(line.as_bytes()).map_err(spool_failed)?;
         };
-        let (programs, settings): (Vec<&str>, Vec<&str>) = header
-            .split("; ")
-            .partition(|setting| setting.starts_with("programs="));
+        let origin = archive_origin(header).unwrap_or_default();
+        let opening = header.strip_suffix(origin).unwrap_or_default();
+        let settings = Identity::parse(origin);
+        let programs = Some(settings.get("programs").to_string());
         Ok(Part {
-            programs: programs.first().map(ToString::to_string),
+            programs: programs.filter(|hashes| !hashes.is_empty()),
             path,
             shard,
             header: header.to_string(),
             run: format!(
-                "{}; {} shards; {sealed}",
-                settings.join("; "),
+                "opening={}; {}; shards={}; {sealed}",
+                opening.trim(),
+                settings.without(&["programs", "shard"]),
                 shard.count()
             ),
             unread: start..spool.stream_position().map_err(spool_failed)?,
@@ -128,11 +122,14 @@ fn check(parts: &[Part]) -> Result<(), Error> {
         .first()
         .ok_or_else(|| Error::new("there are no shards to merge"))?;
     if let Some(other) = parts.iter().find(|part| part.run != first.run) {
-        let (has, expected) = first_difference(&other.run, &first.run);
-        let cause = format!(
-            "it is of another run: it has {has}, and {} has {expected}",
-            first.path.display()
-        );
+        let changes = Identity::parse(&other.run).changes_since(&Identity::parse(&first.run));
+        let first = first.path.display();
+        let cause = match changes.first() {
+            Some(Difference { key, was, is }) => {
+                format!("it is of another run: it has {key}={is}, and {first} has {key}={was}")
+            }
+            None => format!("it is of another run than {first}"),
+        };
         return Err(Error::at(other.path.display(), cause));
     }
     let mut hashed = parts.iter().filter(|part| part.programs.is_some());
@@ -235,5 +232,7 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<Merged, Error> {
         }
         Ok(whole.into_inner()?)
     };
-    publish(&mut { interleave }().map_err(failed)?, "", out).map(|()| merged)
+    let mut whole = { interleave }().map_err(failed)?;
+    publish(&mut whole, "", Output::create(out)?)?;
+    Ok(merged)
 }

@@ -6,13 +6,14 @@ use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 
 /// Workers that are costly to make, spawned as threads need them and kept between jobs.
-pub(crate) struct Pool<'a, W> {
+pub struct Pool<'a, W> {
     spawn: &'a (dyn Fn() -> Result<W, Error> + Sync),
     idle: Mutex<Vec<W>>,
 }
 
 impl<'a, W: Send> Pool<'a, W> {
-    pub(crate) fn new(spawn: &'a (dyn Fn() -> Result<W, Error> + Sync)) -> Pool<'a, W> {
+    /// A pool with no worker yet.
+    pub fn new(spawn: &'a (dyn Fn() -> Result<W, Error> + Sync)) -> Pool<'a, W> {
         Pool {
             spawn,
             idle: Mutex::new(Vec::new()),
@@ -20,7 +21,7 @@ impl<'a, W: Send> Pool<'a, W> {
     }
 
     /// Does `work` for each item on all threads, and returns the results in order.
-    pub(crate) fn map<T: Sync, R: Send>(
+    pub fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
         report: Reporter,

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::path::PathBuf;
 
 /// News from long work. The libraries print nothing themselves.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,10 @@ pub enum Progress<'a> {
     Warning(&'a str),
     /// A pass over the data has ended.
     Epoch(&'a Epoch),
+    /// These files are going to be written.
+    Outputs(&'a [PathBuf]),
+    /// Says where a file is kept, now that an output has taken its name.
+    Kept(&'a str),
 }
 
 /// Takes the news, from any thread.
@@ -48,7 +53,8 @@ impl fmt::Display for Epoch {
 /// A time that is still to come, in round figures.
 pub fn duration_text(seconds: f64) -> String {
     match seconds / 60.0 {
-        minutes if minutes < 100.0 => format!("{:.0} minutes", minutes.max(2.0)),
+        minutes if minutes < 1.5 => format!("{:.0} seconds", seconds.max(2.0)),
+        minutes if minutes < 100.0 => format!("{:.0} minutes", minutes),
         minutes if minutes < 600.0 => format!("{:.1} hours", minutes / 60.0),
         minutes if minutes < 6000.0 => format!("{:.0} hours", minutes / 60.0),
         minutes => format!("{:.0} days", minutes / 1440.0),

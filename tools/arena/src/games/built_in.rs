@@ -1,79 +1,178 @@
-//! The games whose types other programs may pass to the arena directly.
+//! The facts of the games that ship.
 
-use super::{GtpDialect, OpeningSource, Playable, Protocol};
+use super::{Depths, Facts, GtpDialect, OpeningSource, Playable, Protocol, RoundSize, Rung};
 use evalsmith_engine::amazons::{self, Amazons};
 use evalsmith_engine::gomoku::{self, Gomoku, Rule};
+use evalsmith_engine::nogo::{self, NoGo};
 use evalsmith_engine::reversi::{self, Reversi};
 use evalsmith_engine::{Error, Game};
 
+const REVERSI_LADDER: &[Rung] = &[
+    Rung::of("reversi-hand", 1),
+    Rung::of("reversi-hand", 300),
+    Rung::of("reversi-hand", 20_000),
+    Rung::of("reversi-tables", 50),
+    Rung::of("reversi-tables", 500),
+    Rung::best(2_000),
+    Rung::best(30_000),
+    Rung::best(1_000_000),
+];
+
 impl Playable for Reversi {
+    fn facts(&self) -> Facts {
+        Facts {
+            protocols: &[Protocol::Nboard, Protocol::Egaroucid],
+            // Hand-set weights judge a Reversi opening poorly, so a net's search has judged a list once and for all.
+            openings: OpeningSource {
+                list: include_str!("reversi-openings.txt"),
+                judge: Some(reversi::hand_weights),
+            },
+            ladder: REVERSI_LADDER,
+            usual_plies: 52,
+            ..Facts::plain(self)
+        }
+    }
+
     fn gtp_dialect(&self) -> Option<GtpDialect> {
         Some(GtpDialect::OTHELLO)
     }
-
-    fn protocols(&self) -> &'static [Protocol] {
-        &[Protocol::Nboard, Protocol::Egaroucid]
-    }
-
-    /// Hand-set weights judge a Reversi opening poorly, so a net's search has judged a list once and for all.
-    fn opening_source(&self) -> OpeningSource {
-        OpeningSource {
-            list: include_str!("reversi-openings.txt"),
-            judge: Some(reversi::hand_weights),
-        }
-    }
 }
 
+/// The bits of Gomocup's `INFO rule`.
+const EXACTLY_FIVE: u32 = 1;
+const CONTINUOUS: u32 = 2;
+const RENJU: u32 = 4;
+const CARO: u32 = 8;
+
+const GOMOKU_LADDER: &[Rung] = &[
+    Rung::of("gomoku-hand", 1),
+    Rung::of("gomoku-hand", 100),
+    Rung::of("gomoku-hand", 1_000),
+    Rung::best(300),
+    Rung::best(1_500),
+    Rung::best(8_000),
+    Rung::best(40_000),
+    Rung::best(200_000),
+];
+
 impl Playable for Gomoku {
-    fn protocols(&self) -> &'static [Protocol] {
-        &[Protocol::Gomocup]
-    }
-
-    fn gomocup_rule(&self) -> u32 {
-        match self.rule() {
-            Rule::Standard => 1,
-            Rule::Renju => 4,
-            _ => 0,
-        }
-    }
-
-    fn gomocup_variant(&self, size: usize, rule: u32) -> Result<Gomoku, Error> {
-        let unsupported = [(8, "caro"), (2, "the continuous game")];
-        if let Some((_, name)) = unsupported.into_iter().find(|(bit, _)| rule & bit != 0) {
-            return Err(Error::new(format!("{name} is not supported")));
-        }
-        Gomoku::new(
-            size,
-            if rule & 4 != 0 {
-                Rule::Renju
-            } else if rule & 1 != 0 {
-                Rule::Standard
-            } else {
-                Rule::Freestyle
-            },
-        )
-    }
-
-    /// With no fouls to hold Black back, two in three of the openings that hand-set weights call level decide the game.
-    fn opening_source(&self) -> OpeningSource {
+    fn facts(&self) -> Facts {
+        // With no fouls to hold Black back, two in three of the openings that hand-set weights call level decide the game.
         let is_listed = self.size() == 15 && self.rule() != Rule::Renju;
         let list = if is_listed {
             include_str!("gomoku-openings.txt")
         } else {
             ""
         };
-        OpeningSource {
-            list,
-            judge: Some(gomoku::hand_weights),
+        Facts {
+            protocols: &[Protocol::Gomocup],
+            gomocup_rule: match self.rule() {
+                Rule::Freestyle => 0,
+                Rule::Standard => EXACTLY_FIVE,
+                Rule::Renju => RENJU,
+            },
+            openings: OpeningSource {
+                list,
+                judge: Some(gomoku::hand_weights),
+            },
+            ladder: GOMOKU_LADDER,
+            usual_plies: 40,
+            depths: Depths {
+                improve: 6,
+                selfplay: 6,
+                oracle: 12,
+                bench: 12,
+            },
+            rounds: RoundSize::of(4000),
+        }
+    }
+
+    fn gomocup_variant(&self, size: usize, bits: u32) -> Result<Gomoku, Error> {
+        let unsupported = [(CARO, "caro"), (CONTINUOUS, "the continuous game")];
+        if let Some((_, name)) = unsupported.into_iter().find(|(bit, _)| bits & bit != 0) {
+            return Err(Error::new(format!("{name} is not supported")));
+        }
+        let rule = if bits & RENJU != 0 {
+            Rule::Renju
+        } else if bits & EXACTLY_FIVE != 0 {
+            Rule::Standard
+        } else {
+            Rule::Freestyle
+        };
+        Gomoku::new(size, rule)
+    }
+}
+
+const AMAZONS_LADDER: &[Rung] = &[
+    Rung::of("amazons-hand", 10),
+    Rung::of("amazons-hand", 300),
+    Rung::of("amazons-hand", 3_000),
+    Rung::best(3_000),
+    Rung::best(15_000),
+    Rung::best(60_000),
+    Rung::best(250_000),
+    Rung::best(1_000_000),
+];
+
+impl Playable for Amazons {
+    fn facts(&self) -> Facts {
+        Facts {
+            openings: OpeningSource {
+                list: "",
+                judge: Some(amazons::hand_weights),
+            },
+            ladder: AMAZONS_LADDER,
+            usual_plies: 50,
+            depths: Depths {
+                improve: 3,
+                selfplay: 4,
+                oracle: 8,
+                bench: 8,
+            },
+            rounds: RoundSize::of(4000),
+            ..Facts::plain(self)
         }
     }
 }
 
-impl Playable for Amazons {
-    fn opening_source(&self) -> OpeningSource {
-        OpeningSource {
-            list: "",
-            judge: Some(amazons::hand_weights),
+const NOGO_LADDER: &[Rung] = &[
+    Rung::of("nogo-hand", 1),
+    Rung::of("nogo-hand", 100),
+    Rung::of("nogo-hand", 5_000),
+    Rung::best(100),
+    Rung::best(1_000),
+    Rung::best(10_000),
+    Rung::best(60_000),
+    Rung::best(400_000),
+];
+
+impl Playable for NoGo {
+    fn facts(&self) -> Facts {
+        Facts {
+            openings: OpeningSource {
+                list: "",
+                judge: Some(nogo::hand_weights),
+            },
+            ladder: NOGO_LADDER,
+            usual_plies: 66,
+            depths: Depths {
+                improve: 1,
+                selfplay: 3,
+                oracle: 8,
+                bench: 8,
+            },
+            // A ply has some fifty moves, and each round's model is far better than the last.
+            rounds: RoundSize {
+                games: 15_000,
+                deeper: 2,
+                window: 2,
+                off_path: 0,
+            },
+            ..Facts::plain(self)
         }
+    }
+
+    fn gtp_dialect(&self) -> Option<GtpDialect> {
+        Some(GtpDialect::go("NoGo"))
     }
 }

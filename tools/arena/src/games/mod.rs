@@ -2,9 +2,11 @@
 
 mod built_in;
 mod dialect;
+mod facts;
 mod playable;
 mod protocol;
 
 pub use dialect::GtpDialect;
-pub use playable::{OpeningSource, Playable, Rung};
+pub use facts::{Depths, Facts, OpeningSource, RoundSize, Rung};
+pub use playable::Playable;
 pub use protocol::Protocol;

@@ -16,7 +16,7 @@ fn time_a_move<G: Playable>(game: &G, entrant: &Entrant<G>) -> Option<Duration> 
     let limits = entrant.playing_limits();
     let by_clock = limits
         .clock
-        .map(|clock| 2 * clock.remaining / game.usual_plies() + clock.increment);
+        .map(|clock| 2 * clock.remaining / game.facts().usual_plies + clock.increment);
     let is_cap = limits.depth.is_some() || limits.nodes.is_some();
     let told = limits.move_time.into_iter().chain(by_clock).min();
     if told.is_some() && !is_cap {
@@ -45,7 +45,7 @@ pub(crate) fn announce<G: Playable>(
     }
     let seconds = |&(entrant, games): &(&Entrant<G>, u64)| {
         Some(
-            time_a_move(game, entrant)?.as_secs_f64() * f64::from(game.usual_plies()) / 2.0
+            time_a_move(game, entrant)?.as_secs_f64() * f64::from(game.facts().usual_plies) / 2.0
                 * games as f64,
         )
     };

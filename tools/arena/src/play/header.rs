@@ -5,7 +5,7 @@ use crate::games::Playable;
 use crate::players::Entrant;
 use evalsmith_data::Record;
 use evalsmith_engine::Error;
-use evalsmith_trainer::{Journal, JournalPlan, Reporter};
+use evalsmith_trainer::{Identity, Journal, JournalPlan, Reporter};
 use std::cell::Cell;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub(crate) type Recall<'a, G> = Option<&'a mut dyn FnMut(Record<G>) -> Result<()
 
 /// The settings of a run, as they are at its start.
 pub(crate) struct Header<'a, G: Playable> {
-    settings: Vec<(&'static str, String)>,
+    identity: Identity,
     /// The players, each under the name of its setting.
     entrants: Vec<(&'static str, &'a Entrant<G>)>,
 }
@@ -27,7 +27,7 @@ impl<'a, G: Playable> Header<'a, G> {
     pub(crate) fn new(
         command: &str,
         entrants: &[(&'static str, &'a Entrant<G>)],
-        rest: &[(&'static str, String)],
+        rest: &Identity,
     ) -> Header<'a, G> {
         let programs = entrants.iter().filter_map(|(_, entrant)| entrant.program());
         let hashes: Vec<String> = programs.map(|program| program.identity()).collect();
@@ -42,9 +42,12 @@ impl<'a, G: Playable> Header<'a, G> {
             .iter()
             .any(|(_, entrant)| entrant.spec.botzone_limits);
         settings.extend(is_limited.then(|| ("limits", "botzone".to_string())));
-        settings.extend_from_slice(rest);
+        settings.extend(
+            rest.settings()
+                .map(|(name, value)| (name, value.to_string())),
+        );
         Header {
-            settings,
+            identity: settings.into_iter().collect(),
             entrants: entrants.to_vec(),
         }
     }
@@ -70,7 +73,7 @@ impl<'a, G: Playable> Header<'a, G> {
         };
         let plan = JournalPlan {
             accepts: &accepts,
-            ..JournalPlan::new(out, &self.settings)
+            ..JournalPlan::new(out, &self.identity)
         };
         let journal = Journal::start(game, &plan, earlier, report)?;
         let doubt = "the saved games name the outside programs without their hashes, so they may be of other builds";

@@ -15,14 +15,14 @@ use crate::players::{Entrant, Label, labels};
 use crate::statistics::Sprt;
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, ErrorKind, Line};
-use evalsmith_trainer::{Files, Journal, Progress, Reporter, Shard, fingerprint};
+use evalsmith_trainer::{Files, Identity, Journal, Progress, Reporter, Shard, fingerprint};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-/// What to play.
+/// A match with its openings at hand, for players that are ready.
 #[derive(Clone, Debug)]
-pub struct Match<G: Playable> {
+pub struct Pairs<G: Playable> {
     /// The most pairs of games.
     pub pairs: u64,
     /// Where the pairs start; if empty, balanced random openings. One line with no moves plays from the usual start.
@@ -39,12 +39,14 @@ pub struct Match<G: Playable> {
     pub threads: usize,
     /// Decides the openings.
     pub seed: u64,
+    /// Whatever else decides the games, beside the players.
+    pub other_settings: Identity,
 }
 
-impl<G: Playable> Match<G> {
+impl<G: Playable> Pairs<G> {
     /// A match of so many pairs, one game at a time.
-    pub fn new(pairs: u64) -> Match<G> {
-        Match {
+    pub fn new(pairs: u64) -> Pairs<G> {
+        Pairs {
             pairs,
             openings: Vec::new(),
             sprt: None,
@@ -53,6 +55,7 @@ impl<G: Playable> Match<G> {
             shard: Shard::WHOLE,
             threads: 1,
             seed: 1,
+            other_settings: Identity::default(),
         }
     }
 
@@ -87,10 +90,10 @@ impl<G: Playable> Match<G> {
 ///
 /// A player's fault loses it the game. It is an error if faults leave nothing to measure, or if this machine cannot
 /// start a player. The games that were played before an error are kept, as after an interrupt.
-pub fn play_match<G: Playable>(
+pub fn play_pairs<G: Playable>(
     game: &G,
     entrants: [&Entrant<G>; 2],
-    plan: &Match<G>,
+    plan: &Pairs<G>,
     report: Reporter,
 ) -> Result<MatchResult, Error> {
     plan.check(entrants)?;
@@ -115,7 +118,7 @@ pub fn play_match<G: Playable>(
 struct Contest<'a, G: Playable> {
     game: &'a G,
     entrants: [&'a Entrant<G>; 2],
-    plan: &'a Match<G>,
+    plan: &'a Pairs<G>,
     report: Reporter<'a>,
     labels: Vec<Label>,
     /// The names that have changed since the saved games, until a game records them.
@@ -134,15 +137,16 @@ impl<'a, G: Playable> Contest<'a, G> {
     fn begin(
         game: &'a G,
         entrants: [&'a Entrant<G>; 2],
-        plan: &'a Match<G>,
+        plan: &'a Pairs<G>,
         report: Reporter<'a>,
     ) -> Result<Contest<'a, G>, Error> {
         let labels = labels(&entrants);
-        let run = [
-            ("openings", fingerprint(game, &plan.openings)),
-            ("seed", plan.seed.to_string()),
-            ("shard", plan.shard.to_string()),
-        ];
+        let run = plan
+            .other_settings
+            .clone()
+            .with("openings", fingerprint(game, &plan.openings))
+            .with("seed", plan.seed)
+            .with("shard", plan.shard);
         let mut contest = Contest {
             game,
             entrants,

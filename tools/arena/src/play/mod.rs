@@ -15,7 +15,7 @@ mod warnings;
 
 pub(crate) use forecast::announce;
 pub(crate) use header::Header;
-pub use matches::{Match, play_match};
+pub use matches::{Pairs, play_pairs};
 pub(crate) use openings::Openings;
 pub use outcome::GameNote;
 pub(crate) use outcome::{Outcome, Usage};

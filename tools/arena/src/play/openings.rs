@@ -28,7 +28,7 @@ pub(crate) struct Openings<G: Playable> {
 
 impl<G: Playable> Openings<G> {
     pub(crate) fn new(game: &G, listed: &[Line<G>], seed: u64) -> Result<Openings<G>, Error> {
-        let source = game.opening_source();
+        let source = game.facts().openings;
         let mut listed = listed.to_vec();
         let mut built_in: Vec<&str> = source.list.lines().collect();
         Random::new(seed, 0).shuffle(&mut listed);

@@ -140,7 +140,7 @@ impl<G: Playable> Entrant<G> {
     pub fn name(&self) -> String {
         let path = match &self.source {
             Source::Own { name, .. } => name.strip_prefix(SHIPPED_PREFIX).unwrap_or(name),
-Source::Outside(program) => &program.words[program.naming_word()],
+            Source::Outside(program) => &program.words[program.naming_word()],
         };
         self.spec
             .name
@@ -215,11 +215,6 @@ Source::Outside(program) => &program.words[program.naming_word()],
     /// among its arguments, as they are now.
     pub fn identity(&self) -> String {
         self.identified_by(Program::identity)
-    }
-
-    /// See [`Entrant::identity_by_file_names`].
-    pub fn older_identity(&self) -> String {
-        self.identity_by_file_names()
     }
 
     pub(super) fn identified_by(&self, identify: fn(&Program) -> String) -> String {

@@ -13,12 +13,12 @@ impl Spec {
         };
         let rung = level
             .checked_sub(1)
-            .and_then(|index| game.ladder().get(index as usize));
+            .and_then(|index| game.facts().ladder.get(index as usize));
         let rung = rung.ok_or_else(|| {
             Error::usage(format!(
                 "{} has the levels 1 to {}",
                 game.name(),
-                game.ladder().len()
+                game.facts().ladder.len()
             ))
         })?;
         let name = self.name.clone().or(Some(format!("level {level}")));

@@ -6,6 +6,7 @@ use super::spec::Spec;
 use crate::games::Protocol;
 use crate::protocols::is_source;
 use evalsmith_engine::{Clock, Error, SearchOptions};
+use serde::{Serialize, Serializer};
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -277,6 +278,12 @@ impl fmt::Display for Spec {
             parts.push(format!("cmd={}", words.join(" ")));
         }
         out.write_str(&parts.join(","))
+    }
+}
+
+impl Serialize for Spec {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

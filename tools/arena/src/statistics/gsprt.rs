@@ -39,7 +39,7 @@ fn log_likelihood(pairs: Pentanomial, mean: f64) -> f64 {
 }
 
 /// A test of "the first engine is `elo0` stronger" against "it is `elo1` stronger", each wrongly chosen 5% of the time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
     elo0: f64,
     elo1: f64,

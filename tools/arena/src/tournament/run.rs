@@ -271,7 +271,7 @@ impl<'a, G: Playable> Run<'a, G> {
         let earlier = resume.then_some(&mut recall as _);
         self.journal = Some(Journal::start(
             game,
-            &JournalPlan::new(&path, &settings),
+            &JournalPlan::new(&path, &settings.iter().cloned().collect()),
             earlier,
             self.report,
         )?);

@@ -3,7 +3,7 @@
 use super::Knob;
 use super::run::{Tuned, Tuning, interrupted, tune};
 use crate::games::Playable;
-use crate::play::{Match, MatchResult, play_match};
+use crate::play::{MatchResult, Pairs, play_pairs};
 use crate::players::{Entrant, Spec};
 use evalsmith_engine::Error;
 use evalsmith_models::{Model, Output};
@@ -120,7 +120,7 @@ pub fn tune_model<G: Playable>(
     let tuned = tune(game, entrant, tuning, report)?;
     let values = tuning.named(tuned.values.iter().copied());
 
-    let mut contest = Match::new(plan.match_pairs);
+    let mut contest = Pairs::new(plan.match_pairs);
     contest.openings = tuning.openings.clone();
     contest.out = Some(plan.match_games());
     contest.resume = tuning.resume;
@@ -138,7 +138,7 @@ pub fn tune_model<G: Playable>(
         // Both sides have the settings that the tuning has warned of.
         side.is_warned_of = true;
     }
-    let mut last_match = play_match(game, sides.each_ref(), &contest, report)?;
+    let mut last_match = play_pairs(game, sides.each_ref(), &contest, report)?;
     if last_match.interrupted {
         return Err(interrupted());
     }

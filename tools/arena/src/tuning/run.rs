@@ -162,7 +162,7 @@ impl<G: Playable> Tuner<'_, G> {
         Header::new(
             "tune",
             &Vec::from_iter([("engine", self.entrant)].into_iter().chain(opponent)),
-            &run,
+            &run.into_iter().collect(),
         )
     }
 

@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use crate::folder::*;
-use evalsmith_arena::{Entrant, MatchResult, Spec, play_match};
+use evalsmith_arena::{Entrant, MatchResult, Spec, play_pairs};
 use evalsmith_engine::gomoku::Gomoku;
 use std::path::Path;
 
@@ -24,7 +24,7 @@ fn with_limits(work: &str) -> MatchResult {
         spec.botzone_limits = true;
         Entrant::new(&game, &spec, &Default::default()).unwrap()
     });
-    play_match(
+    play_pairs(
         &game,
         [&bot, &own],
         &folder.plan_from(&game, 1, &[""]),

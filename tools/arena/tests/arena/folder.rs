@@ -1,6 +1,6 @@
 //! A folder with scripted engines in it.
 
-use evalsmith_arena::{Entrant, Match, MatchResult, Playable, Spec, play_match};
+use evalsmith_arena::{Entrant, MatchResult, Pairs, Playable, Spec, play_pairs};
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::{Error, Limits, Line};
 use std::fs;
@@ -57,14 +57,14 @@ impl Folder {
     }
 
     /// A match whose games are saved in `games.txt`.
-    pub fn plan<G: Playable>(&self, pairs: u64) -> Match<G> {
-        let mut plan = Match::new(pairs);
+    pub fn plan<G: Playable>(&self, pairs: u64) -> Pairs<G> {
+        let mut plan = Pairs::new(pairs);
         plan.out = Some(self.path("games.txt"));
         plan
     }
 
     /// The same from these openings.
-    pub fn plan_from<G: Playable>(&self, game: &G, pairs: u64, openings: &[&str]) -> Match<G> {
+    pub fn plan_from<G: Playable>(&self, game: &G, pairs: u64, openings: &[&str]) -> Pairs<G> {
         let line = |moves: &&str| {
             Line::replay(game, game.start(), &game.parse_moves(moves).unwrap()).unwrap()
         };
@@ -84,7 +84,7 @@ impl Folder {
         let spec = spec.parse::<Spec>().unwrap().or_limits(shared);
         let own = entrant(&game, OWN_GOMOKU).unwrap();
         let other = Entrant::new(&game, &spec, &Default::default()).unwrap();
-        play_match(
+        play_pairs(
             &game,
             [&own, &other],
             &self.plan_from(&game, 1, &[""]),
@@ -112,9 +112,9 @@ pub fn entrant<G: Playable>(game: &G, spec: &str) -> Result<Entrant<G>, Error> {
 pub fn play<G: Playable>(
     game: &G,
     specs: [&str; 2],
-    plan: &Match<G>,
+    plan: &Pairs<G>,
 ) -> Result<MatchResult, Error> {
-    play_match(
+    play_pairs(
         game,
         [&entrant(game, specs[0])?, &entrant(game, specs[1])?],
         plan,

@@ -1,7 +1,7 @@
 //! A limit holds for a program only if it is told it.
 
 use crate::folder::*;
-use evalsmith_arena::{Entrant, MatchResult, Spec, play_match};
+use evalsmith_arena::{Entrant, MatchResult, Spec, play_pairs};
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Limits};
@@ -17,7 +17,7 @@ fn sharing(spec: &str, shared: &str) -> Entrant<Reversi> {
 fn last_move(folder: &Folder, engine: &Entrant<Reversi>) -> Result<MatchResult, Error> {
     let plan = folder.plan_from(&Reversi, 1, &["e6f4e3f6g5d6e7f5"]);
     let own = entrant(&Reversi, "model=reversi-hand,depth=2,hash=1")?;
-    play_match(&Reversi, [engine, &own], &plan, &|_| {})
+    play_pairs(&Reversi, [engine, &own], &plan, &|_| {})
 }
 
 fn gtp(folder: &Folder, keys: &str, cases: &str) -> String {

@@ -1,9 +1,9 @@
 use crate::console::Console;
-use crate::flags::{EncodingArg, GameArgs, SearchArgs, Threads, by_game};
+use crate::flags::{GameArgs, SearchArgs, Threads, by_game};
 use anyhow::Result;
+use evalsmith_arena::{Encoding, Playable, read_openings};
 use evalsmith_engine::{Game, Limits, Random, Searcher};
 use evalsmith_toolkit::games::{AnyGame, AnyPosition};
-use evalsmith_toolkit::inputs::read_openings;
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -21,7 +21,7 @@ const EXACT: u32 = 20;
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    #[arg(long, value_name = "N", help = by_game("The depth of the midgame searches", |about| about.depths.bench))]
+    #[arg(long, value_name = "N", help = by_game("The depth of the midgame searches", |game| game.facts().depths.bench))]
     depth: Option<u32>,
     /// Search about this many nodes of each position, to any depth unless --depth is given
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
     #[command(flatten)]
-    text: EncodingArg,
+    text: Encoding,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -57,19 +57,16 @@ fn built_in(game: &AnyGame) -> Vec<AnyPosition> {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let listed = read_openings(
-        game,
-        args.positions.as_deref(),
-        args.text.encoding.as_deref(),
-        &|progress| console.progress(progress),
-    )?;
+    let listed = read_openings(game, args.positions.as_deref(), &args.text, &|progress| {
+        console.progress(progress)
+    })?;
     let positions = if listed.is_empty() {
         built_in(game)
     } else {
         listed.iter().map(|line| *line.end()).collect()
     };
     let mut searcher = args.search.searcher(game, args.threads.or(1))?;
-    let usual_depth = args.nodes.is_none().then_some(game.about().depths.bench);
+    let usual_depth = args.nodes.is_none().then_some(game.facts().depths.bench);
     let limits = Limits {
         depth: args.depth.or(usual_depth),
         nodes: args.nodes,

@@ -1,5 +1,5 @@
 use crate::console::Console;
-use crate::flags::{BookArg, GameArgs, ModelArg, by_game, check_plain_files};
+use crate::flags::{BookArg, GameArgs, ModelArg, by_game};
 use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::parse_time;
@@ -7,6 +7,7 @@ use evalsmith_models::Model;
 use evalsmith_toolkit::bundle::{self, Bundle, MAX_MEGABYTES};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -43,18 +44,20 @@ pub struct Args {
     /// Search at most this many plies
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    #[arg(long, value_name = "MB", help = by_game("Memory for the search, in MiB, of Botzone's 256", |about| about.bot_megabytes), value_parser = value_parser!(u16).range(1..=i64::from(MAX_MEGABYTES)))]
+    #[arg(long, value_name = "MB", help = by_game("Memory for the search, in MiB, of Botzone's 256", |game| game.about().bot_megabytes), value_parser = value_parser!(u16).range(1..=i64::from(MAX_MEGABYTES)))]
     hash: Option<u16>,
     /// Exit after every turn, and never ask to be kept running
     #[arg(long)]
     restart: bool,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     let files = Files::default()
         .uses(args.model.path())
         .uses(args.book.path());
-    check_plain_files(files.writes(matches!(args.route, Route::File).then_some(&args.out)))?;
+    files
+        .writes(matches!(args.route, Route::File).then_some(&args.out))
+        .check()?;
     let request = Bundle {
         route: if matches!(args.route, Route::File) {
             bundle::Route::File
@@ -69,7 +72,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         keep_running: !args.restart,
         out: args.out.clone(),
     };
-    let bundled = bundle::bundle(game, &request, &|progress| console.progress(progress))?;
+    let bundled = bundle::bundle(game, &request, context)?;
     let upload = match &bundled.library {
         None => {
             "Submit it as a Rust bot. That Botzone takes Rust source is unconfirmed; --route launcher is the route \

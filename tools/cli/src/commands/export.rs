@@ -1,16 +1,18 @@
 use crate::console::{Console, usage};
-use crate::flags::{EncodingArg, GameName, VariantArgs, check_plain_files};
+use crate::flags::{GameName, VariantArgs};
 use anyhow::Result;
 use clap::ValueEnum;
+use evalsmith_arena::Encoding;
+use evalsmith_arena::{Reading, RecipeChoice};
 use evalsmith_data::{Archived, Input};
 use evalsmith_engine::Game;
 use evalsmith_models::{Model, open_book};
 use evalsmith_toolkit::export::positions::Positions;
 use evalsmith_toolkit::export::{self, write_weights};
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::inputs::Source;
 use evalsmith_toolkit::text::{count, quoted};
-use evalsmith_trainer::{Files, Kind, Progress, Recipe, dataset_info};
+use evalsmith_trainer::Context;
+use evalsmith_trainer::{Files, dataset_info};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -60,22 +62,20 @@ pub struct Args {
     #[arg(long, value_name = "RECIPE")]
     recipe: Option<PathBuf>,
     #[command(flatten)]
-    text: EncodingArg,
+    text: Encoding,
     #[command(flatten)]
     variant: VariantArgs,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     if (args.weights_file || args.book.is_some()) && args.format != Format::C {
         return Err(usage("--weights-file and --book are for --format c"));
     }
-    check_plain_files(
-        Files::default()
-            .uses([&args.source])
-            .uses(&args.recipe)
-            .uses(&args.book)
-            .writes([&args.out]),
-    )?;
+    let files = Files::default()
+        .uses([&args.source])
+        .uses(&args.recipe)
+        .uses(&args.book);
+    files.writes([&args.out]).check()?;
     let name = args
         .source
         .to_str()
@@ -84,9 +84,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let has_inputs = !args.inputs.is_empty();
     // Some models are called as their games, so for an .npz a game's name alone means the model.
     match (args.format, name) {
-        (Format::Csv, Some(name)) => of_archives(&args.variant.choose(name)?, args, console),
+        (Format::Csv, Some(name)) => {
+            of_archives(&args.variant.choose(name, &[])?, args, console, context)
+        }
         (Format::Npz, Some(name)) if has_inputs => {
-            of_archives(&args.variant.choose(name)?, args, console)
+            of_archives(&args.variant.choose(name, &[])?, args, console, context)
         }
         _ if has_inputs => Err(usage(
             "inputs follow a game, as in `export reversi games.txt --format csv`",
@@ -97,46 +99,54 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
                 &[Input::new(&args.source)],
                 args,
                 console,
+                context,
             ),
-            Err(_) if args.format == Format::Npz => weights(args, console),
+            Err(_) if args.format == Format::Npz => weights(args, console, context),
             Err(error) => Err(anyhow::anyhow!(
                 "{error}; for an archive, give its game first: `export GAME FILE`"
             )),
         },
-        _ => weights(args, console),
+        _ => weights(args, console, context),
     }
 }
 
-fn of_archives(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let source = Source {
-        paths: args.inputs.clone(),
-        encoding: args.text.encoding.clone(),
-        ..Source::default()
+fn of_archives(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
+    let reading = Reading {
+        text: args.text.clone(),
+        ..Reading::default()
     };
-    let inputs = source.inputs(Vec::from_iter(game.starter()), &|progress| {
-        console.progress(progress)
-    })?;
+    let mut inputs = reading.inputs(&args.inputs, context)?;
+    if args.inputs.is_empty() {
+        inputs.extend(game.starter());
+    }
     if inputs.is_empty() {
         return Err(usage(format!(
             "there are no built-in games of {}; give an archive",
             game.variant()
         )));
     }
-    check_plain_files(Files::default().reads(&inputs).writes([&args.out]))?;
-    positions(game, &inputs, args, console)
+
+    positions(game, &inputs, args, console, context)
 }
 
-fn positions(game: &AnyGame, inputs: &[Input], args: &Args, console: &Console) -> Result<()> {
-    let recipe = &Recipe::open(
-        args.recipe
-            .clone()
-            .unwrap_or_else(|| game.default_recipe(Kind::Tables).into()),
-    )?;
+fn positions(
+    game: &AnyGame,
+    inputs: &[Input],
+    args: &Args,
+    console: &Console,
+    context: &Context,
+) -> Result<()> {
+    let _claim = context.claim(Files::default().reads(inputs).writes([&args.out]))?;
+    let choice = RecipeChoice {
+        recipe: args.recipe.clone(),
+        ..RecipeChoice::default()
+    };
+    let recipe = &choice.open(game)?.0;
     let positions = Positions {
         game,
         inputs,
         recipe,
-        report: &|progress: Progress| console.progress(progress),
+        report: context.report,
     };
     let rows = if args.format == Format::Csv {
         positions.write_csv(&args.out)
@@ -149,7 +159,7 @@ fn positions(game: &AnyGame, inputs: &[Input], args: &Args, console: &Console) -
     )
 }
 
-fn weights(args: &Args, console: &Console) -> Result<()> {
+fn weights(args: &Args, console: &Console, context: &Context) -> Result<()> {
     if args.recipe.is_some() {
         return Err(usage("--recipe is for positions, as with --format csv"));
     }
@@ -169,7 +179,7 @@ fn weights(args: &Args, console: &Console) -> Result<()> {
         Format::Js => export::Format::Js,
         Format::Npz | Format::Csv => export::Format::Npz,
     };
-    let written = write_weights(game, &model, format, &args.out)?;
+    let written = write_weights(game, &model, format, &args.out, context)?;
     let mut text = format!(
         "wrote {} ({} bytes)",
         quoted(&args.out),

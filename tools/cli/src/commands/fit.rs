@@ -1,8 +1,10 @@
 use crate::console::Console;
-use crate::flags::{EncodingArg, Threads, check_plain_files};
-use anyhow::{Context, Result};
+use crate::flags::Threads;
+use anyhow::{Context as _, Result};
+use evalsmith_arena::Encoding;
 use evalsmith_toolkit::regression::{c_array, c_names, save};
 use evalsmith_toolkit::text::{count, decimal, quoted, table};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::{
     DecimalMark, Files, FitOptions, FittedTable, Loss, Progress, Sheet, SheetOptions, TableFit,
     fit_table,
@@ -58,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "MARK")]
     decimal: Option<MarkName>,
     #[command(flatten)]
-    text: EncodingArg,
+    text: Encoding,
     #[command(flatten)]
     threads: Threads,
 }
@@ -70,8 +72,8 @@ fn parse_smoothing(text: &str) -> Result<f64> {
         .context("expected a number from 0 to 1000000")
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
-    check_plain_files(
+pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
+    let _claim = context.claim(
         Files::default()
             .reads_paths([&args.table])
             .writes(&args.out),

@@ -1,15 +1,17 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, ReadArgs, Threads, check_files, parse_share};
+use crate::flags::GameArgs;
 use anyhow::Result;
+use evalsmith_arena::{Reading, parse_share};
 use evalsmith_toolkit::dataset::import;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, inputs_table, quoted};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
 /// Build a dataset: replayed, deduplicated and split
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  evalsmith import reversi downloads/ --out games.esd", mut_arg("threads", |arg| arg.hide(true)))]
+#[command(after_help = "Example:\n  evalsmith import reversi downloads/ --out games.esd")]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
@@ -22,23 +24,20 @@ pub struct Args {
     /// The share of the games to keep for validation
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = parse_share)]
     validation: f64,
-    // Taken so that one set of flags serves `import` and `train`; reading uses one thread.
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    read: ReadArgs,
+    read: Reading,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let inputs = args.read.inputs(&args.inputs, console)?;
-    check_files(game, Files::default().reads(&inputs).writes([&args.out]))?;
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
+    let inputs = args.read.inputs(&args.inputs, context)?;
+    let _claim = context.claim_for(game, Files::default().reads(&inputs).writes([&args.out]))?;
     let imported = import(
         game,
         &inputs,
         &args.read.options(),
         args.validation,
         &args.out,
-        &|progress| console.progress(progress),
+        context.report,
     )?;
     let text = format!(
         "{}\n\nwrote {}: {} distinct games, {} of them for validation, with {} positions",

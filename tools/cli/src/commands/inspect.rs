@@ -1,6 +1,7 @@
 use crate::console::Console;
-use crate::flags::{GameName, ReadArgs, VariantArgs};
+use crate::flags::{GameName, VariantArgs};
 use anyhow::Result;
+use evalsmith_arena::Reading;
 use evalsmith_data::Wanted;
 use evalsmith_engine::Error;
 use evalsmith_models::{BookInfo, InputRecord};
@@ -8,6 +9,7 @@ use evalsmith_toolkit::inspect::{
     ArchiveCounts, Inspection, ModelFacts, count_archives, inspect_stored, is_model,
 };
 use evalsmith_toolkit::text::{count, span};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::DatasetInfo;
 use std::path::PathBuf;
 
@@ -26,10 +28,10 @@ pub struct Args {
     #[command(flatten)]
     variant: VariantArgs,
     #[command(flatten)]
-    read: ReadArgs,
+    read: Reading,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     let stored = match &args.inputs[..] {
         [path] => inspect_stored(path)?,
         paths if paths.iter().any(|path| is_model(path)) => {
@@ -38,7 +40,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         _ => None,
     };
     let inspection =
-        stored.map_or_else(|| count_inputs(args, console).map(Inspection::Archives), Ok)?;
+        stored.map_or_else(|| count_inputs(args, context).map(Inspection::Archives), Ok)?;
     let text = match &inspection {
         Inspection::Archives(counts) => archives(counts),
         Inspection::Model(facts) => model(facts),
@@ -48,8 +50,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     console.result(serde_json::to_value(inspection)?, text)
 }
 
-fn count_inputs(args: &Args, console: &Console) -> Result<ArchiveCounts> {
-    let inputs = args.read.inputs(&args.inputs, console)?;
+fn count_inputs(args: &Args, context: &Context) -> Result<ArchiveCounts> {
+    let inputs = args.read.inputs(&args.inputs, context)?;
     let game = args.game.map(|game| game.0.name.to_string());
     let wanted = Wanted {
         game,
@@ -60,7 +62,7 @@ fn count_inputs(args: &Args, console: &Console) -> Result<ArchiveCounts> {
         &inputs,
         &wanted,
         &args.read.options(),
-        &|progress| console.progress(progress),
+        context.report,
     )?)
 }
 
@@ -141,6 +143,17 @@ fn archives(counts: &ArchiveCounts) -> String {
     ])
 }
 
+/// The first and the last comment of a plan, which sum it up and give its scale.
+fn plan_summary(plan: &str) -> String {
+    let comments = [plan.lines().next(), plan.lines().last()]
+        .into_iter()
+        .flatten();
+    comments
+        .filter_map(|line| line.strip_prefix("# "))
+        .collect::<Vec<_>>()
+        .join(&format!("\n{:18}", ""))
+}
+
 fn model(facts: &ModelFacts) -> String {
     let parameters: Vec<String> = facts
         .parameters
@@ -160,6 +173,10 @@ fn model(facts: &ModelFacts) -> String {
         ),
         ("parameters", parameters.join(", ")),
         ("seed", facts.seed.to_string()),
+        (
+            "plan",
+            plan_summary(facts.plan.as_deref().unwrap_or_default()),
+        ),
     ]) + &sources(&facts.inputs)
 }
 

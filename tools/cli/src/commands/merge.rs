@@ -1,10 +1,10 @@
 use super::matches::standing;
 use crate::console::Console;
-use crate::flags::{check_plain_files, expand};
 use anyhow::Result;
 use evalsmith_arena::merge_shards;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, quoted};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
@@ -20,14 +20,13 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     let shards = args
         .shards
         .iter()
-        .map(|path| expand(path))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
-    check_plain_files(Files::default().reads_paths(&shards).writes([&args.out]))?;
+        .map(|path| (context.locate)(path, &args.shards, context));
+    let shards = shards.collect::<Result<Vec<_>, _>>()?.concat();
+    let _claim = context.claim(Files::default().reads_paths(&shards).writes([&args.out]))?;
     let game_of = |variant: &str| AnyGame::named(variant).ok();
     let merged = merge_shards(&shards, &args.out, &game_of, &|progress| {
         console.progress(progress)

@@ -1,9 +1,10 @@
 use crate::console::Console;
 use crate::flags::{GameName, VariantArgs};
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use evalsmith_engine::Game;
 use evalsmith_models::Model;
 use evalsmith_toolkit::play::{Site, USUAL_PORT, serve, write_page};
+use evalsmith_trainer::Context;
 use serde_json::json;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -31,8 +32,8 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-fn publish(site: Site, folder: &Path, console: &Console) -> Result<()> {
-    let bytes = write_page(site, folder)?;
+fn publish(site: Site, folder: &Path, console: &Console, context: &Context) -> Result<()> {
+    let bytes = write_page(site, folder, context)?;
     let text = format!(
         "Wrote the page to {}: {:.1} MB. Any web host can serve that folder, such as GitHub Pages.\n\
          To try it, run `python3 -m http.server --bind 127.0.0.1` in it, and open http://127.0.0.1:8000/.",
@@ -45,7 +46,7 @@ fn publish(site: Site, folder: &Path, console: &Console) -> Result<()> {
     )
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     let models: Vec<Model> = args
         .models
         .iter()
@@ -53,7 +54,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         .collect::<Result<_, _>>()?;
     let first = match (args.game, models.first()) {
         (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
-        (game, _) => args.variant.choose(game.unwrap_or_default()),
+        (game, _) => args.variant.choose(
+            game.unwrap_or_default(),
+            &args.models[..args.models.len().min(1)],
+        ),
     };
     let first = first?;
     models
@@ -66,7 +70,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         if !is_any_game {
             site.keep_own_games();
         }
-        return publish(site, folder, console);
+        return publish(site, folder, console, context);
     }
     let bind = |port: u16| {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port))

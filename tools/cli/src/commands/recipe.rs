@@ -1,7 +1,7 @@
 use crate::console::Console;
 use anyhow::{Result, bail};
 use evalsmith_engine::ErrorKind;
-use evalsmith_models::shipped_recipes;
+use evalsmith_models::{SHIPPED_PREFIX, shipped_recipes};
 use evalsmith_trainer::Recipe;
 use serde_json::json;
 
@@ -37,9 +37,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
                 .join("\n"),
         );
     };
+    // Only shipped recipes are printed, so a file of that name does not matter.
+    let name = name.strip_prefix(SHIPPED_PREFIX).unwrap_or(name);
     match shipped_recipes().iter().find(|recipe| recipe.0 == name) {
         Some(_) if !args.set.is_empty() => {
-            let mut recipe = Recipe::open(name)?;
+            let mut recipe = Recipe::open(format!("{SHIPPED_PREFIX}{name}"))?;
             recipe
                 .set(&args.set)
                 .map_err(|error| error.context("--set").with_kind(ErrorKind::Usage))?;

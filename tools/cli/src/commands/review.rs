@@ -1,14 +1,16 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, ReadArgs, Threads, by_game, check_files};
+use crate::flags::{GameArgs, Threads, with_defaults};
 use crate::interrupt::cancel_token;
 use anyhow::Result;
-use evalsmith_arena::Spec;
+use evalsmith_arena::Reading;
+use evalsmith_arena::{OracleChoice, Playable};
 use evalsmith_data::Input;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::inputs::pasted_game;
 use evalsmith_toolkit::report;
 use evalsmith_toolkit::review::{Review, ReviewPlan, ReviewedGame, review};
 use evalsmith_toolkit::text::{count, table};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
@@ -19,7 +21,8 @@ const MOST_SHOWN: usize = 10;
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evalsmith review reversi games.txt --player bot.cpp --report review.html\n  \
-    evalsmith review reversi f5d6c3d3c4b3\n  evalsmith review amazons botzone-log.json"
+    evalsmith review reversi f5d6c3d3c4b3\n  evalsmith review amazons botzone-log.json",
+mut_arg("depth", |flag| with_defaults(flag, |game| game.facts().depths.oracle))
 )]
 pub struct Args {
     #[command(flatten)]
@@ -30,14 +33,8 @@ pub struct Args {
     /// Review only the moves of this player, or of black or white
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Who judges [default: the strongest model, which solves the last 18 moves if its search can]
-    #[arg(long, value_name = "SPEC")]
-    oracle: Option<Spec>,
-    #[arg(long, value_name = "N", help = by_game("The oracle's depth, unless its spec has a limit", |about| about.depths.oracle))]
-    depth: Option<u32>,
-    /// The oracle's nodes a search, likewise
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    oracle: OracleChoice,
     /// Review only the first N games
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
@@ -47,20 +44,20 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    read: ReadArgs,
+    read: Reading,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     args.threads.start_pool()?;
     let inputs: Vec<Input> = match pasted_game(game, &args.inputs)? {
         Some(input) => vec![input],
-        None => args.read.inputs(&args.inputs, console)?,
+        None => args.read.inputs(&args.inputs, context)?,
     };
-    check_files(
+    let _claim = context.claim_for(
         game,
         Files::default()
             .reads(&inputs)
-            .uses(args.oracle.iter().flat_map(Spec::paths))
+            .uses(args.oracle.paths())
             .writes(&args.report),
     )?;
     let plan = ReviewPlan {
@@ -68,8 +65,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         read: args.read.options(),
         player: args.player.clone(),
         oracle: args.oracle.clone(),
-        depth: args.depth,
-        nodes: args.nodes,
+
         games: args.games.map(|games| games as usize),
         cancel: cancel_token(),
     };

@@ -1,14 +1,16 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, ReadArgs, SearchArgs, Threads, parse_range};
-use anyhow::{Context, Result};
+use crate::flags::{GameArgs, SearchArgs, Threads};
+use anyhow::{Context as _, Result};
+use evalsmith_arena::Reading;
+use evalsmith_arena::Span;
 use evalsmith_data::Record;
 use evalsmith_engine::{Game, Limits, Line, Searcher};
 use evalsmith_toolkit::analysis::{Solution, Solutions};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::inputs::pasted_text;
 use evalsmith_toolkit::text::count;
+use evalsmith_trainer::Context;
 use evalsmith_trainer::read_records;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -27,8 +29,8 @@ pub struct Args {
     #[arg(value_name = "INPUT|POSITION", required = true)]
     inputs: Vec<PathBuf>,
     /// Solve only the positions with so many empty squares, such as 12-20
-    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
-    empties: Option<RangeInclusive<usize>>,
+    #[arg(long, value_name = "RANGE")]
+    empties: Option<Span>,
     /// Give up on a position after about this many nodes, on one thread [default: never, or 10 million for gomoku]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -37,10 +39,10 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    read: ReadArgs,
+    read: Reading,
 }
 
-fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record<AnyGame>>> {
+fn problems(game: &AnyGame, args: &Args, context: &Context) -> Result<Vec<Record<AnyGame>>> {
     if let Some(text) = pasted_text(game, &args.inputs) {
         return Ok(vec![Record::new(Line::new(
             game.parse_position(&text)
@@ -48,12 +50,12 @@ fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record
         ))]);
     }
     let mut records = Vec::new();
-    let inputs = args.read.inputs(&args.inputs, console)?;
+    let inputs = args.read.inputs(&args.inputs, context)?;
     read_records(
         game,
         &inputs,
         &args.read.options(),
-        &|progress| console.progress(progress),
+        context.report,
         &mut |record| {
             records.push(record);
             Ok(())
@@ -62,8 +64,8 @@ fn problems(game: &AnyGame, args: &Args, console: &Console) -> Result<Vec<Record
     Ok(records)
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
-    let problems = problems(game, args, console)?;
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
+    let problems = problems(game, args, context)?;
     let mut searcher = args.search.searcher(game, args.threads.count())?;
     let solves_for_wins = game.about().solves_for_wins;
     let limits = Limits {
@@ -79,7 +81,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         if args
             .empties
             .as_ref()
-            .is_some_and(|range| !range.contains(&left))
+            .is_some_and(|Span(range)| !range.contains(&left))
         {
             continue;
         }

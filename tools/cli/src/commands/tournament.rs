@@ -1,13 +1,14 @@
-use super::matches::ContestArgs;
 use crate::console::Console;
-use crate::flags::GameArgs;
-use crate::interrupt::cancel_token;
+use crate::flags::{GameArgs, RunArgs};
 use anyhow::{Result, bail};
-use evalsmith_arena::{Entrant, Playable, Spec, Tournament, TournamentResult};
+use evalsmith_arena::{
+    Contest, Entrant, Playable, Spec, Tournament, TournamentResult, play_tournament,
+};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::tournament::{Cells, cross_table, standings, tournament, verdict};
 use evalsmith_toolkit::text::{count, table};
-use evalsmith_trainer::{Progress, Shard};
+use evalsmith_trainer::Context;
+use std::path::PathBuf;
 
 /// Rank several players by their games against each other
 #[derive(clap::Args)]
@@ -32,16 +33,26 @@ pub struct Args {
     #[arg(long)]
     ladder: bool,
     #[command(flatten)]
-    contest: ContestArgs,
+    contest: Contest,
+    /// Write a page with the result
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunArgs,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     let contest = &args.contest;
-    contest.check_files(game, &args.engines)?;
-    let report = &|progress: Progress| console.progress(progress);
+    let context = &args.running.context(context)?;
+    let _claim = context.claim_for(game, contest.files(&args.engines).writes(&args.report))?;
+    let report = context.report;
     let mut plan = Tournament::new(args.games.div_ceil(2).into());
     plan.openings = contest.openings.read(game, report)?;
-    plan.ladder = if args.ladder { game.ladder().len() } else { 0 };
+    plan.ladder = if args.ladder {
+        game.facts().ladder.len()
+    } else {
+        0
+    };
     let rung = |level: u32| {
         let mut spec = Spec::default();
         spec.level = Some(level);
@@ -50,19 +61,18 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let rungs = (1..=plan.ladder as u32).map(rung);
     let specs = args.engines.iter().cloned().chain(rungs);
     let specs: Vec<Spec> = specs.map(|spec| contest.limits.applied_to(&spec)).collect();
-    let entrants = Entrant::many(game, &specs, cancel_token().flag())?;
+    let entrants = Entrant::many(game, &specs, context.cancel.flag())?;
     plan.gauntlet = args.gauntlet;
     plan.out = contest.out.clone();
-    plan.resume = contest.resume;
-    plan.shard = contest.shard.unwrap_or(Shard::WHOLE);
-    plan.threads =
-        contest.threads.count() / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
+    plan.resume = context.resume;
+    plan.shard = context.shard;
+    plan.threads = context.threads / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
     plan.seed = contest.seed;
-    let result = game.play_tournament(&entrants, &plan, report)?;
+    let result = play_tournament(game, &entrants, &plan, report)?;
 
     // Neither the report nor the result is lost because the other cannot be written.
     let save = |path| tournament(game, &result, contest.out.as_deref()).save(path);
-    let saved = contest.report.as_deref().map(save).transpose();
+    let saved = args.report.as_deref().map(save).transpose();
     console.result(serde_json::to_value(&result)?, summary(&result))?;
     saved?;
     if result.interrupted {

@@ -1,96 +1,37 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, ReadArgs, Threads, check_files};
+use crate::flags::{GameArgs, ResumeArg};
+use crate::interrupt::resumable;
 use anyhow::Result;
+use evalsmith_arena::{Train, train};
 use evalsmith_engine::{Game, Scale};
 use evalsmith_models::default_model;
-use evalsmith_toolkit::accuracy::{Benchmark, benchmark_beside};
+use evalsmith_toolkit::accuracy::{Benchmark, benchmark};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_toolkit::training::{Augmentation, RecipeChoice, additions_text, parent_text};
-use evalsmith_trainer::{Files, Kind, Progress, StageReport, Trained};
+use evalsmith_toolkit::training::{additions_text, parent_text};
+use evalsmith_trainer::Context;
+use evalsmith_trainer::{StageReport, Trained};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum KindArg {
-    Tables,
-    Net,
-}
 
 /// Fit a model from archives or datasets
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evalsmith train reversi\n  evalsmith train reversi games/ logbook.gam.gz --recipe buro --out buro.esm\n  \
-    evalsmith train reversi --kind net --set net.width=32 --set stages=6"
+    evalsmith train reversi --kind net --set net.width=32 --set stages=6",
+mut_arg("inputs", |arg| arg.help("Files, folders, datasets, the names of public archives, or - [default: the recipe's inputs, or else the starter archive]"))
 )]
 pub struct Args {
     #[command(flatten)]
     pub game: GameArgs,
-    /// Files, folders, datasets or - [default: the recipe's inputs, or else the starter archive]
-    #[arg(value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
     #[command(flatten)]
-    recipe: RecipeArgs,
-    /// First play N games that open with random moves, and fit on those too
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    selfplay: Option<u64>,
-    /// First label N positions that are a few random moves away from each game, and fit on those too
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    off_path: Option<u32>,
-    /// Where to write the model [default: GAME.esm]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    settings: Train,
     /// Write a page on how the fit went and what it learned
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// Go on from the checkpoint of an interrupted run
-    #[arg(long)]
-    resume: bool,
-    /// Memory for positions, in MiB; the rest stay on disk beside the model
-    #[arg(long, value_name = "MB", default_value_t = 768)]
-    memory: usize,
-    /// Decides the order of the samples
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    read: ReadArgs,
-}
-
-#[derive(clap::Args)]
-pub struct RecipeArgs {
-    /// What to fit [default: the recipe's kind, or else tables]
-    #[arg(long)]
-    kind: Option<KindArg>,
-    /// A recipe file, or a shipped recipe's name; see `evalsmith recipe`
-    #[arg(long, value_name = "RECIPE")]
-    recipe: Option<PathBuf>,
-    /// Go on from this model, keeping what it knows; its recipe is the default
-    #[arg(long, value_name = "MODEL")]
-    from: Option<PathBuf>,
-    /// The most passes over the data [default: the recipe's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    epochs: Option<u32>,
-    /// Give any key of the recipe another value, such as net.width=64, or fit.built_in=false to fit the inputs alone; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-}
-
-impl RecipeArgs {
-    pub fn choice(&self) -> RecipeChoice {
-        RecipeChoice {
-            recipe: self.recipe.clone(),
-            kind: self.kind.map(|kind| match kind {
-                KindArg::Tables => Kind::Tables,
-                KindArg::Net => Kind::Net,
-            }),
-            from: self.from.clone(),
-            epochs: self.epochs,
-            set: self.set.clone(),
-        }
-    }
+    running: ResumeArg,
 }
 
 #[derive(Serialize)]
@@ -103,40 +44,12 @@ struct Outcome<'a> {
     benchmark: &'a Option<Benchmark>,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     let started = Instant::now();
-    args.threads.start_pool()?;
-    let report = &|progress: Progress| console.progress(progress);
-    let out = args
-        .out
-        .clone()
-        .unwrap_or_else(|| format!("{}.esm", game.variant()).into());
-    let choice = args.recipe.choice();
-    let mut training =
-        choice.training(game, &args.read.source(&args.inputs), out.clone(), report)?;
-    training.seed = args.seed;
-    training.resume = args.resume;
-    training.memory_megabytes = args.memory;
-    let files = Files::default()
-        .reads(&training.inputs)
-        .uses(choice.paths());
-    let augmentation = Augmentation {
-        off_path: args.off_path,
-        selfplay: args.selfplay,
-    };
-    let files = augmentation
-        .files(&out)
-        .iter()
-        .flatten()
-        .fold(files, |files, path| files.writes_journal(path));
-    check_files(
-        game,
-        files
-            .writes([&out, &training.checkpoint()])
-            .writes(&args.report),
-    )?;
-    augmentation.apply(game, &mut training, report)?;
-    let trained = game.train(&training, report)?;
+    let context = &args.running.context(context)?;
+    let out = args.settings.fit.out(game);
+    let (trained, _claim) =
+        train(game, &args.settings, args.report.as_deref(), context).map_err(resumable)?;
 
     let mut model = trained.model.clone();
     model.name = out
@@ -144,7 +57,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned();
-    let benchmark = benchmark_beside(game, &model, trained.parent.as_ref())?;
+    let benchmark = benchmark(game, &model, trained.parent.as_ref())?;
     if let Some(path) = &args.report {
         evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?
             .save(path)?;
@@ -152,7 +65,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     let outcome = Outcome {
         trained: &trained,
         seconds: started.elapsed().as_secs_f64(),
-        seed: args.seed,
+        seed: args.settings.fit.seed,
         out: &out.to_string_lossy(),
         benchmark: &benchmark,
     };

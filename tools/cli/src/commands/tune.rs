@@ -1,15 +1,16 @@
-use super::matches::{LimitArgs, summary};
+use super::matches::summary;
 use crate::console::Console;
-use crate::flags::OpeningsArg;
-use crate::flags::{GameArgs, Threads, check_files, start_pool};
-use crate::interrupt::cancel_token;
+
+use crate::flags::{GameArgs, ResumeArg};
+
 use anyhow::Result;
-use evalsmith_arena::{Entrant, Knob, ModelTuning, Spec, tune_model};
+use evalsmith_arena::{Entrant, Knob, ModelTuning, OpeningChoice, SharedLimits, Spec, tune_model};
 use evalsmith_engine::Game;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::tuning;
 use evalsmith_toolkit::text::{quoted, table};
-use evalsmith_trainer::{Files, Progress};
+use evalsmith_trainer::Context;
+use evalsmith_trainer::Files;
 use std::path::PathBuf;
 
 /// Tune search parameters, or the constants of your own bot, by playing
@@ -38,57 +39,49 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     match_games: Option<u32>,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: SharedLimits,
     /// Where to write the model with the values in it; the games go beside it [default: GAME-tuned.esm]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    openings: OpeningsArg,
+    openings: OpeningChoice,
     /// Write a page with the parameters' paths and the last match
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// Go on from an interrupted run
-    #[arg(long)]
-    resume: bool,
     /// Decides the openings and the perturbations
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    threads: Threads,
+    running: ResumeArg,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     let out = args
         .out
         .clone()
         .unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
     let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
-    check_files(
+    let context = &args.running.context(context)?;
+    let _claim = context.claim_for(
         game,
         plan.files()
             .reads_paths(args.openings.path())
             .writes(&args.report),
     )?;
     // The tuned model may replace the player's own, and the report may not.
-    check_files(
-        game,
-        Files::default()
-            .uses(
-                args.opponent
-                    .iter()
-                    .chain([&args.engine])
-                    .flat_map(Spec::paths),
-            )
-            .writes(&args.report),
-    )?;
+    let players = args.opponent.iter().chain([&args.engine]);
+    Files::default()
+        .uses(players.flat_map(Spec::paths))
+        .writes(&args.report)
+        .check()?;
 
-    let report = &|progress: Progress| console.progress(progress);
+    let report = context.report;
     let entrant = Entrant::new(
         game,
         &args.limits.applied_to(&args.engine),
-        cancel_token().flag(),
+        context.cancel.flag(),
     )?;
-    start_pool((args.threads.count() / entrant.threads()).max(1))?;
+
     plan.match_pairs = args
         .match_games
         .unwrap_or(args.games / 4)
@@ -100,9 +93,13 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         .opponent
         .as_ref()
         .map(|spec| args.limits.applied_to(spec));
-    plan.tuning.resume = args.resume;
+    plan.tuning.resume = context.resume;
     plan.tuning.seed = args.seed;
-    let result = tune_model(game, &entrant, &plan, report)?;
+    let games_at_once = Context {
+        threads: (context.threads / entrant.threads()).max(1),
+        ..context.clone()
+    };
+    let result = games_at_once.install(|| tune_model(game, &entrant, &plan, report))?;
 
     let row = |knob: &Knob| {
         [

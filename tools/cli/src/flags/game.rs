@@ -1,10 +1,12 @@
 //! The flags that choose a game.
 
 use anyhow::Result;
-use clap::ValueEnum;
 use clap::builder::PossibleValue;
+use clap::{Arg, ValueEnum};
+use evalsmith_engine::Game;
 use evalsmith_toolkit::games::{About, AnyGame};
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 /// One of the list of games.
@@ -30,18 +32,25 @@ impl Default for GameName {
 }
 
 /// A flag's help, followed by its default in each game.
-pub fn by_game<T: Display>(help: &str, default: fn(&About) -> T) -> String {
-    let defaults: Vec<String> = AnyGame::list()
-        .map(|about| format!("{} for {}", default(about), about.name))
+pub fn by_game<T: Display>(help: &str, default: fn(AnyGame) -> T) -> String {
+    let games = AnyGame::list().filter_map(|about| AnyGame::new(about.name, None, None).ok());
+    let defaults: Vec<String> = games
+        .map(|game| format!("{} for {}", default(game), game.name()))
         .collect();
     format!("{help} [default: {}]", defaults.join(", "))
+}
+
+/// The same for a flag of a job's settings, which know no list of games.
+pub fn with_defaults<T: Display>(flag: Arg, default: fn(AnyGame) -> T) -> Arg {
+    let help = flag.get_help().map(ToString::to_string).unwrap_or_default();
+    flag.help(by_game(&help, default))
 }
 
 fn size_help() -> String {
     let sizes =
         AnyGame::list().filter_map(|about| Some(format!("for {}, {}", about.name, about.sizes?)));
     format!(
-        "The size of the board: {}",
+        "The size of the board, unless it is the model's own: {}",
         sizes.collect::<Vec<_>>().join("; ")
     )
 }
@@ -61,7 +70,7 @@ fn rule_help() -> String {
         ))
     };
     format!(
-        "What wins: {}",
+        "What wins, unless it is as for the model: {}",
         AnyGame::list()
             .filter_map(of_game)
             .collect::<Vec<_>>()
@@ -78,8 +87,14 @@ pub struct VariantArgs {
 }
 
 impl VariantArgs {
-    pub fn choose(&self, name: GameName) -> Result<AnyGame> {
-        Ok(AnyGame::new(name.0.name, self.size, self.rule.as_deref())?)
+    /// A size or rule that is not given is that of the models that the command names.
+    pub fn choose(&self, name: GameName, models: &[PathBuf]) -> Result<AnyGame> {
+        Ok(AnyGame::for_models(
+            name.0.name,
+            self.size,
+            self.rule.as_deref(),
+            models,
+        )?)
     }
 
     /// The game that a stored file names, with any size or rule that the user gave in place of its own.
@@ -102,7 +117,7 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn choose(&self) -> Result<AnyGame> {
-        self.variant.choose(self.name)
+    pub fn choose(&self, models: &[PathBuf]) -> Result<AnyGame> {
+        self.variant.choose(self.name, models)
     }
 }

@@ -1,20 +1,16 @@
 //! Flags that several commands share.
 
 mod game;
-mod reading;
+mod running;
 
-pub use game::{GameArgs, GameName, VariantArgs, by_game};
-pub use reading::{EncodingArg, OpeningsArg, ReadArgs};
+pub use game::{GameArgs, GameName, VariantArgs, by_game, with_defaults};
+pub use running::{ResumeArg, RunArgs, Threads};
 
-use crate::interrupt::clean_up_after;
-use anyhow::{Context, Result, anyhow};
-use evalsmith_data::Archived;
+use anyhow::{Context, Result};
 use evalsmith_engine::{Book, Game, SearchOptions};
 use evalsmith_models::{Model, open_book};
 use evalsmith_toolkit::games::{AnyGame, AnySearcher};
-use evalsmith_trainer::Files;
 use std::ffi::OsString;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// Puts a space before a board that begins with `-`, so that it is not taken for a flag.
@@ -34,51 +30,6 @@ pub fn protect_board(argument: OsString) -> OsString {
     }
 }
 
-/// Checks a command's files before its work, and has Ctrl-C leave no scratch file of theirs behind.
-pub fn check_files<G: Archived>(game: &G, files: Files) -> Result<()> {
-    clean_up_after(files.outputs());
-    Ok(files.check_for(game)?)
-}
-
-/// The same for a command that reads no folders of games.
-pub fn check_plain_files(files: Files) -> Result<()> {
-    clean_up_after(files.outputs());
-    Ok(files.check()?)
-}
-
-pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
-    Ok(evalsmith_toolkit::download::expand(path)?)
-}
-
-#[derive(clap::Args)]
-pub struct Threads {
-    /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    pub fn count(&self) -> usize {
-        self.or(std::thread::available_parallelism().map_or(1, usize::from))
-    }
-
-    pub fn or(&self, default: usize) -> usize {
-        self.threads.map_or(default, usize::from)
-    }
-
-    /// Sets the size of the pool that the trainer works on.
-    pub fn start_pool(&self) -> Result<()> {
-        start_pool(self.count())
-    }
-}
-
-pub fn start_pool(threads: usize) -> Result<()> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build_global()
-        .context("cannot start the threads")
-}
-
 #[derive(clap::Args)]
 pub struct ModelArg {
     /// A model file, or a shipped model's name [default: the game's strongest]
@@ -93,7 +44,7 @@ impl ModelArg {
     }
 
     pub fn open(&self, game: &AnyGame) -> Result<Model> {
-        Ok(game.model(self.path())?)
+        Ok(Model::open_or_default(game, self.path())?)
     }
 }
 
@@ -132,10 +83,11 @@ pub struct SearchArgs {
 
 impl SearchArgs {
     pub fn options(&self, threads: usize) -> SearchOptions {
-        let mut options = SearchOptions::default();
-        (options.threads, options.table_megabytes, options.parameters) =
-            (threads, self.hash, self.parameters.clone());
-        options
+        SearchOptions {
+            threads,
+            table_megabytes: self.hash,
+            parameters: self.parameters.clone(),
+        }
     }
 
     pub fn searcher(&self, game: &AnyGame, threads: usize) -> Result<AnySearcher> {
@@ -149,18 +101,4 @@ impl SearchArgs {
 fn parse_parameter(text: &str) -> Result<(String, f64)> {
     let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
     Ok((name.to_string(), value.parse()?))
-}
-
-/// Reads `20` or `12-20`.
-pub fn parse_range(text: &str) -> Result<RangeInclusive<usize>> {
-    let (one, other) = text.split_once('-').unwrap_or((text, text));
-    let [one, other]: [usize; 2] = [one.parse()?, other.parse()?];
-    Ok(one.min(other)..=one.max(other))
-}
-
-pub fn parse_share(text: &str) -> Result<f64> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| anyhow!("expected a number from 0 to 1"))
 }

@@ -19,8 +19,10 @@ mod measuring;
 mod models;
 mod nogo;
 mod other_games;
+mod outputs;
 mod own_bot;
 mod pages;
+mod plans;
 #[cfg(unix)]
 mod players;
 mod protocols;
@@ -38,3 +40,4 @@ mod sources;
 mod thin_inputs;
 mod tournaments;
 mod training;
+mod variants;

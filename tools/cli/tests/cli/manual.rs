@@ -11,11 +11,16 @@ fn commands(page: &str) -> impl Iterator<Item = &str> {
     lines.map(|line| line.split(" #").next().unwrap().trim())
 }
 
-/// Runs the `sh` blocks of a page in an empty folder, less the lines for installing, the network, a cluster or a browser.
+/// A page of the manual. `.ci/run` also gives the last release's, whose commands have to keep working.
+fn read(page: &str) -> String {
+    let root = std::env::var("EVALSMITH_MANUAL")
+        .unwrap_or(format!("{}/../..", env!("CARGO_MANIFEST_DIR")));
+    std::fs::read_to_string(format!("{root}/{page}")).unwrap()
+}
+
+/// Runs the `sh` blocks of a page, less the lines for installing, the network, a cluster or a browser.
 #[cfg(unix)]
-fn follow(page: &str) -> Sandbox {
-    let page =
-        std::fs::read_to_string(format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+fn follow_text(page: &str, sandbox: Sandbox) -> Sandbox {
     let page = page.replace("cargo run --release --", "evalsmith");
     let skipped = [
         "cargo ",
@@ -30,10 +35,7 @@ fn follow(page: &str) -> Sandbox {
         .filter(is_local)
         .collect::<Vec<_>>()
         .join("\n");
-    let (sandbox, programs) = (
-        Sandbox::new(),
-        Path::new(PROGRAM).parent().unwrap().display(),
-    );
+    let programs = Path::new(PROGRAM).parent().unwrap().display();
     let mut shell = std::process::Command::new("bash");
     shell
         .args(["-euxc", &script])
@@ -48,6 +50,12 @@ fn follow(page: &str) -> Sandbox {
         .unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
     sandbox
+}
+
+/// The same for a whole page, in an empty folder.
+#[cfg(unix)]
+fn follow(page: &str) -> Sandbox {
+    follow_text(&read(page), Sandbox::new())
 }
 
 #[test]
@@ -69,10 +77,56 @@ fn the_page_on_clusters_gives_the_same_games_under_gnu_parallel() {
 }
 
 #[test]
+#[cfg(unix)]
+#[ignore = "needs g++, and takes minutes"]
+fn the_page_on_ones_own_bot_ends_with_a_file_to_upload() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.cpp", read("examples/bot/bot.cpp"));
+    let page = read("docs/your-own-bot.md");
+    let steps = &page[..page.find("## Which version is best").unwrap()];
+    crate::exports::compile(&follow_text(steps, sandbox), "g++ -O2 upload.cpp -o upload");
+}
+
+/// Most examples name files that the reader has, so they cannot be run. Each still has to be a command with its flags.
+#[test]
+#[cfg(unix)]
+fn every_command_that_a_page_shows_is_understood() {
+    let readme = read("README.md");
+    let pages = readme
+        .split("](")
+        .filter_map(|link| link.split([')', '#']).next());
+    let pages: std::collections::BTreeSet<&str> = pages
+        .filter(|page| page.starts_with("docs/") && page.ends_with(".md"))
+        .collect();
+    let sandbox = Sandbox::new();
+    let mut understood = 0;
+    for page in pages {
+        let page = read(page).replace("\\\n", " ");
+        for line in commands(&page).filter_map(|line| line.strip_prefix("evalsmith ")) {
+            let arguments = line
+                .split(" | ")
+                .next()
+                .unwrap()
+                .split(" > ")
+                .next()
+                .unwrap()
+                .split(" < ")
+                .next()
+                .unwrap();
+            let mut shell = std::process::Command::new("bash");
+            shell
+                .args(["-fc", &format!("\"$0\" {arguments} --help"), PROGRAM])
+                .current_dir(sandbox.path(""));
+            let output = shell.output().unwrap();
+            assert!(output.status.success(), "{line}: {}", text(&output.stderr));
+            understood += 1;
+        }
+    }
+    assert!(understood > 50, "{understood}");
+}
+
+#[test]
 fn the_chinese_pages_have_the_commands_of_the_english_ones() {
-    let read = |page: &str| {
-        std::fs::read_to_string(format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-    };
     for pages in [
         ["README.md", "README.zh.md"],
         ["docs/tutorial.md", "docs/zh/tutorial.md"],

@@ -1,4 +1,4 @@
-//! What release 6e1ec29 took, printed and left on disk. Its fixtures are never made again.
+//! What the releases left on disk. Their fixtures are never made again.
 
 use crate::sandbox::*;
 use std::path::Path;
@@ -18,10 +18,12 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn released() -> Sandbox {
+fn released(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     copy(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/6e1ec29"),
+        &Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/fixtures")
+            .join(folder),
         &sandbox.path(""),
     );
     sandbox
@@ -48,8 +50,8 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
 }
 
 #[test]
-fn its_matches_resume_extend_and_merge() {
-    let sandbox = released();
+fn the_first_releases_matches_resume_extend_and_merge() {
+    let sandbox = released("6e1ec29");
     let (saved, stopped) = (
         sandbox.games("match.txt"),
         sandbox.games("stopped.txt.partial"),
@@ -73,8 +75,8 @@ fn its_matches_resume_extend_and_merge() {
 }
 
 #[test]
-fn its_shards_resume_and_merge_into_its_whole_run() {
-    let sandbox = released();
+fn the_first_releases_shards_resume_and_merge_into_its_whole_run() {
+    let sandbox = released("6e1ec29");
     for (name, command) in [
         (
             "selfplay",
@@ -95,8 +97,8 @@ fn its_shards_resume_and_merge_into_its_whole_run() {
 }
 
 #[test]
-fn its_improve_folder_goes_on_but_not_with_other_inputs() {
-    let sandbox = released();
+fn the_first_releases_improve_folder_goes_on_but_not_with_other_inputs() {
+    let sandbox = released("6e1ec29");
     let improve = "improve reversi --recipe improve.toml --dir work --rounds 2 --games 20 --depth 1 --match-games 8 --epochs 2";
     let (games, first) = (
         sandbox.read("games.txt"),
@@ -110,5 +112,41 @@ fn its_improve_folder_goes_on_but_not_with_other_inputs() {
         (&rounds[0]["result"]["score"], &rounds[1]["result"]["games"]),
         (&0.375.into(), &8.into())
     );
+    assert!(sandbox.read("work/round-1/model.esm") == first);
+}
+
+#[test]
+fn the_second_releases_shards_resume_and_merge_into_its_whole_run() {
+    let sandbox = released("190c720/jobs");
+    let selfplay = "selfplay reversi --model reversi-hand --games 6 --depth 1 --exact 4 --nodes 500 --random 2-20";
+    let label = "label reversi selfplay-whole.txt --oracle model=reversi-hand,depth=1 --off-path 2 --keep-moves \
+        --candidates 2 --model reversi-hand --empties 10-40";
+    for (name, command) in [("selfplay", selfplay), ("label", label)] {
+        sandbox.json(&format!(
+            "{command} --shard 1/2 --out {name}-1.txt --resume"
+        ));
+        sandbox.json(&format!("merge {name}-?.txt --out merged.txt"));
+        assert_eq!(
+            text(&sandbox.read("merged.txt")),
+            text(&sandbox.read(&format!("{name}-whole.txt")))
+        );
+    }
+}
+
+#[test]
+fn the_second_releases_improve_folder_goes_on_but_not_with_another_off_path() {
+    let sandbox = released("190c720/jobs");
+    sandbox.write("tables.esm", include_bytes!("../fixtures/1/tables.esm"));
+    let improve = "improve reversi --recipe improve.toml --dir work --from tables.esm --games 12 --depth 1 --match-games 8 --epochs 2";
+    let first = sandbox.read("work/round-1/model.esm");
+    sandbox.fails(
+        &format!("{improve} --rounds 2 --off-path 3"),
+        &["off-path = 2", "off-path = 3"],
+    );
+    for rounds in [2, 3] {
+        let result = sandbox.json(&format!("{improve} --rounds {rounds} --off-path 2"));
+        assert_eq!(result["rounds"].as_array().unwrap().len(), rounds);
+        assert_eq!(result["rounds"][0]["result"]["score"], 0.125);
+    }
     assert!(sandbox.read("work/round-1/model.esm") == first);
 }

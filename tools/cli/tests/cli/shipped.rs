@@ -1,72 +1,92 @@
-//! The shipped models are what their documented command makes.
-#![cfg(unix)]
+//! The shipped models, and the plans that make them.
 
 use crate::sandbox::*;
+use evalsmith_arena::shipped_plans;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Evaluator, Game};
 use evalsmith_models::{Model, shipped_models};
-use evalsmith_trainer::Recipe;
-use std::path::Path;
-use std::process::Command;
-
-fn regenerate(arguments: &[&str]) -> String {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models/regenerate.sh");
-    let output = Command::new("bash")
-        .arg(script)
-        .args(arguments)
-        .env("EVALSMITH", PROGRAM)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
-    text(&output.stdout)
-}
 
 #[test]
-fn each_fitted_model_records_the_recipe_and_the_inputs_of_its_command() {
-    let mut listed: Vec<String> = regenerate(&["--list"])
-        .lines()
-        .map(|line| line[..16].trim().to_string())
+fn each_fitted_model_has_a_plan_that_prints_as_a_file() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.json("run");
+    let names: Vec<&str> = listed["plans"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|plan| plan["name"].as_str().unwrap())
         .collect();
-    listed.sort();
     assert_eq!(
-        listed,
+        names,
         Vec::from_iter(
             shipped_models()
                 .into_iter()
                 .filter(|name| !name.ends_with("-hand"))
         )
     );
-    for name in listed {
-        let (wanted, recorded) = (
-            regenerate(&["--recipe", &name]),
-            Model::open(&name).unwrap().provenance,
-        );
-        let [own, documented] =
-            [&recorded.recipe, &wanted].map(|text| Recipe::parse(Path::new(&name), text).unwrap());
+    for plan in shipped_plans() {
         assert_eq!(
-            own.first_difference(&documented)
-                .map(|difference| difference.key),
-            None,
-            "{name}"
+            text(
+                &sandbox
+                    .command(&format!("run {} --print", plan.name))
+                    .output()
+                    .unwrap()
+                    .stdout
+            ),
+            plan.text
         );
-        let mut inputs = recorded.inputs.iter().peekable();
-        for input in wanted.parse::<toml::Table>().unwrap()["input"]
-            .as_array()
-            .unwrap()
-        {
-            let path = input["path"].as_str().unwrap().rsplit('/').next().unwrap();
-            let weight = input["weight"].as_integer().unwrap() as f32;
-            let matches = || {
-                inputs.next_if(|own| {
-                    glob::Pattern::new(path).unwrap().matches(&own.name) && own.weight == weight
-                })
-            };
-            assert!(
-                std::iter::from_fn(matches).count() > 0,
-                "{name} was not fitted on {input}"
-            );
+        assert_eq!(
+            Model::shipped(&plan.name).unwrap().provenance.game,
+            plan.game
+        );
+    }
+}
+
+#[test]
+fn no_plan_starts_from_a_model_that_is_made_from_its_own() {
+    let mut left = shipped_plans();
+    while !left.is_empty() {
+        let unmade: Vec<String> = left.iter().map(|plan| plan.name.clone()).collect();
+        let needs = |line: &str, name: &String| {
+            !line.starts_with("recipe")
+                && ["\"", ","]
+                    .iter()
+                    .any(|end| line.contains(&format!("shipped:{name}{end}")))
+        };
+        left.retain(|plan| {
+            plan.text
+                .lines()
+                .any(|line| unmade.iter().any(|name| needs(line, name)))
+        });
+        assert!(left.len() < unmade.len(), "a circle among {unmade:?}");
+    }
+    // The built-in data comes from the shipped models.
+    for plan in shipped_plans() {
+        let count = |words: &str| plan.text.matches(words).count();
+        assert_eq!(
+            count("job = \"train\""),
+            count("set.fit.built_in = false"),
+            "{}",
+            plan.name
+        );
+    }
+}
+
+#[test]
+fn a_model_that_was_made_by_its_plan_records_that_plan() {
+    let recorded = |name: &str| Model::shipped(name).unwrap().provenance.plan;
+    assert!(recorded("reversi-tiny").is_some());
+    let method = |text: &str| {
+        Vec::from_iter(
+            text.lines()
+                .filter(|line| !line.starts_with(['#']) && !line.starts_with("core_hours"))
+                .map(String::from),
+        )
+    };
+    for plan in shipped_plans() {
+        if let Some(text) = recorded(&plan.name) {
+            assert_eq!(method(&text), method(&plan.text), "{}", plan.name);
         }
-        assert_eq!(inputs.next().map(|input| &input.name), None, "{name}");
     }
 }
 
@@ -77,7 +97,7 @@ fn every_reversi_model_calls_the_drawn_main_line_level() {
         .into_iter()
         .filter(|name| name.starts_with("reversi") && !name.ends_with("-hand"))
     {
-        let model = Model::open(name).unwrap();
+        let model = Model::shipped(name).unwrap();
         let evaluator = model.evaluator(&Reversi).unwrap();
         for moves in (0..=line.len()).step_by(2).map(|end| &line[..end]) {
             let score = evaluator.evaluate(&Reversi.parse_position(moves).unwrap());

@@ -1,4 +1,4 @@
-//! `improve --slurm` on a real cluster.
+//! `improve` and `run` on a real cluster.
 
 use crate::sandbox::*;
 use std::os::unix::fs::PermissionsExt;
@@ -71,7 +71,7 @@ fn only_a_cancelled_task_is_redone_and_gives_the_same_bytes() {
     ] {
         wait_until(|| has(done));
     }
-    assert!(submit().is_empty() && has("slurm/1-play-1.log"));
+    assert!(submit().is_empty() && has("slurm/1-games-1.log"));
     sandbox.json(&format!("{improve} --dir here"));
     for name in [
         "round-2/games.txt.gz",
@@ -152,4 +152,62 @@ fn a_chain_that_is_too_long_for_the_queue_submits_its_own_rest() {
             "{name}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_plan_keeps_within_the_users_submit_limit_and_gives_the_bytes_of_one_machine() {
+    let _alone = QUEUE.lock();
+    let sandbox = crate::plans::with_plan();
+    // Such a limit needs Slurm's accounting database, so this stands in front of the real `sbatch` and refuses as it does.
+    let script = r#"#!/bin/bash
+tasks=1
+for argument; do [[ $argument =~ ^--array=([0-9]+)-([0-9]+) ]] && tasks=$((BASH_REMATCH[2] - BASH_REMATCH[1] + 1)); done
+if (($(squeue --me --array --noheader | wc -l) + tasks > 12)); then
+    echo 'sbatch: error: AssocMaxSubmitJobLimit' >&2
+    exit 1
+fi
+exec REAL "$@"
+"#;
+    sandbox.write(
+        "bin/sbatch",
+        script.replace("REAL", slurm("command -v sbatch").trim()),
+    );
+    std::fs::set_permissions(
+        sandbox.path("bin/sbatch"),
+        std::fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let path = format!(
+        "{}:{}",
+        sandbox.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let output = sandbox
+        .command("run mine.toml --dir there --slurm --shards 3")
+        .env("PATH", path)
+        .output()
+        .unwrap();
+    assert!(
+        text(&output.stderr).contains("the last job submits the rest"),
+        "{}",
+        text(&output.stderr)
+    );
+    sandbox.json("run mine.toml --dir here");
+    for done in [
+        "round-1/candidate.esm",
+        "round-2/games.txt.gz",
+        "round-2/candidate.esm",
+        "mine.esm",
+    ] {
+        wait_until(|| sandbox.path(&format!("there/{done}")).exists());
+    }
+    wait_until(|| slurm("squeue --noheader").is_empty());
+    for name in ["round-2/match.txt", "best.esm", "openings.esb", "mine.esm"] {
+        assert!(
+            sandbox.read(&format!("there/{name}")) == sandbox.read(&format!("here/{name}")),
+            "{name}"
+        );
+    }
+    assert!(sandbox.json("run mine.toml --dir there --slurm")["comparison"].is_object());
 }

@@ -1,11 +1,11 @@
-//! The games of the page. The toolkit's list needs the trainer and the arena, which WebAssembly has no room for.
+//! What the page shows of each game beside its pieces.
 
 mod gomoku;
 
 use evalsmith_data::Archived;
+use evalsmith_data::list::*;
 use evalsmith_engine::botzone::BotzoneGame;
-use evalsmith_engine::gomoku::{Gomoku, Rule};
-use evalsmith_engine::{Error, Game, Variant, amazons::Amazons, nogo::NoGo, reversi::Reversi};
+use evalsmith_engine::{Error, Game, Variant};
 
 /// What a board shows beside its pieces. Squares count by rows from the top left.
 pub(crate) trait Shown: Archived + BotzoneGame {
@@ -32,23 +32,14 @@ pub(crate) trait Task {
 }
 
 pub(crate) fn with_game<T: Task>(variant: &str, task: T) -> Result<T::Output, Error> {
-    let Variant { name, size, .. } = variant.parse()?;
-    let unknown = || Error::new(format!("there is no game {variant:?}"));
-    match name.as_str() {
-        _ if variant == Reversi.variant() => task.run(&Reversi),
-        _ if variant == NoGo.variant() => task.run(&NoGo),
-        "amazons" => task.run(&Amazons::new(size.unwrap_or(8))?),
-        "gomoku" => {
-            let games = [Rule::Freestyle, Rule::Standard, Rule::Renju]
-                .map(|rule| Gomoku::new(size.unwrap_or(15), rule));
-            task.run(
-                &games
-                    .into_iter()
-                    .flatten()
-                    .find(|game| game.variant() == variant)
-                    .ok_or_else(unknown)?,
-            )
-        }
-        _ => Err(unknown()),
+    let Variant { size, rule, .. } = variant.parse()?;
+    macro_rules! try_each {
+        ([$($game:ident)*]) => {$(
+            if let Some(game) = $game::with(size, rule.as_deref()).ok().filter(|game| game.variant() == variant) {
+                return task.run(&game);
+            }
+        )*};
     }
+    evalsmith_data::with_games!(try_each,);
+    Err(Error::new(format!("there is no game {variant:?}")))
 }

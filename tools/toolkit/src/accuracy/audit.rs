@@ -5,11 +5,12 @@
 //! may well lie further from it. But those *foresee* it: where the deeper search corrects the oracle, they lie on the
 //! side of the correction. A weaker engine's scores do not.
 
-use super::oracle;
 use crate::games::AnyGame;
 use evalsmith_arena::Spec;
+use evalsmith_arena::{OracleChoice, Playable};
 use evalsmith_data::{Archived, ReadOptions};
 use evalsmith_engine::{CancelToken, Error, Game, Scale};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::{Candidates, Case, CaseFilter, Reporter, analyse_cases};
 
 /// A file may lie this many times as far from the deeper search as the oracle does, if it foresees nothing.
@@ -126,7 +127,7 @@ fn opinions(
     cancel: &CancelToken,
     report: Reporter,
 ) -> Result<Vec<Opinions>, Error> {
-    let depth = game.about().depths.oracle;
+    let depth = game.facts().depths.oracle;
     let mut usual = Spec::default();
     let mut deeper = Spec::default();
     match game.scale() {
@@ -142,7 +143,13 @@ fn opinions(
         }
     }
     let search = |spec: &Spec| {
-        let searcher = oracle(game, Some(spec), None, None, cancel, &|_| {})?;
+        let searcher = OracleChoice::of(Some(spec.clone())).open(
+            game,
+            &Context {
+                cancel: cancel.clone(),
+                ..Context::new(&|_| {})
+            },
+        )?;
         let task = format!("{}, to check the file's scores", searcher.description());
         analyse_cases(estimates, &task, &|| searcher.analyst(), report)
     };

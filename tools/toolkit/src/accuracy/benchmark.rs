@@ -29,16 +29,25 @@ pub struct Benchmarked {
     pub is_beaten: Option<bool>,
 }
 
-/// `None` for a variant that has no built-in set.
-pub fn benchmark(game: &AnyGame, model: &Model) -> Result<Option<Benchmark>, Error> {
-    benchmark_beside(game, model, None)
-}
-
-/// The same, with the model that the fit started from.
-pub fn benchmark_beside(
+/// `None` for a variant that has no built-in set. `parent` is the model that the fit started from.
+pub fn benchmark(
     game: &AnyGame,
     model: &Model,
     parent: Option<&Parent>,
+) -> Result<Option<Benchmark>, Error> {
+    let hand = format!("{}-hand", game.name());
+    let names = shipped_models().into_iter().filter(|&name| name == hand);
+    let names = names.chain(default_model(game).filter(|&name| name != hand));
+    let shipped: Vec<Model> = names.map(Model::shipped).collect::<Result<_, _>>()?;
+    benchmark_against(game, model, parent, &shipped)
+}
+
+/// The same beside these shipped models.
+pub fn benchmark_against(
+    game: &AnyGame,
+    model: &Model,
+    parent: Option<&Parent>,
+    shipped: &[Model],
 ) -> Result<Option<Benchmark>, Error> {
     let Some(set) = game.accuracy_set() else {
         return Ok(None);
@@ -50,12 +59,6 @@ pub fn benchmark_beside(
         &CaseFilter::default(),
         &|_| {},
     )?;
-    let hand = format!("{}-hand", game.name());
-    let names = shipped_models()
-        .into_iter()
-        .filter(|&name| name == hand)
-        .chain(default_model(game).filter(|&name| name != hand));
-    let shipped: Vec<Model> = names.map(Model::shipped).collect::<Result<_, _>>()?;
     let is_parent =
         |other: &Model| parent.is_some_and(|parent| parent.model.sha256 == other.sha256);
     let answer = |model: &Model| {
@@ -88,7 +91,7 @@ pub fn benchmark_beside(
             ..benchmarked(&parent.model)?
         });
     }
-    for other in &shipped {
+    for other in shipped {
         models.push(benchmarked(other)?);
     }
     Ok(Some(Benchmark {

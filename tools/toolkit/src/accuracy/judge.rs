@@ -1,13 +1,12 @@
 //! Collects the positions, finds their reference scores, and asks each player.
 
-use super::names::short_name;
-use super::{audit, moves, oracle};
+use super::{audit, moves};
 use crate::games::{AnyGame, AnyMove};
-use evalsmith_arena::{Entrant, Protocol, Spec};
+use evalsmith_arena::{Entrant, OracleChoice, Playable, Protocol, Spec, labels, short_paths};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, CancelToken, Error, Game, Limits};
 use evalsmith_trainer::{
-    Candidates, Case, CaseFilter, Files, Progress, Reporter, analyse_cases, measure,
+    Candidates, Case, CaseFilter, Context, Files, Progress, Reporter, analyse_cases, measure,
 };
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
@@ -230,8 +229,12 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     let has_bot = entrants.iter().any(|entrant| !entrant.reports_scores());
     let (mut cases, has_set_aside) = cases(game, plan, has_bot, report)?;
     let needs_oracle = cases.iter().any(|case| case.truth.is_none());
+    let context = Context {
+        cancel: plan.cancel.clone(),
+        ..Context::new(report)
+    };
     let searcher = (needs_oracle || has_bot)
-        .then(|| oracle(game, plan.oracle.as_ref(), None, None, &plan.cancel, report))
+        .then(|| OracleChoice::of(plan.oracle.clone()).open(game, &context))
         .transpose()?;
     // An oracle that cannot serve is noticed before the players' long searches.
     searcher.as_ref().map(Entrant::analyst).transpose()?;
@@ -239,23 +242,16 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     if let Some(oracle) = &oracle {
         ask_oracle(&mut cases, oracle, report)?;
     }
-    let models: Vec<&str> = entrants
-        .iter()
-        .chain(&searcher)
-        .filter_map(Entrant::model_name)
-        .collect();
-    let without_folders = |entrant: &Entrant<AnyGame>, text: String| match entrant.model_name() {
-        Some(path) => text.replacen(path, short_name(path, &models), 1),
-        None => text,
-    };
-    let describe = |entrant: &Entrant<AnyGame>| without_folders(entrant, entrant.description());
+    let labels = labels(&Vec::from_iter(&entrants));
+    let models: Vec<&str> = entrants.iter().filter_map(Entrant::model_name).collect();
+    let mut models = short_paths(&models).into_iter();
     let exact = cases.iter().all(|case| {
         case.truth
             .is_some_and(|truth| truth.kind == LabelKind::Exact)
     });
     let mut reference = match &oracle {
-        Some(oracle) if has_set_aside => format!("{}, in place of the file's less accurate estimates", describe(oracle)),
-        Some(oracle) => describe(oracle),
+        Some(oracle) if has_set_aside => format!("{}, in place of the file's less accurate estimates", oracle.description()),
+        Some(oracle) => oracle.description(),
         None if plan.inputs.is_empty() && exact => "the exact scores of the built-in set".to_string(),
         None if plan.inputs.is_empty() => {
             "the built-in set: exact scores late in the game, and elsewhere deep searches by the shipped model or its forerunner".to_string()
@@ -265,15 +261,10 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     };
     let oracle_model = oracle.and_then(Entrant::model_hash).filter(|_| !exact);
     let mut judged: Vec<Judged> = Vec::new();
-    for entrant in &entrants {
-        let mut name = without_folders(entrant, entrant.name());
-        if judged.iter().any(|earlier| earlier.name == name) {
-            name += &format!(" #{}", judged.len() + 1);
-        }
-        let model = entrant
-            .model_name()
-            .map(|path| short_name(path, &models).to_string());
-        let deepest = plan.depth.max(game.about().depths.selfplay);
+    for (entrant, label) in entrants.iter().zip(labels) {
+        let name = label.name;
+        let model = entrant.model_name().and_then(|_| models.next());
+        let deepest = plan.depth.max(game.facts().depths.selfplay);
         let answers = if entrant.reports_scores() {
             analyse_cases(&cases, &name, &|| entrant.analyst(), report)?
         } else {
@@ -288,14 +279,14 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
             answers,
             by_depth,
             name,
-            description: describe(entrant),
+            description: label.description,
             model,
             by_own_search: oracle_model.is_some() && entrant.model_hash() == oracle_model,
         });
     }
     if let Some(searcher) = searcher.as_ref().filter(|_| has_bot) {
         moves::score(game, &mut cases, &judged, searcher, report)?;
-        reference += &format!("; for what moves lose, {}", describe(searcher));
+        reference += &format!("; for what moves lose, {}", searcher.description());
     }
     let warnings = warnings
         .lock()

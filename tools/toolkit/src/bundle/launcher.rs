@@ -5,6 +5,7 @@ use crate::games::AnyGame;
 use evalsmith_engine::botzone::pack;
 use evalsmith_engine::{Error, ErrorKind, Game, mix};
 use evalsmith_models::Output;
+use evalsmith_trainer::Context;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -84,6 +85,7 @@ pub fn write_launcher(
     game: &AnyGame,
     plan: &Plan,
     folder: &Path,
+    context: &Context,
 ) -> Result<([PathBuf; 2], usize), Error> {
     if folder.exists() && !folder.is_dir() {
         return Err(Error::io(
@@ -103,7 +105,7 @@ pub fn write_launcher(
     let script = include_str!("launcher.py").replace("@LIBRARY@", &name);
     let paths = [folder.join("launcher.py"), folder.join("data").join(name)];
     fs::create_dir_all(folder.join("data")).map_err(|error| Error::io(folder.display(), error))?;
-    Output::save(&paths[1], &library)?;
-    Output::save(&paths[0], script.as_bytes())?;
+    context.save(&paths[1], &library)?;
+    context.save(&paths[0], script.as_bytes())?;
     Ok((paths, script.len() + library.len()))
 }

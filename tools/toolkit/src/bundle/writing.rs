@@ -5,8 +5,8 @@ use super::plan::Plan;
 use crate::games::AnyGame;
 use evalsmith_arena::DEFAULT_TIME;
 use evalsmith_engine::{Book, Error, Game};
-use evalsmith_models::{Model, Output, default_model};
-use evalsmith_trainer::{Files, Progress, Reporter};
+use evalsmith_models::{Model, default_model};
+use evalsmith_trainer::Context;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -85,13 +85,12 @@ impl Bundle {
 }
 
 /// Writes a Botzone bot.
-pub fn bundle(game: &AnyGame, request: &Bundle, report: Reporter) -> Result<Bundled, Error> {
+pub fn bundle(game: &AnyGame, request: &Bundle, context: &Context) -> Result<Bundled, Error> {
     let plan = request.plan(game)?;
     match request.route {
         Route::File => {
-            Files::default().writes([&request.out]).check()?;
             let source = plan.one_file(game)?;
-            Output::save(&request.out, source.as_bytes())?;
+            context.save(&request.out, source.as_bytes())?;
             Ok(Bundled {
                 bytes: source.len(),
                 source: request.out.clone(),
@@ -99,8 +98,8 @@ pub fn bundle(game: &AnyGame, request: &Bundle, report: Reporter) -> Result<Bund
             })
         }
         Route::Launcher => {
-            report(Progress::Note("building the library"));
-            let ([source, library], bytes) = write_launcher(game, &plan, &request.out)?;
+            context.note("building the library");
+            let ([source, library], bytes) = write_launcher(game, &plan, &request.out, context)?;
             Ok(Bundled {
                 bytes,
                 source,

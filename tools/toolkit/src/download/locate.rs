@@ -2,39 +2,32 @@
 
 use super::{DEFAULT_TIMEOUT, Fetcher, cache};
 use evalsmith_data::{catalogue, copies_note, is_scratch, original_of};
-use evalsmith_engine::{CancelToken, Error};
-use evalsmith_trainer::{Progress, Reporter};
+use evalsmith_engine::Error;
+use evalsmith_models::Named;
+use evalsmith_trainer::{Context, Progress, Reporter};
 use std::path::{Path, PathBuf};
 
 /// The files or folders behind a path, a wildcard or the name of a public archive, which is fetched first.
-pub fn locate(path: &Path, cancel: &CancelToken, report: Reporter) -> Result<Vec<PathBuf>, Error> {
-    match catalogue()
-        .iter()
-        .find(|archive| path == Path::new(archive.name) && !path.exists())
-    {
-        Some(archive) => {
-            let mut fetcher = Fetcher::new(None, DEFAULT_TIMEOUT, report);
-            fetcher.cancel = cancel.clone();
-            Ok(vec![fetcher.fetch(archive, &cache()?)?])
-        }
-        None => expand_wildcard(path, report),
+///
+/// A kept copy that is `among` the same names as its original gives none, since a shell makes that of `games*`. To read
+/// both, spell their folders differently, as in `games.txt ./games.txt.1`.
+pub fn locate(path: &Path, among: &[PathBuf], context: &Context) -> Result<Vec<PathBuf>, Error> {
+    if original_of(path).is_some_and(|original| among.contains(&original)) {
+        report_copies(&[path.to_path_buf()], context.report);
+        return Ok(Vec::new());
     }
-}
-
-/// Expands wildcards, which the shells of Windows leave to the program. They never match scratch files or kept copies.
-pub fn expand(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    expand_wildcard(path, &|_| {})
-}
-
-/// Leaves out each kept copy that is named together with its original, since a shell makes that of `games*`.
-/// To read both, spell their folders differently, as in `games.txt ./games.txt.1`.
-pub fn without_copies(paths: &[PathBuf], report: Reporter) -> Vec<PathBuf> {
-    let (copies, others): (Vec<_>, Vec<_>) = paths
-        .iter()
-        .cloned()
-        .partition(|path| original_of(path).is_some_and(|original| paths.contains(&original)));
-    report_copies(&copies, report);
-    others
+    let archives = catalogue();
+    let names: Vec<&str> = archives.iter().map(|archive| archive.name).collect();
+    // A folder of an archive's name is the user's own copy of it.
+    if !path.is_dir()
+        && let Named::Shipped(name) = Named::of(path, "archive", &names)?
+        && let Some(archive) = archives.iter().find(|archive| archive.name == name)
+    {
+        let mut fetcher = Fetcher::new(None, DEFAULT_TIMEOUT, context.report);
+        fetcher.cancel = context.cancel.clone();
+        return Ok(vec![fetcher.fetch(archive, &cache()?)?]);
+    }
+    expand_wildcard(path, context.report)
 }
 
 fn report_copies(copies: &[PathBuf], report: Reporter) {
@@ -46,6 +39,7 @@ fn report_copies(copies: &[PathBuf], report: Reporter) {
     }
 }
 
+/// Expands wildcards, which the shells of Windows leave to the program. They never match scratch files or kept copies.
 fn expand_wildcard(path: &Path, report: Reporter) -> Result<Vec<PathBuf>, Error> {
     let Some(pattern) = path
         .to_str()
@@ -76,7 +70,13 @@ fn a_kept_copy_is_left_out_of_a_wildcard_whoever_expands_it() {
     for path in &all {
         std::fs::write(path, "f5").unwrap();
     }
-    assert_eq!(expand(&folder.path().join("games*")).unwrap(), all[..2]);
-    assert_eq!(without_copies(&all, &|_| {}), all[..2]);
-    assert_eq!(without_copies(&all[2..], &|_| {}), all[2..]);
+    let found = |names: &[PathBuf]| {
+        let each = names
+            .iter()
+            .map(|name| locate(name, names, &Context::new(&|_| {})).unwrap());
+        each.collect::<Vec<_>>().concat()
+    };
+    assert_eq!(found(&paths(&["games*"])), all[..2]);
+    assert_eq!(found(&all), all[..2]);
+    assert_eq!(found(&all[2..]), all[2..]);
 }

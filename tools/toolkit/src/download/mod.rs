@@ -6,4 +6,4 @@ mod fetcher;
 mod locate;
 
 pub use fetcher::{DEFAULT_TIMEOUT, Fetcher, cache};
-pub use locate::{expand, locate, without_copies};
+pub use locate::locate;

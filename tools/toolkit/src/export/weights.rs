@@ -3,6 +3,7 @@
 use super::{Exported, c, edax, js, npz};
 use evalsmith_engine::{Book, Error};
 use evalsmith_models::{Model, Output};
+use evalsmith_trainer::Context;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +33,7 @@ pub fn write_weights<G: Exported>(
     model: &Model,
     format: Format,
     out: &Path,
+    context: &Context,
 ) -> Result<Written, Error> {
     model.evaluator(game)?;
     let mut beside: Option<PathBuf> = None;
@@ -43,14 +45,14 @@ pub fn write_weights<G: Exported>(
                 let folder = out.with_file_name("data");
                 std::fs::create_dir_all(&folder)
                     .map_err(|error| Output::failure(&folder, &error))?;
-                Output::save(beside.insert(out.with_file_name(name)), &bytes)?;
+                context.save(beside.insert(out.with_file_name(name)), &bytes)?;
             }
             header.text.into_bytes()
         }
         Format::Js => js::module(game, model)?.into_bytes(),
         Format::Npz => npz::file(game, &model.weights)?,
     };
-    Output::save(out, &bytes)?;
+    context.save(out, &bytes)?;
     Ok(Written {
         bytes: bytes.len(),
         weights_file: beside.map(|path| path.to_string_lossy().into_owned()),

@@ -1,9 +1,9 @@
 //! Finding a game in the list by its name, size and rule.
 
-use super::dispatch::Member;
-use super::{About, AnyGame, Descriptor, GAMES};
-use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol, Rung};
+use super::{About, AnyGame, GAMES};
 use evalsmith_engine::{Error, ErrorKind, Game, Variant};
+use evalsmith_models::{Model, Named};
+use std::path::PathBuf;
 
 /// The rule in the name of weights that hold on every size, which are set by hand.
 const ANY_SIZE: &str = "any";
@@ -42,6 +42,48 @@ impl AnyGame {
         }
     }
 
+    /// The game that the user named for these models. A size or rule that the user did not give is the models' own.
+    pub fn for_models(
+        name: &str,
+        size: Option<usize>,
+        rule: Option<&str>,
+        models: &[PathBuf],
+    ) -> Result<AnyGame, Error> {
+        let usual = AnyGame::new(name, size, rule)?;
+        let about = usual.about();
+        let is_open = (about.sizes.is_some() && size.is_none())
+            || (!about.rules.is_empty() && rule.is_none());
+        if !is_open {
+            return Ok(usual);
+        }
+        let mut games = models.iter().filter_map(|model| {
+            let own = variant_of(model)
+                .filter(|own| own.name == about.name && own.rule.as_deref() != Some(ANY_SIZE))?;
+            Some((
+                model,
+                AnyGame::new(name, size.or(own.size), rule.or(own.rule.as_deref())).ok()?,
+            ))
+        });
+        let Some((first, game)) = games.next() else {
+            return Ok(usual);
+        };
+        match games.find(|(_, other)| *other != game) {
+            None => Ok(game),
+            Some((model, other)) => Err(Error::usage(format!(
+                "{} is a model for {}, and {} for {}; give {} to say which is played",
+                first.display(),
+                game.title(),
+                model.display(),
+                other.title(),
+                if game.size() == other.size() {
+                    "--rule"
+                } else {
+                    "--size"
+                }
+            ))),
+        }
+    }
+
     /// The game that a stored file names, such as `gomoku-20-standard`.
     pub fn named(variant: &str) -> Result<AnyGame, Error> {
         AnyGame::of_variant_with(variant, None, None)
@@ -59,6 +101,15 @@ impl AnyGame {
         AnyGame::new(&variant.name, size.or(variant.size), rule)
             .map_err(|error| error.with_kind(ErrorKind::Input))
     }
+}
+
+/// `None` if the model cannot be opened, which is told when it is used, or is a pipe, which can be read only once.
+fn variant_of(model: &PathBuf) -> Option<Variant> {
+    let is_pipe = matches!(Named::model(model), Ok(Named::File(path)) if !path.is_file());
+    if is_pipe {
+        return None;
+    }
+    Model::open(model).ok()?.provenance.game.parse().ok()
 }
 
 fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
@@ -81,34 +132,4 @@ fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
         .copied()
         .find(|name| name.eq_ignore_ascii_case(rule))
         .ok_or_else(|| Error::usage(refusal()))
-}
-
-impl Playable for AnyGame {
-    fn gtp_dialect(&self) -> Option<GtpDialect> {
-        dispatch!(self, game => game.matches().gtp_dialect)
-    }
-
-    fn protocols(&self) -> &'static [Protocol] {
-        dispatch!(self, game => game.matches().protocols)
-    }
-
-    fn gomocup_rule(&self) -> u32 {
-        dispatch!(self, game => game.matches().gomocup_rule)
-    }
-
-    fn gomocup_variant(&self, size: usize, rule: u32) -> Result<AnyGame, Error> {
-        dispatch!(self, game => Ok(game.for_gomocup(size, rule)?.any()))
-    }
-
-    fn opening_source(&self) -> OpeningSource {
-        dispatch!(self, game => game.matches().openings)
-    }
-
-    fn ladder(&self) -> &'static [Rung] {
-        self.about().ladder
-    }
-
-    fn usual_plies(&self) -> u32 {
-        self.about().usual_plies
-    }
 }

@@ -1,10 +1,9 @@
 //! What the tools need to know about a game, beyond its rules and features.
 
 use crate::export::Exported;
-use evalsmith_arena::{GtpDialect, OpeningSource, Playable, Protocol, Rung};
-use evalsmith_data::Archived;
-use evalsmith_engine::Error;
-use evalsmith_engine::botzone::BotzoneGame;
+use evalsmith_arena::Playable;
+use evalsmith_data::list::Listed;
+
 use serde::Serialize;
 
 /// The facts about a game that hold for every size and rule.
@@ -24,12 +23,6 @@ pub struct About {
     pub variants: &'static [&'static str],
     /// What a point of score is called.
     pub unit: &'static str,
-    pub depths: Depths,
-    pub rounds: Rounds,
-    /// The fixed opponents, from the weakest.
-    pub ladder: &'static [Rung],
-    /// About how many moves the players of a match make in a game on the usual board.
-    pub usual_plies: u32,
     /// The default model of a one-file bot, where the strongest is too large for that.
     pub one_file_model: Option<&'static str>,
     /// The default memory of a bot's search.
@@ -39,35 +32,6 @@ pub struct About {
     /// The nodes of each search behind the page's graph, which take a browser a few hundredths of a second.
     pub graph_nodes: u64,
     pub board: BoardStyle,
-}
-
-/// Default depths, which cost about the same in every game.
-#[derive(Debug)]
-pub struct Depths {
-    pub improve: u32,
-    pub selfplay: u32,
-    pub oracle: u32,
-    pub bench: u32,
-}
-
-/// The defaults for a round of `improve`, as [`Improvement`](evalsmith_arena::Improvement) has them.
-#[derive(Debug)]
-pub struct Rounds {
-    pub games: u64,
-    pub deeper: u32,
-    pub window: u32,
-    pub off_path: u32,
-}
-
-impl Rounds {
-    pub const fn of(games: u64) -> Rounds {
-        Rounds {
-            games,
-            deeper: 4,
-            window: 4,
-            off_path: 10,
-        }
-    }
 }
 
 /// How a board is labelled and shown.
@@ -97,52 +61,10 @@ impl BoardStyle {
     };
 }
 
-/// How a game's matches are played: the answers of [`Playable`], which only the arena's own games can implement.
-#[derive(Clone, Copy, Debug)]
-pub struct Matches {
-    pub gtp_dialect: Option<GtpDialect>,
-    /// The protocols that it speaks beside Botzone's and GTP.
-    pub protocols: &'static [Protocol],
-    pub gomocup_rule: u32,
-    pub openings: OpeningSource,
-}
-
-impl Matches {
-    /// Botzone's protocol alone, from random openings.
-    pub const PLAIN: Matches = Matches {
-        gtp_dialect: None,
-        protocols: &[],
-        gomocup_rule: 0,
-        openings: OpeningSource::RANDOM,
-    };
-
-    pub fn of<G: Playable>(game: &G) -> Matches {
-        Matches {
-            gtp_dialect: game.gtp_dialect(),
-            protocols: game.protocols(),
-            gomocup_rule: game.gomocup_rule(),
-            openings: game.opening_source(),
-        }
-    }
-}
-
 /// What each game of the list supplies.
-pub trait Descriptor: Archived + BotzoneGame + Exported + Copy {
+pub trait Descriptor: Listed + Playable + Exported {
     const ABOUT: &'static About;
-
-    /// The game with this size and rule, where `None` is the usual one. The rule is one of [`About::rules`].
-    fn with(size: Option<usize>, rule: Option<&str>) -> Result<Self, Error>;
 
     /// The game as an expression in a bundled bot.
     fn expression(&self) -> String;
-
-    fn matches(&self) -> Matches;
-
-    /// The game at the size and under the rule that a Gomocup manager asks for, if it speaks that protocol.
-    fn for_gomocup(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
-        Err(Error::new(format!(
-            "{} has no other size or rule",
-            self.name()
-        )))
-    }
 }

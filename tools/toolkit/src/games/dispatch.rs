@@ -17,7 +17,6 @@ pub trait Member: Game {
     fn own_evaluator<'a>(&self, evaluator: &'a super::AnyEvaluator) -> &'a Self::Evaluator;
 }
 
-#[macro_export]
 macro_rules! define_any_game {
     ([$($game:ident)*]) => {
         /// A game of the list, with its size and rule.
@@ -81,7 +80,6 @@ macro_rules! define_any_game {
     };
 }
 
-#[macro_export]
 macro_rules! match_game {
     ([$($game:ident)*] $kind:ident, $any:expr, $fields:tt => $body:expr) => {
         match $any {
@@ -91,9 +89,8 @@ macro_rules! match_game {
 }
 
 /// Evaluates `$body` with `$game` bound to the game in `$any`, an `&AnyGame`. The body is compiled for every game.
-#[macro_export]
 macro_rules! dispatch {
     ($any:expr, $game:ident => $body:expr) => {
-        $crate::with_list!(match_game, AnyGame, $any, ($game) => $body)
+        evalsmith_data::with_games!(match_game, AnyGame, $any, ($game) => $body)
     };
 }

@@ -1,10 +1,7 @@
 //! What the commands ask of a game, answered from its descriptor.
 
 use super::{About, AnyGame, Descriptor};
-use evalsmith_engine::{Error, Game, Scale, Variant};
-use evalsmith_models::{Model, SHIPPED_PREFIX, default_model};
-use evalsmith_trainer::Kind;
-use std::path::Path;
+use evalsmith_engine::{Game, Scale, Variant};
 
 impl AnyGame {
     pub fn about(&self) -> &'static About {
@@ -49,15 +46,6 @@ impl AnyGame {
         &self.about().board.columns[..self.size()]
     }
 
-    /// The name of the shipped recipe that training uses when it is given none.
-    pub fn default_recipe(&self, kind: Kind) -> String {
-        format!(
-            "{SHIPPED_PREFIX}{}-{}",
-            self.name(),
-            if kind == Kind::Net { "net" } else { "tables" }
-        )
-    }
-
     /// The words that name this game in a command.
     pub fn arguments(&self) -> String {
         let variant = Variant::of(self);
@@ -70,24 +58,6 @@ impl AnyGame {
             .map(|rule| format!(" --rule {rule}"))
             .unwrap_or_default();
         format!("{}{size}{rule}", variant.name)
-    }
-
-    /// The model of this name, or else the strongest that is shipped.
-    pub fn model(&self, name: Option<&Path>) -> Result<Model, Error> {
-        match (name, default_model(self)) {
-            (Some(name), _) => Model::open(name),
-            (None, Some(name)) => Model::shipped(name),
-            (None, None) => Err(Error::usage("this game has no shipped model; give one")),
-        }
-    }
-
-    /// The depth of self-play. A limit of nodes alone leaves it open.
-    pub fn selfplay_depth(&self, depth: Option<u32>, nodes: Option<u64>) -> u32 {
-        depth.unwrap_or(if nodes.is_some() {
-            self.max_ply() as u32
-        } else {
-            self.about().depths.selfplay
-        })
     }
 
     /// A score with its unit, and on the scale of odds its chance of winning.

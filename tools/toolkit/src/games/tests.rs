@@ -1,7 +1,6 @@
 use super::*;
 use evalsmith_engine::{Evaluator, Game, Limits, Random, Searcher};
 use evalsmith_models::{Model, default_model, shipped_recipes};
-use evalsmith_trainer::Kind;
 
 fn variants() -> impl Iterator<Item = AnyGame> {
     AnyGame::list()
@@ -27,11 +26,11 @@ fn every_game_has_its_models_and_recipes() {
         ] {
             Model::open(name).unwrap().evaluator(&game).unwrap();
         }
-        for kind in [Kind::Tables, Kind::Net] {
+        for kind in ["tables", "net"] {
             assert!(
                 shipped_recipes()
                     .iter()
-                    .any(|recipe| recipe.0 == game.default_recipe(kind)),
+                    .any(|recipe| recipe.0 == format!("{}-{kind}", game.name())),
                 "{game:?}"
             );
         }

@@ -2,12 +2,14 @@
 
 use super::dispatch::Member;
 use super::{AnyEvaluator, AnyGame, AnyMove, AnyPosition};
+use evalsmith_arena::{Facts, GtpDialect, Playable};
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Summary};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::{
     Analysis, Color, Decision, Error, Evaluator, Extracted, Features, Game, Limits, Line,
     Parameter, Scale, SearchAbilities, SearchOptions, Searcher, Shape, Weights,
 };
+use evalsmith_trainer::{Reporter, Trained, Training, TrainingSet};
 
 /// Methods whose arguments and result are the same types in every game.
 macro_rules! forward {
@@ -35,6 +37,15 @@ fn any_moves<G: Member>(game: &G, moves: Vec<G::Move>) -> Vec<AnyMove> {
 }
 
 impl AnyGame {
+    /// [`training_set`](evalsmith_trainer::training_set), in the game's own code.
+    pub fn training_set(
+        &self,
+        training: &Training,
+        report: Reporter,
+    ) -> Result<TrainingSet, Error> {
+        dispatch!(self, game => evalsmith_trainer::training_set(game, training, report))
+    }
+
     /// [`perft`](evalsmith_engine::perft), in the game's own code.
     pub fn perft(&self, position: &AnyPosition, depth: u32) -> u64 {
         dispatch!(self, game => evalsmith_engine::perft(game, game.own_position(position), depth))
@@ -181,6 +192,21 @@ impl BotzoneGame for AnyGame {
     }
 }
 
+impl Playable for AnyGame {
+    forward! {
+        fn facts() -> Facts;
+        fn gtp_dialect() -> Option<GtpDialect>;
+    }
+
+    fn gomocup_variant(&self, size: usize, rule: u32) -> Result<AnyGame, Error> {
+        dispatch!(self, game => Ok(game.gomocup_variant(size, rule)?.any()))
+    }
+
+    fn train(&self, training: &Training, report: Reporter) -> Result<Trained, Error> {
+        dispatch!(self, game => game.train(training, report))
+    }
+}
+
 impl Archived for AnyGame {
     forward! {
         fn starter() -> Option<Input>;
@@ -209,15 +235,15 @@ fn any_line<G: Member>(game: &G, line: &Line<G>) -> Line<AnyGame> {
 
 impl Evaluator<AnyGame> for AnyEvaluator {
     fn evaluate(&self, position: &AnyPosition) -> f32 {
-        with_list!(match_game, AnyEvaluator, self, (game, own) => own.evaluate(game.own_position(position)))
+        evalsmith_data::with_games!(match_game, AnyEvaluator, self, (game, own) => own.evaluate(game.own_position(position)))
     }
 
     fn search_parameters(&self) -> &[(String, f64)] {
-        with_list!(match_game, AnyEvaluator, self, (_game, own) => own.search_parameters())
+        evalsmith_data::with_games!(match_game, AnyEvaluator, self, (_game, own) => own.search_parameters())
     }
 
     fn policy(&self, position: &AnyPosition) -> Vec<(AnyMove, f32)> {
-        with_list!(match_game, AnyEvaluator, self, (game, own) => {
+        evalsmith_data::with_games!(match_game, AnyEvaluator, self, (game, own) => {
             let policy = own.policy(game.own_position(position));
             policy.into_iter().map(|(played, share)| (game.any_move(played), share)).collect()
         })

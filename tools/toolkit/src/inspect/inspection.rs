@@ -33,6 +33,8 @@ pub struct ModelFacts {
     pub inputs: Vec<InputRecord>,
     /// The hash of the model that its training began from.
     pub parent: Option<String>,
+    /// The plan that made it.
+    pub plan: Option<String>,
     pub parameters: BTreeMap<String, f64>,
 }
 
@@ -55,6 +57,7 @@ impl ModelFacts {
             terms: weights.shape.terms.clone(),
             pruning: weights.pruning.is_some(),
             seed: provenance.seed,
+            plan: provenance.plan,
             recipe: provenance.recipe,
             inputs: provenance.inputs,
             parent: provenance.parent,

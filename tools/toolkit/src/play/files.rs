@@ -2,7 +2,7 @@
 
 use super::Site;
 use evalsmith_engine::{Error, botzone};
-use evalsmith_models::Output;
+use evalsmith_trainer::Context;
 use serde_json::{Map, Value};
 use std::fs;
 use std::path::Path;
@@ -41,7 +41,7 @@ fn drop_folders(site: &mut Site) {
 }
 
 /// Writes the page into a folder, in place of any earlier one. Returns the size of its files.
-pub fn write_page(mut site: Site, folder: &Path) -> Result<usize, Error> {
+pub fn write_page(mut site: Site, folder: &Path, context: &Context) -> Result<usize, Error> {
     drop_folders(&mut site);
     let models = || site.models.iter().enumerate();
     let weights: Map<_, _> = models()
@@ -80,7 +80,7 @@ pub fn write_page(mut site: Site, folder: &Path) -> Result<usize, Error> {
     fs::create_dir_all(folder).map_err(|error| Error::io(folder.display(), error))?;
     files
         .iter()
-        .try_for_each(|(name, bytes)| Output::save(&folder.join(name), bytes))?;
+        .try_for_each(|(name, bytes)| context.save(&folder.join(name), bytes))?;
     for stale in (site.models.len()..earlier_models.unwrap_or(0))
         .map(|index| folder.join(weights_file(index)))
     {

@@ -1,5 +1,6 @@
 //! The page of `train`.
 
+use super::links::path_in_command;
 use crate::accuracy::Benchmark;
 use crate::export::Exported;
 use crate::games::AnyGame;
@@ -7,6 +8,7 @@ use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{INPUT_HEADER, count, decimal, input_row, quoted};
 use crate::training::{additions_text, parent_text};
+use evalsmith_arena::short_paths;
 use evalsmith_engine::{Error, Game, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
@@ -60,7 +62,10 @@ pub fn training(
     model: &Model,
     benchmark: Option<&Benchmark>,
 ) -> Result<Page, Error> {
-    let mut page = Page::new(&format!("Training {}", model.name));
+    let mut page = Page::new(&format!(
+        "Training {}",
+        short_paths(&[&model.name]).concat()
+    ));
     let error = if game.scale() == Scale::Odds {
         "log loss".to_string()
     } else {
@@ -80,7 +85,10 @@ pub fn training(
     {
         page.text(text);
     }
-    let player = quoted(Path::new(&format!("model={}", model.name)));
+    let player = quoted(Path::new(&format!(
+        "model={}",
+        path_in_command(Path::new(&model.name))
+    )));
     let command = format!(
         "evalsmith match {} --engine {player} --engine model={}-hand --depth 4 --games 100",
         game.arguments(),

@@ -3,12 +3,12 @@
 use super::choice::{Chosen, choose};
 use super::judge::Judge;
 use super::result::{Blunder, BotzoneInput, Review, ReviewedGame, ReviewedMove};
-use crate::accuracy::oracle;
 use crate::games::AnyGame;
-use evalsmith_arena::{Entrant, Spec};
+use evalsmith_arena::{Entrant, OracleChoice};
 use evalsmith_data::{Input, ReadOptions};
 use evalsmith_engine::botzone::Interaction;
 use evalsmith_engine::{CancelToken, Color, Error, Game, Line, Scale};
+use evalsmith_trainer::Context;
 use evalsmith_trainer::{Progress, Reporter};
 use rayon::prelude::*;
 
@@ -23,11 +23,8 @@ pub struct ReviewPlan {
     pub read: ReadOptions,
     /// Whose moves: a name, or a colour. By default everyone's.
     pub player: Option<String>,
-    pub oracle: Option<Spec>,
-    /// The oracle's limits, unless its spec has some.
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    /// The most games, from the first on.
+    pub oracle: OracleChoice,
+    /// The most games to review.
     pub games: Option<usize>,
     pub cancel: CancelToken,
 }
@@ -208,13 +205,12 @@ fn review_game(
 
 /// Reviews the games of `plan`, on the threads of the current pool.
 pub fn review(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Review, Error> {
-    let oracle = oracle(
+    let oracle = plan.oracle.open(
         game,
-        plan.oracle.as_ref(),
-        plan.depth,
-        plan.nodes,
-        &plan.cancel,
-        report,
+        &Context {
+            cancel: plan.cancel.clone(),
+            ..Context::new(report)
+        },
     )?;
     oracle.analyst()?;
     let chosen = choose(game, plan, report)?;
@@ -229,9 +225,5 @@ pub fn review(game: &AnyGame, plan: &ReviewPlan, report: Reporter) -> Result<Rev
         .with_max_len(1)
         .map(one)
         .collect::<Result<_, Error>>()?;
-    Ok(Review::of(
-        games,
-        oracle.description(),
-        plan.oracle.iter().flat_map(|_| oracle.warnings()).collect(),
-    ))
+    Ok(Review::of(games, oracle.description(), oracle.warnings()))
 }

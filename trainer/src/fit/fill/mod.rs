@@ -21,7 +21,7 @@ pub(super) enum Fill {
 
 impl Fill {
     pub(super) fn of(recipe: &Recipe) -> Fill {
-        if recipe.fit.built_in_opening {
+        if recipe.fit.built_in {
             Fill::AnyPly
         } else {
             Fill::Nothing

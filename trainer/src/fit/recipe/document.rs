@@ -234,7 +234,7 @@ impl Recipe {
 
     /// Leaves the built-in opening out, so that the model knows only what its inputs teach.
     pub fn leave_out_built_in_opening(&mut self) {
-        self.fit.built_in_opening = false;
+        self.fit.built_in = false;
     }
 
     /// The features, unless the recipe is for another game or they are malformed.

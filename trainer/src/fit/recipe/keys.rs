@@ -1,9 +1,10 @@
 //! A recipe as dotted keys and their values: to compare two, and to set one from the command line.
 
+use super::Kind;
 use super::document::{Recipe, lower_case_but_paths};
+use crate::{Difference, Identity};
 use evalsmith_engine::Error;
 use std::collections::BTreeMap;
-use std::fmt;
 use toml::{Table, Value};
 
 /// Each renamed key by its earlier name, and by today's.
@@ -17,28 +18,6 @@ const SPELLINGS: [(&str, &str); 8] = [
     ("net.decay", "net.weight_decay"),
     ("net.steps", "net.quantisation_scale"),
 ];
-
-/// A key to which two recipes give different values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Difference {
-    /// Such as `fit.epochs`.
-    pub key: String,
-    /// The earlier value, as TOML.
-    pub was: String,
-    /// The later value.
-    pub is: String,
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Difference { key, was, is } = self;
-        if was.len() + is.len() > 200 {
-            write!(f, "{key} changed")
-        } else {
-            write!(f, "{key} was {was} and is now {is}")
-        }
-    }
-}
 
 impl Recipe {
     /// The first key, in alphabetical order, to which `later` gives another value. Recipes are compared as parsed: the
@@ -58,15 +37,26 @@ impl Recipe {
     }
 
     pub(crate) fn differences(&self, later: &Recipe) -> Vec<Difference> {
-        let pairs = self.values().into_iter().zip(later.values().into_values());
-        let differing = pairs.filter(|((_, was), is)| was != is);
-        differing
-            .map(|((key, was), is)| Difference {
-                key,
-                was: was.to_string(),
-                is: is.to_string(),
-            })
-            .collect()
+        let identity = |recipe: &Recipe| Identity::from_iter(recipe.values());
+        identity(later).changes_since(&identity(self))
+    }
+
+    /// The first reason why a fit by this recipe cannot start from a model of `parent`.
+    pub fn difference_in_shape(&self, parent: &Recipe) -> Option<Difference> {
+        let is_of_shape = |difference: &Difference| match difference.key.as_str() {
+            "kind" | "stages" | "patterns" => true,
+            "terms" => parent
+                .shape()
+                .terms
+                .iter()
+                .any(|term| !self.shape().terms.contains(term)),
+            "net.layers" | "net.width" | "net.hidden" => {
+                let layers = |recipe: &Recipe| recipe.architecture().ok().map(|own| own.layers);
+                self.kind() == Kind::Net && layers(self) != layers(parent)
+            }
+            _ => false,
+        };
+        parent.differences(self).into_iter().find(is_of_shape)
     }
 
     /// Applies settings such as `net.width=64`. A value is TOML, but a word needs no quotes, and a list may be

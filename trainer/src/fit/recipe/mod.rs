@@ -9,7 +9,7 @@ mod tests;
 mod unapplied;
 
 pub use document::Recipe;
-pub use keys::Difference;
+
 pub use settings::Kind;
 pub(crate) use settings::{Fit, PruningSettings, Schedule};
 pub(crate) use unapplied::Circumstances;

@@ -26,8 +26,8 @@ pub(crate) struct Fit {
     pub(crate) validation: f64,
     pub(crate) opening_share: f64,
     /// Whether anything is added to the inputs.
-    #[serde(rename = "built_in", alias = "built_in_opening")]
-    pub(crate) built_in_opening: bool,
+    #[serde(alias = "built_in_opening")]
+    pub(crate) built_in: bool,
 }
 
 impl Default for Fit {
@@ -39,7 +39,7 @@ impl Default for Fit {
             td_lambda: 0.6,
             validation: 0.05,
             opening_share: 0.125,
-            built_in_opening: true,
+            built_in: true,
         }
     }
 }

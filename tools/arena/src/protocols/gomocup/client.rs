@@ -161,7 +161,7 @@ impl<G: Playable> Player<G> for Client<G> {
             ),
             ("max_memory", Some(MEMORY)),
             ("game_type", Some(1)),
-            ("rule", Some(self.game.gomocup_rule().into())),
+            ("rule", Some(self.game.facts().gomocup_rule.into())),
             ("max_depth", limits.depth.map(u128::from)),
             ("max_node", limits.nodes.map(u128::from)),
             ("thread_num", Some(threads as u128)),

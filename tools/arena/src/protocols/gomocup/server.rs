@@ -238,7 +238,7 @@ impl<G: Playable> Engine<G> {
             .trim()
             .parse()
             .map_err(|_| Error::new(format!("expected a size, found {}", excerpt(size))))?;
-        self.change_game(size, self.game.gomocup_rule())?;
+        self.change_game(size, self.game.facts().gomocup_rule)?;
         self.stones.clear();
         self.searcher.forget();
         Ok("OK".to_string())

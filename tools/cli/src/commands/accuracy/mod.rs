@@ -1,15 +1,17 @@
 mod output;
 
 use crate::console::Console;
-use crate::flags::{GameArgs, ReadArgs, Threads, check_files, parse_range};
+use crate::flags::{GameArgs, Threads};
 use crate::interrupt::cancel_token;
 use anyhow::Result;
+use evalsmith_arena::Reading;
+use evalsmith_arena::Span;
 use evalsmith_arena::Spec;
 use evalsmith_toolkit::accuracy::{AccuracyPlan, judge};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report;
+use evalsmith_trainer::Context;
 use serde_json::json;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// Measure evaluations against exact scores or deep searches
@@ -43,8 +45,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "oracle")]
     file_scores: bool,
     /// Judge only on positions with so many empty squares, such as 31-50
-    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
-    empties: Option<RangeInclusive<usize>>,
+    #[arg(long, value_name = "RANGE")]
+    empties: Option<Span>,
     /// Sample at most this many positions [default: 200000 scored ones, or 1000 to search]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     positions: Option<u32>,
@@ -60,10 +62,10 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    read: ReadArgs,
+    read: Reading,
 }
 
-pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
+pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     args.threads.start_pool()?;
     let of_model = |model: &String| {
         let mut spec = Spec::default();
@@ -71,7 +73,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         spec
     };
     let plan = AccuracyPlan {
-        inputs: args.read.inputs(&args.inputs, console)?,
+        inputs: args.read.inputs(&args.inputs, context)?,
         read: args.read.options(),
         players: args
             .models
@@ -83,13 +85,13 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
         nodes: args.nodes,
         oracle: args.oracle.clone(),
         file_scores: args.file_scores,
-        empties: args.empties.clone(),
+        empties: args.empties.clone().map(|span| span.0),
         positions: args.positions.map(|most| most as usize),
         by_depth: args.report.is_some(),
         seed: args.seed,
         cancel: cancel_token(),
     };
-    check_files(
+    let _claim = context.claim_for(
         game,
         plan.files().writes(args.csv.iter().chain(&args.report)),
     )?;

@@ -3,10 +3,9 @@
 mod exports;
 mod learned;
 
-use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
-use evalsmith_arena::Rung;
+use super::{About, BoardStyle, Descriptor};
+use evalsmith_engine::Game;
 use evalsmith_engine::amazons::Amazons;
-use evalsmith_engine::{Error, Game};
 
 impl Descriptor for Amazons {
     const ABOUT: &'static About = &About {
@@ -17,24 +16,6 @@ impl Descriptor for Amazons {
         rules: &[],
         variants: &["amazons", "amazons-10"],
         unit: "points",
-        depths: Depths {
-            improve: 3,
-            selfplay: 4,
-            oracle: 8,
-            bench: 8,
-        },
-        rounds: Rounds::of(4000),
-        ladder: &[
-            Rung::of("amazons-hand", 10),
-            Rung::of("amazons-hand", 300),
-            Rung::of("amazons-hand", 3_000),
-            Rung::best(3_000),
-            Rung::best(15_000),
-            Rung::best(60_000),
-            Rung::best(250_000),
-            Rung::best(1_000_000),
-        ],
-        usual_plies: 50,
         one_file_model: None,
         // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,
@@ -47,15 +28,7 @@ impl Descriptor for Amazons {
         },
     };
 
-    fn with(size: Option<usize>, _rule: Option<&str>) -> Result<Amazons, Error> {
-        Amazons::new(size.unwrap_or(8))
-    }
-
     fn expression(&self) -> String {
         format!("amazons::Amazons::new({}).unwrap()", self.size())
-    }
-
-    fn matches(&self) -> Matches {
-        Matches::of(self)
     }
 }

@@ -3,10 +3,9 @@
 mod exports;
 mod learned;
 
-use super::{About, BoardStyle, Depths, Descriptor, Matches, Rounds};
-use evalsmith_arena::Rung;
-use evalsmith_engine::gomoku::{Gomoku, Rule};
-use evalsmith_engine::{Error, Game};
+use super::{About, BoardStyle, Descriptor};
+use evalsmith_engine::Game;
+use evalsmith_engine::gomoku::Gomoku;
 
 impl Descriptor for Gomoku {
     const ABOUT: &'static About = &About {
@@ -21,24 +20,6 @@ impl Descriptor for Gomoku {
         ],
         variants: &["gomoku", "gomoku-standard", "gomoku-renju", "gomoku-20"],
         unit: "points",
-        depths: Depths {
-            improve: 6,
-            selfplay: 6,
-            oracle: 12,
-            bench: 12,
-        },
-        rounds: Rounds::of(4000),
-        ladder: &[
-            Rung::of("gomoku-hand", 1),
-            Rung::of("gomoku-hand", 100),
-            Rung::of("gomoku-hand", 1_000),
-            Rung::best(300),
-            Rung::best(1_500),
-            Rung::best(8_000),
-            Rung::best(40_000),
-            Rung::best(200_000),
-        ],
-        usual_plies: 40,
         one_file_model: None,
         bot_megabytes: 32,
         solves_for_wins: true,
@@ -49,28 +30,11 @@ impl Descriptor for Gomoku {
         },
     };
 
-    fn with(size: Option<usize>, rule: Option<&str>) -> Result<Gomoku, Error> {
-        let rule = match rule {
-            Some("standard") => Rule::Standard,
-            Some("renju") => Rule::Renju,
-            _ => Rule::Freestyle,
-        };
-        Gomoku::new(size.unwrap_or(15), rule)
-    }
-
     fn expression(&self) -> String {
         format!(
             "gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()",
             self.size(),
             self.rule()
         )
-    }
-
-    fn matches(&self) -> Matches {
-        Matches::of(self)
-    }
-
-    fn for_gomocup(&self, size: usize, rule: u32) -> Result<Gomoku, Error> {
-        evalsmith_arena::Playable::gomocup_variant(self, size, rule)
     }
 }

@@ -1,0 +1,162 @@
+//! Positions a few random moves away from a game. Most leaves of a search are such, and good players' games have none.
+
+use evalsmith_data::{LabelKind, Record};
+use evalsmith_engine::{Error, Evaluator, Game, Line, Random, mix};
+use evalsmith_trainer::{Analyst, OFF_PATH_NOTE};
+use std::ops::RangeInclusive;
+
+/// The most random moves between a game and a position off its path.
+const MOST_MOVES: usize = 3;
+/// Of more moves than this, only a sample is looked at for a position's surprise.
+const LOOKED_AT: usize = 64;
+
+/// A game to leave.
+pub(super) struct Trunk<G: Game> {
+    pub(super) record: Record<G>,
+    key: u64,
+    /// The indices of the positions from which one move leads to a wanted ply.
+    pub(super) forks: Vec<usize>,
+}
+
+impl<G: Game> Trunk<G> {
+    /// The positions share the game's group, and so its side of any split.
+    pub(super) fn group(&self) -> u64 {
+        self.record.group.unwrap_or(self.key)
+    }
+}
+
+/// How positions are drawn.
+pub(super) struct OffPath<'a, G: Game> {
+    pub(super) game: &'a G,
+    /// The plies that a position may have left.
+    pub(super) left: RangeInclusive<usize>,
+    pub(super) seed: u64,
+    /// Whether a record has all the moves that lead to its position. A board alone is several times quicker to read.
+    pub(super) keeps_moves: bool,
+    /// If there is one, the position is the one of so many candidates that this model seems most wrong about.
+    pub(super) judge: Option<(G::Evaluator, usize)>,
+}
+
+impl<G: Game> OffPath<'_, G> {
+    /// What is the same for all positions off one game's path.
+    pub(super) fn trunk(&self, record: Record<G>) -> Trunk<G> {
+        let game = self.game;
+        let positions = record.line.positions();
+        let is_fork = |position: &G::Position| {
+            (game.max_ply() - game.ply(position))
+                .checked_sub(1)
+                .is_some_and(|left| self.left.contains(&left))
+                && game.result(position).is_none()
+        };
+        let forks = (0..positions.len())
+            .filter(|&index| is_fork(&positions[index]))
+            .collect();
+        Trunk {
+            key: record.line.key(game),
+            record,
+            forks,
+        }
+    }
+
+    /// Position number `number` off the path of a game that has forks, with its label and its best move.
+    pub(super) fn record(
+        &self,
+        trunk: &Trunk<G>,
+        number: u64,
+        analyst: &mut dyn Analyst<G>,
+    ) -> Result<Record<G>, Error> {
+        let game = self.game;
+        let line = &trunk.record.line;
+        let mut random = Random::new(mix(self.seed, number), trunk.key);
+        let fork = *random
+            .pick(&trunk.forks)
+            .expect("the caller has looked for forks");
+        let (left_at, moves, position) = match &self.judge {
+            None => self.draw(line, fork, &mut random),
+            Some((evaluator, candidates)) => {
+                let candidate = |_| {
+                    let drawn = self.draw(line, fork, &mut random);
+                    (surprise(game, evaluator, &drawn.2, &mut random), drawn)
+                };
+                let best = (0..*candidates)
+                    .map(candidate)
+                    .max_by(|one, other| one.0.total_cmp(&other.0));
+                best.expect("there is at least one candidate").1
+            }
+        };
+        let mut record = Record::new(Line::new(position));
+        if self.keeps_moves {
+            record.line = Line::replay(
+                game,
+                *line.start(),
+                &[&line.moves()[..left_at], &moves].concat(),
+            )?;
+            record.trusted_from = game.ply(&position);
+            record.note = OFF_PATH_NOTE.to_string();
+        }
+        record.group = Some(trunk.group());
+        if game.result(&position).is_none() {
+            let analysis = analyst.analyse(&position)?;
+            let kind = if analysis.exact {
+                LabelKind::Exact
+            } else {
+                LabelKind::Search
+            };
+            record.set_label(record.line.moves().len(), kind, analysis.score);
+            let _ = analysis
+                .best
+                .is_some_and(|best| record.line.push(game, best));
+        }
+        Ok(record)
+    }
+
+    /// Where it leaves the game, the moves, and the position that they reach. That is one ply after the fork, and has
+    /// left the game there or up to two moves sooner.
+    fn draw(
+        &self,
+        line: &Line<G>,
+        fork: usize,
+        random: &mut Random,
+    ) -> (usize, Vec<G::Move>, G::Position) {
+        let game = self.game;
+        let start = fork.saturating_sub(random.below(MOST_MOVES));
+        let mut position = line.positions()[start];
+        let ply = game.ply(&line.positions()[fork]) + 1;
+        let mut drawn = Vec::new();
+        while game.ply(&position) < ply {
+            let mut moves = game.opening_moves(&position);
+            if moves.len() > 1 && drawn.is_empty() {
+                moves.retain(|played| Some(played) != line.moves().get(start));
+            }
+            let Some(&played) = random.pick(&moves) else {
+                break;
+            };
+            position = game
+                .play(&position, played)
+                .expect("an opening move is legal");
+            drawn.push(played);
+        }
+        (start, drawn, position)
+    }
+}
+
+/// How far one ply of search moves the model's value, which is a cheap sign of how wrong that is.
+fn surprise<G: Game>(
+    game: &G,
+    evaluator: &G::Evaluator,
+    position: &G::Position,
+    random: &mut Random,
+) -> f32 {
+    let mut moves = game.opening_moves(position);
+    if moves.len() > LOOKED_AT {
+        random.shuffle(&mut moves);
+        moves.truncate(LOOKED_AT);
+    }
+    let values = moves
+        .iter()
+        .filter_map(|&played| Some(-evaluator.evaluate(&game.play(position, played)?)));
+    let [searched, own] = [values.reduce(f32::max), Some(evaluator.evaluate(position))];
+    searched.zip(own).map_or(0.0, |(searched, own)| {
+        (game.scale().expectation(searched) - game.scale().expectation(own)).abs()
+    })
+}

@@ -1,0 +1,87 @@
+//! Copies the first games of some archives, so that a plan can scale how many of them it uses.
+
+use super::Source;
+use clap::value_parser;
+use evalsmith_data::Archived;
+use evalsmith_engine::{Error, ErrorKind};
+use evalsmith_trainer::{Context, Files, Identity, Journal, JournalPlan, read_records};
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// The games that are written at a time.
+const BATCH: usize = 1024;
+
+/// Which games to copy.
+#[derive(Clone, Debug, clap::Args, Serialize)]
+pub struct Take {
+    /// The games, in order.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub source: Source,
+    /// The most games to take [default: all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub games: Option<u64>,
+    /// Leave out their scores
+    #[arg(long)]
+    pub moves_only: bool,
+    /// Where to write them; a name that ends in .gz is compressed
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub out: PathBuf,
+}
+
+/// Writes the archive, and returns the number of games in it.
+pub fn take<G: Archived>(game: &G, settings: &Take, context: &Context) -> Result<u64, Error> {
+    let inputs = settings.source.open(context)?;
+    let _claim = context.claim_for(
+        game,
+        Files::default()
+            .reads(&inputs)
+            .writes_journal(&settings.out),
+    )?;
+    let identity = Identity::of("take", settings);
+    let plan = JournalPlan::new(&settings.out, &identity);
+    let mut journal = Journal::start(
+        game,
+        &plan,
+        context.resume.then_some(&mut |_| Ok(())),
+        context.report,
+    )?;
+    let saved = journal.games();
+    let mut seen = 0;
+    let mut batch = Vec::new();
+    let options = settings.source.reading.options();
+    let read = read_records(
+        game,
+        &inputs,
+        &options,
+        context.report,
+        &mut |mut record| {
+            if Some(seen) == settings.games {
+                // An error is the way to stop reading.
+                return Err(Error::cancelled());
+            }
+            seen += 1;
+            if settings.moves_only {
+                record.labels.clear();
+            }
+            if seen > saved {
+                batch.push(record);
+            }
+            if batch.len() == BATCH {
+                journal.append(&std::mem::take(&mut batch))?;
+            }
+            Ok(())
+        },
+    );
+    context.cancel.check()?;
+    if let Some(error) = read
+        .err()
+        .filter(|error| error.kind() != ErrorKind::Cancelled)
+    {
+        return Err(error);
+    }
+    journal.append(&batch)?;
+    journal.finish()?;
+    Ok(seen)
+}

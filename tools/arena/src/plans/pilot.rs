@@ -1,0 +1,120 @@
+//! Finds what each step costs on this machine, by running the plan at small scales.
+
+use super::folder::Folder;
+use super::pace::Cost;
+use super::schedule::Schedule;
+use super::volume::Volumes;
+use super::worker::Worker;
+use crate::games::Playable;
+use evalsmith_data::Archived;
+use evalsmith_engine::Error;
+use evalsmith_trainer::{Context, Progress};
+use std::time::Instant;
+
+/// The first round may have no fitted model to work with, so the second stands for all that follow.
+const ROUNDS: u32 = 2;
+/// How much larger a trial is than the one before, at the least and at the most.
+const GROWTH: (f64, f64) = (3.0, 12.0);
+
+/// The work and the seconds of a step in one trial.
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    work: f64,
+    seconds: f64,
+}
+
+/// The cost of each step, from trials that grow until they have taken about `seconds`, or have reached `largest`.
+pub(super) fn costs<G: Playable + Archived>(
+    worker: &Worker<G>,
+    seconds: f64,
+    largest: f64,
+    context: &Context,
+) -> Result<Vec<Cost>, Error> {
+    (context.report)(Progress::Task("timing the plan on a small scale", None));
+    let context = Context {
+        report: &|_| {},
+        ..context.clone()
+    };
+    let started = Instant::now();
+    let mut scale = Volumes::least_scale(worker.schedule());
+    let mut smaller = None;
+    loop {
+        let timings = trial(worker, scale, &context)?;
+        let took: f64 = timings.iter().map(|timing| timing.seconds).sum();
+        // A trial that is so many times as large takes at most so many times as long.
+        let room = (seconds - started.elapsed().as_secs_f64()) / (f64::from(ROUNDS) * took);
+        if let Some(smaller) = smaller.filter(|_| room < GROWTH.0 || scale >= largest) {
+            return Ok(std::iter::zip(smaller, timings)
+                .map(|(smaller, larger)| line_through(smaller, larger))
+                .collect());
+        }
+        scale *= room.clamp(GROWTH.0, GROWTH.1);
+        smaller = Some(timings);
+    }
+}
+
+fn trial<G: Playable + Archived>(
+    real: &Worker<G>,
+    scale: f64,
+    context: &Context,
+) -> Result<Vec<Timing>, Error> {
+    let scratch = tempfile::tempdir()
+        .map_err(|error| Error::io("the folder for a trial of the plan", error))?;
+    let plan = real.schedule().plan.with_rounds_cut_to(ROUNDS);
+    let mut folder = Folder::new(real.game, scratch.path(), Schedule::new(&plan)?);
+    folder.promotes_all = true;
+    let worker = Worker {
+        game: real.game,
+        folder,
+        volumes: real.volumes.clone(),
+        recipes: real.recipes.clone(),
+    };
+    worker.prepare()?;
+    let mut timings = vec![Timing::default(); plan.steps.len()];
+    for (task, work) in worker
+        .volumes
+        .work(worker.schedule(), &|_| scale)
+        .into_iter()
+        .enumerate()
+    {
+        if !worker.folder.is_skipped(task)? {
+            let started = Instant::now();
+            worker.run(task, scale, context)?;
+            timings[worker.schedule().tasks[task].step] = Timing {
+                work,
+                seconds: started.elapsed().as_secs_f64(),
+            };
+        }
+    }
+    Ok(timings)
+}
+
+fn line_through(smaller: Timing, larger: Timing) -> Cost {
+    let mean_rate = larger.seconds / larger.work.max(1.0);
+    let slope = (larger.seconds - smaller.seconds) / (larger.work - smaller.work);
+    // With no growth to go by, or with one that is lost in the noise, the step still has to cost more when it is larger.
+    let rate = if slope.is_finite() {
+        slope.clamp(0.02 * mean_rate, mean_rate)
+    } else {
+        0.5 * mean_rate
+    };
+    Cost {
+        fixed: larger.seconds - rate * larger.work,
+        rate,
+    }
+}
+
+#[test]
+fn a_steps_start_up_is_told_from_its_work() {
+    let cost = line_through(
+        Timing {
+            work: 100.0,
+            seconds: 3.0,
+        },
+        Timing {
+            work: 500.0,
+            seconds: 7.0,
+        },
+    );
+    assert_eq!((cost.fixed, cost.rate), (2.0, 0.01));
+}

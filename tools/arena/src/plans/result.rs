@@ -1,0 +1,44 @@
+//! What a run of a plan gives.
+
+use crate::play::MatchResult;
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// How a run stands.
+#[derive(Clone, Debug)]
+pub struct RunResult {
+    /// The plan's model, once it is made.
+    pub model: Option<PathBuf>,
+    /// The tasks that are done, in order.
+    pub steps: Vec<StepResult>,
+    /// The finished rounds that have a match.
+    pub rounds: Vec<Round>,
+    /// The scale of its first step.
+    pub scale: f64,
+    /// The time of this call, times its threads.
+    pub core_hours: f64,
+}
+
+/// A step that is done, in one round.
+#[derive(Clone, Debug, Serialize)]
+pub struct StepResult {
+    /// The step's name, after that of its round's folder.
+    pub name: String,
+    /// Its job, such as `selfplay`.
+    pub job: &'static str,
+    /// The scale that it had.
+    pub scale: f64,
+    /// Its time; `None` if an earlier call did it.
+    pub seconds: Option<f64>,
+}
+
+/// How one round went.
+#[derive(Clone, Debug, Serialize)]
+pub struct Round {
+    /// From 1.
+    pub number: u32,
+    /// The new model against the best before it.
+    pub result: MatchResult,
+    /// Whether it won, and so became the best.
+    pub kept: bool,
+}
