@@ -19,13 +19,16 @@ jobs:
     container: rust:1.95.0-bookworm
     steps:
       - uses: actions/checkout@v5
+        with:
+          # `manual` and `python` run the manual of the latest release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: apt-get update && apt-get install -y python3-venv && rustup component add clippy rustfmt
       - run: git config --global --add safe.directory '*'
-      # All steps but `real_data` and `slurm`, which need files that are not in the repository.
-      - run: .ci/run tools lint sizes tests extras exports readme pages emulation python installs
+      # All steps but `real_data`, `plans` and `slurm`, which need files that are not in the repository.
+      - run: .ci/run tools lint sizes tests extras exports manual readme pages emulation python installs
 
   binaries:
     strategy:

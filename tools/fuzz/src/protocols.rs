@@ -13,7 +13,7 @@ use std::time::Duration;
 
 static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
     ["reversi-hand", "gomoku-hand", "amazons-hand"]
-        .map(|name| Model::open(name).expect("it is shipped"))
+        .map(|name| Model::shipped(name).expect("it is shipped"))
 });
 
 fn converse<G: Playable>(game: &G, model: &Model, protocol: Protocol, input: &[u8]) -> bool {

@@ -19,8 +19,11 @@ fn face<G: Playable>(game: &G, opening: &str, protocol: &str, output: &[u8]) -> 
             &Default::default(),
         )
     };
+    // Only these protocols can tell a program a depth.
+    let takes_depth = ["nboard", "egaroucid", "gomocup"].contains(&protocol);
+    let limit = if takes_depth { "depth=1," } else { "" };
     let outside = entrant(format!(
-        "protocol={protocol},depth=1,cmd=cat \"{}\"",
+        "protocol={protocol},{limit}cmd=cat \"{}\"",
         path.display()
     ))
     .expect("cat starts");
@@ -39,7 +42,8 @@ fn face<G: Playable>(game: &G, opening: &str, protocol: &str, output: &[u8]) -> 
         );
     }
     let mut plan = Pairs::new(1);
-    (plan.openings, plan.out) = (vec![line], Some(folder.path().join("games.txt")));
+    plan.openings = vec![line];
+    plan.out = Some(folder.path().join("games.txt"));
     match play_pairs(game, [&outside, &own], &plan, &|_| {}) {
         Ok(result) => result.faults == 0,
         // A bot that is kept running and always says the same does not read its history.

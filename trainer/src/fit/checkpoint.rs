@@ -31,7 +31,7 @@ pub(super) fn as_begun(training: &Training) -> (Cow<'_, Training>, Fill) {
             if training.from.is_some() && settings.contains_key("fit.built_in_opening") =>
         {
             let mut training = training.clone();
-            training.recipe.leave_out_built_in_opening();
+            training.recipe.fit_inputs_alone();
             (Cow::Owned(training), Fill::Nothing)
         }
         Some(_) => (Cow::Borrowed(training), Fill::Opening),

@@ -157,7 +157,7 @@ impl Improvement {
     fn fit(&self, data: &[Step]) -> Fit {
         let mut recipe = self.recipe.clone();
         if self.from.is_none() {
-            recipe.leave_out_built_in_opening();
+            recipe.fit_inputs_alone();
         }
         let recent = data
             .iter()

@@ -17,7 +17,7 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
         sandbox.json(&format!("import {game} games.txt --out games.esd"));
         for kind in ["tables", "net"] {
             let trained = sandbox.json(&format!(
-                "train {game} games.esd --kind {kind} --epochs 20 --out {kind}.esm --report {kind}.html"
+                "train {game} games.esd --kind {kind} --epochs 20 --set fit.patience=20 --set fit.built_in=false --out {kind}.esm --report {kind}.html"
             ));
             assert!(
                 number(&trained["validation_error"]) < 0.66

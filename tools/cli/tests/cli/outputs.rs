@@ -57,19 +57,16 @@ fn every_output_keeps_the_file_that_had_its_name() {
 #[test]
 fn the_files_of_a_folder_and_those_beside_an_output_are_kept_too() {
     let sandbox = Sandbox::new();
+    sandbox.json("play nogo --out site");
     sandbox.write("site/index.html", "my page");
     let notes = sandbox.run("play nogo --out site").1;
     assert_eq!(sandbox.read("site/index.html.1"), b"my page");
     assert!(notes.contains("index.html.1"), "{notes}");
     let export = "export reversi-hand --format c --weights-file --out mine.h";
-    sandbox.json(export);
-    let is_weights = |name: &String| name.starts_with("mine.") && name != "mine.h";
-    let names = sandbox
-        .path("")
-        .read_dir()
+    let weights = sandbox.json(export)["weights_file"]
+        .as_str()
         .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let weights = names.into_iter().find(is_weights).unwrap();
+        .to_string();
     sandbox.write(&weights, "my weights");
     assert!(
         sandbox

@@ -390,7 +390,7 @@ fn both_bundles_answer_the_judges_example_turns() {
 #[test]
 #[ignore = "reads real data, and needs Debian's grhino"]
 fn a_match_against_grhino_is_won_without_a_fault() {
-    let rhino = "'protocol=gtp,depth=2,cmd=/usr/games/gtp-rhino -b 0 -m 2 -e 4 -w 4'";
+    let rhino = "'protocol=gtp,cmd=/usr/games/gtp-rhino -b 0 -m 2 -e 4 -w 4'";
     let openings = data("reversi/openings/xot-small.txt");
     let result = Sandbox::new().json(&format!(
         "match reversi --engine depth=6 --engine {rhino} --games 20 --openings '{openings}'"

@@ -13,7 +13,7 @@ pub const WIPEOUT: &str = "d3c3b3d2e1d6d7e3f4";
 
 /// A recipe that trains in a moment. More keys of `[fit]` may follow it.
 pub const SMALL_RECIPE: &str = "game = 'reversi'\nstages = 6\nterms = ['parity', 'mobility']\n\
-    patterns = ['a1 b1 c1 d1 b2', 'b2 c3 d4']\npruning.positions = 0\n[fit]\n";
+    patterns = ['a1 b1 c1 d1 b2', 'b2 c3 d4']\npruning.positions = 0\n[fit]\nbuilt_in = false\n";
 
 pub struct Sandbox(tempfile::TempDir);
 

@@ -449,12 +449,13 @@ fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_r
         inputs,
         sandbox.path("reversi.esm"),
     );
-    let cancelled = evalsmith_arena::Playable::train(&AnyGame::Reversi(Reversi), &training, &|progress| {
-        if matches!(progress, Progress::Epoch(_)) {
-            sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
-            training.cancel.cancel();
-        }
-    });
+    let cancelled =
+        evalsmith_arena::Playable::train(&AnyGame::Reversi(Reversi), &training, &|progress| {
+            if matches!(progress, Progress::Epoch(_)) {
+                sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
+                training.cancel.cancel();
+            }
+        });
     assert_eq!(cancelled.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(
         files(&sandbox),

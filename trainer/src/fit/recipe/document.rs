@@ -233,7 +233,7 @@ impl Recipe {
     }
 
     /// Leaves the built-in opening out, so that the model knows only what its inputs teach.
-    pub fn leave_out_built_in_opening(&mut self) {
+    pub fn fit_inputs_alone(&mut self) {
         self.fit.built_in = false;
     }
 

@@ -2,22 +2,11 @@
 
 use super::Kind;
 use super::document::{Recipe, lower_case_but_paths};
+use super::syntax::OLD_KEYS;
 use crate::{Difference, Identity};
 use evalsmith_engine::Error;
 use std::collections::BTreeMap;
 use toml::{Table, Value};
-
-/// Each renamed key by its earlier name, and by today's.
-const SPELLINGS: [(&str, &str); 8] = [
-    ("fit.built_in_opening", "fit.built_in"),
-    ("fit.hindsight", "fit.td_lambda"),
-    ("tables.rate", "tables.learning_rate"),
-    ("tables.steps", "tables.quantisation_scale"),
-    ("net.rate", "net.learning_rate"),
-    ("net.dense_rate", "net.dense_learning_rate"),
-    ("net.decay", "net.weight_decay"),
-    ("net.steps", "net.quantisation_scale"),
-];
 
 impl Recipe {
     /// The first key, in alphabetical order, to which `later` gives another value. Recipes are compared as parsed: the
@@ -137,7 +126,7 @@ impl Recipe {
 }
 
 fn manual_spelling(key: &str) -> &str {
-    SPELLINGS
+    OLD_KEYS
         .iter()
         .find(|spelling| spelling.0 == key)
         .map_or(key, |spelling| spelling.1)

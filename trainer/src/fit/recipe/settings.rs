@@ -1,6 +1,4 @@
 //! The sections of a recipe, with their defaults.
-//!
-//! An alias is a key's earlier name. Released models, checkpoints and `improve` folders have those, so they are read.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,12 +19,10 @@ pub(crate) struct Fit {
     pub(crate) epochs: u32,
     pub(crate) patience: u32,
     pub(crate) clip: f64,
-    #[serde(alias = "hindsight")]
     pub(crate) td_lambda: f64,
     pub(crate) validation: f64,
     pub(crate) opening_share: f64,
     /// Whether anything is added to the inputs.
-    #[serde(alias = "built_in_opening")]
     pub(crate) built_in: bool,
 }
 
@@ -47,12 +43,10 @@ impl Default for Fit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TableSettings {
-    #[serde(alias = "rate")]
     pub(crate) learning_rate: f64,
     pub(crate) rare: f64,
     pub(crate) smoothing: f64,
     pub(crate) shrinkage: f64,
-    #[serde(alias = "steps")]
     pub(crate) quantisation_scale: u32,
     pub(crate) thrift: f64,
 }
@@ -84,14 +78,10 @@ pub(crate) enum Schedule {
 pub(crate) struct NetSettings {
     pub(crate) width: usize,
     pub(crate) hidden: usize,
-    #[serde(alias = "rate")]
     pub(crate) learning_rate: f64,
-    #[serde(alias = "dense_rate")]
     pub(crate) dense_learning_rate: f64,
     pub(crate) common: f64,
-    #[serde(alias = "decay")]
     pub(crate) weight_decay: f64,
-    #[serde(alias = "steps")]
     pub(crate) quantisation_scale: u32,
     /// If there are any, they take the place of `width` and `hidden`.
     pub(crate) layers: Vec<String>,

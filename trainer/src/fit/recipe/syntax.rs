@@ -9,7 +9,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 /// Keys as stored models and folders may spell them, and as they are spelt now.
-pub(super) const OLD_KEYS: [(&str, &str); 7] = [
+pub(super) const OLD_KEYS: [(&str, &str); 8] = [
+    ("fit.built_in_opening", "fit.built_in"),
     ("fit.hindsight", "fit.td_lambda"),
     ("tables.rate", "tables.learning_rate"),
     ("tables.steps", "tables.quantisation_scale"),
