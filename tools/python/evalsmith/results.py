@@ -103,7 +103,7 @@ class Training:
     rejected: int
     positions: int
     opening_positions: int
-    """Further training positions, which the built-in opening gave."""
+    """Further training positions, which were added where the inputs are thin or narrow."""
     validation_positions: int
     validation_error: float | None
     best_epoch: int

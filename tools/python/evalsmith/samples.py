@@ -67,7 +67,7 @@ class Samples:
         self.rows, self.stages, self.plies = self._samples.dimensions()
 
     def __len__(self) -> int:
-        """The number of training positions, with those that the built-in opening gives."""
+        """The number of training positions, with those that are added where the inputs are thin."""
         return self._samples.positions(False)
 
     def batches(self, size: int = 4096, *, epoch: int = 0, validation: bool = False) -> Iterator[Batch]:

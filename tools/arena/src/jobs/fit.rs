@@ -124,7 +124,7 @@ impl Fit {
 
     /// The fit with its recipe, its parent and its inputs at hand.
     pub fn open<G: Archived>(&self, game: &G, context: &Context) -> Result<Training, Error> {
-        let (recipe, from) = self.recipe.open(game)?;
+        let (recipe, from) = self.recipe.open_for_fit(game)?;
         if !recipe.inputs().is_empty() && !self.source.is_empty() && self.source.listed.is_empty() {
             context.warn("the recipe's inputs are not read, since others are given");
         }

@@ -68,6 +68,15 @@ impl RecipeChoice {
         Ok((recipe, from))
     }
 
+    /// The same for a single fit. That a model was fitted on its inputs alone is no reason to let the next fit forget it.
+    pub(crate) fn open_for_fit<G: Game>(&self, game: &G) -> Result<(Recipe, Option<Model>), Error> {
+        let mut choice = self.clone();
+        if self.from.is_some() && self.recipe.is_none() && self.opened.is_none() {
+            choice.set.insert(0, "fit.built_in=true".to_string());
+        }
+        choice.open(game)
+    }
+
     /// The recipe that is named, or else that of the model to start from, or else the game's.
     fn unchanged<G: Game>(&self, game: &G, from: Option<&Model>) -> Result<Recipe, Error> {
         if let Some(recipe) = &self.opened {
@@ -77,12 +86,10 @@ impl RecipeChoice {
             return Recipe::open(name);
         }
         if let Some(model) = from.filter(|model| !model.provenance.recipe.is_empty()) {
-            let mut recipe = Recipe::parse(
+            let recipe = Recipe::parse(
                 Path::new(&format!("of {}", model.name)),
                 &model.provenance.recipe,
             )?;
-            // That a model was fitted on its inputs alone is no reason to let the next fit forget it.
-            recipe.set(&["fit.built_in=true"])?;
             if self.kind.is_none_or(|kind| kind == recipe.kind()) {
                 return Ok(recipe);
             }

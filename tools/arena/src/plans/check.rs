@@ -217,7 +217,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
                 "give a `recipe`, since the model of `from` is not there yet",
             ));
         }
-        let (recipe, parent) = choice.open(self.game)?;
+        let (recipe, parent) = choice.open_for_fit(self.game)?;
         recipe.features(self.game)?;
         if parent.is_some_and(|parent| !recipe.continues(&parent.weights)) {
             return Err(Error::new(

@@ -6,7 +6,7 @@ use evalsmith_arena::{Amount, Plan, Request, shipped_plans};
 use evalsmith_engine::Game;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::plans::compare_with_shipped;
-use evalsmith_toolkit::text::{decimal, quoted, table};
+use evalsmith_toolkit::text::{decimal, quoted};
 use evalsmith_trainer::Context;
 use serde_json::{Value, json};
 use std::ffi::OsString;
@@ -41,16 +41,11 @@ pub struct Args {
 
 fn list(console: &Console) -> Result<()> {
     let plans = shipped_plans();
-    let row = |plan: &Plan| {
-        [
-            plan.name.clone(),
-            decimal(plan.core_hours, 2),
-            plan.summary().to_string(),
-        ]
-    };
-    let entry = |plan: &Plan| json!({ "name": plan.name, "game": plan.game, "core_hours": plan.core_hours, "about": plan.summary() });
-    let text = table(&["plan", "core-hours", "makes"], plans.iter().map(row));
-    console.result(
+    let row = |name: &str, cost: &str, summary: &str| format!("{name:<16}{cost:>10}  {summary}");
+    let rows = plans.iter().map(|plan| row(&plan.name, &decimal(plan.core_hours, 2), plan.summary()));
+let entry = |plan: &Plan| json!({ "name": plan.name, "game": plan.game, "core_hours": plan.core_hours, "about": plan.summary() });
+    let text = [row("plan", "core-hours", "makes")].into_iter().chain(rows).collect::<Vec<_>>().join("\n");
+console.result(
         json!({ "plans": Value::from_iter(plans.iter().map(entry)) }),
         text,
     )

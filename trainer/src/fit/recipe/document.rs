@@ -232,7 +232,7 @@ impl Recipe {
         self.fit.td_lambda = 1.0;
     }
 
-    /// Leaves the built-in opening out, so that the model knows only what its inputs teach.
+    /// Adds nothing to the inputs, so that the model knows only what its inputs teach.
     pub fn fit_inputs_alone(&mut self) {
         self.fit.built_in = false;
     }
