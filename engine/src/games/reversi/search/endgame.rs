@@ -1,16 +1,18 @@
 //! The exact solver for the last ten squares: null windows, whole discs, and no evaluation.
 
 use super::last_squares::{self, NO_MOVE};
-use super::ordering::{EDGES, MoveList, freedom, holes, prefer};
+use super::ordering::{EDGES, MoveList, holes, late_freedom, prefer};
+use super::solved::SolvedCache;
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, CORNERS};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::square::Squares;
 use crate::games::reversi::stability::Edges;
 
-/// Up to this many empties, the squares alone order the moves.
-const PLAIN_EMPTIES: u32 = 5;
-const CACHE_BITS: u32 = 12;
+/// Up to this many empties, a result is not worth storing.
+const UNCACHED_EMPTIES: u32 = 5;
+/// From this many empties on, it pays to look up every move's position before searching any.
+const LOOKUP_EMPTIES: u32 = 8;
 
 const QUADRANTS: [u64; 4] = [
     0x0f0f_0f0f,
@@ -38,30 +40,9 @@ fn odd_quadrants(board: Board) -> u64 {
         .sum()
 }
 
-#[inline(always)]
-fn slot_of(board: Board) -> usize {
-    let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        ^ board
-            .opponent
-            .swap_bytes()
-            .wrapping_mul(0xd6e8_feb8_6659_fd93);
-    (hash >> (64 - CACHE_BITS)) as usize
-}
-
-#[derive(Clone, Copy, Default)]
-struct Solved {
-    board: Board,
-    lower: i8,
-    upper: i8,
-    best: u8,
-    /// The entry counts only while this is the solver's generation.
-    generation: u32,
-}
-
-/// One thread's solver. Its cache is small enough to stay near the core.
+/// One thread's solver.
 pub(super) struct Solver {
-    cache: Box<[Solved; 1 << CACHE_BITS]>,
-    generation: u32,
+    pub(super) cache: SolvedCache,
     edges: &'static Edges,
     pub(super) nodes: u64,
 }
@@ -69,20 +50,10 @@ pub(super) struct Solver {
 impl Solver {
     pub(super) fn new() -> Solver {
         Solver {
-            cache: Box::new([Solved::default(); 1 << CACHE_BITS]),
-            generation: 1,
+            cache: SolvedCache::new(),
             edges: Edges::table(),
             nodes: 0,
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, board: Board) {
-        crate::prefetch(&self.cache[slot_of(board)]);
-    }
-
-    pub(super) fn forget(&mut self) {
-        self.generation = self.generation.wrapping_add(1);
     }
 
     /// An upper bound no higher than `alpha`, if the opponent's stable discs give one.
@@ -133,8 +104,8 @@ impl Solver {
                 alpha,
                 Square::lowest(board.empty_squares()),
             ),
-            2..=PLAIN_EMPTIES => self.by_square(kernel, board, kernel.moves(board), alpha),
-            _ => self.fastest_first(
+            2..=UNCACHED_EMPTIES => self.by_square(kernel, board, kernel.moves(board), alpha),
+            _ => self.cached(
                 kernel,
                 board,
                 kernel.moves(board),
@@ -197,9 +168,9 @@ impl Solver {
         )
     }
 
-    /// Tries first the moves that leave the opponent the fewest replies.
+    /// A node that uses the cache. `odd` has the quadrants with an odd number of empties.
     #[inline(always)]
-    fn fastest_first<K: Kernel>(
+    fn cached<K: Kernel>(
         &mut self,
         kernel: K,
         board: Board,
@@ -214,76 +185,111 @@ impl Solver {
                 if moves == 0 {
                     return match kernel.moves(board.passed()) {
                         0 => board.final_margin(),
-                        replies => {
-                            -self.fastest_first(kernel, board.passed(), replies, -alpha - 1, odd)
-                        }
+                        replies => -self.cached(kernel, board.passed(), replies, -alpha - 1, odd),
                     };
                 }
-                let empties = board.empties();
-                let slot = slot_of(board);
-                let mut known = self.cache[slot];
-                if known.board != board || known.generation != self.generation {
-                    known = Solved {
-                        board,
-                        lower: -64,
-                        upper: 64,
-                        best: 64,
-                        generation: self.generation,
-                    };
-                } else if i32::from(known.lower) > alpha {
+                let mut known = self.cache.get(board);
+                if i32::from(known.lower) > alpha {
                     return i32::from(known.lower);
-                } else if i32::from(known.upper) <= alpha {
+                }
+                if i32::from(known.upper) <= alpha {
                     return i32::from(known.upper);
                 }
+                let empties = board.empties();
                 if let Some(upper) = self.stability_cut(board, empties, alpha) {
                     return upper;
                 }
-
-                let mut list = MoveList::<16>::new();
-                let mut flips_and_replies = [(0, 0); 16];
-                for (index, square) in Squares(moves).enumerate() {
-                    let flips = kernel.flips(board, square);
-                    let next = board.after(square, flips);
-                    self.prefetch(next);
-                    let replies = kernel.moves(next);
-                    flips_and_replies[index & 15] = (flips, replies);
-                    let mut cost = freedom(next, square, replies);
-                    cost -= if odd & square.bit() != 0 { 8 } else { 0 };
-                    cost -= if usize::from(known.best) == square.index() {
-                        1000
-                    } else {
-                        0
-                    };
-                    // The low bits of the cost say where the move's flips are.
-                    list.push(square, 16 * cost + index as i32);
-                }
-                self.nodes += list.len() as u64;
-                let mut best = NO_MOVE;
-                while let Some((square, cost)) = list.take_cheapest() {
-                    let (flips, replies) = flips_and_replies[cost as usize & 15];
-                    let next = board.after(square, flips);
-                    let odd = odd ^ QUADRANT_OF[square.index()];
-                    let margin = if empties <= PLAIN_EMPTIES + 1 {
-                        -self.by_square(kernel, next, replies, -alpha - 1)
-                    } else {
-                        -self.fastest_first(kernel, next, replies, -alpha - 1, odd)
-                    };
-                    if margin > alpha {
-                        self.cache[slot] = Solved {
-                            lower: margin as i8,
-                            best: square.index() as u8,
-                            ..known
-                        };
-                        return margin;
-                    }
-                    best = best.max(margin);
-                }
-                self.cache[slot] = Solved {
-                    upper: best as i8,
-                    ..known
+                let (margin, refutation) = if empties == UNCACHED_EMPTIES + 1 {
+                    self.by_parity(kernel, board, moves, alpha, odd)
+                } else {
+                    self.fastest_first(kernel, board, moves, alpha, odd, known.best)
                 };
-                best
+                if refutation.is_some() {
+                    known.lower = margin as i8;
+                    known.best = refutation;
+                } else {
+                    known.upper = margin as i8;
+                }
+                self.cache.put(known);
+                margin
             },
         )
+    }
+
+    /// As `by_square`, with the odd quadrants after the holes. It also gives the move that beats `alpha`, if one does.
+    #[inline(always)]
+    fn by_parity<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        moves: u64,
+        alpha: i32,
+        odd: u64,
+    ) -> (i32, Option<Square>) {
+        let holes = holes(board);
+        let mut left = moves;
+        let mut best = NO_MOVE;
+        while left != 0 {
+            let by_parity = prefer(prefer(left, holes), odd);
+            let square = Square::lowest(prefer(prefer(by_parity, CORNERS), EDGES));
+            left ^= square.bit();
+            let next = board.after(square, kernel.flips_at_once(board, square));
+            let margin = -self.by_square(kernel, next, kernel.moves(next), -alpha - 1);
+            if margin > alpha {
+                return (margin, Some(square));
+            }
+            best = best.max(margin);
+        }
+        (best, None)
+    }
+
+    /// As `by_parity`, but tries first `hash_move`, and then the moves that leave the opponent the fewest replies.
+    #[inline(always)]
+    fn fastest_first<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        moves: u64,
+        alpha: i32,
+        odd: u64,
+        hash_move: Option<Square>,
+    ) -> (i32, Option<Square>) {
+        let hash_move = hash_move.map_or(0, Square::bit);
+        let mut list = MoveList::<16>::new();
+        let mut flips_and_replies = [(0, 0); 16];
+        for (index, square) in Squares(moves).enumerate() {
+            let flips = kernel.flips(board, square);
+            let next = board.after(square, flips);
+            self.cache.prefetch(next);
+            let replies = kernel.moves(next);
+            flips_and_replies[index & 15] = (flips, replies);
+            let mut cost = late_freedom(next, square, replies);
+            cost -= if odd & square.bit() != 0 { 8 } else { 0 };
+            cost -= if hash_move == square.bit() { 1000 } else { 0 };
+            // The low bits of the cost say where the move's flips are.
+            list.push(square, 16 * cost + index as i32);
+        }
+        self.nodes += list.len() as u64;
+        if board.empties() >= LOOKUP_EMPTIES {
+            for (square, &(flips, _)) in Squares(moves).zip(&flips_and_replies) {
+                let margin = -i32::from(self.cache.get(board.after(square, flips)).upper);
+                // A board that is not in the cache gives -64, which is still a true bound.
+                if margin > alpha {
+                    return (margin, Some(square));
+                }
+            }
+        }
+        let mut best = NO_MOVE;
+        while let Some((square, cost)) = list.take_cheapest() {
+            let (flips, replies) = flips_and_replies[cost as usize & 15];
+            let next = board.after(square, flips);
+            let odd = odd ^ QUADRANT_OF[square.index()];
+            let margin = -self.cached(kernel, next, replies, -alpha - 1, odd);
+            if margin > alpha {
+                return (margin, Some(square));
+            }
+            best = best.max(margin);
+        }
+        (best, None)
     }
 }

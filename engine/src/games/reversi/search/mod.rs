@@ -8,7 +8,9 @@ mod leaves;
 mod node;
 mod ordering;
 mod probcut;
+mod proven;
 mod root;
+mod solved;
 mod split;
 mod table;
 #[cfg(test)]

@@ -17,7 +17,7 @@ pub(super) const INFINITY: i32 = WIPEOUT + 1;
 /// Up to this many empties, a solve goes to the `Solver`.
 pub(super) const SOLVER_EMPTIES: u32 = 10;
 /// From these depths on, it pays to look up every move's position before searching any.
-const LOOKUP_EMPTIES: u32 = 12;
+const LOOKUP_EMPTIES: u32 = SOLVER_EMPTIES + 1;
 const LOOKUP_DEPTH: u32 = 7;
 
 /// A position with the depth and window of its search.
@@ -209,6 +209,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let kernel = self.kernel;
         let table = self.shared.table;
         let board = node.board;
+        if node.depth == board.empties() && node.depth == SOLVER_EMPTIES + 1 {
+            return self.refuted_in_cache(node, moves);
+        }
         for square in Squares(moves) {
             prefetch(
                 table
@@ -223,6 +226,21 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 {
                     return Some(-score);
                 }
+            }
+        }
+        None
+    }
+
+    /// The same, where the moves lead to the solver.
+    #[inline(always)]
+    fn refuted_in_cache(&self, node: Node, moves: u64) -> Option<i32> {
+        for square in Squares(moves) {
+            let next = node
+                .board
+                .after(square, self.kernel.flips(node.board, square));
+            let score = -DISC * i32::from(self.memory.solver.cache.get(next).upper);
+            if score >= node.beta {
+                return Some(score);
             }
         }
         None

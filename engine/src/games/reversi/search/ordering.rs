@@ -1,6 +1,6 @@
 //! Which move to try first.
 
-use super::node::{Node, SOLVER_EMPTIES};
+use super::node::Node;
 use super::worker::Worker;
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, COLUMN_A, COLUMN_H, CORNERS, spread};
@@ -80,6 +80,17 @@ pub(super) fn freedom(next: Board, square: Square, replies: u64) -> i32 {
         + 4 * count(played & X_SQUARES)
 }
 
+/// As `freedom`, in the last ten squares. There a reply in a hole counts more, since it cannot be answered.
+#[inline(always)]
+pub(super) fn late_freedom(next: Board, square: Square, replies: u64) -> i32 {
+    let count = |squares: u64| squares.count_ones() as i32;
+    16 * count(replies)
+        + 16 * count(replies & CORNERS)
+        + 10 * count(replies & holes(next))
+        + 3 * count(spread(next.opponent) & next.empty_squares())
+        - 8 * count(square.bit() & CORNERS)
+}
+
 /// The empty squares that touch no other.
 #[inline(always)]
 pub(super) fn holes(board: Board) -> u64 {
@@ -154,9 +165,6 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 }
             };
             let cost = if depth == empties {
-                if empties == SOLVER_EMPTIES + 1 {
-                    self.memory.solver.prefetch(next);
-                }
                 // Among the moves that are likely to suffice, a small tree matters more than a better score.
                 let doubt = if by_freedom_alone {
                     0

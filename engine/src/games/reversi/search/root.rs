@@ -41,7 +41,7 @@ fn schedule(depth: u32, empties: u32, budgeted: bool, prune: bool) -> Vec<Step> 
         let least_empties = if budgeted {
             [14, 18, 20, 22]
         } else {
-            [17, 21, 25, 30]
+            [14, 17, 25, 30]
         };
         steps.extend(
             (first_level..UNPRUNED)
@@ -68,6 +68,31 @@ struct ReversiRoot<'a, 'b, K> {
     limits: &'b Limits,
 }
 
+impl<'a, 'b, K: Kernel> ReversiRoot<'a, 'b, K> {
+    /// Orders the moves and plans the iterations up to `depth`. The result stands until the first of them is over.
+    fn prepare(&mut self, depth: u32) -> Iteration<Square> {
+        let (score, order) = self.worker.rank_root(self.board);
+        let unsearched = order.iter().take(self.limits.root_moves());
+        let moves = unsearched
+            .map(|&played| RootMove {
+                played,
+                score,
+                exact: false,
+            })
+            .collect();
+        let prune = self.worker.shared.margins.prune();
+        self.steps = schedule(
+            depth,
+            self.board.empties(),
+            self.limits.is_budgeted(),
+            prune,
+        )
+        .into_iter();
+        self.order = order;
+        Iteration { depth: 0, moves }
+    }
+}
+
 impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
     fn next_depth(&mut self, last: &Iteration<Square>) -> Option<u32> {
         let is_forced = self.order.len() == 1 && self.limits.is_hurried() && last.depth >= 4;
@@ -89,11 +114,15 @@ impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
             return Outcome::Stopped(order[0]);
         };
         let exact = depth == self.board.empties() && self.worker.selective_cuts == cuts_before;
-        Outcome::Finished(RootMove {
+        let found = RootMove {
             played: order[0],
             score,
             exact,
-        })
+        };
+        if exact && ranked.is_empty() {
+            self.worker.remember(self.board, found);
+        }
+        Outcome::Finished(found)
     }
 
     fn variation(&mut self, root_move: RootMove<Square>, depth: u32) -> Variation<Move> {
@@ -132,58 +161,48 @@ impl<'a, K: Kernel> Worker<'a, K> {
         progress: &mut Progress<Move>,
     ) -> Analysis<Move> {
         self.level = UNPRUNED;
+        let wants_one_perfect_move = depth == board.empties() && limits.root_moves() == 1;
+        let solved = wants_one_perfect_move
+            .then(|| self.play_on(board))
+            .flatten();
+        let mut root = ReversiRoot {
+            worker: self,
+            board,
+            order: Vec::new(),
+            steps: Vec::new().into_iter(),
+            limits,
+        };
+        let first = match solved {
+            Some(solved) => Iteration {
+                depth,
+                moves: vec![solved],
+            },
+            None => root.prepare(depth),
+        };
+        deepen(&mut root, first, limits, progress)
+    }
+
+    /// The static value of `board`, and its moves from the best-looking on.
+    fn rank_root(&mut self, board: Board) -> (i32, Vec<Square>) {
         let kernel = self.kernel;
+        let node = Node {
+            board,
+            depth: 1,
+            alpha: -INFINITY,
+            beta: INFINITY,
+        };
         let mut ranked = MoveList::new();
         let score = kernel.run(
             #[inline(always)]
             || {
                 self.enter(board);
-                self.rank(
-                    Node {
-                        board,
-                        depth: 1,
-                        alpha: -INFINITY,
-                        beta: INFINITY,
-                    },
-                    kernel.moves(board),
-                    &mut ranked,
-                );
+                self.rank(node, kernel.moves(board), &mut ranked);
                 self.evaluate(board)
             },
         );
         let mut order = Vec::with_capacity(ranked.len());
         order.extend(std::iter::from_fn(|| ranked.take_cheapest()).map(|choice| choice.0));
-        let unsearched = order
-            .iter()
-            .take(limits.root_moves())
-            .map(|&played| RootMove {
-                played,
-                score,
-                exact: false,
-            });
-        let first = Iteration {
-            depth: 0,
-            moves: unsearched.collect(),
-        };
-        let steps = schedule(
-            depth,
-            board.empties(),
-            limits.is_budgeted(),
-            self.shared.margins.prune(),
-        )
-        .into_iter();
-        deepen(
-            &mut ReversiRoot {
-                worker: self,
-                board,
-                order,
-                steps,
-                limits,
-            },
-            first,
-            limits,
-            progress,
-        )
+        (score, order)
     }
 
     /// One iteration, in a window around `guess` that moves until it holds the score.

@@ -166,6 +166,46 @@ fn solves_are_exact_whatever_is_left_in_the_table() {
 }
 
 #[test]
+fn playing_on_after_a_solve_is_perfect_and_cheap() {
+    let mut playing = searcher(&hand_weights(), 1, 1.0);
+    let mut fresh = searcher(&hand_weights(), 1, 1.0);
+    let mut playing_nodes = 0;
+    let mut fresh_nodes = 0;
+    for (start, index) in with_empties(20, 40, &[13]).into_iter().zip(0..) {
+        let mut position = start;
+        while Reversi.result(&position).is_none() {
+            let analysis = playing.search(&position, &Limits::default());
+            fresh.forget();
+            let expected = fresh.search(&position, &Limits::default());
+            assert_eq!(analysis.score, expected.score, "{position:?}");
+            assert!(analysis.exact, "{position:?}");
+            let next = Reversi.play(&position, analysis.best.unwrap()).unwrap();
+            assert_eq!(
+                -perfect(&next, -64, 64) as f32,
+                analysis.score,
+                "{position:?}"
+            );
+            if position != start && index % 2 == 0 {
+                playing_nodes += analysis.nodes;
+                fresh_nodes += expected.nodes;
+            }
+            // Every other game leaves the line, where the known score must not be used.
+            position = if index % 2 == 1 && position.board.empties() % 3 == 0 {
+                Reversi
+                    .play(&position, Reversi.legal_moves(&position)[0])
+                    .unwrap()
+            } else {
+                next
+            };
+        }
+    }
+    assert!(
+        10 * playing_nodes < fresh_nodes,
+        "{playing_nodes} of {fresh_nodes}"
+    );
+}
+
+#[test]
 fn selective_steps_do_not_change_a_deep_solve() {
     let mut plain = searcher(&hand_weights(), 1, 0.0);
     let mut reckless = searcher(&hand_weights(), 2, 0.3);

@@ -57,7 +57,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         line
     }
 
-    fn after(&self, board: Board, square: Square) -> Board {
+    pub(super) fn after(&self, board: Board, square: Square) -> Board {
         board.after(
             square,
             self.kernel.run(
@@ -67,7 +67,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         )
     }
 
-    fn moves(&self, board: Board) -> u64 {
+    pub(super) fn moves(&self, board: Board) -> u64 {
         self.kernel.run(
             #[inline(always)]
             || self.kernel.moves(board),

@@ -37,6 +37,8 @@ pub(super) struct Memory {
     pub(super) indices: Box<[Indices; 65]>,
     /// By number of empties, the move that last refuted a node just above the leaves.
     pub(super) killers: [u64; 65],
+    /// The board after the best move of the last solve, and its exact score.
+    pub(super) proven: Option<(Board, i32)>,
     slots: Slots,
     cache: EvaluationCache,
 }
@@ -47,14 +49,16 @@ impl Memory {
             solver: Solver::new(),
             indices: Box::new([[Lanes::ZERO; 2]; 65]),
             killers: [0; 65],
+            proven: None,
             slots: NO_SLOTS,
             cache: EvaluationCache::new(),
         }
     }
 
     pub(super) fn forget(&mut self) {
-        self.solver.forget();
+        self.solver.cache.forget();
         self.killers = [0; 65];
+        self.proven = None;
     }
 }
 
