@@ -34,8 +34,8 @@ fn released(folder: &str) -> Sandbox {
 fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
-        ("reversi", 5_575_606),
-        ("reversi --depth 6 --model reversi-tables", 4_435_507),
+        ("reversi", 5_151_504),
+        ("reversi --depth 6 --model reversi-tables", 4_066_103),
         ("gomoku", 714_391),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
