@@ -1,6 +1,6 @@
 //! What a model sees of a position.
 
-use crate::Game;
+use crate::{Game, Lessons};
 
 /// Turns a position into a stage and the rows of the weights that apply to it.
 pub trait Features<G: Game>: Send + Sync {
@@ -31,6 +31,20 @@ pub trait Features<G: Game>: Send + Sync {
             .map(|chosen| Decision::new(choices.iter().map(|choice| choice.1).collect(), chosen))
             .into_iter()
             .collect()
+    }
+    /// Replaces the contents of `out` with what [`Features::extract`] gives for these positions, and
+    /// [`Features::decisions`] for those that have a move in `played`. A game whose two share work may do it once here.
+    fn lessons(&self, positions: &[G::Position], played: &[Option<G::Move>], out: &mut Lessons) {
+        out.clear(positions.len());
+        self.extract(positions, &mut out.columns);
+        out.list_columns();
+        for (index, (position, played)) in positions.iter().zip(played).enumerate() {
+            if let Some(played) = *played {
+                for decision in self.decisions(position, played) {
+                    out.add_decision(index, &decision);
+                }
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod evaluator;
 pub(crate) mod features;
+mod lessons;
 pub mod network;
 mod overflow; // not bundled
 pub(crate) mod pruning;
@@ -13,6 +14,7 @@ pub(crate) mod weights;
 
 pub use self::evaluator::ModelEvaluator;
 pub use self::features::{Decision, Extracted, Features};
+pub use self::lessons::{Lessons, ListedDecision, Run};
 pub use self::network::Network;
 pub use self::overflow::check_sums; // not bundled
 pub use self::pruning::ErrorModel;

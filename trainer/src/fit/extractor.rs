@@ -1,7 +1,7 @@
 //! All that a fit knows of a game: features and scores of packed positions, and no rules.
 
 use evalsmith_engine::network::{Dimensions, Moment};
-use evalsmith_engine::{Decision, Error, Extracted, Scale, SearchOptions, Weights};
+use evalsmith_engine::{Decision, Error, Extracted, Lessons, Scale, SearchOptions, Weights};
 
 /// Records of equal length, each of which begins with a packed position.
 pub(crate) type Packed<'a> = std::slice::ChunksExact<'a, u8>;
@@ -44,6 +44,8 @@ pub(crate) trait Extractor: Send + Sync {
     /// A hash that all images of the position share.
     fn key(&self, position: &[u8]) -> u64;
     fn extract(&self, positions: Packed, out: &mut Extracted);
+    /// The features, and the decisions of the positions that have a `Game::move_code` in `played`.
+    fn lessons(&self, positions: Packed, played: &[Option<u32>], out: &mut Lessons);
     /// `played` is a `Game::move_code`.
     fn decisions(&self, position: &[u8], played: u32) -> Vec<Decision>;
     /// The engine with these weights.

@@ -11,8 +11,8 @@ use super::training_set::TrainingSet;
 use crate::{Files, Reporter};
 use evalsmith_data::Archived;
 use evalsmith_engine::{
-    Decision, Error, Evaluator, Extracted, Features, Game, Limits, SearchOptions, Searcher,
-    Weights, check_sums,
+    Decision, Error, Evaluator, Extracted, Features, Game, Lessons, Limits, SearchOptions,
+    Searcher, Weights, check_sums,
 };
 
 /// Fits a model and writes it. A run that fails or is cancelled leaves an earlier model as it was.
@@ -100,6 +100,17 @@ impl<G: Game> Extractor for Glue<G> {
                 .collect::<Vec<_>>(),
             out,
         );
+    }
+
+    fn lessons(&self, positions: Packed, played: &[Option<u32>], out: &mut Lessons) {
+        let positions: Vec<_> = positions
+            .map(|position| unpack(&self.game, position))
+            .collect();
+        let played: Vec<_> = played
+            .iter()
+            .map(|&code| self.game.move_from_code(code?))
+            .collect();
+        self.features.lessons(&positions, &played, out);
     }
 
     fn decisions(&self, position: &[u8], played: u32) -> Vec<Decision> {

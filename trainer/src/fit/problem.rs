@@ -6,7 +6,7 @@ use super::loss::Loss;
 use super::recipe::Recipe;
 use super::samples::{Block, Samples, Stream, count};
 use super::training::Training;
-use evalsmith_engine::{CancelToken, Error, Extracted, Random, mix};
+use evalsmith_engine::{CancelToken, Error, Lessons, Random, mix};
 use rayon::prelude::*;
 
 /// Blocks of a stage that are read at a time, so that its plies are mixed.
@@ -134,17 +134,24 @@ impl<'a> Problem<'a> {
             let mut sums = vec![0.0f64; self.facts.dimensions.rows];
             let mut total = 0.0;
             let mut batch = self.samples.batch();
+            let mut lessons = Lessons::default();
             for block in blocks {
                 self.cancel.check()?;
                 self.samples.read(block, &mut batch)?;
-                batch.extract(self.game);
-                let Extracted { rows, values, .. } = &batch.features;
+                batch.lessons(self.game, false, &mut lessons);
                 let weight = |label| self.loss.weight(label);
                 let weights: Vec<f32> = batch.labels.iter().map(weight).collect();
                 total += weights.iter().copied().map(f64::from).sum::<f64>();
-                for (place, (&row, weight)) in rows.iter().zip(weights.iter().cycle()).enumerate() {
-                    let square = values.get(place).map_or(1.0, |value| value * value);
-                    sums[row as usize] += f64::from(weight * square);
+                for column in lessons.columns.rows.chunks_exact(weights.len()) {
+                    for (&row, &weight) in column.iter().zip(&weights) {
+                        sums[row as usize] += f64::from(weight);
+                    }
+                }
+                for run in &lessons.runs {
+                    let weight = weights[run.position];
+                    for &(row, value) in &lessons.features[run.features.clone()] {
+                        sums[row as usize] += f64::from(weight * (value * value));
+                    }
                 }
             }
             Ok((sums.into_iter().map(|sum| sum as f32).collect(), total))

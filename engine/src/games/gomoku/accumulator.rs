@@ -1,13 +1,17 @@
 //! The sums over all points, as Black and as White sees them, for each position of the current line.
 //! They are brought up to date only when a score is asked for, which many positions never are.
 
-use super::board::{Board, CELLS, Change, cell_of};
+use super::board::{Board, CELLS, Change};
 use super::features::{GomokuFeatures, REGION_ROW, REGIONS, SIDE};
+use super::shapes::LONELY_CODES;
 use crate::Network;
 use crate::eval::network::{GROUP, Group, MAX_WIDTH, add};
 
 /// Room for the codes that needs no range check.
 const PADDED: usize = SIDE.next_power_of_two();
+
+/// Changes that are gathered before they are applied.
+const AT_ONCE: usize = 32;
 
 /// What follows a board's moves. A sum for the mover is that of a `view`: 0 for Black.
 pub(super) trait Summed {
@@ -15,7 +19,7 @@ pub(super) trait Summed {
 
     /// The sums of an empty board.
     fn start(&self) -> &[Self::Sum];
-    /// Applies changes of codes. Code 0 adds nothing.
+    /// Applies changes of codes. Lonely codes add nothing.
     fn apply(&self, sums: &mut [Self::Sum], changes: &[Change]);
 }
 
@@ -35,12 +39,19 @@ impl<T: Copy + Default> Stack<T> {
         board: &Board,
     ) -> Stack<T> {
         let mut sums = summed.start().to_vec();
-        let changes = features
-            .game
-            .points()
-            .map(cell_of)
-            .map(|cell| Change::from_nothing(cell, board.cells[cell].codes));
-        summed.apply(&mut sums, &changes.collect::<Vec<_>>());
+        let mut changes = [Change::default(); AT_ONCE];
+        let mut count = 0;
+        for &cell in features.regions.iter().flatten() {
+            let cell = usize::from(cell) % CELLS;
+            let codes = board.cells[cell].codes;
+            changes[count % AT_ONCE] = Change::from_nothing(cell, codes);
+            count += usize::from(usize::from(codes[0].max(codes[1])) >= LONELY_CODES);
+            if count == AT_ONCE {
+                summed.apply(&mut sums, &changes);
+                count = 0;
+            }
+        }
+        summed.apply(&mut sums, &changes[..count]);
         Stack { sums, known: 0 }
     }
 
@@ -139,16 +150,15 @@ impl Summed for Weights {
     }
 }
 
-/// One group of the accumulator, in both views.
+/// One group of the accumulator, on a cache line of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Views([Group; 2]);
+pub(super) struct AlignedGroup(Group);
 
 /// One group of a net's embeddings.
 struct Part {
-    /// By the code of a side: what it adds in its own view and in the other. Black's are first, if White's differ.
-    by_code: Vec<Views>,
-    white: usize,
+    /// By the row of a code. Those of White's view follow, if they differ.
+    by_row: Vec<AlignedGroup>,
     /// Where its sums stand. A pooled group has one for each region.
     first: usize,
     is_pooled: bool,
@@ -157,7 +167,9 @@ struct Part {
 /// A net's embeddings of the codes.
 pub(super) struct Embeddings {
     parts: Vec<Part>,
-    start: Vec<Views>,
+    /// Where each view's rows begin in a part.
+    first_rows: [usize; 2],
+    starts: [Vec<AlignedGroup>; 2],
     region_of: Box<[u8; CELLS]>,
 }
 
@@ -166,8 +178,9 @@ impl Embeddings {
         let plan = network.plan();
         let groups =
             |tensor: usize| vec![plan.is_pooled(tensor); plan.tensors[tensor].width() / GROUP];
+        let first_white_row = if features.has_white() { 2 * SIDE } else { 0 };
         let mut parts = Vec::new();
-        let mut start = Vec::new();
+        let mut starts = [Vec::new(), Vec::new()];
         for (group, is_pooled) in plan.embeddings().flat_map(groups).enumerate() {
             let sum = |rows: &mut dyn Iterator<Item = usize>| {
                 rows.fold(Group::default(), |mut sum, row| {
@@ -178,16 +191,14 @@ impl Embeddings {
                     sum
                 })
             };
-            let white = if features.has_white() { SIDE } else { 0 };
-            let of_code = |index: usize| {
-                let color = index / SIDE;
-                let code = index % SIDE;
-                Views([color, 1 - color].map(|view| sum(&mut rows(features, color, code, view))))
+            let of_row = |index: usize| {
+                let view = index / (2 * SIDE);
+                let color = view ^ (index / SIDE % 2);
+                AlignedGroup(sum(&mut rows(features, color, index % SIDE, view)))
             };
             parts.push(Part {
-                by_code: (0..white + SIDE).map(of_code).collect(),
-                white,
-                first: start.len(),
+                by_row: (0..first_white_row + 2 * SIDE).map(of_row).collect(),
+                first: starts[0].len(),
                 is_pooled,
             });
             let times = if !features.has_regions() {
@@ -197,35 +208,43 @@ impl Embeddings {
             } else {
                 REGIONS as i16
             };
-            let bias = [0, 1].map(|view| {
-                sum(&mut features.rows_for(REGION_ROW, view)).map(|number| times * number)
-            });
-            start.resize(
-                start.len() + if is_pooled { REGIONS } else { 1 },
-                Views(bias),
-            );
+            for (view, start) in starts.iter_mut().enumerate() {
+                let bias = sum(&mut features.rows_for(REGION_ROW, view));
+                start.resize(
+                    start.len() + if is_pooled { REGIONS } else { 1 },
+                    AlignedGroup(bias.map(|number| times * number)),
+                );
+            }
         }
         Embeddings {
             parts,
-            start,
+            first_rows: [0, first_white_row],
+            starts,
             region_of: features.region_of.clone(),
         }
     }
 
-    /// The net's accumulator in a view, written into `room`.
+    #[inline(always)]
+    pub(super) fn view(&self, view: usize) -> View<'_> {
+        View {
+            embeddings: self,
+            view: view & 1,
+        }
+    }
+
+    /// The net's accumulator from the sums of a view, written into `room`.
     #[inline(always)]
     pub(super) fn pool<'a>(
         &self,
-        sums: &[Views],
-        view: usize,
+        sums: &[AlignedGroup],
         room: &'a mut [Group; MAX_WIDTH / GROUP],
     ) -> &'a [Group] {
         for (group, part) in room.iter_mut().zip(&self.parts) {
-            *group = sums[part.first].0[view & 1];
+            *group = sums[part.first].0;
             if part.is_pooled {
                 let mut pooled = Group::default();
                 for sums in &sums[part.first..][..REGIONS] {
-                    let mut region = sums.0[view & 1];
+                    let mut region = sums.0;
                     region.iter_mut().for_each(|sum| *sum = (*sum).max(0));
                     pooled = add(pooled, &region);
                 }
@@ -236,50 +255,89 @@ impl Embeddings {
     }
 }
 
-impl Part {
-    /// `sums` after one change.
+/// The embeddings in one view. Each view has its own sums, since the end of a line needs only the mover's.
+pub(super) struct View<'a> {
+    embeddings: &'a Embeddings,
+    view: usize,
+}
+
+/// One row that takes the place of another.
+#[derive(Clone, Copy, Default)]
+struct Replacement {
+    old: u16,
+    new: u16,
+    cell: u16,
+}
+
+impl Replacement {
     #[inline(always)]
-    fn changed(&self, mut sums: Views, change: &Change) -> Views {
-        let of = |codes: [u16; 2]| {
-            (
-                &self.by_code[usize::from(codes[0])].0,
-                &self.by_code[self.white + usize::from(codes[1])].0,
-            )
-        };
-        let old = of(change.was.codes);
-        let new = of(change.codes);
-        for view in 0..2 {
-            for lane in 0..GROUP {
-                let black = new.0[view][lane].wrapping_sub(old.0[view][lane]);
-                let white = new.1[1 - view][lane].wrapping_sub(old.1[1 - view][lane]);
-                sums.0[view][lane] = sums.0[view][lane].wrapping_add(black).wrapping_add(white);
-            }
+    fn applied(self, by_row: &[AlignedGroup], mut sums: Group) -> Group {
+        let old = by_row[usize::from(self.old)].0;
+        let new = by_row[usize::from(self.new)].0;
+        for lane in 0..GROUP {
+            sums[lane] = sums[lane].wrapping_add(new[lane].wrapping_sub(old[lane]));
         }
         sums
     }
 }
 
-impl Summed for Embeddings {
-    type Sum = Views;
+impl View<'_> {
+    /// Lists the rows that up to `AT_ONCE` changes replace. Many leave one colour's code as it was, or lonely.
+    #[inline(always)]
+    fn replacements<'a>(
+        &self,
+        changes: &[Change],
+        room: &'a mut [Replacement; 2 * AT_ONCE],
+    ) -> &'a [Replacement] {
+        let row = |code: u16, side: usize| code.max(LONELY_CODES as u16 - 1) + (side * SIDE) as u16;
+        let mut count = 0;
+        for change in changes {
+            for side in 0..2 {
+                let color = (self.view ^ side) & 1;
+                let old = row(change.was.codes[color], side);
+                let new = row(change.codes[color], side);
+                room[count % (2 * AT_ONCE)] = Replacement {
+                    old,
+                    new,
+                    cell: change.cell,
+                };
+                count += usize::from(old != new);
+            }
+        }
+        &room[..count]
+    }
+}
+
+impl Summed for View<'_> {
+    type Sum = AlignedGroup;
 
     #[inline(always)]
-    fn start(&self) -> &[Views] {
-        &self.start
+    fn start(&self) -> &[AlignedGroup] {
+        &self.embeddings.starts[self.view]
     }
 
     #[inline(always)]
-    fn apply(&self, sums: &mut [Views], changes: &[Change]) {
-        for part in &self.parts {
-            let first = part.first;
-            let regions = &self.region_of;
-            for change in changes {
-                let region = if part.is_pooled {
-                    regions[usize::from(change.cell) % CELLS]
+    fn apply(&self, sums: &mut [AlignedGroup], changes: &[Change]) {
+        let embeddings = self.embeddings;
+        let mut room = [Replacement::default(); 2 * AT_ONCE];
+        for changes in changes.chunks(AT_ONCE) {
+            let replacements = self.replacements(changes, &mut room);
+            for part in &embeddings.parts {
+                let by_row = &part.by_row[embeddings.first_rows[self.view]..];
+                let sums = &mut sums[part.first..];
+                if part.is_pooled {
+                    for replacement in replacements {
+                        let region = embeddings.region_of[usize::from(replacement.cell) % CELLS];
+                        let sum = &mut sums[usize::from(region)].0;
+                        *sum = replacement.applied(by_row, *sum);
+                    }
                 } else {
-                    0
-                };
-                let place = &mut sums[first + usize::from(region)];
-                *place = part.changed(*place, change);
+                    let mut sum = sums[0].0;
+                    for replacement in replacements {
+                        sum = replacement.applied(by_row, sum);
+                    }
+                    sums[0].0 = sum;
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Static evaluation from tables or a net, as sums that follow the board move by move.
 
-use super::accumulator::{self, Embeddings, Stack, Views};
+use super::accumulator::{self, AlignedGroup, Embeddings, Stack};
 use super::board::{Board, CELLS, point_of};
 use super::choices::MOVE_ROWS;
 use super::features::{ROWS, THREATS, threat_row};
@@ -87,7 +87,8 @@ impl GomokuEvaluator {
 #[derive(Default)]
 pub(super) struct Sums {
     tables: Stack<i64>,
-    net: Stack<Views>,
+    /// For each view.
+    net: [Stack<AlignedGroup>; 2],
     pooled: [Group; MAX_WIDTH / GROUP],
 }
 
@@ -96,16 +97,13 @@ impl Sums {
     #[inline]
     pub(super) fn retreat(&mut self, board: &Board) {
         self.tables.retreat(board);
-        self.net.retreat(board);
+        self.net.iter_mut().for_each(|net| net.retreat(board));
     }
 
     #[inline(always)]
     fn accumulator(&mut self, shapes: &Embeddings, board: &Board) -> &[Group] {
-        shapes.pool(
-            self.net.current(shapes, board),
-            board.mover,
-            &mut self.pooled,
-        )
+        let sums = self.net[board.mover & 1].current(&shapes.view(board.mover), board);
+        shapes.pool(sums, &mut self.pooled)
     }
 }
 
@@ -127,16 +125,24 @@ fn threat_slots(board: &Board) -> [u32; 2] {
 impl Unpacked {
     /// The sums of a board that no move has been played on.
     pub(super) fn sums(&self, board: &Board) -> Sums {
+        self.sums_in(&[0, 1], board)
+    }
+
+    /// The same, for positions in which only these sides are to move.
+    fn sums_in(&self, views: &[usize], board: &Board) -> Sums {
+        let mut sums = Sums::default();
         match self.by_code {
-            ByCode::Tables { ref shapes, .. } => Sums {
-                tables: Stack::new(shapes, &self.features, board),
-                ..Sums::default()
-            },
-            ByCode::Net { ref shapes, .. } => Sums {
-                net: with_cpu!(_cpu => Stack::new(shapes, &self.features, board)),
-                ..Sums::default()
-            },
+            ByCode::Tables { ref shapes, .. } => {
+                sums.tables = Stack::new(shapes, &self.features, board);
+            }
+            ByCode::Net { ref shapes, .. } => {
+                for &view in views {
+                    let shapes = shapes.view(view);
+                    sums.net[view] = with_cpu!(_cpu => Stack::new(&shapes, &self.features, board));
+                }
+            }
         }
+        sums
     }
 
     #[inline]
@@ -247,15 +253,16 @@ impl Evaluator<Gomoku> for GomokuEvaluator {
             return score as f32;
         }
         let board = self.0.features.board(position);
-        self.0.score(&mut self.0.sums(&board), &board) as f32 / POINT as f32
+        let mut sums = self.0.sums_in(&[board.mover], &board);
+        self.0.score(&mut sums, &board) as f32 / POINT as f32
     }
 
     fn policy(&self, position: &Position) -> Vec<(Point, f32)> {
         let board = self.0.features.board(position);
         let mut keys = Vec::new();
         if self.0.features.game.result(position).is_none() {
-            self.0
-                .rank_choices(&mut self.0.sums(&board), &board, &mut keys);
+            let mut sums = self.0.sums_in(&[board.mover], &board);
+            self.0.rank_choices(&mut sums, &board, &mut keys);
         }
         let choices = keys.into_iter().map(cell_and_rank);
         choices

@@ -2,9 +2,10 @@
 
 use super::board::{Board, CELLS, cell_of, point_of};
 use super::choices::MOVE_ROWS;
+use super::position::MAX_SIZE;
 use super::shapes::{CODES, LINE_SHAPES, LONELY_CODES, codes, threat};
 use super::{Gomoku, Point, Position};
-use crate::{Error, Extracted, Features, Game, Shape};
+use crate::{Error, Extracted, Features, Game, Lessons, Shape};
 
 /// The rows of one side: a code for each empty point, and then for each stone.
 pub(super) const SIDE: usize = 2 * CODES;
@@ -25,6 +26,8 @@ pub struct GomokuFeatures {
     /// Whether the shape has each of `TERMS`.
     terms: [bool; 5],
     pub(super) region_of: Box<[u8; CELLS]>,
+    /// The cells of each region, or of the whole board.
+    pub(super) regions: Vec<Vec<u16>>,
 }
 
 impl GomokuFeatures {
@@ -36,14 +39,17 @@ impl GomokuFeatures {
             game: *game,
             terms: shape.chosen_terms(TERMS)?,
             region_of: Box::new([0; CELLS]),
+            regions: Vec::new(),
         };
         let third = |place: u8| ((6 * usize::from(place) + 3) / (2 * game.size)) as u8;
-        for point in game
-            .points()
-            .filter(|_| features.has_regions())
-            .collect::<Vec<_>>()
-        {
-            features.region_of[cell_of(point)] = 3 * third(point.y) + third(point.x);
+        let has_regions = features.has_regions();
+        features.regions = vec![Vec::new(); if has_regions { REGIONS } else { 1 }];
+        for point in game.points() {
+            let cell = cell_of(point);
+            if has_regions {
+                features.region_of[cell] = 3 * third(point.y) + third(point.x);
+            }
+            features.regions[usize::from(features.region_of[cell])].push(cell as u16);
         }
         Ok(features)
     }
@@ -73,6 +79,94 @@ impl GomokuFeatures {
     pub(super) fn rows_for(&self, row: usize, mover: usize) -> impl Iterator<Item = usize> {
         (0..1 + usize::from(self.has_white()) * mover).map(move |copy| copy * ROWS + row)
     }
+
+    /// Adds the runs of position number `index`.
+    fn list(&self, board: &Board, index: usize, counter: &mut RowCounter, out: &mut Lessons) {
+        let least_code = if self.terms[0] { LONELY_CODES } else { CODES };
+        let has_copies = self.has_white() && board.mover == 1;
+        let add = |out: &mut Lessons, row: usize, count: u16| {
+            let rows = self.rows_for(row, board.mover);
+            out.features
+                .extend(rows.map(|row| (row as u32, f32::from(count))));
+        };
+        for (region, cells) in self.regions.iter().enumerate() {
+            let counted = counter.count(board, cells, least_code);
+            if has_copies {
+                counted.for_each(|(row, count)| add(out, row, count));
+            } else {
+                out.features
+                    .extend(counted.map(|(row, count)| (row as u32, f32::from(count))));
+            }
+            if self.has_regions() {
+                add(out, REGION_ROW, 1);
+            }
+            out.end_run(index, region);
+        }
+        if self.uses(THREATS) {
+            add(out, threat_row(board), 1);
+            out.end_run(index, REGIONS);
+        }
+    }
+}
+
+/// Room for the rows of both sides' codes that needs no range check.
+const CODE_ROWS: usize = THREATS.next_power_of_two();
+/// The same for a row of each side on each point.
+const MOST_FOUND: usize = (2 * MAX_SIZE * MAX_SIZE).next_power_of_two();
+
+/// Counts the rows of some cells. Which codes count and which are new cannot be predicted, so it has no branch on those.
+struct RowCounter {
+    /// All are 0 between uses.
+    counts: [u16; CODE_ROWS],
+    rows: [u16; MOST_FOUND],
+}
+
+impl RowCounter {
+    /// The rows of the codes from `least_code` on, each with how often it occurs. All must be taken.
+    #[inline]
+    fn count<'a>(
+        &'a mut self,
+        board: &Board,
+        cells: &[u16],
+        least_code: usize,
+    ) -> impl Iterator<Item = (usize, u16)> + 'a {
+        let RowCounter { counts, rows } = self;
+        let mut found = 0;
+        for &cell in cells {
+            let codes = &board.cells[usize::from(cell) % CELLS].codes;
+            for side in 0..2 {
+                let code = usize::from(codes[(board.mover ^ side) & 1]);
+                rows[found % MOST_FOUND] = (side * SIDE + code) as u16;
+                found += usize::from(code >= least_code);
+            }
+        }
+        let mut distinct = 0;
+        for place in 0..found.min(MOST_FOUND) {
+            let row = rows[place];
+            let count = &mut counts[usize::from(row) % CODE_ROWS];
+            rows[distinct % MOST_FOUND] = row;
+            distinct += usize::from(*count == 0);
+            *count += 1;
+        }
+        rows[..distinct].iter().map(move |&row| {
+            let row = usize::from(row) % CODE_ROWS;
+            (row, std::mem::take(&mut counts[row]))
+        })
+    }
+}
+
+/// Calls `visit` with the cell and the rows of each choice.
+#[inline(always)]
+fn each_choice<F: FnMut(usize, [u32; 3])>(board: &Board, mut visit: F) {
+    let first = board.first_move_row();
+    board.each_choice(
+        #[inline(always)]
+        |cell| {
+            let [own, other, crowds] = board.move_rows(cell);
+            let row = |row: usize| (first + row) as u32;
+            visit(cell, [row(own), row(other), row(crowds)]);
+        },
+    );
 }
 
 /// The row for which threats each side has at hand.
@@ -102,50 +196,50 @@ impl Features<Gomoku> for GomokuFeatures {
     }
 
     fn extract(&self, positions: &[Position], out: &mut Extracted) {
-        let mut regions = vec![Vec::new(); if self.has_regions() { REGIONS } else { 1 }];
-        self.game
-            .points()
-            .map(cell_of)
-            .for_each(|cell| regions[usize::from(self.region_of[cell])].push(cell));
-        let mut counts = vec![0u16; ROWS];
-        let mut rows = [0; CELLS];
+        let mut lessons = Lessons::default();
+        self.lessons(positions, &[], &mut lessons);
         let mut features = Vec::new();
+        out.clear(positions.len());
+        for runs in lessons
+            .runs
+            .chunk_by(|one, next| one.position == next.position)
+        {
+            features.clear();
+            for run in runs {
+                let own = lessons.features[run.features.clone()].iter();
+                features.extend(own.map(|&(row, value)| (run.region as u8, row, value)));
+            }
+            out.set_in_regions(runs[0].position, &features);
+        }
+    }
+
+    fn lessons(&self, positions: &[Position], played: &[Option<Point>], out: &mut Lessons) {
+        let mut counter = RowCounter {
+            counts: [0; CODE_ROWS],
+            rows: [0; MOST_FOUND],
+        };
         out.clear(positions.len());
         for (index, position) in positions.iter().enumerate() {
             let board = self.board(position);
-            features.clear();
-            let mut add = |region: usize, row: usize, count: u16| {
-                features.extend(
-                    self.rows_for(row, board.mover)
-                        .map(|row| (region as u8, row as u32, f32::from(count))),
-                )
+            self.list(&board, index, &mut counter, out);
+            let played = played.get(index).copied().flatten();
+            let Some(played) = played.filter(|_| self.game.result(position).is_none()) else {
+                continue;
             };
-            for (region, cells) in regions.iter().enumerate() {
-                let mut found = 0;
-                for codes in cells.iter().map(|&cell| board.cells[cell].codes) {
-                    for side in 0..2 {
-                        let code = usize::from(codes[board.mover ^ side]);
-                        let is_near = code >= LONELY_CODES;
-                        // Which codes are new cannot be predicted, so this has no branch.
-                        rows[found] = side * SIDE + code;
-                        found += usize::from(is_near & (counts[side * SIDE + code] == 0));
-                        counts[side * SIDE + code] += u16::from(is_near);
+            let played = cell_of(played);
+            let first = out.alternatives.len();
+            let mut chosen = None;
+            each_choice(
+                &board,
+                #[inline(always)]
+                |cell, rows| {
+                    if cell == played {
+                        chosen = Some(out.alternatives.len() - first);
                     }
-                }
-                let counted = rows[..found]
-                    .iter()
-                    .map(|&row| (row, std::mem::take(&mut counts[row])));
-                counted
-                    .filter(|pair| self.uses(pair.0))
-                    .for_each(|(row, count)| add(region, row, count));
-                if self.has_regions() {
-                    add(region, REGION_ROW, 1);
-                }
-            }
-            if self.uses(THREATS) {
-                add(REGIONS, threat_row(&board), 1);
-            }
-            out.set_in_regions(index, &features);
+                    out.alternatives.push(rows);
+                },
+            );
+            out.end_decision(index, chosen);
         }
     }
 
@@ -203,14 +297,8 @@ impl Features<Gomoku> for GomokuFeatures {
         let board = self.board(position);
         let mut choices = Vec::new();
         if self.game.result(position).is_none() {
-            board.each_choice(|cell| {
-                choices.push((
-                    point_of(cell),
-                    board
-                        .move_rows(cell)
-                        .map(|row| (board.first_move_row() + row) as u32),
-                ))
-            });
+            choices.reserve(self.game.size * self.game.size);
+            each_choice(&board, |cell, rows| choices.push((point_of(cell), rows)));
         }
         choices
     }

@@ -116,25 +116,38 @@ impl Position {
     }
 }
 
+/// Whether five or more stones are in a row.
+fn has_run(rows: &Rows) -> bool {
+    let mut padded = [0; MAX_SIZE + 4];
+    padded[..MAX_SIZE].copy_from_slice(rows);
+    let mut runs = 0;
+    for y in 0..MAX_SIZE {
+        let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|step| padded[y + step]);
+        runs |= a & (a >> 1) & (a >> 2) & (a >> 3) & (a >> 4);
+        runs |= a & b & c & d & e;
+        runs |= a & (b >> 1) & (c >> 2) & (d >> 3) & (e >> 4);
+        runs |= a & (b << 1) & (c << 2) & (d << 3) & (e << 4);
+    }
+    runs != 0
+}
+
 fn has_five(rows: &Rows, is_exact: bool) -> bool {
+    has_run(rows) && (!is_exact || has_exactly_five(rows))
+}
+
+fn has_exactly_five(rows: &Rows) -> bool {
     let mut padded = [0; MAX_SIZE + 6];
     padded[1..=MAX_SIZE]
         .iter_mut()
         .zip(rows)
         .for_each(|(padded, row)| *padded = row << 6);
-    let exactly = if is_exact { !0 } else { 0 };
     let mut fives = 0;
     for y in 1..=MAX_SIZE {
         for &(dx, dy) in &[(1, 0), (0, 1), (1, 1), (-1, 1)] {
             let along = |steps: i32| {
                 padded[(y as i32 + steps * dy) as usize].rotate_right((steps * dx) as u32)
             };
-            fives |= along(0)
-                & along(1)
-                & along(2)
-                & along(3)
-                & along(4)
-                & !((along(-1) | along(5)) & exactly);
+            fives |= along(0) & along(1) & along(2) & along(3) & along(4) & !(along(-1) | along(5));
         }
     }
     fives != 0

@@ -1,6 +1,7 @@
 //! Parameters that Adam moves (Kingma and Ba).
 
 use evalsmith_engine::vectorised;
+use std::borrow::Cow;
 
 const BETA1: f32 = 0.9;
 /// Keeps a parameter within what the engine's integers hold.
@@ -53,11 +54,12 @@ impl Bank {
             beta2,
             epsilon,
         } = settings;
-        let Some(mut sum) = gradients.next().map(<[f32]>::to_vec) else {
+        let Some(mut sum) = gradients.next().map(Cow::Borrowed) else {
             return;
         };
         for other in gradients {
-            sum.iter_mut()
+            sum.to_mut()
+                .iter_mut()
                 .zip(other)
                 .for_each(|(sum, value)| *sum += value);
         }
@@ -67,7 +69,7 @@ impl Bank {
         corrections[1] += (1.0 - beta2) * (1.0 - corrections[1]);
         let learning_rate = learning_rate * corrections[1].sqrt() / corrections[0];
         for (((value, mean), square), gradient) in
-            self.values.iter_mut().zip(means).zip(squares).zip(&sum)
+            self.values.iter_mut().zip(means).zip(squares).zip(&sum[..])
         {
             // The tiny terms keep a dead unit's moments out of the slow subnormal range.
             *mean += (1.0 - BETA1) * (gradient + 1e-20 - *mean);

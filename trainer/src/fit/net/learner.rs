@@ -1,70 +1,50 @@
-//! A net, by minibatches. Threads first share out a batch's samples to find the gradients, and
-//! then its rows to apply them, always in the same order.
+//! A net's weights in floating point: where they start, what they predict, and their integers.
 
-use super::adam::AdamSettings;
 use super::embeddings::Embeddings;
-use super::moves::{MoveGradient, Moves};
+use super::moves::Moves;
 use super::parameters::Parameters;
-use super::pass::{Pass, backward, forward};
-use super::schedule;
+use super::pass::{Pass, forward};
 use super::tensors::{Dequantised, quantised};
+use crate::Reporter;
 use crate::fit::learner::Learner;
 use crate::fit::problem::Problem;
-use crate::fit::samples::{Batch, Stream};
-use crate::{Progress, Reporter};
 use evalsmith_engine::network::{Architecture, By, Moment, Numbers, Op, Plan};
-use evalsmith_engine::{Error, Extracted, Network, Random, Values, Weights};
-use rayon::prelude::*;
-
-/// Samples that go through the layers together. They are of one stage, or of one ply if a layer is by ply.
-const CHUNK: usize = 128;
-/// Chunks, of any stages, in one step.
-const CHUNKS: usize = 16;
-/// Steps between two decays of all embeddings.
-const DECAY_STEPS: usize = 512;
+use evalsmith_engine::{Error, Extracted, Lessons, Network, Random, Values, Weights};
 
 pub(in crate::fit) struct NetLearner<'a> {
-    problem: &'a Problem<'a>,
+    pub(super) problem: &'a Problem<'a>,
     architecture: Architecture,
-    plan: Plan,
+    pub(super) plan: Plan,
     /// For each tensor of embeddings, its phases.
-    embeddings: Vec<Phases>,
-    parameters: Parameters,
-    policy: Option<PolicyHead>,
+    pub(super) embeddings: Vec<Phases>,
+    pub(super) parameters: Parameters,
+    pub(super) policy: Option<PolicyHead>,
     is_continued: bool,
 }
 
-struct Phases {
+pub(super) struct Phases {
     tensor: usize,
-    copies: Vec<Embeddings>,
+    pub(super) copies: Vec<Embeddings>,
     /// For each stage, its copy.
-    by_stage: Vec<usize>,
+    pub(super) by_stage: Vec<usize>,
 }
 
-struct PolicyHead {
+pub(super) struct PolicyHead {
     /// The tensors that `moves` holds.
     embeddings: usize,
     bias: usize,
-    moves: Moves,
+    pub(super) moves: Moves,
 }
 
-/// One chunk's samples and workspace.
-struct Chunk {
-    moment: Moment,
-    batch: Batch,
-    pass: Pass,
-    moves: Vec<MoveGradient>,
-    places: Vec<u32>,
-    error: f64,
-}
-
-fn in_stage(stage: usize) -> Moment {
+pub(super) fn in_stage(stage: usize) -> Moment {
     Moment { stage, ply: 0 }
 }
 
 impl Phases {
     fn random(problem: &Problem, plan: &Plan, tensor: usize, random: &mut Random) -> Phases {
-        let (spec, dimensions) = (&plan.tensors[tensor], plan.dimensions);
+        let spec = &plan.tensors[tensor];
+        let dimensions = plan.dimensions;
+        let threads = rayon::current_num_threads().div_ceil(plan.embeddings().count());
         let by_stage: Vec<usize> = (0..dimensions.stages)
             .map(|stage| dimensions.copy(spec.by, in_stage(stage)))
             .collect();
@@ -83,6 +63,7 @@ impl Phases {
                 spec.scale,
                 &frequencies,
                 problem.recipe.net.common as f32,
+                threads,
                 random,
             )
         };
@@ -202,8 +183,8 @@ impl<'a> NetLearner<'a> {
         }]
     }
 
-    fn forward(&self, moment: Moment, features: &Extracted, pass: &mut Pass) {
-        pass.resize(features.positions);
+    pub(super) fn forward(&self, moment: Moment, lessons: &Lessons, pass: &mut Pass) {
+        pass.resize(lessons.columns.positions);
         self.parameters.at(
             Moment {
                 stage: self.source(moment.stage),
@@ -215,119 +196,16 @@ impl<'a> NetLearner<'a> {
             let embeddings = self.source_of_phase(phases, phases.by_stage[moment.stage]);
             match &mut pass.pools[index] {
                 Some(pool) => {
-                    embeddings.sum(features, pool.room(features));
+                    embeddings.sum(lessons, pool.room(lessons));
                     pool.forward(&mut pass.accumulators[index]);
                 }
-                None => embeddings.sum(features, &mut pass.accumulators[index].values),
+                None => embeddings.sum(lessons, &mut pass.accumulators[index].values),
             }
         }
         forward(&self.plan, &self.parameters.places, pass);
     }
 
-    /// Finds the chunk's error and its gradients.
-    fn differentiate(&self, chunk: &mut Chunk) {
-        let Chunk {
-            moment,
-            batch,
-            pass,
-            moves,
-            places,
-            error,
-        } = chunk;
-        let (problem, unit) = (self.problem, self.plan.dimensions.score_unit());
-        batch.extract(problem.game);
-        self.forward(*moment, &batch.features, pass);
-        *error = 0.0;
-        for ((label, output), to_output) in batch
-            .labels
-            .iter()
-            .zip(&pass.output.values)
-            .zip(&mut pass.output.gradients)
-        {
-            let (size, gradient) = problem.loss.error_and_gradient(output * unit, label);
-            *error += f64::from(size);
-            *to_output = gradient / unit;
-        }
-        if let Some(head) = &self.policy {
-            moves.clear();
-            pass.context.gradients.fill(0.0);
-            for (sample, (position, label)) in batch.positions().zip(&batch.labels).enumerate() {
-                let Some(played) = label.played else { continue };
-                let weight = problem.loss.weight(label) * problem.recipe.net.policy_weight as f32;
-                for decision in problem.game.decisions(position, played) {
-                    head.moves.differentiate(
-                        (sample, &decision, weight),
-                        &mut pass.context,
-                        places,
-                        moves,
-                    );
-                }
-            }
-        }
-        backward(&self.plan, &self.parameters.places, pass);
-    }
-
-    /// Applies the gradients, with the learning rates multiplied by `factor`.
-    fn apply(&mut self, chunks: &[Chunk], factor: f32, step: u64) {
-        let settings = &self.problem.recipe.net;
-        let learning_rate = factor * settings.dense_learning_rate as f32;
-        let adam = AdamSettings {
-            learning_rate,
-            beta2: settings.beta2 as f32,
-            epsilon: 1e-12,
-        };
-        let update_embeddings = || {
-            for (
-                index,
-                Phases {
-                    copies, by_stage, ..
-                },
-            ) in self.embeddings.iter_mut().enumerate()
-            {
-                for (copy, embeddings) in copies.iter_mut().enumerate() {
-                    let own = chunks
-                        .iter()
-                        .filter(|chunk| by_stage[chunk.moment.stage] == copy);
-                    let gradients: Vec<(&Extracted, &[f32])> = own
-                        .map(|chunk| (&chunk.batch.features, chunk.pass.sum_gradients(index)))
-                        .collect();
-                    embeddings.update(&gradients, factor * settings.learning_rate as f32, step);
-                }
-            }
-        };
-        let update_layers = || {
-            let gradients: Vec<_> = chunks
-                .iter()
-                .map(|chunk| (chunk.moment, &chunk.pass.gradient[..]))
-                .collect();
-            self.parameters.step(&gradients, adam);
-            if let Some(PolicyHead { moves, .. }) = &mut self.policy {
-                let gradient = moves.gradient(
-                    chunks
-                        .iter()
-                        .map(|chunk| (&chunk.pass.context, &chunk.moves[..])),
-                );
-                moves.step(&gradient, settings.policy_weight as f32, adam);
-            }
-        };
-        rayon::join(update_embeddings, update_layers);
-    }
-
-    /// The streams that chunks are drawn from, each with the moment of its samples.
-    fn streams(&self, epoch: u32) -> Vec<(Moment, Stream<'a>)> {
-        let problem = self.problem;
-        if self.parameters.places.by_ply > 0 {
-            (0..self.plan.dimensions.plies)
-                .map(|ply| (problem.facts.moment(ply), problem.stream_of_ply(ply, epoch)))
-                .collect()
-        } else {
-            (0..problem.stages.len())
-                .map(|stage| (in_stage(stage), problem.stream(stage, epoch)))
-                .collect()
-        }
-    }
-
-    fn all_embeddings(&mut self) -> impl Iterator<Item = &mut Embeddings> {
+    pub(super) fn all_embeddings(&mut self) -> impl Iterator<Item = &mut Embeddings> {
         self.embeddings
             .iter_mut()
             .flat_map(|phases| &mut phases.copies)
@@ -352,7 +230,8 @@ impl<'a> NetLearner<'a> {
             }
             Some(head) if head.bias == tensor => head.moves.rows().map(|row| row.1).collect(),
             _ => {
-                let (mut values, mut list) = (Vec::new(), Vec::new());
+                let mut values = Vec::new();
+                let mut list = Vec::new();
                 for copy in copies {
                     let moment = if spec.by == By::Ply {
                         self.problem.facts.moment(copy)
@@ -377,72 +256,18 @@ impl<'a> NetLearner<'a> {
 
 impl Learner for NetLearner<'_> {
     fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error> {
-        let problem = self.problem;
-        let settings = &problem.recipe.net;
-        let mut streams = self.streams(epoch);
-        let turns =
-            |index: usize| std::iter::repeat_n(index, streams[index].1.samples().div_ceil(CHUNK));
-        let mut order: Vec<usize> = (0..streams.len()).flat_map(turns).collect();
-        Random::new(problem.seed, epoch.into()).shuffle(&mut order);
-        let chunk = |_| {
-            let pass = Pass::new(&self.plan, &self.parameters.places);
-            let places = self
-                .policy
-                .as_ref()
-                .map(|head| head.moves.places())
-                .unwrap_or_default();
-            Chunk {
-                moment: Moment::default(),
-                batch: problem.samples.batch(),
-                pass,
-                moves: Vec::new(),
-                places,
-                error: 0.0,
-            }
-        };
-        let mut chunks: Vec<_> = (0..CHUNKS).map(chunk).collect();
-        let steps = order.len().div_ceil(CHUNKS);
-        let (mut total, mut undecayed) = (0.0, 0.0);
         // On a thread of the pool, so that the many small parallel steps need not wake it each time.
-        rayon::scope(|_| {
-            for (step, turns) in order.chunks(CHUNKS).enumerate() {
-                problem.cancel.check()?;
-                let chunks = &mut chunks[..turns.len()];
-                for (chunk, &turn) in chunks.iter_mut().zip(turns) {
-                    let (moment, stream) = &mut streams[turn];
-                    chunk.moment = *moment;
-                    stream.fill(CHUNK, &mut chunk.batch)?;
-                }
-                chunks
-                    .par_iter_mut()
-                    .with_max_len(1)
-                    .for_each(|chunk| self.differentiate(chunk));
-                let taken = epoch as usize * steps + step;
-                let factor = schedule::factor(
-                    settings.schedule,
-                    taken,
-                    problem.recipe.fit.epochs as usize * steps,
-                );
-                self.apply(chunks, factor, taken as u64);
-                let count: usize = chunks.iter().map(|chunk| chunk.batch.labels.len()).sum();
-                total += chunks.iter().map(|chunk| chunk.error).sum::<f64>();
-                undecayed += factor * count as f32 / 1e6;
-                if (step + 1) % DECAY_STEPS == 0 || step + 1 == steps {
-                    let kept = (1.0
-                        - settings.weight_decay as f32 * std::mem::take(&mut undecayed))
-                    .max(0.0);
-                    self.all_embeddings()
-                        .for_each(|embeddings| embeddings.decay(kept));
-                }
-                report(Progress::Steps(count as u64));
-            }
-            Ok(total)
-        })
+        rayon::scope(|_| self.run_epoch(epoch, report))
     }
 
     fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32> {
         let mut pass = Pass::new(&self.plan, &self.parameters.places);
-        self.forward(moment, features, &mut pass);
+        let mut lessons = Lessons {
+            columns: features.clone(),
+            ..Lessons::default()
+        };
+        lessons.list_columns();
+        self.forward(moment, &lessons, &mut pass);
         pass.output
             .values
             .iter()

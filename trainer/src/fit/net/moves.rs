@@ -1,9 +1,9 @@
 //! The policy head's embeddings of moves, and its loss: the cross-entropy of the move that was played.
 
 use super::adam::{AdamSettings, Bank};
-use super::pass::{Activations, add_scaled, dot};
+use super::pass::{Activations, LANES, add_scaled, dot};
 use crate::fit::loss::softmax;
-use evalsmith_engine::{Decision, vectorised};
+use evalsmith_engine::{Lessons, ListedDecision, vectorised};
 
 /// Logits have to travel much further than the weights of a dense layer.
 const LEARNING_RATE_FACTOR: f32 = 10.0;
@@ -20,6 +20,48 @@ pub(super) struct Moves {
     width: usize,
     /// Each row's embedding, and after it the row's bias.
     pub(super) bank: Bank,
+    /// Room for the gradient in the bank.
+    gradient: Vec<f32>,
+}
+
+/// What `differentiate` works in. Moves share most of their rows, so it takes each row of a decision once.
+#[derive(Default)]
+pub(super) struct Room {
+    /// For each row, its place in `rows`, or `UNSEEN`.
+    places: Vec<u32>,
+    rows: Vec<u32>,
+    /// For each of those, its share of a logit, and later the gradient in that.
+    shares: Vec<f32>,
+    /// The places of each alternative's rows.
+    alternatives: Vec<[u32; 3]>,
+    chances: Vec<f32>,
+}
+
+const UNSEEN: u32 = u32::MAX;
+
+impl Room {
+    /// Fills `rows` and `alternatives`. Which rows are new cannot be predicted, so it has no branch on that.
+    #[inline(always)]
+    fn list(&mut self, alternatives: &[[u32; 3]]) {
+        self.alternatives.clear();
+        self.alternatives.extend_from_slice(alternatives);
+        self.rows.resize(3 * alternatives.len(), 0);
+        let places = &mut self.places[..];
+        let rows = &mut self.rows[..];
+        let mut count = 0;
+        for row in self.alternatives.as_flattened_mut() {
+            let place = &mut places[*row as usize];
+            rows[count as usize] = *row;
+            let known = *place;
+            *place = known.min(count);
+            *row = *place;
+            count += u32::from(known == UNSEEN);
+        }
+        for &row in &rows[..count as usize] {
+            places[row as usize] = UNSEEN;
+        }
+        self.rows.truncate(count as usize);
+    }
 }
 
 impl Moves {
@@ -27,6 +69,7 @@ impl Moves {
         Moves {
             width,
             bank: Bank::new(vec![0.0; rows * (width + 1)]),
+            gradient: Vec::new(),
         }
     }
 
@@ -49,107 +92,107 @@ impl Moves {
         dot(self.row(row), context) + self.row(row)[self.width]
     }
 
-    /// Room for `differentiate`.
-    pub(super) fn places(&self) -> Vec<u32> {
-        vec![0; self.bank.values.len() / (self.width + 1)]
+    pub(super) fn room(&self) -> Room {
+        Room {
+            places: vec![UNSEEN; self.bank.values.len() / (self.width + 1)],
+            ..Room::default()
+        }
     }
 
     /// Adds the gradients of one decision's loss, times `weight`, to those of the context and to `out`.
-    /// Moves share most of their rows, so each row is taken once: `places` says where in `out` it may be.
     pub(super) fn differentiate(
         &self,
-        (sample, decision, weight): (usize, &Decision, f32),
-        context: &mut Activations,
-        places: &mut [u32],
+        (lessons, decision, weight): (&Lessons, &ListedDecision, f32),
+        contexts: &mut Activations,
+        room: &mut Room,
         out: &mut Vec<MoveGradient>,
     ) {
-        let (line, first) = (sample * self.width..(sample + 1) * self.width, out.len());
+        let line = decision.position * self.width..(decision.position + 1) * self.width;
+        let context = &contexts.values[line.clone()];
+        let to_context = &mut contexts.gradients[line];
         vectorised(
             #[inline(always)]
             || {
-                let mut chances = Vec::with_capacity(decision.rows.len());
-                for rows in &decision.rows {
-                    let mut logit = 0.0;
-                    for &row in rows {
-                        let place = &mut places[row as usize];
-                        if out[first..]
-                            .get(*place as usize)
-                            .is_none_or(|known| known.row != row)
-                        {
-                            *place = (out.len() - first) as u32;
-                            // Until the chances are known, it holds the row's share.
-                            let gradient = self.share(&context.values[line.clone()], row);
-                            out.push(MoveGradient {
-                                sample: sample as u32,
-                                row,
-                                gradient,
-                            });
-                        }
-                        logit += out[first + *place as usize].gradient;
-                    }
-                    chances.push(logit);
+                room.list(&lessons.alternatives[decision.alternatives.clone()]);
+                room.shares.resize(room.rows.len(), 0.0);
+                room.chances.resize(room.alternatives.len(), 0.0);
+                let shares = &mut room.shares[..];
+                for (share, &row) in shares.iter_mut().zip(&room.rows) {
+                    *share = self.share(context, row);
                 }
-                softmax(&mut chances);
-                out[first..]
-                    .iter_mut()
-                    .for_each(|known| known.gradient = 0.0);
-                for (index, (rows, chance)) in decision.rows.iter().zip(chances).enumerate() {
+                for (logit, &[a, b, c]) in room.chances.iter_mut().zip(&room.alternatives) {
+                    *logit = shares[a as usize] + shares[b as usize] + shares[c as usize];
+                }
+                softmax(&mut room.chances);
+                shares.fill(0.0);
+                let alternatives = room.alternatives.iter().zip(&room.chances);
+                for (index, (places, chance)) in alternatives.enumerate() {
                     let gradient = weight * (f32::from(index == decision.chosen) - chance);
-                    rows.iter().for_each(|&row| {
-                        out[first + places[row as usize] as usize].gradient += gradient
-                    });
+                    for &place in places {
+                        shares[place as usize] += gradient;
+                    }
                 }
-                for known in &out[first..] {
-                    add_scaled(
-                        &mut context.gradients[line.clone()],
-                        known.gradient,
-                        self.row(known.row),
-                    );
-                }
+                self.add_rows(to_context, &room.rows, shares);
             },
         );
+        let gradients = room.rows.iter().zip(&room.shares);
+        out.extend(gradients.map(|(&row, &gradient)| MoveGradient {
+            sample: decision.position as u32,
+            row,
+            gradient,
+        }));
+    }
+
+    /// Adds the embedding of each row, times its factor.
+    #[inline(always)]
+    fn add_rows(&self, sums: &mut [f32], rows: &[u32], factors: &[f32]) {
+        for (part, sums) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let mut own = *sums;
+            for (&row, &factor) in rows.iter().zip(factors) {
+                add_scaled(&mut own, factor, &self.row(row)[part * LANES..][..LANES]);
+            }
+            *sums = own;
+        }
     }
 
     /// The gradient in the bank, from each chunk's contexts and the gradients of its moves.
     pub(super) fn gradient<'a>(
-        &self,
-        chunks: impl Iterator<Item = (&'a Activations, &'a [MoveGradient])>,
-    ) -> Vec<f32> {
-        let mut sums = vec![0.0; self.bank.values.len()];
+        &mut self,
+        chunks: impl Iterator<Item = (&'a [f32], &'a [MoveGradient])>,
+    ) -> &[f32] {
+        self.gradient.clear();
+        self.gradient.resize(self.bank.values.len(), 0.0);
+        let width = self.width;
         for (contexts, moves) in chunks {
+            let all_sums = &mut self.gradient[..];
             vectorised(
                 #[inline(always)]
                 || {
-                    for &MoveGradient {
-                        sample,
-                        row,
-                        gradient,
-                    } in moves
-                    {
-                        let sums = &mut sums[row as usize * (self.width + 1)..][..self.width + 1];
-                        add_scaled(
-                            sums,
-                            gradient,
-                            &contexts.values[sample as usize * self.width..][..self.width],
-                        );
-                        sums[self.width] += gradient;
+                    for own in moves {
+                        let sums = &mut all_sums[own.row as usize * (width + 1)..][..width + 1];
+                        let context = &contexts[own.sample as usize * width..][..width];
+                        add_scaled(sums, own.gradient, context);
+                        sums[width] += own.gradient;
                     }
                 },
             );
         }
-        sums
+        &self.gradient
     }
 
     /// `weight` is that of a usual sample. A row that few samples have takes steps in proportion to their number.
-    pub(super) fn step(&mut self, gradient: &[f32], weight: f32, dense: AdamSettings) {
-        let learning_rate = LEARNING_RATE_FACTOR * dense.learning_rate;
-        self.bank.step(
-            [gradient].into_iter(),
-            AdamSettings {
-                learning_rate,
-                epsilon: weight * weight,
-                ..dense
-            },
-        );
+    pub(super) fn step<'a>(
+        &mut self,
+        chunks: impl Iterator<Item = (&'a [f32], &'a [MoveGradient])>,
+        weight: f32,
+        dense: AdamSettings,
+    ) {
+        self.gradient(chunks);
+        let settings = AdamSettings {
+            learning_rate: LEARNING_RATE_FACTOR * dense.learning_rate,
+            epsilon: weight * weight,
+            ..dense
+        };
+        self.bank.step([&self.gradient[..]].into_iter(), settings);
     }
 }

@@ -4,9 +4,9 @@
 //! thus stays near its neighbours.
 
 use super::adam::{AdamSettings, Bank, LIMIT};
+use super::tasks::Task;
 use evalsmith_engine::Random;
 use evalsmith_engine::network::{By, Initial, Moment, Plan};
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// Where each tensor stands in a list that has one copy of each: first those by ply, then by stage, then the shared.
@@ -118,25 +118,35 @@ impl Parameters {
         }
     }
 
-    /// Takes one step. Each gradient is that of the list of its moment.
-    pub(super) fn step(&mut self, gradients: &[(Moment, &[f32])], settings: AdamSettings) {
+    /// The tasks that take one step. Each gradient is that of the list of its moment.
+    pub(super) fn updates<'a>(
+        &'a mut self,
+        gradients: &'a [(Moment, &[f32])],
+        settings: AdamSettings,
+    ) -> Vec<Task<'a>> {
         let Places {
             by_ply,
             by_stage,
             length,
             ..
         } = self.places;
-        let step = |banks: &mut Vec<Bank>, part: Range<usize>, bank_of: fn(Moment) -> usize| {
-            banks.par_iter_mut().enumerate().for_each(|(index, bank)| {
+        let mut tasks: Vec<Task> = Vec::new();
+        let mut add = |banks: &'a mut [Bank], part: Range<usize>, bank_of: fn(Moment) -> usize| {
+            for (index, bank) in banks.iter_mut().enumerate() {
+                let part = part.clone();
                 let own = gradients
                     .iter()
-                    .filter(|gradient| bank_of(gradient.0) == index);
-                bank.step(own.map(|gradient| &gradient.1[part.clone()]), settings);
-            });
+                    .filter(move |gradient| bank_of(gradient.0) == index)
+                    .map(move |gradient| &gradient.1[part.clone()]);
+                if own.clone().next().is_some() {
+                    tasks.push(Box::new(move || bank.step(own, settings)));
+                }
+            }
         };
-        step(&mut self.stages, 0..by_stage, |moment| moment.stage);
-        step(&mut self.plies, 0..by_ply, |moment| moment.ply);
-        step(&mut self.shared, by_stage..length, |_| 0);
+        add(&mut self.shared, by_stage..length, |_| 0);
+        add(&mut self.stages, 0..by_stage, |moment| moment.stage);
+        add(&mut self.plies, 0..by_ply, |moment| moment.ply);
+        tasks
     }
 
     pub(super) fn banks(&self) -> impl Iterator<Item = &Bank> {

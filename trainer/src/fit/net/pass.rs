@@ -9,7 +9,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use std::slice::{ChunksExact, ChunksExactMut};
 
 /// Every width is a multiple of this.
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 
 /// A vector of each sample, and the gradient of the loss in it.
 #[derive(Clone, Default)]
@@ -106,10 +106,11 @@ impl Pass {
     }
 
     /// After `backward`, the gradients in the sums of one tensor of embeddings: by sample, and by region if it is pooled.
-    pub(super) fn sum_gradients(&self, index: usize) -> &[f32] {
-        self.pools[index]
-            .as_ref()
-            .map_or(&self.accumulators[index].gradients, |pool| &pool.regions)
+    pub(super) fn sum_gradients(&mut self, index: usize) -> &mut Vec<f32> {
+        match &mut self.pools[index] {
+            Some(pool) => &mut pool.regions,
+            None => &mut self.accumulators[index].gradients,
+        }
     }
 
     /// Makes room for so many samples.

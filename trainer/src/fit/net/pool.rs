@@ -1,7 +1,7 @@
 //! Pooling by region: a ReLU on each region's sum of embeddings, and then the sum over the regions.
 
 use super::pass::Activations;
-use evalsmith_engine::{Extracted, vectorised};
+use evalsmith_engine::{Lessons, vectorised};
 
 pub(super) struct Pool {
     width: usize,
@@ -18,10 +18,10 @@ impl Pool {
     }
 
     /// The place for the sums of these features.
-    pub(super) fn room(&mut self, features: &Extracted) -> &mut [f32] {
-        let regions = usize::from(features.regions.iter().copied().fold(0, u8::max)) + 1;
+    pub(super) fn room(&mut self, lessons: &Lessons) -> &mut [f32] {
+        let regions = lessons.runs.iter().map(|run| run.region).max().unwrap_or(0) + 1;
         self.regions
-            .resize(features.positions * regions * self.width, 0.0);
+            .resize(lessons.columns.positions * regions * self.width, 0.0);
         &mut self.regions
     }
 

@@ -7,7 +7,8 @@ use crate::fit::loss::softmax;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::network::{Architecture, Dimensions, Initial, Layer, Moment, Op, TensorSpec};
 use evalsmith_engine::{
-    Decision, Evaluator, Extracted, Features, Game, Network, Random, Shape, Values, Weights,
+    Decision, Evaluator, Extracted, Features, Game, Lessons, Network, Random, Shape, Values,
+    Weights,
 };
 use std::borrow::Cow;
 
@@ -114,11 +115,12 @@ fn every_layers_gradient_matches_finite_differences() {
         let at_rest = objective(&numbers, &mut pass, &mut moves);
         let mut of_moves = Vec::new();
         for sample in (0..SAMPLES).filter(|_| plan.has_policy()) {
-            let decision = Decision::new(choices.to_vec(), sample);
+            let mut lessons = Lessons::default();
+            lessons.add_decision(sample, &Decision::new(choices.to_vec(), sample));
             moves.differentiate(
-                (sample, &decision, 0.5),
+                (&lessons, &lessons.decisions[0], 0.5),
                 &mut pass.context,
-                &mut moves.places(),
+                &mut moves.room(),
                 &mut of_moves,
             );
         }
@@ -126,7 +128,9 @@ fn every_layers_gradient_matches_finite_differences() {
         backward(&plan, &places, &mut pass);
         let mut gradients = [
             pass.gradient.clone(),
-            moves.gradient([(&pass.context, &of_moves[..])].into_iter()),
+            moves
+                .gradient([(&pass.context.values[..], &of_moves[..])].into_iter())
+                .to_vec(),
         ]
         .concat();
         pass.accumulators

@@ -2,7 +2,7 @@
 
 use super::layout::{Label, Layout};
 use crate::fit::extractor::{Extractor, Packed};
-use evalsmith_engine::Extracted;
+use evalsmith_engine::{Extracted, Lessons};
 
 pub(crate) struct Batch {
     layout: Layout,
@@ -51,6 +51,13 @@ impl Batch {
 
     pub(crate) fn positions(&self) -> Packed<'_> {
         self.bytes.chunks_exact(self.layout.sample_len())
+    }
+
+    /// Replaces the contents of `out` with the features, and with the decisions if they are wanted.
+    pub(crate) fn lessons(&self, game: &dyn Extractor, with_decisions: bool, out: &mut Lessons) {
+        let labels: &[Label] = if with_decisions { &self.labels } else { &[] };
+        let played: Vec<_> = labels.iter().map(|label| label.played).collect();
+        game.lessons(self.positions(), &played, out);
     }
 
     pub(crate) fn extract(&mut self, game: &dyn Extractor) {

@@ -1,18 +1,18 @@
 //! The search's board: what a stone on each point would make for each colour, kept up move by move.
 
+mod reshape;
+mod set_up;
+
+use super::Point;
 use super::fouls::is_foul;
 use super::position::Rows;
-use super::shapes::{CODES, Shapes, may_be_foul, reach, threat};
-use super::{Gomoku, Point, Position, Rule};
-use crate::{Game, mix};
+use super::shapes::{Shapes, may_be_foul, threat};
+use crate::{mix, vectorised};
 
 /// Rows are this far apart, with walls around the board, so that no line needs a range check.
 pub(super) const STRIDE: usize = 32;
 pub(super) const WALL: usize = 5;
 pub(super) const CELLS: usize = STRIDE * STRIDE;
-/// From one cell to the next, in each direction.
-const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, CELLS + 1 - STRIDE];
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// What a stone adds to the crowding of five rows, a byte a cell: 2 beside it, and 1 further out.
 const CROWDING: [u64; 5] = [
     0x01_0101_0101,
@@ -22,10 +22,12 @@ const CROWDING: [u64; 5] = [
     0x01_0101_0101,
 ];
 
+#[inline]
 pub(super) fn cell_of(point: Point) -> usize {
     (usize::from(point.y) + WALL) * STRIDE + usize::from(point.x) + WALL
 }
 
+#[inline]
 pub(super) fn point_of(cell: usize) -> Point {
     Point {
         x: (cell % STRIDE - WALL) as u8,
@@ -47,6 +49,13 @@ fn lines_of(cell: usize) -> [(usize, usize); 4] {
     let x = cell % STRIDE;
     let y = cell / STRIDE % STRIDE;
     [(y, x), (x, y), (x + STRIDE - 1 - y, x), (x + y, x)]
+}
+
+/// The entry of [`Shapes::lines`] for the cell that is `reach` cells from the start of `window`.
+#[inline(always)]
+fn shapes_at(table: &[u8], window: u64, reach: usize) -> u8 {
+    let half = (1 << (2 * reach)) - 1;
+    table[((window & half) | ((window >> 2) & (half << (2 * reach)))) as usize]
 }
 
 /// A cell's shapes for Black and for White.
@@ -143,92 +152,12 @@ pub(super) fn stone_key(color: usize, cell: usize) -> u64 {
 const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
 
 impl Board {
-    pub(super) fn new(game: &Gomoku, position: &Position, follows_stones: bool) -> Board {
-        let mut board = Board {
-            shapes: Shapes::of(game.rule),
-            size: game.size,
-            max_stones: game.max_ply(),
-            is_renju: game.rule == Rule::Renju,
-            reach: reach(game.rule),
-            follows_stones,
-            lines: [[!0; 2 * STRIDE]; 4],
-            cells: Box::new([Cell::default(); CELLS]),
-            threats: [[0; CELLS]; 2],
-            counts: [0; 2],
-            crowding: [[0; CELLS]; 2],
-            taken: [0; STRIDE],
-            stones: position.stones.into(),
-            mover: position.to_move as usize,
-            hash: TURN_KEY * (((position.stones & 1) ^ position.to_move as u16) as u64),
-            changes: Vec::new(),
-            changed: 0,
-            undos: Vec::new(),
-        };
-        for y in 0..game.size {
-            let first = cell_of(Point { x: 0, y: y as u8 });
-            (first..first + game.size).for_each(|cell| board.toggle_lines(cell, 3));
-            for (color, rows) in position.rows.iter().enumerate() {
-                Bits(rows[y].into())
-                    .for_each(|x| board.toggle(color, first + x, u64::wrapping_add));
-            }
-        }
-        if board.reach == 4 {
-            board.shape_all::<4>()
-        } else {
-            board.shape_all::<5>()
-        }
-        board
-    }
-
-    /// Finds the shapes of all points, which have none yet. The trainer spends much of its time here.
-    fn shape_all<const REACH: usize>(&mut self) {
-        let mut counts = [0u64; 2];
-        for y in WALL..WALL + self.size {
-            for x in WALL..WALL + self.size {
-                let cell = (y * STRIDE + x) % CELLS;
-                let mut both = 0u32;
-                for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
-                    let shapes = u32::from(self.line_shapes(
-                        self.lines[direction][line % (2 * STRIDE)],
-                        place,
-                        REACH,
-                    ));
-                    both |= ((shapes | shapes << 12) & 0xf_000f) << (4 * direction);
-                }
-                let lines = [both as u16, (both >> 16) as u16];
-                match (self.lines[0][y] >> (2 * x)) & 3 {
-                    0 => {
-                        let points = [
-                            self.shapes.points[0][usize::from(lines[0])],
-                            self.shapes.points[1][usize::from(lines[1])],
-                        ];
-                        self.cells[cell] = Cell {
-                            lines,
-                            codes: [points[0] & 4095, points[1] & 4095],
-                        };
-                        for color in 0..2 {
-                            self.threats[color][cell] = (points[color] >> 12) as u8;
-                            counts[color] += COUNTED[usize::from(points[color] >> 12)];
-                        }
-                    }
-                    stone => self.set_stone(cell, stone as usize >> 1, lines),
-                }
-            }
-        }
-        self.counts = counts;
-    }
-
-    #[inline(always)]
-    fn toggle_lines(&mut self, cell: usize, bits: u64) {
-        for (lines, (line, place)) in self.lines.iter_mut().zip(lines_of(cell)) {
-            lines[line % (2 * STRIDE)] ^= bits << (2 * place);
-        }
-    }
-
     /// Adds or removes a stone in all but the shapes.
     #[inline(always)]
     fn toggle(&mut self, color: usize, cell: usize, add: fn(u64, u64) -> u64) {
-        self.toggle_lines(cell, 1 << color);
+        for (lines, (line, place)) in self.lines.iter_mut().zip(lines_of(cell)) {
+            lines[line % (2 * STRIDE)] ^= 1 << (2 * place + color);
+        }
         self.taken[cell / STRIDE % STRIDE] ^= 1 << (cell % STRIDE);
         self.hash ^= stone_key(color, cell);
         let rows = &mut self.crowding[color][cell - 2 * STRIDE - 2..][..4 * STRIDE + 8];
@@ -239,46 +168,16 @@ impl Board {
         }
     }
 
-    #[inline(always)]
-    fn line_shapes(&self, line: u64, place: usize, reach: usize) -> u8 {
-        let window = line >> (2 * (place - reach));
-        let half = (1 << (2 * reach)) - 1;
-        self.shapes.lines[((window & half) | ((window >> 2) & (half << (2 * reach)))) as usize]
-    }
-
-    #[inline(always)]
-    fn set_threat(&mut self, cell: usize, color: usize, threat: u8) {
-        let old = std::mem::replace(&mut self.threats[color][cell], threat);
-        let change = COUNTED[usize::from(threat & 15)].wrapping_sub(COUNTED[usize::from(old & 15)]);
-        self.counts[color] = self.counts[color].wrapping_add(change);
-    }
-
-    #[inline(always)]
-    fn set_empty(&mut self, cell: usize, lines: [u16; 2]) {
-        let [black, white] = [
-            self.shapes.points[0][usize::from(lines[0])],
-            self.shapes.points[1][usize::from(lines[1])],
-        ];
-        self.cells[cell] = Cell {
-            lines,
-            codes: [black & 4095, white & 4095],
-        };
-        self.set_threat(cell, 0, (black >> 12) as u8);
-        self.set_threat(cell, 1, (white >> 12) as u8);
-    }
-
-    #[inline(always)]
-    fn set_stone(&mut self, cell: usize, color: usize, lines: [u16; 2]) {
-        self.cells[cell] = Cell::default();
-        if self.follows_stones {
-            self.cells[cell].lines = lines;
-            self.cells[cell].codes[color] =
-                CODES as u16 + (self.shapes.points[color][usize::from(lines[color])] & 4095);
-        }
-    }
-
     /// Puts the mover's stone on an empty point.
     pub(super) fn play(&mut self, cell: usize) {
+        vectorised(
+            #[inline(always)]
+            || self.play_inline(cell),
+        );
+    }
+
+    #[inline(always)]
+    fn play_inline(&mut self, cell: usize) {
         let cell = cell % CELLS;
         let color = self.mover & 1;
         self.undos.push(Undo {
@@ -302,66 +201,6 @@ impl Board {
         self.changes = changes;
         self.mover = 1 - color;
         self.stones += 1;
-    }
-
-    #[inline(always)]
-    fn change(&self, cell: usize) -> Change {
-        Change {
-            cell: cell as u16,
-            threats: [self.threats[0][cell], self.threats[1][cell]],
-            was: self.cells[cell],
-            codes: [0; 2],
-        }
-    }
-
-    /// Brings the shapes up to date around the mover's new stone, and returns the number of changes in `log`.
-    #[inline(always)]
-    fn reshape<const REACH: usize>(
-        &mut self,
-        cell: usize,
-        log: &mut [Change; MOST_CHANGES],
-    ) -> usize {
-        let mut count = 1;
-        log[0] = self.change(cell);
-        self.set_stone(cell, self.mover & 1, log[0].was.lines);
-        log[0].codes = self.cells[cell].codes;
-        self.set_threat(cell, 0, 0);
-        self.set_threat(cell, 1, 0);
-        let within_reach = (LOW_BITS & ((1 << (4 * REACH + 2)) - 1)) ^ (1 << (2 * REACH));
-        for (direction, &(line, place)) in lines_of(cell).iter().enumerate() {
-            let line = self.lines[direction][line % (2 * STRIDE)];
-            let first = place - REACH;
-            let shift = 4 * direction;
-            let window = line >> (2 * first);
-            let start = cell + (CELLS - REACH) * STEPS[direction];
-            let stones = if self.follows_stones {
-                window ^ (window >> 1)
-            } else {
-                0
-            };
-            for bit in Bits((!(window | (window >> 1)) | stones) & within_reach) {
-                let other = (start + bit / 2 * STEPS[direction]) % CELLS;
-                let change = self.change(other);
-                let both = u16::from(self.line_shapes(line, first + bit / 2, REACH));
-                let was = change.was.lines;
-                let kept = !(15 << shift);
-                let lines = [
-                    (was[0] & kept) | ((both & 15) << shift),
-                    (was[1] & kept) | ((both >> 4) << shift),
-                ];
-                if (stones >> bit) & 1 == 0 {
-                    self.set_empty(other, lines);
-                } else {
-                    self.set_stone(other, (window >> (bit + 1)) as usize & 1, lines);
-                }
-                log[count % MOST_CHANGES] = Change {
-                    codes: self.cells[other].codes,
-                    ..change
-                };
-                count += usize::from(lines != was);
-            }
-        }
-        count
     }
 
     /// The cells that the last move changed.
@@ -406,9 +245,16 @@ impl Board {
         self.hash ^= TURN_KEY;
     }
 
+    /// A cell's two bits in `lines`.
+    #[inline(always)]
+    fn content(&self, cell: usize) -> usize {
+        (self.lines[0][cell / STRIDE % STRIDE] >> (2 * (cell % STRIDE))) as usize & 3
+    }
+
     /// Whether a cell is on the board and has no stone.
+    #[inline]
     pub(super) fn is_empty(&self, cell: usize) -> bool {
-        (self.lines[0][cell / STRIDE % STRIDE] >> (2 * (cell % STRIDE))) & 3 == 0
+        self.content(cell) == 0
     }
 
     pub(super) fn is_full(&self) -> bool {
