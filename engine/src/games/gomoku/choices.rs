@@ -27,7 +27,7 @@ impl Board {
         let cell = cell % CELLS;
         let own = self.mover & 1;
         let other = !self.mover & 1;
-        let codes = self.cells[cell].codes;
+        let codes = &self.cells[cell].codes;
         let crowd = |color: usize| usize::from(self.crowding[color][cell]).min(CROWDS - 1);
         let crowds = 2 * CODES + CROWDS * crowd(own) + crowd(other);
         [

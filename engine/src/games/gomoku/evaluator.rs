@@ -1,7 +1,7 @@
 //! Static evaluation from tables or a net, as sums that follow the board move by move.
 
 use super::accumulator::{self, AlignedGroup, Embeddings, Stack};
-use super::board::{Board, CELLS, point_of};
+use super::board::{Board, CELLS, cell_of, point_of};
 use super::choices::MOVE_ROWS;
 use super::features::{ROWS, THREATS, threat_row};
 use super::{Gomoku, GomokuFeatures, Point, Position, hand};
@@ -80,6 +80,26 @@ impl GomokuEvaluator {
             parameters: weights.parameters.clone(),
             by_code,
         })))
+    }
+
+    /// What [`Evaluator::evaluate`] gives after each of these moves, or `None` for an illegal one. They share one
+    /// board, which is several times quicker.
+    pub fn evaluate_after(&self, position: &Position, moves: &[Point]) -> Vec<Option<f32>> {
+        let model = &*self.0;
+        let game = &model.features.game;
+        let mut board = model.features.board(position);
+        let mut sums = model.sums_in(&[1 - board.mover], &board);
+        let evaluate = |&played: &Point| {
+            if let Some(score) = game.result(&game.play(position, played)?) {
+                return Some(score as f32);
+            }
+            board.play(cell_of(played));
+            let score = model.score(&mut sums, &board);
+            board.take_back();
+            sums.retreat(&board);
+            Some(score as f32 / POINT as f32)
+        };
+        moves.iter().map(evaluate).collect()
     }
 }
 
@@ -244,7 +264,7 @@ fn add_logits<K: NetKernel>(
 /// The cell and the rank in a key of [`Unpacked::rank_choices`].
 #[inline(always)]
 pub(super) fn cell_and_rank(key: i32) -> (usize, i32) {
-    (key as usize % CELLS, key.div_euclid(CELLS as i32))
+    (key as usize % CELLS, key >> CELLS.ilog2())
 }
 
 impl Evaluator<Gomoku> for GomokuEvaluator {

@@ -1,5 +1,6 @@
 //! Gomoku as a [`Game`].
 
+use super::board::Bits;
 use super::{Gomoku, GomokuEvaluator, GomokuFeatures, GomokuSearcher, Point, Position, Rule};
 use crate::rules::symmetry::turn;
 use crate::{
@@ -116,18 +117,21 @@ impl Game for Gomoku {
     }
 
     fn transform(&self, position: &Position, symmetry: usize) -> Position {
-        let mut image = Position {
-            rows: Position::EMPTY.rows,
-            ..*position
-        };
-        for (rows, image) in position.rows.iter().zip(&mut image.rows) {
-            for (y, &row) in rows.iter().enumerate() {
-                let mut left = row;
-                while left != 0 {
-                    let (x, y) = turn(left.trailing_zeros() as usize, y, self.size, symmetry);
-                    image[y] |= 1 << x;
-                    left &= left - 1;
+        let mut image = *position;
+        for rows in &mut image.rows {
+            if symmetry & 4 != 0 {
+                let own = std::mem::take(rows);
+                for (y, &row) in own[..self.size].iter().enumerate() {
+                    Bits(row.into()).for_each(|x| rows[x] |= 1 << y);
                 }
+            }
+            if symmetry & 1 != 0 {
+                for row in rows.iter_mut() {
+                    *row = row.reverse_bits() >> (32 - self.size);
+                }
+            }
+            if symmetry & 2 != 0 {
+                rows[..self.size].reverse();
             }
         }
         image

@@ -329,3 +329,39 @@ fn the_search_sees_just_the_fouls_of_the_rules_and_takes_none_for_a_strong_threa
     }
     assert!(fouls > 300, "{fouls}");
 }
+
+#[test]
+fn the_shortcuts_for_many_moves_and_for_lessons_agree_with_the_plain_ways() {
+    let terms = ["points", "stones", "threats", "regions", "white"];
+    for (size, rule) in [
+        (15, Rule::Renju),
+        (20, Rule::Freestyle),
+        (7, Rule::Standard),
+    ] {
+        let game = Gomoku::new(size, rule).unwrap();
+        let weights = random_net(&game, Shape::new(&[], &terms, 1), 64, 16);
+        let evaluator = game.evaluator(&weights).unwrap();
+        let features = &evaluator.0.features;
+        let mut random = Random::new(3, 0);
+        let mut position = game.start();
+        let mut lessons = crate::Lessons::default();
+        let mut decisions = 0;
+        while let Some(&played) = random.pick(&game.opening_moves(&position)) {
+            let points: Vec<Point> = game.points().step_by(3).collect();
+            let after = |&point: &Point| Some(evaluator.evaluate(&game.play(&position, point)?));
+            let plain: Vec<_> = points.iter().map(after).collect();
+            assert_eq!(evaluator.evaluate_after(&position, &points), plain);
+
+            features.lessons(&[position; 2], &[None, Some(played)], &mut lessons);
+            let mut plain = crate::Lessons::default();
+            for decision in features.decisions(&position, played) {
+                plain.add_decision(1, &decision);
+            }
+            assert_eq!(lessons.decisions, plain.decisions);
+            assert_eq!(lessons.alternatives, plain.alternatives);
+            decisions += plain.decisions.len();
+            position = game.play(&position, played).unwrap();
+        }
+        assert!(decisions > 5, "{decisions}");
+    }
+}

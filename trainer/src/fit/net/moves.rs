@@ -117,9 +117,7 @@ impl Moves {
                 room.shares.resize(room.rows.len(), 0.0);
                 room.chances.resize(room.alternatives.len(), 0.0);
                 let shares = &mut room.shares[..];
-                for (share, &row) in shares.iter_mut().zip(&room.rows) {
-                    *share = self.share(context, row);
-                }
+                self.find_shares(context, &room.rows, shares);
                 for (logit, &[a, b, c]) in room.chances.iter_mut().zip(&room.alternatives) {
                     *logit = shares[a as usize] + shares[b as usize] + shares[c as usize];
                 }
@@ -141,6 +139,22 @@ impl Moves {
             row,
             gradient,
         }));
+    }
+
+    #[inline(always)]
+    fn find_shares(&self, context: &[f32], rows: &[u32], shares: &mut [f32]) {
+        // The usual width gets a loop of its own, with the context in registers.
+        if let Ok(&context) = <&[f32; LANES]>::try_from(context) {
+            let table = self.bank.values.as_chunks::<{ LANES + 1 }>().0;
+            for (share, &row) in shares.iter_mut().zip(rows) {
+                let row = &table[row as usize];
+                *share = dot(row, &context) + row[LANES];
+            }
+        } else {
+            for (share, &row) in shares.iter_mut().zip(rows) {
+                *share = self.share(context, row);
+            }
+        }
     }
 
     /// Adds the embedding of each row, times its factor.

@@ -173,10 +173,18 @@ pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
     {
         combine(&mut sums, one, other, |sum, one, other| sum + one * other);
     }
-    for half in [8, 4, 2, 1] {
-        (0..half).for_each(|lane| sums[lane] += sums[lane + half]);
+    let [sum] = folded(&folded::<2>(&folded::<4>(&folded::<8>(&sums))));
+    sum
+}
+
+/// The first `N` numbers plus the next `N`.
+#[inline(always)]
+fn folded<const N: usize>(numbers: &[f32]) -> [f32; N] {
+    let mut sums = [0.0; N];
+    for lane in 0..N {
+        sums[lane] = numbers[lane] + numbers[lane + N];
     }
-    sums[0]
+    sums
 }
 
 fn real(number: i32) -> f32 {

@@ -58,6 +58,17 @@ fn shapes_at(table: &[u8], window: u64, reach: usize) -> u8 {
     table[((window & half) | ((window >> 2) & (half << (2 * reach)))) as usize]
 }
 
+/// Black's number and White's in one word.
+#[inline(always)]
+fn joined(halves: [u16; 2]) -> u32 {
+    u32::from(halves[0]) | (u32::from(halves[1]) << 16)
+}
+
+#[inline(always)]
+fn halves(word: u32) -> [u16; 2] {
+    [word as u16, (word >> 16) as u16]
+}
+
 /// A cell's shapes for Black and for White.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cell {

@@ -1,6 +1,8 @@
 //! The shapes around a new stone. Where stones lie and which shapes change cannot be predicted, so neither is branched on.
 
-use super::{Board, CELLS, COUNTED, Cell, Change, MOST_CHANGES, STRIDE, lines_of, shapes_at};
+use super::{
+    Board, CELLS, COUNTED, Cell, Change, MOST_CHANGES, STRIDE, halves, joined, lines_of, shapes_at,
+};
 use crate::games::gomoku::shapes::CODES;
 
 /// From one cell to the next, in each direction.
@@ -37,16 +39,6 @@ const READINGS: [Reading; 4] = [
         threat_mask: 0,
     },
 ];
-
-#[inline(always)]
-fn joined(halves: [u16; 2]) -> u32 {
-    u32::from(halves[0]) | (u32::from(halves[1]) << 16)
-}
-
-#[inline(always)]
-fn halves(word: u32) -> [u16; 2] {
-    [word as u16, (word >> 16) as u16]
-}
 
 /// The cells whose line shapes a move changes, with their new ones.
 struct Reshaped {
@@ -149,7 +141,7 @@ impl Board {
 
     /// Turns the shapes of an empty point into those of a stone on it.
     #[inline(always)]
-    pub(super) fn cover(&mut self, cell: usize, color: usize) {
+    fn cover(&mut self, cell: usize, color: usize) {
         let was = std::mem::take(&mut self.cells[cell]);
         if self.follows_stones {
             let reading = &READINGS[1 + (color & 1)];

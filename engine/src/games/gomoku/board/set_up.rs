@@ -1,8 +1,10 @@
 //! A board from a position's stones. The trainer does this for every sample in every epoch.
 
-use super::{Bits, Board, CELLS, COUNTED, Cell, STRIDE, TURN_KEY, WALL, lines_of, shapes_at};
+use super::{
+    Bits, Board, CELLS, Cell, STRIDE, TURN_KEY, WALL, halves, joined, lines_of, shapes_at,
+};
 use crate::games::gomoku::position::MAX_SIZE;
-use crate::games::gomoku::shapes::{Shapes, reach};
+use crate::games::gomoku::shapes::{CODES, Shapes, reach};
 use crate::games::gomoku::{Gomoku, Position, Rule};
 use crate::{Game, vectorised};
 use std::sync::OnceLock;
@@ -11,10 +13,15 @@ use std::sync::OnceLock;
 /// and the second half takes its cells above and below the board.
 type LineShapes = [[u8; 4]; 2 * CELLS];
 
+/// The start of the board's first row, with the wall before it.
+const FIRST: usize = WALL * STRIDE;
+
 /// An empty board. Most lines of a position have no stone, and so keep its shapes.
 struct Blank {
     lines: [[u64; 2 * STRIDE]; 4],
     shapes: LineShapes,
+    /// As [`Board::content`] gives them.
+    contents: [u8; CELLS],
 }
 
 impl Blank {
@@ -28,9 +35,11 @@ impl Blank {
         let mut blank = Blank {
             lines: [[!0; 2 * STRIDE]; 4],
             shapes: [[0; 4]; 2 * CELLS],
+            contents: [3; CELLS],
         };
         let cells = || game.points().map(super::cell_of);
         for cell in cells() {
+            blank.contents[cell] = 0;
             for (lines, (line, place)) in blank.lines.iter_mut().zip(lines_of(cell)) {
                 lines[line] ^= 3 << (2 * place);
             }
@@ -105,20 +114,18 @@ impl Board {
 
     #[inline(always)]
     fn set_up(&mut self, blank: &Blank, position: &Position) {
-        let mut stones = [0u16; MAX_SIZE * MAX_SIZE];
-        let mut count = 0;
         // For each direction, a bit for each line that has a stone.
         let mut occupied = [0u64; 4];
+        let mut contents = blank.contents;
         for y in 0..self.size {
             let both = u64::from(position.rows[0][y]) | (u64::from(position.rows[1][y]) << STRIDE);
             for bit in Bits(both) {
                 let cell = (WALL + y) * STRIDE + WALL + bit % STRIDE;
                 self.toggle(bit / STRIDE, cell, u64::wrapping_add);
+                contents[cell % CELLS] = 1 + (bit / STRIDE) as u8;
                 for (occupied, (line, _)) in occupied.iter_mut().zip(lines_of(cell)) {
                     *occupied |= 1 << line;
                 }
-                stones[count] = cell as u16;
-                count += 1;
             }
         }
         let mut shapes = blank.shapes;
@@ -127,11 +134,8 @@ impl Board {
         } else {
             self.shape_lines::<5>(occupied, &mut shapes);
         }
-        self.shape_points(&shapes);
-        for &cell in &stones[..count] {
-            let cell = usize::from(cell) % CELLS;
-            self.cover(cell, self.content(cell) >> 1);
-        }
+        self.shape_points(&mut shapes, &contents);
+        self.count_threats();
     }
 
     #[inline(always)]
@@ -151,36 +155,80 @@ impl Board {
         }
     }
 
-    /// Gives every point its codes and threats, as if it were empty.
+    /// Gives every point its codes and threats. The look-ups are a pass of their own, and the others run on through
+    /// the walls, so that those are plain loops for a vector unit.
     #[inline(always)]
-    fn shape_points(&mut self, shapes: &LineShapes) {
+    fn shape_points(&mut self, shapes: &mut LineShapes, contents: &[u8; CELLS]) {
         let size = self.size.min(MAX_SIZE);
+        let length = size.next_multiple_of(4) * STRIDE;
+        // The line shapes stay in the first half, and their entries of `Shapes::points` take the second.
+        let (lines, points) = shapes.split_at_mut(CELLS);
+        let lines = &mut lines[FIRST..][..length];
+        let points = &mut points[FIRST..][..length];
+        for shapes in lines.iter_mut() {
+            *shapes = by_color(*shapes).to_le_bytes();
+        }
         let [of_black, of_white] = self.shapes.points;
-        let mut counts = [0u64; 2];
-        for y in WALL..WALL + size {
-            let first = y * STRIDE + WALL;
-            let mut row = [0; MAX_SIZE];
-            for (both, &shapes) in row.iter_mut().zip(&shapes[first..first + MAX_SIZE]) {
-                *both = by_color(shapes);
-            }
-            for (x, &both) in row[..size].iter().enumerate() {
-                let cell = (first + x) % CELLS;
-                let lines = [both as u16, (both >> 16) as u16];
-                let points = [
-                    of_black[usize::from(lines[0])],
-                    of_white[usize::from(lines[1])],
-                ];
-                self.cells[cell] = Cell {
-                    lines,
-                    codes: [points[0] & 4095, points[1] & 4095],
-                };
-                for color in 0..2 {
-                    let threat = points[color] >> 12;
-                    self.threats[color][cell] = threat as u8;
-                    counts[color] = counts[color].wrapping_add(COUNTED[usize::from(threat)]);
-                }
+        for first in (WALL..size * STRIDE).step_by(STRIDE) {
+            for (both, lines) in points[first..][..size].iter_mut().zip(&lines[first..]) {
+                let [black, white] = halves(u32::from_le_bytes(*lines));
+                let black = of_black[usize::from(black)];
+                let white = of_white[usize::from(white)];
+                *both = joined([black, white]).to_le_bytes();
             }
         }
-        self.counts = counts;
+        let [black_threats, white_threats] = &mut self.threats;
+        read_points(
+            self.follows_stones,
+            &contents[FIRST..][..length],
+            lines,
+            points,
+            &mut self.cells[FIRST..][..length],
+            &mut black_threats[FIRST..][..length],
+            &mut white_threats[FIRST..][..length],
+        );
+    }
+
+    #[inline(always)]
+    fn count_threats(&mut self) {
+        for (counts, threats) in self.counts.iter_mut().zip(&self.threats) {
+            let mut by_threat = [0u8; 8];
+            for &own in &threats[FIRST..FIRST + MAX_SIZE * STRIDE] {
+                for index in 0..by_threat.len() {
+                    let is_it = own == 1 + index as u8;
+                    by_threat[index] = by_threat[index].wrapping_add(u8::from(is_it));
+                }
+            }
+            *counts = u64::from_le_bytes(by_threat);
+        }
+    }
+}
+
+/// Fills in cells and threats, from each cell's content, line shapes and entries of `Shapes::points`.
+#[inline(always)]
+fn read_points(
+    follows_stones: bool,
+    contents: &[u8],
+    lines: &[[u8; 4]],
+    points: &[[u8; 4]],
+    cells: &mut [Cell],
+    black_threats: &mut [u8],
+    white_threats: &mut [u8],
+) {
+    let all_if = |holds: bool| u32::from(holds).wrapping_neg();
+    let followed = all_if(follows_stones);
+    for (place, &content) in contents.iter().enumerate() {
+        let empty = all_if(content == 0);
+        let black = all_if(content == 1) & followed;
+        let white = all_if(content == 2) & followed;
+        let stone = (black & 0xffff) | (white << 16);
+        let points = u32::from_le_bytes(points[place]);
+        let codes = points & 0x0fff_0fff & (empty | stone);
+        cells[place] = Cell {
+            lines: halves(u32::from_le_bytes(lines[place]) & (empty | black | white)),
+            codes: halves(codes + (stone & joined([CODES as u16; 2]))),
+        };
+        black_threats[place] = ((points & empty) >> 12) as u8 & 15;
+        white_threats[place] = ((points & empty) >> 28) as u8;
     }
 }
