@@ -333,3 +333,19 @@ fn tables_whose_sum_overflows_are_refused() {
         "weights",
     );
 }
+
+#[test]
+fn columns_become_runs_by_position_and_region_without_their_padding() {
+    let mut lessons = crate::Lessons::default();
+    lessons.clear(3);
+    let columns = &mut lessons.columns;
+    columns.set_in_regions(0, &[(0, 7, 1.0), (2, 8, 2.0), (2, 9, 3.0)]);
+    columns.set_in_regions(2, &[(1, 5, 4.0)]);
+    lessons.list_columns();
+    let run = |run: &crate::Run| (run.position, run.region, run.features.clone());
+    let runs: Vec<_> = lessons.runs.iter().map(run).collect();
+    assert_eq!(runs, [(0, 0, 0..1), (0, 2, 1..3), (2, 1, 3..4)]);
+    assert_eq!(lessons.features, [(7, 1.0), (8, 2.0), (9, 3.0), (5, 4.0)]);
+    assert_eq!(lessons.columns.positions, 3);
+    assert!(lessons.columns.rows.is_empty());
+}

@@ -261,50 +261,20 @@ pub(super) struct View<'a> {
     view: usize,
 }
 
-/// One row that takes the place of another.
-#[derive(Clone, Copy, Default)]
-struct Replacement {
-    old: u16,
-    new: u16,
-    cell: u16,
-}
-
-impl Replacement {
-    #[inline(always)]
-    fn applied(self, by_row: &[AlignedGroup], mut sums: Group) -> Group {
-        let old = by_row[usize::from(self.old)].0;
-        let new = by_row[usize::from(self.new)].0;
-        for lane in 0..GROUP {
-            sums[lane] = sums[lane].wrapping_add(new[lane].wrapping_sub(old[lane]));
-        }
-        sums
-    }
-}
-
 impl View<'_> {
-    /// Lists the rows that up to `AT_ONCE` changes replace. Many leave one colour's code as it was, or lonely.
+    /// What a change adds to the sums of a part, whose rows in this view are `by_row`.
     #[inline(always)]
-    fn replacements<'a>(
-        &self,
-        changes: &[Change],
-        room: &'a mut [Replacement; 2 * AT_ONCE],
-    ) -> &'a [Replacement] {
-        let row = |code: u16, side: usize| code.max(LONELY_CODES as u16 - 1) + (side * SIDE) as u16;
-        let mut count = 0;
-        for change in changes {
-            for side in 0..2 {
-                let color = (self.view ^ side) & 1;
-                let old = row(change.was.codes[color], side);
-                let new = row(change.codes[color], side);
-                room[count % (2 * AT_ONCE)] = Replacement {
-                    old,
-                    new,
-                    cell: change.cell,
-                };
-                count += usize::from(old != new);
+    fn difference(&self, by_row: &[AlignedGroup], change: &Change) -> Group {
+        let mut difference = Group::default();
+        for side in 0..2 {
+            let color = (self.view ^ side) & 1;
+            let old = by_row[side * SIDE + usize::from(change.was.codes[color])].0;
+            let new = by_row[side * SIDE + usize::from(change.codes[color])].0;
+            for lane in 0..GROUP {
+                difference[lane] = difference[lane].wrapping_add(new[lane].wrapping_sub(old[lane]));
             }
         }
-        &room[..count]
+        difference
     }
 }
 
@@ -319,25 +289,21 @@ impl Summed for View<'_> {
     #[inline(always)]
     fn apply(&self, sums: &mut [AlignedGroup], changes: &[Change]) {
         let embeddings = self.embeddings;
-        let mut room = [Replacement::default(); 2 * AT_ONCE];
-        for changes in changes.chunks(AT_ONCE) {
-            let replacements = self.replacements(changes, &mut room);
-            for part in &embeddings.parts {
-                let by_row = &part.by_row[embeddings.first_rows[self.view]..];
-                let sums = &mut sums[part.first..];
-                if part.is_pooled {
-                    for replacement in replacements {
-                        let region = embeddings.region_of[usize::from(replacement.cell) % CELLS];
-                        let sum = &mut sums[usize::from(region)].0;
-                        *sum = replacement.applied(by_row, *sum);
-                    }
-                } else {
-                    let mut sum = sums[0].0;
-                    for replacement in replacements {
-                        sum = replacement.applied(by_row, sum);
-                    }
-                    sums[0].0 = sum;
+        for part in &embeddings.parts {
+            let by_row = &part.by_row[embeddings.first_rows[self.view]..][..2 * SIDE];
+            let sums = &mut sums[part.first..];
+            if part.is_pooled {
+                for change in changes {
+                    let region = embeddings.region_of[usize::from(change.cell) % CELLS];
+                    let sum = &mut sums[usize::from(region)].0;
+                    *sum = add(*sum, &self.difference(by_row, change));
                 }
+            } else {
+                let mut sum = sums[0].0;
+                for change in changes {
+                    sum = add(sum, &self.difference(by_row, change));
+                }
+                sums[0].0 = sum;
             }
         }
     }

@@ -182,6 +182,10 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
                 let text = game.board_text(line.end());
                 assert!(board.cells == fresh.cells, "{text}");
                 assert!(board.threats == fresh.threats, "{text}");
+                for kind in threat::THREE..=threat::FIVE {
+                    let counts = |board: &Board| [board.count(0, kind), board.count(1, kind)];
+                    assert_eq!(counts(&board), counts(&fresh), "{text}");
+                }
                 assert!(board.crowding == fresh.crowding, "{text}");
                 assert_eq!(
                     (board.hash, board.taken, board.can_make_four(0)),

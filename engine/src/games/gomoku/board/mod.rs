@@ -88,6 +88,7 @@ pub(super) struct Change {
 
 impl Change {
     /// What leads to these codes from none.
+    #[inline]
     pub(super) fn from_nothing(cell: usize, codes: [u16; 2]) -> Change {
         Change {
             cell: cell as u16,

@@ -7,7 +7,6 @@ use crate::games::gomoku::evaluator::{MOST, Sums, Unpacked, cell_and_rank};
 use crate::games::gomoku::shapes::threat;
 use crate::search::time::NodeCounter;
 use crate::search::transposition::{Bound, Entry, TranspositionTable};
-use crate::vectorised;
 
 /// The score of a five on the board. One that is so many plies away scores that much less.
 pub(super) const WIN: i32 = 30_000;
@@ -412,7 +411,13 @@ impl<'a> Search<'a> {
                     .retain(|&key| !excluded.contains(&(key as usize % CELLS)));
             }
         }
-        let best = bring_best_forward(self.moves.get_mut(picker.next..)?)?;
+        let rest = self.moves.get_mut(picker.next..)?;
+        // Most nodes need only the first few, so moves are picked and never sorted.
+        let best = rest.iter().fold(*rest.first()?, |best, &key| best.max(key));
+        let first = rest[0];
+        rest.iter_mut()
+            .for_each(|key| *key = if *key == best { first } else { *key });
+        rest[0] = best;
         picker.next += 1;
         Some(cell_and_rank(best))
     }
@@ -538,27 +543,6 @@ impl<'a> Search<'a> {
             self.memory.countermoves[own][self.path[ply + 1].1] = cell as u16;
         }
     }
-}
-
-/// Swaps the largest key with the first, and returns it. Most nodes need only the first few, so moves are never sorted.
-#[inline]
-fn bring_best_forward(keys: &mut [i32]) -> Option<i32> {
-    let first = *keys.first()?;
-    let best = vectorised(
-        #[inline(always)]
-        || {
-            let mut largest = first;
-            for &key in keys.iter() {
-                largest = largest.max(key);
-            }
-            for key in keys.iter_mut() {
-                *key = if *key == largest { first } else { *key };
-            }
-            largest
-        },
-    );
-    keys[0] = best;
-    Some(best)
 }
 
 /// The table counts a win's distance from the node, and the search from the root.
