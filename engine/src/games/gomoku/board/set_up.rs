@@ -194,9 +194,8 @@ impl Board {
         for (counts, threats) in self.counts.iter_mut().zip(&self.threats) {
             let mut by_threat = [0u8; 8];
             for &own in &threats[FIRST..FIRST + MAX_SIZE * STRIDE] {
-                for index in 0..by_threat.len() {
-                    let is_it = own == 1 + index as u8;
-                    by_threat[index] = by_threat[index].wrapping_add(u8::from(is_it));
+                for (index, count) in by_threat.iter_mut().enumerate() {
+                    *count = count.wrapping_add(u8::from(own == 1 + index as u8));
                 }
             }
             *counts = u64::from_le_bytes(by_threat);
