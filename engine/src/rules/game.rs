@@ -166,6 +166,16 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
 pub trait Evaluator<G: Game>: Clone + Send + Sync {
     /// The expected score for the side to move; the true one if the game is over.
     fn evaluate(&self, position: &G::Position) -> f32;
+    /// What [`Evaluator::evaluate`] gives after each of these moves, or `None` for an illegal one.
+    fn evaluate_moves(
+        &self,
+        game: &G,
+        position: &G::Position,
+        moves: &[G::Move],
+    ) -> Vec<Option<f32>> {
+        let evaluate = |&played: &G::Move| Some(self.evaluate(&game.play(position, played)?));
+        moves.iter().map(evaluate).collect()
+    }
     /// The model's policy: the game's [`Features::choices`], each with a logit whose softmax is its chance of being
     /// played. A game whose moves are made in steps lists all its moves. It is empty if the model has neither a policy head nor weights for ordering.
     fn policy(&self, _position: &G::Position) -> Vec<(G::Move, f32)> {

@@ -111,11 +111,8 @@ impl<G: Game> Line<G> {
                 .moves
                 .iter()
                 .map(|&played| game.move_code(game.transform_move(played, symmetry)));
-            // `rotate_left` stays a call in the lightly optimised crates that this is compiled in.
-            #[allow(clippy::manual_rotate)]
             let step = |hash: u64, code: u32| {
-                (((hash << 23) | (hash >> 41)) ^ u64::from(code))
-                    .wrapping_mul(0x2545_f491_4f6c_dd1d)
+                (hash.rotate_left(23) ^ u64::from(code)).wrapping_mul(0x2545_f491_4f6c_dd1d)
             };
             codes.fold(start, step)
         };

@@ -14,7 +14,9 @@ static OUTPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// The token that Ctrl-C cancels, for a command that has outside programs to end or a result so far to print.
 /// A second Ctrl-C exits at once.
 pub fn cancel_token() -> CancelToken {
-    IS_WATCHED.store(true, Ordering::Relaxed);
+    // A job that waits for standard input would not see the token.
+    let may_wait = std::env::args_os().any(|argument| argument == "-");
+    IS_WATCHED.store(!may_wait, Ordering::Relaxed);
     install();
     TOKEN.clone()
 }

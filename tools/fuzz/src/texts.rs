@@ -37,8 +37,10 @@ fn check_position<G: Game>(game: &G, searcher: &mut G::Searcher, text: &str) -> 
 type Check = Box<dyn FnMut(&str) -> bool>;
 
 fn checks<G: Game>(game: G, weights: &Weights) -> Check {
-    let mut options = SearchOptions::default();
-    options.table_megabytes = 1;
+    let options = SearchOptions {
+        table_megabytes: 1,
+        ..SearchOptions::default()
+    };
     let searcher = game
         .evaluator(weights)
         .and_then(|evaluator| game.searcher(&evaluator, &options));

@@ -19,8 +19,8 @@ use evalsmith_models::{Lock, Model, Output, Provenance};
 use std::path::Path;
 use std::time::Instant;
 
-/// Even a model that takes every wipe-out for a draw is no further off, in any game's unit.
-const RUNAWAY_ERROR: f64 = 64.0;
+/// Even a model that gives every wipe-out to the loser is no further off, in any game's unit.
+const RUNAWAY_ERROR: f64 = 128.0;
 
 /// Takes a position's ply, its packed form and its label.
 pub(super) type Sink<'a, 'b> = &'a mut (dyn FnMut(usize, &[u8], &Label) -> Result<(), Error> + 'b);

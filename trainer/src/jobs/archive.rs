@@ -35,7 +35,8 @@ pub(super) fn publish(text: &mut File, last_line: &str, mut output: Output) -> R
         if out.extension().is_none_or(|extension| extension != "gz") {
             return io::copy(&mut text, &mut output).map(drop);
         }
-        let mut encoder = GzEncoder::new(&mut output, Compression::default());
+        // The default level takes four times as long, for files that are 6% smaller.
+        let mut encoder = GzEncoder::new(&mut output, Compression::new(4));
         io::copy(&mut text, &mut encoder)?;
         encoder.finish().map(drop)
     };

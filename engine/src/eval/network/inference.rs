@@ -118,6 +118,20 @@ impl Inference {
         }
     }
 
+    /// Starts to load the embeddings of these slots, for a `score` that is soon to come.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slots: &[u32]) {
+        let Layout::Fused { ref embeddings, .. } = self.0 else {
+            return;
+        };
+        let rows = embeddings.packed();
+        for &slot in slots {
+            if let Some(row) = rows.get(slot as usize * embeddings.groups) {
+                crate::prefetch(row);
+            }
+        }
+    }
+
     /// The score when `accumulator` has some of the embeddings added up already.
     #[inline(always)]
     pub(crate) fn score_onto<K: NetKernel>(

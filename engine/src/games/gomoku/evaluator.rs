@@ -81,26 +81,6 @@ impl GomokuEvaluator {
             by_code,
         })))
     }
-
-    /// What [`Evaluator::evaluate`] gives after each of these moves, or `None` for an illegal one. They share one
-    /// board, which is several times quicker.
-    pub fn evaluate_after(&self, position: &Position, moves: &[Point]) -> Vec<Option<f32>> {
-        let model = &*self.0;
-        let game = &model.features.game;
-        let mut board = model.features.board(position);
-        let mut sums = model.sums_in(&[1 - board.mover], &board);
-        let evaluate = |&played: &Point| {
-            if let Some(score) = game.result(&game.play(position, played)?) {
-                return Some(score as f32);
-            }
-            board.play(cell_of(played));
-            let score = model.score(&mut sums, &board);
-            board.take_back();
-            sums.retreat(&board);
-            Some(score as f32 / POINT as f32)
-        };
-        moves.iter().map(evaluate).collect()
-    }
 }
 
 /// The accumulators along the current line, for either kind of model.
@@ -275,6 +255,29 @@ impl Evaluator<Gomoku> for GomokuEvaluator {
         let board = self.0.features.board(position);
         let mut sums = self.0.sums_in(&[board.mover], &board);
         self.0.score(&mut sums, &board) as f32 / POINT as f32
+    }
+
+    /// The moves share one board, which is several times quicker.
+    fn evaluate_moves(
+        &self,
+        game: &Gomoku,
+        position: &Position,
+        moves: &[Point],
+    ) -> Vec<Option<f32>> {
+        let model = &*self.0;
+        let mut board = model.features.board(position);
+        let mut sums = model.sums_in(&[1 - board.mover], &board);
+        let evaluate = |&played: &Point| {
+            if let Some(score) = game.result(&game.play(position, played)?) {
+                return Some(score as f32);
+            }
+            board.play(cell_of(played));
+            let score = model.score(&mut sums, &board);
+            board.take_back();
+            sums.retreat(&board);
+            Some(score as f32 / POINT as f32)
+        };
+        moves.iter().map(evaluate).collect()
     }
 
     fn policy(&self, position: &Position) -> Vec<(Point, f32)> {

@@ -354,7 +354,7 @@ fn the_shortcuts_for_many_moves_and_for_lessons_agree_with_the_plain_ways() {
             let points: Vec<Point> = game.points().step_by(3).collect();
             let after = |&point: &Point| Some(evaluator.evaluate(&game.play(&position, point)?));
             let plain: Vec<_> = points.iter().map(after).collect();
-            assert_eq!(evaluator.evaluate_after(&position, &points), plain);
+            assert_eq!(evaluator.evaluate_moves(&game, &position, &points), plain);
 
             features.lessons(&[position; 2], &[None, Some(played)], &mut lessons);
             let mut plain = crate::Lessons::default();

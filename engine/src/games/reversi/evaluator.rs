@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::features::{NO_SLOTS, Slots};
 use super::kernel::Kernel;
-use super::patterns::{Block, Indices, Lanes};
+use super::patterns::{Block, Indices, LANES, Lanes};
 use super::{Position, Reversi, ReversiFeatures, Square};
 use crate::eval::network::{Inference, Moment};
 use crate::{Error, ErrorModel, Evaluator, Game, Tables, Values, Weights};
@@ -137,6 +137,29 @@ impl Unpacked {
             ),
         };
         score.clamp(1 - WIPEOUT, WIPEOUT - 1)
+    }
+
+    /// Starts to load a net's embeddings for the board after a move.
+    #[inline(always)]
+    pub(super) fn prefetch_after<K: Kernel>(
+        &self,
+        kernel: K,
+        indices: &Indices,
+        square: Square,
+        flips: u64,
+    ) {
+        let BySlot::Net(ref net) = self.by_slot else {
+            return;
+        };
+        for (block, lanes) in self.features.patterns.blocks.iter().zip(indices) {
+            let next = kernel.advance(lanes, &block.steps, square, flips);
+            let mut slots = [0; LANES];
+            for (slot, (&centre, &index)) in slots.iter_mut().zip(block.centres.iter().zip(&next.0))
+            {
+                *slot = centre.wrapping_add(i32::from(index)) as u32;
+            }
+            net.prefetch(&slots[..block.count]);
+        }
     }
 
     #[inline(always)]

@@ -184,14 +184,15 @@ impl<G: Game> SelfPlayer<'_, G> {
     ) -> Option<(G::Move, u64)> {
         let mut moves = self.game.opening_moves(position);
         random.shuffle(&mut moves);
-        let value = |&played: &G::Move| {
-            Some((
-                played,
-                -self.evaluator.evaluate(&self.game.play(position, played)?),
-            ))
-        };
-        let mut values: Vec<(G::Move, f32)> =
-            moves.iter().take(LOOKED_AT).filter_map(value).collect();
+        let looked_at = &moves[..moves.len().min(LOOKED_AT)];
+        let replies = self
+            .evaluator
+            .evaluate_moves(self.game, position, looked_at);
+        let mut values: Vec<(G::Move, f32)> = looked_at
+            .iter()
+            .zip(replies)
+            .filter_map(|(&played, reply)| Some((played, -reply?)))
+            .collect();
         values.sort_by(|one, other| other.1.total_cmp(&one.1));
         let near = values
             .iter()

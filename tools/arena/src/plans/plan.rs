@@ -1,7 +1,7 @@
 //! A plan as a value.
 
 use crate::jobs::Job;
-use evalsmith_engine::Error;
+use evalsmith_engine::{Error, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// The name by which the steps of a round call the best model so far.
@@ -63,7 +63,14 @@ impl Step {
         if self.place.is_empty() {
             error
         } else {
-            error.context(format!("{}: step {}", self.place, self.name))
+            // A plan's fault is no mistake in the command line.
+            let kind = match error.kind() {
+                ErrorKind::Usage => ErrorKind::Input,
+                other => other,
+            };
+            error
+                .context(format!("{}: step {}", self.place, self.name))
+                .with_kind(kind)
         }
     }
 }

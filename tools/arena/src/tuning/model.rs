@@ -113,10 +113,7 @@ pub fn tune_model<G: Playable>(
         .uses(tuning.opponent.iter().flat_map(Spec::paths))
         .check()?;
     // It is read now, since its file may be another model by the end.
-    let model = match &entrant.spec.model {
-        Some(name) => Some(Model::open(name)?),
-        None => entrant.model_name().map(Model::shipped).transpose()?,
-    };
+    let model = entrant.model_name().map(Model::open).transpose()?;
     let tuned = tune(game, entrant, tuning, report)?;
     let values = tuning.named(tuned.values.iter().copied());
 

@@ -42,10 +42,16 @@ pub struct Args {
 fn list(console: &Console) -> Result<()> {
     let plans = shipped_plans();
     let row = |name: &str, cost: &str, summary: &str| format!("{name:<16}{cost:>10}  {summary}");
-    let rows = plans.iter().map(|plan| row(&plan.name, &decimal(plan.core_hours, 2), plan.summary()));
-let entry = |plan: &Plan| json!({ "name": plan.name, "game": plan.game, "core_hours": plan.core_hours, "about": plan.summary() });
-    let text = [row("plan", "core-hours", "makes")].into_iter().chain(rows).collect::<Vec<_>>().join("\n");
-console.result(
+    let rows = plans
+        .iter()
+        .map(|plan| row(&plan.name, &decimal(plan.core_hours, 2), plan.summary()));
+    let entry = |plan: &Plan| json!({ "name": plan.name, "game": plan.game, "core_hours": plan.core_hours, "about": plan.summary() });
+    let text = [row("plan", "core-hours", "makes")]
+        .into_iter()
+        .chain(rows)
+        .collect::<Vec<_>>()
+        .join("\n");
+    console.result(
         json!({ "plans": Value::from_iter(plans.iter().map(entry)) }),
         text,
     )

@@ -1,7 +1,7 @@
 //! The flags that say how a job runs, which go into its context.
 
 use crate::interrupt::cancel_token;
-use anyhow::{Context as _, Result};
+use anyhow::{Result, anyhow};
 use evalsmith_trainer::{Context, Shard};
 
 #[derive(clap::Args)]
@@ -22,8 +22,10 @@ impl Threads {
 
     /// Sets the size of the pool that work outside a job is done on.
     pub fn start_pool(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count());
-        pool.build_global().context("cannot start the threads")
+        let count = self.count();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count);
+        pool.build_global()
+            .map_err(|cause| anyhow!("cannot start {count} threads: {cause}"))
     }
 
     /// The context of a job that ends by itself at Ctrl-C.

@@ -73,7 +73,7 @@ fn a_bad_set_of_shards_is_named_and_nothing_is_written() {
             "seed.txt",
             "seed.txt: it is of another run: it has seed=2, and part-0.txt has seed=1",
         ),
-        ("fourth.txt", "it has 4 shards"),
+        ("fourth.txt", "it has shards=4"),
         ("short.txt", "short.txt: the shard is cut off"),
         ("short.gz", "short.gz: the shard is cut off"),
         ("holed.txt", "holed.txt: the shard is damaged"),

@@ -420,7 +420,7 @@ fn case_matters_only_in_a_recipes_paths() {
         "upper.toml",
         format!(
             "{}[[INPUT]]\nPATH = 'Some/Games.txt'",
-            RECIPE.to_uppercase()
+            RECIPE.to_uppercase().replace("FALSE", "false")
         ),
     );
     sandbox.json("train reversi --recipe upper.toml --out upper.esm");

@@ -2,14 +2,14 @@
 
 use crate::sandbox::*;
 
-/// Black's h8 would make two open threes, which renju forbids.
-const BEFORE_A_FOUL: &str = "f8 a1 g8 a3 h6 a5 h7 o15";
+/// Black's h8 makes two open threes, which ends a game of renju.
+const FOUL: &str = "f8 a1 g8 a3 h6 a5 h7 o15 h8";
 
 #[test]
 fn a_renju_model_plays_renju_unless_a_rule_is_given() {
     let sandbox = Sandbox::new();
     let legal_moves = |flags: &str| {
-        let result = sandbox.json(&format!("eval gomoku '{BEFORE_A_FOUL}' {flags}"));
+        let result = sandbox.json(&format!("eval gomoku '{FOUL}' {flags}"));
         result["legal_moves"].clone()
     };
     assert_eq!(
@@ -34,7 +34,7 @@ fn games_are_written_for_the_variant_of_the_models_that_play_them() {
             "amazons-10",
         ),
         (
-            "match gomoku --engine model=gomoku-renju --engine model=gomoku-hand --depth 1 --games 2",
+            "match gomoku --engine model=gomoku-renju --engine hash=1 --depth 1 --games 2",
             "gomoku-renju",
         ),
         (

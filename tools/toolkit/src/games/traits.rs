@@ -238,6 +238,18 @@ impl Evaluator<AnyGame> for AnyEvaluator {
         evalsmith_data::with_games!(match_game, AnyEvaluator, self, (game, own) => own.evaluate(game.own_position(position)))
     }
 
+    fn evaluate_moves(
+        &self,
+        _: &AnyGame,
+        position: &AnyPosition,
+        moves: &[AnyMove],
+    ) -> Vec<Option<f32>> {
+        evalsmith_data::with_games!(match_game, AnyEvaluator, self, (game, own) => {
+            let moves: Vec<_> = moves.iter().map(|&played| game.own_move(played)).collect();
+            own.evaluate_moves(game, game.own_position(position), &moves)
+        })
+    }
+
     fn search_parameters(&self) -> &[(String, f64)] {
         evalsmith_data::with_games!(match_game, AnyEvaluator, self, (_game, own) => own.search_parameters())
     }

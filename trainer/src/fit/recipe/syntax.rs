@@ -191,13 +191,24 @@ mod tests {
 
     #[test]
     fn old_keys_are_read_and_never_written() {
-        let value_for = |old: &str| if old == "fit.built_in_opening" { "false" } else { "1" };
-        let text: String = OLD_KEYS.iter().map(|(old, _)| format!("{old} = {}\n", value_for(old))).collect();
+        let value_for = |old: &str| {
+            if old == "fit.built_in_opening" {
+                "false"
+            } else {
+                "1"
+            }
+        };
+        let text: String = OLD_KEYS
+            .iter()
+            .map(|(old, _)| format!("{old} = {}\n", value_for(old)))
+            .collect();
         let written: toml::Table = recipe(&text).unwrap().to_toml().parse().unwrap();
         for (old, new) in OLD_KEYS {
             let value = |key: &str| {
                 let (section, name) = key.split_once('.').unwrap();
-                written[section].get(name).map(|value| value.to_string().replace(".0", ""))
+                written[section]
+                    .get(name)
+                    .map(|value| value.to_string().replace(".0", ""))
             };
             assert_eq!(value(old), None);
             assert_eq!(value(new).as_deref(), Some(value_for(old)));

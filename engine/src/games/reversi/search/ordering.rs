@@ -141,6 +141,15 @@ impl<'a, K: Kernel> Worker<'a, K> {
             (depth <= 2 && !pv) || (is_small_solve && self.shared.evaluator.is_net());
         let shallowest = if depth == empties { 17 } else { 7 };
         let lookahead = ((depth + 2 * u32::from(pv)).saturating_sub(shallowest) / 3).min(6);
+        // A small search finds few of the net's rows in the cache, and they come sooner when all are asked for at once.
+        let evaluator = self.shared.evaluator;
+        if pv && depth <= 3 && !by_freedom_alone && evaluator.is_net() {
+            let indices = &self.memory.indices[empties as usize];
+            for square in Squares(moves) {
+                let flips = self.kernel.flips(board, square);
+                evaluator.prefetch_after(self.kernel, indices, square, flips);
+            }
+        }
         // A move far outside the window need not be told from one further still.
         let floor = (alpha - 10 * DISC).max(-WIPEOUT);
         let ceiling = if pv {
