@@ -87,15 +87,18 @@ def search(args: argparse.Namespace, work: Path) -> None:
     by_problem = [solve_in_turns(line) for line in lines_of("problems/fforum-40-59.obf")[:10]]
     one, peer, default, two = map(total, zip(*by_problem, strict=True))
     show("FFO 40-49, our time over Edax's", one[0] / peer[0], one, peer)
+    first, other, *_ = map(total, zip(*by_problem[:8], strict=True))
+    show("FFO 40-47, our time over Edax's", first[0] / other[0], first, other)
     show("FFO 40-49, our time with the default model over Edax's", default[0] / peer[0], default, peer)
     show("FFO 40-49, one thread's time over two's", one[0] / two[0], one, two)
     if args.ffo_only:
         return
 
     # Edax clears its tables for each problem, so these short ones get a small table.
-    exam = problems("exam.obf", [line for line in lines_of("exam/exam.obf") if 12 <= line[:64].count("-") <= 20])
-    one, peer = in_turns(args.rounds, lambda: solve(exam, 1), lambda: edax_timing(exam, "-l", 60, "-h", 17))
-    show("exam at 12-20 empties, our time over Edax's", one[0] / peer[0], one, peer)
+    for empties in (14, 16, 18):
+        exam = problems("exam.obf", [line for line in lines_of("exam/exam.obf") if line[:64].count("-") == empties])
+        one, peer = in_turns(args.rounds, partial(solve, exam, 1), partial(edax_timing, exam, "-l", 60, "-h", 17))
+        show(f"exam at {empties} empties, our time over Edax's", one[0] / peer[0], one, peer)
 
     # Both count each position entered, each move played to be ranked, and each static value.
     boards = [line[:67] for line in lines_of("problems/hard-30.obf")]
@@ -241,7 +244,9 @@ def other_build(args: argparse.Namespace, work: Path) -> None:
         path, game = work / "recipe.toml", recipe.split("-")[0]
         path.write_text(run(args.program, "recipe", recipe) + "[pruning]\npositions = 0\n")
         words = ("train", game, *(args.games if game == "reversi" else []), "--recipe", path, "--epochs", 2)
-        found = result(program, *words, "--threads", threads, "--out", work / "model.esm")
+        # Builds add different amounts of built-in data.
+        alone = ("--set", "fit.built_in_opening=false")
+        found = result(program, *words, *alone, "--threads", threads, "--out", work / "model.esm")
         positions = found["positions"] * len(found["epochs"])
         return positions / found["positions_per_second"], positions
 
@@ -252,6 +257,13 @@ def other_build(args: argparse.Namespace, work: Path) -> None:
         games.unlink()
         return seconds, positions
 
+    def write(words: Sequence[object], program: object) -> Timing:
+        out, started = work / "written.txt.gz", time.monotonic()
+        found = result(program, *words, "--threads", 1, "--out", out)
+        seconds = time.monotonic() - started
+        out.unlink()
+        return seconds, found["games"]
+
     def read(program: object) -> Timing:
         started = time.monotonic()
         found = result(program, "import", "reversi", *args.games, "--out", work / "games.esd")
@@ -260,13 +272,18 @@ def other_build(args: argparse.Namespace, work: Path) -> None:
     openings = work / "openings.txt"
     openings.write_text("".join(f"{MIDGAME[: 2 * plies]}\n" for plies in range(10, 27)))
     benches = ("reversi", "reversi --model reversi-tables", "gomoku", "amazons")
-    recipes = ("reversi-tables", "reversi-net", "gomoku-tables", "amazons-tables")
+    recipes = ("reversi-tables", "reversi-net", "gomoku-tables", "gomoku-net", "amazons-tables")
     rows: dict[str, Callable[[object], Timing]] = {f"bench {words}": partial(bench, words.split()) for words in benches}
     if args.net:
         rows["midgame"] = partial(bench, ("--positions", openings, "--depth", 18, "--model", args.net))
         rows["selfplay"] = play
     rows |= {f"train {recipe}": partial(fit, recipe, 1) for recipe in recipes}
-    rows |= {"import": read} if args.games else {}
+    rows["selfplay exact"] = partial(write, ("selfplay", "reversi", "--games", 4000, "--depth", 1, "--exact", 12))
+    rows["selfplay gomoku"] = partial(write, ("selfplay", "gomoku", "--games", 150, "--depth", 5))
+    if args.games:
+        rows["import"] = read
+        oracle = ("--oracle", "depth=3,exact=9,hash=1")
+        rows["label"] = partial(write, ("label", "reversi", args.games[0], "--off-path", 5, *oracle))
     for name, measure in rows.items():
         if re.search(args.only, name):
             own, other = in_turns(args.rounds, partial(measure, args.evalsmith), partial(measure, args.program))

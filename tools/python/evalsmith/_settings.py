@@ -77,7 +77,9 @@ class Scratch:
         """A keyword that is `None` is left to its default."""
         settings = {name: value for name, value in keywords.items() if name not in (*RUNNING, "reading", "report")}
         given = {**settings, **(keywords.get("reading") or {})}
-        return [(RENAMED.get(name, name), self.words(name, value)) for name, value in given.items() if value is not None]
+        return [
+            (RENAMED.get(name, name), self.words(name, value)) for name, value in given.items() if value is not None
+        ]
 
 
 @contextmanager
