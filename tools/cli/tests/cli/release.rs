@@ -150,3 +150,11 @@ fn the_second_releases_improve_folder_goes_on_but_not_with_another_off_path() {
     }
     assert!(sandbox.read("work/round-1/model.esm") == first);
 }
+
+#[test]
+fn a_work_folder_of_version_2_goes_on_after_its_last_step() {
+    let sandbox = released("work-2");
+    let steps = &sandbox.json("run two.toml")["steps"];
+    assert!(steps[0]["seconds"].is_null() && !steps[1]["seconds"].is_null());
+    assert_eq!(sandbox.json("inspect two-run/labels.txt.gz")["games"], 4);
+}
