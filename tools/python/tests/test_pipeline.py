@@ -95,10 +95,14 @@ def test_positions_off_the_path_and_a_fit_on_them_are_those_of_the_command_line(
     command("label", "reversi", games, *flags, "--out", "theirs.txt")
     assert Path("ours.txt").read_bytes() == Path("theirs.txt").read_bytes()
     settings = {"pruning.positions": 0, "fit.built_in": False}
-    evalsmith.train("reversi", games, selfplay=20, off_path=1, epochs=1, settings=settings, out="ours.esm")
+    evalsmith.train("reversi", games, selfplay=20, off_path=1, epochs=1, settings=settings, out="model.esm")
+    # A model records its data's names, which follow its own.
+    ours = Path("model.esm").read_bytes()
+    for made in list(Path().glob("model.*")):
+        made.unlink()
     flags = ["--selfplay", 20, "--off-path", 1, "--epochs", 1, "--set", "pruning.positions=0"]
-    command("train", "reversi", games, *flags, "--set", "fit.built_in=false", "--out", "theirs.esm")
-    assert Path("ours.esm").read_bytes() == Path("theirs.esm").read_bytes()
+    command("train", "reversi", games, *flags, "--set", "fit.built_in=false", "--out", "model.esm")
+    assert ours == Path("model.esm").read_bytes()
 
 
 def test_a_wrong_setting_is_named_as_its_keyword():
