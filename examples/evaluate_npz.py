@@ -66,11 +66,15 @@ def stable_discs(board: Board, side: int) -> int:
 
 
 def reversi(model: Model, board: Board) -> tuple[int, Features]:
-    digits, empty = np.array(list(board.values())) + 1, [square for square in board if not board[square]]
+    empty = [square for square in board if not board[square]]
+    discs = np.array(list(board.values()))
+    playable = [can_flip(board, square, 1) + 2 * can_flip(board, square, -1) for square in board]
+    marks = np.select([discs == 1, discs == -1], [4, 5], playable)
     rows: list[int] = []
-    for index in range(len(model["patterns"])):
+    for index, name in enumerate(model["patterns"]):
+        digits, base = (marks, 6) if "marked" in name.lower() else (discs + 1, 3)
         images = model[f"pattern_{index}_squares"]
-        rows.extend(model[f"pattern_{index}_rows"][digits[images] @ 3 ** np.arange(images.shape[1])])
+        rows.extend(model[f"pattern_{index}_rows"][digits[images] @ base ** np.arange(images.shape[1])])
     for term, first in zip(model["terms"], model["term_rows"], strict=True):
         if term == "parity":
             rows.append(first + len(empty) % 2)

@@ -36,6 +36,8 @@ pub(crate) trait Root<M, G> {
     -> Outcome<M>;
     /// The move with its score in points, and its line.
     fn variation(&mut self, root_move: RootMove<M>, depth: u32) -> Variation<G>;
+    /// Says that no iteration follows, so that `variation` may search without changing a result.
+    fn end(&mut self) {}
     /// Whether it is too late to start an iteration.
     fn is_late(&self) -> bool;
     fn nodes(&self) -> u64;
@@ -88,6 +90,7 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
         last.depth = depth;
         progress.report(|| analysis(root, &last, is_proven, limits));
     }
+    root.end();
     analysis(root, &last, is_proven, limits)
 }
 

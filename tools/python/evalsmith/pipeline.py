@@ -167,6 +167,7 @@ def label(
     off_path: int | None = None,
     keep_moves: bool = False,
     candidates: int | None = None,
+    greedy: float | None = None,
     model: Model | FilePath | None = None,
     opening: int | None = None,
     reading: Reading | None = None,

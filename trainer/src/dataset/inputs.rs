@@ -187,6 +187,33 @@ pub fn read_records<G: Archived>(
     require_games(reports.collect::<Result<_, _>>()?)
 }
 
+/// The keys of the records so far, in at most 150 MB. A repeat of a later record passes for a new one. It still has
+/// its side of the split, and a fit merges its positions.
+struct SeenKeys {
+    keys: HashSet<u64>,
+    limit: usize,
+}
+
+impl SeenKeys {
+    const LIMIT: usize = 14_000_000;
+
+    fn new(limit: usize) -> SeenKeys {
+        SeenKeys {
+            keys: HashSet::new(),
+            limit,
+        }
+    }
+
+    /// Whether the key is new.
+    fn insert(&mut self, key: u64) -> bool {
+        if self.keys.len() < self.limit {
+            self.keys.insert(key)
+        } else {
+            !self.keys.contains(&key)
+        }
+    }
+}
+
 /// Streams the distinct records. `sink` returns how many positions it took from one.
 pub fn read_entries<G: Archived>(
     game: &G,
@@ -196,7 +223,7 @@ pub fn read_entries<G: Archived>(
     report: Reporter,
     sink: &mut dyn FnMut(Entry<G>) -> Result<u64, Error>,
 ) -> Result<Vec<InputReport>, Error> {
-    let mut seen = HashSet::new();
+    let mut seen = SeenKeys::new(SeenKeys::LIMIT);
     let mut reports = Vec::new();
     for input in inputs {
         let mut duplicates = 0;
@@ -232,4 +259,17 @@ pub fn read_entries<G: Archived>(
         });
     }
     require_games(reports)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_set_of_keys_stops_growing_and_drops_no_new_record() {
+        let mut seen = SeenKeys::new(100);
+        assert!((0..1000).all(|key| seen.insert(key)));
+        assert!(!seen.insert(99));
+        assert_eq!(seen.keys.len(), 100);
+    }
 }

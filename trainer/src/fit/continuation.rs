@@ -1,4 +1,4 @@
-//! Going on from a model, which may lack some of the recipe's terms.
+//! Going on from a model, which may lack some of the recipe's patterns and terms.
 
 use super::training::Training;
 use evalsmith_engine::network::{Dimensions, Numbers};
@@ -28,7 +28,7 @@ pub(super) fn starting_weights<'a, G: Game>(
     with_shape(game, &model.weights, recipe.shape()).map(|weights| Some(Cow::Owned(weights)))
 }
 
-/// The same evaluation in a shape with more terms, whose weights are 0.
+/// The same evaluation in a shape with more patterns or terms, whose weights are 0.
 fn with_shape<G: Game>(game: &G, weights: &Weights, shape: Shape) -> Result<Weights, Error> {
     let (old, new) = (game.features(&weights.shape)?, game.features(&shape)?);
     // A term may move the rows after it, so rows are matched by name.
@@ -95,11 +95,16 @@ mod tests {
     use evalsmith_engine::{Evaluator, Random};
     use evalsmith_models::Model;
 
-    fn evaluates_alike<G: Game>(game: &G, model: &str, term: &str) {
+    fn evaluates_alike<G: Game>(game: &G, model: &str, feature: &str) {
         let weights = Model::open(model).unwrap().weights;
         let mut shape = weights.shape.clone();
-        assert!(!shape.terms.iter().any(|own| own == term));
-        shape.terms.push(term.to_string());
+        let names = if feature.contains(' ') {
+            &mut shape.patterns
+        } else {
+            &mut shape.terms
+        };
+        assert!(!names.iter().any(|own| own == feature));
+        names.push(feature.to_string());
         let wider = with_shape(game, &weights, shape).unwrap();
         let [old, new] = [&weights, &wider].map(|weights| game.evaluator(weights).unwrap());
         let (mut position, mut random) = (game.start(), Random::new(1, 0));
@@ -111,7 +116,8 @@ mod tests {
     }
 
     #[test]
-    fn a_new_term_changes_no_value() {
+    fn a_new_term_or_pattern_changes_no_value() {
+        evaluates_alike(&Reversi, "reversi-hand", "marked a1 b1");
         evaluates_alike(&Gomoku::default(), "gomoku", "white");
         evaluates_alike(&Gomoku::default(), "gomoku-hand", "white");
         evaluates_alike(&Reversi, "reversi-hand", "parity");

@@ -113,7 +113,7 @@ impl Unpacked {
                 for (block, lanes) in self.features.patterns.blocks.iter().zip(indices) {
                     sum += kernel.sum(weights, &block.centres, lanes, block.count);
                 }
-                self.features.term_slots(
+                self.features.fresh_slots(
                     kernel,
                     board,
                     #[inline(always)]
@@ -215,7 +215,7 @@ impl<'a> SingleBlock<'a> {
             &indices,
             self.block.count,
         );
-        self.features.term_slots(
+        self.features.fresh_slots(
             kernel,
             board.after(square, flips),
             #[inline(always)]

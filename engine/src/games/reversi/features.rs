@@ -3,6 +3,7 @@
 use super::board::{Board, spread};
 use super::folding::{BOARDS, Digits};
 use super::kernel::Kernel;
+use super::marks;
 use super::patterns::{Indices, LANES, Lanes, MAX_IMAGES, Pattern, Patterns};
 use super::stability::Edges;
 use super::{Position, Reversi};
@@ -30,9 +31,10 @@ const TERMS: [(&str, Term); 4] = [
 /// The counts of one side run from 0 to 64. The mover's come first, then the opponent's.
 pub(super) const COUNTS: usize = 65;
 
-/// Room for the slots of any position.
-pub(super) type Slots = [u32; MAX_IMAGES + 2 * TERMS.len()];
-pub(super) const NO_SLOTS: Slots = [0; MAX_IMAGES + 2 * TERMS.len()];
+/// Room for the slots of any position, and for the spare lanes of a last block.
+const ROOM: usize = MAX_IMAGES + marks::LANES + 2 * TERMS.len();
+pub(super) type Slots = [u32; ROOM];
+pub(super) const NO_SLOTS: Slots = [0; ROOM];
 
 /// Reversi's patterns and terms, for one [`Shape`].
 pub struct ReversiFeatures {
@@ -79,8 +81,15 @@ impl ReversiFeatures {
         })
     }
 
+    /// The patterns, in the shape's order.
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns.list
+    }
+
     /// The rows of one pattern, by configuration: a number whose ternary digits, lowest first, are the
     /// pattern's squares, with 0 for the opponent's disc, 1 for an empty square and 2 for the mover's.
+    /// A marked pattern's are in base 6: 4 for the mover's disc, 5 for the opponent's, and for an empty square
+    /// 1 if the mover can play there, plus 2 if the opponent can.
     pub fn pattern_rows(&self, pattern: usize) -> &[u32] {
         &self.patterns.row_of[self.patterns.list[pattern].slots.clone()]
     }
@@ -94,14 +103,35 @@ impl ReversiFeatures {
         indices
     }
 
-    /// Calls `visit` with the slot of each term.
+    /// Both sides' moves, if any feature depends on them.
     #[inline(always)]
-    pub(super) fn term_slots<K: Kernel, F: FnMut(usize)>(
+    fn moves<K: Kernel>(&self, kernel: K, board: Board) -> (u64, u64) {
+        if self.terms[Term::Mobility as usize].is_none() && self.patterns.marked_blocks.is_empty() {
+            return (0, 0);
+        }
+        (kernel.moves(board), kernel.moves(board.passed()))
+    }
+
+    /// Calls `visit` with each slot that is not kept from move to move: those of marked patterns, and then of terms.
+    #[inline(always)]
+    pub(super) fn fresh_slots<K: Kernel, F: FnMut(usize)>(
         &self,
         kernel: K,
         board: Board,
         mut visit: F,
     ) {
+        let moves = self.moves(kernel, board);
+        for block in &self.patterns.marked_blocks {
+            for &slot in &block.slots(board, moves)[..block.count] {
+                visit(slot as usize);
+            }
+        }
+        self.term_slots(board, moves, visit);
+    }
+
+    /// Calls `visit` with the slot of each term.
+    #[inline(always)]
+    fn term_slots<F: FnMut(usize)>(&self, board: Board, moves: (u64, u64), mut visit: F) {
         if let Some(first) = self.terms[Term::Parity as usize] {
             visit(first + board.empties() as usize % 2);
         }
@@ -111,11 +141,7 @@ impl ReversiFeatures {
             visit(first + COUNTS + opponent.count_ones() as usize);
         }
         if let Some(first) = self.terms[Term::Mobility as usize] {
-            count(
-                &mut visit,
-                first,
-                (kernel.moves(board), kernel.moves(board.passed())),
-            );
+            count(&mut visit, first, moves);
         }
         if let Some(first) = self.terms[Term::Frontier as usize] {
             count(
@@ -144,7 +170,12 @@ impl ReversiFeatures {
         let row_of = &self.patterns.row_of[..];
         let digits = Digits::new(positions.iter().map(|position| position.board));
         let mut place = 0;
-        for pattern in &self.patterns.list {
+        for pattern in self
+            .patterns
+            .list
+            .iter()
+            .filter(|pattern| !pattern.is_marked)
+        {
             for image in &pattern.images {
                 let column = rows[place * stride..][..positions.len()].iter_mut();
                 if let Some(ref folding) = pattern.folding {
@@ -162,7 +193,7 @@ impl ReversiFeatures {
         }
         for (index, position) in positions.iter().enumerate() {
             let mut place = place;
-            self.term_slots(
+            self.fresh_slots(
                 kernel,
                 position.board,
                 #[inline(always)]
@@ -193,9 +224,14 @@ impl ReversiFeatures {
             }
             count += block.count;
         }
+        let moves = self.moves(kernel, board);
+        for block in &self.patterns.marked_blocks {
+            slots[count..count + marks::LANES].copy_from_slice(&block.slots(board, moves));
+            count += block.count;
+        }
         self.term_slots(
-            kernel,
             board,
+            moves,
             #[inline(always)]
             |slot| {
                 slots[count] = slot as u32;
@@ -229,18 +265,11 @@ impl Features<Reversi> for ReversiFeatures {
             self.terms.iter().zip(&TERMS).filter_map(|(slot, term)| {
                 Some((self.patterns.row_of[(*slot)?], term.0.to_string()))
             });
-        let name = |pattern: &Pattern| {
-            pattern.images[0]
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
         let firsts = firsts.chain(
             self.patterns
                 .list
                 .iter()
-                .map(|pattern| (pattern.first_row, name(pattern))),
+                .map(|pattern| (pattern.first_row, pattern.name())),
         );
         let (first, name) = firsts
             .filter(|first| first.0 as usize <= row)

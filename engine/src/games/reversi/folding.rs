@@ -38,7 +38,7 @@ impl Folding {
         let length = 2 * self.near.len() + self.fixed.len();
         let pairs = self.pairs();
         let [near, far, fixed] =
-            [&self.near, &self.far, &self.fixed].map(|places| numbers(length, places));
+            [&self.near, &self.far, &self.fixed].map(|places| numbers(3, length, places));
         (0..near.len())
             .map(|index| row(near[index], far[index], fixed[index], pairs))
             .collect()
@@ -68,15 +68,15 @@ fn row(near: u16, far: u16, fixed: u16, pairs: u16) -> u16 {
         .wrapping_add(low)
 }
 
-/// For each configuration of `length` places, the number that the digits at `places` make, lowest first.
-fn numbers(length: usize, places: &[usize]) -> Vec<u16> {
+/// For each configuration of `length` places in this `base`, the number that the digits at `places` make, lowest first.
+fn numbers(base: u16, length: usize, places: &[usize]) -> Vec<u16> {
     let mut numbers = vec![0];
     for place in 0..length {
         let step = places
             .iter()
             .position(|&other| other == place)
-            .map_or(0, |rank| 3u16.pow(rank as u32));
-        numbers = (0..3)
+            .map_or(0, |rank| base.pow(rank as u32));
+        numbers = (0..base)
             .flat_map(|digit| numbers.iter().map(move |number| number + digit * step))
             .collect();
     }
@@ -84,14 +84,14 @@ fn numbers(length: usize, places: &[usize]) -> Vec<u16> {
 }
 
 /// The row of each configuration, from 0, under any symmetries: in the order of first appearance.
-pub(super) fn rows_by_search(length: usize, mirrors: &[Vec<usize>]) -> Vec<u16> {
+pub(super) fn rows_by_search(base: u16, length: usize, mirrors: &[Vec<usize>]) -> Vec<u16> {
     let mirrored: Vec<Vec<u16>> = mirrors
         .iter()
-        .map(|mirror| numbers(length, mirror))
+        .map(|mirror| numbers(base, length, mirror))
         .collect();
     let mut rows: Vec<u16> = Vec::new();
     let mut count: u16 = 0;
-    for index in 0..3usize.pow(length as u32) {
+    for index in 0..usize::from(base).pow(length as u32) {
         let least = mirrored
             .iter()
             .map(|numbers| usize::from(numbers[index]))

@@ -2,12 +2,13 @@
 //!
 //! An image's *index* is a number in balanced ternary, with +1 for the mover's disc and -1 for the
 //! opponent's, so a change of turn is a change of sign. Added to its pattern's *centre* it gives a *slot*.
-//! Slots that a symmetry maps to each other share a *row*.
+//! Slots that a symmetry maps to each other share a *row*. A marked pattern has its indices from `marks`.
 
 use super::Square;
 use super::board::Board;
 use super::folding::{Folding, rows_by_search};
 pub(super) use super::lanes::{LANES, Lanes};
+use super::marks::{self, MarkedBlock};
 use super::square::Squares;
 use crate::Error;
 use std::ops::Range;
@@ -15,6 +16,8 @@ use std::ops::Range;
 pub(super) const MAX_IMAGES: usize = 2 * LANES;
 /// The index of 10 squares is the largest that fits in 16 bits.
 const MAX_SQUARES: usize = 10;
+/// The word before the squares of a marked pattern.
+const MARKED: &str = "marked";
 
 /// The indices of all images.
 pub(super) type Indices = [Lanes; MAX_IMAGES / LANES];
@@ -56,17 +59,31 @@ impl Block {
     }
 }
 
-pub(super) struct Pattern {
+/// Some squares, with their images under the board's symmetries.
+pub struct Pattern {
     /// Its squares and their distinct images, each from the lowest place up.
-    pub(super) images: Vec<Vec<Square>>,
+    pub images: Vec<Vec<Square>>,
+    /// Whether its empty squares say who can play there.
+    pub is_marked: bool,
     pub(super) slots: Range<usize>,
     pub(super) first_row: u32,
     pub(super) folding: Option<Folding>,
 }
 
+impl Pattern {
+    /// As a recipe has it.
+    pub fn name(&self) -> String {
+        let mark = self.is_marked.then(|| MARKED.to_string());
+        let squares = self.images[0].iter().map(ToString::to_string);
+        let words: Vec<String> = mark.into_iter().chain(squares).collect();
+        words.join(" ")
+    }
+}
+
 pub(super) struct Patterns {
     pub(super) list: Vec<Pattern>,
     pub(super) blocks: Vec<Block>,
+    pub(super) marked_blocks: Vec<MarkedBlock>,
     /// Each slot's row.
     pub(super) row_of: Vec<u32>,
     pub(super) rows: usize,
@@ -77,27 +94,37 @@ impl Patterns {
         let mut patterns = Patterns {
             list: Vec::new(),
             blocks: Vec::new(),
+            marked_blocks: Vec::new(),
             row_of: vec![u32::MAX],
             rows: 0,
         };
         for text in texts {
             parse(text)
-                .and_then(|squares| patterns.add(&squares))
+                .and_then(|(squares, is_marked)| patterns.add(&squares, is_marked))
                 .map_err(|cause| Error::new(format!("pattern {text:?}: {cause}")))?;
         }
-        let mut images = Vec::new();
+        let mut plain = Vec::new();
+        let mut marked = Vec::new();
         for pattern in &patterns.list {
-            let centre = (pattern.slots.start + pattern.slots.len() / 2) as i32;
-            images.extend(pattern.images.iter().map(|image| (centre, image.clone())));
+            let centre = pattern.slots.start + pattern.slots.len() / 2;
+            for image in pattern.images.iter().cloned() {
+                if pattern.is_marked {
+                    marked.push((pattern.slots.start as u32, image));
+                } else {
+                    plain.push((centre as i32, image));
+                }
+            }
         }
-        patterns.blocks = images.chunks(LANES).map(Block::new).collect();
+        patterns.blocks = plain.chunks(LANES).map(Block::new).collect();
+        patterns.marked_blocks = marked.chunks(marks::LANES).map(MarkedBlock::new).collect();
         Ok(patterns)
     }
 
-    fn add(&mut self, squares: &[Square]) -> Result<(), String> {
+    fn add(&mut self, squares: &[Square], is_marked: bool) -> Result<(), String> {
         if self
             .list
             .iter()
+            .filter(|pattern| pattern.is_marked == is_marked)
             .flat_map(|pattern| &pattern.images)
             .any(|image| cover(image) == cover(squares))
         {
@@ -125,15 +152,17 @@ impl Patterns {
                 "with it the patterns have more than {MAX_IMAGES} images"
             ));
         }
-        let folding = Folding::new(squares.len(), &mirrors);
+        let states = if is_marked { marks::STATES } else { 3 };
+        let folding = Folding::new(squares.len(), &mirrors).filter(|_| !is_marked);
+        let rows = match folding {
+            Some(ref folding) => folding.rows(),
+            None => rows_by_search(states as u16, squares.len(), &mirrors),
+        };
         let first_row = self.rows as u32;
-        let slots = self.add_slots(
-            &folding
-                .as_ref()
-                .map_or_else(|| rows_by_search(squares.len(), &mirrors), Folding::rows),
-        );
+        let slots = self.add_slots(&rows);
         self.list.push(Pattern {
             images,
+            is_marked,
             slots,
             first_row,
             folding,
@@ -156,12 +185,17 @@ impl Patterns {
     }
 }
 
-fn parse(text: &str) -> Result<Vec<Square>, String> {
-    let mut squares = Vec::new();
-    for name in text
+/// The squares, and whether they are marked.
+fn parse(text: &str) -> Result<(Vec<Square>, bool), String> {
+    let mut words = text
         .split(|c: char| c.is_whitespace() || c == ',')
-        .filter(|name| !name.is_empty())
-    {
+        .filter(|word| !word.is_empty())
+        .peekable();
+    let is_marked = words
+        .next_if(|word| word.eq_ignore_ascii_case(MARKED))
+        .is_some();
+    let mut squares = Vec::new();
+    for name in words {
         let square =
             Square::parse(name).ok_or_else(|| format!("{name:?} is not a square from a1 to h8"))?;
         if squares.contains(&square) {
@@ -169,14 +203,20 @@ fn parse(text: &str) -> Result<Vec<Square>, String> {
         }
         squares.push(square);
     }
-    if squares.is_empty() || squares.len() > MAX_SQUARES {
+    let (kind, most) = if is_marked {
+        ("marked pattern", marks::MAX_SQUARES)
+    } else {
+        ("pattern", MAX_SQUARES)
+    };
+    if squares.is_empty() || squares.len() > most {
         return Err(format!(
-            "it has {} squares; a pattern has 1 to {}",
+            "it has {} squares; a {} has 1 to {}",
             squares.len(),
-            MAX_SQUARES
+            kind,
+            most
         ));
     }
-    Ok(squares)
+    Ok((squares, is_marked))
 }
 
 fn cover(squares: &[Square]) -> u64 {

@@ -46,6 +46,11 @@ fn shape() -> Shape {
         "a4 b4 c4 d4",
         "a2 h3",
         "c3 f3",
+        // More than 16 marked images, one of them on the squares of a plain pattern.
+        "marked a1 b1 c1 a2 b2 a3",
+        "marked b1 c2 d3",
+        "marked d4 e4 d5 e5",
+        "marked a1 b1 c1 e3",
     ];
     Shape::new(
         &patterns,
@@ -270,6 +275,8 @@ fn mirrored_configurations_share_a_row() {
         ("a2 b2 c2 d2 e2 f2 g2 h2", 3321),
         ("d4 e4 d5 e5", 21),
         ("a1 b1 c1", 27),
+        ("marked a1 b1 c1", 216),
+        ("marked b1 c1 d1 e1 f1 g1", 216 * 217 / 2),
     ] {
         assert_eq!(
             Reversi
@@ -280,6 +287,47 @@ fn mirrored_configurations_share_a_row() {
             "{pattern}"
         );
     }
+}
+
+#[test]
+fn a_marked_square_says_who_can_play_there() {
+    let features = Reversi.features(&shape()).unwrap();
+    let mut extracted = Extracted::default();
+    for position in random_positions(11, 5) {
+        let board = position.board;
+        let digit = |square: Square| {
+            let can_play = |board: Board| usize::from(slow_flips(board, square) != 0);
+            match (board.mover & square.bit(), board.opponent & square.bit()) {
+                (0, 0) => can_play(board) + 2 * can_play(board.passed()),
+                (_, 0) => 4,
+                _ => 5,
+            }
+        };
+        let mut expected = Vec::new();
+        for (index, pattern) in features.patterns().iter().enumerate() {
+            for image in pattern.images.iter().filter(|_| pattern.is_marked) {
+                let number = image
+                    .iter()
+                    .rfold(0, |higher, &square| 6 * higher + digit(square));
+                expected.push(features.pattern_rows(index)[number]);
+            }
+        }
+        features.extract(&[position], &mut extracted);
+        extracted
+            .rows
+            .retain(|&row| features.describe(row as usize).starts_with("marked "));
+        assert_eq!(extracted.rows, expected, "{position:?}");
+    }
+}
+
+#[test]
+fn a_long_marked_pattern_is_refused() {
+    let shape = Shape::new(&["marked a1 b1 c1 d1 e1 f1 g1"], &[], 1);
+    let message = Reversi.features(&shape).err().unwrap().to_string();
+    assert!(
+        message.ends_with("it has 7 squares; a marked pattern has 1 to 6"),
+        "{message}"
+    );
 }
 
 #[test]

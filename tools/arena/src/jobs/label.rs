@@ -24,6 +24,7 @@ const WRITE_EVERY: Duration = Duration::from_secs(2);
 
 /// What to label.
 #[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(group(clap::ArgGroup::new("judged").multiple(true)))]
 pub struct Labelling {
     /// Who labels.
     #[command(flatten)]
@@ -50,10 +51,13 @@ pub struct Labelling {
     #[serde(rename = "moves")]
     pub keep_moves: bool,
     /// Draw N candidates for each of those, and label the one that --model seems most wrong about
-    #[arg(long, value_name = "N", requires = "off_path", value_parser = value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", requires = "off_path", group = "judged", value_parser = value_parser!(u16).range(1..=1000))]
     pub candidates: Option<u16>,
-    /// The model that chooses among --candidates [default: the game's strongest]
-    #[arg(long, value_name = "MODEL", requires = "candidates")]
+    /// In this share of those, the last move is the one that --model likes best, as at the leaves that decide a search
+    #[arg(long, value_name = "SHARE", requires = "off_path", group = "judged", value_parser = parse_share)]
+    pub greedy: Option<f64>,
+    /// The model of --candidates and --greedy [default: the game's strongest]
+    #[arg(long, value_name = "MODEL", requires = "judged")]
     #[serde(skip)]
     pub model: Option<PathBuf>,
     /// With no input: search every position of this ply, and back the scores up to the start
@@ -89,6 +93,7 @@ impl Labelling {
             off_path: None,
             keep_moves: false,
             candidates: None,
+            greedy: None,
             model: None,
             opening: None,
             out,
@@ -118,7 +123,7 @@ impl Labelling {
         Err(Error::at(self.out.display(), cause).with_kind(ErrorKind::Conflict))
     }
 
-    /// The inputs are only named here. A run that goes on compares their games with its own, one by one.
+    /// The inputs are only named here. A run that goes on compares their games with its own.
     fn identity<G: Playable>(
         &self,
         oracle: &Entrant<G>,
@@ -131,6 +136,10 @@ impl Labelling {
             .candidates
             .zip(judge)
             .map(|(count, model)| format!("{count} by {:.12}", model.sha256));
+        let greedy = self
+            .greedy
+            .zip(judge)
+            .map(|(share, model)| format!("{share} by {:.12}", model.sha256));
         let names: Vec<String> = inputs.iter().map(Input::name).collect();
         Identity::of("label", self)
             .without(&[
@@ -150,6 +159,7 @@ impl Labelling {
             .with("empties", Span(self.plies_left(game)))
             .with("moves", if self.keep_moves { "kept" } else { "" })
             .with("candidates", candidates.unwrap_or_default())
+            .with("greedy", greedy.unwrap_or_default())
     }
 }
 
@@ -202,9 +212,9 @@ fn label_games<G: Playable + Archived>(
 ) -> Result<(u64, u64), Error> {
     let in_place = settings.is_in_place(inputs, context.shard)?;
     let is_off_path = settings.off_path.is_some();
-    let candidates = settings.candidates.filter(|&count| count > 1);
-    let judge = candidates
-        .map(|_| Model::open_or_default(game, settings.model.as_deref()))
+    let candidates = settings.candidates.map_or(1, usize::from);
+    let judge = (candidates > 1 || settings.greedy.is_some())
+        .then(|| Model::open_or_default(game, settings.model.as_deref()))
         .transpose()?;
     let evaluator = judge
         .as_ref()
@@ -215,18 +225,20 @@ fn label_games<G: Playable + Archived>(
         left: settings.plies_left(game),
         seed: settings.seed,
         keeps_moves: settings.keep_moves,
-        judge: evaluator.zip(candidates.map(usize::from)),
+        judge: evaluator,
+        candidates,
+        greedy: settings.greedy.unwrap_or(0.0),
     };
 
     let mut labels = 0;
-    let mut saved = Vec::new();
+    // The keys of the saved records, folded into one hash, so that going on takes no more memory than starting.
+    let mut saved_keys = 0;
     let mut recall = |record: Record<G>| {
         labels += count_labels(&record);
-        saved.push(
-            record
-                .group
-                .filter(|_| is_off_path)
-                .unwrap_or_else(|| line_key(game, &record.line)),
+        let group = record.group.filter(|_| is_off_path);
+        saved_keys = mix(
+            saved_keys,
+            group.unwrap_or_else(|| line_key(game, &record.line)),
         );
         Ok(())
     };
@@ -246,7 +258,8 @@ fn label_games<G: Playable + Archived>(
         context.resume.then_some(&mut recall),
         context.report,
     )?;
-    let mut saved = saved.into_iter();
+    let mut to_pass = journal.games();
+    let mut passed_keys = 0;
     let changed = Error::at(
         settings.out.display(),
         "cannot resume: the inputs hold other games than before",
@@ -295,10 +308,17 @@ fn label_games<G: Playable + Archived>(
         };
         for copy in copies(settings, &trunk, games) {
             records += 1;
-            match context.shard.has(records - 1).then(|| saved.next()) {
-                Some(Some(done)) if done != key => return Err(changed.clone()),
-                Some(None) => batch.push((trunk.clone(), copy)),
-                _ => {}
+            if !context.shard.has(records - 1) {
+                continue;
+            }
+            if to_pass == 0 {
+                batch.push((trunk.clone(), copy));
+                continue;
+            }
+            to_pass -= 1;
+            passed_keys = mix(passed_keys, key);
+            if to_pass == 0 && passed_keys != saved_keys {
+                return Err(changed.clone());
             }
         }
         games += 1;
@@ -315,7 +335,7 @@ fn label_games<G: Playable + Archived>(
         Ok(0)
     })?;
     flush(&mut batch)?;
-    if saved.next().is_some() {
+    if to_pass > 0 {
         return Err(changed);
     }
     let games = journal.games();

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 /// The most random moves between a game and a position off its path.
 const MOST_MOVES: usize = 3;
-/// Of more moves than this, only a sample is looked at for a position's surprise.
+/// Of more moves than this, only a sample is evaluated.
 const LOOKED_AT: usize = 64;
 
 /// A game to leave.
@@ -33,8 +33,13 @@ pub(super) struct OffPath<'a, G: Game> {
     pub(super) seed: u64,
     /// Whether a record has all the moves that lead to its position. A board alone is several times quicker to read.
     pub(super) keeps_moves: bool,
-    /// If there is one, the position is the one of so many candidates that this model seems most wrong about.
-    pub(super) judge: Option<(G::Evaluator, usize)>,
+    /// The model that `candidates` and `greedy` go by.
+    pub(super) judge: Option<G::Evaluator>,
+    /// A position is the one of so many that the judge seems most wrong about.
+    pub(super) candidates: usize,
+    /// The share of the positions whose last move is the judge's favourite. Where a model is too hopeful it chooses
+    /// the move, so its errors there are the largest, and are the ones that a search hands up to the root.
+    pub(super) greedy: f64,
 }
 
 impl<G: Game> OffPath<'_, G> {
@@ -71,14 +76,14 @@ impl<G: Game> OffPath<'_, G> {
         let fork = *random
             .pick(&trunk.forks)
             .expect("the caller has looked for forks");
-        let (left_at, moves, position) = match &self.judge {
+        let (left_at, moves, position) = match self.judge.as_ref().filter(|_| self.candidates > 1) {
             None => self.draw(line, fork, &mut random),
-            Some((evaluator, candidates)) => {
+            Some(evaluator) => {
                 let candidate = |_| {
                     let drawn = self.draw(line, fork, &mut random);
                     (surprise(game, evaluator, &drawn.2, &mut random), drawn)
                 };
-                let best = (0..*candidates)
+                let best = (0..self.candidates)
                     .map(candidate)
                     .max_by(|one, other| one.0.total_cmp(&other.0));
                 best.expect("there is at least one candidate").1
@@ -122,21 +127,53 @@ impl<G: Game> OffPath<'_, G> {
         let start = fork.saturating_sub(random.below(MOST_MOVES));
         let mut position = line.positions()[start];
         let ply = game.ply(&line.positions()[fork]) + 1;
+        let is_greedy = self.greedy > 0.0 && random.unit() < self.greedy;
         let mut drawn = Vec::new();
         while game.ply(&position) < ply {
             let mut moves = game.opening_moves(&position);
             if moves.len() > 1 && drawn.is_empty() {
                 moves.retain(|played| Some(played) != line.moves().get(start));
             }
-            let Some(&played) = random.pick(&moves) else {
-                break;
+            let is_last = game.ply(&position) + 1 == ply;
+            let played = match &self.judge {
+                Some(judge) if is_greedy && is_last => {
+                    favourite(game, judge, &position, moves, random)
+                }
+                _ => random.pick(&moves).copied(),
             };
+            let Some(played) = played else { break };
             position = game
                 .play(&position, played)
                 .expect("an opening move is legal");
             drawn.push(played);
         }
         (start, drawn, position)
+    }
+}
+
+/// The one of `moves` that a search of one ply would play.
+fn favourite<G: Game>(
+    game: &G,
+    evaluator: &G::Evaluator,
+    position: &G::Position,
+    mut moves: Vec<G::Move>,
+    random: &mut Random,
+) -> Option<G::Move> {
+    sample(&mut moves, random);
+    let replies = evaluator.evaluate_moves(game, position, &moves);
+    let legal = moves
+        .into_iter()
+        .zip(replies)
+        .filter_map(|(played, reply)| Some((played, reply?)));
+    legal
+        .min_by(|one, other| one.1.total_cmp(&other.1))
+        .map(|best| best.0)
+}
+
+fn sample<M>(moves: &mut Vec<M>, random: &mut Random) {
+    if moves.len() > LOOKED_AT {
+        random.shuffle(moves);
+        moves.truncate(LOOKED_AT);
     }
 }
 
@@ -148,10 +185,7 @@ fn surprise<G: Game>(
     random: &mut Random,
 ) -> f32 {
     let mut moves = game.opening_moves(position);
-    if moves.len() > LOOKED_AT {
-        random.shuffle(&mut moves);
-        moves.truncate(LOOKED_AT);
-    }
+    sample(&mut moves, random);
     let values = moves
         .iter()
         .filter_map(|&played| Some(-evaluator.evaluate(&game.play(position, played)?)));

@@ -170,7 +170,10 @@ fn own_recipes_and_other_variants_export_too() {
         "own.toml",
         SMALL_RECIPE
             .replace("'parity', 'mobility'", "'stability', 'parity', 'frontier'")
-            .replace("'b2 c3 d4'", "'d4 e4 d5 e5', 'c1 a3'"),
+            .replace(
+                "'b2 c3 d4'",
+                "'marked a1 b1 a2 b2', 'd4 e4 d5 e5', 'marked c1 a3 d2', 'c1 a3'",
+            ),
     );
     for (kind, flags) in [("net", ""), ("tables", "--weights-file")] {
         sandbox.json(&format!(

@@ -1,6 +1,7 @@
 //! Boards as small pictures.
 
 use super::page::{Html, escape};
+use evalsmith_engine::reversi::Pattern;
 use serde_json::{Value, json};
 
 /// A board's squares, each drawn in a box of 10 by 10, with the columns and rows named unless `rows` is empty.
@@ -66,16 +67,32 @@ impl Html {
     }
 }
 
-/// One way to fill a Reversi pattern, as a number in base 3, with the mover as Black.
-pub fn pattern(squares: &[u32], filling: usize) -> Html {
-    let letter = |place: usize| b"O-X"[filling / 3usize.pow(place as u32) % 3];
+/// One way to fill a Reversi pattern, as the number of its configuration, with the mover as Black.
+pub fn pattern(pattern: &Pattern, filling: usize) -> Html {
+    const BLACK_DOT: &str = "<circle cx='3' cy='5' r='1.7' fill='#14181f' />";
+    const WHITE_DOT: &str = "<circle cx='7' cy='5' r='1.7' fill='#fff' />";
+    let states = if pattern.is_marked {
+        let empty = |dots: &[&str]| cell(b'-') + &dots.concat();
+        vec![
+            empty(&[]),
+            empty(&[BLACK_DOT]),
+            empty(&[WHITE_DOT]),
+            empty(&[BLACK_DOT, WHITE_DOT]),
+            cell(b'X'),
+            cell(b'O'),
+        ]
+    } else {
+        vec![cell(b'O'), cell(b'-'), cell(b'X')]
+    };
+    let base = states.len();
     grid(8, &[], "", |index| {
-        cell(
-            squares
-                .iter()
-                .position(|&square| square as usize == index)
-                .map_or(b' ', letter),
-        )
+        match pattern.images[0]
+            .iter()
+            .position(|square| square.index() == index)
+        {
+            Some(place) => states[filling / base.pow(place as u32) % base].clone(),
+            None => cell(b' '),
+        }
     })
 }
 

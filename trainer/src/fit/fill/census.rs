@@ -20,6 +20,8 @@ const AGAINST_RESULTS: f64 = 2.0;
 const MAX_WEIGHT: f64 = 4.0;
 /// Of the inputs' positions, one in so many is remembered. That is enough to count them by.
 const INPUT_STRIDE: u64 = 64;
+/// Counting stops at so many positions of a kind and a ply, which is far beyond plenty.
+const MAX_COUNT: u64 = 1 << 22;
 
 /// Why positions were added to a ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -81,13 +83,15 @@ impl Census {
         if mix(hash, 0) & (self.stride - 1) != 0 {
             return;
         }
+        let room = (MAX_COUNT / self.stride) as usize;
+        let insert = |hashes: &mut HashSet<u64>| hashes.len() < room && hashes.insert(hash);
         let seen = &mut self.plies[ply];
-        let is_new = seen.all.insert(hash);
+        let is_new = insert(&mut seen.all);
         seen.results += u64::from(is_new && scores.kind == LabelKind::Result);
         if scores.search >= self.lopsided {
-            seen.ahead.insert(hash);
+            insert(&mut seen.ahead);
         } else if scores.search <= -self.lopsided {
-            seen.behind.insert(hash);
+            insert(&mut seen.behind);
         }
     }
 

@@ -312,7 +312,11 @@ impl Recipe {
         let old = &weights.shape;
         let new = self.shape();
         let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));
-        same_kind && keeps_terms && (&old.patterns, old.stages) == (&new.patterns, new.stages)
+        let keeps_patterns = old
+            .patterns
+            .iter()
+            .all(|pattern| new.patterns.contains(pattern));
+        same_kind && keeps_terms && keeps_patterns && old.stages == new.stages
     }
 
     /// The inputs that the recipe lists.

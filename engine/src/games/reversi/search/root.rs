@@ -66,6 +66,8 @@ struct ReversiRoot<'a, 'b, K> {
     order: Vec<Square>,
     steps: std::vec::IntoIter<Step>,
     limits: &'b Limits,
+    /// Whether the lines are filled in by search. Before the end that would change what the caches hold.
+    searches_lines: bool,
 }
 
 impl<'a, 'b, K: Kernel> ReversiRoot<'a, 'b, K> {
@@ -130,13 +132,14 @@ impl<'a, 'b, K: Kernel> Root<Square, Move> for ReversiRoot<'a, 'b, K> {
             played: Move::Place(root_move.played),
             score: root_move.score as f32 / DISC as f32,
             exact: root_move.exact,
-            pv: self.worker.principal_variation(
-                self.board,
-                root_move,
-                depth,
-                self.limits.multi_pv > 0,
-            ),
+            pv: self
+                .worker
+                .principal_variation(self.board, root_move, depth, self.searches_lines),
         }
+    }
+
+    fn end(&mut self) {
+        self.searches_lines = self.limits.multi_pv > 0;
     }
 
     fn is_late(&self) -> bool {
@@ -171,6 +174,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             order: Vec::new(),
             steps: Vec::new().into_iter(),
             limits,
+            searches_lines: false,
         };
         let first = match solved {
             Some(solved) => Iteration {

@@ -283,3 +283,18 @@ fn a_stopped_search_still_gives_a_legal_move() {
         }
     }
 }
+
+#[test]
+fn listening_to_a_solve_does_not_change_it() {
+    let weights = hand_weights();
+    let limits = Limits {
+        multi_pv: 2,
+        ..Limits::nodes(300_000)
+    };
+    for position in with_empties(5, 6, &[15, 18]) {
+        let silent = searcher(&weights, 1, 1.2).search(&position, &limits);
+        let heard =
+            searcher(&weights, 1, 1.2).search_with_progress(&position, &limits, &mut |_| {});
+        assert_eq!(heard, silent);
+    }
+}

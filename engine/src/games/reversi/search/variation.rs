@@ -21,7 +21,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
         in_full: bool,
     ) -> Vec<Move> {
         let nodes = self.memory.solver.nodes;
-        let level = self.level;
+
         let mut line = Vec::with_capacity(depth as usize + 2);
         line.push(Move::Place(first.played));
         let mut board = self.after(root, first.played);
@@ -48,12 +48,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
             board = self.after(board, square);
             score = -score;
         }
-        // The search may go on, from where it was.
+        // Filling in the line is no part of the search.
         self.memory.solver.nodes = nodes;
-        self.level = level;
-        if in_full {
-            self.enter(root);
-        }
         line
     }
 

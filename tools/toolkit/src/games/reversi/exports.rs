@@ -1,10 +1,10 @@
 //! Reversi's part in the exports.
 
 use super::learned;
-use super::patterns::{images, squares};
+
 use crate::export::{Array, Exported, FeatureCode};
 use crate::html::page::Page;
-use evalsmith_engine::reversi::Reversi;
+use evalsmith_engine::reversi::{Reversi, ReversiFeatures};
 use evalsmith_engine::{Error, Features, Game, Shape};
 use evalsmith_models::Model;
 use std::collections::HashSet;
@@ -17,26 +17,40 @@ fn term_rows(shape: &Shape, rows: usize) -> Vec<i32> {
         .collect()
 }
 
+/// The plain or the marked patterns, as the generated code lists them.
+#[derive(Default)]
+struct Listed {
+    /// Each pattern's length and squares, and last a 0.
+    numbers: Vec<u32>,
+    images: usize,
+    /// The generated code numbers a pattern's rows as they first occur.
+    rows: Vec<usize>,
+}
+
+impl Listed {
+    fn new(features: &ReversiFeatures, is_marked: bool) -> Listed {
+        let mut listed = Listed::default();
+        let mut seen = HashSet::new();
+        let patterns = features.patterns().iter().enumerate();
+        for (index, pattern) in patterns.filter(|(_, pattern)| pattern.is_marked == is_marked) {
+            let squares = pattern.images[0].iter().map(|square| square.index() as u32);
+            listed.numbers.push(squares.len() as u32);
+            listed.numbers.extend(squares);
+            listed.images += pattern.images.len();
+            let rows = features.pattern_rows(index).iter().map(|&row| row as usize);
+            listed.rows.extend(rows.filter(|&row| seen.insert(row)));
+        }
+        listed.numbers.push(0);
+        listed
+    }
+}
+
 impl Exported for Reversi {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
         let features = self.features(shape)?;
-        // The header numbers a pattern's rows as they first occur.
-        let mut lists = Vec::new();
-        let mut order = Vec::new();
-        let mut seen = HashSet::new();
-        let mut image_count = 0;
-        for (index, pattern) in shape.patterns.iter().enumerate() {
-            image_count += images(pattern)?.len();
-            let squares = squares(pattern)?;
-            lists.extend([squares.len() as u32].into_iter().chain(squares));
-            order.extend(
-                features
-                    .pattern_rows(index)
-                    .iter()
-                    .filter(|&&row| seen.insert(row))
-                    .map(|&row| row as usize),
-            );
-        }
+        let plain = Listed::new(&features, false);
+        let marked = Listed::new(&features, true);
+        let mut order = [plain.rows, marked.rows].concat();
         order.extend(order.len()..features.rows());
         let firsts = term_rows(shape, features.rows());
         let stability = if shape.terms.iter().any(|term| term == "stability") {
@@ -53,7 +67,8 @@ impl Exported for Reversi {
         let mut own =
             FeatureCode::new(c, include_str!("reversi.js")).for_search(include_str!("book.h"));
         own = own
-            .define("IMAGES", image_count as i64)
+            .define("IMAGES", plain.images as i64)
+            .define("MARKED_IMAGES", marked.images as i64)
             .comment("The first row of each term, or -1.");
         for term in ["parity", "mobility", "frontier", "stability"] {
             let first = shape
@@ -65,17 +80,18 @@ impl Exported for Reversi {
         }
         let own = own.comment("Each pattern's length and squares, and last a 0.");
         Ok(own
-            .array("patterns", lists.into_iter().chain([0]))
+            .array("patterns", plain.numbers)
+            .array("marked_patterns", marked.numbers)
             .row_order(order))
     }
 
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
         let features = self.features(shape)?;
         let mut arrays = Vec::new();
-        for (index, pattern) in shape.patterns.iter().enumerate() {
-            let images = images(pattern)?;
+        for (index, pattern) in features.patterns().iter().enumerate() {
+            let images = &pattern.images;
             let rows = features.pattern_rows(index);
-            let squares = images.iter().flatten().map(|&square| square as i32);
+            let squares = images.iter().flatten().map(|square| square.index() as i32);
             arrays.push(Array::integers(
                 &format!("pattern_{index}_squares"),
                 &[images.len(), images[0].len()],

@@ -1,6 +1,5 @@
 //! What a Reversi model has learned: the values of the squares, and the best and worst configurations.
 
-use super::patterns::squares;
 use crate::html::boards::{heat_map, pattern};
 use crate::html::page::Page;
 use crate::learned::parts::{Seen, Worths, seen};
@@ -87,16 +86,11 @@ pub(super) fn add(model: &Model, occurrences: &[f32], page: &mut Page) -> Result
     page.subsection("The best and worst configurations").text(
         "In discs around move 36, among those seen often. Black is to move; grey squares are outside the pattern.",
     );
-    for (index, name) in model
-        .weights
-        .shape
-        .patterns
-        .iter()
-        .enumerate()
-        .take(PATTERNS)
-    {
+    if features.patterns().iter().any(|pattern| pattern.is_marked) {
+        page.text("In a marked pattern, a small dot shows who can play on an empty square.");
+    }
+    for (index, own) in features.patterns().iter().enumerate().take(PATTERNS) {
         let rows = features.pattern_rows(index);
-        let squares = squares(name)?;
         let mut fillings: Vec<usize> = (0..rows.len())
             .filter(|&filling| occurrences[rows[filling] as usize] >= OFTEN)
             .collect();
@@ -114,9 +108,9 @@ pub(super) fn add(model: &Model, occurrences: &[f32], page: &mut Page) -> Result
                     .max(SHOWN.min(fillings.len())),
         );
         let picture = |&filling: &usize| {
-            pattern(&squares, filling).captioned(&format!("{:+.1}", worths[rows[filling] as usize]))
+            pattern(own, filling).captioned(&format!("{:+.1}", worths[rows[filling] as usize]))
         };
-        page.text(name)
+        page.text(&own.name())
             .gallery("patterns", fillings.iter().map(picture));
     }
     Ok(())

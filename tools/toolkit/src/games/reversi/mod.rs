@@ -2,7 +2,6 @@
 
 mod exports;
 mod learned;
-mod patterns;
 
 use super::{About, BoardStyle, Descriptor};
 

@@ -1,9 +1,10 @@
 /**
- * @param {{PARITY: number, MOBILITY: number, FRONTIER: number, STABILITY: number, patterns: number[]}} constants
+ * @param {{PARITY: number, MOBILITY: number, FRONTIER: number, STABILITY: number, patterns: number[],
+ *   marked_patterns: number[]}} constants
  * @param {{begin(ply: number): void, add(row: number, value: number): void, output(): number}} scorer
  * @returns {(board: ArrayLike<number>, mover: number) => number}
  */
-export function evaluator({ PARITY, MOBILITY, FRONTIER, STABILITY, patterns }, scorer) {
+export function evaluator({ PARITY, MOBILITY, FRONTIER, STABILITY, patterns, marked_patterns }, scorer) {
   const squares = Array.from({ length: 64 }, (_, square) => square);
   /** @type {(square: number, symmetry: number) => number} */
   const turn = (square, symmetry) =>
@@ -17,27 +18,35 @@ export function evaluator({ PARITY, MOBILITY, FRONTIER, STABILITY, patterns }, s
     }),
   );
 
-  // Each place of a pattern on the board, with the row of each way to fill it. Mirrored fillings share one.
-  /** @type {{squares: number[], rows: Int32Array}[]} */
-  const images = [];
-  for (let start = 0, nextRow = 0; patterns[start]; start += patterns[start] + 1) {
-    const pattern = patterns.slice(start + 1, start + 1 + patterns[start]);
-    const rows = new Int32Array(3 ** pattern.length);
-    const turned = [0, 1, 2, 3, 4, 5, 6, 7].map((symmetry) => pattern.map((square) => turn(square, symmetry)));
-    const covers = turned.map((image) => [...image].sort().join());
-    images.push(...turned.filter((_, i) => covers.indexOf(covers[i]) === i).map((squares) => ({ squares, rows })));
-    const mirrors = turned.filter((_, i) => i > 0 && covers[i] === covers[0]);
-    const places = mirrors.map((mirror) => mirror.map((square) => 3 ** pattern.indexOf(square)));
-    for (let filling = 0; filling < rows.length; filling++) {
-      let least = filling;
-      for (const place of places) {
-        let mirrored = 0;
-        for (let i = 0, rest = filling; rest; i++, rest = (rest / 3) | 0) mirrored += (rest % 3) * place[i];
-        least = Math.min(least, mirrored);
+  let nextRow = 0;
+  /**
+   * Each place of a pattern on the board, with the row of each way to fill it. Mirrored fillings share one.
+   * @type {(list: number[], base: number) => {squares: number[], rows: Int32Array}[]}
+   */
+  function imagesOf(list, base) {
+    const images = [];
+    for (let start = 0; list[start]; start += list[start] + 1) {
+      const pattern = list.slice(start + 1, start + 1 + list[start]);
+      const rows = new Int32Array(base ** pattern.length);
+      const turned = [0, 1, 2, 3, 4, 5, 6, 7].map((symmetry) => pattern.map((square) => turn(square, symmetry)));
+      const covers = turned.map((image) => [...image].sort().join());
+      images.push(...turned.filter((_, i) => covers.indexOf(covers[i]) === i).map((squares) => ({ squares, rows })));
+      const mirrors = turned.filter((_, i) => i > 0 && covers[i] === covers[0]);
+      const places = mirrors.map((mirror) => mirror.map((square) => base ** pattern.indexOf(square)));
+      for (let filling = 0; filling < rows.length; filling++) {
+        let least = filling;
+        for (const place of places) {
+          let mirrored = 0;
+          for (let i = 0, rest = filling; rest; i++, rest = (rest / base) | 0) mirrored += (rest % base) * place[i];
+          least = Math.min(least, mirrored);
+        }
+        rows[filling] = least === filling ? nextRow++ : rows[least];
       }
-      rows[filling] = least === filling ? nextRow++ : rows[least];
     }
+    return images;
   }
+  const images = imagesOf(patterns, 3);
+  const markedImages = imagesOf(marked_patterns, 6);
 
   /** @type {(board: ArrayLike<number>, ray: number[], color: number) => number} */
   function turnedAlong(board, ray, color) {
@@ -113,6 +122,13 @@ export function evaluator({ PARITY, MOBILITY, FRONTIER, STABILITY, patterns }, s
     scorer.begin(60 - empties);
     for (const { squares, rows } of images) {
       scorer.add(rows[squares.reduceRight((filling, square) => 3 * filling + 1 + board[square] * mover, 0)], 1);
+    }
+    /** @type {(square: number, color: number) => number} */
+    const canPlay = (square, color) => +rays[square].some((ray) => turnedAlong(board, ray, color));
+    /** @type {(square: number) => number} */
+    const mark = (at) => (board[at] ? 4 + +(board[at] !== mover) : canPlay(at, mover) + 2 * canPlay(at, -mover));
+    for (const { squares, rows } of markedImages) {
+      scorer.add(rows[squares.reduceRight((filling, square) => 6 * filling + mark(square), 0)], 1);
     }
     if (PARITY >= 0) scorer.add(PARITY + (empties % 2), 1);
     addCounts(MOBILITY, (color) => (color === mover ? own : other));
