@@ -75,6 +75,114 @@ const TESTS = {
     assert.equal(await broken.text("#text"), "f5a1");
   },
 
+  async "a paste of several lines is one game, and a fault in it changes nothing"(start) {
+    const tab = await start("#game=reversi&you=both&moves=c4");
+    await tab.load("f5 d6 c3 d3 a1 f4\nc5 b3 c2 e6");
+    await tab.shows("#text-message", /move 5 \(a1\)/);
+    assert.deepEqual([await tab.address("game"), await tab.address("moves")], ["reversi", "c4"]);
+    await tab.page.type("#text", " ");
+    assert.equal(await tab.text("#text-message"), "");
+    await tab.load("1. f5\n2. d6\n3. c3 d3\nc4");
+    await tab.shows("#moves", /5. c4/);
+    await tab.load(`${BOARD.replace(/.{8}/g, "$&\n")}\nd6`);
+    await tab.shows("#moves", /^1. d6/);
+    assert.equal(await tab.address("start"), BOARD);
+  },
+
+  async "its own link and its own list of moves can be pasted"(start) {
+    const tab = await start(`#game=reversi&you=both&moves=${PASS}c1&at=3`);
+    await tab.page.waitForSelector("#graph[aria-busy=false]");
+    const [link, list] = await tab.page.$eval("#moves", (moves) => [
+      location.href,
+      [...moves.children].map((item) => item.textContent).join("\n"),
+    ]);
+    assert.match(list, /\?\?[\s\S]*Black passes/);
+    await tab.click("#new");
+    await tab.load(list);
+    await tab.shows("#moves", /9. c1/);
+    await tab.select("#game", "nogo");
+    await tab.load(link);
+    await tab.shows("#moves", /9. c1/);
+    assert.deepEqual([await tab.address("game"), await tab.address("at")], ["reversi", "3"]);
+  },
+
+  async "the engine replies after a step and a load, or the page says why not"(start) {
+    const tab = await start("#game=reversi&strength=4");
+    await tab.page.click('#board [aria-label^="f5,"]');
+    await tab.shows("#status", /thinking/);
+    await tab.click("#previous");
+    await tab.page.click("#next");
+    await tab.shows("#moves", /2\. /);
+    await tab.select("#strength", "1");
+    await tab.click("#previous");
+    await tab.shows("#no-reply", /engine plays White, and waits while you look back/);
+    await tab.load("f5 d6 c3");
+    await tab.shows("#no-reply", /engine plays White, and is waiting/);
+    for (const button of ["#previous", "#next"]) await tab.click(button);
+    assert.equal(await tab.address("moves"), "f5d6c3");
+    await tab.click("#engine-move");
+    await tab.shows("#moves", /4\. /);
+    assert.equal(await tab.text("#no-reply"), "");
+    await tab.click("#new");
+    await tab.play("f5");
+    assert.match(await tab.address("moves"), /^f5..$/);
+    await tab.select("#you", "both");
+    await tab.shows("#no-reply", /both sides/);
+  },
+
+  async "moves that are taken back are gone, and a double click brings back once"(start) {
+    const saved = join(folder, "reversi-game.txt");
+    const tab = await start("#game=reversi&moves=f5d6c3d3c4f4");
+    for (const _ of [1, 2]) await tab.click("#take-back");
+    await tab.page.evaluate(() => {
+      navigator.clipboard.writeText = async (text) => document.body.setAttribute("data-copied", text);
+    });
+    await tab.page.click("#copy-moves");
+    await tab.shows("#file-message", /Copied/);
+    assert.equal(await tab.count("[data-copied=f5d6]"), 1);
+    await tab.page.click("#save");
+    for (let waits = 0; !(existsSync(saved) && readFileSync(saved, "utf8").includes("d6")); waits++)
+      assert.ok(waits < 200, await setTimeout(50));
+    assert.match(readFileSync(saved, "utf8"), /\nf5d6\n$/);
+    rmSync(saved);
+    await tab.page.click("#undo", { count: 2 });
+    await tab.shows("#moves", /4\. d3/);
+    await setTimeout(300);
+    assert.equal(await tab.address("moves"), "f5d6c3d3");
+    assert.equal(await tab.text("#file-message"), "");
+  },
+
+  async "the board is in view on a phone, held either way"(start) {
+    const tab = await start(`#game=reversi&you=both&moves=${PASS}`);
+    await tab.page.waitForSelector("#graph[aria-busy=false]");
+    const isInView = () =>
+      tab.page.$eval("#board", (board) => {
+        const { top, bottom, right, width } = board.getBoundingClientRect();
+        return top > -1 && bottom < innerHeight + 1 && right <= innerWidth && width > 280;
+      });
+    for (const [width, height, move] of [
+      [740, 360, 2],
+      [360, 560, 3],
+    ]) {
+      await tab.page.setViewport({ width, height });
+      await tab.page.evaluate(() => scrollTo(0, 0));
+      assert.ok(await isInView(), `${width} px, at the top`);
+      await tab.page.$eval("#load", (button) => button.scrollIntoView());
+      await tab.click(`#moves li:nth-child(${move}) button`);
+      assert.ok(await isInView(), `${width} px, after a tap`);
+      await tab.check(`phone-${width}`);
+    }
+  },
+
+  async "an illegal move of NoGo gets its reason, until the next move"(start) {
+    const tab = await start("#game=nogo&you=both&moves=a2+e5+b1");
+    await tab.play("a1");
+    await tab.shows("#board-message", /^a1 would leave its own chain no liberty/);
+    await tab.play("c3");
+    assert.equal(await tab.text("#board-message"), "");
+    await tab.shows("#game option[value=gomoku-renju]", /renju/);
+  },
+
   async "moves and verdicts that arrive leave the buttons where they are"(start) {
     const places = [];
     for (const moves of ["", "f5d6", WIPEOUT.slice(0, -2)]) {

@@ -6,6 +6,7 @@ import { BROWSERS, launch, report, served } from "./browser.js";
 import { open } from "./tab.js";
 
 const NAME = `<script>alert("x")'&`;
+const LONG = "a_very_long_name_of_a_bot_with_no_place_to_break_it_at_all_v2_final";
 const REPORTS = {
   training: `train reversi --recipe buro --epochs 2 --out ${NAME}`,
   "training-gomoku": "train gomoku --epochs 2",
@@ -15,6 +16,8 @@ const REPORTS = {
   "accuracy-amazons": "accuracy amazons --model amazons --model amazons-hand --positions 200",
   match: "match reversi --engine model=reversi-net --engine model=reversi-tables --depth 1 --games 300 --sprt 0,30",
   tournament: "tournament reversi --engine level=1 level=2 level=4 level=5 --games 20",
+  forfeits: `tournament reversi --engine name=${LONG},protocol=botzone,cmd=false level=1 level=2 --games 4`,
+  "match-forfeits": `match reversi --engine name=${LONG},protocol=botzone,cmd=false --engine level=1 --games 4`,
   "review-reversi": "review reversi f5d6c3d3c4b3c2d2 --depth 4",
   "review-amazons": "review amazons c8-c2/f5 --depth 1",
   tuning: "tune amazons --engine depth=1 --param widening=20:0.3:30 --param minimax=0.5:0:1 --games 80",
@@ -32,13 +35,14 @@ for (const name of Object.keys(REPORTS)) {
   test(`the ${name} report opens with a verdict, a yardstick and a command, and fits`, async (context) => {
     for (const [browser, width] of [
       [browsers[0], 1100],
+      [browsers[0], 740],
       [browsers[0], 360],
       [browsers[1], 360],
     ]) {
       const tab = await open(context, browser, url(name), width);
       assert.match(await tab.text("h1 + .verdict"), /\.$/);
       assert.match(await tab.text(".verdict + p"), /\d/);
-      assert.match(await tab.text("div.next code"), /^(evalsmith (?!.*GAME)|--games)/);
+      assert.match(await tab.text("div.next code"), /^evalsmith (?!.*GAME)/);
       assert.ok((await tab.count("figure > svg")) > 0);
       assert.ok(name !== "training" || (await tab.text("h1")).endsWith(NAME));
       const spilling = (numbers) =>
@@ -59,6 +63,7 @@ test("a review steps through its game", async (context) => {
   await buttons[2].click();
   await tab.shows(".stepper p", /move 2, d6/);
   assert.notEqual(await board(), start);
+  assert.match(await tab.page.$eval(".stepper + a", (link) => link.hash), /&at=1&moves=f5d6/);
   await buttons[4].click();
   assert.ok(JSON.parse(await tab.text(".stepper code")).requests.length > 1);
   await buttons[3].click();

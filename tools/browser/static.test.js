@@ -1,7 +1,7 @@
 // The static page's files, and its engine against the program's.
 
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BROWSERS, launch, published, SEARCHES, searchNatively, searchOn } from "./browser.js";
@@ -11,6 +11,17 @@ test("the Gomoku page has at most 5 MB", async () => {
   const { files, stop } = await published(["gomoku"]);
   stop();
   assert.ok(readdirSync(files).reduce((sum, name) => sum + statSync(join(files, name)).size, 0) <= 5e6);
+});
+
+test("a missing evalsmith.json is named", async (context) => {
+  const [browser, site] = await Promise.all([launch("chromium"), published(["nogo"])]);
+  context.after(site.stop);
+  context.after(() => browser.close());
+  rmSync(join(site.files, "evalsmith.json"));
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  const message = await page.waitForSelector("#loading.message");
+  assert.match(await message.evaluate((found) => found.textContent), /without its file evalsmith\.json/);
 });
 
 for (const name of BROWSERS) {

@@ -1,5 +1,6 @@
 //! A match: pairs of games from the same opening, with the colours swapped.
 
+use super::description::describe;
 use super::forecast::announce;
 use super::header::Header;
 use super::openings::Openings;
@@ -349,7 +350,7 @@ impl<'a, G: Playable> Contest<'a, G> {
     fn result(mut self, interrupted: bool) -> MatchResult {
         self.warnings.add(warnings::of_games(&self.tally));
         for (engine, entrant) in self.entrants.iter().enumerate() {
-            self.labels[engine].update(entrant);
+            describe(&mut self.labels[engine], entrant);
             self.warnings.add_usage(
                 &self.tally.names[engine],
                 entrant,

@@ -1,5 +1,6 @@
 //! Games and matches: where they start, how they are refereed and saved, and how they are counted.
 
+mod description;
 mod forecast;
 mod header;
 mod matches;
@@ -13,6 +14,7 @@ pub(crate) mod saved;
 mod tally;
 mod warnings;
 
+pub(crate) use description::describe;
 pub(crate) use forecast::announce;
 pub(crate) use header::Header;
 pub use matches::{Pairs, play_pairs};

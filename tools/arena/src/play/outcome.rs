@@ -23,6 +23,9 @@ pub(crate) struct Outcome {
     /// In a tournament, the hashes by which they are known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ids: Option<[String; 2]>,
+    /// In a tournament, their levels of the ladder, if either has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) levels: Option<[Option<u32>; 2]>,
     /// The new names of players of earlier games, by their keys in a [`Roster`](super::Roster).
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) renamed: BTreeMap<String, String>,

@@ -13,6 +13,8 @@ pub struct TournamentResult {
     pub faults: u64,
     /// From the strongest down.
     pub players: Vec<Rated>,
+    /// The level of the ladder whose rating is 0. With none, the mean of all players is 0.
+    pub anchor: Option<u32>,
     /// What decided the openings, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
@@ -31,7 +33,7 @@ pub struct Rated {
     pub description: String,
     /// Its place on the ladder, if it is one of the ladder's players.
     pub level: Option<u32>,
-    /// Its rating. The mean of all players is 0.
+    /// Its rating, above the anchor or the mean.
     pub elo: f64,
     /// The low end of its 95% interval.
     pub elo_low: f64,
@@ -41,6 +43,9 @@ pub struct Rated {
     pub elo_without_forfeits: Option<f64>,
     /// Whether the 95% interval of its lead over the next player is all above 0.
     pub leads_next: Option<bool>,
+    /// The same for its lead over each player, in their order.
+    #[serde(skip)]
+    pub leads: Vec<bool>,
     /// Its games.
     pub games: u64,
     /// The share of their points.

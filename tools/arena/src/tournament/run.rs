@@ -4,8 +4,8 @@ use super::result::TournamentResult;
 use super::table::{Player, Table};
 use crate::games::Playable;
 use crate::play::{
-    BROKEN, Openings, Outcome, Played, Roster, Seat, Warnings, Worker, announce, play_game,
-    run_in_order,
+    BROKEN, Openings, Outcome, Played, Roster, Seat, Warnings, Worker, announce, describe,
+    play_game, run_in_order,
 };
 use crate::players::{Entrant, labels, release_freed_memory};
 use crate::protocols::fault;
@@ -356,6 +356,8 @@ impl<'a, G: Playable> Run<'a, G> {
         (self.report)(Progress::Steps(games.len() as u64));
         for mut played in games {
             played.outcome.ids = Some(pairing.map(|player| self.table.players[player].id.clone()));
+            let levels = pairing.map(|player| self.table.players[player].level);
+            played.outcome.levels = (levels != [None; 2]).then_some(levels);
             played.record_renames(&mut self.renames);
             let Played { record, outcome } = played;
             if let Some(reason) = self
@@ -421,7 +423,7 @@ impl<'a, G: Playable> Run<'a, G> {
         for (player, entrant) in self.entrants.iter().enumerate() {
             let usage = self.table.usage(player);
             let label = &mut self.table.players[player].label;
-            label.update(entrant);
+            describe(label, entrant);
             self.warnings.add_usage(&label.name, entrant, &usage);
         }
         let mut result = self.table.result();

@@ -7,6 +7,10 @@ use crate::statistics::{Pentanomial, Ratings};
 use evalsmith_engine::Error;
 use std::collections::BTreeMap;
 
+/// The level whose rating is 0. It is the best with hand-set weights, so no new model moves it, and few games lie
+/// between it and any player.
+const ANCHOR_LEVEL: u32 = 3;
+
 /// Counts games. It knows no game's rules.
 #[derive(Default)]
 pub(crate) struct Table {
@@ -79,7 +83,7 @@ impl Table {
                 self.players.push(Player {
                     id: ids[side].clone(),
                     label: Label::of_name(names[side].clone()),
-                    level: None,
+                    level: outcome.levels.and_then(|levels| levels[side]),
                 });
                 self.players.len() - 1
             })
@@ -137,7 +141,30 @@ impl Table {
         games >= least && self.total(|tally| tally.result.faults) == games
     }
 
+    /// The player whose rating is 0: the usual level if it has played, or else the lowest that has.
+    fn anchor(&self) -> Option<usize> {
+        let has_played = |player: usize| {
+            self.tallies(player)
+                .any(|(tally, _)| tally.result.distinct_pairs != [0; 5])
+        };
+        let levels = (0..self.players.len())
+            .filter(|&player| has_played(player))
+            .filter_map(|player| Some((self.players[player].level?, player)));
+        let anchor = levels.min_by_key(|&(level, _)| (level != ANCHOR_LEVEL, level));
+        anchor.map(|(_, player)| player)
+    }
+
+    fn has_sound_pairs(&self, player: usize) -> bool {
+        self.tallies(player)
+            .any(|(tally, _)| tally.sound_pairs.count() > 0)
+    }
+
     pub(crate) fn result(&self) -> TournamentResult {
+        let anchor = self.anchor();
+        let rating = |ratings: &Ratings, player: usize| match anchor {
+            Some(anchor) => ratings.lead(player, anchor),
+            None => ratings.elo(player),
+        };
         let faults = self.total(|tally| tally.result.faults);
         let ratings = self.ratings(|tally| Pentanomial(tally.result.distinct_pairs));
         let sound = (faults > 0).then(|| self.ratings(|tally| tally.sound_pairs));
@@ -150,7 +177,7 @@ impl Table {
         });
         let rated = |(rank, &player): (usize, &usize)| {
             let Player { label, level, .. } = &self.players[player];
-            let elo = ratings.elo(player);
+            let elo = rating(&ratings, player);
             let usage = self.usage(player);
             let against: Vec<Option<Meeting>> = order
                 .iter()
@@ -161,9 +188,15 @@ impl Table {
                 .flatten()
                 .map(|meeting| meeting.games())
                 .sum();
-            let has_sound_pairs = self
-                .tallies(player)
-                .any(|(tally, _)| tally.sound_pairs.count() > 0);
+            let has_sound_pairs = [player]
+                .into_iter()
+                .chain(anchor)
+                .all(|own| self.has_sound_pairs(own));
+            let leads = Vec::from_iter(
+                order
+                    .iter()
+                    .map(|&other| ratings.lead(player, other).low > 0.0),
+            );
             Rated {
                 name: label.name.clone(),
                 description: label.description.clone(),
@@ -174,10 +207,9 @@ impl Table {
                 elo_without_forfeits: sound
                     .as_ref()
                     .filter(|_| has_sound_pairs)
-                    .map(|sound| sound.elo(player).estimate),
-                leads_next: order
-                    .get(rank + 1)
-                    .map(|&next| ratings.lead(player, next).low > 0.0),
+                    .map(|sound| rating(sound, player).estimate),
+                leads_next: leads.get(rank + 1).copied(),
+                leads,
                 games,
                 score: against
                     .iter()
@@ -200,6 +232,7 @@ impl Table {
             distinct_games: self.total(|tally| tally.result.distinct_games),
             faults,
             players: order.iter().enumerate().map(rated).collect(),
+            anchor: anchor.and_then(|anchor| self.players[anchor].level),
             ..TournamentResult::default()
         };
         result.warnings = warnings(&result);

@@ -3,7 +3,7 @@ use crate::flags::{GameArgs, RunArgs};
 use anyhow::{Result, bail};
 use evalsmith_arena::{Match, MatchResult, Sprt, Verdict, play_match};
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::report::contest;
+use evalsmith_toolkit::report::{Rerun, contest};
 use evalsmith_toolkit::text::{decimal, percent};
 use evalsmith_trainer::Context;
 use std::path::PathBuf;
@@ -39,9 +39,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         args.report.as_deref(),
     )?;
     let result = play_match(game, settings, context)?;
+    let rerun = Rerun::of_match(game, settings).in_shard(context.shard);
 
     // Neither the report nor the result is lost because the other cannot be written.
-    let save = |path| contest(game, &result, settings.contest.out.as_deref()).save(path);
+    let save = |path| contest(&result, &rerun).save(path);
     let saved = args.report.as_deref().map(save).transpose();
     console.result(serde_json::to_value(&result)?, summary(&result))?;
     saved?;

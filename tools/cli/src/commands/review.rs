@@ -146,6 +146,11 @@ fn summary(game: &AnyGame, review: &Review) -> String {
     }));
     let (header, rows) = review.stage_table(game);
     parts.push(table(&header.each_ref().map(String::as_str), rows));
-    parts.push(format!("judged by {}\n{}", review.oracle, review.verdict()));
+    parts.push(format!(
+        "judged by {}\n{}\n{}",
+        review.oracle,
+        review.worst_stage(),
+        review.verdict(game)
+    ));
     parts.join("\n\n")
 }

@@ -5,7 +5,10 @@ use evalsmith_arena::{
     Contest, Entrant, Playable, Spec, Tournament, TournamentResult, play_tournament,
 };
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::report::tournament::{Cells, cross_table, standings, tournament, verdict};
+use evalsmith_toolkit::report::tournament::{
+    Cells, anchor_text, cross_table, next_steps, standings, tournament,
+};
+use evalsmith_toolkit::report::{Need, Rerun, verdicts};
 use evalsmith_toolkit::text::{count, table};
 use evalsmith_trainer::Context;
 use std::path::PathBuf;
@@ -69,11 +72,23 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     plan.threads = context.threads / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
     plan.seed = contest.seed;
     let result = play_tournament(game, &entrants, &plan, report)?;
+    let rerun = Rerun::of_tournament(game, &args.engines, contest, args.games)
+        .with_switch("--gauntlet", args.gauntlet)
+        .with_switch("--ladder", args.ladder)
+        .in_shard(context.shard);
+    let mut text = summary(&result);
+    if let (Need::MoreGames | Need::MoreOpenings, steps) = next_steps(&result, &rerun) {
+        text.extend(
+            steps
+                .iter()
+                .map(|step| format!("\n{}\n  {}", step.text, step.command)),
+        );
+    }
 
     // Neither the report nor the result is lost because the other cannot be written.
-    let save = |path| tournament(game, &result, contest.out.as_deref()).save(path);
+    let save = |path| tournament(&result, &rerun).save(path);
     let saved = args.report.as_deref().map(save).transpose();
-    console.result(serde_json::to_value(&result)?, summary(&result))?;
+    console.result(serde_json::to_value(&result)?, text)?;
     saved?;
     if result.interrupted {
         bail!("interrupted; the same command with --resume goes on from here");
@@ -88,11 +103,15 @@ pub fn summary(result: &TournamentResult) -> String {
         .seed
         .map(|seed| format!(", seed {seed}"))
         .unwrap_or_default();
-    let facts = format!("{} games{seed}; the mean rating is 0", count(result.games));
+    let facts = format!(
+        "{} games{seed}; {}",
+        count(result.games),
+        anchor_text(result)
+    );
     [
         text(standings(result)),
         text(cross_table(result)),
-        format!("{facts}\n{}", verdict(result)),
+        format!("{facts}\n{}", verdicts::of_tournament(&result.players).text),
     ]
     .join("\n\n")
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use evalsmith_arena::{Entrant, Knob, ModelTuning, OpeningChoice, SharedLimits, Spec, tune_model};
 use evalsmith_engine::Game;
 use evalsmith_toolkit::games::AnyGame;
-use evalsmith_toolkit::report::tuning;
+use evalsmith_toolkit::report::{TuneSettings, tuning, verdicts};
 use evalsmith_toolkit::text::{quoted, table};
 use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
@@ -116,8 +116,23 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
             .as_ref()
             .map(|_| format!("\n\nwrote {}", quoted(&plan.out))),
     );
+    let settings = TuneSettings {
+        game,
+        engine: &args.engine,
+        knobs: &args.knobs,
+        opponent: args.opponent.as_ref(),
+        games: args.games,
+        match_games: args.match_games,
+        limits: &args.limits,
+        openings: &args.openings,
+        out: args.out.as_deref(),
+        seed: args.seed,
+    };
+    let step = settings.next_step(&result);
+    let verdict = verdicts::of_tuning(&result.last_match);
+    text += &format!("\n\n{verdict}\n{}\n  {}", step.text, step.command);
     // Neither the report nor the result is lost because the other cannot be written.
-    let save = |path| tuning(game, &args.knobs, &result).save(path);
+    let save = |path| tuning(&result, &settings).save(path);
     let saved = args.report.as_deref().map(save).transpose();
     console.result(serde_json::to_value(&result)?, text)?;
     saved?;

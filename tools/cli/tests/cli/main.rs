@@ -37,6 +37,8 @@ mod shipped;
 mod slurm;
 #[cfg(unix)]
 mod sources;
+#[cfg(unix)]
+mod suggestions;
 mod thin_inputs;
 mod tournaments;
 mod training;

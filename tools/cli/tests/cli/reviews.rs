@@ -127,3 +127,14 @@ fn a_player_is_chosen_by_name_or_colour_and_is_shown_where_it_lost() {
         &["games.txt"],
     );
 }
+
+#[test]
+fn the_headline_is_the_move_that_lost_the_game() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json(&format!(
+        "review reversi {WIPEOUT} {QUICK} --report page.html"
+    ));
+    let ply = &result["games"][0]["decisive_ply"];
+    let headline = format!("class=verdict>The move that lost the game: move {ply}, ");
+    assert!(text(&sandbox.read("page.html")).contains(&headline));
+}

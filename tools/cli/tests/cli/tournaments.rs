@@ -107,3 +107,25 @@ fn every_game_has_a_ladder_that_rises() {
         );
     }
 }
+
+#[test]
+fn ratings_are_anchored_to_a_level_whoever_else_plays() {
+    let sandbox = Sandbox::new();
+    let levels = "--engine level=1 level=2 --games 8";
+    for index in 0..2 {
+        sandbox.json(&format!(
+            "tournament reversi {levels} {MIDDLE} --shard {index}/2 --out part-{index}.txt"
+        ));
+    }
+    let alone = sandbox.json(&format!("tournament reversi {levels}"));
+    let merged = sandbox.json("merge part-0.txt part-1.txt --out merged.txt");
+    for result in [&alone, &merged] {
+        let rank = column(result, "level").iter().position(|level| level == 1);
+        assert_eq!(result["anchor"], 1);
+        assert_eq!(result["players"][rank.unwrap()]["elo"], 0.0);
+    }
+    assert_eq!(
+        alone["players"][0]["description"],
+        "level 2 (reversi-hand, 300 nodes)"
+    );
+}

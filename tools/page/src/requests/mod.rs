@@ -6,6 +6,7 @@ mod reading;
 mod searching;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod view;
 
 pub use evaluators::Evaluators;

@@ -1,6 +1,7 @@
 //! Games that are pasted or opened, in any format that the commands read.
 
 use super::MOST_FILE;
+use super::typed::typed_line;
 use crate::games::{Shown, Task, with_game};
 use evalsmith_data::{Event, Input, ReadOptions, Record, Wanted, survey};
 use evalsmith_engine::{Error, Line};
@@ -8,6 +9,10 @@ use serde_json::{Value, json};
 
 /// Of more games than this, the first are listed.
 const MOST_GAMES: usize = 500;
+/// With so few first moves, a piece from the middle of a game is seldom legal from the start.
+const FEW_MOVES: usize = 8;
+/// What the tags, properties and objects of a record open with. A list of moves has none.
+const RECORD_MARKS: [char; 4] = ['{', '[', '(', '<'];
 
 /// The board that a line begins from, or nothing for the usual one.
 pub(super) fn start_text<G: Shown>(game: &G, line: &Line<G>) -> String {
@@ -23,17 +28,40 @@ struct Found {
     games: Vec<Value>,
     count: usize,
     warnings: Vec<String>,
+    /// The first move of the first game.
+    first_move: Option<String>,
+    /// Whether the games are hardly the lines of one game that was wrapped.
+    stand_alone: bool,
 }
 
 impl Found {
     fn add<G: Shown>(&mut self, game: &G, Record { line, players, .. }: &Record<G>) {
         self.count += 1;
+        let first_move = line.moves().first().map(|&played| game.move_text(played));
+        if self.count == 1 {
+            self.stand_alone = game.result(line.end()).is_some()
+                || *line.start() != game.start()
+                || game.count_moves(line.start()) <= FEW_MOVES;
+            self.first_move = first_move;
+        } else {
+            self.stand_alone |= first_move == self.first_move;
+        }
         if self.count <= MOST_GAMES {
             let moves = game.moves_text(&line.placements(game));
             self.games.push(
                 json!({ "game": game.variant(), "start": start_text(game, line), "moves": moves, "players": players }),
             );
         }
+    }
+
+    fn of_line<G: Shown>(game: &G, line: Line<G>) -> Found {
+        let mut found = Found::default();
+        found.add(game, &Record::new(line));
+        found
+    }
+
+    fn is_list_of_games(&self) -> bool {
+        self.count > self.warnings.len().max(1) && self.stand_alone
     }
 }
 
@@ -59,52 +87,66 @@ impl Task for Reading<'_> {
     }
 }
 
-/// A board, or moves from the start, as `eval` takes them.
-fn typed<G: Shown>(game: &G, text: &str) -> Option<Result<Line<G>, Error>> {
-    match game.parse_board(text) {
-        Some(board) => board.ok().map(Line::new).map(Ok),
-        None => game
-            .parse_moves(text)
-            .ok()
-            .map(|moves| Line::replay(game, game.start(), &moves)),
+/// Whether a line may say which game a text is for.
+fn is_heading(line: &str) -> bool {
+    let has_tag = line.contains(['[', '<']) && !line.contains('{');
+    has_tag || line.starts_with('#') || line.starts_with("Piskvor")
+}
+
+/// The game that a text names. Its moves are left out, since a faulty game of Reversi is a sound one of Gomoku.
+fn named_game(name: &str, bytes: &[u8]) -> Option<String> {
+    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+    let is_binary = bytes.contains(&0) && !is_utf16;
+    let mut telling = bytes.to_vec();
+    if !is_binary {
+        let text = String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}', '\u{fffd}'], "");
+        let headings = Vec::from_iter(text.lines().filter(|line| is_heading(line)));
+        telling = headings.join("\n").into_bytes();
+    }
+    let variants = survey(&Input::bytes(name, telling), &Wanted::default());
+    variants.ok()?.into_iter().next()
+}
+
+/// The games of a file, under the rules of the game in play unless it names another.
+fn records<G: Shown>(game: &G, name: &str, bytes: &[u8]) -> Result<Found, Error> {
+    let input = Input::bytes(name, bytes.to_vec());
+    let as_named = || with_game(&named_game(name, bytes)?, Reading(&input)).ok();
+    Reading(&input)
+        .run(game)
+        .or_else(|error| as_named().ok_or(error))
+}
+
+/// A text is one position, as for `eval`, or else what the commands find in a file that holds it.
+fn games_in<G: Shown>(game: &G, file: Option<&str>, bytes: &[u8]) -> Result<Found, Error> {
+    let records = || records(game, file.unwrap_or("the text"), bytes);
+    let Ok(text) = str::from_utf8(bytes) else {
+        return records();
+    };
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let typed = match typed_line(game, text) {
+        Ok(line) if file.is_none() => return Ok(Found::of_line(game, line)),
+        typed => typed,
+    };
+    // Each line of a wrapped list of moves may pass for a game, and the first alone must not pass for the whole.
+    let may_be_wrapped = file.is_none() && game.parse_moves(text).is_ok();
+    let is_whole = |found: &Found| {
+        let is_sound = found.warnings.is_empty() && (found.count == 1 || !may_be_wrapped);
+        is_sound || found.is_list_of_games()
+    };
+    let is_record = file.is_some() || text.starts_with('#') || text.starts_with(RECORD_MARKS);
+    match (records(), typed) {
+        (Ok(found), _) if is_whole(&found) => Ok(found),
+        (_, Ok(line)) => Ok(Found::of_line(game, line)),
+        (found, Err(_)) if is_record => found,
+        (_, Err(error)) => Err(error),
     }
 }
 
 pub(super) fn read<G: Shown>(game: &G, file: Option<&str>, bytes: &[u8]) -> Result<Value, Error> {
-    let name = file.unwrap_or("the text");
     if bytes.len() > MOST_FILE {
-        return Err(Error::at(
-            name,
-            format!("the page opens up to {} MiB", MOST_FILE >> 20),
-        ));
+        let cause = format!("the page opens up to {} MiB", MOST_FILE >> 20);
+        return Err(Error::at(file.unwrap_or("the text"), cause));
     }
-    let one_line = str::from_utf8(bytes)
-        .ok()
-        .map(str::trim)
-        .filter(|text| file.is_none() && !text.contains('\n'));
-    let mut found = Found::default();
-    if let Some(line) = one_line.and_then(|text| typed(game, text)) {
-        found.add(game, &Record::new(line?));
-    } else {
-        let input = Input::bytes(name, bytes.to_vec());
-        let as_its_own_game = || {
-            with_game(
-                survey(&input, &Wanted::default()).ok()?.first()?,
-                Reading(&input),
-            )
-            .ok()
-        };
-        let as_position = || {
-            game.parse_position(one_line.filter(|text| !text.contains(['{', '[', '(']))?)
-                .err()
-        };
-        found = match Reading(&input).run(game) {
-            Ok(found) => found,
-            Err(error) => match as_position() {
-                Some(error) => return Err(error),
-                None => as_its_own_game().ok_or(error)?,
-            },
-        };
-    }
+    let found = games_in(game, file, bytes)?;
     Ok(json!({ "games": found.games, "count": found.count, "warnings": found.warnings }))
 }

@@ -68,6 +68,74 @@ fn text_is_read_as_eval_and_review_read_it() {
     );
 }
 
+fn paste(game: &str, text: &str) -> Result<Value, String> {
+    ask(json!({ "ask": "read", "game": game }), text)
+}
+
+#[test]
+fn a_game_on_several_lines_is_read_whole() {
+    let board = format!("{}OX------XXX{} O", "-".repeat(27), "-".repeat(26));
+    let rows = Vec::from_iter((0..8).map(|row| &board[8 * row..][..8])).join("\n");
+    for (game, text, start, moves) in [
+        ("reversi", "f5 d6 c3\r\nd3 c4 f4\r\n", "", "f5d6c3d3c4f4"),
+        ("reversi", "1. f5\n2. d6\n3. c3", "", "f5d6c3"),
+        ("reversi", "1. f5 d6\n2. c3 d3", "", "f5d6c3d3"),
+        ("reversi", &format!("{rows}\nO"), &board, ""),
+        ("reversi", &format!("{rows}\nwhite\nd6\nc3"), &board, "d6c3"),
+        ("reversi", "2\n-1 -1\n5 4\n3 5", "", "f5d6"),
+        ("gomoku", "h8 i9\nj8 i8", "", "h8 i9 j8 i8"),
+        ("nogo", "e5\n\nc3", "", "e5 c3"),
+    ] {
+        let expected =
+            json!([{ "game": game, "start": start, "moves": moves, "players": ["", ""] }]);
+        assert_eq!(paste(game, text).unwrap()["games"], expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fault_on_any_line_is_named_by_its_move_and_changes_no_game() {
+    for (game, text, cause) in [
+        ("reversi", "f5 d6 c3 d3 a1 f4\nc5 b3 c2 e6", "move 5 (a1)"),
+        ("reversi", "f5 d6 c3 d3\nc4 a1", "move 6 (a1)"),
+        ("reversi", "f5 d6 c3 d3\nc4 z9", "move 6: expected"),
+        (
+            "reversi",
+            "[Black \"A\"]\n\n1. f5 d6\n2. a1 f4 *",
+            "move 3 (a1)",
+        ),
+        ("reversi", "h8 a1 h9 a2 h10 a3 h11 a4 h12", "move 3"),
+        ("gomoku", "h8 i9\nj8 h8", "move 4 (h8)"),
+        ("amazons", "f5 d6\nc3 d3", "move 1"),
+    ] {
+        let error = paste(game, text).unwrap_err();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+    let file = json!({ "ask": "read", "game": "reversi", "file": "a.txt" });
+    let error = ask(file, "f5 d6 c3 d3 a1 f4\nc5 b3 c2 e6").unwrap_err();
+    assert!(error.contains("move 5 (a1)"), "{error}");
+}
+
+#[test]
+fn a_game_to_a_line_is_a_list_of_games() {
+    for (game, text) in [
+        ("reversi", "f5d6c3\nc4e3f6"),
+        ("reversi", "f5d6c3\nf5f6\nf5a1"),
+        ("gomoku", "h8 i9 j8\nh8 h9"),
+    ] {
+        assert_eq!(paste(game, text).unwrap()["count"], 2, "{text}");
+    }
+}
+
+#[test]
+fn a_record_that_names_its_game_opens_as_that() {
+    for (text, game) in [
+        ("(;GM[4]SZ[15]\n;B[hh];W[ii])", "gomoku"),
+        ("# evalsmith games 1 nogo by=play\ne5 c3", "nogo"),
+    ] {
+        assert_eq!(paste("reversi", text).unwrap()["games"][0]["game"], game);
+    }
+}
+
 #[test]
 fn a_saved_game_opens_as_its_own_game() {
     for (game, moves) in [

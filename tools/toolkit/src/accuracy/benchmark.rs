@@ -1,6 +1,7 @@
 //! A new model beside its parent, the hand-set and the shipped one, on the built-in set.
 //! Validation errors on different data do not compare, so this is the figure to go by.
 
+use super::origin;
 use crate::games::AnyGame;
 use crate::text::{count, decimal};
 use evalsmith_data::{Archived, ReadOptions};
@@ -106,13 +107,14 @@ impl Benchmark {
     pub fn rows(&self, game: &AnyGame) -> impl Iterator<Item = [String; 4]> {
         let places = if game.scale() == Scale::Odds { 3 } else { 2 };
         let figure = move |error: Option<f64>| decimal(error, places);
-        self.models.iter().map(move |own| {
+        self.models.iter().enumerate().map(move |(index, own)| {
+            let role = match index {
+                0 => "yours",
+                _ if own.is_parent => "parent",
+                _ => origin(&own.name),
+            };
             [
-                if own.is_parent {
-                    format!("{} (parent)", own.name)
-                } else {
-                    own.name.clone()
-                },
+                format!("{} ({role})", own.name),
                 figure(Some(own.mae)),
                 figure(own.on_path),
                 figure(own.off_path),
@@ -143,8 +145,10 @@ impl Benchmark {
                     "less accurate than"
                 }
             });
-            let role = if other.is_parent { "its parent " } else { "" };
-            format!("{word} {role}{}", other.name)
+            match other.is_parent {
+                true => format!("{word} its parent {}", other.name),
+                false => format!("{word} the {} {}", origin(&other.name), other.name),
+            }
         };
         let mut comparisons: Vec<String> = self.models[1..].iter().map(comparison).collect();
         if let [_, .., last] = &mut comparisons[..] {

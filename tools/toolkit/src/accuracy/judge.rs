@@ -2,7 +2,7 @@
 
 use super::{audit, moves};
 use crate::games::{AnyGame, AnyMove};
-use evalsmith_arena::{Entrant, OracleChoice, Playable, Protocol, Spec, labels, short_paths};
+use evalsmith_arena::{Entrant, OracleChoice, Playable, Protocol, Spec, labels};
 use evalsmith_data::{Archived, Input, Label, LabelKind, ReadOptions};
 use evalsmith_engine::{Analysis, CancelToken, Error, Game, Limits};
 use evalsmith_trainer::{
@@ -57,7 +57,9 @@ impl AccuracyPlan {
 pub struct Judged {
     pub name: String,
     pub description: String,
-    /// Its model, if it is one of ours.
+    /// The player as it was given, without the limits of this run.
+    pub spec: Spec,
+    /// Its model's file or shipped name, if it is one of ours.
     pub model: Option<String>,
     /// Whether the reference is a search with the same weights, which flatters them.
     pub by_own_search: bool,
@@ -243,8 +245,6 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
         ask_oracle(&mut cases, oracle, report)?;
     }
     let labels = labels(&Vec::from_iter(&entrants));
-    let models: Vec<&str> = entrants.iter().filter_map(Entrant::model_name).collect();
-    let mut models = short_paths(&models).into_iter();
     let exact = cases.iter().all(|case| {
         case.truth
             .is_some_and(|truth| truth.kind == LabelKind::Exact)
@@ -261,9 +261,13 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
     };
     let oracle_model = oracle.and_then(Entrant::model_hash).filter(|_| !exact);
     let mut judged: Vec<Judged> = Vec::new();
-    for (entrant, label) in entrants.iter().zip(labels) {
+    for (index, (entrant, label)) in entrants.iter().zip(labels).enumerate() {
         let name = label.name;
-        let model = entrant.model_name().and_then(|_| models.next());
+        let model = entrant.model_name().map(str::to_string);
+        let mut spec = plan.players.get(index).cloned().unwrap_or_default();
+        if spec.level.is_none() {
+            spec.model = model.clone();
+        }
         let deepest = plan.depth.max(game.facts().depths.selfplay);
         let answers = if entrant.reports_scores() {
             analyse_cases(&cases, &name, &|| entrant.analyst(), report)?
@@ -280,6 +284,7 @@ pub fn judge(game: &AnyGame, plan: &AccuracyPlan, report: Reporter) -> Result<Ju
             by_depth,
             name,
             description: label.description,
+            spec,
             model,
             by_own_search: oracle_model.is_some() && entrant.model_hash() == oracle_model,
         });

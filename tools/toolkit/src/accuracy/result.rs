@@ -1,7 +1,9 @@
 //! The figures of a judgement.
 
-use super::Judgement;
-use evalsmith_trainer::{Comparison, Figures, compare, measure};
+use super::{Judged, Judgement};
+use crate::games::AnyGame;
+use evalsmith_engine::Analysis;
+use evalsmith_trainer::{Case, Comparison, Figures, Interval, compare, measure};
 use serde::Serialize;
 
 /// How one player did.
@@ -11,6 +13,8 @@ pub struct ModelAccuracy {
     pub description: String,
     #[serde(flatten)]
     pub figures: Figures,
+    /// Half the width of the 95% interval of what its moves lose.
+    pub discs_lost_margin: Option<f64>,
     pub judged_by_own_search: bool,
     /// The paired differences to the first player, for each of the others.
     pub less_first: Option<Comparison>,
@@ -28,6 +32,18 @@ pub struct Accuracy {
 }
 
 impl Judgement {
+    /// What a player's moves lose on average, where moves have scores.
+    pub fn loss(&self, player: &Judged) -> Option<Interval> {
+        let best_move = |case: &Case<AnyGame>| {
+            let best = case
+                .move_scores
+                .iter()
+                .max_by(|one, other| one.1.total_cmp(&other.1));
+            Analysis::new(best.map(|best| best.0), f32::NAN)
+        };
+        let perfect = Vec::from_iter(self.cases.iter().map(best_move));
+        compare(&self.cases, &player.answers, &perfect).discs_lost
+    }
     pub fn figures(&self) -> Accuracy {
         let models = self
             .judged
@@ -37,6 +53,7 @@ impl Judgement {
                 name: one.name.clone(),
                 description: one.description.clone(),
                 figures: measure(&self.game, &self.cases, &one.answers),
+                discs_lost_margin: self.loss(one).and_then(|loss| loss.margin),
                 judged_by_own_search: one.by_own_search,
                 less_first: (index > 0)
                     .then(|| compare(&self.cases, &one.answers, &self.judged[0].answers)),

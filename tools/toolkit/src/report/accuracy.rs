@@ -1,137 +1,215 @@
 //! The page of `accuracy`.
 
 use super::board::board;
+use super::command::{Command, model_text, relative};
 use super::links::{ANALYSE, page_address};
-use crate::accuracy::{Judged, Judgement};
+use super::verdicts::{Measure, Measured, of_accuracy};
+use crate::accuracy::{Judged, Judgement, origin};
 use crate::games::{AnyGame, AnyMove};
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{calibration_gaps, count, decimal, percent, quoted};
+use crate::text::{calibration_gaps, count, decimal, percent};
+use evalsmith_arena::Spec;
 use evalsmith_engine::{Analysis, Game, Scale};
-use evalsmith_trainer::{Case, Figures, compare, measure};
+use evalsmith_models::{SHIPPED_PREFIX, default_model};
+use evalsmith_trainer::{Case, Figures, Interval, compare, measure};
 use std::path::Path;
 
 const WORST: usize = 8;
 /// The models that get a scatter plot each.
 const MAX_PLOTS: usize = 8;
 
-pub fn accuracy(
-    Judgement {
-        game,
-        cases,
-        judged: subjects,
-        reference,
-        warnings,
-    }: &Judgement,
-) -> Page {
-    let (unit, places) = if game.scale() == Scale::Odds {
+/// The unit of a measure, and its decimal places.
+fn unit_of(game: &AnyGame, measure: Measure) -> (&'static str, usize) {
+    if game.scale() == Scale::Odds && measure == Measure::Error {
         ("chance of winning", 3)
     } else {
         (game.about().unit, 2)
+    }
+}
+
+fn error_of(figures: &Figures) -> Option<Interval> {
+    (!figures.mae.is_nan()).then_some(Interval {
+        mean: figures.mae,
+        margin: figures.mae_margin,
+    })
+}
+
+/// The players that have a figure, from the best down. A bot has no scores, so with one they go by their moves.
+fn ranking<'a>(
+    judgement: &'a Judgement,
+    figures: &[Figures],
+) -> (Measure, Vec<(&'a Judged, Interval)>) {
+    let has_bot = figures.iter().any(|own| own.mae.is_nan());
+    let measure = if has_bot {
+        Measure::Loss
+    } else {
+        Measure::Error
     };
-    let figures: Vec<_> = subjects
-        .iter()
-        .map(|subject| measure(game, cases, &subject.answers))
-        .collect();
-    let mut page = Page::new(&format!("Accuracy in {}", game.variant()));
-    let mut ranked: Vec<(&Judged, &Figures)> = subjects
-        .iter()
-        .zip(&figures)
-        .filter(|own| !own.1.mae.is_nan())
-        .collect();
-    ranked.sort_by(|one, other| one.1.mae.total_cmp(&other.1.mae));
-    let is_clear = |best: &Judged, next: &Judged| {
-        compare(cases, &next.answers, &best.answers)
-            .mae
-            .is_some_and(|lead| lead.margin.is_some_and(|margin| lead.mean > margin))
+    let measured = |(player, own): (&'a Judged, &Figures)| match measure {
+        Measure::Error => Some((player, error_of(own)?)),
+        Measure::Loss => Some((player, judgement.loss(player)?)),
     };
-    page.verdict(&match ranked[..] {
-        [] => format!(
-            "{} plays a best move in {} of the positions.",
-            subjects[0].name,
-            percent(figures[0].best_move_rate)
-        ),
-        [(only, own)] => format!(
-            "{} is off by {:.places$} on average, in {unit}.",
-            only.name, own.mae
-        ),
-        [(best, own), (next, other), ..] if is_clear(best, next) => {
-            format!(
-                "{} is the most accurate: it is off by {:.places$}, and {} by {:.places$}.",
-                best.name, own.mae, next.name, other.mae
-            )
+    let mut ranked = Vec::from_iter(judgement.judged.iter().zip(figures).filter_map(measured));
+    ranked.sort_by(|one, other| one.1.mean.total_cmp(&other.1.mean));
+    (measure, ranked)
+}
+
+/// A match of the two best players. One that was judged alone meets the shipped model, or else the hand-set one.
+fn match_command(game: &AnyGame, ranked: &[&Judged]) -> Command {
+    let mut players = Vec::from_iter(ranked.iter().take(2).map(|player| player.spec.clone()));
+    if let [only] = ranked {
+        let own = only
+            .model
+            .as_deref()
+            .map(|model| model.trim_start_matches(SHIPPED_PREFIX));
+        let shipped = default_model(game).filter(|&name| Some(name) != own);
+        let name = shipped.map_or(format!("{}-hand", game.name()), str::to_string);
+        let mut opponent = Spec::default();
+        opponent.model = Some(format!("{SHIPPED_PREFIX}{name}"));
+        players.push(opponent);
+    }
+    let command = Command::with_players("match", game, &players);
+    if players.iter().any(|spec| spec.command.is_some()) {
+        // A program may keep to its own time, which is often a second a move.
+        command.flag("--games", 40)
+    } else {
+        command.flag("--time", 20).flag("--games", 200)
+    }
+}
+
+fn add_verdict(page: &mut Page, judgement: &Judgement, figures: &[Figures]) {
+    let Judgement {
+        game,
+        cases,
+        judged,
+        reference,
+        warnings,
+    } = judgement;
+    let (measure, ranked) = ranking(judgement, figures);
+    let (unit, places) = unit_of(game, measure);
+    let measured = ranked.iter().map(|&(player, figure)| {
+        let gaps = compare(cases, &player.answers, &ranked[0].0.answers);
+        Measured {
+            name: &player.name,
+            figure,
+            behind_best: if measure == Measure::Error {
+                gaps.mae
+            } else {
+                gaps.discs_lost
+            },
         }
-        [(best, _), (next, _), ..] => format!(
-            "These positions do not tell {} and {} apart.",
-            best.name, next.name
-        ),
     });
+    page.verdict(&of_accuracy(
+        &Vec::from_iter(measured),
+        measure,
+        unit,
+        places,
+    ));
     let truths = cases
         .iter()
         .filter_map(|case| case.truth)
         .map(|truth| game.scale().expectation(truth.score) - game.scale().expectation(0.0));
     let blank = truths.map(|error| f64::from(error.abs())).sum::<f64>() / cases.len() as f64;
+    page.text(&match measure {
+        Measure::Error => format!(
+            "As a yardstick, calling every position level would be off by {blank:.places$}."
+        ),
+        Measure::Loss => "As a yardstick, the reference's own moves lose 0.".to_string(),
+    });
     page.text(&format!(
-        "As a yardstick, calling every position level would be off by {blank:.places$}."
-    ));
-    page.text(&format!(
-        "{} positions, judged by {reference}. Errors are in {unit}.",
+        "{} positions, judged by {reference}.",
         count(cases.len())
     ));
-    warnings
-        .iter()
-        .for_each(|warning| _ = page.text(&format!("Warning: {warning}.")));
-    let players = subjects
-        .iter()
-        .filter_map(|subject| subject.model.as_ref())
-        .take(2);
-    let players: Vec<String> = players
-        .map(|model| quoted(Path::new(&format!("model={model}"))))
-        .chain(["level=3", "level=5"].map(String::from))
-        .collect();
-    let command = format!(
-        "evalsmith match {} --engine {} --engine {} --time 20 --games 200",
-        game.arguments(),
-        players[0],
-        players[1]
-    );
+    for warning in warnings {
+        page.text(&format!("Warning: {warning}."));
+    }
+    let mut players = Vec::from_iter(ranked.iter().map(|own| own.0));
+    let is_unranked = |player: &&Judged| ranked.iter().all(|own| own.0.name != player.name);
+    players.extend(judged.iter().filter(is_unranked));
     page.next(
         "Accuracy is not yet strength. A match tells that:",
-        &command,
+        &match_command(game, &players).to_string(),
     );
-    let rows = subjects.iter().zip(&figures).map(|(subject, figures)| {
-        let error = format!(
+}
+
+fn add_table(page: &mut Page, judgement: &Judgement, figures: &[Figures]) {
+    let game = &judgement.game;
+    let (unit, places) = unit_of(game, Measure::Error);
+    let with_margin = |figure: Interval, places| {
+        format!(
             "{} ± {}",
-            decimal(Some(figures.mae), places),
-            decimal(figures.mae_margin, places)
-        );
-        let rmse = decimal(Some(figures.rmse), places);
-        let bias = decimal(Some(figures.bias), places);
+            decimal(Some(figure.mean), places),
+            decimal(figure.margin, places)
+        )
+    };
+    let row = |(player, own): (&Judged, &Figures)| {
+        let error = error_of(own);
+        let whose = player
+            .model
+            .as_deref()
+            .map(|model| format!(" ({})", origin(model)));
         [
-            subject.name.to_string(),
-            error,
-            rmse,
-            bias,
-            percent(figures.sign_agreement),
-            percent(figures.best_move_rate.or(figures.move_agreement)),
+            Some(format!("{}{}", player.name, whose.unwrap_or_default())),
+            error.map(|error| with_margin(error, places)),
+            error.map(|_| decimal(Some(own.rmse), places)),
+            error.map(|_| decimal(Some(own.bias), places)),
+            own.sign_agreement.map(|share| percent(Some(share))),
+            own.best_move_rate
+                .or(own.move_agreement)
+                .map(|share| percent(Some(share))),
+            judgement.loss(player).map(|loss| with_margin(loss, 2)),
         ]
-    });
+    };
+    let rows = Vec::from_iter(judgement.judged.iter().zip(figures).map(row));
+    let lost = format!("{} lost a move (95%)", game.about().unit);
+    let header = [
+        "judged",
+        "mean error (95%)",
+        "root mean square",
+        "bias",
+        "right winner",
+        "right move",
+        &lost,
+    ];
+    let is_filled = |&column: &usize| rows.iter().any(|row| row[column].is_some());
+    let columns = Vec::from_iter((0..header.len()).filter(is_filled));
+    let cells = |row: &[Option<String>; 7]| {
+        Vec::from_iter(
+            columns
+                .iter()
+                .map(|&column| row[column].clone().unwrap_or("-".into())),
+        )
+    };
     page.table(
-        &[
-            "judged",
-            "mean error (95%)",
-            "root mean square",
-            "bias",
-            "right winner",
-            "right move",
-        ],
-        rows,
+        &Vec::from_iter(columns.iter().map(|&column| header[column])),
+        rows.iter().map(cells),
     );
-    page.text(
-        "The mean error is the usual distance from the true score, and ± is how far chance may have moved it. The root \
-         mean square counts large errors more. A bias above 0 means that the side to move is thought too well of. The \
-         last two columns say how often the leading side, and a best move, were found.",
+    page.text("± is how far chance may have moved a figure. The right move is a best one, by the reference.");
+    if figures.iter().any(|own| !own.mae.is_nan()) {
+        page.text(&format!(
+            "The mean error is the usual distance from the true score, in {unit}. The root mean square counts large \
+             errors more. A bias above 0 means that the side to move is thought too well of."
+        ));
+    }
+}
+
+pub fn accuracy(judgement: &Judgement) -> Page {
+    let Judgement {
+        game,
+        cases,
+        judged: subjects,
+        ..
+    } = judgement;
+    let (unit, _) = unit_of(game, Measure::Error);
+    let figures = Vec::from_iter(
+        subjects
+            .iter()
+            .map(|subject| measure(game, cases, &subject.answers)),
     );
+    let mut page = Page::new(&format!("Accuracy in {}", game.variant()));
+    add_verdict(&mut page, judgement, &figures);
+    add_table(&mut page, judgement, &figures);
     let (subjects, figures): (Vec<&Judged>, Vec<&Figures>) = subjects
         .iter()
         .zip(&figures)
@@ -229,11 +307,12 @@ pub fn accuracy(
         .filter_map(|(case, answer)| Some((case.error(answer)?.abs(), case, answer)))
         .collect();
     worst.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let model = first
-        .model
-        .as_ref()
-        .map(|model| format!(" --model {}", quoted(Path::new(model))))
-        .unwrap_or_default();
+    let model = first.model.as_deref().map(model_text);
+    let with_model =
+        |verb: &str| Command::new(verb, game, &first.model).optional("--model", model.as_ref());
+    let linked_model = model
+        .as_deref()
+        .filter(|model| relative(Path::new(model)).is_some());
     let said = |score: f32| match game.scale() {
         Scale::Odds => format!("{:.0}%", 100.0 * shown(score)),
         _ => format!("{score:+.1} {}", game.about().unit),
@@ -241,12 +320,10 @@ pub fn accuracy(
     let picture = |&(_, case, answer): &(f64, &Case<AnyGame>, &Analysis<AnyMove>)| {
         let mover = game.to_move(&case.position);
         let truth = case.truth.map_or(0.0, |truth| truth.score);
-        let command = format!(
-            "evalsmith eval {} \"{}\"{model} --explain",
-            game.arguments(),
-            game.board_text(&case.position)
-        );
-        board(game, &case.position)
+        let command = with_model("eval")
+            .word(game.board_text(&case.position))
+            .word("--explain");
+        let picture = board(game, &case.position)
             .captioned(&format!(
                 "For {mover}, to move, it says {}, and the reference {}",
                 said(answer.score),
@@ -254,9 +331,12 @@ pub fn accuracy(
             ))
             .with_link(
                 ANALYSE,
-                &page_address(game, &case.position, "", 0, first.model.as_deref()),
-            )
-            .with_command(&command)
+                &page_address(game, &case.position, "", 0, linked_model),
+            );
+        match model {
+            Some(_) => picture.with_command(&command.to_string()),
+            None => picture,
+        }
     };
     page.section("The worst positions")
         .next(
@@ -264,7 +344,7 @@ pub fn accuracy(
                 "Where {} is furthest off. The links work while this runs:",
                 first.name
             ),
-            &format!("evalsmith play {}{model}", game.arguments()),
+            &with_model("play").to_string(),
         )
         .gallery("boards", worst.iter().take(WORST).map(picture));
     page

@@ -1,46 +1,20 @@
-//! The pages of `match` and `tune`.
+//! The page of `match`.
 
-use super::links::{path_in_command, review_step};
-use crate::games::AnyGame;
+use super::rerun::{Need, Rerun};
+use super::verdicts;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{count, decimal, percent, quoted};
-use evalsmith_arena::{Knob, MatchResult, Spec, Sprt, TuneResult};
-use std::path::Path;
+use crate::text::{count, decimal, percent, signed};
+use evalsmith_arena::{MatchResult, Sprt};
 
 /// The faults that are listed; the rest are only counted.
 const LISTED_FAULTS: usize = 20;
 
-const YARDSTICK: &str = "A lead of 100 Elo wins 64% of the points, and one of 200 wins 76%. Of 100 intervals like the one below, about 95 hold the true lead.";
-
-/// Who is stronger, in one sentence.
-fn verdict(result: &MatchResult) -> String {
-    let [first, second] = &result.engines;
-    let caveat = if result.faults > 0 {
-        ", counting forfeits"
-    } else {
-        ""
-    };
-    match () {
-        () if result.elo_low > 0.0 => {
-            format!(
-                "{first} is stronger than {second}, by about {:.0} Elo{caveat}.",
-                result.elo
-            )
-        }
-        () if result.elo_high < 0.0 => {
-            format!(
-                "{second} is stronger than {first}, by about {:.0} Elo{caveat}.",
-                -result.elo
-            )
-        }
-        () => format!("These games do not show which of {first} and {second} is stronger."),
-    }
-}
+pub(super) const YARDSTICK: &str = "A lead of 100 Elo wins 64% of the points, and one of 200 wins 76%. Of 100 intervals like the one below, about 95 hold the true lead.";
 
 fn add_figures(page: &mut Page, result: &MatchResult) {
     let mut figures = vec![
-        ("Elo", format!("{:+.0}", result.elo)),
+        ("Elo", signed(result.elo)),
         (
             "95% interval",
             format!("{:+.0} to {:+.0}", result.elo_low, result.elo_high),
@@ -104,7 +78,7 @@ fn add_tables(page: &mut Page, result: &MatchResult) {
     page.table(&["points of a pair", "0", "0.5", "1", "1.5", "2"], rows);
 }
 
-fn add_match(page: &mut Page, result: &MatchResult) {
+pub(super) fn add_match(page: &mut Page, result: &MatchResult) {
     add_figures(page, result);
     if result.interrupted {
         page.advice("The match was interrupted, and these are its games so far.");
@@ -157,100 +131,19 @@ fn add_match(page: &mut Page, result: &MatchResult) {
     }
 }
 
-/// `saved` is the file of its games, if they were kept.
-pub fn contest(game: &AnyGame, result: &MatchResult, saved: Option<&Path>) -> Page {
+pub fn contest(result: &MatchResult, settings: &Rerun) -> Page {
+    let verdict = verdicts::of_match(result);
     let mut page = Page::new("Match");
-    page.verdict(&verdict(result)).text(YARDSTICK);
-    if result.elo_low <= 0.0 && result.elo_high >= 0.0 {
-        let more = format!(
-            "--games {}{}",
-            4 * result.games,
-            if saved.is_some() { " --resume" } else { "" }
-        );
-        page.next(
-            "Four times the games would halve the interval. Run the same command with:",
-            &more,
-        );
-    } else {
-        let (text, command) = review_step(game, saved);
-        page.next(text, &command);
+    page.verdict(&verdict.text).text(YARDSTICK);
+    let need = Need::of(
+        result.interrupted,
+        verdict.is_decided,
+        result.games,
+        result.distinct_games,
+    );
+    for step in settings.steps(need, result.games) {
+        step.add_to(&mut page);
     }
     add_match(&mut page, result);
-    page
-}
-
-pub fn tuning(game: &AnyGame, knobs: &[Knob], result: &TuneResult) -> Page {
-    let tuned = &result.tuned;
-    let last = &result.last_match;
-    let mut page = Page::new(&format!("Tuning {}", result.engine));
-    page.verdict(&match () {
-        () if last.elo_low > 0.0 => {
-            format!(
-                "The tuned values are stronger than the first ones, by about {:.0} Elo.",
-                last.elo
-            )
-        }
-        () if last.elo_high < 0.0 => {
-            format!(
-                "The tuned values are weaker than the first ones, by about {:.0} Elo.",
-                -last.elo
-            )
-        }
-        () => {
-            "The last match does not show that the tuned values are stronger than the first ones."
-                .to_string()
-        }
-    });
-    page.text(YARDSTICK);
-    match &result.out {
-        Some(out) => {
-            let mut spec = Spec::default();
-            spec.model = Some(path_in_command(Path::new(out)));
-            let player = quoted(Path::new(&spec.to_string()));
-            let command = format!(
-                "evalsmith tournament {} --engine {player} --ladder --time 20 --games 40",
-                game.arguments()
-            );
-            page.next("Place the tuned model among the fixed opponents:", &command)
-        }
-        None => {
-            let more = format!("--games {}", 4 * tuned.path.last().map_or(0, |last| last.0));
-            page.next(
-                "Put the values into your program. If a path below still drifts, tune again from them with:",
-                &more,
-            )
-        }
-    };
-    for warning in &tuned.warnings {
-        page.advice(warning);
-    }
-    let row = |(knob, value): (&Knob, &f64)| {
-        [
-            knob.name.clone(),
-            knob.start.to_string(),
-            value.to_string(),
-            format!("{} to {}", knob.low, knob.high),
-        ]
-    };
-    page.table(
-        &["parameter", "start", "tuned", "range"],
-        knobs.iter().zip(&tuned.values).map(row),
-    );
-    let games = tuned.path.last().map_or(0.0, |last| last.0 as f64);
-    let path = |(index, knob): (usize, &Knob)| {
-        Chart::new("games played", "value")
-            .guide([(0.0, tuned.values[index]), (games, tuned.values[index])])
-            .line(
-                &knob.name,
-                tuned
-                    .path
-                    .iter()
-                    .map(|(games, values)| (*games as f64, values[index])),
-            )
-            .draw("The grey line is the tuned value: the mean of the last third.")
-    };
-    page.section("The parameters' paths")
-        .gallery("charts", knobs.iter().enumerate().map(path));
-    add_match(page.section("The last match"), &result.last_match);
     page
 }

@@ -1,8 +1,8 @@
 //! From a report to the next step: links into the page of `play`, and commands.
 
+use super::command::relative;
 use crate::games::{AnyGame, AnyPosition};
 use crate::play::USUAL_PORT;
-use crate::text::quoted;
 use evalsmith_arena::short_paths;
 use evalsmith_engine::Game;
 use std::path::Path;
@@ -31,28 +31,10 @@ pub(super) fn page_address(
     format!("http://127.0.0.1:{USUAL_PORT}/#{}", query.finish())
 }
 
-/// A file in a command that a report suggests. Reports are passed on, so an absolute path loses its folders.
+/// A file in a command that a report suggests. Reports are passed on, so the home folder is never spelled out.
 pub(super) fn path_in_command(path: &Path) -> String {
-    if path.is_absolute() {
-        short_paths(&[path]).remove(0)
-    } else {
-        path.display().to_string()
+    match relative(path) {
+        Some(path) => path.display().to_string(),
+        None => short_paths(&[path]).remove(0),
     }
-}
-
-/// What to do with the games of a match or a tournament, which are in `saved` if they were kept.
-pub(super) fn review_step(game: &AnyGame, saved: Option<&Path>) -> (&'static str, String) {
-    let text = match saved {
-        Some(_) => "See where the games were lost:",
-        None => "To see where the games were lost, play them again with --out games.txt, and then:",
-    };
-    let file = saved.map_or("games.txt".to_string(), path_in_command);
-    let file = quoted(Path::new(&file));
-    (
-        text,
-        format!(
-            "evalsmith review {} {file} --games 40 --report review.html",
-            game.arguments()
-        ),
-    )
 }

@@ -2,14 +2,20 @@
 
 mod accuracy;
 mod board;
+mod command;
 mod contest;
 mod links;
+mod rerun;
 mod review;
 pub mod tournament;
 mod training;
+mod tuning;
+pub mod verdicts;
 
 pub use accuracy::accuracy;
 pub use board::board_svg;
-pub use contest::{contest, tuning};
+pub use contest::contest;
+pub use rerun::{Need, Rerun, Step};
 pub use review::review;
 pub use training::training;
+pub use tuning::{TuneSettings, tuning};

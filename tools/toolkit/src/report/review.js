@@ -1,10 +1,11 @@
 // Steps through each game of a review. The board's squares are the picture's last groups, in order.
 for (const stepper of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".stepper"))) {
-  /** @type {{cells: string, text: string, blunder: boolean, input: string | null}[]} */
+  /** @type {{cells: string, text: string, at: number, blunder: boolean, input: string | null}[]} */
   const steps = JSON.parse(stepper.dataset.steps ?? "");
   const squares = [...stepper.querySelectorAll("g[transform]")];
   const pieces = JSON.parse(stepper.dataset.pieces ?? "");
   const [text, input] = ["p", "code"].map((tag) => /** @type {HTMLElement} */ (stepper.querySelector(tag)));
+  const link = /** @type {HTMLAnchorElement} */ (stepper.nextElementSibling);
   let shown = 0;
 
   /** @param {number} index */
@@ -15,6 +16,9 @@ for (const stepper of /** @type {NodeListOf<HTMLElement>} */ (document.querySele
       square.innerHTML = pieces[step.cells[place]];
       square.classList.toggle("next", step.cells[place] === "-" && next !== undefined && next.cells[place] !== "-");
     });
+    const address = new URLSearchParams(link.hash.slice(1));
+    address.set("at", String(step.at));
+    link.hash = String(address);
     text.textContent = step.text;
     input.textContent = step.input;
     input.hidden = step.input === null;

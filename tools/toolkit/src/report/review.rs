@@ -20,6 +20,10 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
     }
     let line = &reviewed.line;
     let at = |index: usize| reviewed.moves.iter().find(|own| own.index == index);
+    let placements_before = |index: usize| {
+        let moves = line.moves()[..index].iter();
+        moves.filter(|&&played| Some(played) != game.pass()).count()
+    };
     let step = |(index, position)| {
         let text = match (at(index), line.moves().get(index)) {
             (Some(own), _) => format!("Next, {}.", own.sentence(game)),
@@ -34,6 +38,7 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
         json!({
             "cells": game.board_text(position),
             "text": text,
+            "at": placements_before(index),
             "blunder": at(index).is_some_and(|own| own.blunder.is_some()),
             "input": input.map(|input| &input.json),
         })
@@ -68,15 +73,11 @@ fn add_game(page: &mut Page, game: &AnyGame, reviewed: &ReviewedGame) {
         .line("", reviewed.moves.iter().map(for_black))
         .marks(blunders);
     let stepper = board(game, &line.positions()[first]).stepping(&steps, first);
-    let at = line.moves()[..first]
-        .iter()
-        .filter(|&&played| Some(played) != game.pass())
-        .count();
     let address = page_address(
         game,
         line.start(),
         &game.moves_text(&line.placements(game)),
-        at,
+        placements_before(first),
         None,
     );
     page.gallery(
@@ -99,7 +100,7 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
         count(review.games.len()),
         game.about().title
     ));
-    page.verdict(&review.verdict());
+    page.verdict(&review.verdict(game));
     let blunder = if game.scale() == Scale::Odds {
         "10 points of the chance of winning"
     } else {
@@ -119,6 +120,7 @@ pub fn review(game: &AnyGame, review: &Review) -> Page {
     }
     let (header, rows) = review.stage_table(game);
     page.table(&header.each_ref().map(String::as_str), rows);
+    page.text(&review.worst_stage());
     page.text(
         "A ply is one side's move. A game is thrown away by the costliest move from which its loser never recovered.",
     );

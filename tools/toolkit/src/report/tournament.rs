@@ -1,12 +1,11 @@
 //! The tables and the page of `tournament`.
 
-use super::links::review_step;
-use crate::games::AnyGame;
+use super::rerun::{Need, Rerun, Step};
+use super::verdicts;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
 use crate::text::{count, decimal, percent, signed};
 use evalsmith_arena::{Rated, TournamentResult};
-use std::path::Path;
 
 /// A header, and rows of cells.
 pub type Cells = (Vec<String>, Vec<Vec<String>>);
@@ -72,65 +71,48 @@ pub fn cross_table(result: &TournamentResult) -> Cells {
     )
 }
 
-/// Where a player stands among the levels of the ladder.
-fn placing(player: &Rated, all: &[Rated]) -> Option<String> {
-    let levels = |is_above: bool| {
-        all.iter()
-            .filter(move |rung| (rung.elo > player.elo) == is_above)
-            .filter_map(|rung| rung.level)
-    };
-    let place = match (levels(false).max(), levels(true).min()) {
-        (Some(below), Some(above)) => format!(
-            "between levels {} and {}",
-            below.min(above),
-            below.max(above)
-        ),
-        (Some(below), None) => format!("above level {below}"),
-        (None, above) => format!("below level {}", above?),
-    };
-    player
-        .level
-        .is_none()
-        .then(|| format!("{} is {place}.", player.name))
-}
-
-/// Who is best, and how sure that is.
-pub fn verdict(result: &TournamentResult) -> String {
-    let placings: Vec<String> = result
-        .players
-        .iter()
-        .filter_map(|player| placing(player, &result.players))
-        .collect();
-    match &result.players[..] {
-        _ if !placings.is_empty() => placings.join(" "),
-        [first, second, ..] if first.leads_next == Some(true) => {
-            format!(
-                "{} is the strongest, {:.0} Elo above {}.",
-                first.name,
-                first.elo - second.elo,
-                second.name
-            )
-        }
-        [first, second, ..] => {
-            format!(
-                "{} leads, but these games do not show that it is stronger than {}; play more with --resume.",
-                first.name, second.name
-            )
-        }
-        _ => String::new(),
+/// What the ratings are measured from.
+pub fn anchor_text(result: &TournamentResult) -> String {
+    match result.anchor {
+        Some(level) => format!("level {level} is rated 0"),
+        None => "the mean rating is 0".to_string(),
     }
 }
 
-/// `saved` is the file of its games, if they were kept.
-pub fn tournament(game: &AnyGame, result: &TournamentResult, saved: Option<&Path>) -> Page {
-    let mut page = Page::new("Tournament");
-    page.verdict(&verdict(result));
-    page.text(
-        "Ratings are in Elo, from one fit over all games, and their mean is 0. A lead of 100 wins 64% of the points, and one of 200 \
-         wins 76%. Of 100 intervals, about 95 hold the true rating.",
+/// What the result calls for, and the commands for that.
+pub fn next_steps(result: &TournamentResult, settings: &Rerun) -> (Need, Vec<Step>) {
+    let is_decided = verdicts::of_tournament(&result.players).is_decided;
+    let need = Need::of(
+        result.interrupted,
+        is_decided,
+        result.games,
+        result.distinct_games,
     );
-    let (text, command) = review_step(game, saved);
-    page.next(text, &command);
+    let meetings = result
+        .players
+        .iter()
+        .flat_map(|player| player.against.iter().flatten());
+    let played = meetings.map(|meeting| meeting.games()).max().unwrap_or(0);
+    (need, settings.steps(need, played))
+}
+
+pub fn tournament(result: &TournamentResult, settings: &Rerun) -> Page {
+    let mut page = Page::new("Tournament");
+    page.verdict(&verdicts::of_tournament(&result.players).text);
+    page.text(&format!(
+        "Ratings are in Elo, from one fit over all games, and {}. A lead of 100 wins 64% of the points, and one of 200 \
+         wins 76%. Of 100 intervals, about 95 hold the true rating.",
+        anchor_text(result)
+    ));
+    if result.anchor.is_some() {
+        page.text(
+            "A level is evalsmith's engine with a fixed model and a fixed number of nodes a move, so it plays alike on \
+             every machine. A model that ends in -hand has hand-set weights, and the others are shipped, trained ones.",
+        );
+    }
+    for step in next_steps(result, settings).1 {
+        step.add_to(&mut page);
+    }
     if result.interrupted {
         page.advice("The tournament was interrupted, and these are its games so far.");
     }

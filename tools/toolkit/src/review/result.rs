@@ -208,8 +208,41 @@ impl Review {
         (header, self.by_stage.iter().map(row).collect())
     }
 
+    /// The move that lost the game. Of several games, it is the costliest such move.
+    pub fn verdict(&self, game: &AnyGame) -> String {
+        let lost = self
+            .games
+            .iter()
+            .filter_map(|own| Some((own, own.decisive_move()?)));
+        let cost = |own: &ReviewedMove| own.chance_lost.unwrap_or(own.loss);
+        let Some((worst, decisive)) = lost
+            .clone()
+            .max_by(|one, other| cost(one.1).total_cmp(&cost(other.1)))
+        else {
+            let noun = if self.games.len() == 1 {
+                "the game"
+            } else {
+                "a game"
+            };
+            return format!("No reviewed move lost {noun}. Blunders: {}.", self.blunders);
+        };
+        let sentence = decisive.sentence(game);
+        match self.games.len() {
+            // A game that was broken off or forfeited was not lost on the board.
+            1 if game.result(worst.line.end()).is_none() => {
+                format!("The move that left {} behind: {sentence}.", decisive.side)
+            }
+            1 => format!("The move that lost the game: {sentence}."),
+            games => format!(
+                "Games thrown away: {} of {games}. The costliest move is in game {}: {sentence}.",
+                lost.count(),
+                worst.number
+            ),
+        }
+    }
+
     /// Where the most is lost, in one sentence.
-    pub fn verdict(&self) -> String {
+    pub fn worst_stage(&self) -> String {
         let total = |stage: &&StageLoss| {
             stage.mean_chance_lost.unwrap_or(stage.mean_loss) * stage.moves as f64
         };

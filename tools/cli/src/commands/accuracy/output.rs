@@ -93,6 +93,7 @@ fn overall(game: &AnyGame, models: &[ModelAccuracy], places: usize) -> String {
     let row = |ModelAccuracy {
                    description,
                    figures,
+                   discs_lost_margin,
                    ..
                }: &ModelAccuracy| {
         let number = |number| decimal(Some(number), places);
@@ -113,7 +114,13 @@ fn overall(game: &AnyGame, models: &[ModelAccuracy], places: usize) -> String {
             figures.sign_agreement.map(share),
             figures.move_agreement.map(share),
             figures.best_move_rate.map(share),
-            figures.discs_lost.map(number),
+            figures.discs_lost.map(|lost| {
+                format!(
+                    "{} +/- {}",
+                    number(lost),
+                    decimal(*discs_lost_margin, places)
+                )
+            }),
         ]
     };
     filled_table(&header, models.iter().map(row).collect())

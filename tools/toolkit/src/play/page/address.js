@@ -13,6 +13,9 @@ const DEFAULTS = { start: "", moves: "", at: null, versus: "", you: "black", str
 /** @param {string | null} game @returns {Variant | undefined} */
 export const variantOf = (game) => manifest.games.find((variant) => variant.game === game);
 
+/** @param {URLSearchParams} given @returns {number | null} */
+export const movesShown = (given) => (/^\d{1,4}$/.test(given.get("at") ?? "") ? Number(given.get("at")) : null);
+
 /** The address's state, and the names in it that this page does not have. @returns {{state: State, missing: string[]}} */
 export function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
@@ -40,7 +43,7 @@ export function readAddress() {
     analysis: choice("analysis", ["false", "true"]) === "true",
     lang: choice("lang", ["", "en", "zh"]),
     start: (isItsGame && given.get("start")) || "",
-    at: /^\d{1,4}$/.test(given.get("at") ?? "") ? Number(given.get("at")) : null,
+    at: movesShown(given),
     moves: (isItsGame && given.get("moves")) || "",
   };
   return { state, missing };

@@ -20,15 +20,16 @@ export class Board {
   /** @type {Line[]} */
   #hints = [];
   #isOpen = false;
-  #play;
-  #changed;
+  #page;
   /** The squares of the move that is being made. @type {number[]} */
   chosen = [];
 
-  /** @param {(move: Move) => void} play @param {() => void} changed Called when a move is partly made or cancelled. */
-  constructor(play, changed) {
-    this.#play = play;
-    this.#changed = changed;
+  /**
+   * `refuse` gets an empty square that is no legal move, and `changed` is called when a move is partly made or cancelled.
+   * @param {{play: (move: Move) => void, refuse: (square: string) => void, changed: () => void}} page
+   */
+  constructor(page) {
+    this.#page = page;
     this.#element.addEventListener("keydown", (event) => this.#moveFocus(event));
   }
 
@@ -53,9 +54,17 @@ export class Board {
     this.#draw();
   }
 
+  /** Scrolls to the board, with its status and buttons if they fit, unless all of it is in view. */
+  reveal() {
+    const { top, bottom } = this.#element.getBoundingClientRect();
+    if (top >= 0 && bottom <= innerHeight) return;
+    this.#element.parentElement?.scrollIntoView({ block: "nearest" });
+    this.#element.scrollIntoView({ block: "nearest" });
+  }
+
   cancel() {
     this.chosen = [];
-    this.#changed();
+    this.#page.changed();
   }
 
   /** Whether a move starts with the squares chosen so far. @param {Move} move @returns {boolean} */
@@ -66,7 +75,7 @@ export class Board {
   /** @param {number} square */
   #choose(square) {
     if (!this.#shown || !this.#isOpen) return;
-    const { legal, forbidden } = this.#shown.view;
+    const { legal, forbidden, cells } = this.#shown.view;
     tell("board-message", forbidden.includes(square) ? words().isForbidden(this.#name(square)) : "");
     if (forbidden.includes(square)) return;
     /** @returns {Move | undefined} */
@@ -76,8 +85,9 @@ export class Board {
     if (!matching()) this.chosen = [];
     const move = isRepeat ? undefined : matching();
     if (move) this.chosen.push(square);
-    if (move?.squares.length === this.chosen.length) this.#play(move);
-    else this.#changed();
+    else if (cells[square] === "-" && legal[0]?.squares.length === 1) this.#page.refuse(this.#name(square));
+    if (move?.squares.length === this.chosen.length) this.#page.play(move);
+    else this.#page.changed();
   }
 
   /** @param {number} square @returns {string} */

@@ -2,7 +2,8 @@
 
 /** @import {Answers, Manifest, Reply, Request, Search} from "./types" */
 
-import { words } from "./words.js";
+import { cause, element } from "./dom.js";
+import { setLanguage, words } from "./words.js";
 
 /** @typedef {{lane?: string, file?: Blob | string, signal?: AbortSignal, progress?: (search: Search) => void}} Options */
 /** @typedef {{worker: Worker, model?: string, waiting: ((reply: Reply) => void)[]}} Lane */
@@ -16,8 +17,18 @@ async function get(path, options) {
   return response;
 }
 
-/** @type {Manifest} */
-export const manifest = await (await get("evalsmith.json")).json();
+/** Nothing works without it, so a failure is shown in place of the page. @returns {Promise<Manifest>} */
+async function loadManifest() {
+  try {
+    return await (await get("evalsmith.json")).json();
+  } catch (failure) {
+    setLanguage(new URLSearchParams(location.hash.slice(1)).get("lang") ?? "");
+    Object.assign(element("loading"), { className: "message", textContent: words().noManifest(cause(failure)) });
+    throw failure;
+  }
+}
+
+export const manifest = await loadManifest();
 
 /** @param {Blob} body @param {(reply: Reply) => void} receive @param {AbortSignal} [signal] @returns {Promise<void>} */
 async function askServer(body, receive, signal) {

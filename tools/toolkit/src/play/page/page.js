@@ -8,7 +8,7 @@ import { Board } from "./board.js";
 import { cause, element, tell, typed, write } from "./dom.js";
 import { ask, manifest } from "./engine.js";
 import { placements, review } from "./graph.js";
-import { connectRecord } from "./record.js";
+import { clearRecordMessages, connectRecord } from "./record.js";
 import { setLanguage, words } from "./words.js";
 
 /** @type {Record<string, {depth?: number, time: number}>} */
@@ -32,9 +32,12 @@ let isStale = true;
 let isThinking = false;
 /** Whether the address holds a game that the state has dropped. */
 let needsEntry = false;
+/** A game that was loaded is left as it is, even on the engine's turn, until a move is made or asked for. */
+let isPaused = false;
+let isGoingBack = false;
 /** Aborted by each change of the state, with all that was asked about the earlier one. */
 let work = new AbortController();
-const board = new Board(play, draw);
+const board = new Board({ play: playOwn, refuse: explainRefusal, changed: draw });
 
 /** @param {string} id @returns {HTMLSelectElement} */
 const select = (id) => typed(id, HTMLSelectElement);
@@ -71,6 +74,13 @@ function status({ result, toMove, turns, index, cells, winningLine }) {
   ].join("");
 }
 
+/** Why the engine does not reply, if it does not. @param {View} shown @returns {string} */
+function whyNoReply({ result, toMove }) {
+  if (state.you === "both") return words().playsBoth;
+  if (result !== null || isThinking || isHuman(toMove)) return "";
+  return (state.at === null ? words().waits : words().waitsWhileBack)(words()[toMove]);
+}
+
 /** The number of moves before the user's last one. @returns {number} */
 const lastOwnMove = () =>
   placements(view?.turns ?? [])
@@ -102,6 +112,7 @@ function draw() {
   if (!view || isStale) return;
   board.show(variant(), view, !isThinking);
   write("status", status(view));
+  write("no-reply", whyNoReply(view));
   const [isFirst, isLast] = [cursor() === 0, state.at === null];
   const idle = {
     first: isFirst,
@@ -131,10 +142,10 @@ async function think(signal) {
 /**
  * Changes the state, and shows it.
  * @param {Partial<State>} changes
- * @param {{engine?: "if due" | "now", isFromAddress?: boolean}} [options] When the engine is to move; by default, not.
+ * @param {{movesNow?: boolean, isFromAddress?: boolean}} [options] With `movesNow` the engine moves on any turn.
  * @returns {Promise<void>}
  */
-async function change(changes, { engine, isFromAddress = false } = {}) {
+async function change(changes, { movesNow = false, isFromAddress = false } = {}) {
   work.abort();
   work = new AbortController();
   const { signal } = work;
@@ -151,16 +162,19 @@ async function change(changes, { engine, isFromAddress = false } = {}) {
     state = { ...state, start: view.start, moves: view.moves, at: view.index === view.turns.length ? null : at };
     if (!isFromAddress) keep(Object.keys(changes).join() === "at", signal);
     remember(state);
-    const isDue = engine === "if due" && state.at === null && !isHuman(view.toMove);
-    isThinking = view.result === null && (isDue || engine === "now");
+    const isDue = !isPaused && state.at === null && !isHuman(view.toMove);
+    isThinking = view.result === null && (isDue || movesNow);
     draw();
     const searched = isThinking || view.result !== null ? undefined : view;
     analyse(state, variant(), searched, {
       signal,
-      play: (move) => isStale || play(move),
+      play: (move) => {
+        if (!isStale) playOwn(move);
+        board.reveal();
+      },
       hint: (lines) => board.hint(lines),
     });
-    review(state, variant(), view, { signal: isThinking ? undefined : signal, step });
+    review(state, variant(), view, { signal: isThinking ? undefined : signal, step: jump });
     if (isThinking) await think(signal);
   } catch (failure) {
     if (isFromAddress && isStale && (state.start || state.moves)) return refuseAddress(cause(failure));
@@ -184,6 +198,8 @@ function refuseAddress(fault) {
   tell("address-message", words().badLink(fault));
   typed("text", HTMLTextAreaElement).value ||= `${state.start} ${state.moves}`.trim();
   needsEntry = true;
+  // A move of the engine would take the message away.
+  isPaused = true;
   return change({ start: "", moves: "", at: null }, { isFromAddress: true });
 }
 
@@ -192,14 +208,24 @@ function followAddress() {
   setLanguage(given.lang);
   tell("address-message", missing.length > 0 ? words().missing(missing.join(", ")) : "");
   needsEntry = missing.length > 0;
-  change(given, { engine: "if due", isFromAddress: true });
+  isPaused = false;
+  isGoingBack = false;
+  clearRecordMessages();
+  change(given, { isFromAddress: true });
 }
 
-/** Puts another game in place of this one, which Back or Undo brings back. @param {Game & Partial<State>} game */
-function replaceGame(game) {
-  needsEntry ||= Boolean(state.start) || placements(view?.turns ?? []).some(({ by }) => isHuman(by));
+/**
+ * Puts another game in place of this one, which Back or Undo brings back.
+ * @param {Game & Partial<State>} game
+ * @param {{isLoaded?: boolean}} [options]
+ */
+function replaceGame(game, { isLoaded = false } = {}) {
+  needsEntry ||= isPaused || Boolean(state.start) || placements(view?.turns ?? []).some(({ by }) => isHuman(by));
+  isPaused = isLoaded;
+  clearRecordMessages();
   const models = game.game === state.game ? {} : { model: variantOf(game.game)?.models[0] ?? "", versus: "" };
-  change({ ...models, at: null, ...game }, { engine: "if due" });
+  change({ ...models, at: null, ...game });
+  if (isLoaded) board.reveal();
 }
 
 /** @param {Move} move */
@@ -207,7 +233,36 @@ function play({ text }) {
   const [moves, at] = [played(), cursor()];
   if (state.you === "both" && moves[at] === text) return step(at + 1);
   needsEntry ||= at < moves.length;
-  change({ moves: [...moves.slice(0, at), text].join(" "), at: null }, { engine: "if due" });
+  isPaused = false;
+  change({ moves: [...moves.slice(0, at), text].join(" "), at: null });
+}
+
+/** @param {Move} move */
+function playOwn(move) {
+  tell("file-message", "");
+  play(move);
+}
+
+/** Shows the rules' objection to a move. @param {string} text */
+function explainRefusal(text) {
+  const moves = [...played().slice(0, cursor()), text].join(" ");
+  ask({ ask: "view", game: state.game, start: state.start, moves }, { signal: work.signal }).catch((failure) =>
+    tell("board-message", words().illegal(cause(failure))),
+  );
+}
+
+function takeBack() {
+  if (lastOwnMove() < 0 || view?.moves !== state.moves) return;
+  needsEntry = true;
+  isPaused = false;
+  tell("file-message", "");
+  change({ moves: played().slice(0, lastOwnMove()).join(" "), at: null });
+}
+
+function goBack() {
+  if (isGoingBack || !canUndo()) return;
+  isGoingBack = true;
+  history.back();
 }
 
 /** @param {number} at */
@@ -217,19 +272,29 @@ function step(at) {
   if (wanted !== cursor() && view?.moves === state.moves) change({ at: wanted });
 }
 
+/** A step from the list or the graph, which on a phone lie far below the board. @param {number} at */
+function jump(at) {
+  step(at);
+  board.reveal();
+}
+
 /** @param {Partial<State>} changes */
-const adjust = (changes) => change(changes, isThinking || "you" in changes ? { engine: "if due" } : {});
+function adjust(changes) {
+  isPaused &&= !("you" in changes);
+  if ("lang" in changes) clearRecordMessages();
+  change(changes);
+}
 
 const ACTIONS = {
   first: () => step(0),
   previous: () => step(cursor() - 1),
   next: () => step(cursor() + 1),
   last: () => step(Infinity),
-  "take-back": () => lastOwnMove() >= 0 && step(lastOwnMove()),
-  "engine-move": () => isThinking || change({}, { engine: "now" }),
+  "take-back": takeBack,
+  "engine-move": () => isThinking || change({}, { movesNow: true }),
   new: () => replaceGame({ game: state.game, start: "", moves: "" }),
   cancel: () => board.cancel(),
-  undo: () => history.back(),
+  undo: goBack,
 };
 /** @type {Record<string, () => unknown>} */
 const KEYS = {
@@ -255,8 +320,22 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
+/** @type {EventTarget | null} */
+let firstClicked = null;
+// The second click of a double one would go back again, or hit whatever has taken the button's place.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail <= 1) firstClicked = event.target;
+    else if (firstClicked === element("undo")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
 addEventListener("popstate", followAddress);
-connectRecord({ state: () => state, view: () => view, load: (game) => replaceGame({ ...game, you: "both" }) });
+connectRecord({ state: () => state, view: () => view, load: (game) => replaceGame(game, { isLoaded: true }) });
 followAddress();
 element("loading").remove();
 document.querySelector("main")?.removeAttribute("hidden");

@@ -2,12 +2,17 @@
 
 /** @import {Game, State, View} from "./types" */
 
-import { link, recentGames, variantOf } from "./address.js";
+import { link, movesShown, recentGames, variantOf } from "./address.js";
 import { cause, element, make, tell, typed } from "./dom.js";
 import { ask, manifest } from "./engine.js";
-import { words } from "./words.js";
+import { withoutListMarks, words } from "./words.js";
 
-/** @typedef {{state: () => State, view: () => View | undefined, load: (game: Game) => void}} Page */
+/** @typedef {{state: () => State, view: () => View | undefined, load: (game: Game & Partial<State>) => void}} Page */
+
+export function clearRecordMessages() {
+  tell("text-message", "");
+  tell("file-message", "");
+}
 
 /** @param {string} id @param {(Game & {players?: string[]})[]} games @param {Page} page */
 function list(id, games, page) {
@@ -47,6 +52,26 @@ async function read(file, messageId, page) {
   }
 }
 
+/** Loads the game in a link to this page, wherever that was served. @param {URLSearchParams} given @param {Page} page @returns {Promise<void>} */
+async function readLink(given, page) {
+  const game = { game: given.get("game") ?? "", start: given.get("start") ?? "", moves: given.get("moves") ?? "" };
+  if (!variantOf(game.game)) return tell("text-message", words().missing(`game=${game.game}`));
+  try {
+    await ask({ ask: "view", ...game });
+    page.load({ ...game, at: movesShown(given) });
+  } catch (failure) {
+    tell("text-message", words().badLink(cause(failure)));
+  }
+}
+
+/** @param {string} text @param {Page} page */
+function readPasted(text, page) {
+  const given = new URLSearchParams(/^\S*#(\S+)$/.exec(text.trim())?.[1]);
+  if (given.has("game")) readLink(given, page);
+  else if (text.trim()) read(withoutListMarks(text), "text-message", page);
+  else tell("text-message", words().empty);
+}
+
 /** @param {string} text @returns {Promise<void>} */
 async function copy(text) {
   try {
@@ -62,9 +87,8 @@ export function connectRecord(page) {
   const [text, file] = [typed("text", HTMLTextAreaElement), typed("file", HTMLInputElement)];
   /** @param {string} id @param {() => unknown} action */
   const onClick = (id, action) => element(id).addEventListener("click", action);
-  onClick("load", () =>
-    text.value.trim() ? read(text.value, "text-message", page) : tell("text-message", words().empty),
-  );
+  onClick("load", () => readPasted(text.value, page));
+  text.addEventListener("input", () => tell("text-message", ""));
   onClick("open", () => file.click());
   file.addEventListener("change", async () => {
     if (file.files?.[0]) await read(file.files[0], "file-message", page);

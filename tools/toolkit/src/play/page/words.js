@@ -22,7 +22,7 @@ const ENGLISH = {
   stronger: "Stronger (1 s)",
   strongest: "Strongest (5 s)",
   /** @type {(variant: Variant) => string} */
-  title: (variant) => variant.title,
+  title: ({ title, rule }) => (rule ? title.replace(", ", `, ${rule}: `) : title),
 
   board: "The board",
   squares: {
@@ -69,6 +69,14 @@ const ENGLISH = {
   isForbidden: (point) =>
     `${point} is forbidden to Black: it makes two open threes, two fours, or more than five in a row.`,
 
+  /** @type {OfOne} */
+  illegal: (cause) => `${cause.replace(/^move \d+ \((\S+)\)/, "$1")}.`,
+  playsBoth: "You play both sides, so the engine does not reply. To play against it, choose a colour under “You play”.",
+  /** @type {OfOne} */
+  waits: (side) => `The engine plays ${side}, and is waiting. Press “Engine moves”, or make its move yourself.`,
+  /** @type {OfOne} */
+  waitsWhileBack: (side) => `The engine plays ${side}, and waits while you look back. A move here starts another line.`,
+
   analysis: "Show the best lines",
   versus: "Compare with",
   none: "no other model",
@@ -107,7 +115,7 @@ const ENGLISH = {
   copyMoves: "Copy moves",
   save: "Save",
   open: "Open…",
-  paste: "Paste moves, a board or a game record",
+  paste: "Paste moves, a board, a game record or a link",
   load: "Load",
   found: "The games that were read",
   recent: "Your latest games",
@@ -126,6 +134,9 @@ const ENGLISH = {
   badLink: (cause) => `The game in this link cannot be loaded: ${cause}`,
   /** @type {OfOne} */
   missing: (names) => `This page does not have ${names}.`,
+  /** @type {OfOne} */
+  noManifest: (cause) =>
+    `The page cannot start without its file evalsmith.json (${cause}). Publish the whole folder that “evalsmith play --out” wrote.`,
   noAnswer: "The server does not answer. Once it runs again, reload this page; the game is kept in its address.",
 };
 
@@ -136,7 +147,7 @@ const CHINESE_NAMES = {
   amazons: "亚马逊棋",
   nogo: "不围棋",
   standard: "恰好五连",
-  renju: "有禁手",
+  renju: "连珠 renju（有禁手）",
   "choose an amazon": "选择一枚棋子",
   "choose its square": "选择落点",
   "shoot the arrow": "放置障碍",
@@ -153,6 +164,8 @@ const causeInChinese = (cause) =>
       (_, side, moves) => `；${side === "Black" ? "黑" : "白"}方可走 ${moves.replace(/, | or /g, "、")}`,
     )
     .replace("flips no disc", "不能翻转任何棋子")
+    .replace("would capture", "会提掉对方的棋子")
+    .replace("would leave its own chain no liberty", "会使己方的棋子没有气")
     .replace(/is on an occupied (point|square)/, "落在已有棋子的位置")
     .replace("comes after the end of the game", "在对局结束之后")
     .replace(/is off the (\S+) board/, "在 $1 棋盘之外");
@@ -212,6 +225,11 @@ const CHINESE = {
   discs: (black, white) => `黑 ${black}，白 ${white}。`,
   isForbidden: (point) => `${point} 是黑方的禁手：会形成三三、四四或长连。`,
 
+  illegal: (cause) => `${causeInChinese(cause)}。`,
+  playsBoth: "你执双方，所以引擎不会应手。要和引擎对弈，请在“你执”中选择一方。",
+  waits: (side) => `引擎执${side}，正在等待。请按“让引擎走”，或者替它走一手。`,
+  waitsWhileBack: (side) => `引擎执${side}，回看时它不走棋。在这里落子会开始另一个变化。`,
+
   analysis: "显示最佳变化",
   versus: "对比模型",
   none: "不对比",
@@ -237,7 +255,7 @@ const CHINESE = {
   copyMoves: "复制棋谱",
   save: "保存",
   open: "打开……",
-  paste: "粘贴着法、盘面或对局记录",
+  paste: "粘贴着法、盘面、对局记录或链接",
   load: "载入",
   found: "读到的对局",
   recent: "最近的对局",
@@ -249,8 +267,16 @@ const CHINESE = {
   unreadable: (cause) => `无法载入：${causeInChinese(cause)}`,
   badLink: (cause) => `链接中的对局无法载入：${causeInChinese(cause)}`,
   missing: (names) => `本页没有 ${names}。`,
+  noManifest: (cause) =>
+    `缺少文件 evalsmith.json，本页无法启动（${cause}）。请发布“evalsmith play --out”写出的整个文件夹。`,
   noAnswer: "服务器没有响应。等它恢复后刷新本页即可，对局保存在网址里。",
 };
+
+/** A text without what the list of moves adds to them: its marks of blunders, and its passes. @type {OfOne} */
+export const withoutListMarks = (text) =>
+  [ENGLISH, CHINESE]
+    .flatMap(({ passes, black, white }) => [passes(black), passes(white)])
+    .reduce((rest, pass) => rest.replaceAll(pass, " "), text.replace(/(?<=[a-z]\d+)\?\?/g, " "));
 
 let current = ENGLISH;
 
