@@ -27,7 +27,7 @@ pub use games::{Depths, Facts, GtpDialect, OpeningSource, Playable, Protocol, Ro
 pub use jobs::*;
 pub use merge::{MergeResult, merge_shards};
 pub use plans::*;
-pub use play::{Estimate, GameNote, MatchResult, Pairs, Roster, Standing, play_pairs};
+pub use play::{Estimate, GameNote, Judge, MatchResult, Pairs, Roster, Standing, play_pairs};
 pub use players::{Entrant, Label, Spec, labels, parse_clock, parse_time, short_paths};
 pub use protocols::{DEFAULT_TIME, Served, Setup, serve};
 pub use statistics::{Sprt, Verdict};

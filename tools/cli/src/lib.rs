@@ -124,13 +124,15 @@ fn dispatch(
         Command::Solve(args) => solve::run(&game(&args.game)?, args, console, context),
         Command::Label(args) => label::run(&game(&args.game)?, args, console, context),
         Command::Selfplay(args) => selfplay::run(&game(&args.game)?, args, console, context),
-        Command::Match(args) => matches::run(&game(&args.game)?, args, console, context),
-        Command::Tournament(args) => tournament::run(&game(&args.game)?, args, console, context),
+        Command::Match(args) => matches::run(&args.game.choose(models)?, args, console, context),
+        Command::Tournament(args) => {
+            tournament::run(&args.game.choose(models)?, args, console, context)
+        }
         Command::Review(args) => review::run(&game(&args.game)?, args, console, context),
         Command::Merge(args) => merge::run(args, console, context),
         Command::Improve(args) => improve::run(&game(&args.game)?, args, again, console, context),
         Command::Run(args) => run::run(args, again, console, context),
-        Command::Tune(args) => tune::run(&game(&args.game)?, args, console, context),
+        Command::Tune(args) => tune::run(&args.game.choose(models)?, args, console, context),
         Command::Fit(args) => fit::run(args, console, context),
         Command::Book(args) => book::run(&game(&args.game)?, args, console, context),
         Command::Engine(args) => engine::run(&game(&args.game)?, args),

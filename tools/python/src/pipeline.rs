@@ -60,7 +60,8 @@ pub fn run_job(
             )?;
             let result = evalsmith_arena::play_match(&game, contest, context)?;
             if let Some(page) = &page {
-                let rerun = report::Rerun::of_match(&game, contest).in_shard(context.shard);
+                let rerun = report::Rerun::of_match(report::Referee::Game(&game), contest)
+                    .in_shard(context.shard);
                 report::contest(&result, &rerun).save(page)?;
             }
             return Ok(json(&result));

@@ -2,15 +2,15 @@
 
 use super::OpeningChoice;
 use crate::games::Playable;
-use crate::play::{MatchResult, Pairs, play_pairs};
+use crate::play::{Judge, MatchResult, Pairs, play_pairs};
 use crate::players::{Entrant, Spec, parse_clock, parse_time};
 use crate::statistics::Sprt;
 use clap::value_parser;
 use evalsmith_data::Archived;
-use evalsmith_engine::{Clock, Error, Limits};
+use evalsmith_engine::{Clock, Error, Limits, Line};
 use evalsmith_trainer::{Context, Files, Identity, Shard};
 use serde::Serialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Who plays, and how many games.
@@ -72,6 +72,28 @@ impl Contest {
             Some(out) => files.writes_journal(out),
             None => files,
         }
+    }
+}
+
+impl OpeningChoice {
+    /// The judge in this file, which then starts the games; or else the openings.
+    pub fn with_judge<G: Archived>(
+        &self,
+        game: &G,
+        judge: Option<&Path>,
+        context: &Context,
+    ) -> Result<(Option<Judge>, Vec<Line<G>>), Error> {
+        Ok(match judge {
+            Some(path) => (
+                Some(Judge::open(
+                    path,
+                    self.openings.as_deref(),
+                    &context.cancel,
+                )?),
+                Vec::new(),
+            ),
+            None => (None, self.read(game, context.report)?),
+        })
     }
 }
 
@@ -140,6 +162,16 @@ pub fn play_match<G: Playable + Archived>(
     settings: &Match,
     context: &Context,
 ) -> Result<MatchResult, Error> {
+    play_refereed_match(game, None, settings, context)
+}
+
+/// The same under the [`Judge`] in this file, if there is one.
+pub fn play_refereed_match<G: Playable + Archived>(
+    game: &G,
+    judge: Option<&Path>,
+    settings: &Match,
+    context: &Context,
+) -> Result<MatchResult, Error> {
     let contest = &settings.contest;
     let [first, second] = settings.players()?;
     if context.shard != Shard::WHOLE && (contest.out.is_none() || settings.sprt.is_some()) {
@@ -147,10 +179,14 @@ pub fn play_match<G: Playable + Archived>(
             "a shard of a match needs --out, and takes no --sprt",
         ));
     }
-    let _claim = context.claim_for(game, contest.files(&settings.engines))?;
-    let openings = contest.openings.read(game, context.report)?;
-    let first = Entrant::new(game, &first, context.cancel.flag())?;
-    let second = Entrant::new(game, &second, context.cancel.flag())?;
+    let _claim = context.claim_for(game, contest.files(&settings.engines).uses(judge))?;
+    let (judge, openings) = contest.openings.with_judge(game, judge, context)?;
+    let enter = |spec: &Spec| match &judge {
+        Some(judge) => judge.enter(game, spec),
+        None => Entrant::new(game, spec, context.cancel.flag()),
+    };
+    let first = enter(&first)?;
+    let second = enter(&second)?;
     let pairs = Pairs {
         pairs: settings.games.div_ceil(2).into(),
         openings,
@@ -160,6 +196,7 @@ pub fn play_match<G: Playable + Archived>(
         shard: context.shard,
         threads: context.threads / first.threads().max(second.threads()),
         seed: contest.seed,
+        judge,
         // The players' own identities have their limits, and a match may be extended.
         other_settings: Identity::of("match", settings).without(&[
             "by", "engines", "depth", "nodes", "limits", "games", "sprt", "seed",

@@ -18,7 +18,7 @@ mod take;
 mod values;
 
 pub use book::{BookBuilding, build_book};
-pub use contest::{Contest, Match, Platform, SharedLimits, play_match};
+pub use contest::{Contest, Match, Platform, SharedLimits, play_match, play_refereed_match};
 pub use fit::{Fit, Weight, fit};
 pub use job::{Job, Outcome, Role};
 pub use label::{Labelled, Labelling, label};

@@ -1,6 +1,6 @@
 //! Joining the shards of a run, with the figures of its games.
 
-use crate::play::{MatchResult, Outcome, saved};
+use crate::play::{MatchResult, Outcome, holds_logs, merge_logs, saved};
 use crate::tournament::{Table, TournamentResult};
 use evalsmith_data::parse_archive_line;
 use evalsmith_engine::{Error, Game};
@@ -31,7 +31,10 @@ pub fn merge_shards<G: Game>(
     game_of: &dyn Fn(&str) -> Option<G>,
     report: Reporter,
 ) -> Result<MergeResult, Error> {
-    let merged = merge(shards, out)?;
+    let merged = match shards.iter().any(|shard| holds_logs(shard)) {
+        true => merge_logs(shards, out)?,
+        false => merge(shards, out)?,
+    };
     let mut outcome = MergeResult {
         shards: shards.len(),
         games: None,

@@ -1,19 +1,18 @@
 //! What a saved match or tuning says of its run, so that only the same run goes on from it.
 
+use super::judged::Judge;
+use super::store::{Recall, Store};
 use super::warnings::Warnings;
 use crate::games::Playable;
 use crate::players::Entrant;
-use evalsmith_data::Record;
+
 use evalsmith_engine::Error;
-use evalsmith_trainer::{Identity, Journal, JournalPlan, Reporter};
+use evalsmith_trainer::{Identity, JournalPlan, Reporter};
 use std::cell::Cell;
 use std::path::Path;
 
 /// The setting that holds the hashes of the outside programs. The first release wrote none.
 const PROGRAMS: &str = "programs";
-
-/// Shown each game that is already saved.
-pub(crate) type Recall<'a, G> = Option<&'a mut dyn FnMut(Record<G>) -> Result<(), Error>>;
 
 /// The settings of a run, as they are at its start.
 pub(crate) struct Header<'a, G: Playable> {
@@ -56,11 +55,12 @@ impl<'a, G: Playable> Header<'a, G> {
     pub(crate) fn open(
         &self,
         game: &G,
+        judge: Option<&Judge>,
         out: &Path,
         earlier: Recall<G>,
         report: Reporter,
         warnings: &mut Warnings,
-    ) -> Result<Journal<G>, Error> {
+    ) -> Result<Store<G>, Error> {
         let has_no_hashes = Cell::new(false);
         // The hashes are compared first. Where they are the same, so is the program, whatever its files are called.
         let accepts = |name: &str, was: &str| {
@@ -75,7 +75,7 @@ impl<'a, G: Playable> Header<'a, G> {
             accepts: &accepts,
             ..JournalPlan::new(out, &self.identity)
         };
-        let journal = Journal::start(game, &plan, earlier, report)?;
+        let journal = Store::open(game, judge, &plan, earlier, report)?;
         let doubt = "the saved games name the outside programs without their hashes, so they may be of other builds";
         warnings.add(has_no_hashes.get().then(|| doubt.to_string()));
         Ok(journal)

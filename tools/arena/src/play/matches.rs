@@ -3,20 +3,22 @@
 use super::description::describe;
 use super::forecast::announce;
 use super::header::Header;
-use super::openings::Openings;
-use super::outcome::{Outcome, opening_length};
+use super::judged::Judge;
+use super::played::Played;
 use super::pool::{Worker, run_in_order};
-use super::referee::{Played, Seat, play_game};
+use super::referee::Seat;
 use super::result::MatchResult;
 use super::roster::Roster;
+use super::starts::{Start, Starts};
+use super::store::{Store, usual_path};
 use super::tally::Tally;
 use super::warnings::{self, Warnings};
 use crate::games::Playable;
 use crate::players::{Entrant, Label, labels};
 use crate::statistics::Sprt;
-use evalsmith_data::Record;
+
 use evalsmith_engine::{Error, ErrorKind, Line};
-use evalsmith_trainer::{Files, Identity, Journal, Progress, Reporter, Shard, fingerprint};
+use evalsmith_trainer::{Files, Identity, Progress, Reporter, Shard, fingerprint};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -42,6 +44,8 @@ pub struct Pairs<G: Playable> {
     pub seed: u64,
     /// Whatever else decides the games, beside the players.
     pub other_settings: Identity,
+    /// Referees the games in place of the game's rules, if there is one. The entrants then come from [`Judge::enter`].
+    pub judge: Option<Judge>,
 }
 
 impl<G: Playable> Pairs<G> {
@@ -57,6 +61,7 @@ impl<G: Playable> Pairs<G> {
             threads: 1,
             seed: 1,
             other_settings: Identity::default(),
+            judge: None,
         }
     }
 
@@ -126,8 +131,8 @@ struct Contest<'a, G: Playable> {
     renames: BTreeMap<String, String>,
     header: Header<'a, G>,
     /// Without `out` or `resume` there is none, and the games wait in `unsaved`.
-    journal: Option<Journal<G>>,
-    unsaved: Vec<Record<G>>,
+    journal: Option<Store<G>>,
+    unsaved: Vec<Played<G>>,
     /// The opening of a pair whose first game is saved and whose second is not, as a kill can leave it.
     open_pair: Option<Line<G>>,
     tally: Tally,
@@ -178,32 +183,34 @@ impl<'a, G: Playable> Contest<'a, G> {
         self.plan
             .out
             .clone()
-            .unwrap_or_else(|| format!("{}-match", self.game.name()).into())
+            .unwrap_or_else(|| usual_path(self.game, self.plan.judge.as_ref(), "match"))
     }
 
     fn open_journal(&mut self) -> Result<(), Error> {
         let Contest { game, plan, .. } = *self;
         let path = self.path();
         let mut roster = Roster::default();
-        let mut recall = |mut record: Record<G>| {
+        let mut recall = |played: Played<G>| {
             // Such a shard could not be merged with the others.
             if plan.shard != Shard::WHOLE && self.tally.result.games == plan.games() {
                 let cause = "the shard has more games than its share of --games; give as many as before, or more";
                 return Err(Error::new(cause).with_kind(ErrorKind::Conflict));
             }
-            let outcome = Outcome::of(&record.note)?;
-            roster.add_outcome(&outcome);
-            self.tally.add(&outcome, outcome.key(game, &record));
-            record.line.truncate(opening_length(game, &record));
-            self.open_pair = (!self.tally.result.games.is_multiple_of(2)).then_some(record.line);
+            roster.add_outcome(&played.outcome);
+            self.tally.add(&played.outcome, played.key(game));
+            let is_open = !self.tally.result.games.is_multiple_of(2);
+            self.open_pair = played.into_opening(game).filter(|_| is_open);
             Ok(())
         };
         let earlier = plan.resume.then_some(&mut recall as _);
-        self.journal =
-            Some(
-                self.header
-                    .open(game, &path, earlier, self.report, &mut self.warnings)?,
-            );
+        self.journal = Some(self.header.open(
+            game,
+            plan.judge.as_ref(),
+            &path,
+            earlier,
+            self.report,
+            &mut self.warnings,
+        )?);
         self.renames = roster.renames_in_match(&self.tally.names);
         let saved = self.tally.result.games;
         if saved > plan.games() {
@@ -228,25 +235,27 @@ impl<'a, G: Playable> Contest<'a, G> {
         if done >= plan.games() || self.tally.is_decided() {
             return Ok(());
         }
-        announce(
-            game,
-            &entrants.map(|entrant| (entrant, plan.games() - done)),
-            plan.threads,
-            report,
-        );
+        if plan.judge.is_none() {
+            announce(
+                game,
+                &entrants.map(|entrant| (entrant, plan.games() - done)),
+                plan.threads,
+                report,
+            );
+        }
         report(Progress::Task("playing", Some(plan.games() - done)));
-        let openings = Openings::new(game, &plan.openings, plan.seed)?;
+        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed)?;
         // Another version may have drawn other random openings.
         let open_pair = self.open_pair.take().filter(|_| plan.openings.is_empty());
         let names = self.tally.names.clone();
         let play_pair = |seats: &mut [Seat<G>; 2], number: u64, is_wanted: &dyn Fn() -> bool| {
-            let opening = match &open_pair {
-                Some(opening) if number == done / 2 => opening.clone(),
-                _ => openings.get(plan.shard.index() + number * plan.shard.count())?,
+            let start = match &open_pair {
+                Some(opening) if number == done / 2 => Start::Opening(game, opening.clone()),
+                _ => starts.get(plan.shard.index() + number * plan.shard.count())?,
             };
             let blacks = (0..2).filter(|&black| 2 * number + black >= done);
             blacks
-                .map(|black| play_game(game, seats, black as usize, &opening, is_wanted))
+                .map(|black| start.play(seats, black as usize, is_wanted))
                 .collect()
         };
         let spawn = || -> Worker<Vec<Played<G>>> {
@@ -276,9 +285,8 @@ impl<'a, G: Playable> Contest<'a, G> {
         let known_faults = self.tally.result.fault_reasons.len();
         for mut played in games {
             played.record_renames(&mut self.renames);
-            let Played { record, outcome } = played;
-            self.tally.add(&outcome, outcome.key(self.game, &record));
-            self.unsaved.push(record);
+            self.tally.add(&played.outcome, played.key(self.game));
+            self.unsaved.push(played);
         }
         if let Some(journal) = &mut self.journal {
             journal.append(&std::mem::take(&mut self.unsaved))?;
@@ -319,6 +327,7 @@ impl<'a, G: Playable> Contest<'a, G> {
             None if interrupted && !self.unsaved.is_empty() => {
                 let mut journal = self.header.open(
                     self.game,
+                    plan.judge.as_ref(),
                     &self.path(),
                     None,
                     self.report,
@@ -343,7 +352,7 @@ impl<'a, G: Playable> Contest<'a, G> {
             drop(self.save(true));
         } else {
             // Forfeits alone are no work to go on from.
-            drop(self.journal.take().map(Journal::discard));
+            drop(self.journal.take().map(Store::discard));
         }
     }
 

@@ -17,6 +17,9 @@ pub(crate) struct Outcome {
     /// What the loser did wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fault: Option<String>,
+    /// What a judge had against the loser's last response. In some games that is the usual way to lose, so it is no fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) objection: Option<String>,
     /// The engines' names. The first release wrote none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) players: Option<[String; 2]>,
@@ -86,10 +89,24 @@ impl Usage {
 }
 
 impl Outcome {
+    /// That of a game that is about to begin.
+    pub(super) fn between(names: [&str; 2], black: usize) -> Outcome {
+        Outcome {
+            black,
+            players: Some(names.map(str::to_string)),
+            ..Outcome::default()
+        }
+    }
+
+    /// Whether one that was read numbers its engines as it should.
+    pub(super) fn is_sound(&self) -> bool {
+        self.black < 2 && self.winner < Some(2)
+    }
+
     /// The outcome in a saved game's note.
     pub(crate) fn of(note: &str) -> Result<Outcome, Error> {
         let outcome = serde_json::from_str::<Outcome>(note).ok();
-        let outcome = outcome.filter(|outcome| outcome.black < 2 && outcome.winner < Some(2));
+        let outcome = outcome.filter(Outcome::is_sound);
         outcome.ok_or_else(|| Error::new("the game has no outcome"))
     }
 

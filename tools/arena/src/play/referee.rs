@@ -1,33 +1,22 @@
 //! One game between two players.
 
 use super::outcome::{Outcome, Usage};
+use super::played::{Played, Transcript};
 use crate::games::Playable;
 use crate::players::{Entrant, without_home};
-use crate::protocols::{Cost, Language, Player, fault, is_fault, too_large};
+use crate::protocols::{Cost, JudgedBot, Language, Player, fault, is_fault, too_large};
 use evalsmith_data::Record;
 use evalsmith_engine::{Error, Limits, Line};
-use std::collections::BTreeMap;
+
 use std::time::Instant;
-
-/// A game that has ended.
-pub(crate) struct Played<G: Playable> {
-    pub(crate) record: Record<G>,
-    pub(crate) outcome: Outcome,
-}
-
-impl<G: Playable> Played<G> {
-    /// Has its note record the new names that no game has recorded yet.
-    pub(crate) fn record_renames(&mut self, unrecorded: &mut BTreeMap<String, String>) {
-        self.outcome.renamed = std::mem::take(unrecorded);
-        self.record.note = self.outcome.to_note();
-    }
-}
 
 /// A place for an entrant's player, which is replaced after a fault.
 pub(crate) struct Seat<'a, G: Playable> {
-    entrant: &'a Entrant<G>,
-    name: &'a str,
+    pub(super) entrant: &'a Entrant<G>,
+    pub(super) name: &'a str,
     player: Option<Box<dyn Player<G>>>,
+    /// In its place, under a judge.
+    pub(super) bot: Option<JudgedBot>,
     limits: Limits,
     /// Its language, if Botzone's limits are a matter of concern.
     language: Option<Language>,
@@ -40,6 +29,7 @@ impl<'a, G: Playable> Seat<'a, G> {
             entrant,
             name,
             player: None,
+            bot: None,
             limits: entrant.playing_limits(),
             language,
         }
@@ -55,6 +45,25 @@ impl<'a, G: Playable> Seat<'a, G> {
         // It may just have shown that it cannot be told its time.
         self.limits = self.entrant.limits();
         Ok(())
+    }
+
+    /// Counts a turn, and fails with a fault if it took more than the limits that are enforced.
+    pub(super) fn charge(
+        &self,
+        cost: Cost,
+        has_answered: bool,
+        usage: &mut Usage,
+    ) -> Result<(), Error> {
+        // The time of a turn that failed includes our own tests of the bot.
+        let too_slow = self
+            .language
+            .filter(|_| has_answered)
+            .and_then(|language| language.too_slow(cost, usage.turns == 0));
+        usage.add_turn(cost, too_slow.clone());
+        match too_large(cost.peak_kilobytes).or(too_slow) {
+            Some(cause) if self.entrant.spec.botzone_limits => Err(fault(cause)),
+            _ => Ok(()),
+        }
     }
 
     /// Adds the player's move to the line, and returns false if it resigns.
@@ -83,18 +92,7 @@ impl<'a, G: Playable> Seat<'a, G> {
             },
             Err(error) => return Err(error.clone()),
         };
-        // The time of a turn that failed includes our own tests of the bot.
-        let too_slow = self
-            .language
-            .filter(|_| reply.is_ok())
-            .and_then(|language| language.too_slow(cost, usage.turns == 0));
-        usage.add_turn(cost, too_slow.clone());
-        if let Some(cause) = too_large(cost.peak_kilobytes)
-            .or(too_slow)
-            .filter(|_| self.entrant.spec.botzone_limits)
-        {
-            return Err(fault(cause));
-        }
+        self.charge(cost, reply.is_ok(), usage)?;
         if let Some(clock) = &mut self.limits.clock {
             let left = clock
                 .remaining
@@ -136,12 +134,7 @@ pub(crate) fn play_game<G: Playable>(
     opening: &Line<G>,
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<Played<G>, Error> {
-    let players = Some(seats.each_ref().map(|seat| seat.name.to_string()));
-    let mut outcome = Outcome {
-        black,
-        players,
-        ..Outcome::default()
-    };
+    let mut outcome = Outcome::between(seats.each_ref().map(|seat| seat.name), black);
     let mut line = opening.clone();
     let [first, second] = seats.each_mut().map(|seat| {
         let ready = seat.sit_down();
@@ -184,6 +177,8 @@ pub(crate) fn play_game<G: Playable>(
     let mut record = Record::new(line);
     record.trusted_from = game.ply(opening.end());
     record.group = Some(game.key(opening.end()));
-    record.note = outcome.to_note();
-    Ok(Played { record, outcome })
+    Ok(Played {
+        transcript: Transcript::Moves(record),
+        outcome,
+    })
 }

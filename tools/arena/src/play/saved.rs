@@ -1,5 +1,6 @@
 //! The figures of a match that is read back from its archive.
 
+use super::judged::SavedLog;
 use super::outcome::Outcome;
 use super::result::MatchResult;
 use super::roster::Roster;
@@ -38,11 +39,14 @@ pub(crate) fn read_outcomes(
 ) -> Result<(), Error> {
     for (line, number) in lines(path)?.zip(1..) {
         let line = line?;
-        if !line.starts_with('#') {
-            let taken = Outcome::of(split_note(&line).1)
-                .and_then(|outcome| take(&outcome, keys(&line, &outcome)?));
-            taken.map_err(|error| error.context(format!("{}:{number}", path.display())))?;
-        }
+        let taken = match line.chars().next() {
+            Some('#') => Ok(()),
+            Some('{') => SavedLog::parse(&line)
+                .and_then(|saved| take(&saved.stamp.outcome, saved.log.key(&saved.stamp.outcome))),
+            _ => Outcome::of(split_note(&line).1)
+                .and_then(|outcome| take(&outcome, keys(&line, &outcome)?)),
+        };
+        taken.map_err(|error| error.context(format!("{}:{number}", path.display())))?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use super::result::{Estimate, MatchResult, Standing};
 use crate::protocols::fault;
 use crate::statistics::{Pentanomial, Sprt, Verdict};
 use evalsmith_engine::Error;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// With a fault in so many games in a row, something is broken, and playing on would measure nothing.
 pub(crate) const BROKEN: usize = 6;
@@ -30,6 +30,8 @@ pub(crate) struct Tally {
     pub(crate) sound_pairs: Pentanomial,
     /// The engine at fault in each game since the last that had no fault.
     culprits: Vec<usize>,
+    /// How often a judge had each objection to each engine.
+    pub(crate) objections: BTreeMap<(usize, String), u64>,
 }
 
 impl Tally {
@@ -47,6 +49,7 @@ impl Tally {
             open_pair: None,
             sound_pairs: Pentanomial::default(),
             culprits: Vec::new(),
+            objections: BTreeMap::new(),
         };
         tally.estimate();
         tally
@@ -75,6 +78,12 @@ impl Tally {
                 self.culprits.push(engine);
             }
             None => self.culprits.clear(),
+        }
+        if let (Some(winner), Some(objection)) = (outcome.winner, &outcome.objection) {
+            *self
+                .objections
+                .entry((1 - winner, objection.clone()))
+                .or_default() += 1;
         }
         for (engine, usage) in self.usage.iter_mut().enumerate() {
             usage.add(&outcome.usage[engine]);

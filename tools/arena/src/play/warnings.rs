@@ -110,7 +110,14 @@ pub(super) fn of_games(tally: &Tally) -> Vec<String> {
             result.games
         ));
     }
+    for ((engine, objection), games) in &tally.objections {
+        warnings.push(objection_text(&tally.names[*engine], objection, *games));
+    }
     warnings
+}
+
+pub(crate) fn objection_text(name: &str, objection: &str, games: u64) -> String {
+    format!("{name} lost {games} of its games by a response that the judge called {objection:?}")
 }
 
 /// Whether a side's use of time was far from what it was given. `time` is its time a move.

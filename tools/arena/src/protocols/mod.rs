@@ -11,7 +11,9 @@ mod player;
 mod program;
 mod served;
 
-pub(crate) use botzone::find_interaction;
+pub(crate) use botzone::{
+    JudgeSession, JudgedBot, Ruling, find_interaction, find_judged_interaction,
+};
 pub(crate) use gomocup::DEFAULT_TIME as GOMOCUP_TIME;
 pub(crate) use player::{Cost, Player, Reply, fault, is_fault};
 pub(crate) use program::{

@@ -4,14 +4,14 @@ use super::result::TournamentResult;
 use super::table::{Player, Table};
 use crate::games::Playable;
 use crate::play::{
-    BROKEN, Openings, Outcome, Played, Roster, Seat, Warnings, Worker, announce, describe,
-    play_game, run_in_order,
+    BROKEN, Judge, Played, Roster, Seat, Starts, Store, Warnings, Worker, announce, describe,
+    run_in_order, usual_path,
 };
 use crate::players::{Entrant, labels, release_freed_memory};
 use crate::protocols::fault;
-use evalsmith_data::Record;
+
 use evalsmith_engine::{Error, ErrorKind, Line};
-use evalsmith_trainer::{Files, Journal, JournalPlan, Progress, Reporter, Shard, fingerprint};
+use evalsmith_trainer::{Files, JournalPlan, Progress, Reporter, Shard, fingerprint};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -41,6 +41,8 @@ pub struct Tournament<G: Playable> {
     pub threads: usize,
     /// Decides the openings.
     pub seed: u64,
+    /// Referees the games in place of the game's rules, if there is one. The entrants then come from [`Judge::enter`].
+    pub judge: Option<Judge>,
 }
 
 impl<G: Playable> Tournament<G> {
@@ -56,6 +58,7 @@ impl<G: Playable> Tournament<G> {
             shard: Shard::WHOLE,
             threads: 1,
             seed: 1,
+            judge: None,
         }
     }
 
@@ -123,7 +126,7 @@ pub fn play_tournament<G: Playable>(
         Err(error) if error.kind() != ErrorKind::Cancelled => {
             // Forfeits alone are no work to go on from, and the error matters more than one in saving.
             drop(if run.table.has_only_forfeits(0) {
-                run.journal.take().map_or(Ok(()), Journal::discard)
+                run.journal.take().map_or(Ok(()), Store::discard)
             } else {
                 run.save(true)
             });
@@ -141,8 +144,8 @@ struct Run<'a, G: Playable> {
     report: Reporter<'a>,
     table: Table,
     /// Without `out` or `resume` there is none, and the games wait in `unsaved`.
-    journal: Option<Journal<G>>,
-    unsaved: Vec<Record<G>>,
+    journal: Option<Store<G>>,
+    unsaved: Vec<Played<G>>,
     warnings: Warnings<'a>,
     last_fault: String,
     /// The names that have changed since the saved games, until a game records them.
@@ -229,9 +232,9 @@ impl<'a, G: Playable> Run<'a, G> {
         let mut saved = 0;
         let mut withdrawn = Vec::new();
         let mut roster = Roster::default();
-        let mut recall = |record: Record<G>| {
-            let outcome = Outcome::of(&record.note)?;
-            roster.add_outcome(&outcome);
+        let mut recall = |played: Played<G>| {
+            let outcome = &played.outcome;
+            roster.add_outcome(outcome);
             let (ids, names) = outcome
                 .ids
                 .clone()
@@ -260,17 +263,17 @@ impl<'a, G: Playable> Run<'a, G> {
                 ));
             }
             saved += 1;
-            self.table
-                .add([one, other], &outcome, outcome.key(game, &record));
+            self.table.add([one, other], outcome, played.key(game));
             Ok(())
         };
         let path = plan
             .out
             .clone()
-            .unwrap_or_else(|| format!("{}-tournament", game.name()).into());
+            .unwrap_or_else(|| usual_path(game, plan.judge.as_ref(), "tournament"));
         let earlier = resume.then_some(&mut recall as _);
-        self.journal = Some(Journal::start(
+        self.journal = Some(Store::open(
             game,
+            plan.judge.as_ref(),
             &JournalPlan::new(&path, &settings.iter().cloned().collect()),
             earlier,
             self.report,
@@ -311,12 +314,14 @@ impl<'a, G: Playable> Run<'a, G> {
             .zip((0..).map(games))
             .filter(|share| share.1 > 0)
             .collect();
-        announce(game, &shares, plan.threads, report);
+        if plan.judge.is_none() {
+            announce(game, &shares, plan.threads, report);
+        }
         report(Progress::Task(
             "playing",
             Some(jobs.iter().map(|job| 2 - job.saved).sum()),
         ));
-        let openings = Openings::new(game, &plan.openings, plan.seed)?;
+        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed)?;
         let names: Vec<String> = self
             .table
             .players
@@ -331,9 +336,8 @@ impl<'a, G: Playable> Run<'a, G> {
             } = jobs[number as usize];
             release_freed_memory();
             let mut seats = pairing.map(|player| Seat::new(&entrants[player], &names[player]));
-            let opening = openings.get(round)?;
-            let games = (saved..2)
-                .map(|black| play_game(game, &mut seats, black as usize, &opening, is_wanted));
+            let start = starts.get(round)?;
+            let games = (saved..2).map(|black| start.play(&mut seats, black as usize, is_wanted));
             Ok((pairing, games.collect::<Result<Vec<_>, _>>()?))
         };
         let spawn = || -> Worker<_> { Box::new(&play_pair) };
@@ -359,15 +363,15 @@ impl<'a, G: Playable> Run<'a, G> {
             let levels = pairing.map(|player| self.table.players[player].level);
             played.outcome.levels = (levels != [None; 2]).then_some(levels);
             played.record_renames(&mut self.renames);
-            let Played { record, outcome } = played;
+
             if let Some(reason) = self
                 .table
-                .add(pairing, &outcome, outcome.key(self.game, &record))
+                .add(pairing, &played.outcome, played.key(self.game))
             {
                 (self.report)(Progress::Warning(&reason));
                 self.last_fault = reason;
             }
-            self.unsaved.push(record);
+            self.unsaved.push(played);
         }
         if let Some(journal) = &mut self.journal {
             journal.append(&std::mem::take(&mut self.unsaved))?;
@@ -415,7 +419,7 @@ impl<'a, G: Playable> Run<'a, G> {
                     &format!("games={}; players={players}", 2 * plan.pairs),
                 )
             }
-            journal => journal.map_or(Ok(()), Journal::discard),
+            journal => journal.map_or(Ok(()), Store::discard),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The count of a tournament's games, by pairing.
 
 use super::result::{Meeting, Rated, TournamentResult};
-use crate::play::{Outcome, Tally, Usage};
+use crate::play::{Outcome, Tally, Usage, objection_text};
 use crate::players::Label;
 use crate::statistics::{Pentanomial, Ratings};
 use evalsmith_engine::Error;
@@ -154,6 +154,20 @@ impl Table {
         anchor.map(|(_, player)| player)
     }
 
+    /// What a judge has had against each player.
+    fn objections(&self) -> Vec<String> {
+        let mut totals = BTreeMap::new();
+        for (pairing, tally) in &self.pairings {
+            for ((side, objection), games) in &tally.objections {
+                *totals.entry((pairing[*side], objection)).or_default() += games;
+            }
+        }
+        let text = |((player, objection), games): ((usize, &String), u64)| {
+            objection_text(&self.players[player].label.name, objection, games)
+        };
+        totals.into_iter().map(text).collect()
+    }
+
     fn has_sound_pairs(&self, player: usize) -> bool {
         self.tallies(player)
             .any(|(tally, _)| tally.sound_pairs.count() > 0)
@@ -236,6 +250,7 @@ impl Table {
             ..TournamentResult::default()
         };
         result.warnings = warnings(&result);
+        result.warnings.extend(self.objections());
         result
     }
 }

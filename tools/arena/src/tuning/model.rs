@@ -123,6 +123,7 @@ pub fn tune_model<G: Playable>(
     contest.resume = tuning.resume;
     contest.threads = rayon::current_num_threads();
     contest.seed = tuning.seed;
+    contest.judge = tuning.judge.clone();
     let first_values = tuning.named(tuning.knobs.iter().map(|knob| knob.start));
     let prepared = tuning.prepare(entrant)?;
     let mut sides = [

@@ -3,12 +3,12 @@
 use super::knob::Knob;
 use super::spsa::Spsa;
 use crate::games::Playable;
-use crate::play::{Header, Openings, Outcome, Played, Seat, Warnings, announce, play_game};
+use crate::play::{Header, Judge, Outcome, Played, Seat, Starts, Warnings, announce};
 use crate::players::{Entrant, Spec, labels};
 use crate::protocols::fault;
-use evalsmith_data::Record;
+
 use evalsmith_engine::{Error, ErrorKind, Line};
-use evalsmith_trainer::{Files, Progress, Reporter, fingerprint};
+use evalsmith_trainer::{Files, Progress, Reporter, Shard, fingerprint};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -33,6 +33,8 @@ pub struct Tuning<G: Playable> {
     pub resume: bool,
     /// Decides the openings and the perturbations.
     pub seed: u64,
+    /// Referees the games in place of the game's rules, if there is one. The entrants then come from [`Judge::enter`].
+    pub judge: Option<Judge>,
 }
 
 impl<G: Playable> Tuning<G> {
@@ -46,6 +48,7 @@ impl<G: Playable> Tuning<G> {
             opponent: None,
             resume: false,
             seed: 1,
+            judge: None,
         }
     }
 
@@ -93,7 +96,7 @@ struct Tuner<'a, G: Playable> {
     entrant: &'a Entrant<G>,
     opponent: Option<Entrant<G>>,
     plan: &'a Tuning<G>,
-    openings: Openings<G>,
+    starts: Starts<'a, G>,
     spsa: Spsa,
 }
 
@@ -175,7 +178,7 @@ impl<G: Playable> Tuner<'_, G> {
         let prepare = |pair: u64| {
             let [one, other] =
                 [1.0, -1.0].map(|side| self.entrant_at(self.spsa.perturbed(pair, side)));
-            Ok((self.openings.get(pair)?, [one?, other?]))
+            Ok((self.starts.get(pair)?, [one?, other?]))
         };
         let pairs: Vec<_> = (first_pair..games.end / 2)
             .into_par_iter()
@@ -184,7 +187,7 @@ impl<G: Playable> Tuner<'_, G> {
         let entrants: Vec<_> = [self.entrant].into_iter().chain(&self.opponent).collect();
         let labels = labels(&entrants);
         let play = |number: u64| {
-            let (opening, sides) = &pairs[(number / 2 - first_pair) as usize];
+            let (start, sides) = &pairs[(number / 2 - first_pair) as usize];
             let mut seats = sides
                 .each_ref()
                 .map(|side| Seat::new(side, &labels[0].name));
@@ -196,7 +199,7 @@ impl<G: Playable> Tuner<'_, G> {
                 seats[1 - own] = Seat::new(opponent, &labels[1].name);
                 black = (own + number as usize / 2) % 2;
             }
-            let played = play_game(self.game, &mut seats, black, opening, &|| true)?;
+            let played = start.play(&mut seats, black, &|| true)?;
             report(Progress::Steps(1));
             Ok(played)
         };
@@ -259,27 +262,37 @@ pub fn tune<G: Playable>(
     let opponent = plan
         .opponent
         .as_ref()
-        .map(|spec| Entrant::new(game, spec, entrant.cancel.flag()))
+        .map(|spec| match &plan.judge {
+            Some(judge) => judge.enter(game, spec),
+            None => Entrant::new(game, spec, entrant.cancel.flag()),
+        })
         .transpose()?;
     let entrant = &plan.prepare(entrant)?;
-    let openings = Openings::new(game, &plan.openings, !plan.seed)?;
+    let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, !plan.seed)?;
     let mut tuner = Tuner {
         game,
         entrant,
         opponent,
         plan,
-        openings,
+        starts,
         spsa,
     };
     tuner.check()?;
     let mut warnings = Warnings::new(report);
     let mut outcomes = Vec::new();
-    let mut recall =
-        |record: Record<G>| Outcome::of(&record.note).map(|outcome| outcomes.push(outcome));
+    let mut recall = |played: Played<G>| {
+        outcomes.push(played.outcome);
+        Ok(())
+    };
     let earlier = plan.resume.then_some(&mut recall as _);
-    let mut journal = tuner
-        .header()
-        .open(game, &plan.games, earlier, report, &mut warnings)?;
+    let mut journal = tuner.header().open(
+        game,
+        plan.judge.as_ref(),
+        &plan.games,
+        earlier,
+        report,
+        &mut warnings,
+    )?;
     warnings.add(entrant.warnings());
     let snapshot = entrant.snapshot();
     let games = (2 * plan.pairs).saturating_sub(journal.games());
@@ -290,7 +303,9 @@ pub fn tune<G: Playable>(
         .map_or(vec![(&first, 2 * games)], |other| {
             vec![(&first, games), (other, games)]
         });
-    announce(game, &shares, rayon::current_num_threads(), report);
+    if plan.judge.is_none() {
+        announce(game, &shares, rayon::current_num_threads(), report);
+    }
     report(Progress::Task("tuning", Some(games)));
 
     let mut path = vec![(0, tuner.spsa.places.clone())];
@@ -299,12 +314,8 @@ pub fn tune<G: Playable>(
         let played = tuner.play(outcomes.len() as u64..2 * end, report)?;
         warnings.add(entrant.warnings());
         warnings.add_changes(&entrant.name(), &snapshot);
-        let (records, new): (Vec<_>, Vec<_>) = played
-            .into_iter()
-            .map(|played| (played.record, played.outcome))
-            .unzip();
-        journal.append(&records)?;
-        outcomes.extend(new);
+        journal.append(&played)?;
+        outcomes.extend(played.into_iter().map(|played| played.outcome));
         for pair in first..end {
             let half_points: usize = outcomes[2 * pair as usize..][..2]
                 .iter()
@@ -320,7 +331,7 @@ pub fn tune<G: Playable>(
         report(Progress::Status(&status.join(" ")));
         path.push((2 * end, tuner.spsa.places.clone()));
     }
-    journal.finish()?;
+    journal.finish_shard(Shard::WHOLE, "")?;
 
     let forfeits = outcomes
         .iter()

@@ -1,7 +1,7 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, RunArgs};
+use crate::flags::{RefereeArgs, RunArgs};
 use anyhow::{Result, bail};
-use evalsmith_arena::{Match, MatchResult, Sprt, Verdict, play_match};
+use evalsmith_arena::{Match, MatchResult, Sprt, Verdict, play_refereed_match};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::{Rerun, contest};
 use evalsmith_toolkit::text::{decimal, percent};
@@ -16,11 +16,12 @@ use std::path::PathBuf;
     which may be a .c or .cpp file.\n\nExamples:\n  \
     evalsmith match reversi --engine model=new.esm --engine model=old.esm --time 20 --games 2000 --sprt 0,20\n  \
     evalsmith match amazons --engine cmd=new.cpp --engine cmd=old.cpp --games 100 --limits botzone\n  \
+    evalsmith match --judge judge.cpp --engine cmd=new.cpp --engine cmd=old.cpp --games 100\n  \
     evalsmith match reversi --engine time=100 --engine 'protocol=gtp,cmd=gtp-rhino -b 0 -m 6' --games 100"
 )]
 pub struct Args {
     #[command(flatten)]
-    pub game: GameArgs,
+    pub game: RefereeArgs,
     #[command(flatten)]
     settings: Match,
     /// Write a page with the result
@@ -35,11 +36,14 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     let context = &args.running.context(context)?;
     let _claim = context.claim_beside(
         game,
-        settings.contest.files(&settings.engines),
+        settings
+            .contest
+            .files(&settings.engines)
+            .uses(args.game.judge()),
         args.report.as_deref(),
     )?;
-    let result = play_match(game, settings, context)?;
-    let rerun = Rerun::of_match(game, settings).in_shard(context.shard);
+    let result = play_refereed_match(game, args.game.judge(), settings, context)?;
+    let rerun = Rerun::of_match(args.game.referee(game), settings).in_shard(context.shard);
 
     // Neither the report nor the result is lost because the other cannot be written.
     let save = |path| contest(&result, &rerun).save(path);

@@ -1,5 +1,5 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, RunArgs};
+use crate::flags::{RefereeArgs, RunArgs};
 use anyhow::{Result, bail};
 use evalsmith_arena::{
     Contest, Entrant, Playable, Spec, Tournament, TournamentResult, play_tournament,
@@ -22,7 +22,7 @@ use std::path::PathBuf;
 )]
 pub struct Args {
     #[command(flatten)]
-    pub game: GameArgs,
+    pub game: RefereeArgs,
     /// A player; give as many as there are
     #[arg(long = "engine", value_name = "SPEC", num_args = 1.., required_unless_present = "ladder")]
     engines: Vec<Spec>,
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     gauntlet: bool,
     /// Add the ladder: fixed opponents from beginner to our best
-    #[arg(long)]
+    #[arg(long, conflicts_with = "judge")]
     ladder: bool,
     #[command(flatten)]
     contest: Contest,
@@ -47,10 +47,18 @@ pub struct Args {
 pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
     let contest = &args.contest;
     let context = &args.running.context(context)?;
-    let _claim = context.claim_for(game, contest.files(&args.engines).writes(&args.report))?;
+    let _claim = context.claim_for(
+        game,
+        contest
+            .files(&args.engines)
+            .uses(args.game.judge())
+            .writes(&args.report),
+    )?;
     let report = context.report;
     let mut plan = Tournament::new(args.games.div_ceil(2).into());
-    plan.openings = contest.openings.read(game, report)?;
+    (plan.judge, plan.openings) = contest
+        .openings
+        .with_judge(game, args.game.judge(), context)?;
     plan.ladder = if args.ladder {
         game.facts().ladder.len()
     } else {
@@ -64,7 +72,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     let rungs = (1..=plan.ladder as u32).map(rung);
     let specs = args.engines.iter().cloned().chain(rungs);
     let specs: Vec<Spec> = specs.map(|spec| contest.limits.applied_to(&spec)).collect();
-    let entrants = Entrant::many(game, &specs, context.cancel.flag())?;
+    let entrants = match &plan.judge {
+        Some(judge) => specs.iter().map(|spec| judge.enter(game, spec)).collect(),
+        None => Entrant::many(game, &specs, context.cancel.flag()),
+    }?;
     plan.gauntlet = args.gauntlet;
     plan.out = contest.out.clone();
     plan.resume = context.resume;
@@ -72,7 +83,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     plan.threads = context.threads / entrants.iter().map(Entrant::threads).max().unwrap_or(1);
     plan.seed = contest.seed;
     let result = play_tournament(game, &entrants, &plan, report)?;
-    let rerun = Rerun::of_tournament(game, &args.engines, contest, args.games)
+    let rerun = Rerun::of_tournament(args.game.referee(game), &args.engines, contest, args.games)
         .with_switch("--gauntlet", args.gauntlet)
         .with_switch("--ladder", args.ladder)
         .in_shard(context.shard);

@@ -1,7 +1,7 @@
 use super::matches::summary;
 use crate::console::Console;
 
-use crate::flags::{GameArgs, ResumeArg};
+use crate::flags::{RefereeArgs, ResumeArg};
 
 use anyhow::Result;
 use evalsmith_arena::{Entrant, Knob, ModelTuning, OpeningChoice, SharedLimits, Spec, tune_model};
@@ -11,7 +11,7 @@ use evalsmith_toolkit::report::{TuneSettings, tuning, verdicts};
 use evalsmith_toolkit::text::{quoted, table};
 use evalsmith_trainer::Context;
 use evalsmith_trainer::Files;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Tune search parameters, or the constants of your own bot, by playing
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ use std::path::PathBuf;
 )]
 pub struct Args {
     #[command(flatten)]
-    pub game: GameArgs,
+    pub game: RefereeArgs,
     /// The player, as for `match`. A bot gets a parameter through {NAME} in its cmd, or a #define or const NAME in its source
     #[arg(long, value_name = "SPEC", default_value = "")]
     engine: Spec,
@@ -56,16 +56,21 @@ pub struct Args {
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
+    let judge = args.game.judge();
+    let name = judge
+        .and_then(Path::file_stem)
+        .map_or(game.variant(), |stem| stem.display().to_string());
     let out = args
         .out
         .clone()
-        .unwrap_or_else(|| format!("{}-tuned.esm", game.variant()).into());
+        .unwrap_or_else(|| format!("{name}-tuned.esm").into());
     let mut plan = ModelTuning::new(args.knobs.clone(), args.games.div_ceil(2).into(), out);
     let context = &args.running.context(context)?;
     let _claim = context.claim_for(
         game,
         plan.files()
             .reads_paths(args.openings.path())
+            .uses(judge)
             .writes(&args.report),
     )?;
     // The tuned model may replace the player's own, and the report may not.
@@ -76,11 +81,12 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         .check()?;
 
     let report = context.report;
-    let entrant = Entrant::new(
-        game,
-        &args.limits.applied_to(&args.engine),
-        context.cancel.flag(),
-    )?;
+    (plan.tuning.judge, plan.tuning.openings) = args.openings.with_judge(game, judge, context)?;
+    let spec = args.limits.applied_to(&args.engine);
+    let entrant = match &plan.tuning.judge {
+        Some(judge) => judge.enter(game, &spec)?,
+        None => Entrant::new(game, &spec, context.cancel.flag())?,
+    };
 
     plan.match_pairs = args
         .match_games
@@ -88,7 +94,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         .div_ceil(2)
         .max(1)
         .into();
-    plan.tuning.openings = args.openings.read(game, report)?;
+
     plan.tuning.opponent = args
         .opponent
         .as_ref()
@@ -117,7 +123,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
             .map(|_| format!("\n\nwrote {}", quoted(&plan.out))),
     );
     let settings = TuneSettings {
-        game,
+        referee: args.game.referee(game),
         engine: &args.engine,
         knobs: &args.knobs,
         opponent: args.opponent.as_ref(),

@@ -11,6 +11,8 @@ mod fixtures;
 mod formats;
 mod games;
 #[cfg(unix)]
+mod judges;
+#[cfg(unix)]
 mod limits;
 mod manual;
 #[cfg(unix)]

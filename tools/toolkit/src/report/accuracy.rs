@@ -1,7 +1,7 @@
 //! The page of `accuracy`.
 
 use super::board::board;
-use super::command::{Command, model_text, relative};
+use super::command::{Command, Referee, model_text, relative};
 use super::links::{ANALYSE, page_address};
 use super::verdicts::{Measure, Measured, of_accuracy};
 use crate::accuracy::{Judged, Judgement, origin};
@@ -69,7 +69,7 @@ fn match_command(game: &AnyGame, ranked: &[&Judged]) -> Command {
         opponent.model = Some(format!("{SHIPPED_PREFIX}{name}"));
         players.push(opponent);
     }
-    let command = Command::with_players("match", game, &players);
+    let command = Command::with_players("match", Referee::Game(game), &players);
     if players.iter().any(|spec| spec.command.is_some()) {
         // A program may keep to its own time, which is often a second a move.
         command.flag("--games", 40)

@@ -22,6 +22,10 @@ fn way_to(path: &Path, from: &Path, home: Option<&Path>) -> Option<PathBuf> {
         .ancestors()
         .enumerate()
         .find(|(_, folder)| path.starts_with(folder))?;
+    // Climbing to the root would hide nothing.
+    if steps_up > 0 && shared.parent().is_none() {
+        return Some(path.into());
+    }
     let up = PathBuf::from_iter(std::iter::repeat_n("..", steps_up));
     Some(up.join(path.strip_prefix(shared).ok()?))
 }
@@ -95,11 +99,23 @@ pub(super) fn unused_name(stem: &str, extension: &str) -> PathBuf {
         .expect("some number is free")
 }
 
+/// Who has the rules of a run's games.
+#[derive(Clone, Copy)]
+pub enum Referee<'a> {
+    Game(&'a AnyGame),
+    /// The file of a Botzone judge.
+    Judge(&'a Path),
+}
+
 /// A command line that is being built.
 #[derive(Clone, Debug)]
 pub struct Command(Vec<String>);
 
 impl Command {
+    fn of(verb: &str) -> Command {
+        Command(vec!["evalsmith".to_string()]).word(verb)
+    }
+
     /// A command in a game. `models` are those that it will name, whose own variant would otherwise be played.
     pub(super) fn new<'a>(
         verb: &str,
@@ -114,17 +130,19 @@ impl Command {
             size = game.about().sizes.map(|_| game.size());
             rule = rule.or(game.about().rules.first().map(|usual| usual.0.to_string()));
         }
-        Command(vec!["evalsmith".to_string()])
-            .word(verb)
+        Command::of(verb)
             .word(game.name())
             .optional("--size", size)
             .optional("--rule", rule)
     }
 
     /// A command with an `--engine` for each player.
-    pub(super) fn with_players(verb: &str, game: &AnyGame, players: &[Spec]) -> Command {
+    pub(super) fn with_players(verb: &str, referee: Referee, players: &[Spec]) -> Command {
         let models = players.iter().filter_map(|spec| spec.model.as_ref());
-        let command = Command::new(verb, game, models);
+        let command = match referee {
+            Referee::Game(game) => Command::new(verb, game, models),
+            Referee::Judge(judge) => Command::of(verb).path("--judge", Some(judge)),
+        };
         players.iter().fold(command, |command, spec| {
             command.player("--engine", Some(spec))
         })
@@ -203,7 +221,7 @@ fn the_way_to_a_file_never_names_the_home_folder() {
             "/home/ann/bots/new",
             Some("../../old/a.esm"),
         ),
-        ("/data/a.esm", "/home/ann", Some("../../data/a.esm")),
+        ("/data/a.esm", "/home/ann", Some("/data/a.esm")),
         ("/home/ann/a.esm", "/tmp", None),
         ("/home/ann/a.esm", "/home", None),
     ] {

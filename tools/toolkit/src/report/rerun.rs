@@ -1,6 +1,6 @@
 //! What to run after a match or a tournament, built from its own settings.
 
-use super::command::{Command, unused_name};
+use super::command::{Command, Referee, unused_name};
 use crate::games::AnyGame;
 use crate::html::page::Page;
 use evalsmith_arena::{Contest, Match, Spec};
@@ -50,9 +50,16 @@ impl Step {
     }
 }
 
+fn review(game: &AnyGame, games: &Path) -> Command {
+    Command::new("review", game, [])
+        .file(games)
+        .flag("--games", 40)
+        .path("--report", Some(&unused_name("review", "html")))
+}
+
 /// The settings of a match or a tournament.
 pub struct Rerun<'a> {
-    game: &'a AnyGame,
+    referee: Referee<'a>,
     verb: &'static str,
     /// With the players, and whatever else stays the same.
     command: Command,
@@ -64,27 +71,25 @@ pub struct Rerun<'a> {
 impl<'a> Rerun<'a> {
     fn new(
         verb: &'static str,
-        game: &'a AnyGame,
+        referee: Referee<'a>,
         players: &[Spec],
         contest: &'a Contest,
         games: u32,
     ) -> Rerun<'a> {
         Rerun {
-            game,
+            referee,
             verb,
-            command: Command::with_players(verb, game, players)
-                .limits(&contest.limits)
-                .seed(contest.seed),
+            command: Command::with_players(verb, referee, players).limits(&contest.limits),
             contest,
             games: games.into(),
             shard: Shard::WHOLE,
         }
     }
 
-    pub fn of_match(game: &'a AnyGame, settings: &'a Match) -> Rerun<'a> {
+    pub fn of_match(referee: Referee<'a>, settings: &'a Match) -> Rerun<'a> {
         let mut rerun = Rerun::new(
             "match",
-            game,
+            referee,
             &settings.engines,
             &settings.contest,
             settings.games,
@@ -97,12 +102,12 @@ impl<'a> Rerun<'a> {
     }
 
     pub fn of_tournament(
-        game: &'a AnyGame,
+        referee: Referee<'a>,
         players: &[Spec],
         contest: &'a Contest,
         games: u32,
     ) -> Rerun<'a> {
-        Rerun::new("tournament", game, players, contest, games)
+        Rerun::new("tournament", referee, players, contest, games)
     }
 
     /// The same with a flag that takes no value.
@@ -115,18 +120,14 @@ impl<'a> Rerun<'a> {
         Rerun { shard, ..self }
     }
 
-    fn playing(&self, games: u64, out: Option<&Path>) -> Command {
+    fn playing_with_seed(&self, games: u64, out: Option<&Path>, seed: u64) -> Command {
         let shard = (self.shard != Shard::WHOLE).then_some(self.shard);
-        let command = self.command.clone().flag("--games", games);
+        let command = self.command.clone().seed(seed).flag("--games", games);
         command.path("--out", out).optional("--shard", shard)
     }
 
-    fn review(&self, text: &'static str, games: &Path) -> Step {
-        let command = Command::new("review", self.game, [])
-            .file(games)
-            .flag("--games", 40)
-            .path("--report", Some(&unused_name("review", "html")));
-        Step { text, command }
+    fn playing(&self, games: u64, out: Option<&Path>) -> Command {
+        self.playing_with_seed(games, out, self.contest.seed)
     }
 
     /// The commands to run in turn. `played` is the most games that two players have had, which may be more than
@@ -134,36 +135,55 @@ impl<'a> Rerun<'a> {
     pub fn steps(&self, need: Need, played: u64) -> Vec<Step> {
         let openings = &self.contest.openings;
         let saved = self.contest.out.as_deref();
-        let unused = unused_name(&format!("{}-games", self.verb), "txt");
+        let extension = match self.referee {
+            Referee::Game(_) => "txt",
+            Referee::Judge(_) => "jsonl",
+        };
+        let unused = unused_name(&format!("{}-games", self.verb), extension);
         let games = self.games.max(played);
         let more = (4 * games).min(MOST_GAMES).max(games);
         let step = |text, command| Step { text, command };
-        match (need, saved) {
-            (Need::Resume, _) => vec![step(
+        let afresh = self.playing(self.games, Some(&unused)).openings(openings);
+        match (need, self.referee, saved) {
+            (Need::Resume, ..) => vec![step(
                 "Play the rest:",
                 self.playing(self.games, saved)
                     .openings(openings)
                     .word("--resume"),
             )],
-            (Need::MoreOpenings, _) if openings.openings.is_some() => vec![step(
+            (Need::MoreOpenings, Referee::Judge(_), _) => vec![step(
+                "Most of these games repeat others. Have a bot choose at random among moves that are about as good, and play again:",
+                afresh,
+            )],
+            (Need::MoreOpenings, ..) if openings.openings.is_some() => vec![step(
                 "Most of these games repeat others. Play from the built-in openings, which all differ:",
                 self.playing(games, Some(&unused)),
             )],
-            (Need::MoreGames | Need::MoreOpenings, _) => vec![step(
+            (Need::MoreGames | Need::MoreOpenings, ..) => vec![step(
                 "Four times the games would halve an interval:",
                 self.playing(more, saved.or(Some(&unused)))
                     .openings(openings)
                     .switch("--resume", saved.is_some()),
             )],
-            (Need::Review, Some(saved)) => {
-                vec![self.review("See where the games were lost:", saved)]
+            // A review needs the rules.
+            (Need::Review, Referee::Judge(_), _) => vec![step(
+                "For more games to learn from, or to check the result, play others and save their logs:",
+                self.playing_with_seed(
+                    self.games,
+                    Some(&unused),
+                    self.contest.seed.wrapping_add(1),
+                )
+                .openings(openings),
+            )],
+            (Need::Review, Referee::Game(game), Some(saved)) => {
+                vec![step("See where the games were lost:", review(game, saved))]
             }
-            (Need::Review, None) => vec![
+            (Need::Review, Referee::Game(game), None) => vec![
                 step(
                     "To see where the games were lost, play them again and save them:",
-                    self.playing(self.games, Some(&unused)).openings(openings),
+                    afresh,
                 ),
-                self.review("Then review them:", &unused),
+                step("Then review them:", review(game, &unused)),
             ],
         }
     }

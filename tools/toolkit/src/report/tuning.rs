@@ -1,10 +1,10 @@
 //! The page of `tune`.
 
-use super::command::Command;
+use super::command::{Command, Referee};
 use super::contest::{YARDSTICK, add_match};
 use super::rerun::Step;
 use super::verdicts::{self, Gain};
-use crate::games::AnyGame;
+
 use crate::html::chart::Chart;
 use crate::html::page::Page;
 use evalsmith_arena::{Knob, OpeningChoice, SharedLimits, Spec, TuneResult};
@@ -13,7 +13,7 @@ use std::slice;
 
 /// What `tune` was given.
 pub struct TuneSettings<'a> {
-    pub game: &'a AnyGame,
+    pub referee: Referee<'a>,
     pub engine: &'a Spec,
     pub knobs: &'a [Knob],
     pub opponent: Option<&'a Spec>,
@@ -40,7 +40,7 @@ fn knob_text(knob: &Knob, start: f64) -> String {
 impl TuneSettings<'_> {
     /// The same run from these values, with so many times the games.
     fn again(&self, starts: &[f64], times: u32) -> Command {
-        let mut command = Command::with_players("tune", self.game, slice::from_ref(self.engine));
+        let mut command = Command::with_players("tune", self.referee, slice::from_ref(self.engine));
         for (knob, &start) in self.knobs.iter().zip(starts) {
             command = command.flag("--param", knob_text(knob, start));
         }
@@ -67,7 +67,7 @@ impl TuneSettings<'_> {
                 tuned.model = Some(out.clone());
                 tuned.options.parameters.clear();
                 let command =
-                    Command::with_players("tournament", self.game, &[tuned]).limits(self.limits);
+                    Command::with_players("tournament", self.referee, &[tuned]).limits(self.limits);
                 Step {
                     text: "Use the tuned model. Place it among the fixed opponents:",
                     command: command.word("--ladder").flag("--games", 10),

@@ -32,6 +32,8 @@ pub(super) struct Answer {
     pub(super) excerpt: String,
     pub(super) cost: Cost,
     pub(super) keeps_running: bool,
+    /// What it wants in the log.
+    pub(super) debug: Option<Value>,
     data: Option<Value>,
     global_data: Option<Value>,
 }
@@ -190,6 +192,10 @@ fn read_answer(
     let keeps_running = rest.pop_if(|last| last == KEEP_RUNNING).is_some();
 
     let excerpt = excerpt(&text);
+    let debug = match &json {
+        Some(output) => output.get("debug").cloned(),
+        None => rest.first().map(|line| line.as_str().into()),
+    };
     let (response, stored) = match json {
         // A line of debugging comes first.
         None => (
@@ -211,6 +217,7 @@ fn read_answer(
         excerpt,
         cost,
         keeps_running,
+        debug: debug.filter(|debug| debug != ""),
         data,
         global_data,
     })
@@ -221,7 +228,7 @@ fn wrap(played: &Value) -> String {
 }
 
 /// The value that `text` begins, which may go on for more lines. They are added to `text`.
-fn read_json(process: &mut Process, text: &mut String) -> Result<Value, Error> {
+pub(super) fn read_json(process: &mut Process, text: &mut String) -> Result<Value, Error> {
     loop {
         let error = match serde_json::from_str(text) {
             Ok(value) => return Ok(value),

@@ -3,7 +3,12 @@
 mod bot;
 mod client;
 mod history;
+mod judge;
+mod judged_bot;
 mod server;
+mod simple;
 
 pub(crate) use client::{Client, find_interaction};
+pub(crate) use judge::{JudgeSession, Ruling};
+pub(crate) use judged_bot::{JudgedBot, find_judged_interaction};
 pub(super) use server::serve;
