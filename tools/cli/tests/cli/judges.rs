@@ -324,7 +324,8 @@ fn a_judge_takes_no_game_no_ladder_no_openings_and_none_of_our_engines() {
 #[test]
 #[ignore = "needs python3"]
 fn the_example_turns_logs_into_rows_that_fit_learns_from() {
-    let sandbox = with_judge(HIGHER_WINS);
+    let without_features = r#"$(sed 's/"debug":{[^}]*},//g')"#;
+    let sandbox = with_judge(&HIGHER_WINS.replace("$(cat)", without_features));
     let script = r#"read -r line; seed=$(echo "$line" | tr -cd 0-9); x=$((seed / $1 % 9 + 1))
         echo '{"response":{"x":'$x'},"debug":{"bias":1,"number":'$x'}}'"#;
     sandbox.write("bot.sh", script);

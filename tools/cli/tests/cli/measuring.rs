@@ -268,6 +268,10 @@ fn accuracy_reads_its_own_csv_back_and_names_no_folder_in_it() {
     for name in ["a.csv", "a.html"] {
         let written = text(&sandbox.read(name));
         assert!(written.contains("a.esm"), "{name}");
-        assert!(!written.contains("secret"), "{name}");
+        // A command or a link needs the way to the model.
+        let rest = written
+            .replace("--model secret", "")
+            .replace("model=secret", "");
+        assert!(!rest.contains("secret"), "{name}");
     }
 }
