@@ -32,6 +32,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Train(train::Args),
+    Sweep(sweep::Args),
     Recipe(recipe::Args),
     Inspect(inspect::Args),
     Import(import::Args),
@@ -115,6 +116,7 @@ fn dispatch(
     let game = |args: &flags::GameArgs| args.choose(models);
     match command {
         Command::Train(args) => train::run(&game(&args.game)?, args, console, context),
+        Command::Sweep(args) => sweep::run(&game(&args.game)?, args, again, console, context),
         Command::Recipe(args) => recipe::run(args, console),
         Command::Inspect(args) => inspect::run(args, console, context),
         Command::Import(args) => import::run(&game(&args.game)?, args, console, context),

@@ -18,8 +18,8 @@ from .errors import (
     UsageError,
 )
 from .model import Model, TrainedModel
-from .pipeline import accuracy, book, label, match, run, selfplay, train
-from .results import Accuracy, Book, MatchResult, PlanResult, SearchResult, Training, Written
+from .pipeline import accuracy, book, label, match, run, selfplay, sweep, train
+from .results import Accuracy, Book, MatchResult, PlanResult, SearchResult, SweepResult, Training, Written
 from .samples import Batch, Samples
 
 __version__: str = VERSION
@@ -44,6 +44,7 @@ __all__ = [
     "ResourceError",
     "Samples",
     "SearchResult",
+    "SweepResult",
     "TrainedModel",
     "Training",
     "UsageError",
@@ -56,5 +57,6 @@ __all__ = [
     "run",
     "selfplay",
     "shipped_models",
+    "sweep",
     "train",
 ]

@@ -38,6 +38,14 @@ def _word(value: object) -> str:
     return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
 
 
+def _varied(value: object) -> str:
+    """One of the values of `--vary`, which a comma inside it must not split."""
+    if isinstance(value, list | tuple):
+        return json.dumps(value, ensure_ascii=False)
+    word = _word(value)
+    return f'"{word}"' if any(letter in word for letter in ",[]") else word
+
+
 @dataclass
 class Scratch:
     """A folder for the models of one call. The file that a model came from may have changed since."""
@@ -67,6 +75,8 @@ class Scratch:
         if keyword == "settings":
             # For these types JSON is TOML too.
             return [f"{key}={json.dumps(item, ensure_ascii=False)}" for key, item in value.items()]
+        if keyword == "vary":
+            return [f"{key}={','.join(map(_varied, values))}" for key, values in value.items()]
         if keyword == "weights":
             return [f"{os.fspath(path)}={weight}" for path, weight in value.items()]
         if keyword in SEPARATORS and isinstance(value, tuple | list):

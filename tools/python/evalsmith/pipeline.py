@@ -17,7 +17,7 @@ from ._native import Game
 from ._settings import Player, Setting, job, scratch
 from .errors import UsageError
 from .model import Model, TrainedModel
-from .results import Accuracy, Book, MatchResult, PlanResult, Training, Written, parse
+from .results import Accuracy, Book, MatchResult, PlanResult, SweepResult, Training, Written, parse
 
 
 def _run(kind: str, keywords: Mapping[str, Any]) -> str:
@@ -57,8 +57,39 @@ def train(
         raise UsageError("resume needs out, beside which the checkpoint is")
     with job(keywords) as (how, files):
         keywords["out"] = files.folder / "trained.esm" if out is None else out
-        model, result = _native.train(how, files.values(keywords), report)
+        model, result = _native.train(how, files.values(keywords), report, out is not None)
         return TrainedModel(model, "trained" if out is None else os.fspath(out), parse(Training, result))
+
+
+def sweep(
+    game: Game | str,
+    inputs: Inputs = (),
+    *,
+    vary: Mapping[str, Sequence[Setting | FilePath]],
+    weights: Mapping[FilePath, float] | None = None,
+    recipe: FilePath | None = None,
+    kind: Literal["tables", "net"] | None = None,
+    start: FilePath | None = None,
+    epochs: int | None = None,
+    settings: Mapping[str, Setting] | None = None,
+    games: int | None = None,
+    time: int | None = None,
+    nodes: int | None = None,
+    dir: FilePath | None = None,
+    report: FilePath | None = None,
+    reading: Reading | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    progress: bool = True,
+) -> SweepResult:
+    """Fits a model for each combination of the values in `vary`, such as `{"data": [0.5, 1]}`, and compares them.
+
+    It goes on where its folder is.
+    """
+    keywords = dict(locals())
+    with job(keywords) as (how, files):
+        return parse(SweepResult, _native.sweep(how, files.values(keywords), report))
 
 
 def accuracy(

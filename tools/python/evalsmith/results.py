@@ -96,6 +96,23 @@ class InputCounts:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """A command to run next, and why."""
+
+    purpose: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What keeps a model from being more accurate. `limit` is `None` if the fit's figures do not say."""
+
+    limit: Literal["data", "epochs", "model"] | None
+    text: str
+    sweep: Suggestion | None
+
+
+@dataclass(frozen=True)
 class Training:
     """How a fit went. An error is a mean absolute one in Reversi, and a log loss in the other games."""
 
@@ -106,6 +123,8 @@ class Training:
     """Further training positions, which were added where the inputs are thin or narrow."""
     validation_positions: int
     validation_error: float | None
+    training_error: float | None
+    advice: Advice | None
     best_epoch: int
     positions_per_second: float
     epochs: list[Epoch]
@@ -266,3 +285,31 @@ class PlanResult:
     scale: float
     core_hours: float
     comparison: ShippedComparison | None
+
+
+@dataclass(frozen=True)
+class SweepRow:
+    """One variant of a sweep. `model` is a path, and the Elo is against the first variant."""
+
+    name: str
+    settings: dict[str, str]
+    model: str
+    error: float | None
+    error_margin: float | None
+    bytes: int
+    nodes_per_second: float
+    games: int
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    """A finished sweep. `best` is the place of the row to choose, or `None` if the variants cannot be told apart."""
+
+    verdict: str
+    best: int | None
+    next: Suggestion
+    rows: list[SweepRow]
+    method: str

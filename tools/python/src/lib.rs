@@ -26,7 +26,7 @@ mod _native {
         game::{Game, Position},
         main,
         model::{Model, shipped_models},
-        pipeline::{accuracy, model_spec, run_job, run_plan, setting_names, train},
+        pipeline::{accuracy, model_spec, run_job, run_plan, setting_names, sweep, train},
         samples::{Batches, Samples},
     };
 

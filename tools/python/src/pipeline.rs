@@ -7,13 +7,14 @@ use crate::job::{Run, json};
 use crate::model::Model;
 use evalsmith_arena::{
     Amount, BookBuilding, Job, Labelling, Match, Outcome, Plan, Request, SelfPlay, Span, Spec,
-    Train, Value, settings_from,
+    Sweep, Train, Value, settings_from,
 };
 use evalsmith_engine::Error;
 use evalsmith_toolkit::accuracy::{AccuracyPlan, judge};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::plans::compare_with_shipped;
 use evalsmith_toolkit::report;
+use evalsmith_toolkit::training::Advice;
 use pyo3::prelude::*;
 use serde_json::json;
 use std::path::PathBuf;
@@ -25,6 +26,7 @@ pub fn setting_names(job: &str) -> Vec<String> {
         "selfplay" => evalsmith_arena::setting_names::<SelfPlay>(),
         "label" => evalsmith_arena::setting_names::<Labelling>(),
         "train" => evalsmith_arena::setting_names::<Train>(),
+        "sweep" => evalsmith_arena::setting_names::<Sweep>(),
         "match" => evalsmith_arena::setting_names::<Match>(),
         "book" => evalsmith_arena::setting_names::<BookBuilding>(),
         _ => Vec::new(),
@@ -82,23 +84,49 @@ pub fn train(
     run: Run,
     settings: Vec<Value>,
     page: Option<PathBuf>,
+    is_kept: bool,
 ) -> Result<(Model, String)> {
     let settings: Train = settings_from(&settings)?;
     let game = run.game(settings.fit.recipe.from.as_slice())?;
     run.work(py, |context| {
         let (trained, _claim) = evalsmith_arena::train(&game, &settings, page.as_deref(), context)?;
+        let mut advice = Advice::of(&game, &settings, &trained);
+        // A command cannot name the files of a scratch folder.
+        if let Some(advice) = advice.as_mut().filter(|_| !is_kept || trained.parent.is_some()) {
+            advice.sweep = None;
+        }
         if let Some(page) = &page {
             let benchmark = evalsmith_toolkit::accuracy::benchmark(
                 &game,
                 &trained.model,
                 trained.parent.as_ref(),
             )?;
-            report::training(&game, &trained, &trained.model, benchmark.as_ref())?.save(page)?;
+            let saved = settings.fit.out.as_deref().filter(|_| is_kept);
+            report::training(&game, &trained, &trained.model, saved, benchmark.as_ref(), advice.as_ref())?.save(page)?;
         }
+        let mut result = json!(trained);
+        result["advice"] = json!(advice);
         Ok((
             Model::of(trained.model.clone(), Some(Game(game)))?,
-            json(&trained),
+            json(&result),
         ))
+    })
+}
+
+#[pyfunction]
+pub fn sweep(py: Python<'_>, run: Run, settings: Vec<Value>, page: Option<PathBuf>) -> Result<String> {
+    let settings: Sweep = settings_from(&settings)?;
+    let game = run.game(settings.recipe.from.as_slice())?;
+    run.work(py, |context| {
+        let request = settings.request(&game)?;
+        let files = evalsmith_toolkit::sweep::files(&game, &settings)?;
+        let _claim = context.claim_beside(&game, files, page.as_deref())?;
+        evalsmith_arena::Run::open(&game, &request, context)?.finish()?;
+        let result = evalsmith_toolkit::sweep::conclude(&game, &settings, context)?;
+        if let Some(page) = &page {
+            report::sweep(&result).save(page)?;
+        }
+        Ok(json(&result))
     })
 }
 

@@ -78,7 +78,7 @@ def test_progress_is_shown_unless_it_is_turned_off(capsys):
     assert run(False) == ""
 
 
-@pytest.mark.parametrize("job", ["selfplay", "label", "train", "match", "book"])
+@pytest.mark.parametrize("job", ["selfplay", "label", "train", "sweep", "match", "book"])
 def test_a_call_takes_every_setting_of_its_job(job):
     keywords = set(inspect.signature(getattr(evalsmith, job)).parameters)
     if "reading" in keywords:

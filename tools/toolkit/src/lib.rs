@@ -20,5 +20,6 @@ pub mod play;
 pub mod regression;
 pub mod report;
 pub mod review;
+pub mod sweep;
 pub mod text;
 pub mod training;

@@ -81,6 +81,8 @@ pub struct Trained {
     pub leaked_positions: u64,
     /// The mean error of the model as written, on the inputs' own games; `None` with no validation position.
     pub validation_error: Option<f64>,
+    /// The same on positions of the inputs that training saw, from the same plies. So the two can be compared.
+    pub training_error: Option<f64>,
     /// How much of the last epoch's validation error is due to rounding the weights.
     pub rounding_cost: Option<f64>,
     /// How often the move order puts the played move first, in validation; `None` in a game that fits none.

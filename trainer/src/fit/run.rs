@@ -140,6 +140,7 @@ pub(super) fn run(
         validation_positions: Tally::total(&errors).count,
         leaked_positions: samples.plies.iter().map(|ply| ply.leaked).sum(),
         validation_error: Tally::total(&errors).mean(),
+        training_error: validation::training_error(&problem, &*engine, Part::Inputs)?,
         rounding_cost: rounded
             .zip(unrounded)
             .map(|(rounded, unrounded)| rounded - unrounded),
@@ -291,9 +292,10 @@ fn fit(
         let engine = problem.game.engine(&weights).map_err(failed)?;
         let errors = validation::of_engine(problem, &*engine, Part::for_epochs(problem))?;
         let validation_error = Tally::total(&errors).mean();
+        let comparable = validation::training_error(problem, &*engine, Part::for_epochs(problem))?;
         let epoch = Epoch {
             number,
-            training_error,
+            training_error: comparable.unwrap_or(training_error),
             validation_error,
         };
         checkpoint.add(epoch, weights);

@@ -1,12 +1,15 @@
-//! The error on the positions that were set aside.
+//! The error on the positions that were set aside, and on as many that were not.
 
 use super::extractor::Engine;
 use super::learner::Learner;
 use super::problem::Problem;
-use super::samples::{Batch, Block, Ply};
+use super::samples::{Batch, Block, Ply, count};
 use evalsmith_engine::Error;
 use evalsmith_engine::network::Moment;
 use rayon::prelude::*;
+
+/// So many of a ply's training positions stand for all of them.
+const SAMPLE: u64 = 2000;
 
 /// Which of the positions that were set aside to measure on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +82,46 @@ pub(super) fn of_engine(
             pairs.map(|(position, label)| problem.loss.error(engine.evaluate(position), label)),
         )
     })
+}
+
+/// What [`of_engine`] would give in all if its positions were training ones. The error depends on the ply and on
+/// where a position is from, so each such group counts as much as it does in validation. `None` if there is none.
+pub(super) fn training_error(problem: &Problem, engine: &dyn Engine, part: Part) -> Result<Option<f64>, Error> {
+    let mut groups = Vec::new();
+    for ply in &problem.samples.plies {
+        if part != Part::BuiltIn {
+            groups.push((ply, false, count(&ply.validation)));
+        }
+        if part != Part::Inputs && ply.built_in > 0 {
+            groups.push((ply, true, count(&ply.held_out)));
+        }
+    }
+    groups.retain(|&(_, _, count)| count > 0);
+    let measure = |&(ply, is_built_in, count): &(&Ply, bool, u64)| {
+        let mean = sample_of_training(problem, engine, ply, is_built_in)?.mean();
+        Ok(mean.map_or(Tally::default(), |mean| Tally { count, sum: mean * count as f64 }))
+    };
+    let tallies: Vec<Tally> = groups.par_iter().map(measure).collect::<Result<_, Error>>()?;
+    Ok(Tally::total(&tallies).mean())
+}
+
+/// The errors of a ply's first training positions, the built-in ones or the others. They are in a random order.
+fn sample_of_training(problem: &Problem, engine: &dyn Engine, ply: &Ply, is_built_in: bool) -> Result<Tally, Error> {
+    let mut tally = Tally::default();
+    for block in &ply.training {
+        let mut batch = problem.samples.batch();
+        problem.cancel.check()?;
+        problem.samples.read(block, &mut batch)?;
+        let pairs = batch.positions().zip(&batch.labels);
+        let errors = pairs
+            .filter(|(_, label)| label.built_in == is_built_in)
+            .map(|(position, label)| problem.loss.error(engine.evaluate(position), label));
+        tally = tally.plus(Tally::of(errors));
+        if tally.count >= SAMPLE {
+            break;
+        }
+    }
+    Ok(tally)
 }
 
 /// The errors of the weights in floating point.

@@ -31,7 +31,8 @@ pub type Reporter<'a> = &'a (dyn Fn(Progress) + Sync);
 pub struct Epoch {
     /// From 1.
     pub number: u32,
-    /// The error met during the pass.
+    /// The error after it on training positions, measured as `validation_error` is. With no validation positions it
+    /// is the error met during the pass.
     pub training_error: f64,
     /// The error after it, of the rounded weights in the engine.
     pub validation_error: Option<f64>,

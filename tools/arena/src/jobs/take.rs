@@ -1,9 +1,9 @@
-//! Copies the first games of some archives, so that a plan can scale how many of them it uses.
+//! Copies the first games of some archives, or a share of them, so that a plan can scale how many of them it uses.
 
-use super::Source;
+use super::{Source, parse_share};
 use clap::value_parser;
 use evalsmith_data::Archived;
-use evalsmith_engine::{Error, ErrorKind};
+use evalsmith_engine::{Error, ErrorKind, mix};
 use evalsmith_trainer::{Context, Files, Identity, Journal, JournalPlan, read_records};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -21,6 +21,9 @@ pub struct Take {
     /// The most games to take [default: all]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub games: Option<u64>,
+    /// Take only this share of the games, drawn evenly. A larger share has all games of a smaller one
+    #[arg(long, value_name = "F", value_parser = parse_share)]
+    pub share: Option<f64>,
     /// Leave out their scores
     #[arg(long)]
     pub moves_only: bool,
@@ -60,6 +63,13 @@ pub fn take<G: Archived>(game: &G, settings: &Take, context: &Context) -> Result
             if Some(seen) == settings.games {
                 // An error is the way to stop reading.
                 return Err(Error::cancelled());
+            }
+            if let Some(share) = settings.share {
+                // Related games stay together. The draw is not that of the split, which has the salt 0.
+                let key = record.group.unwrap_or_else(|| record.line.key(game));
+                if mix(key, 1) as f64 > share * u64::MAX as f64 {
+                    return Ok(());
+                }
             }
             seen += 1;
             if settings.moves_only {

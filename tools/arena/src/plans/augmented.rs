@@ -1,6 +1,6 @@
 //! `train`: a fit, and before it the data that a search meets and good games lack, made by the game's strongest model.
 
-use super::plan::{Block, Plan, Reference, Step};
+use super::plan::{Plan, Reference, Step};
 use super::schedule::Schedule;
 use crate::games::Playable;
 use crate::jobs::{
@@ -16,6 +16,9 @@ use std::path::{Path, PathBuf};
 /// The plies left from which a game is played perfectly, and from which a single position is solved.
 const EXACT_IN_GAMES: u32 = 11;
 const EXACT_OFF_PATH: u32 = 9;
+/// The names of the steps that make data.
+const SELFPLAY: &str = "selfplay";
+const OFF_PATH: &str = "off-path";
 
 /// What to fit, and what data to make for it.
 #[derive(Clone, Debug, clap::Args)]
@@ -53,7 +56,7 @@ impl Train {
                 seed: training.seed,
                 ..SelfPlay::new(games, PathBuf::new())
             };
-            steps.push(Step::kept("selfplay", Job::SelfPlay(games)));
+            steps.push(Step::kept(SELFPLAY, Job::SelfPlay(games)));
             source.inputs.push("@selfplay".into());
         }
         if self.off_path.is_some() {
@@ -69,7 +72,7 @@ impl Train {
                 seed: training.seed,
                 ..Labelling::new(source.clone(), PathBuf::new())
             };
-            steps.push(Step::kept("off-path", Job::Label(labels)));
+            steps.push(Step::kept(OFF_PATH, Job::Label(labels)));
             source.inputs.push("@off-path".into());
         }
         let from = self.fit.recipe.from.as_deref().map(Reference::escape);
@@ -86,20 +89,19 @@ impl Train {
                 ..self.fit.clone()
             }),
         ));
-        Plan {
-            name: "model".to_string(),
-            game: game.variant(),
-            text: String::new(),
-            core_hours: None,
-            blocks: (0..steps.len())
-                .map(|step| Block {
-                    steps: step..step + 1,
-                    rounds: None,
-                })
-                .collect(),
-            steps,
-        }
+        Plan::of_steps("model", game.variant(), steps)
     }
+
+    /// The archives that it makes, and keeps beside the model.
+    pub fn made_archives<G: Playable>(&self, game: &G) -> Vec<PathBuf> {
+        let selfplay = self.selfplay.map(|_| SELFPLAY);
+        let steps = selfplay.into_iter().chain(self.off_path.map(|_| OFF_PATH));
+        steps.map(|step| archive_beside(&self.fit.out(game), step)).collect()
+    }
+}
+
+fn archive_beside(model: &Path, step: &str) -> PathBuf {
+    model.with_extension(format!("{step}.txt.gz"))
 }
 
 /// Makes the data, fits the model and writes it. The data is kept beside it, as `NAME.selfplay.txt.gz` and
@@ -123,11 +125,7 @@ pub fn train<'a, G: Playable + Archived>(
     }
     let schedule = Schedule::new(&settings.plan(game, &training))?;
     let fit = schedule.tasks.len() - 1;
-    let archive = |task: usize| {
-        training
-            .out
-            .with_extension(format!("{}.txt.gz", schedule.name(task)))
-    };
+    let archive = |task: usize| archive_beside(&training.out, &schedule.name(task));
     let files = (0..fit).fold(settings.fit.files(&training), |files, task| {
         files.writes_journal(&archive(task))
     });

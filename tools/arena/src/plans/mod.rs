@@ -14,7 +14,10 @@ mod result;
 mod run;
 mod schedule;
 mod stages;
+mod sweep;
 mod timing;
+mod variants;
+mod variation;
 mod volume;
 mod worker;
 
@@ -25,3 +28,6 @@ pub use plan::{Plan, shipped_plans};
 pub use result::{Round, RunResult, StepResult};
 pub use run::{Request, Run};
 pub use stages::{Stage, run_stage};
+pub use sweep::Sweep;
+pub use variants::SweepVariant;
+pub use variation::Vary;

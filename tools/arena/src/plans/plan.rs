@@ -116,6 +116,19 @@ impl Reference<'_> {
 }
 
 impl Plan {
+    /// Steps that a command has put together, each of which is done once.
+    pub(super) fn of_steps(name: &str, game: String, steps: Vec<Step>) -> Plan {
+        let block = |step: usize| Block { steps: step..step + 1, rounds: None };
+        Plan {
+            name: name.to_string(),
+            game,
+            text: String::new(),
+            core_hours: None,
+            blocks: (0..steps.len()).map(block).collect(),
+            steps,
+        }
+    }
+
     /// The rounds that a step is part of.
     pub(super) fn rounds_of(&self, step: usize) -> Option<&Block> {
         self.blocks

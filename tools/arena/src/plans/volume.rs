@@ -127,9 +127,8 @@ impl Volumes {
             Job::SelfPlay(play) => self.games(play.games as f64, play.until),
             Job::Match(contest) => self.games(contest.games.into(), None),
             Job::Take(take) => {
-                let share = take
-                    .games
-                    .map_or(1.0, |games| (games as f64 / read.records).min(1.0));
+                let drawn = take.share.unwrap_or(1.0);
+                let share = take.games.map_or(drawn, |games| (games as f64 / read.records).min(drawn));
                 Volume {
                     records: read.records * share,
                     positions: read.positions * share,

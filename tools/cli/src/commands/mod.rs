@@ -24,6 +24,7 @@ pub mod review;
 pub mod run;
 pub mod selfplay;
 pub mod solve;
+pub mod sweep;
 pub mod tournament;
 pub mod train;
 pub mod tune;

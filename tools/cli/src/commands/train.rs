@@ -4,11 +4,10 @@ use crate::interrupt::resumable;
 use anyhow::Result;
 use evalsmith_arena::{Train, train};
 use evalsmith_engine::{Game, Scale};
-use evalsmith_models::default_model;
 use evalsmith_toolkit::accuracy::{Benchmark, benchmark};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, inputs_table, percent, quoted, span, table};
-use evalsmith_toolkit::training::{additions_text, parent_text};
+use evalsmith_toolkit::training::{Advice, additions_text, next_commands, parent_text};
 use evalsmith_trainer::Context;
 use evalsmith_trainer::{StageReport, Trained};
 use serde::Serialize;
@@ -42,6 +41,7 @@ struct Outcome<'a> {
     seed: u64,
     out: &'a str,
     benchmark: &'a Option<Benchmark>,
+    advice: &'a Option<Advice>,
 }
 
 pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) -> Result<()> {
@@ -58,8 +58,10 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         .to_string_lossy()
         .into_owned();
     let benchmark = benchmark(game, &model, trained.parent.as_ref())?;
+    let advice = Advice::of(game, &args.settings, &trained);
     if let Some(path) = &args.report {
-        evalsmith_toolkit::report::training(game, &trained, &model, benchmark.as_ref())?
+        let saved = out.is_file().then_some(out.as_path());
+        evalsmith_toolkit::report::training(game, &trained, &model, saved, benchmark.as_ref(), advice.as_ref())?
             .save(path)?;
     }
     let outcome = Outcome {
@@ -68,6 +70,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         seed: args.settings.fit.seed,
         out: &out.to_string_lossy(),
         benchmark: &benchmark,
+        advice: &advice,
     };
     console.result(serde_json::to_value(&outcome)?, text(game, &outcome))
 }
@@ -89,7 +92,11 @@ fn text(game: &AnyGame, outcome: &Outcome) -> String {
     if let Some(benchmark) = outcome.benchmark {
         paragraphs.push(comparison(game, benchmark));
     }
-    paragraphs.push(next_steps(game, out));
+    if let Some(advice) = outcome.advice {
+        let sweep = advice.sweep.as_ref().map(|sweep| format!(" {sweep}"));
+        paragraphs.push(advice.text.clone() + &sweep.unwrap_or_default());
+    }
+    paragraphs.push(format!("Try next:\n  {}", next_commands(game, out).join("\n  ")));
     format!("\n{}", paragraphs.join("\n\n"))
 }
 
@@ -118,6 +125,9 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
         trained.best_epoch,
         count(trained.validation_positions),
     )];
+    if let Some(error) = trained.training_error {
+        lines.push(format!("training error {error:.3} (the same measure, on positions that it saw)"));
+    }
     for (name, share) in [
         ("move order", trained.move_agreement),
         ("policy head", trained.policy_agreement),
@@ -140,19 +150,5 @@ fn comparison(game: &AnyGame, benchmark: &Benchmark) -> String {
         "{}:\n{rows}\n{}",
         benchmark.caption(game),
         benchmark.verdict()
-    )
-}
-
-fn next_steps(game: &AnyGame, out: &Path) -> String {
-    let name = game.arguments();
-    let hand = format!("{}-hand", game.name());
-    let shipped = default_model(game).unwrap_or_default();
-    let path = quoted(out);
-    let player = quoted(Path::new(&format!("model={}", out.display())));
-    format!(
-        "Try next:\n  \
-         evalsmith accuracy {name} --model {path} --model {hand} --model {shipped}\n  \
-         evalsmith match {name} --engine {player} --engine model={hand} --depth 4 --games 100\n  \
-         evalsmith bundle {name} --model {path} --route launcher --out bot"
     )
 }

@@ -1,66 +1,26 @@
 //! The page of `train`.
 
-use super::links::path_in_command;
 use crate::accuracy::Benchmark;
 use crate::export::Exported;
 use crate::games::AnyGame;
 use crate::html::chart::Chart;
 use crate::html::page::Page;
-use crate::text::{INPUT_HEADER, count, decimal, input_row, quoted};
-use crate::training::{additions_text, parent_text};
+use crate::text::{INPUT_HEADER, count, decimal, input_row};
+use crate::training::{Advice, additions_text, first_match, parent_text};
 use evalsmith_arena::short_paths;
 use evalsmith_engine::{Error, Game, Scale};
 use evalsmith_models::Model;
 use evalsmith_trainer::{Epoch, StageReport, Trained};
 use std::path::Path;
 
-/// Validation may be this much worse than training before that counts as overfitting.
-const OVERFIT: f64 = 1.15;
-
-fn advice(trained: &Trained) -> Vec<String> {
-    let mut advice = trained.warnings.clone();
-    let rare: u64 = trained
-        .by_stage
-        .iter()
-        .map(|stage| stage.rare_entries)
-        .sum();
-    let seen: u64 = trained
-        .by_stage
-        .iter()
-        .map(|stage| stage.seen_entries)
-        .sum();
-    // A model's own scores are far easier to fit than any games.
-    let is_rehearsed = trained.parent.is_some() && !trained.added.is_empty();
-    if let [.., before, last] = trained.epochs[..]
-        && let (Some(earlier), Some(error)) = (before.validation_error, last.validation_error)
-    {
-        let best = trained.epochs[trained.best_epoch as usize - 1].validation_error;
-        if error > 1.01 * best.unwrap_or(error) {
-            advice.push(format!(
-                "Overfitting: the validation error rose after epoch {}, whose weights were kept. More games help most.",
-                trained.best_epoch
-            ));
-        } else if error > OVERFIT * last.training_error && !is_rehearsed {
-            let gap = 100.0 * (error / last.training_error - 1.0);
-            advice.push(format!("Overfitting: the error is {gap:.0}% higher on games that training never saw. More games help most; so do fewer or smaller patterns."));
-        } else if error < 0.99 * earlier {
-            advice.push(
-                "The validation error was still falling in the last epoch, so try more with --epochs.".to_string(),
-            );
-        }
-    }
-    if 2 * rare > seen {
-        let share = 100 * rare / seen;
-        advice.push(format!("{share}% of the entries that occur at all occur fewer than {} times in their stage. More games would fill them in.", StageReport::RARE));
-    }
-    advice
-}
-
+/// `saved` is where the model is, if it has been kept.
 pub fn training(
     game: &AnyGame,
     trained: &Trained,
     model: &Model,
+    saved: Option<&Path>,
     benchmark: Option<&Benchmark>,
+    advice: Option<&Advice>,
 ) -> Result<Page, Error> {
     let mut page = Page::new(&format!(
         "Training {}",
@@ -85,27 +45,11 @@ pub fn training(
     {
         page.text(text);
     }
-    let player = quoted(Path::new(&format!(
-        "model={}",
-        path_in_command(Path::new(&model.name))
-    )));
-    let command = format!(
-        "evalsmith match {} --engine {player} --engine model={}-hand --depth 4 --games 100",
-        game.arguments(),
-        game.name()
-    );
-    page.next("Accuracy is not yet strength. See how it plays:", &command);
-    if benchmark
-        .and_then(|own| own.models.last())
-        .is_some_and(|shipped| shipped.is_beaten == Some(false))
-    {
-        page.advice(&format!(
-            "The shipped model learned from far more positions. Give more games, or make them with evalsmith improve {}.",
-            game.arguments()
-        ));
+    if let Some(path) = saved {
+        page.next("Accuracy is not yet strength. See how it plays:", &first_match(game, path));
     }
-    for advice in advice(trained) {
-        page.advice(&(advice[..1].to_uppercase() + advice[1..].trim_end_matches('.') + "."));
+    for warning in &trained.warnings {
+        page.advice(&(warning[..1].to_uppercase() + warning[1..].trim_end_matches('.') + "."));
     }
     let by_epoch = |figure: fn(&Epoch) -> Option<f64>| {
         trained
@@ -123,7 +67,7 @@ pub fn training(
     let mut charts = vec![
         curves
             .line("validation", by_epoch(|epoch| epoch.validation_error))
-            .draw("Validation is on games that training never saw."),
+            .draw("Both are measured after each epoch, at the same plies. Validation is on games that training never saw."),
     ];
     if trained.by_stage.len() > 1 {
         charts.push(
@@ -138,6 +82,7 @@ pub fn training(
             &format!("validation {error}"),
             decimal(trained.validation_error, 3),
         ),
+        (&format!("training {error}"), decimal(trained.training_error, 3)),
         ("games", count(trained.games)),
         ("positions", count(trained.positions)),
         (
@@ -153,6 +98,12 @@ pub fn training(
     page.text(&format!(
         "The validation error is on games like those of the inputs, so it compares only fits on the same games.{meaning}"
     ));
+    if let Some(advice) = advice {
+        page.text(&advice.text);
+        if let Some(sweep) = &advice.sweep {
+            page.next(&sweep.purpose, &sweep.command);
+        }
+    }
     page.gallery("charts", charts);
     page.section("The inputs")
         .table(&INPUT_HEADER, trained.inputs.iter().map(input_row));

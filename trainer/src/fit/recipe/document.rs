@@ -212,6 +212,11 @@ impl Recipe {
         self.fit.td_lambda as f32
     }
 
+    /// The share of the games that is set aside.
+    pub fn validation_share(&self) -> f64 {
+        self.fit.validation
+    }
+
     /// Tables or net.
     pub fn kind(&self) -> Kind {
         self.kind
