@@ -29,7 +29,8 @@ mod text;
 pub use catalogue::{Archive, ArchiveFile, Known, catalogue};
 pub use containers::{copies_note, is_scratch, original_of};
 pub use formats::{
-    Format, archive_header, archive_line, archive_origin, parse_archive_line, split_note,
+    Format, archive_header, archive_line, archive_origin, parse_archive_line, program_of_book,
+    split_note,
 };
 pub use games::{Archived, list, read, survey};
 pub use reading::{ReadOptions, Summary};

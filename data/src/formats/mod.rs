@@ -18,3 +18,4 @@ pub(crate) use common::pgn_results::is_table_of_results;
 pub(crate) use common::transcript::GRAMMAR as TRANSCRIPT;
 pub use format::Format;
 pub(crate) use grammar::{Context, Grammar, Layout, SgfGame, Taker, too_long};
+pub use reversi::program_of_book;

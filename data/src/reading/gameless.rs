@@ -4,17 +4,7 @@ use crate::formats::is_table_of_results;
 use crate::text::TextLine;
 
 /// The first bytes of other programs' files.
-const MAGIC: [(&[u8], &str); 3] = [
-    (
-        b"XADEKOOB",
-        "it is an Edax book, which evalsmith does not read",
-    ),
-    (b"XADELAVE", "it holds Edax's evaluation weights"),
-    (
-        b"DICUORAGE",
-        "it is an Egaroucid book, which evalsmith does not read",
-    ),
-];
+const MAGIC: [(&[u8], &str); 1] = [(b"XADELAVE", "it holds Edax's evaluation weights")];
 
 /// What a file with these first bytes and lines is, if it is known to hold no games.
 pub(super) fn without_games(start: &[u8], head: &[TextLine]) -> Option<&'static str> {

@@ -70,7 +70,7 @@ class Scratch:
             return [self.file(value)]
         if keyword in ("oracle", "first", "second"):
             return [self.spec(value)]
-        if keyword == "inputs":
+        if keyword in ("inputs", "learn"):
             return [os.fspath(path) for path in source(value, None).paths]
         if keyword == "settings":
             # For these types JSON is TOML too.

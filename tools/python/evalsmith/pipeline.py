@@ -216,9 +216,14 @@ def label(
 
 def book(
     game: Game | str,
-    inputs: Inputs,
+    inputs: Inputs = (),
     *,
     out: FilePath,
+    start: FilePath | None = None,
+    learn: Inputs = (),
+    grow: int | None = None,
+    drop_out: float | None = None,
+    wide: int | None = None,
     plies: int | None = None,
     min_games: int | None = None,
     positions: int | None = None,
@@ -226,11 +231,12 @@ def book(
     depth: int | None = None,
     nodes: int | None = None,
     reading: Reading | None = None,
+    resume: bool = False,
     overwrite: bool = False,
     threads: int | None = None,
     progress: bool = True,
 ) -> Book:
-    """Builds an opening book from the commonest positions of some games, each checked by a search."""
+    """Builds an opening book: from the book `start`, the commonest positions of `inputs`, lost games, and search."""
     result = json.loads(_run("book", locals()))
     return Book(Path(out), result["positions"])
 

@@ -278,9 +278,10 @@ class ShippedComparison:
 
 @dataclass(frozen=True)
 class PlanResult:
-    """A finished run of a plan. `model` is the path of its model, if it makes one."""
+    """A finished run of a plan. `model` and `book` are the paths of what it makes."""
 
     model: str | None
+    book: str | None
     steps: list[PlanStep]
     scale: float
     core_hours: float

@@ -92,7 +92,10 @@ pub fn train(
         let (trained, _claim) = evalsmith_arena::train(&game, &settings, page.as_deref(), context)?;
         let mut advice = Advice::of(&game, &settings, &trained);
         // A command cannot name the files of a scratch folder.
-        if let Some(advice) = advice.as_mut().filter(|_| !is_kept || trained.parent.is_some()) {
+        if let Some(advice) = advice
+            .as_mut()
+            .filter(|_| !is_kept || trained.parent.is_some())
+        {
             advice.sweep = None;
         }
         if let Some(page) = &page {
@@ -102,7 +105,15 @@ pub fn train(
                 trained.parent.as_ref(),
             )?;
             let saved = settings.fit.out.as_deref().filter(|_| is_kept);
-            report::training(&game, &trained, &trained.model, saved, benchmark.as_ref(), advice.as_ref())?.save(page)?;
+            report::training(
+                &game,
+                &trained,
+                &trained.model,
+                saved,
+                benchmark.as_ref(),
+                advice.as_ref(),
+            )?
+            .save(page)?;
         }
         let mut result = json!(trained);
         result["advice"] = json!(advice);
@@ -114,7 +125,12 @@ pub fn train(
 }
 
 #[pyfunction]
-pub fn sweep(py: Python<'_>, run: Run, settings: Vec<Value>, page: Option<PathBuf>) -> Result<String> {
+pub fn sweep(
+    py: Python<'_>,
+    run: Run,
+    settings: Vec<Value>,
+    page: Option<PathBuf>,
+) -> Result<String> {
     let settings: Sweep = settings_from(&settings)?;
     let game = run.game(settings.recipe.from.as_slice())?;
     run.work(py, |context| {
@@ -147,6 +163,7 @@ pub fn run_plan(
         let comparison = compare_with_shipped(&game, &request.plan, &result, context)?;
         Ok(json(&json!({
             "model": result.model.as_ref().map(|model| model.to_string_lossy()),
+            "book": result.book.as_ref().map(|book| book.to_string_lossy()),
             "steps": result.steps,
             "scale": result.scale,
             "core_hours": result.core_hours,

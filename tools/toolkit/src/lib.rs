@@ -6,6 +6,7 @@ pub mod games;
 
 pub mod accuracy;
 pub mod analysis;
+pub mod books;
 pub mod bundle;
 pub mod dataset;
 pub mod download;

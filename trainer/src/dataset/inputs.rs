@@ -1,7 +1,7 @@
 //! Archives and datasets as one stream of records, each seen once and given its side of the split.
 
-use super::file;
 use super::random_opening::OpeningFinder;
+use super::{book, file};
 use crate::{Progress, Reporter};
 use evalsmith_data::{Archived, Event, Input, ReadOptions, Record};
 use evalsmith_engine::{Error, Game, mix};
@@ -112,6 +112,10 @@ fn read_one<G: Archived>(
         sink(record, stored)
     };
     match input.file().and_then(FileKind::of) {
+        Some(FileKind::Book) => {
+            found.sha256 = book::read(game, input, &mut take)?;
+            found.formats = vec!["book"];
+        }
         Some(_) => {
             found.sha256 = file::read(game, input, &mut take)?;
             found.formats = vec!["dataset"];

@@ -1,5 +1,6 @@
 //! Archives and datasets, as one stream of distinct records.
 
+mod book;
 pub(crate) mod file;
 pub(crate) mod inputs;
 pub(crate) mod labels;

@@ -86,7 +86,11 @@ pub(super) fn of_engine(
 
 /// What [`of_engine`] would give in all if its positions were training ones. The error depends on the ply and on
 /// where a position is from, so each such group counts as much as it does in validation. `None` if there is none.
-pub(super) fn training_error(problem: &Problem, engine: &dyn Engine, part: Part) -> Result<Option<f64>, Error> {
+pub(super) fn training_error(
+    problem: &Problem,
+    engine: &dyn Engine,
+    part: Part,
+) -> Result<Option<f64>, Error> {
     let mut groups = Vec::new();
     for ply in &problem.samples.plies {
         if part != Part::BuiltIn {
@@ -99,14 +103,25 @@ pub(super) fn training_error(problem: &Problem, engine: &dyn Engine, part: Part)
     groups.retain(|&(_, _, count)| count > 0);
     let measure = |&(ply, is_built_in, count): &(&Ply, bool, u64)| {
         let mean = sample_of_training(problem, engine, ply, is_built_in)?.mean();
-        Ok(mean.map_or(Tally::default(), |mean| Tally { count, sum: mean * count as f64 }))
+        Ok(mean.map_or(Tally::default(), |mean| Tally {
+            count,
+            sum: mean * count as f64,
+        }))
     };
-    let tallies: Vec<Tally> = groups.par_iter().map(measure).collect::<Result<_, Error>>()?;
+    let tallies: Vec<Tally> = groups
+        .par_iter()
+        .map(measure)
+        .collect::<Result<_, Error>>()?;
     Ok(Tally::total(&tallies).mean())
 }
 
 /// The errors of a ply's first training positions, the built-in ones or the others. They are in a random order.
-fn sample_of_training(problem: &Problem, engine: &dyn Engine, ply: &Ply, is_built_in: bool) -> Result<Tally, Error> {
+fn sample_of_training(
+    problem: &Problem,
+    engine: &dyn Engine,
+    ply: &Ply,
+    is_built_in: bool,
+) -> Result<Tally, Error> {
     let mut tally = Tally::default();
     for block in &ply.training {
         let mut batch = problem.samples.batch();

@@ -1,5 +1,6 @@
 //! Reversi's own formats.
 
+mod books;
 mod egaroucid;
 mod ggf;
 mod logistello;
@@ -11,6 +12,7 @@ use super::format::Format;
 use super::grammar::SgfGame;
 use evalsmith_engine::reversi::Reversi;
 
+pub use books::program_of_book;
 pub(crate) use egaroucid::random_opening;
 
 const SGF: SgfGame = SgfGame {
@@ -27,6 +29,8 @@ pub(crate) fn formats() -> Vec<Format<Reversi>> {
             ggf::GRAMMAR,
             quest::GRAMMAR,
             saved_game::GRAMMAR,
+            books::EDAX,
+            books::EGAROUCID,
         ]
         .map(Format::of),
     );

@@ -55,6 +55,8 @@ pub enum Role {
     Model,
     /// A recipe.
     Recipe,
+    /// An opening book.
+    Book,
 }
 
 impl fmt::Display for Role {
@@ -64,6 +66,7 @@ impl fmt::Display for Role {
             Role::Openings => "one file of openings",
             Role::Model => "one model",
             Role::Recipe => "a recipe",
+            Role::Book => "one book",
         })
     }
 }
@@ -77,24 +80,29 @@ fn rename_one(role: Role, slot: &mut Option<PathBuf>, rename: Rename) -> Result<
     Ok(())
 }
 
-fn rename_source(source: &mut Source, rename: Rename) -> Result<(), Error> {
-    let renamed = source.inputs.iter().map(|path| rename(Role::Games, path));
-    source.inputs = renamed.collect::<Result<Vec<_>, _>>()?.concat();
+fn rename_all(archives: &mut Vec<PathBuf>, rename: Rename) -> Result<(), Error> {
+    let renamed = archives.iter().map(|path| rename(Role::Games, path));
+    *archives = renamed.collect::<Result<Vec<_>, _>>()?.concat();
     Ok(())
 }
 
-fn rename_models<'a>(
+fn rename_source(source: &mut Source, rename: Rename) -> Result<(), Error> {
+    rename_all(&mut source.inputs, rename)
+}
+
+fn rename_players<'a>(
     players: impl IntoIterator<Item = &'a mut Spec>,
     rename: Rename,
 ) -> Result<(), Error> {
     for spec in players {
-        let mut model = spec.model.as_ref().map(PathBuf::from);
-        rename_one(Role::Model, &mut model, rename)?;
-        let text = model
-            .map(|path| path.into_os_string().into_string())
-            .transpose();
-        spec.model =
-            text.map_err(|path| Error::at(path.display(), "the path is not valid Unicode"))?;
+        for (role, slot) in [(Role::Model, &mut spec.model), (Role::Book, &mut spec.book)] {
+            let mut path = slot.as_ref().map(PathBuf::from);
+            rename_one(role, &mut path, rename)?;
+            let text = path.map(|path| path.into_os_string().into_string());
+            *slot = text
+                .transpose()
+                .map_err(|path| Error::at(path.display(), "the path is not valid Unicode"))?;
+        }
     }
     Ok(())
 }
@@ -144,7 +152,7 @@ impl Job {
                 matches!(role, Role::Games | Role::Openings)
             }
             Job::Fit(_) => role == Role::Model,
-            Job::Book(_) => false,
+            Job::Book(_) => matches!(role, Role::Book | Role::Games),
         }
     }
 
@@ -199,7 +207,7 @@ impl Job {
             }
             Job::Label(label) => {
                 rename_source(&mut label.source, rename)?;
-                rename_models(&mut label.oracle.oracle, rename)?;
+                rename_players(&mut label.oracle.oracle, rename)?;
                 rename_one(Role::Model, &mut label.model, rename)
             }
             Job::Take(take) => rename_source(&mut take.source, rename),
@@ -219,7 +227,7 @@ impl Job {
             Job::Match(Match {
                 engines, contest, ..
             }) => {
-                rename_models(engines, rename)?;
+                rename_players(engines, rename)?;
                 if contest.openings.path().is_some() {
                     rename_one(Role::Openings, &mut contest.openings.openings, rename)?;
                 }
@@ -227,7 +235,9 @@ impl Job {
             }
             Job::Book(book) => {
                 rename_source(&mut book.source, rename)?;
-                rename_models(&mut book.oracle.oracle, rename)
+                rename_all(&mut book.learn, rename)?;
+                rename_one(Role::Book, &mut book.from, rename)?;
+                rename_players(&mut book.oracle.oracle, rename)
             }
         }
     }

@@ -96,7 +96,9 @@ impl Train {
     pub fn made_archives<G: Playable>(&self, game: &G) -> Vec<PathBuf> {
         let selfplay = self.selfplay.map(|_| SELFPLAY);
         let steps = selfplay.into_iter().chain(self.off_path.map(|_| OFF_PATH));
-        steps.map(|step| archive_beside(&self.fit.out(game), step)).collect()
+        steps
+            .map(|step| archive_beside(&self.fit.out(game), step))
+            .collect()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::jobs::{Encoding, Job, Reading, Role, Source, read_openings};
 use crate::players::Entrant;
 use evalsmith_data::{Archived, Input};
 use evalsmith_engine::Error;
-use evalsmith_models::{InputRecord, Model};
+use evalsmith_models::{InputRecord, Model, book_hash, open_book};
 use evalsmith_trainer::{Context, Identity, InputReport, Recipe, fingerprint, read_input};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -164,6 +164,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
             _ if is_reference(path) => Some(path.display().to_string()),
             Role::Games | Role::Recipe => None,
             Role::Model => Some(self.model_stand_in(path)?),
+            Role::Book => Some(format!("{:.12}", book_hash(&open_book(self.game, path)?))),
             Role::Openings => {
                 let text = match job {
                     Job::SelfPlay(play) => play.text.clone(),
@@ -180,7 +181,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
         })
     }
 
-    /// Starts each player once. A model that is not made yet is stood in for by the game's own.
+    /// Starts each player once. A model that is not made yet is stood in for by the game's own, and such a book by none.
     fn check_players(&self, job: &Job) -> Result<(), Error> {
         let players = match job {
             Job::Match(contest) => contest.players()?.to_vec(),
@@ -189,6 +190,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
             Job::SelfPlay(_) | Job::Take(_) | Job::Fit(_) => Vec::new(),
         };
         for mut spec in players {
+            spec.book.take_if(|book| is_reference(Path::new(book)));
             if spec
                 .model
                 .as_ref()
@@ -256,6 +258,10 @@ impl<G: Playable + Archived> Checker<'_, G> {
         let mut named = match (job, recipe) {
             (Job::Fit(fit), Some(recipe)) => fit.named_inputs(self.game, recipe)?,
             (Job::Label(label), _) if label.opening.is_some() => Vec::new(),
+            (Job::Book(book), _) if book.needs_no_inputs() => {
+                let lost = book.learn.iter().map(Input::new);
+                book.source.named().into_iter().chain(lost).collect()
+            }
             _ if job.source().is_some_and(Source::is_empty) => {
                 return Err(Error::new("give inputs"));
             }

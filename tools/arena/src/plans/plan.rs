@@ -118,7 +118,10 @@ impl Reference<'_> {
 impl Plan {
     /// Steps that a command has put together, each of which is done once.
     pub(super) fn of_steps(name: &str, game: String, steps: Vec<Step>) -> Plan {
-        let block = |step: usize| Block { steps: step..step + 1, rounds: None };
+        let block = |step: usize| Block {
+            steps: step..step + 1,
+            rounds: None,
+        };
         Plan {
             name: name.to_string(),
             game,
@@ -150,7 +153,7 @@ impl Plan {
     }
 }
 
-/// The plans inside the program, each named after the shipped model that it makes.
+/// The plans inside the program, each named after the model or book that it makes.
 pub fn shipped_plans() -> Vec<Plan> {
     let open = |&(name, text): &(&str, &str)| {
         Plan::of_shipped(name, text).expect("a shipped plan is sound")

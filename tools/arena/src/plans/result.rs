@@ -9,6 +9,8 @@ use std::path::PathBuf;
 pub struct RunResult {
     /// The plan's model, once it is made.
     pub model: Option<PathBuf>,
+    /// Its last book, likewise.
+    pub book: Option<PathBuf>,
     /// The tasks that are done, in order.
     pub steps: Vec<StepResult>,
     /// The finished rounds that have a match.

@@ -10,7 +10,7 @@ use super::volume::Volumes;
 use super::worker::Worker;
 use super::{Amount, Improvement, Plan, RunResult, StepResult, released};
 use crate::games::Playable;
-use crate::jobs::Outcome;
+use crate::jobs::{Job, Outcome};
 use evalsmith_data::Archived;
 use evalsmith_engine::{Error, ErrorKind};
 use evalsmith_models::{Lock, Model, Output};
@@ -318,7 +318,12 @@ impl<'a, G: Playable + Archived> Run<'a, G> {
             .rounds
             .iter()
             .take_while(|round| folder.is_finished(round));
+        let last_book =
+            (0..pending.len()).rfind(|&task| matches!(schedule.step(task).job, Job::Book(_)));
         Ok(RunResult {
+            book: last_book
+                .filter(|&task| !pending[task])
+                .map(|task| folder.file(task)),
             model: (schedule.last_fit().is_some() && !pending.contains(&true))
                 .then(|| folder.model()),
             steps,

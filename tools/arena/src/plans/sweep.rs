@@ -209,11 +209,17 @@ impl Sweep {
         let steps = Record::parse(&path, &text).map_or(Vec::new(), |record| record.steps);
         let mut totals: Vec<u32> = Vec::new();
         for step in steps {
-            let total = step.name.rsplit('-').next().and_then(|end| end.parse().ok());
+            let total = step
+                .name
+                .rsplit('-')
+                .next()
+                .and_then(|end| end.parse().ok());
             let is_done = folder.join(format!("{}.txt", step.name)).exists();
-            totals.extend(total.filter(|&total| {
-                step.name == match_name(1, total) && (total < wanted || is_done)
-            }));
+            totals.extend(
+                total.filter(|&total| {
+                    step.name == match_name(1, total) && (total < wanted || is_done)
+                }),
+            );
         }
         if wanted > totals.last().copied().unwrap_or(0) {
             totals.push(wanted);

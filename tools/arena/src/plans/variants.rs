@@ -135,7 +135,8 @@ impl Sweep {
         let mut assignments = Vec::new();
         for (vary, &value) in self.vary.iter().zip(values) {
             let key = vary.key.as_str();
-            let wrong = |wanted: &str| Error::usage(format!("--vary {key}: {value} is not {wanted}"));
+            let wrong =
+                |wanted: &str| Error::usage(format!("--vary {key}: {value} is not {wanted}"));
             match (key, unquoted(value)) {
                 ("recipe", name) => choice.recipe = Some(name.into()),
                 ("kind", "tables") => choice.kind = Some(Kind::Tables),

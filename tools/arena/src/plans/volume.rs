@@ -76,8 +76,10 @@ impl Volumes {
                 );
             }
             Job::Book(book) => {
-                book.positions =
-                    scaled_games(book.positions.into(), scale).min(u32::MAX.into()) as u32
+                let scaled =
+                    |count: u32| scaled_games(count.into(), scale).min(u32::MAX.into()) as u32;
+                book.positions = scaled(book.positions);
+                book.grow = book.grow.map(scaled);
             }
             Job::Label(_) | Job::Fit(_) => {}
         }
@@ -104,7 +106,14 @@ impl Volumes {
                 Job::SelfPlay(_) | Job::Take(_) | Job::Match(_) => made.records,
                 Job::Label(_) => made.positions,
                 Job::Fit(_) => read.positions,
-                Job::Book(book) => book.positions.into(),
+                Job::Book(book) => {
+                    let common = if book.source.is_empty() {
+                        0
+                    } else {
+                        book.positions
+                    };
+                    f64::from(common) + f64::from(book.grow.unwrap_or(0))
+                }
             });
         }
         work
@@ -128,7 +137,9 @@ impl Volumes {
             Job::Match(contest) => self.games(contest.games.into(), None),
             Job::Take(take) => {
                 let drawn = take.share.unwrap_or(1.0);
-                let share = take.games.map_or(drawn, |games| (games as f64 / read.records).min(drawn));
+                let share = take
+                    .games
+                    .map_or(drawn, |games| (games as f64 / read.records).min(drawn));
                 Volume {
                     records: read.records * share,
                     positions: read.positions * share,
@@ -144,7 +155,9 @@ impl Volumes {
                     positions: read.positions * label.share,
                 },
             },
-            Job::Fit(_) | Job::Book(_) => Volume::default(),
+            // Each position of a book has a leaf.
+            Job::Book(book) => single(2.0 * f64::from(book.grow.unwrap_or(book.positions))),
+            Job::Fit(_) => Volume::default(),
         }
     }
 
@@ -166,7 +179,8 @@ impl Volumes {
             .filter_map(|step| match &step.job {
                 Job::SelfPlay(play) => Some(play.games),
                 Job::Take(take) => take.games,
-                Job::Label(_) | Job::Fit(_) | Job::Match(_) | Job::Book(_) => None,
+                Job::Book(book) => book.grow.map(u64::from),
+                Job::Label(_) | Job::Fit(_) | Job::Match(_) => None,
             });
         (2.0 * FEWEST_GAMES as f64 / games.max().unwrap_or(1) as f64).min(1.0)
     }

@@ -8,8 +8,9 @@ use super::settings::{self, Settings};
 use super::spec::Spec;
 use crate::games::{Playable, Protocol};
 use crate::protocols::{Language, Player, Program, Snapshot, client, find_interaction};
-use evalsmith_engine::{CancelToken, Error, Limits, Line};
-use evalsmith_models::{SHIPPED_PREFIX, default_model};
+use evalsmith_engine::{Book, CancelToken, Error, Limits, Line};
+use evalsmith_models::{SHIPPED_PREFIX, book_hash, default_model, open_book};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -20,6 +21,7 @@ pub struct Entrant<G: Playable> {
     pub(super) game: G,
     pub(crate) spec: Spec,
     source: Source<G>,
+    book: Option<Book>,
     pub(crate) cancel: CancelToken,
     /// Whether the user has had the warnings on its settings, so that a match need not give them.
     pub(crate) is_warned_of: bool,
@@ -113,8 +115,13 @@ impl<G: Playable> Entrant<G> {
                 }
             }
         };
+        let book = spec
+            .book
+            .as_ref()
+            .map(|path| open_book(game, Path::new(path)));
         let entrant = Entrant {
             game: game.clone(),
+            book: book.transpose()?,
             spec,
             source,
             cancel,
@@ -225,7 +232,15 @@ impl<G: Playable> Entrant<G> {
             ),
             Source::Outside(program) => identify(program),
         };
-        format!("{who} ({})", settings::all_text(&self.spec))
+        let book = self
+            .book
+            .as_ref()
+            .map(|book| format!(", book {:.12}", book_hash(book)));
+        format!(
+            "{who}{} ({})",
+            book.unwrap_or_default(),
+            settings::all_text(&self.spec)
+        )
     }
 
     /// Its program's files as they are now.
@@ -340,20 +355,29 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
+    /// Our own search; `None` for an outside program.
+    pub(super) fn own(&self) -> Result<Option<Own<G>>, Error> {
+        let Source::Own {
+            name,
+            sha256,
+            models,
+        } = &self.source
+        else {
+            return Ok(None);
+        };
+        let model = models.get(&self.game, name, Some(sha256))?;
+        Ok(Some(Own {
+            game: self.game.clone(),
+            searcher: self.game.searcher(&model.evaluator, &self.spec.options)?,
+            book: self.book.clone().unwrap_or_default(),
+            _model: model,
+        }))
+    }
+
     pub(crate) fn player(&self) -> Result<Box<dyn Player<G>>, Error> {
-        match &self.source {
-            Source::Own {
-                name,
-                sha256,
-                models,
-            } => {
-                let model = models.get(&self.game, name, Some(sha256))?;
-                Ok(Box::new(Own::<G> {
-                    searcher: self.game.searcher(&model.evaluator, &self.spec.options)?,
-                    _model: model,
-                }))
-            }
-            Source::Outside(program) => client(&self.game, program),
+        match self.program() {
+            Some(program) => client(&self.game, program),
+            None => Ok(Box::new(self.own()?.expect("it is no program"))),
         }
     }
 }

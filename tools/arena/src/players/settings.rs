@@ -1,5 +1,6 @@
 //! Which of a spec's settings take hold, so that a result names only those, and only those are enforced.
 
+use super::names::short_paths;
 use super::spec::Spec;
 use crate::games::Protocol;
 use crate::protocols::{GOMOCUP_TIME, Program};
@@ -201,6 +202,11 @@ impl Settings {
         };
         let mut settings = Settings::sort(spec, &objection);
         settings.applied.extend(parameters(spec));
+        if let Some(book) = &spec.book {
+            settings
+                .applied
+                .push(format!("book {}", short_paths(&[book]).concat()));
+        }
         if spec.timeout.is_some() {
             settings.add(Caveat {
                 setting: Setting::Timeout,

@@ -18,6 +18,8 @@ pub struct Spec {
     pub name: Option<String>,
     /// One of our models; the game's strongest if neither this nor `command` is given.
     pub model: Option<String>,
+    /// An opening book, whose best move our engine plays while it has one.
+    pub book: Option<String>,
     /// An outside program's protocol, and its path and arguments.
     pub command: Option<(Protocol, Vec<String>)>,
     /// An outside program's working folder.
@@ -133,7 +135,7 @@ impl Spec {
             .map(String::as_str)
             .chain(values)
             .map(|word| dir.join(word))
-            .chain(self.model.iter().map(Into::into))
+            .chain(self.model.iter().chain(&self.book).map(Into::into))
             .collect()
     }
 }

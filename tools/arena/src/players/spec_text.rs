@@ -117,6 +117,7 @@ impl Spec {
         match key {
             "name" => self.name = Some(value.to_string()),
             "model" => self.model = Some(value.to_string()),
+            "book" => self.book = Some(value.to_string()),
             "dir" => self.dir = Some(value.into()),
             "nodes" => match value.parse() {
                 Ok(nodes @ 1..) => self.nodes = Some(nodes),
@@ -242,6 +243,7 @@ impl fmt::Display for Spec {
             ("name", text(self.name.as_ref())),
             ("level", text(self.level)),
             ("model", text(self.model.as_ref())),
+            ("book", text(self.book.as_ref())),
             (
                 "protocol",
                 text(known_protocol.map(|(protocol, _)| protocol.name())),
@@ -303,7 +305,7 @@ mod tests {
         for text in [
             "",
             "name=top,level=8",
-            "model=a.esm,depth=3,nodes=9,exact=4,time=5,clock=60+1,timeout=7,threads=2,hash=1,probcut=0.25",
+            "model=a.esm,book=a.esb,depth=3,nodes=9,exact=4,time=5,clock=60+1,timeout=7,threads=2,hash=1,probcut=0.25",
             "protocol=gtp,language=c#,dir=bots,cmd=./bot -m 6,7",
             "cmd=bot.cpp \"-DNAME=a b\" \"\"",
         ] {

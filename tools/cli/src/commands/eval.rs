@@ -1,11 +1,12 @@
 use crate::console::Console;
-use crate::flags::{GameArgs, SearchArgs, Threads};
+use crate::flags::{BookArg, GameArgs, SearchArgs, Threads};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use evalsmith_arena::parse_time;
 use evalsmith_engine::{Analysis, Game, Limits, Searcher, Variation};
 use evalsmith_toolkit::analysis::SearchResult;
 use evalsmith_toolkit::analysis::explain::Explanation;
+use evalsmith_toolkit::books;
 use evalsmith_toolkit::games::{AnyGame, AnyMove, AnyPosition};
 use evalsmith_toolkit::text::count;
 use serde::Serialize;
@@ -19,6 +20,7 @@ const MOST_LISTED: usize = 40;
 #[command(
     after_help = "Examples:\n  evalsmith eval reversi f5d6c3\n  evalsmith eval reversi f5d6c3 --time 1000\n  \
         evalsmith eval reversi f5d6c3 --nodes 1000000 --multi-pv 3",
+    mut_arg("book", |arg| arg.help("Give this opening book's moves and scores, if it has the position")),
     mut_arg("threads", |arg| arg.help("Threads to use [default: all cores with --time, and otherwise 1, which repeats exactly]"))
 )]
 pub struct Args {
@@ -42,6 +44,8 @@ pub struct Args {
     /// Show the board, the value of each move, and the parts of the score
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    book: BookArg,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -88,10 +92,12 @@ fn summary(
     limits: &Limits,
     analysis: &Analysis<AnyMove>,
     result: &SearchResult,
+    in_book: Option<bool>,
 ) -> String {
     let effort = format!("{} nodes in {:.3} s", count(result.nodes), result.seconds);
     let method = match result.depth {
         _ if result.best.is_none() => "the game is over".to_string(),
+        _ if in_book == Some(true) => "from the book".to_string(),
         _ if result.exact => format!("exact; {effort}"),
         0 if limits.depth == Some(0) => "static".to_string(),
         0 => format!("static, as no depth was finished; {effort}"),
@@ -108,6 +114,9 @@ fn summary(
     text += &format!("\nmove   {best}");
     if analysis.pv.len() > 1 && analysis.line.is_empty() {
         text += &format!("\nline   {}", game.moves_text(&analysis.pv));
+    }
+    if in_book == Some(false) {
+        text += "\nbook   has no move here";
     }
     let legal = &result.legal_moves;
     let legal = if legal.len() > MOST_LISTED {
@@ -129,6 +138,9 @@ fn summary(
 struct Explained {
     #[serde(flatten)]
     result: SearchResult,
+    /// Whether the result is the book's, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    in_book: Option<bool>,
     #[serde(flatten)]
     explanation: Option<Explanation>,
 }
@@ -146,13 +158,18 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
             args.threads.or(1)
         },
     )?;
+    let book = args.book.open(game)?;
     let started = Instant::now();
-    let analysis = searcher.search(&position, &limits);
+    let booked = book
+        .as_ref()
+        .and_then(|book| books::analysis(game, book, &position));
+    let in_book = book.map(|_| booked.is_some());
+    let analysis = booked.unwrap_or_else(|| searcher.search(&position, &limits));
     let mut result = SearchResult::new(game, &position, &analysis, started.elapsed().as_secs_f64());
-    if args.multi_pv.is_some() {
+    if args.multi_pv.is_some() || in_book == Some(true) {
         result = result.with_variations(game, &analysis);
     }
-    let mut text = summary(game, &position, &limits, &analysis, &result);
+    let mut text = summary(game, &position, &limits, &analysis, &result, in_book);
     let mut explanation = None;
     if args.explain {
         let model = args.search.model.open(game)?;
@@ -168,6 +185,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console) -> Result<()> {
     console.result(
         serde_json::to_value(Explained {
             result,
+            in_book,
             explanation,
         })?,
         text,

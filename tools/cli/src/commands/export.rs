@@ -6,7 +6,7 @@ use evalsmith_arena::Encoding;
 use evalsmith_arena::{Reading, RecipeChoice};
 use evalsmith_data::{Archived, Input};
 use evalsmith_engine::Game;
-use evalsmith_models::{Model, open_book};
+use evalsmith_models::{Model, is_book, open_book};
 use evalsmith_toolkit::export::positions::Positions;
 use evalsmith_toolkit::export::{self, write_weights};
 use evalsmith_toolkit::games::AnyGame;
@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// An eval.dat for Edax, from a model of the edax recipe
+    /// An eval.dat for Edax, from a model of the edax recipe; or its book.dat, from a book
     Edax,
     /// A header for C99 and C++11, with the weights and an evaluator
     C,
@@ -26,7 +26,7 @@ enum Format {
     Js,
     /// Arrays for NumPy: a model's weights, or positions and labels
     Npz,
-    /// Positions and labels, to add features to for `fit`
+    /// Positions and labels, to add features to for `fit`; or the positions and moves of a book
     Csv,
 }
 
@@ -40,7 +40,7 @@ enum Format {
     mut_arg("rule", |arg| arg.help("What wins in gomoku [default: the model's]"))
 )]
 pub struct Args {
-    /// A model file or a shipped model's name; for positions, a dataset or a game
+    /// A model file or a shipped model's name, or a book; for positions, a dataset or a game
     #[arg(value_name = "MODEL|DATASET|GAME")]
     source: PathBuf,
     /// After a game: the archives to take positions from [default: the built-in games]
@@ -76,6 +76,19 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
         .uses(&args.recipe)
         .uses(&args.book);
     files.writes([&args.out]).check()?;
+    if is_book(&args.source) && args.inputs.is_empty() {
+        let format = args
+            .format
+            .to_possible_value()
+            .expect("no format is hidden");
+        return super::export_book::run(
+            &args.source,
+            format.get_name(),
+            &args.out,
+            console,
+            context,
+        );
+    }
     let name = args
         .source
         .to_str()

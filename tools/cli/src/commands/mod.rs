@@ -10,6 +10,7 @@ pub mod download;
 pub mod engine;
 pub mod eval;
 pub mod export;
+mod export_book;
 pub mod fit;
 pub mod import;
 pub mod improve;

@@ -90,10 +90,14 @@ pub fn run(
             game.variant(),
             result.scale
         ),
-        None => format!("all is done, in {}", quoted(&request.folder)),
+        None => match &result.book {
+            Some(book) => format!("the book is {}", quoted(book)),
+            None => format!("all is done, in {}", quoted(&request.folder)),
+        },
     });
     let json = json!({
         "model": model.map(|model| model.to_string_lossy()),
+        "book": result.book.as_ref().map(|book| book.to_string_lossy()),
         "steps": result.steps,
         "rounds": result.rounds,
         "scale": result.scale,

@@ -61,8 +61,15 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     let advice = Advice::of(game, &args.settings, &trained);
     if let Some(path) = &args.report {
         let saved = out.is_file().then_some(out.as_path());
-        evalsmith_toolkit::report::training(game, &trained, &model, saved, benchmark.as_ref(), advice.as_ref())?
-            .save(path)?;
+        evalsmith_toolkit::report::training(
+            game,
+            &trained,
+            &model,
+            saved,
+            benchmark.as_ref(),
+            advice.as_ref(),
+        )?
+        .save(path)?;
     }
     let outcome = Outcome {
         trained: &trained,
@@ -96,7 +103,10 @@ fn text(game: &AnyGame, outcome: &Outcome) -> String {
         let sweep = advice.sweep.as_ref().map(|sweep| format!(" {sweep}"));
         paragraphs.push(advice.text.clone() + &sweep.unwrap_or_default());
     }
-    paragraphs.push(format!("Try next:\n  {}", next_commands(game, out).join("\n  ")));
+    paragraphs.push(format!(
+        "Try next:\n  {}",
+        next_commands(game, out).join("\n  ")
+    ));
     format!("\n{}", paragraphs.join("\n\n"))
 }
 
@@ -126,7 +136,9 @@ fn summary(game: &AnyGame, trained: &Trained) -> String {
         count(trained.validation_positions),
     )];
     if let Some(error) = trained.training_error {
-        lines.push(format!("training error {error:.3} (the same measure, on positions that it saw)"));
+        lines.push(format!(
+            "training error {error:.3} (the same measure, on positions that it saw)"
+        ));
     }
     for (name, share) in [
         ("move order", trained.move_agreement),

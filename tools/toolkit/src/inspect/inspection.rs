@@ -2,7 +2,7 @@
 
 use super::archives::ArchiveCounts;
 use evalsmith_engine::Error;
-use evalsmith_models::{BookInfo, FileKind, InputRecord, Model, Named};
+use evalsmith_models::{BookInfo, FileKind, InputRecord, Model, Named, is_book};
 use evalsmith_trainer::{DatasetInfo, dataset_info};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -80,7 +80,7 @@ pub fn inspect_stored(path: &Path) -> Result<Option<Inspection>, Error> {
     Ok(match FileKind::of(path) {
         _ if is_model(path) => Some(Inspection::Model(ModelFacts::of(Model::open(path)?))),
         Some(FileKind::Dataset) => Some(Inspection::Dataset(dataset_info(path)?)),
-        Some(FileKind::Book) => Some(Inspection::Book(BookInfo::open(path)?.0)),
-        Some(FileKind::Model | FileKind::Checkpoint) | None => None,
+        _ if is_book(path) => Some(Inspection::Book(BookInfo::open(path)?.0)),
+        Some(FileKind::Model | FileKind::Checkpoint | FileKind::Book) | None => None,
     })
 }

@@ -46,7 +46,10 @@ pub fn training(
         page.text(text);
     }
     if let Some(path) = saved {
-        page.next("Accuracy is not yet strength. See how it plays:", &first_match(game, path));
+        page.next(
+            "Accuracy is not yet strength. See how it plays:",
+            &first_match(game, path),
+        );
     }
     for warning in &trained.warnings {
         page.advice(&(warning[..1].to_uppercase() + warning[1..].trim_end_matches('.') + "."));
@@ -82,7 +85,10 @@ pub fn training(
             &format!("validation {error}"),
             decimal(trained.validation_error, 3),
         ),
-        (&format!("training {error}"), decimal(trained.training_error, 3)),
+        (
+            &format!("training {error}"),
+            decimal(trained.training_error, 3),
+        ),
         ("games", count(trained.games)),
         ("positions", count(trained.positions)),
         (

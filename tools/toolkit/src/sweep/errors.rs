@@ -72,28 +72,35 @@ fn held_out(
     let share = shares.fold(1.0, f64::min);
     let mut questions = Vec::new();
     let mut number = 0;
-    read_entries(game, &inputs, &reading.options(), share, &|_| {}, &mut |entry| {
-        if !entry.validation || questions.len() >= MOST_HELD_OUT {
-            return Ok(0);
-        }
-        number += 1;
-        let record = &entry.record;
-        let result = record.result(game);
-        for (index, position) in record.line.positions().iter().enumerate() {
-            let is_trusted = game.ply(position) >= record.trusted_from;
-            let sign = game.to_move(position).sign();
-            let followed = result.filter(|_| is_trusted).map(|own| (own * sign) as f32);
-            let truth = record.label(index).map(|label| label.score).or(followed);
-            if let (Some(truth), None) = (truth, game.result(position)) {
-                questions.push(Question {
-                    record: number,
-                    position: *position,
-                    truth,
-                });
+    read_entries(
+        game,
+        &inputs,
+        &reading.options(),
+        share,
+        &|_| {},
+        &mut |entry| {
+            if !entry.validation || questions.len() >= MOST_HELD_OUT {
+                return Ok(0);
             }
-        }
-        Ok(0)
-    })?;
+            number += 1;
+            let record = &entry.record;
+            let result = record.result(game);
+            for (index, position) in record.line.positions().iter().enumerate() {
+                let is_trusted = game.ply(position) >= record.trusted_from;
+                let sign = game.to_move(position).sign();
+                let followed = result.filter(|_| is_trusted).map(|own| (own * sign) as f32);
+                let truth = record.label(index).map(|label| label.score).or(followed);
+                if let (Some(truth), None) = (truth, game.result(position)) {
+                    questions.push(Question {
+                        record: number,
+                        position: *position,
+                        truth,
+                    });
+                }
+            }
+            Ok(0)
+        },
+    )?;
     Ok(questions)
 }
 
@@ -135,7 +142,10 @@ impl TestSet {
         } else {
             "the validation games"
         };
-        format!("{measure} on {set}, {} positions", count(self.questions.len()))
+        format!(
+            "{measure} on {set}, {} positions",
+            count(self.questions.len())
+        )
     }
 
     /// The error in each position.
@@ -150,7 +160,11 @@ impl TestSet {
                 scale.error(score, question.truth)
             }
         };
-        self.questions.par_iter().map(error).map(f64::from).collect()
+        self.questions
+            .par_iter()
+            .map(error)
+            .map(f64::from)
+            .collect()
     }
 
     /// The mean of a figure for each position. `None` unless there are two games.
@@ -160,7 +174,10 @@ impl TestSet {
         let mut rest = figures;
         let mut games = 0.0;
         let mut scatter = 0.0;
-        for game in self.questions.chunk_by(|one, next| one.record == next.record) {
+        for game in self
+            .questions
+            .chunk_by(|one, next| one.record == next.record)
+        {
             let (own, later) = rest.split_at(game.len());
             scatter += own.iter().map(|figure| figure - mean).sum::<f64>().powi(2);
             games += 1.0;

@@ -85,7 +85,10 @@ pub(super) fn widening(rows: usize) -> f64 {
 pub fn files(game: &AnyGame, sweep: &Sweep) -> Result<Files, Error> {
     let inputs = sweep.inputs(game, &sweep.variants(game)?[0])?;
     // The name of a public archive is no file until the plan has fetched it.
-    let present = inputs.iter().map(|own| &own.path).filter(|own| own.exists());
+    let present = inputs
+        .iter()
+        .map(|own| &own.path)
+        .filter(|own| own.exists());
     Ok(Files::default()
         .reads_paths(present)
         .uses(sweep.recipe_paths()))
@@ -180,7 +183,11 @@ fn suggestion(game: &AnyGame, sweep: &Sweep, rows: &[Row], next: Next) -> Sugges
         Next::PlayOn => {
             let played = sweep.games.max(rows[1].games as u32);
             let longer = Sweep {
-                games: if played == 0 { Sweep::GAMES } else { 4 * played },
+                games: if played == 0 {
+                    Sweep::GAMES
+                } else {
+                    4 * played
+                },
                 dir: Some(sweep.folder(game)),
                 ..sweep.clone()
             };
@@ -208,9 +215,9 @@ impl SweepResult {
     pub fn table_rows(&self) -> impl Iterator<Item = [String; 7]> {
         let places = self.places;
         self.rows.iter().enumerate().map(move |(index, row)| {
-            let change = row.error_change.map(|Gap { mean, margin }| {
-                format!("{mean:+.places$} +/- {margin:.places$}")
-            });
+            let change = row
+                .error_change
+                .map(|Gap { mean, margin }| format!("{mean:+.places$} +/- {margin:.places$}"));
             let elo = match (row.elo, row.elo_low, row.elo_high) {
                 (Some(_), ..) if index == 0 => "0".to_string(),
                 (Some(elo), Some(low), Some(high)) => {

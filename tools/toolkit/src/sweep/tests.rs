@@ -7,14 +7,19 @@ fn row(name: &str, error: f64, elo: Option<f64>) -> Row {
     let pairs = name.split(' ').filter_map(|own| own.split_once('='));
     let mut row = Row {
         name: name.to_string(),
-        settings: pairs.map(|(key, value)| (key.into(), value.into())).collect(),
+        settings: pairs
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect(),
         error: Some(error),
         elo,
         elo_low: elo.map(|elo| elo - 40.0),
         elo_high: elo.map(|elo| elo + 40.0),
         ..Row::default()
     };
-    row.share = row.settings.get("data").map_or(1.0, |own| own.parse().unwrap());
+    row.share = row
+        .settings
+        .get("data")
+        .map_or(1.0, |own| own.parse().unwrap());
     row
 }
 
@@ -37,10 +42,18 @@ fn verdict(mut rows: Vec<Row>) -> Verdict {
 
 #[test]
 fn differences_within_their_intervals_are_none() {
-    for elos in [[Some(0.0), Some(39.0)], [Some(0.0), Some(0.0)], [None, None]] {
+    for elos in [
+        [Some(0.0), Some(39.0)],
+        [Some(0.0), Some(0.0)],
+        [None, None],
+    ] {
         let found = verdict(vec![row("a", 4.0, elos[0]), row("b", 3.95, elos[1])]);
         assert_eq!((found.best, found.next), (None, Next::PlayOn));
-        assert!(found.text.contains("cannot be told apart"), "{}", found.text);
+        assert!(
+            found.text.contains("cannot be told apart"),
+            "{}",
+            found.text
+        );
     }
 }
 
@@ -75,9 +88,15 @@ fn more_games_are_advised_only_if_the_learning_curve_still_falls() {
         verdict(rows.map(|(name, error)| row(name, error, None)).collect()).text
     };
     let falling = text([4.0, 5.0, 4.3]);
-    assert!(falling.contains("50% to 100% of the games lowers the error by 0.30"), "{falling}");
+    assert!(
+        falling.contains("50% to 100% of the games lowers the error by 0.30"),
+        "{falling}"
+    );
     let flat = text([4.0, 5.0, 4.05]);
-    assert!(flat.contains("nothing shows that more games would help"), "{flat}");
+    assert!(
+        flat.contains("nothing shows that more games would help"),
+        "{flat}"
+    );
 }
 
 #[test]
@@ -96,6 +115,9 @@ fn the_gain_of_more_games_stands_beside_that_of_the_other_setting() {
 #[test]
 fn intervals_widen_as_bonferronis_quantiles_do() {
     for (rows, quantile) in [(2, 1.960), (3, 2.394), (4, 2.638), (10, 3.261)] {
-        assert!((1.96 * widening(rows) / quantile - 1.0).abs() < 0.01, "{rows}");
+        assert!(
+            (1.96 * widening(rows) / quantile - 1.0).abs() < 0.01,
+            "{rows}"
+        );
     }
 }

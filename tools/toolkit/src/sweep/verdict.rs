@@ -69,9 +69,10 @@ impl Evidence<'_> {
         let terms = self.terms;
         let all: Vec<usize> = (0..rows.len()).collect();
         let top = self.least(&all, |row| Some(-row.elo?));
-        let (weaker, contenders): (Vec<usize>, Vec<usize>) = all
-            .iter()
-            .partition(|&&own| rows.iter().any(|row| is_stronger(row, &rows[own]) == Some(true)));
+        let (weaker, contenders): (Vec<usize>, Vec<usize>) = all.iter().partition(|&&own| {
+            rows.iter()
+                .any(|row| is_stronger(row, &rows[own]) == Some(true))
+        });
         if contenders == [top] {
             return Verdict {
                 text: format!("Use {}: it is the strongest {terms}.", rows[top].name),
@@ -116,7 +117,10 @@ impl Evidence<'_> {
             sentences.push(format!("It cannot be told from {}.", self.names(&level)));
         }
         if !weaker.is_empty() {
-            sentences.push(format!("The games {terms} rule out {}.", self.names(&weaker)));
+            sentences.push(format!(
+                "The games {terms} rule out {}.",
+                self.names(&weaker)
+            ));
         }
         Verdict {
             text: sentences.join(" "),
@@ -147,7 +151,9 @@ impl Evidence<'_> {
                 gain.mean
             )
         } else {
-            format!("{step} does not lower the error measurably, so nothing shows that more games would help.")
+            format!(
+                "{step} does not lower the error measurably, so nothing shows that more games would help."
+            )
         }];
         let peers: Vec<usize> = (0..rows.len())
             .filter(|&own| rows[own].share == rows[more].share)

@@ -96,11 +96,12 @@ impl Advice {
             Some(Limit::Model) => format!(
                 "{figure}, so more games of this kind will hardly help. What is left is a larger model, or better labels."
             ),
-            None => format!("{figure}, which does not say whether more games or a larger model would help."),
+            None => format!(
+                "{figure}, which does not say whether more games or a larger model would help."
+            ),
         };
-        let sweep = sweep(game, settings, trained, limit).map(|sweep| {
-            Suggestion::new("To measure the gain:", sweep_command(game, &sweep))
-        });
+        let sweep = sweep(game, settings, trained, limit)
+            .map(|sweep| Suggestion::new("To measure the gain:", sweep_command(game, &sweep)));
         Some(Advice { limit, text, sweep })
     }
 }
@@ -113,10 +114,14 @@ fn sweep(
     limit: Option<Limit>,
 ) -> Option<Sweep> {
     let fit = &settings.fit;
-    let is_gone = |path: &Path| path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir());
+    let is_gone = |path: &Path| {
+        path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir())
+    };
     let has_made_data = settings.selfplay.is_some() || settings.off_path.is_some();
     // The starter archive has no name to put beside those of the data that was made.
-    if fit.source.inputs.iter().any(|path| is_gone(path)) || (has_made_data && fit.source.is_empty()) {
+    if fit.source.inputs.iter().any(|path| is_gone(path))
+        || (has_made_data && fit.source.is_empty())
+    {
         return None;
     }
     let recipe = Recipe::parse(Path::new("its recipe"), &trained.model.provenance.recipe).ok()?;
@@ -129,7 +134,10 @@ fn sweep(
             let epochs = trained.epochs.len();
             vec![format!("fit.epochs={epochs},{}", 2 * epochs).parse().ok()?]
         }
-        None => [Vary::half_of_the_data()].into_iter().chain(larger).collect(),
+        None => [Vary::half_of_the_data()]
+            .into_iter()
+            .chain(larger)
+            .collect(),
     };
     let mut sweep = Sweep::of(fit, vary);
     sweep.source.inputs.extend(settings.made_archives(game));

@@ -39,7 +39,11 @@ fn from_here(path: &Path) -> PathBuf {
     for folder in here.ancestors().filter(|folder| folder.parent().is_some()) {
         if let Ok(rest) = path.strip_prefix(folder) {
             up.push(rest);
-            return if up.as_os_str().is_empty() { ".".into() } else { up };
+            return if up.as_os_str().is_empty() {
+                ".".into()
+            } else {
+                up
+            };
         }
         up.push(Component::ParentDir);
     }
@@ -110,7 +114,8 @@ impl Words {
         self.flag("encoding", &reading.text.encoding);
         self.flag("trust-from", reading.trust_from);
         self.0.extend(reading.strict.then(|| "--strict".into()));
-        self.0.extend(reading.keep_going.then(|| "--keep-going".into()));
+        self.0
+            .extend(reading.keep_going.then(|| "--keep-going".into()));
     }
 
     fn recipe(&mut self, recipe: &RecipeChoice) {
@@ -136,7 +141,10 @@ pub(crate) fn sweep_command(game: &AnyGame, sweep: &Sweep) -> String {
     words.reading(&sweep.source.reading);
     words.recipe(&sweep.recipe);
     words.flag("vary", &sweep.vary);
-    words.flag("games", Some(sweep.games).filter(|&own| own != Sweep::GAMES));
+    words.flag(
+        "games",
+        Some(sweep.games).filter(|&own| own != Sweep::GAMES),
+    );
     words.flag("time", sweep.time.map(|time| time.as_millis()));
     words.flag("nodes", sweep.nodes);
     words.flag("seed", Some(sweep.seed).filter(|&seed| seed != 1));
