@@ -239,12 +239,12 @@ fn egaroucids_saved_game_is_replayed() {
 }
 
 #[test]
-fn an_edax_book_is_named() {
+fn an_edax_book_that_ends_in_its_header_is_refused() {
     let error = refusal(
         &Reversi,
         &text(b"XADEKOOB\x04\x04\xe8\x07\x01\x02\x03\x04\x05\x00"),
     );
-    assert!(error.contains("an Edax book"), "{error}");
+    assert!(error.contains("the book's header"), "{error}");
 }
 
 #[test]

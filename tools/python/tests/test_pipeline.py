@@ -128,3 +128,18 @@ def test_a_plan_runs_and_its_model_is_compared_with_the_shipped_one():
     result = evalsmith.run("nogo", scale=0.002)
     assert evalsmith.Model(result.model).game.variant == "nogo"
     assert result.comparison.error > result.comparison.shipped_error
+
+
+def test_a_sweep_takes_lists_among_its_values(games):
+    settings = {"pruning.positions": 0, "fit.built_in": False}
+    vary = {"terms": [["parity"], ["parity", "mobility"]]}
+    result = evalsmith.sweep("reversi", games, vary=vary, recipe="buro", epochs=1, settings=settings, games=2, nodes=50)
+    assert [row.settings["terms"] for row in result.rows] == ['["parity"]', '["parity", "mobility"]']
+    assert "mobility" in evalsmith.Model(result.rows[1].model).recipe
+    assert result.rows[0].elo == 0
+
+
+def test_a_book_grows_from_another():
+    oracle = "model=reversi-tiny,depth=2"
+    first = evalsmith.book("reversi", grow=10, oracle=oracle, out="first.esb")
+    assert evalsmith.book("reversi", start=first, grow=5, oracle=oracle, out="second.esb").positions == 15

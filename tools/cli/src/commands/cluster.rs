@@ -25,7 +25,7 @@ pub struct PlaceArgs {
 #[command(next_help_heading = "On a cluster")]
 struct SlurmArgs {
     /// Submit what is missing to Slurm, and return at once
-    #[arg(long, conflicts_with = "hours")]
+    #[arg(long)]
     slurm: bool,
     /// The tasks of each step that searches; each gets --threads cores [default: 1 core]
     #[arg(long, value_name = "N", default_value_t = 16, requires = "slurm", value_parser = value_parser!(u64).range(1..=100_000))]

@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "N", required_unless_present = "hours", value_parser = value_parser!(u32).range(1..=100_000))]
     rounds: Option<u32>,
     /// Or the hours to reach. Without --games, rounds are made small enough for several to fit
-    #[arg(long, value_name = "H", conflicts_with = "rounds")]
+    #[arg(long, value_name = "H", conflicts_with_all = ["rounds", "slurm"])]
     hours: Option<f64>,
     #[command(flatten)]
     recipe: RecipeChoice,

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "F", requires = "plan")]
     scale: Option<f64>,
     /// Or choose the scale at which the plan takes so many hours on this machine
-    #[arg(long, value_name = "H", requires = "plan", conflicts_with = "scale")]
+    #[arg(long, value_name = "H", requires = "plan", conflicts_with_all = ["scale", "slurm"])]
     hours: Option<f64>,
     #[command(flatten)]
     place: PlaceArgs,

@@ -1,6 +1,7 @@
 //! The program as its users run it. Tests that read `../shared/data` are ignored unless asked for.
 
 mod archives;
+mod books;
 mod bundles;
 mod downloads;
 mod exports;
@@ -41,6 +42,7 @@ mod slurm;
 mod sources;
 #[cfg(unix)]
 mod suggestions;
+mod sweeps;
 mod thin_inputs;
 mod tournaments;
 mod training;

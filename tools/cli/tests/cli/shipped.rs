@@ -15,6 +15,7 @@ fn each_fitted_model_has_a_plan_that_prints_as_a_file() {
         .unwrap()
         .iter()
         .map(|plan| plan["name"].as_str().unwrap())
+        .filter(|name| !name.ends_with("-book"))
         .collect();
     assert_eq!(
         names,
@@ -35,10 +36,12 @@ fn each_fitted_model_has_a_plan_that_prints_as_a_file() {
             ),
             plan.text
         );
-        assert_eq!(
-            Model::shipped(&plan.name).unwrap().provenance.game,
-            plan.game
-        );
+        if names.contains(&plan.name.as_str()) {
+            assert_eq!(
+                Model::shipped(&plan.name).unwrap().provenance.game,
+                plan.game
+            );
+        }
     }
 }
 
@@ -74,7 +77,7 @@ fn no_plan_starts_from_a_model_that_is_made_from_its_own() {
 
 #[test]
 fn a_model_that_was_made_by_its_plan_records_that_plan() {
-    let recorded = |name: &str| Model::shipped(name).unwrap().provenance.plan;
+    let recorded = |name: &str| Model::shipped(name).ok()?.provenance.plan;
     assert!(recorded("reversi-tiny").is_some());
     let method = |text: &str| {
         Vec::from_iter(
