@@ -297,6 +297,7 @@ class SweepRow:
     model: str
     error: float | None
     error_margin: float | None
+    built_in_error: float | None
     bytes: int
     nodes_per_second: float
     games: int

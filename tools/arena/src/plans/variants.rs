@@ -115,8 +115,8 @@ impl Sweep {
         if is_open && self.vary.iter().any(|vary| vary.key.starts_with("net.")) {
             choice.kind.get_or_insert(Kind::Net);
         }
-        if self.varies(Vary::DATA) {
-            // Built-in positions would make up for the very games that are left out.
+        if self.varies(Vary::DATA) && self.source.is_empty() {
+            // The starter archive would make up for the very games of it that are left out.
             choice.set.insert(0, "fit.built_in=false".to_string());
         }
         choice
@@ -152,8 +152,10 @@ impl Sweep {
             settings.push((key.to_string(), value.to_string()));
         }
         let (mut recipe, _) = choice.open_for_fit(game)?;
+        recipe.features(game)?;
         recipe
             .set(&assignments)
+            .and_then(|()| recipe.features(game).map(drop))
             .map_err(|error| error.context("--vary").with_kind(ErrorKind::Usage))?;
         Ok(SweepVariant {
             settings,

@@ -37,7 +37,9 @@ fn a_variant_is_the_model_that_train_fits_with_the_error_that_accuracy_gives() {
     assert!(sandbox.read(row["model"].as_str().unwrap()) == sandbox.read("reversi.esm"));
     assert_eq!(row["bytes"], trained["bytes"]);
     let error = number(&trained["benchmark"]["models"][0]["mae"]);
-    assert!((number(&row["error"]) - error).abs() < 1e-6, "{row}");
+    for key in ["error", "built_in_error"] {
+        assert!((number(&row[key]) - error).abs() < 1e-6, "{row}");
+    }
     let played = sandbox.json(
         "match reversi --engine model=reversi.esm --engine model=reversi-sweep-terms/1-_parity_.esm --nodes 50 --games 4",
     );
@@ -90,13 +92,19 @@ fn variants_that_differ_in_their_seed_are_not_told_apart_and_play_on_with_the_sa
 fn a_share_of_the_games_gives_a_learning_curve() {
     let sandbox = Sandbox::for_training(1000);
     let result = sandbox.json(&format!(
-        "{SWEEP} --vary data=0.02,1 --games 0 --report a.html"
+        "{SWEEP} --set fit.validation=0.3 --vary data=0.02,1 --games 0 --report a.html"
     ));
     let [few, all] = rows(&result) else {
         panic!("{result}")
     };
     assert!(number(&few["error"]) > number(&all["error"]), "{result}");
     assert_eq!(all["elo"], Value::Null);
+    assert!(
+        result["method"]
+            .as_str()
+            .unwrap()
+            .contains("the validation games")
+    );
     let verdict = result["verdict"].as_str().unwrap();
     assert!(verdict.contains("more games will help"), "{verdict}");
     assert!(text(&sandbox.read("a.html")).contains("The learning curve"));

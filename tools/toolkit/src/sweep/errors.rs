@@ -14,6 +14,8 @@ pub(super) const Z: f64 = 1.96;
 /// Fits that differ only in their seed differ by up to this share of their error.
 const SEED_SHARE: f64 = 0.01;
 const MOST_HELD_OUT: usize = 200_000;
+const MANY_GAMES: usize = 200;
+const MANY_POSITIONS: usize = 5000;
 
 /// A mean, and half the width of its interval.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -105,25 +107,39 @@ fn held_out(
 }
 
 impl TestSet {
-    /// The built-in set, or for a board that has none, the validation games.
-    pub(super) fn new(
+    fn of(game: &AnyGame, mut questions: Vec<Question>, is_built_in: bool) -> TestSet {
+        questions.sort_by_key(|question| question.record);
+        TestSet {
+            questions,
+            is_built_in,
+            scale: game.scale(),
+        }
+    }
+
+    /// `None` for a board that has none.
+    pub(super) fn built_in(game: &AnyGame) -> Result<Option<TestSet>, Error> {
+        Ok(built_in(game)?.map(|questions| TestSet::of(game, questions, true)))
+    }
+
+    pub(super) fn held_out(
         game: &AnyGame,
         sweep: &Sweep,
         variants: &[SweepVariant],
         context: &Context,
     ) -> Result<TestSet, Error> {
-        let own = built_in(game)?;
-        let is_built_in = own.is_some();
-        let mut questions = match own {
-            Some(questions) => questions,
-            None => held_out(game, sweep, variants, context)?,
-        };
-        questions.sort_by_key(|question| question.record);
-        Ok(TestSet {
-            questions,
-            is_built_in,
-            scale: game.scale(),
-        })
+        Ok(TestSet::of(
+            game,
+            held_out(game, sweep, variants, context)?,
+            false,
+        ))
+    }
+
+    /// Whether it shows smaller differences than a built-in set does.
+    pub(super) fn is_large(&self) -> bool {
+        let games = self
+            .questions
+            .chunk_by(|one, next| one.record == next.record);
+        games.count() >= MANY_GAMES && self.questions.len() >= MANY_POSITIONS
     }
 
     pub(super) fn positions(&self) -> impl Iterator<Item = &AnyPosition> {

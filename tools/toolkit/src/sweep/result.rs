@@ -28,6 +28,8 @@ pub struct Row {
     pub error: Option<f64>,
     pub error_margin: Option<f64>,
     pub error_change: Option<Gap>,
+    /// The error that `accuracy` gives, which compares with that of any other model.
+    pub built_in_error: Option<f64>,
     pub bytes: usize,
     pub nodes_per_second: f64,
     /// The games behind its Elo.
@@ -98,7 +100,12 @@ pub fn files(game: &AnyGame, sweep: &Sweep) -> Result<Files, Error> {
 pub fn conclude(game: &AnyGame, sweep: &Sweep, context: &Context) -> Result<SweepResult, Error> {
     (context.report)(Progress::Task("measuring", None));
     let variants = sweep.variants(game)?;
-    let set = TestSet::new(game, sweep, &variants, context)?;
+    let held_out = TestSet::held_out(game, sweep, &variants, context)?;
+    let built_in = TestSet::built_in(game)?;
+    let set = built_in
+        .as_ref()
+        .filter(|_| !held_out.is_large())
+        .unwrap_or(&held_out);
     let widening = widening(variants.len());
     let mut rows = Vec::new();
     let mut evaluators = Vec::new();
@@ -108,6 +115,9 @@ pub fn conclude(game: &AnyGame, sweep: &Sweep, context: &Context) -> Result<Swee
         let model = Model::open(&path)?;
         let evaluator = model.evaluator(game)?;
         errors.push(context.install(|| Ok(set.errors(&evaluator)))?);
+        let built_in_error = built_in
+            .as_ref()
+            .and_then(|own| own.mean(&own.errors(&evaluator)));
         evaluators.push(evaluator);
         let error = set.mean(&errors[index]);
         let mut row = Row {
@@ -117,6 +127,7 @@ pub fn conclude(game: &AnyGame, sweep: &Sweep, context: &Context) -> Result<Swee
             share: variant.share,
             error: error.map(|error| error.mean),
             error_margin: error.map(|error| error.margin),
+            built_in_error: built_in_error.map(|error| error.mean),
             bytes: model.bytes,
             ..Row::default()
         };
@@ -208,11 +219,18 @@ fn suggestion(game: &AnyGame, sweep: &Sweep, rows: &[Row], next: Next) -> Sugges
 }
 
 impl SweepResult {
-    pub const HEADER: [&str; 7] = [
-        "variant", "error", "change", "bytes", "nodes/s", "Elo", "games",
+    pub const HEADER: [&str; 8] = [
+        "variant",
+        "error",
+        "change",
+        "built-in set",
+        "bytes",
+        "nodes/s",
+        "Elo",
+        "games",
     ];
 
-    pub fn table_rows(&self) -> impl Iterator<Item = [String; 7]> {
+    pub fn table_rows(&self) -> impl Iterator<Item = [String; 8]> {
         let places = self.places;
         self.rows.iter().enumerate().map(move |(index, row)| {
             let change = row
@@ -229,6 +247,7 @@ impl SweepResult {
                 row.name.clone(),
                 decimal(row.error, places),
                 change.unwrap_or("-".to_string()),
+                decimal(row.built_in_error, places),
                 count(row.bytes),
                 count(row.nodes_per_second as u64),
                 elo,

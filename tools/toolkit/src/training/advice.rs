@@ -11,9 +11,7 @@ use serde::Serialize;
 use std::path::Path;
 
 /// Endless data would win back about half of the gap between the two errors, so a smaller one is not worth more games.
-const WIDE_GAP: f64 = 0.05;
-/// Under this gap the model has learned next to nothing by heart.
-const NARROW_GAP: f64 = 0.03;
+const LEAST_GAP: f64 = 0.03;
 /// How much the mean error of one game varies, as a share of that of all.
 const SPREAD_OF_A_GAME: f64 = 0.5;
 /// An error that falls by this share in the last epoch has not settled.
@@ -55,11 +53,11 @@ fn is_still_falling(epochs: &[Epoch]) -> Option<bool> {
 
 /// `None` if the figures do not say.
 fn limit(gap: Gap, is_still_falling: bool) -> Option<Limit> {
-    if gap.share - gap.margin > WIDE_GAP {
+    if gap.share - gap.margin > LEAST_GAP {
         Some(Limit::Data)
     } else if is_still_falling {
         Some(Limit::Epochs)
-    } else if gap.share + gap.margin < NARROW_GAP {
+    } else if gap.share + gap.margin < LEAST_GAP {
         Some(Limit::Model)
     } else {
         None
@@ -176,7 +174,7 @@ fn a_limit_is_named_only_if_the_whole_interval_shows_it() {
         (0.20, 0.05, false, Some(Limit::Data)),
         (0.20, 0.05, true, Some(Limit::Data)),
         (0.20, 0.30, false, None),
-        (0.04, 0.005, false, None),
+        (0.04, 0.02, false, None),
         (0.01, 0.01, false, Some(Limit::Model)),
         (-0.01, 0.01, false, Some(Limit::Model)),
         (0.01, 0.10, false, None),
