@@ -164,7 +164,7 @@ mod tests {
         );
         assert_eq!(
             larger("nogo-net", &["net.layers=embeddings 32, relu, value"]).unwrap(),
-            "net.layers=[embeddings 32,relu,value],[embeddings 64,relu,value]"
+            "net.layers=[embeddings 32 shared,relu,value by stage],[embeddings 64 shared,relu,value by stage]"
         );
         assert_eq!(larger("nogo-net", &["net.width=256"]), None);
     }
