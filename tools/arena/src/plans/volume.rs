@@ -76,10 +76,9 @@ impl Volumes {
                 );
             }
             Job::Book(book) => {
-                let scaled =
-                    |count: u32| scaled_games(count.into(), scale).min(u32::MAX.into()) as u32;
-                book.positions = scaled(book.positions);
-                book.grow = book.grow.map(scaled);
+                for count in std::iter::once(&mut book.positions).chain(&mut book.grow) {
+                    *count = scaled_games((*count).into(), scale).min(u32::MAX.into()) as u32;
+                }
             }
             Job::Label(_) | Job::Fit(_) => {}
         }

@@ -87,7 +87,16 @@ impl Evidence<'_> {
             .partition(|&&own| self.is_more_accurate(best, own));
         let has_games = rows[0].elo.is_some();
         if weaker.is_empty() && coarser.is_empty() {
-            let smallest = self.least(&all, |row| Some(row.bytes as f64));
+            // A model that is smaller for having had fewer games is no saving.
+            let most = rows.iter().map(|row| row.share).fold(0.0, f64::max);
+            let bytes = |row: &Row| {
+                if row.share == most {
+                    row.bytes as f64
+                } else {
+                    f64::INFINITY
+                }
+            };
+            let smallest = self.least(&all, |row| Some(bytes(row)));
             let by = match (rows[0].error.is_some(), has_games) {
                 (true, true) => "by their errors or by these games",
                 (true, false) => "by their errors",
@@ -137,6 +146,7 @@ impl Evidence<'_> {
             .filter(|&own| rows[own].curve() == rows[chosen].curve())
             .collect();
         curve.sort_by(|&a, &b| rows[a].share.total_cmp(&rows[b].share));
+        curve.dedup_by_key(|own| rows[*own].share);
         let [.., fewer, more] = curve[..] else {
             return Vec::new();
         };
