@@ -10,8 +10,8 @@ use evalsmith_models::{BookNode, BookTree};
 const DROP_OUT: f32 = 1.0;
 /// The book's own side chooses its moves, so its mistakes count so many times more than the opponent's.
 const OWN_MISTAKES: f32 = 3.0;
-/// A lead that a random opening has given counts this much of a mistake, since the result is then less open.
-const RANDOM_LEAD: f32 = 0.25;
+/// The plies that a disc of lead from a random opening costs, since the result is then less open.
+const RANDOM_LEAD: f32 = 0.4;
 /// A batch is this part of the book. Each needs a pass over all of it, so the passes take linear time together.
 const BATCHES: usize = 32;
 /// Enough to keep a laptop's cores busy. It may not depend on their number, or the book would.
@@ -20,6 +20,8 @@ const LEAST_BATCH: usize = 16;
 struct Costs {
     /// The plies that a point of score costs the opponent.
     per_point: f32,
+    /// The same for a point of lead at the end of the wide plies.
+    per_point_of_lead: f32,
     wide: usize,
 }
 
@@ -49,7 +51,7 @@ impl Costs {
 
     fn lead<G: Playable>(&self, ply: usize, node: &BookNode<G>) -> f32 {
         if ply > 0 && ply == self.wide {
-            RANDOM_LEAD * self.per_point * node.score.abs()
+            self.per_point_of_lead * node.score.abs()
         } else {
             0.0
         }
@@ -91,9 +93,11 @@ pub(super) fn grow<G: Playable>(
         return Ok(());
     };
     let game = draft.game;
+    // In the other games, the same share of the best score stands for a disc.
+    let discs_a_point = 64.0 / game.max_score() as f32;
     let costs = Costs {
-        // In the other games, the same share of the best score stands for a disc.
-        per_point: settings.drop_out.unwrap_or(DROP_OUT) * 64.0 / game.max_score() as f32,
+        per_point: settings.drop_out.unwrap_or(DROP_OUT) * discs_a_point,
+        per_point_of_lead: RANDOM_LEAD * discs_a_point,
         wide: settings.wide.unwrap_or(0).into(),
     };
     draft.searches.begin("growing", Some(wanted as u64));
