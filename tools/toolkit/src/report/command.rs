@@ -31,7 +31,7 @@ fn way_to(path: &Path, from: &Path, home: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// A path from the working folder. Reports are passed on, so they name no more folders than they have to.
-pub(super) fn relative(path: &Path) -> Option<PathBuf> {
+pub(crate) fn relative(path: &Path) -> Option<PathBuf> {
     if path.is_relative() {
         return Some(path.into());
     }
@@ -64,6 +64,7 @@ pub(super) fn model_text(model: &str) -> String {
 fn spec_text(spec: &Spec) -> String {
     let mut spec = spec.clone();
     spec.model = spec.model.as_deref().map(model_text);
+    spec.book = spec.book.as_deref().map(path_text);
     spec.dir = spec.dir.map(|dir| path_text(dir).into());
     // With a folder of its own, a program's paths would be taken from there.
     if let (Some((_, words)), None) = (&mut spec.command, &spec.dir) {

@@ -1,11 +1,8 @@
 //! From a report to the next step: links into the page of `play`, and commands.
 
-use super::command::relative;
 use crate::games::{AnyGame, AnyPosition};
 use crate::play::USUAL_PORT;
-use evalsmith_arena::short_paths;
 use evalsmith_engine::Game;
-use std::path::Path;
 
 pub(super) const ANALYSE: &str = "Analyse on the page";
 
@@ -29,12 +26,4 @@ pub(super) fn page_address(
         query.extend_pairs([("at", at.to_string().as_str()), ("moves", moves)]);
     }
     format!("http://127.0.0.1:{USUAL_PORT}/#{}", query.finish())
-}
-
-/// A file in a command that a report suggests. Reports are passed on, so the home folder is never spelled out.
-pub(super) fn path_in_command(path: &Path) -> String {
-    match relative(path) {
-        Some(path) => path.display().to_string(),
-        None => short_paths(&[path]).remove(0),
-    }
 }

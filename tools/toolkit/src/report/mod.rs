@@ -16,6 +16,7 @@ pub mod verdicts;
 pub use accuracy::accuracy;
 pub use board::board_svg;
 pub use command::Referee;
+pub(crate) use command::relative;
 pub use contest::contest;
 pub use rerun::{Need, Rerun, Step};
 pub use review::review;

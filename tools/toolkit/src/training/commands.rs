@@ -1,13 +1,14 @@
 //! The commands that `train` and `sweep` suggest. Each is built from the run's settings, and runs as it is written.
 
 use crate::games::AnyGame;
+use crate::report::relative;
 use crate::text::quoted;
 use evalsmith_arena::{Reading, RecipeChoice, Spec, Sweep};
 use evalsmith_models::{Named, SHIPPED_PREFIX};
 use evalsmith_trainer::Kind;
 use serde::Serialize;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// Something to do next.
 #[derive(Clone, Debug, Serialize)]
@@ -32,27 +33,9 @@ impl fmt::Display for Suggestion {
     }
 }
 
-/// The way to a file from the working folder, so that a report that is passed on does not spell out the user's home.
-fn from_here(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    let mut up = PathBuf::new();
-    for folder in here.ancestors().filter(|folder| folder.parent().is_some()) {
-        if let Ok(rest) = path.strip_prefix(folder) {
-            up.push(rest);
-            return if up.as_os_str().is_empty() {
-                ".".into()
-            } else {
-                up
-            };
-        }
-        up.push(Component::ParentDir);
-    }
-    path.to_path_buf()
-}
-
 /// A path, spelled so that it is not taken for a flag.
 fn spelled(path: &Path) -> PathBuf {
-    let path = from_here(path);
+    let path = relative(path).unwrap_or(path.into());
     if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
         Path::new(".").join(path)
     } else {
