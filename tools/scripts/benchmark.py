@@ -193,23 +193,24 @@ def amazons(args: argparse.Namespace, work: Path) -> None:
 
 
 def header(args: argparse.Namespace, work: Path) -> None:
-    moves, model = "f5d6c3d3c4f4f6f3e6e7d7g6f8f7", "reversi-tables"
-    ours(args, "export", model, "--format", "c", "--out", work / "evalsmith.h")
-    run("gcc", "-O2", "-I", work, Path(__file__).with_name("header_speed.c"), "-o", work / "speed")
-    board, firsts = ours(args, "eval", "reversi", moves)["board"], []
-
-    def exported() -> Timing:
-        first, seconds, leaves, _ = run(work / "speed", board, 7).split()
+    def exported(firsts: list[float]) -> Timing:
+        first, seconds, nodes = run(work / "speed").split()
         firsts.append(float(first))
-        return float(seconds), int(leaves)
+        return float(seconds), int(nodes)
 
-    def engine() -> Timing:
-        found = ours(args, "eval", "reversi", moves, "--model", model, "--depth", 14, "--set", "probcut=0")
+    def engine(game: str, model: str) -> Timing:
+        # Reversi's bench also solves endgames, whose nodes need no evaluation.
+        midgame = ("eval", game, "f5d6c3d3c4f4f6f3e6e7d7g6f8f7", "--depth", "12", "--set", "probcut=0")
+        found = ours(args, *(midgame if game == "reversi" else ("bench", game)), "--model", model)
         return found["seconds"], found["nodes"]
 
-    own, other = in_turns(args.rounds, exported, engine)
-    show("the header's evaluations a second over the engine's nodes", rate(own) / rate(other), own, other)
-    print(f"the first value: {1000 * statistics.median(firsts):.0f} ms")
+    for model in ("reversi-tables", "reversi-small", "gomoku", "amazons", "nogo"):
+        ours(args, "export", model, "--format", "c", "--out", work / "evalsmith.h")
+        run("g++", "-O2", "-mavx", "-I", work, Path(__file__).with_name("header_speed.c"), "-o", work / "speed")
+        firsts: list[float] = []
+        own, other = in_turns(args.rounds, partial(exported, firsts), partial(engine, model.split("-")[0], model))
+        show(f"{model}: the header's nodes a second over the engine's", rate(own) / rate(other), own, other)
+        print(f"the first value: {1000 * statistics.median(firsts):.0f} ms")
 
 
 def start_up(args: argparse.Namespace, work: Path) -> None:

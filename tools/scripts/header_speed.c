@@ -1,40 +1,40 @@
-/* Times an exported Reversi header: its first value, and then the leaves of a full-width search. */
+/* Times an exported header of any game: its first value, and then plain alpha-beta from the positions of a game. */
 #include <stdio.h>
 #include <time.h>
 
 #include "evalsmith.h"
 
-static long long leaves;
+static evalsmith_game game;
+static long long nodes;
 
-static int search(const evalsmith_position *position, int depth) {
-    evalsmith_position child;
-    int best = -10000;
-    uint64_t moves = depth ? evalsmith_moves(position->own, position->other) : 0;
-    if (!moves) return leaves++, evalsmith_score(position);
-    for (; moves; moves &= moves - 1) {
-        int square = evalsmith_first(moves), score;
-        evalsmith_play(position, &child, square, evalsmith_flips(position->own, position->other, square));
-        score = -search(&child, depth - 1);
-        if (score > best) best = score;
+static double seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
+
+static int search(int depth, int alpha, int beta, int *best) {
+    int moves[EVALSMITH_MAX_MOVES], count = depth ? evalsmith_game_choices(&game, moves) : 0, reply;
+    if (!count) return evalsmith_game_score(&game);
+    for (int i = 0; i < count && alpha < beta; i++) {
+        int score;
+        nodes++;
+        evalsmith_game_play(&game, moves[i]);
+        score = -search(depth - 1, -beta, -alpha, &reply);
+        evalsmith_game_undo(&game);
+        if (score > alpha) alpha = score, *best = moves[i];
     }
-    return best;
+    return alpha;
 }
 
-/* The arguments are a board of X, O and - with Black to move, and a depth. */
-int main(int count, char **arguments) {
-    evalsmith_position root;
-    uint64_t own = 0, other = 0;
+/* It prints the seconds to the first value, those of the searches, and their nodes. */
+int main(void) {
     double first;
-    int score;
-    if (count != 3) return 2;
-    for (int square = 0; square < 64 && arguments[1][square]; square++) {
-        own |= (uint64_t)(arguments[1][square] == 'X') << square;
-        other |= (uint64_t)(arguments[1][square] == 'O') << square;
+    evalsmith_game_start(&game);
+    evalsmith_game_score(&game);
+    first = seconds();
+    for (int ply = 0; ply < 40 && !evalsmith_game_is_over(&game); ply++) {
+        long long enough = nodes + 10000;
+        int best = 0;
+        for (int depth = 1; depth < 12 && nodes < enough; depth++) search(depth, -32000, 32000, &best);
+        evalsmith_game_play(&game, best);
     }
-    evalsmith_set(&root, own, other);
-    score = evalsmith_score(&root);
-    first = (double)clock() / CLOCKS_PER_SEC;
-    score += search(&root, atoi(arguments[2]));
-    printf("%f %f %lld %d\n", first, (double)clock() / CLOCKS_PER_SEC - first, leaves, score);
+    printf("%f %f %lld\n", first, seconds() - first, nodes);
     return 0;
 }

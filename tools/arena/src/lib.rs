@@ -29,7 +29,7 @@ pub use merge::{MergeResult, merge_shards};
 pub use plans::*;
 pub use play::{Estimate, GameNote, Judge, MatchResult, Pairs, Roster, Standing, play_pairs};
 pub use players::{Entrant, Label, Spec, labels, parse_clock, parse_time, short_paths};
-pub use protocols::{DEFAULT_TIME, Served, Setup, serve};
+pub use protocols::{BotSource, DEFAULT_TIME, Folded, Served, Setup, serve};
 pub use statistics::{Sprt, Verdict};
 pub use tournament::{Meeting, Rated, Tournament, TournamentResult, play_tournament};
 pub use tuning::{Knob, ModelTuning, TuneResult, Tuned, Tuning, tune, tune_model};

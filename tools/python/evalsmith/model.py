@@ -98,7 +98,7 @@ class Model:
     def export(
         self,
         path: FilePath,
-        format: Literal["npz", "c", "js", "edax"] = "npz",
+        format: Literal["npz", "c", "js", "rust", "edax"] = "npz",
         *,
         weights_file: bool = False,
         book: FilePath | None = None,
@@ -135,7 +135,7 @@ class Model:
         self,
         path: FilePath,
         *,
-        route: Literal["file", "launcher"] = "file",
+        route: Literal["cpp", "file", "launcher"] | None = None,
         time: int | None = None,
         depth: int | None = None,
         book: FilePath | None = None,
@@ -143,7 +143,7 @@ class Model:
         restart: bool = False,
         overwrite: bool = False,
     ) -> Path:
-        """Writes a Botzone bot: one Rust file, or a folder for the launcher. `time` is milliseconds a turn."""
+        """Writes a Botzone bot: one C++ file, a Rust one for `.rs`, or the launcher's folder. `time` is ms a turn."""
         bot = SimpleNamespace(path=path, route=route, time=time, depth=depth, book=book, hash=hash, restart=restart)
         with running(threads=1, overwrite=overwrite) as how:
             self._model.bundle(how, bot)

@@ -46,7 +46,7 @@ struct Search {
 #[derive(FromPyObject)]
 struct Bot {
     path: PathBuf,
-    route: String,
+    route: Option<String>,
     time: Option<f64>,
     depth: Option<u32>,
     book: Option<PathBuf>,
@@ -198,10 +198,11 @@ impl Model {
                 book: book.map(|path| open_book(game, &path)).transpose()?,
             },
             "js" => Format::Js,
+            "rust" => Format::Rust { weights_file },
             "edax" => Format::Edax,
             _ => {
                 return Err(Error::usage(format!(
-                    "format is {format:?}; it must be npz, c, js or edax"
+                    "format is {format:?}; it must be npz, c, js, rust or edax"
                 ))
                 .into());
             }
@@ -213,19 +214,21 @@ impl Model {
 
     fn bundle(&self, py: Python<'_>, run: Run, bot: Bot) -> Result<()> {
         let game = &self.game.0;
-        let route = match bot.route.as_str() {
-            "file" => Route::File,
-            "launcher" => Route::Launcher,
-            route => {
+        let route = match bot.route.as_deref() {
+            None => Route::for_file(&bot.path),
+            Some("cpp") => Route::Cpp,
+            Some("file") => Route::File,
+            Some("launcher") => Route::Launcher,
+            Some(route) => {
                 return Err(Error::usage(format!(
-                    "route is {route:?}; it must be file or launcher"
+                    "route is {route:?}; it must be cpp, file or launcher"
                 ))
                 .into());
             }
         };
         let files = Files::default().uses([&self.model.name]).uses(&bot.book);
         files
-            .writes((route == Route::File).then_some(&bot.path))
+            .writes((route != Route::Launcher).then_some(&bot.path))
             .check()?;
         let request = Bundle {
             route,

@@ -29,7 +29,7 @@ pub use algebra::inverse;
 pub use fill::Shortage;
 pub use glue::{train, training_set};
 pub use net::FloatNetwork;
-pub use positions::{dataset_positions, split_positions};
+pub use positions::{dataset_positions, split_moves, split_positions};
 pub use recipe::{Kind, Recipe};
 pub use report::{Addition, Parent, StageReport, Trained};
 pub use training::Training;

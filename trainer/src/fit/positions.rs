@@ -49,6 +49,45 @@ pub fn split_positions<G: Archived>(
     report: Reporter,
     sink: PositionSink<G::Position>,
 ) -> Result<(), Error> {
+    split(
+        game,
+        inputs,
+        recipe,
+        report,
+        |record| targets(game, record, recipe),
+        sink,
+    )
+}
+
+/// Streams the positions in which a move was chosen, each with that move, and split likewise. Random openings are left out.
+pub fn split_moves<G: Archived>(
+    game: &G,
+    inputs: &[Input],
+    recipe: &Recipe,
+    report: Reporter,
+    sink: Sink<G::Position, G::Move>,
+) -> Result<(), Error> {
+    let chosen = |record: &Record<G>| {
+        let positions = record.line.positions().iter().copied();
+        let played = positions.zip(record.line.moves().iter().copied());
+        let is_trusted =
+            |(position, _): &(G::Position, G::Move)| game.ply(position) >= record.trusted_from;
+        played.filter(is_trusted).collect()
+    };
+    split(game, inputs, recipe, report, chosen, sink)
+}
+
+/// Takes a position, what is known of it, and whether it is for validation.
+type Sink<'a, P, T> = &'a mut dyn FnMut(&P, T, bool) -> Result<(), Error>;
+
+fn split<G: Archived, T: Copy>(
+    game: &G,
+    inputs: &[Input],
+    recipe: &Recipe,
+    report: Reporter,
+    of_record: impl Fn(&Record<G>) -> Vec<(G::Position, T)>,
+    sink: Sink<G::Position, T>,
+) -> Result<(), Error> {
     let (mut trained, mut held) = (HashSet::new(), Vec::new());
     read_entries(
         game,
@@ -57,19 +96,19 @@ pub fn split_positions<G: Archived>(
         recipe.fit.validation,
         report,
         &mut |entry| {
-            let positions = targets(game, &entry.record, recipe);
-            for &(position, score) in &positions {
+            let positions = of_record(&entry.record);
+            for &(position, known) in &positions {
                 if entry.validation {
-                    held.push((position, score));
+                    held.push((position, known));
                 } else {
                     trained.insert(game.key(&position));
-                    sink(&position, score, false)?;
+                    sink(&position, known, false)?;
                 }
             }
             Ok(positions.len() as u64)
         },
     )?;
-    held.iter().try_for_each(|(position, score)| {
-        sink(position, *score, !trained.contains(&game.key(position)))
+    held.iter().try_for_each(|(position, known)| {
+        sink(position, *known, !trained.contains(&game.key(position)))
     })
 }

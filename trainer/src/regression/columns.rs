@@ -5,7 +5,7 @@ use super::data::{Data, Example, Judged};
 use super::rows::{Loss, Row};
 use super::solver::{Solver, Weights, judge};
 use evalsmith_engine::Error;
-use ndarray::{Array1, Array2, s};
+use ndarray::{Array1, Array2, Axis, s};
 use rayon::prelude::*;
 
 /// The ties between stages that are tried, as shares of a stage's rows.
@@ -18,6 +18,9 @@ const COLLINEAR: f64 = 0.9;
 const MAX_WEIGHTS: usize = 10_000_000;
 /// The multiplications that may go into the features' gains. Beyond that, they are from a sample of the rows.
 const GAIN_WORK: usize = 4_000_000_000;
+
+/// A feature is rare if it occurs in less than this share of the rows, and in fewer than so many of those that judge it.
+const RARE: (f64, f64) = (0.01, 30.0);
 
 /// The outcome of [`fit_columns`]. Errors are mean absolute ones for margins, and otherwise log losses.
 #[derive(Clone, Debug)]
@@ -32,6 +35,10 @@ pub struct Columns {
     pub blank_error: f64,
     /// For each feature, how much that error rises if the others have to do without it.
     pub gains: Vec<f64>,
+    /// For each feature, the share of the rows, or of the groups, in which it is not 0.
+    pub(super) shares: Vec<f64>,
+    /// Its gain over those alone.
+    pub(super) local_gains: Vec<f64>,
     /// By stage, the weight of each entry of the categorical columns.
     pub(super) entries: Vec<Vec<f64>>,
     /// The gain of each of their tables.
@@ -170,6 +177,17 @@ pub(super) fn fit_with(
         solver.solve(&mut weights, tie(chosen), frozen);
         mean_error(judges, &weights) - error
     };
+    let occurring = occurrences(&fitted);
+    let shares = (&occurring / groups(&fitted)).to_vec();
+    let mut worth = gains(judges, &weights, &inverses, &Vec::from_iter(0..features));
+    // A few rows that were set aside say nothing of a rare feature, which may yet decide every game that it occurs in.
+    let is_rare = |&column: &usize| {
+        shares[column] > 0.0 && shares[column] < RARE.0 && worth[column].occurrences < RARE.1
+    };
+    let rare: Vec<usize> = (0..features).filter(is_rare).collect();
+    for (&column, gain) in rare.iter().zip(gains(&fitted, &weights, &inverses, &rare)) {
+        worth[column] = gain;
+    }
     let columns = Columns {
         weights: sources
             .iter()
@@ -182,7 +200,12 @@ pub(super) fn fit_with(
         training_error: mean_error(&fitted, &weights),
         validation_error: has_validation.then_some(error),
         blank_error: mean_error(judges, &Weights::zeros(weights.dim())),
-        gains: gains(judges, &weights, &inverses),
+        gains: worth.iter().map(|gain| gain.total / gain.groups).collect(),
+        local_gains: worth
+            .iter()
+            .map(|gain| gain.total / gain.occurrences.max(1.0))
+            .collect(),
+        shares,
         table_gains: categories
             .tables
             .iter()
@@ -227,31 +250,59 @@ fn tolerable_loss(unsmoothed: &[Judged], loss: Loss, differences: usize) -> f64 
 /// The inverse of a Hessian, and that Hessian.
 type Inverse<'a> = (Array2<f64>, &'a Array2<f64>);
 
-/// For each feature, how much the error rises without it. The curvature says how the others would make up for it.
-fn gains(stages: &[Data], weights: &Weights, inverses: &[Inverse]) -> Vec<f64> {
-    let features = stages[0].values.ncols();
+/// For each feature, the number of groups in which it is not 0.
+fn occurrences(stages: &[Data]) -> Array1<f64> {
+    let mut counts = Array1::zeros(stages[0].values.ncols());
+    for data in stages {
+        for group in &data.groups {
+            for (column, count) in counts.iter_mut().enumerate() {
+                let occurs = group.clone().any(|row| data.values[[row, column]] != 0.0);
+                *count += f64::from(u8::from(occurs));
+            }
+        }
+    }
+    counts
+}
+
+/// How much the summed error of some groups rises without a feature.
+struct Gain {
+    total: f64,
+    groups: f64,
+    /// Those in which the feature is not 0.
+    occurrences: f64,
+}
+
+/// The gain of each of these features. The curvature says how the others would make up for it.
+fn gains(stages: &[Data], weights: &Weights, inverses: &[Inverse], columns: &[usize]) -> Vec<Gain> {
+    if columns.is_empty() {
+        return Vec::new();
+    }
     let share =
-        GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * features.max(1)) as f64;
+        GAIN_WORK as f64 / (stages.iter().map(Data::size).sum::<usize>() * columns.len()) as f64;
     let of_stage = |(stage, data): (usize, &Data)| {
         let data = data.first_groups((data.groups.len() as f64 * share).ceil() as usize);
         let inverse = &inverses[stage % inverses.len()].0;
         let sums = data.sums(weights.row(stage));
-        let shifts = inverse.dot(&data.values.t());
+        let shifts = inverse.select(Axis(0), columns).dot(&data.values.t());
         let error = data.judge(&sums).error;
-        let without = |column: usize| {
+        let occurring = occurrences(std::slice::from_ref(&data));
+        let without = |(place, &column): (usize, &usize)| {
             let factor = weights[[stage, column]] / inverse[[column, column]];
-            data.judge(&(&sums - &shifts.row(column) * factor)).error - error
+            Gain {
+                total: data.judge(&(&sums - &shifts.row(place) * factor)).error - error,
+                groups: data.groups.len() as f64,
+                occurrences: occurring[column],
+            }
         };
-        (
-            Array1::from_shape_fn(features, without),
-            data.groups.len() as f64,
-        )
+        columns.iter().enumerate().map(without).collect()
     };
-    let all: Vec<(Array1<f64>, f64)> = stages.par_iter().enumerate().map(of_stage).collect();
-    let sum = all
-        .iter()
-        .fold(Array1::<f64>::zeros(features), |sum, own| sum + &own.0);
-    (sum / all.iter().map(|own| own.1).sum::<f64>()).to_vec()
+    let all: Vec<Vec<Gain>> = stages.par_iter().enumerate().map(of_stage).collect();
+    let summed = |place: usize| Gain {
+        total: all.iter().map(|own| own[place].total).sum(),
+        groups: all.iter().map(|own| own[place].groups).sum(),
+        occurrences: all.iter().map(|own| own[place].occurrences).sum(),
+    };
+    (0..columns.len()).map(summed).collect()
 }
 
 fn collinear(stages: &[Data], inverses: &[Inverse]) -> Vec<Collinear> {

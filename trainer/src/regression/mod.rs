@@ -20,6 +20,6 @@ pub use {
     columns::{Columns, fit_columns},
     numbers::DecimalMark,
     rows::{Loss, Row},
-    sheet::{EXPORTED_COLUMNS, Sheet, SheetOptions},
+    sheet::{EXPORTED_COLUMNS, MOVE_COLUMNS, Sheet, SheetOptions},
     table::{FitOptions, FittedTable, TableFit, fit_table},
 };

@@ -12,6 +12,10 @@ use std::path::Path;
 
 /// The columns of an exported dataset, which are not taken for features.
 pub const EXPORTED_COLUMNS: [&str; 5] = ["position", "to_move", "stage", "label", "split"];
+/// Those that `export --moves` writes.
+pub const MOVE_COLUMNS: [&str; 7] = [
+    "position", "to_move", "move", "stage", "label", "split", "group",
+];
 /// Names of a column that may only number the rows.
 const INDEX_NAMES: [&str; 7] = ["index", "idx", "id", "row", "no", "no.", "#"];
 
@@ -161,8 +165,13 @@ impl<'a> Reader<'a> {
         let is_index = |column: usize| {
             (column == 0 && names[0].is_empty()) || names[column].starts_with("Unnamed: 0")
         };
+        // Elsewhere a column of that name may be a feature, such as the number of the move.
+        let has_groups = names.iter().any(|name| name.eq_ignore_ascii_case("group"));
+        let is_candidate = |column: usize| {
+            has_groups && column > 0 && names[column - 1..=column] == MOVE_COLUMNS[1..3]
+        };
         let features: Vec<usize> = (0..names.len())
-            .filter(|&column| !is_own(&names[column]) && !is_index(column))
+            .filter(|&column| !is_own(&names[column]) && !is_index(column) && !is_candidate(column))
             .collect();
         if features.is_empty() || features.len() > MAX_FEATURES {
             let count = features.len();

@@ -49,6 +49,10 @@ pub struct TableFit {
     pub weights: Vec<Vec<f64>>,
     /// For each feature, how much the error rises if the others have to do without it.
     pub gains: Vec<f64>,
+    /// For each feature, the share of the rows, or of the groups, in which it is not 0.
+    pub shares: Vec<f64>,
+    /// Its gain over those alone. A rare feature that decides the game has a small gain, and a large one here.
+    pub local_gains: Vec<f64>,
     /// The error on the rows that were fitted.
     pub training_error: f64,
     /// The error on those set aside, if there are any.
@@ -86,6 +90,8 @@ impl Serialize for TableFit {
             &self.weights.iter().map(by_name).collect::<Vec<_>>(),
         )?;
         map.serialize_entry("gains", &by_name(&self.gains))?;
+        map.serialize_entry("shares", &by_name(&self.shares))?;
+        map.serialize_entry("local_gains", &by_name(&self.local_gains))?;
         map.serialize_entry("training_error", &self.training_error)?;
         map.serialize_entry("validation_error", &self.validation_error)?;
         map.serialize_entry("blank_error", &self.blank_error)?;
@@ -239,6 +245,8 @@ pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Err
         features: sheet.features,
         weights: fitted.weights.into_iter().map(to_six_digits).collect(),
         gains: to_six_digits(fitted.gains),
+        shares: to_six_digits(fitted.shares),
+        local_gains: to_six_digits(fitted.local_gains),
         training_error: fitted.training_error,
         validation_error: fitted.validation_error,
         blank_error: fitted.blank_error,
@@ -247,6 +255,10 @@ pub fn fit_table(mut sheet: Sheet, options: &FitOptions) -> Result<TableFit, Err
         remarks: sheet.remarks,
         baseline,
         smoothing: fitted.smoothing,
-        stage_by_ply: sheet.stage_by_ply.filter(|_| stages > 1),
+        stage_by_ply: if stages > 1 {
+            sheet.stage_by_ply
+        } else {
+            Some(vec![0])
+        },
     })
 }

@@ -73,7 +73,7 @@ impl GomokuEvaluator {
                 net: Inference::new(network, &threats),
             },
         };
-        let ordering = weights.ordering.clone().unwrap_or_else(hand::ordering);
+        let ordering = weights.ordering.clone().unwrap_or_else(hand::hand_ordering);
         Ok(GomokuEvaluator(Arc::new(Unpacked {
             features,
             ordering,

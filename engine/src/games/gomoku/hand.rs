@@ -49,7 +49,7 @@ pub fn hand_weights() -> Weights {
 }
 
 /// Ranks a move by the scores of what either side would make there. It serves every model that has no order of its own.
-pub(super) fn ordering() -> Vec<i16> {
+pub fn hand_ordering() -> Vec<i16> {
     let mut rows = vec![0; MOVE_ROWS];
     for (code, lines) in codes().enumerate() {
         let score: i32 = lines.iter().map(|&line| SCORES[line].0).sum();

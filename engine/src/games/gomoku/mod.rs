@@ -19,7 +19,7 @@ mod tests;
 
 pub use self::evaluator::GomokuEvaluator;
 pub use self::features::GomokuFeatures;
-pub use self::hand::hand_weights;
+pub use self::hand::{hand_ordering, hand_weights};
 pub use self::position::{Point, Position, Rule};
 pub use self::rules::Gomoku;
 pub use self::search::GomokuSearcher;

@@ -16,6 +16,7 @@ pub(crate) use botzone::{
 };
 pub(crate) use gomocup::DEFAULT_TIME as GOMOCUP_TIME;
 pub(crate) use player::{Cost, Player, Reply, fault, is_fault};
+pub use program::{BotSource, Folded};
 pub(crate) use program::{
     CAN_MEASURE, Language, Program, Snapshot, file_name, is_source, too_large,
 };

@@ -1,7 +1,7 @@
 use crate::console::{Console, usage};
 use crate::flags::{GameName, VariantArgs};
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 use evalsmith_arena::Encoding;
 use evalsmith_arena::{Reading, RecipeChoice};
 use evalsmith_data::{Archived, Input};
@@ -24,6 +24,8 @@ enum Format {
     C,
     /// A JavaScript module, likewise
     Js,
+    /// A Rust module on std alone, with the weights and the engine
+    Rust,
     /// Arrays for NumPy: a model's weights, or positions and labels
     Npz,
     /// Positions and labels, to add features to for `fit`; or the positions and moves of a book
@@ -52,15 +54,21 @@ pub struct Args {
     /// Where to write it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// For c: put the weights in a file in data/ beside the header, even if they would fit in it
+    /// For c and rust: put the weights in a file in data/ beside the source, even if they would fit in it
     #[arg(long)]
     weights_file: bool,
-    /// For c, in Reversi: add this opening book
+    /// For c: add this opening book
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// For positions: the recipe whose stages and labels to use [default: the game's tables]
     #[arg(long, value_name = "RECIPE")]
     recipe: Option<PathBuf>,
+    /// For positions: write only so many, drawn from all of the inputs [default: all, or with --moves 300,000 rows]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    positions: Option<u32>,
+    /// For csv: a row for each candidate move, from which `fit` learns a move order
+    #[arg(long)]
+    moves: bool,
     #[command(flatten)]
     text: Encoding,
     #[command(flatten)]
@@ -68,8 +76,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
-    if (args.weights_file || args.book.is_some()) && args.format != Format::C {
-        return Err(usage("--weights-file and --book are for --format c"));
+    if args.weights_file && !matches!(args.format, Format::C | Format::Rust) {
+        return Err(usage("--weights-file is for --format c and rust"));
+    }
+    if args.book.is_some() && args.format != Format::C {
+        return Err(usage("--book is for --format c"));
+    }
+    if args.moves && args.format != Format::Csv {
+        return Err(usage("--moves is for --format csv"));
     }
     let files = Files::default()
         .uses([&args.source])
@@ -100,7 +114,7 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
         (Format::Csv, Some(name)) => {
             of_archives(&args.variant.choose(name, &[])?, args, console, context)
         }
-        (Format::Npz, Some(name)) if has_inputs => {
+        (Format::Npz, Some(name)) if has_inputs || args.positions.is_some() => {
             of_archives(&args.variant.choose(name, &[])?, args, console, context)
         }
         _ if has_inputs => Err(usage(
@@ -160,7 +174,18 @@ fn positions(
         inputs,
         recipe,
         report: context.report,
+        sample: args.positions.map(|count| count as usize),
     };
+    if args.moves {
+        let written = positions.write_moves(&args.out)?;
+        let text = format!(
+            "wrote {} ({} moves of {} positions)",
+            quoted(&args.out),
+            count(written.rows),
+            count(written.positions)
+        );
+        return console.result(json!(written), text);
+    }
     let rows = if args.format == Format::Csv {
         positions.write_csv(&args.out)
     } else {
@@ -173,8 +198,10 @@ fn positions(
 }
 
 fn weights(args: &Args, console: &Console, context: &Context) -> Result<()> {
-    if args.recipe.is_some() {
-        return Err(usage("--recipe is for positions, as with --format csv"));
+    if args.recipe.is_some() || args.positions.is_some() {
+        return Err(usage(
+            "--recipe and --positions are for positions, as with --format csv",
+        ));
     }
     let model = Model::open(&args.source)?;
     let game = &args.variant.applied_to(&model.provenance.game)?;
@@ -190,6 +217,9 @@ fn weights(args: &Args, console: &Console, context: &Context) -> Result<()> {
             book,
         },
         Format::Js => export::Format::Js,
+        Format::Rust => export::Format::Rust {
+            weights_file: args.weights_file,
+        },
         Format::Npz | Format::Csv => export::Format::Npz,
     };
     let written = write_weights(game, &model, format, &args.out, context)?;
@@ -200,9 +230,12 @@ fn weights(args: &Args, console: &Console, context: &Context) -> Result<()> {
     );
     if let Some(path) = &written.weights_file {
         let path = quoted(path.as_ref());
-        text += &format!(
-            "\nIt loads its weights from {path}. For Botzone, upload that under Manage Storage."
-        );
+        text += &match args.format {
+            Format::Rust => format!("\nIt is built with the weights in {path}."),
+            _ => format!(
+                "\nIt loads its weights from {path}. For Botzone, upload that under Manage Storage."
+            ),
+        };
     }
     console.result(json!(written), text)
 }

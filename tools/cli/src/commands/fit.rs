@@ -2,7 +2,7 @@ use crate::console::Console;
 use crate::flags::Threads;
 use anyhow::{Context as _, Result};
 use evalsmith_arena::Encoding;
-use evalsmith_toolkit::regression::{c_array, c_names, save};
+use evalsmith_toolkit::regression::{c_names, save};
 use evalsmith_toolkit::text::{count, decimal, quoted, table};
 use evalsmith_trainer::Context;
 use evalsmith_trainer::{
@@ -11,8 +11,8 @@ use evalsmith_trainer::{
 };
 use std::path::PathBuf;
 
-/// With more features than this, their weights are not printed.
-const MAX_SHOWN: usize = 100;
+/// The most stages whose weights are printed.
+const SHOWN_STAGES: usize = 5;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum LossName {
@@ -104,52 +104,85 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     if let Some(out) = &args.out {
         save(&fit, out)?;
         text += &format!("\nwrote {}", quoted(out));
+        if fit.stage_by_ply.is_none() {
+            text += "\nNo position or ply column shows which stage a ply has, so choose the stage in your own code.";
+        }
+    } else {
+        text += "\n--out writes the weights.";
     }
     console.result(serde_json::to_value(fit)?, text)
 }
 
-fn describe(fit: &TableFit) -> String {
-    let header: Vec<&str> = ["stage"]
-        .into_iter()
-        .chain(fit.features.iter().map(String::as_str))
+/// Four decimals, or as many more as show three digits.
+fn precise(number: f64) -> String {
+    let size = number.abs();
+    if size == 0.0 || size >= 0.01 {
+        format!("{number:.4}")
+    } else if size >= 1e-6 {
+        format!("{number:.*}", (2.0 - size.log10().floor()) as usize)
+    } else {
+        format!("{number:.2e}")
+    }
+}
+
+/// A line for each feature, so that any number of them fits a terminal.
+fn feature_table(fit: &TableFit) -> String {
+    let last = fit.weights.len() - 1;
+    let shown = fit.weights.len().min(SHOWN_STAGES);
+    let stages: Vec<usize> = (0..shown)
+        .map(|place| place * last / (shown - 1).max(1))
         .collect();
-    let stage = |(stage, weights): (usize, &Vec<f64>)| {
-        [stage.to_string()]
-            .into_iter()
-            .chain(weights.iter().map(|weight| format!("{weight:.4}")))
-            .collect::<Vec<_>>()
+    let mut header = vec!["feature".to_string()];
+    match last {
+        0 => header.push("weight".to_string()),
+        _ => header.extend(stages.iter().map(|stage| format!("stage {stage}"))),
+    }
+    header.extend(["not 0 in", "gain", "gain there"].map(String::from));
+    let line = |(index, name): (usize, &String)| {
+        let mut cells = vec![name.clone()];
+        cells.extend(
+            stages
+                .iter()
+                .map(|&stage| precise(fit.weights[stage][index])),
+        );
+        let share = 100.0 * fit.shares[index];
+        cells.push(if share > 0.0 && share < 0.1 {
+            "<0.1%".to_string()
+        } else {
+            format!("{share:.1}%")
+        });
+        cells.push(precise(fit.gains[index]));
+        cells.push(precise(fit.local_gains[index]));
+        cells
     };
-    let gain = |(name, gain): (&String, &f64)| [name.clone(), format!("{gain:+.4}")];
-    let table_gain = |table: &FittedTable| [table.name.clone(), format!("{:+.4}", table.gain)];
+    let header: Vec<&str> = header.iter().map(String::as_str).collect();
+    table(&header, fit.features.iter().enumerate().map(line))
+}
+
+fn describe(fit: &TableFit) -> String {
     let table_row = |(table, name): (&FittedTable, String)| {
         [
             name,
             count(table.columns.len()),
             count(table.weights[0].len()),
             count(table.seen),
+            precise(table.gain),
         ]
     };
     let mut parts = Vec::new();
-    if (1..=MAX_SHOWN).contains(&fit.features.len()) {
-        parts.push(table(&header, fit.weights.iter().enumerate().map(stage)));
-        parts.push(c_array(fit).trim_end().to_string());
+    if !fit.features.is_empty() {
+        parts.push(feature_table(fit));
     }
     if !fit.tables.is_empty() {
         parts.push(table(
-            &["table", "columns", "entries", "seen"],
+            &["table", "columns", "entries", "seen", "gain"],
             fit.tables.iter().zip(c_names(fit)).map(table_row),
         ));
     }
-    if fit.features.len() > MAX_SHOWN || !fit.tables.is_empty() {
-        parts.push("The weights are too many to show here; --out writes them all.".to_string());
-    }
-    let gains = fit
-        .features
-        .iter()
-        .zip(&fit.gains)
-        .map(gain)
-        .chain(fit.tables.iter().map(table_gain));
-    parts.push(table(&["feature", "error without it"], gains));
+    parts.push(
+        "The gain is how much the error rises without a feature. Judge a rare one by its gain there, where it is not 0."
+            .to_string(),
+    );
     let mut text = format!(
         "{}\n\nvalidation error {}, training error {:.4}, and {:.4} with no feature ({}; {} rows)",
         parts.join("\n\n"),
@@ -165,8 +198,10 @@ fn describe(fit: &TableFit) -> String {
     );
     if let Some(own) = fit.baseline {
         text += &format!(
-            "\nyour baseline: {:.4} at its best scale, times {:.4}; {:.4} as it is",
-            own.scaled_error, own.scale, own.error
+            "\nyour baseline: {:.4} at its best scale, times {}; {:.4} as it is",
+            own.scaled_error,
+            precise(own.scale),
+            own.error
         );
     }
     if fit.weights.len() > 1 && !fit.features.is_empty() {

@@ -3,6 +3,7 @@
 pub mod accuracy;
 pub mod bench;
 pub mod book;
+pub mod build;
 pub mod bundle;
 mod cluster;
 pub mod completions;

@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
+mod compiler;
 mod game;
 mod referee;
 mod running;
 
+pub use compiler::CompilerArgs;
 pub use game::{GameArgs, GameName, VariantArgs, by_game, with_defaults};
 pub use referee::RefereeArgs;
 pub use running::{ResumeArg, RunArgs, Threads};

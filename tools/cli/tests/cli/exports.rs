@@ -2,6 +2,7 @@
 
 use crate::sandbox::*;
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
@@ -62,13 +63,14 @@ pub fn compile(sandbox: &Sandbox, line: &str) {
     assert!(output.status.success(), "{line}: {}", text(&output.stderr));
 }
 
-fn check_exports<G: Game>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) {
+fn check_exports<G: BotzoneGame>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) {
     let path = if shipped_models().contains(&name) {
         name.into()
     } else {
         sandbox.path(name)
     };
-    let evaluator = Model::open(path).unwrap().evaluator(game).unwrap();
+    let model = Model::open(path).unwrap();
+    let evaluator = model.evaluator(game).unwrap();
     let positions: Vec<_> = random_lines(game, 11, 400)
         .iter()
         .flat_map(|line| line.positions().to_vec())
@@ -118,6 +120,19 @@ fn check_exports<G: Game>(game: &G, sandbox: &Sandbox, name: &str, flags: &str) 
         &mut Command::new(sandbox.path("main")),
         positions.iter().collect(),
     );
+    if game.name() == "nogo" || game.variant() == "amazons-10" {
+        compile(
+            sandbox,
+            "gcc -std=c99 -O2 -U__SIZEOF_INT128__ main.c -o main",
+        );
+        compare(
+            &mut Command::new(sandbox.path("main")),
+            positions.iter().collect(),
+        );
+    }
+    if !shipped_models().contains(&name) {
+        crate::cpp::check_search(game, sandbox, &model);
+    }
     let flags = flags.replace("--weights-file", "");
     sandbox.json(&format!(
         "export {name} {flags} --format js --out model.mjs"
@@ -315,5 +330,52 @@ fn the_bitboard_functions_follow_games_with_the_engines_scores_book_and_margins(
 #[test]
 fn the_tiny_header_leaves_room_for_a_bot_in_100_kb() {
     let written = Sandbox::new().json("export reversi-tiny --format c --out evalsmith.h");
-    assert!(number(&written["bytes"]) <= 60_000.0, "{written}");
+    assert!(number(&written["bytes"]) <= 70_000.0, "{written}");
+}
+
+/// Prints the value of each board on its input, and its policy.
+const RUST_DRIVER: &str = r#"mod evalsmith;
+use evalsmith::Evaluator;
+fn main() {
+    for line in std::io::stdin().lines() {
+        let piece = |cell| i32::from(cell == 'X') - i32::from(cell == 'O') + 2 * i32::from(cell == '#');
+        let pieces: Vec<i32> = line.unwrap().replace(' ', "").chars().map(piece).collect();
+        let (&mover, board) = pieces.split_last().unwrap();
+        let policy = evalsmith::evaluator().policy(&evalsmith::position(board, mover).unwrap());
+        println!("{} {:?}", evalsmith::evaluate(board, mover).unwrap(), policy);
+    }
+    assert!(evalsmith::evaluate(&[0; 5], 1).is_err());
+}
+"#;
+
+fn check_rust<G: Game>(game: &G, name: &str, flags: &str, edition: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.json(&format!(
+        "export {name} {flags} --format rust --out evalsmith.rs"
+    ));
+    sandbox.write("bot.rs", RUST_DRIVER);
+    crate::bundles::rustc(&sandbox, &["--edition", edition, "-Dwarnings"]);
+    let evaluator = Model::open(name).unwrap().evaluator(game).unwrap();
+    let mut boards = String::new();
+    let mut expected = String::new();
+    for position in random_lines(game, 2, 1)[0].positions().iter().step_by(5) {
+        boards += &(game.board_text(position) + "\n");
+        expected += &format!(
+            "{} {:?}\n",
+            evaluator.evaluate(position),
+            evaluator.policy(position)
+        );
+    }
+    let output = feed(&mut Command::new(sandbox.path("bot")), boards.as_bytes());
+    assert!(output.status.success(), "{name}: {}", text(&output.stderr));
+    assert!(text(&output.stdout) == expected, "{name}");
+}
+
+#[test]
+#[ignore = "builds the engine four times"]
+fn the_rust_module_has_the_engines_values_and_policy() {
+    check_rust(&Reversi, "reversi-tiny", "", "2018");
+    check_rust(&Gomoku::default(), "gomoku", "--weights-file", "2024");
+    check_rust(&Amazons::default(), "amazons", "", "2021");
+    check_rust(&NoGo, "nogo", "--weights-file", "2024");
 }

@@ -3,6 +3,7 @@
 mod archives;
 mod books;
 mod bundles;
+mod cpp;
 mod downloads;
 mod exports;
 #[cfg(unix)]

@@ -190,3 +190,102 @@ for i, row in enumerate(rows):
         .unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
 }
+
+#[test]
+fn a_sample_of_positions_is_a_part_of_all_from_start_to_end() {
+    let sandbox = Sandbox::for_training(100);
+    sandbox.json("export reversi games.txt --format csv --out all.csv");
+    let result =
+        sandbox.json("export reversi games.txt --format csv --positions 500 --out some.csv");
+    assert_eq!(result["positions"], 500);
+    let all = text(&sandbox.read("all.csv"));
+    let some = text(&sandbox.read("some.csv"));
+    let mut rest = all.lines();
+    assert!(some.lines().all(|row| rest.any(|own| own == row)));
+    assert!(rest.count() < 100);
+    assert_eq!(some.lines().count(), 501);
+}
+
+#[test]
+fn fit_learns_from_exported_moves_which_are_played() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("export gomoku --format csv --moves --positions 300 --out moves.csv");
+    assert_eq!(result["positions"], 300);
+    let moves = text(&sandbox.read("moves.csv"));
+    let (header, rows) = moves.split_once('\n').unwrap();
+    assert_eq!(header, "position,to_move,move,stage,label,split,group");
+    assert_eq!(result["rows"], rows.lines().count());
+    let mut table = format!("{header},neighbours\n");
+    let mut played = 0;
+    for row in rows.lines() {
+        let cells: Vec<&str> = row.split(',').collect();
+        let (x, y) = cells[2].split_once(' ').unwrap();
+        let [x, y] = [x, y].map(|place| place.parse::<usize>().unwrap());
+        let is_stone = |point: &usize| b"XO".contains(&cells[0].as_bytes()[*point]);
+        assert!(!is_stone(&(15 * y + x)), "{row}");
+        let beside = (0..225_usize)
+            .filter(|point| (point % 15).abs_diff(x).max((point / 15).abs_diff(y)) == 1);
+        table += &format!("{row},{}\n", beside.filter(is_stone).count());
+        played += usize::from(cells[4] == "1");
+    }
+    assert_eq!(played, 300);
+    sandbox.write("table.csv", table);
+    let fitted = sandbox.json("fit table.csv --out order.h");
+    assert_eq!(fitted["loss"], "softmax");
+    assert!(
+        number(&fitted["weights"][0]["neighbours"]) > 0.2,
+        "{fitted}"
+    );
+    assert!(text(&sandbox.read("order.h")).contains("int weights_stage(int ply)"));
+}
+
+#[test]
+fn fit_shows_many_features_a_rare_win_and_a_small_scale_readably() {
+    let sandbox = Sandbox::new();
+    let mut random = Random::new(2, 0);
+    let names: String = (0..45).map(|number| format!(",noise{number}")).collect();
+    let mut table = format!("label,split,stage,lead,five{names}\n");
+    for row in 0..4000 {
+        let lead = 4.0 * random.unit() - 2.0;
+        // No row that is set aside has it.
+        let five = row % 400 == 1;
+        let won = five || random.unit() < 1.0 / (1.0 + (-lead).exp());
+        let split = if row % 5 == 0 {
+            "validation"
+        } else {
+            "training"
+        };
+        let noise: String = (0..45).map(|_| format!(",{}", random.below(3))).collect();
+        table += &format!(
+            "{},{split},{},{lead},{}{noise}\n",
+            u8::from(won),
+            row / 2000,
+            u8::from(five)
+        );
+    }
+    sandbox.write("table.csv", table);
+    let fitted = sandbox.json("fit table.csv --out weights.h");
+    assert!(number(&fitted["local_gains"]["five"]) > 0.3, "{fitted}");
+    assert!(
+        number(&fitted["local_gains"]["noise0"]).abs() < 0.02,
+        "{fitted}"
+    );
+    assert!(text(&sandbox.read("weights.h")).contains("int weights_stage("));
+    let output = sandbox
+        .command("fit table.csv --baseline lead=100000")
+        .output()
+        .unwrap();
+    let printed = text(&output.stdout);
+    assert!(printed.lines().all(|line| line.len() <= 120), "{printed}");
+    let scale = printed
+        .split("times ")
+        .nth(1)
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap();
+    assert!(
+        (scale.parse::<f64>().unwrap() * 1e5 - 1.0).abs() < 0.2,
+        "{printed}"
+    );
+}

@@ -339,6 +339,10 @@ fn replay<G: BotzoneGame>(game: &G, interaction: Interaction, input: &str) -> G:
 
 fn check_bundles<G: BotzoneGame>(game: &G) {
     let sandbox = Sandbox::new();
+    sandbox.json(&format!("bundle {} --time 100 --out bot.cpp", game.name()));
+    crate::exports::compile(&sandbox, "g++ -O2 bot.cpp -o bot");
+    check_turns(game, &|| Command::new(sandbox.path("bot")));
+
     sandbox.json(&format!("bundle {} --time 100 --out bot.rs", game.name()));
     rustc(&sandbox, &["-O", "--edition", "2024"]);
     check_turns(game, &|| Command::new(sandbox.path("bot")));
@@ -381,7 +385,7 @@ fn check_bundles<G: BotzoneGame>(game: &G) {
 
 #[test]
 #[ignore = "reads real data, and needs cargo-zigbuild, python3 and objdump"]
-fn both_bundles_answer_the_judges_example_turns() {
+fn all_bundles_answer_the_judges_example_turns() {
     check_bundles(&Reversi);
     check_bundles(&Gomoku::default());
     check_bundles(&Amazons::default());

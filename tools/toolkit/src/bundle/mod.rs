@@ -1,7 +1,12 @@
-//! Botzone bots, made from the engine's own source. No text of the user's goes into them, only numbers.
+//! Botzone bots: ours in C++ or from the engine's own source, into which no text of the user's goes; or the user's own.
 
+mod cpp;
 mod launcher;
+mod limits;
+mod own;
 mod plan;
 mod writing;
 
-pub use writing::{Bundle, Bundled, MAX_MEGABYTES, Route, bundle};
+pub use limits::MAX_MEGABYTES;
+pub use own::{OwnBot, Trial, bundle_own};
+pub use writing::{Bundle, Bundled, Route, bundle};

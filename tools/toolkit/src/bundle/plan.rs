@@ -1,19 +1,16 @@
 //! What goes into a bot, and its source.
 
+use super::limits::check_size;
 use crate::games::AnyGame;
-use crate::text::count;
 use evalsmith_engine::botzone::{pack, to_text};
 use evalsmith_engine::{Book, Error, Game, bundle_source};
 use evalsmith_models::Model;
 use std::time::Duration;
 
-/// The most that Botzone takes as source.
-const MAX_SOURCE: usize = 4_000_000;
-
 /// What goes into a bot.
 pub struct Plan {
     pub model: Model,
-    pub book: Book,
+    pub book: Option<Book>,
     pub depth: Option<u32>,
     pub time: Option<Duration>,
     pub megabytes: u16,
@@ -45,7 +42,7 @@ impl Plan {
              }}\n\n{engine}\n",
             engine = bundle_source(game.name()),
             version = env!("CARGO_PKG_VERSION"),
-            book = to_text(&self.book.to_bytes()),
+            book = to_text(&self.book.clone().unwrap_or_default().to_bytes()),
             hash = self.model.sha256,
             milliseconds = self.time.map(|time| time.as_millis()),
             game = game.expression(),
@@ -59,15 +56,9 @@ impl Plan {
         let source = format!(
             "{code}fn main() {{\n    std::process::exit(play())\n}}\n\nconst WEIGHTS: &str = \"{weights}\";\n"
         );
-        if source.len() > MAX_SOURCE {
-            return Err(Error::new(format!(
-                "{}: the bot would be {} bytes, and Botzone takes {}. Use --route launcher, or train a smaller model: \
-                 fewer patterns or stages, a lower quantisation scale, or more thrift",
-                self.model.name,
-                count(source.len()),
-                count(MAX_SOURCE)
-            )));
-        }
+        let advice = "Use --route launcher, or train a smaller model: fewer patterns or stages, a lower quantisation \
+                      scale, or more thrift";
+        check_size(&self.model.name, source.len(), advice)?;
         Ok(source)
     }
 }

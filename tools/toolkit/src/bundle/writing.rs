@@ -2,25 +2,45 @@
 
 use super::launcher::write_launcher;
 use super::plan::Plan;
+use super::{cpp, limits};
 use crate::games::AnyGame;
 use evalsmith_arena::DEFAULT_TIME;
 use evalsmith_engine::{Book, Error, Game};
 use evalsmith_models::{Model, default_model};
 use evalsmith_trainer::Context;
 use serde::Serialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-/// The most memory for a search, in MiB, that leaves the rest of a bot room within Botzone's 256.
-pub const MAX_MEGABYTES: u16 = 200;
 
 /// How a bot gets onto the platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
+    /// One C++ file with the weights and a search of its own.
+    Cpp,
     /// One Rust file with the weights inside.
     File,
     /// A folder with a Python script and its library.
     Launcher,
+}
+
+impl Route {
+    /// The route where none is named: C++, unless the file is called as a Rust one.
+    pub fn for_file(out: &Path) -> Route {
+        match out.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("rs") => Route::File,
+            _ => Route::Cpp,
+        }
+    }
+}
+
+/// The game's strongest model that fits the route.
+pub(super) fn shipped_model(game: &AnyGame, route: Route) -> Result<Model, Error> {
+    let smaller = game
+        .about()
+        .one_file_model
+        .filter(|_| route != Route::Launcher);
+    let name = smaller.or(default_model(game));
+    Model::shipped(name.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?)
 }
 
 /// The bot to make.
@@ -54,33 +74,23 @@ pub struct Bundled {
 
 impl Bundle {
     fn plan(&self, game: &AnyGame) -> Result<Plan, Error> {
-        let shipped = game
-            .about()
-            .one_file_model
-            .filter(|_| self.route == Route::File)
-            .or(default_model(game));
         let model = match &self.model {
             Some(model) => model.clone(),
-            None => Model::shipped(
-                shipped.ok_or_else(|| Error::usage("this game has no shipped model; give one"))?,
-            )?,
+            None => shipped_model(game, self.route)?,
         };
         // A bot that would fail as it starts is better refused here.
         game.searcher(&model.evaluator(game)?, &Default::default())?;
         let megabytes = self.megabytes.unwrap_or(game.about().bot_megabytes);
-        if !(1..=MAX_MEGABYTES).contains(&megabytes) {
-            return Err(Error::usage(format!(
-                "a bot's search takes 1 to {MAX_MEGABYTES} MiB, not {megabytes}"
-            )));
-        }
-        Ok(Plan {
+        let plan = Plan {
             model,
-            book: self.book.clone().unwrap_or_default(),
+            book: self.book.clone(),
             depth: self.depth,
             time: self.time.or(self.depth.is_none().then_some(DEFAULT_TIME)),
             megabytes,
             keep_running: self.keep_running,
-        })
+        };
+        limits::check(game, self.route, &plan)?;
+        Ok(plan)
     }
 }
 
@@ -88,8 +98,12 @@ impl Bundle {
 pub fn bundle(game: &AnyGame, request: &Bundle, context: &Context) -> Result<Bundled, Error> {
     let plan = request.plan(game)?;
     match request.route {
-        Route::File => {
-            let source = plan.one_file(game)?;
+        Route::Cpp | Route::File => {
+            let source = if request.route == Route::Cpp {
+                cpp::one_file(game, &plan)?
+            } else {
+                plan.one_file(game)?
+            };
             context.save(&request.out, source.as_bytes())?;
             Ok(Bundled {
                 bytes: source.len(),

@@ -12,6 +12,11 @@ pub trait Exported: Game {
     /// The code that finds the features of this shape, and its constants.
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error>;
 
+    /// The game as an expression in the engine's folded source, if it is part of that.
+    fn rust_expression(&self) -> Option<String> {
+        None
+    }
+
     /// The arrays of an `.npz` that say what the rows are.
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
         let features = self.features(shape)?;

@@ -1,6 +1,7 @@
 //! Labelled positions as CSV, or as NumPy's arrays.
 
 use super::arrays::{Array, zipped};
+use super::sample::Sample;
 use crate::games::AnyGame;
 use evalsmith_data::{Archived, CsvWriter, Input};
 use evalsmith_engine::{Color, Error, Features, Game};
@@ -27,6 +28,16 @@ pub struct Positions<'a> {
     pub inputs: &'a [Input],
     pub recipe: &'a Recipe,
     pub report: Reporter<'a>,
+    /// Only so many positions are written, drawn from all of the inputs.
+    pub sample: Option<usize>,
+}
+
+pub(super) fn split_name(is_validation: bool) -> &'static str {
+    if is_validation {
+        "validation"
+    } else {
+        "training"
+    }
 }
 
 impl Positions<'_> {
@@ -34,25 +45,29 @@ impl Positions<'_> {
     fn rows<G: Archived>(&self, game: &G, sink: RowSink) -> Result<u64, Error> {
         let features = self.recipe.features(game)?;
         let mut rows = 0;
-        split_positions(
-            game,
-            self.inputs,
-            self.recipe,
-            self.report,
-            &mut |position, score, is_validation| {
-                let board = game.board_text(position);
-                let mover = game.to_move(position);
-                let label = (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0;
-                rows += 1;
-                sink(Row {
-                    board,
-                    mover,
-                    stage: features.stage(game.ply(position)),
-                    label,
-                    is_validation,
-                })
-            },
-        )?;
+        let mut write = |position: &G::Position, score: f32, is_validation: bool| {
+            rows += 1;
+            sink(Row {
+                board: game.board_text(position),
+                mover: game.to_move(position),
+                stage: features.stage(game.ply(position)),
+                label: (game.scale().expectation(score) * 1e4).round() / 1e4 + 0.0,
+                is_validation,
+            })
+        };
+        if let Some(size) = self.sample {
+            let mut sample = Sample::new(size);
+            let mut offer = |position: &G::Position, score, is_validation| {
+                sample.offer(|| Some((1, (*position, score, is_validation))));
+                Ok(())
+            };
+            split_positions(game, self.inputs, self.recipe, self.report, &mut offer)?;
+            for (position, score, is_validation) in sample.items() {
+                write(&position, score, is_validation)?;
+            }
+        } else {
+            split_positions(game, self.inputs, self.recipe, self.report, &mut write)?;
+        }
         if rows == 0 {
             return Err(Error::new(
                 "no position of the inputs has a label; `evalsmith label` adds scores",
@@ -67,11 +82,7 @@ impl Positions<'_> {
         let mut writer = CsvWriter::new(Output::create(out)?);
         writer.row(EXPORTED_COLUMNS).map_err(failed)?;
         let sink: RowSink = &mut |row| {
-            let split = if row.is_validation {
-                "validation"
-            } else {
-                "training"
-            };
+            let split = split_name(row.is_validation);
             writer
                 .row([
                     &row.board,

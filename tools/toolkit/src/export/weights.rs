@@ -1,6 +1,6 @@
 //! A model's weights, written in any of the formats.
 
-use super::{Exported, c, edax, js, npz};
+use super::{Exported, c, edax, js, npz, rust};
 use evalsmith_engine::{Book, Error};
 use evalsmith_models::{Model, Output};
 use evalsmith_trainer::Context;
@@ -16,6 +16,10 @@ pub enum Format {
         book: Option<Book>,
     },
     Js,
+    /// With `weights_file`, it takes them from a file of their own by `include_bytes!`.
+    Rust {
+        weights_file: bool,
+    },
     Npz,
 }
 
@@ -24,7 +28,7 @@ pub enum Format {
 pub struct Written {
     /// Of the file that was asked for.
     pub bytes: usize,
-    /// The file that a C header loads its weights from.
+    /// The file that a C header or a Rust module takes its weights from.
     pub weights_file: Option<String>,
 }
 
@@ -37,17 +41,25 @@ pub fn write_weights<G: Exported>(
 ) -> Result<Written, Error> {
     model.evaluator(game)?;
     let mut beside: Option<PathBuf> = None;
+    let mut save_beside = |weights: Option<(String, Vec<u8>)>| {
+        let Some((name, bytes)) = weights else {
+            return Ok(());
+        };
+        let folder = out.with_file_name("data");
+        std::fs::create_dir_all(&folder).map_err(|error| Output::failure(&folder, &error))?;
+        context.save(beside.insert(out.with_file_name(name)), &bytes)
+    };
     let bytes = match format {
         Format::Edax => edax::eval_dat(model)?,
         Format::C { weights_file, book } => {
             let header = c::header(game, model, weights_file, book.as_ref())?;
-            if let Some((name, bytes)) = header.weights {
-                let folder = out.with_file_name("data");
-                std::fs::create_dir_all(&folder)
-                    .map_err(|error| Output::failure(&folder, &error))?;
-                context.save(beside.insert(out.with_file_name(name)), &bytes)?;
-            }
+            save_beside(header.weights)?;
             header.text.into_bytes()
+        }
+        Format::Rust { weights_file } => {
+            let module = rust::module(game, model, weights_file)?;
+            save_beside(module.weights)?;
+            module.text.into_bytes()
         }
         Format::Js => js::module(game, model)?.into_bytes(),
         Format::Npz => npz::file(game, &model.weights)?,

@@ -27,6 +27,8 @@ pub struct About {
     pub one_file_model: Option<&'static str>,
     /// The default memory of a bot's search.
     pub bot_megabytes: u16,
+    /// The deepest search that a bot with no clock ends well within Botzone's second.
+    pub bot_depth: u32,
     /// Whether `solve` looks for a forced win, where it would find the result of perfect play.
     pub solves_for_wins: bool,
     /// The nodes of each search behind the page's graph, which take a browser a few hundredths of a second.

@@ -11,6 +11,10 @@ impl Exported for AnyGame {
         dispatch!(self, game => game.feature_code(shape))
     }
 
+    fn rust_expression(&self) -> Option<String> {
+        Some(self.expression())
+    }
+
     fn npz_features(&self, shape: &Shape) -> Result<Vec<Array>, Error> {
         dispatch!(self, game => game.npz_features(shape))
     }

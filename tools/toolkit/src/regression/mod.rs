@@ -38,7 +38,7 @@ fn c_lines(stages: &[Vec<f64>], separator: &str) -> String {
 }
 
 /// The weights of the features as an array in C, by stage and feature, and the function that gives a ply its stage.
-pub fn c_array(fit: &TableFit) -> String {
+fn c_array(fit: &TableFit) -> String {
     let stages = fit.weights.len();
     let features = fit.features.len();
     let mut text = String::new();
@@ -59,6 +59,12 @@ pub fn c_array(fit: &TableFit) -> String {
         text += &format!(
             "/* The stage after so many moves, not counting passes. */\nstatic inline int weights_stage(int ply) {{\n    \
              static const short stages[] = {{{list}}};\n    return stages[ply < 0 ? 0 : ply > {last} ? {last} : ply];\n}}\n"
+        );
+    } else {
+        let last = stages - 1;
+        text += &format!(
+            "/* The table did not show which stage a ply has, so this takes your own number of the stage. */\n\
+             static inline int weights_stage(int stage) {{\n    return stage < 0 ? 0 : stage > {last} ? {last} : stage;\n}}\n"
         );
     }
     text

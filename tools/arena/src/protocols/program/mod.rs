@@ -19,3 +19,4 @@ pub(super) use patience::Patience;
 pub(super) use process::Process;
 pub(super) use session::Session;
 pub(crate) use source::is_source;
+pub use source::{BotSource, Folded};

@@ -7,6 +7,12 @@
  * White, 2 for an arrow and 0 if it is empty. `mover` is 1 or -1. The score is the mover's: in Reversi the
  * expected margin in discs, and otherwise ten times the log-odds of winning, with 100 for a won game.
  *
+ * For a search, keep a static `evalsmith_game`. Its scores and ranks are in 128ths, and a move is its square,
+ * y * EVALSMITH_SIZE + x. Each function begins with evalsmith_game_, and takes a pointer to the game first:
+ *
+ *     start()  set(board, mover)  play(move)  undo()  mover()  is_over()  score()  hash()
+ *     moves(moves)  choices(moves)  rank(moves, ranks)    list up to EVALSMITH_MAX_MOVES, and return how many
+ *
  * The first call sets up the tables, so make it before starting any threads.
  */
 #ifndef EVALSMITH_H

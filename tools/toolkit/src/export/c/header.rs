@@ -4,7 +4,7 @@ use super::scorer;
 use super::syntax::{array, constant, define, strings};
 use crate::export::exported::Exported;
 use crate::export::source::weights::Bulk;
-use crate::export::source::{pair_coder, range_coder};
+use crate::export::source::{huffman_coder, pair_coder, range_coder};
 use evalsmith_engine::{Book, Error, ErrorModel, Features, Values};
 use evalsmith_models::Model;
 
@@ -34,13 +34,19 @@ pub fn header<G: Exported>(
     let order = own
         .row_order
         .unwrap_or_else(|| (0..features.rows()).collect());
-    let (scorer, bulk) = match &model.weights.values {
+    let ordering = model
+        .weights
+        .ordering
+        .as_ref()
+        .or(own.default_ordering.as_ref());
+    let (mut scorer, bulk) = match &model.weights.values {
         Values::Tables(tables) => (scorer::of_tables(tables), Bulk::of_tables(tables, &order)),
         Values::Net(network) => (
             scorer::of_network(network),
             Bulk::of_network(network, &order),
         ),
     };
+    scorer.add_policy(ordering.filter(|_| own.search.is_some()));
     let about = include_str!("about.h")
         .replace("@GAME@", &game.variant())
         .replace("@HASH@", &model.sha256);
@@ -63,7 +69,14 @@ pub fn header<G: Exported>(
         define("STRIDE", bulk.stride),
     ]
     .concat();
-    let mut end = vec![scorer.code, include_str!("begin.h").to_string(), own.c];
+    let mut end = vec![
+        include_str!("cpu.h").to_string(),
+        include_str!("mix.h").to_string(),
+        scorer.code,
+        include_str!("begin.h").to_string(),
+        own.c,
+        include_str!("ranking.h").to_string(),
+    ];
     end.extend(
         model
             .weights
@@ -73,17 +86,19 @@ pub fn header<G: Exported>(
             .map(probcut),
     );
     if let Some(book) = book {
-        let code = own
-            .c_book
+        let search = own
+            .search
             .ok_or_else(|| Error::usage(format!("a header for {} takes no book", game.name())))?;
-        end.push(book_arrays(book) + code);
+        end.push(book_arrays(book) + &include_str!("book.h").replace("@KEY@", search.key));
     }
     let end = end.join("\n") + "\n#endif\n";
     let fits = |text: &String| start.len() + text.len() + end.len() <= MOST_TEXT;
     let quick = || {
+        let of_net = || (bulk.width == 1).then(|| by_codes(&bulk)).filter(fits);
+        let of_tables = || Some(by_pairs(&bulk)).filter(fits);
         (bulk.numbers.len() > FEW_WEIGHTS)
-            .then(|| by_pairs(&bulk))
-            .filter(fits)
+            .then(|| of_net().or_else(of_tables))
+            .flatten()
     };
     let packed = if in_file {
         None
@@ -108,13 +123,23 @@ pub fn header<G: Exported>(
     })
 }
 
-fn by_ranges(bulk: &Bulk) -> String {
-    let text = range_coder::pack(bulk);
+fn in_parts(text: &str) -> String {
     let parts: Vec<&str> = (0..text.len())
         .step_by(STRING)
         .map(|at| &text[at..text.len().min(at + STRING)])
         .collect();
-    strings("packed", &parts) + include_str!("range_decoder.h")
+    strings("packed", &parts)
+}
+
+fn by_ranges(bulk: &Bulk) -> String {
+    in_parts(&range_coder::pack(bulk)) + include_str!("range_decoder.h")
+}
+
+fn by_codes(bulk: &Bulk) -> String {
+    let packed = huffman_coder::pack(bulk);
+    array("uint8_t", "code_lengths", packed.lengths)
+        + &in_parts(&packed.text)
+        + include_str!("huffman_decoder.h")
 }
 
 fn by_pairs(bulk: &Bulk) -> String {

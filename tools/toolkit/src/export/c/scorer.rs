@@ -1,18 +1,41 @@
-//! The C code from features to a score. A net's is written out operation by operation.
+//! The C code from features to a score and a policy. A net's is written out operation by operation.
 
 use super::syntax::{array, define};
-use evalsmith_engine::network::{ACTIVATION_BITS, Affine, By, Op, Plan, SCORE_SHIFT, WEIGHT_BITS};
+use evalsmith_engine::network::{
+    ACTIVATION_BITS, Affine, By, Op, POLICY_SHIFT, Plan, SCORE_SHIFT, WEIGHT_BITS,
+};
 use evalsmith_engine::{Network, Tables};
 
 pub(super) struct Scorer {
     pub(super) constants: String,
     pub(super) code: String,
+    /// The length of the policy head's context, and the code of its logits.
+    head: Option<(usize, String)>,
+}
+
+impl Scorer {
+    /// Adds `evalsmith_logit`: by the policy head, or else by these weights for ordering.
+    pub(super) fn add_policy(&mut self, ordering: Option<&Vec<i16>>) {
+        let by_ordering = |weights| {
+            (
+                0,
+                array("int16_t", "ordering", weights) + include_str!("ordering.h"),
+            )
+        };
+        let policy = self.head.take().or_else(|| ordering.map(by_ordering));
+        self.constants += &define("HAS_POLICY", u8::from(policy.is_some()));
+        if let Some((_, code)) = &policy {
+            self.code += &format!("\n{code}");
+        }
+        self.constants += &define("CONTEXT", policy.map_or(0, |(context, _)| context));
+    }
 }
 
 pub(super) fn of_tables(tables: &Tables) -> Scorer {
     Scorer {
-        constants: define("STEPS", tables.steps),
+        constants: define("IS_NET", 0) + &define("STEPS", tables.steps),
         code: include_str!("tables.h").to_string(),
+        head: None,
     }
 }
 
@@ -23,65 +46,78 @@ pub(super) fn of_network(network: &Network) -> Scorer {
         constants: String::new(),
         width: 0,
         embedded: 0,
+        is_wide: false,
+        head: None,
     };
     let mut output = String::new();
     let mut widest = 0;
     for &op in &plan.ops {
-        output.extend(
-            writer
-                .operation(op)
-                .lines()
-                .map(|line| format!("    {line}\n")),
-        );
+        for line in writer.operation(op) {
+            output += &format!("    {line}\n");
+        }
         writer.width = plan.width_after(op, writer.width);
         widest = widest.max(writer.width);
     }
+    widest = widest.max(writer.head.as_ref().map_or(0, |head| head.0));
+
     let mut start = 0;
-    let mut add = String::new();
-    let mut end_region = String::new();
     let mut first = 0;
+    let mut flush = String::new();
+    let mut embedding = String::new();
+    let mut pooled = Vec::new();
     for tensor in plan.embeddings() {
         let spec = &plan.tensors[tensor];
         let width = spec.width();
-        let row = format!("(long){} * EVALSMITH_ROWS + row", copy(plan, spec.by));
-        add += &format!("    embedding = evalsmith_weights + {start} + ({row}) * {width};\n");
-        add += &format!(
-            "    for (int i = 0; i < {width}; i++) sums->sum[{first} + i] += embedding[i] * value;\n"
+        let table = format!(
+            "evalsmith_weights + {start} + (long){} * {}",
+            copy(plan, spec.by),
+            spec.size()
         );
+        flush += &format!("    evalsmith_add_rows(sums, {first}, {table}, {width});\n");
+        embedding +=
+            &format!("    memcpy(out + {first}, {table} + (long)row * {width}, {width});\n");
         if plan.is_pooled(tensor) {
-            let pool = "sums->pooled[i] += evalsmith_pool(sums->sum[i]), sums->sum[i] = 0";
-            end_region += &format!(
-                "    for (int i = {first}; i < {}; i++) {pool};\n",
-                first + width
-            );
+            pooled.push(format!("(i >= {first} && i < {})", first + width));
         }
         start += plan.size_of(spec);
         first += width;
     }
-    let code = include_str!("net.h").replace("@LAYERS@", &network.layers().join(", "));
-    let constants = define("WIDTH", first) + &define("WIDEST", widest) + &writer.constants;
-    let code = code.replace("@ADD@\n", &add).replace("@OUTPUT@\n", &output);
-    let code = match end_region.as_str() {
-        "" => code
-            .replace("@POOLED@", "")
-            .replace("@END_REGION@", "    (void)sums;"),
-        loops => code
-            .replace("@POOLED@", ", pooled[EVALSMITH_WIDTH]")
-            .replace("@END_REGION@\n", loops),
+    let constants = [
+        define("IS_NET", 1),
+        define("WIDTH", first),
+        define("WIDEST", widest),
+        define("HAS_POOLING", u8::from(!pooled.is_empty())),
+        writer.constants,
+    ];
+    let is_pooled = if pooled.is_empty() {
+        "0".to_string()
+    } else {
+        pooled.join(" || ")
     };
-    Scorer { constants, code }
+    let code = include_str!("net.h")
+        .replace("@LAYERS@", &network.layers().join(", "))
+        .replace("@OUTPUT@\n", &output)
+        .replace("@EMBEDDING@\n", &embedding)
+        .replace("@IS_POOLED@", &is_pooled)
+        .replace("@FLUSH@\n", &flush);
+    Scorer {
+        constants: constants.concat(),
+        code: [include_str!("kernels.h"), &code].join("\n"),
+        head: writer.head,
+    }
+}
+
+fn kernel(name: &str, arguments: &str) -> String {
+    format!("EVALSMITH_KERNEL(evalsmith_{name}, ({arguments}));")
 }
 
 /// An expression for the number of a tensor's copy.
 fn copy(plan: &Plan, by: By) -> String {
     match by {
         By::Shared => "0".to_string(),
-        By::Phase(phases) => format!("(sums->stage * {phases} / {})", plan.dimensions.stages),
-        By::Stage => "sums->stage".to_string(),
-        By::Ply => format!(
-            "evalsmith_clamp(sums->ply, 0, {})",
-            plan.dimensions.plies - 1
-        ),
+        By::Phase(phases) => format!("(stage * {phases} / {})", plan.dimensions.stages),
+        By::Stage => "stage".to_string(),
+        By::Ply => format!("evalsmith_clamp(ply, 0, {})", plan.dimensions.plies - 1),
     }
 }
 
@@ -92,18 +128,25 @@ struct Writer<'a> {
     width: usize,
     /// How much of the accumulator has been read.
     embedded: usize,
+    /// Whether the vector is in `wide`, as a classic net's hidden units are.
+    is_wide: bool,
+    /// The length of the policy head's context, and the code of its logits.
+    head: Option<(usize, String)>,
 }
 
 impl Writer<'_> {
     /// Adds a tensor to the constants, and returns an expression for its copy that applies.
     fn tensor(&mut self, tensor: usize) -> String {
+        self.rearranged(tensor, |place| place)
+    }
+
+    /// The same, where `source` gives each number's place in the model.
+    fn rearranged(&mut self, tensor: usize, source: impl Fn(usize) -> usize) -> String {
         let plan = self.network.plan();
         let spec = &plan.tensors[tensor];
-        self.constants += &array(
-            &format!("int{}_t", spec.bits),
-            &spec.name,
-            self.network.tensors()[tensor].iter(),
-        );
+        let numbers = &self.network.tensors()[tensor];
+        let numbers = (0..plan.size_of(spec)).map(|place| numbers.get(source(place)));
+        self.constants += &array(&format!("int{}_t", spec.bits), &spec.name, numbers);
         match spec.by {
             By::Shared => format!("evalsmith_{}", spec.name),
             by => format!(
@@ -115,75 +158,105 @@ impl Writer<'_> {
         }
     }
 
-    fn operation(&mut self, op: Op) -> String {
+    /// The number of units, and the statement that puts their sums into `wide`.
+    fn affine(&mut self, affine: Affine) -> (usize, String) {
+        let units = self.network.plan().tensors[affine.bias].width();
+        let by_pairs = |place: usize| {
+            let first_of_pair = place / (2 * units) * 2 * units;
+            first_of_pair + place % 2 * units + place / 2 % units
+        };
+        let weights = self.rearranged(affine.weights, by_pairs);
+        let bias = self.tensor(affine.bias);
+        let inputs = self.width;
+        (
+            units,
+            kernel(
+                "dense",
+                &format!("wide, x, {inputs}, {units}, {weights}, {bias}"),
+            ),
+        )
+    }
+
+    fn operation(&mut self, op: Op) -> Vec<String> {
         let before = self.width;
         let after = self.network.plan().width_after(op, self.width);
-        let each = |count: usize, statement: String| {
-            format!("for (int i = 0; i < {count}; i++) {statement};")
-        };
-        match op {
-            Op::Embed {
-                bias,
-                shift,
-                pooled,
-                ..
-            } => {
-                let sum = format!("sums->sum[{} + i]", self.embedded);
-                let sum = if pooled {
-                    format!(
-                        "sums->pooled[{} + i] + evalsmith_pool({sum})",
-                        self.embedded
-                    )
-                } else {
-                    sum
-                };
-                self.embedded += after - before;
-                each(
-                    after - before,
-                    format!(
-                        "x[{before} + i] = evalsmith_embed({sum}, {}[i], {shift})",
-                        self.tensor(bias)
-                    ),
-                )
-            }
-            Op::Clamp { low, high } => each(
-                after,
-                format!("x[i] = evalsmith_clamp(x[i], {low}, {high})"),
-            ),
-            Op::Scale { factors } => each(
-                after,
-                format!(
-                    "x[i] = evalsmith_multiply(x[i], {}[i], {WEIGHT_BITS})",
-                    self.tensor(factors)
-                ),
-            ),
-            Op::Product { offset } => each(
-                after,
-                format!("x[i] = evalsmith_multiply(x[i], x[i + {offset}], {ACTIVATION_BITS})"),
-            ),
-            Op::Dense(Affine {
-                weights,
-                bias,
-                shift,
-                limit,
-            }) => {
-                let weights = self.tensor(weights);
+        let each = |statement: String| format!("for (int i = 0; i < {after}; i++) {statement};");
+        let statement = match op {
+            Op::Embed { bias, shift, .. } => {
                 let bias = self.tensor(bias);
-                format!(
-                    "evalsmith_dense(x, {before}, {after}, {weights}, {bias}, {shift}, {limit});"
+                let first = self.embedded;
+                let length = after - before;
+                self.embedded += length;
+                kernel(
+                    "embed",
+                    &format!("x + {before}, accumulator + {first}, {bias}, {length}, {shift}"),
                 )
             }
-            Op::Dot { weights } => each(
-                after,
-                format!("total += (int64_t)x[i] * {}[i]", self.tensor(weights)),
+            Op::Clamp { low, high } if self.is_wide => {
+                each(format!("wide[i] = evalsmith_clamp(wide[i], {low}, {high})"))
+            }
+            Op::Clamp { low, high } => {
+                let high = high.min(i16::MAX.into());
+                kernel("limit", &format!("x, {after}, {low}, {high}"))
+            }
+            Op::Scale { factors } => {
+                let factors = self.tensor(factors);
+                kernel("multiply", &format!("x, {factors}, {after}, {WEIGHT_BITS}"))
+            }
+            Op::Product { offset } => kernel(
+                "multiply",
+                &format!("x, x + {offset}, {after}, {ACTIVATION_BITS}"),
             ),
-            Op::Policy { .. } => "/* The policy head plays no part in the score. */".to_string(),
-            Op::Score { bias, factor } => {
+            Op::Dense(affine) => {
+                let (_, sums) = self.affine(affine);
+                let shift = affine.shift;
+                self.is_wide = affine.limit > i16::MAX.into();
+                let shifted = if self.is_wide {
+                    each(format!("wide[i] >>= {shift}"))
+                } else {
+                    kernel("narrow", &format!("x, wide, {after}, 0, {shift}"))
+                };
+                return vec![sums, shifted];
+            }
+            Op::Dot { weights } if self.is_wide => each(format!(
+                "total += (int64_t)wide[i] * {}[i]",
+                self.tensor(weights)
+            )),
+            Op::Dot { weights } => {
+                let weights = self.tensor(weights);
                 format!(
-                    "return (total * {factor} >> {SCORE_SHIFT}) + *{};",
-                    self.tensor(bias)
+                    "total += {}",
+                    kernel("dot", &format!("x, {weights}, {after}"))
                 )
             }
-        }
+            Op::Policy {
+                context,
+                embeddings,
+                bias,
+            } => {
+                let (units, sums) = self.affine(context);
+                let logit = include_str!("head.h")
+                    .replace("@EMBEDDINGS@", &self.tensor(embeddings))
+                    .replace("@BIAS@", &self.tensor(bias))
+                    .replace("@SHIFT@", &POLICY_SHIFT.to_string());
+                self.head = Some((units, logit));
+                let narrowed = kernel(
+                    "narrow",
+                    &format!("context, wide, {units}, 0, {}", context.shift),
+                );
+                return vec![
+                    "if (context) {".to_string(),
+                    format!("    {sums}"),
+                    format!("    {narrowed}"),
+                    "    return 0;".to_string(),
+                    "}".to_string(),
+                ];
+            }
+            Op::Score { bias, factor } => format!(
+                "return (total * {factor} >> {SCORE_SHIFT}) + *{};",
+                self.tensor(bias)
+            ),
+        };
+        vec![statement]
     }
 }

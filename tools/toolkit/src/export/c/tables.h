@@ -4,6 +4,8 @@ typedef struct {
     int64_t sum;
 } evalsmith_sums;
 
+static inline void evalsmith_clear(evalsmith_sums *sums) { sums->sum = 0; }
+
 static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
     sums->sum += (int64_t)evalsmith_weights[(long)sums->stage * EVALSMITH_ROWS + row] * value;
 }

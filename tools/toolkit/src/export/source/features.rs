@@ -12,7 +12,8 @@ pub(crate) enum Constant {
 ///
 /// The C defines `float evalsmith_evaluate(const int *board, int mover)`. That calls `evalsmith_load()` the first
 /// time, and then `evalsmith_begin(&sums, ply)`, `evalsmith_add(&sums, row, value)` for each feature, with
-/// `evalsmith_end_region(&sums)` between regions, and `evalsmith_output(&sums)`, which gives 128ths of a point. Its constants begin with `EVALSMITH_`.
+/// `evalsmith_end_region(&sums)` between regions, and `evalsmith_output(&sums)`, which gives 128ths of a point.
+/// A value has to fit 16 bits. Its constants begin with `EVALSMITH_`.
 ///
 /// The JavaScript defines `evaluator(constants, scorer)`, which returns such a function. The scorer has `begin`, `add`,
 /// `endRegion` and `output`.
@@ -22,8 +23,17 @@ pub struct FeatureCode {
     pub(crate) constants: Vec<Constant>,
     pub(crate) value_bits: u32,
     pub(crate) row_order: Option<Vec<usize>>,
-    pub(crate) c_book: Option<&'static str>,
+    pub(crate) search: Option<SearchCode>,
+    pub(crate) default_ordering: Option<Vec<i16>>,
     pub(crate) has_probcut: bool,
+}
+
+/// What a game adds whose C also defines `evalsmith_game` and its functions, as docs/exports.md lists them.
+pub struct SearchCode {
+    /// The C of `evalsmith_game_key`, which gives [`Game::key`](evalsmith_engine::Game::key) for a book.
+    pub key: &'static str,
+    /// The C++ of a bot's search: `think`, `search` and `next_depth`.
+    pub bot: String,
 }
 
 impl FeatureCode {
@@ -35,7 +45,8 @@ impl FeatureCode {
             constants,
             value_bits: 0,
             row_order: None,
-            c_book: None,
+            search: None,
+            default_ordering: None,
             has_probcut: false,
         }
     }
@@ -87,11 +98,26 @@ impl FeatureCode {
         }
     }
 
-    /// Gives the C that looks a position up in `evalsmith_book_keys`, and adds ProbCut's margins to the header.
-    pub fn for_search(self, c_book: &'static str) -> FeatureCode {
+    /// Says that a search can use the C, and so allows a book and a bot.
+    pub fn for_search(self, search: SearchCode) -> FeatureCode {
         FeatureCode {
-            c_book: Some(c_book),
+            search: Some(search),
+            ..self
+        }
+    }
+
+    /// Adds ProbCut's margins to the header, if the model has them.
+    pub fn with_probcut(self) -> FeatureCode {
+        FeatureCode {
             has_probcut: true,
+            ..self
+        }
+    }
+
+    /// Gives the weights that rank moves for a model that has none of its own.
+    pub fn default_ordering(self, ordering: Vec<i16>) -> FeatureCode {
+        FeatureCode {
+            default_ordering: Some(ordering),
             ..self
         }
     }

@@ -51,12 +51,15 @@ pub(crate) fn pack(bulk: &Bulk) -> String {
         last_length = length;
     }
     encoder.bytes.extend(encoder.low.to_be_bytes());
-    encoder
-        .bytes
-        .resize(encoder.bytes.len().next_multiple_of(3), 0);
+    base64(encoder.bytes)
+}
+
+/// Padded with zeros.
+pub(super) fn base64(mut bytes: Vec<u8>) -> String {
+    bytes.resize(bytes.len().next_multiple_of(3), 0);
     let letters = |three: &[u8]| {
         let word = u32::from_be_bytes([0, three[0], three[1], three[2]]);
         [18, 12, 6, 0].map(|shift| char::from(LETTERS[(word >> shift) as usize & 63]))
     };
-    encoder.bytes.chunks(3).flat_map(letters).collect()
+    bytes.chunks(3).flat_map(letters).collect()
 }

@@ -1,7 +1,7 @@
 //! The part of Amazons in the exports.
 
 use super::learned;
-use crate::export::{Exported, FeatureCode};
+use crate::export::{Exported, FeatureCode, SearchCode};
 use crate::html::page::Page;
 use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::{Error, Shape};
@@ -9,32 +9,49 @@ use evalsmith_models::Model;
 
 impl Exported for Amazons {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
-        Ok(
-            FeatureCode::new(include_str!("amazons.h"), include_str!("amazons.js"))
-                .switches(
-                    shape,
-                    &[
-                        "mover",
-                        "queen",
-                        "king",
-                        "queen-closeness",
-                        "king-closeness",
-                        "mobility",
-                    ],
-                )
-                .switches(
-                    shape,
-                    &[
-                        "ties",
-                        "confinement",
-                        "distances",
-                        "leads",
-                        "amazons",
-                        "squares",
-                    ],
-                )
-                .value_bits(10),
-        )
+        let c = [
+            "#if defined(__GNUC__) && (EVALSMITH_SIZE == 8 || defined(__SIZEOF_INT128__))",
+            include_str!("board.h"),
+            include_str!("terms.h"),
+            include_str!("game.h"),
+            include_str!("policy.h"),
+            "#else",
+            include_str!("plain.h"),
+            "#endif\n",
+        ];
+        let search = SearchCode {
+            key: include_str!("key.h"),
+            bot: [
+                include_str!("../alpha_beta.cpp"),
+                include_str!("search.cpp"),
+            ]
+            .join("\n"),
+        };
+        Ok(FeatureCode::new(c.join("\n"), include_str!("amazons.js"))
+            .for_search(search)
+            .switches(
+                shape,
+                &[
+                    "mover",
+                    "queen",
+                    "king",
+                    "queen-closeness",
+                    "king-closeness",
+                    "mobility",
+                ],
+            )
+            .switches(
+                shape,
+                &[
+                    "ties",
+                    "confinement",
+                    "distances",
+                    "leads",
+                    "amazons",
+                    "squares",
+                ],
+            )
+            .value_bits(10))
     }
 
     fn learned(&self, model: &Model, _: &[f32], page: &mut Page) -> Result<(), Error> {

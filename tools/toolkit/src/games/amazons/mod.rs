@@ -19,6 +19,7 @@ impl Descriptor for Amazons {
         one_file_model: None,
         // A tree of this size need not be pruned within the second.
         bot_megabytes: 128,
+        bot_depth: 11,
         solves_for_wins: false,
         graph_nodes: 150_000,
         board: BoardStyle {

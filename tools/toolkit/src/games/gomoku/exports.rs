@@ -1,15 +1,29 @@
 //! Gomoku's part in the exports.
 
 use super::learned;
-use crate::export::{Exported, FeatureCode};
+use crate::export::{Exported, FeatureCode, SearchCode};
 use crate::html::page::Page;
-use evalsmith_engine::gomoku::{Gomoku, Rule};
+use evalsmith_engine::gomoku::{Gomoku, Rule, hand_ordering};
 use evalsmith_engine::{Error, Game, Shape};
 use evalsmith_models::Model;
 
 impl Exported for Gomoku {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
-        let features = FeatureCode::new(include_str!("gomoku.h"), include_str!("gomoku.js"))
+        let c = [
+            include_str!("shapes.h"),
+            include_str!("board.h"),
+            include_str!("fouls.h"),
+            include_str!("choices.h"),
+            include_str!("accumulator.h"),
+            include_str!("game.h"),
+        ];
+        let search = SearchCode {
+            key: include_str!("key.h"),
+            bot: include_str!("search.cpp").to_string(),
+        };
+        let features = FeatureCode::new(c.join("\n"), include_str!("gomoku.js"))
+            .for_search(search)
+            .default_ordering(hand_ordering())
             .define("EXACTLY_FIVE", self.rule() == Rule::Standard)
             .define("RENJU", self.rule() == Rule::Renju)
             .define("MOST_STONES", self.max_ply() as i64);

@@ -1,14 +1,30 @@
 //! The part of NoGo in the exports.
 
-use crate::export::{Exported, FeatureCode};
+use crate::export::{Exported, FeatureCode, SearchCode};
 use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::{Error, Shape};
 
 impl Exported for NoGo {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
-        Ok(
-            FeatureCode::new(include_str!("nogo.h"), include_str!("nogo.js"))
-                .switches(shape, &["crosses", "blocks", "counts"]),
-        )
+        let c = [
+            "#if defined(__GNUC__) && defined(__SIZEOF_INT128__)",
+            include_str!("board.h"),
+            include_str!("terms.h"),
+            include_str!("game.h"),
+            "#else",
+            include_str!("plain.h"),
+            "#endif\n",
+        ];
+        let search = SearchCode {
+            key: include_str!("key.h"),
+            bot: [
+                include_str!("../alpha_beta.cpp"),
+                include_str!("search.cpp"),
+            ]
+            .join("\n"),
+        };
+        Ok(FeatureCode::new(c.join("\n"), include_str!("nogo.js"))
+            .for_search(search)
+            .switches(shape, &["crosses", "blocks", "counts"]))
     }
 }

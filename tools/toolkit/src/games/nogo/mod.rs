@@ -17,6 +17,7 @@ impl Descriptor for NoGo {
         unit: "points",
         one_file_model: None,
         bot_megabytes: 32,
+        bot_depth: 10,
         solves_for_wins: false,
         graph_nodes: 40_000,
         board: BoardStyle {

@@ -1,9 +1,13 @@
 /* Bit 0 of a bitboard is a1, bit 7 is h1 and bit 63 is h8. `own` has the mover's discs. */
 
 static inline int evalsmith_count(uint64_t squares) {
+#ifdef __POPCNT__
+    return __builtin_popcountll(squares);
+#else
     squares -= squares >> 1 & 0x5555555555555555;
     squares = (squares & 0x3333333333333333) + (squares >> 2 & 0x3333333333333333);
     return (int)(((squares + (squares >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+#endif
 }
 
 /* The lowest square of a bitboard that is not empty. */
@@ -47,7 +51,7 @@ static inline uint64_t evalsmith_beyond(uint64_t own, uint64_t other, int shift)
     return runs.up << shift | runs.down >> shift;
 }
 
-static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) {
+static inline uint64_t evalsmith_moves_portable(uint64_t own, uint64_t other) {
     uint64_t inner = other & 0x7e7e7e7e7e7e7e7e;
     return ~(own | other) & (evalsmith_beyond(own, inner, 1) | evalsmith_beyond(own, inner, 7) | evalsmith_beyond(own, other, 8) | evalsmith_beyond(own, inner, 9));
 }
@@ -58,11 +62,39 @@ static inline uint64_t evalsmith_bracketed(uint64_t move, uint64_t own, uint64_t
     return (runs.up & (0 - (uint64_t)((runs.up << shift & own) != 0))) | (runs.down & (0 - (uint64_t)((runs.down >> shift & own) != 0)));
 }
 
-/* The discs that a move on an empty square turns. */
-static inline uint64_t evalsmith_flips(uint64_t own, uint64_t other, int square) {
+static inline uint64_t evalsmith_flips_portable(uint64_t own, uint64_t other, int square) {
     uint64_t move = (uint64_t)1 << square, inner = other & 0x7e7e7e7e7e7e7e7e;
     return evalsmith_bracketed(move, own, inner, 1) | evalsmith_bracketed(move, own, inner, 7) | evalsmith_bracketed(move, own, other, 8) | evalsmith_bracketed(move, own, inner, 9);
 }
+
+#ifdef EVALSMITH_AVX2
+/* The same with a line in each lane: the moves of `starts`; or given `own`, the discs that a move on `starts` turns. */
+EVALSMITH_AVX2 __attribute__((always_inline)) static inline uint64_t evalsmith_in_lanes(uint64_t starts, uint64_t other, const uint64_t *own) {
+    const long long inner = 0x7e7e7e7e7e7e7e7e;
+    __m256i one = _mm256_set_epi64x(9, 8, 7, 1), two = one + one, from = _mm256_set1_epi64x((long long)starts);
+    __m256i discs = _mm256_set1_epi64x((long long)other) & _mm256_set_epi64x(inner, -1, inner, inner);
+    __m256i pairs = discs & _mm256_sllv_epi64(discs, one), lower = _mm256_srlv_epi64(pairs, one), found;
+    __m256i up = discs & _mm256_sllv_epi64(from, one), down = discs & _mm256_srlv_epi64(from, one);
+    __m128i half;
+    up |= discs & _mm256_sllv_epi64(up, one), down |= discs & _mm256_srlv_epi64(down, one);
+    up |= pairs & _mm256_sllv_epi64(up, two), down |= lower & _mm256_srlv_epi64(down, two);
+    up |= pairs & _mm256_sllv_epi64(up, two), down |= lower & _mm256_srlv_epi64(down, two);
+    found = _mm256_sllv_epi64(up, one) | _mm256_srlv_epi64(down, one);
+    if (own) {
+        __m256i ends = _mm256_set1_epi64x((long long)*own), none = _mm256_setzero_si256();
+        found = (up & ~_mm256_cmpeq_epi64(_mm256_sllv_epi64(up, one) & ends, none)) | (down & ~_mm256_cmpeq_epi64(_mm256_srlv_epi64(down, one) & ends, none));
+    }
+    half = _mm256_castsi256_si128(found) | _mm256_extracti128_si256(found, 1);
+    return (uint64_t)_mm_cvtsi128_si64(half | _mm_unpackhi_epi64(half, half));
+}
+EVALSMITH_AVX2 static inline uint64_t evalsmith_moves_avx2(uint64_t own, uint64_t other) { return evalsmith_in_lanes(own, other, NULL) & ~(own | other); }
+EVALSMITH_AVX2 static inline uint64_t evalsmith_flips_avx2(uint64_t own, uint64_t other, int square) { return evalsmith_in_lanes((uint64_t)1 << square, other, &own); }
+#endif
+
+static inline uint64_t evalsmith_moves(uint64_t own, uint64_t other) { return EVALSMITH_KERNEL(evalsmith_moves, (own, other)); }
+
+/* The discs that a move on an empty square turns. */
+static inline uint64_t evalsmith_flips(uint64_t own, uint64_t other, int square) { return EVALSMITH_KERNEL(evalsmith_flips, (own, other, square)); }
 
 static inline uint64_t evalsmith_frontier(uint64_t own, uint64_t other) {
     uint64_t wide = own | evalsmith_step(own, 0) | evalsmith_step(own, 4);

@@ -1,8 +1,7 @@
 //! Reversi's part in the exports.
 
 use super::learned;
-
-use crate::export::{Array, Exported, FeatureCode};
+use crate::export::{Array, Exported, FeatureCode, SearchCode};
 use crate::html::page::Page;
 use evalsmith_engine::reversi::{Reversi, ReversiFeatures};
 use evalsmith_engine::{Error, Features, Game, Shape};
@@ -62,10 +61,16 @@ impl Exported for Reversi {
             include_str!("bitboards.h"),
             stability,
             include_str!("reversi.h"),
+            include_str!("game.h"),
         ]
         .join("\n");
-        let mut own =
-            FeatureCode::new(c, include_str!("reversi.js")).for_search(include_str!("book.h"));
+        let search = SearchCode {
+            key: include_str!("key.h"),
+            bot: include_str!("search.cpp").to_string(),
+        };
+        let mut own = FeatureCode::new(c, include_str!("reversi.js"))
+            .for_search(search)
+            .with_probcut();
         own = own
             .define("IMAGES", plain.images as i64)
             .define("MARKED_IMAGES", marked.images as i64)

@@ -18,6 +18,7 @@ impl Descriptor for Reversi {
         unit: "discs",
         one_file_model: Some("reversi-small"),
         bot_megabytes: 32,
+        bot_depth: 16,
         solves_for_wins: false,
         graph_nodes: 150_000,
         board: BoardStyle {

@@ -1,12 +1,16 @@
 //! A bot that is given as its source: built as Botzone builds it, or run by its interpreter.
 
+mod bot_source;
 mod constants;
+mod folding;
 mod java;
 mod libraries;
 mod literals;
 mod native;
 mod tokens;
 
+pub use bot_source::BotSource;
+pub use folding::Folded;
 pub(super) use java::build_java;
 pub(super) use native::{Source, VALUES_VARIABLE};
 

@@ -5,6 +5,7 @@
 
 use super::super::files::hash;
 use super::constants::{Constant, constants, edited};
+use super::folding::Unfolded;
 use super::libraries::{self, Libraries};
 use super::literals::{number_in_place_of, with_type_of};
 use super::tokens::{contains, normalised};
@@ -157,6 +158,28 @@ impl Source {
             .map(|word| self.dir.join(word.replace('\0', " ")))
             .filter(|path| path.is_file() && !is_source(path) && !path.starts_with(scratch.path()))
             .collect())
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
+    }
+
+    /// The files and macros as the compiler gets them.
+    pub(super) fn unfolded(&self) -> Unfolded {
+        let file = |file: &File| (file.path.clone(), edited(&file.text, self.edits(file, &[])));
+        let flags = self.typed_flags(&[]);
+        let named = self.flags.iter().filter_map(|flag| flag.strip_prefix("-I"));
+        let mut folders = vec![self.files[0].folder().to_path_buf()];
+        folders.extend(named.map(|folder| self.dir.join(folder)));
+        Unfolded {
+            files: self.files.iter().map(file).collect(),
+            source_count: self.source_count,
+            macros: flags
+                .iter()
+                .map(|flag| flag.to_string_lossy().into_owned())
+                .collect(),
+            folders,
+        }
     }
 
     /// Whether it seems to read Botzone's JSON.
@@ -318,7 +341,7 @@ impl Source {
     }
 
     /// C files beside C++ ones are taken as C++, as `g++` takes them.
-    fn is_c(&self) -> bool {
+    pub(super) fn is_c(&self) -> bool {
         let is_c = |file: &File| {
             file.path
                 .extension()

@@ -1,3 +1,4 @@
+/* For a compiler without wide enough bitboards: the evaluation alone, square by square. */
 #define EVALSMITH_CELLS (EVALSMITH_SIZE * EVALSMITH_SIZE)
 /* The distance of a square that cannot be reached. */
 #define EVALSMITH_FAR 200

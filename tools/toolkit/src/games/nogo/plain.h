@@ -1,3 +1,4 @@
+/* For a compiler without wide enough bitboards: the evaluation alone, square by square. */
 /* What a point can be. A stone's state is followed by those for two liberties, and for three or more. */
 enum {
     EVALSMITH_EDGE, EVALSMITH_DEAD, EVALSMITH_MINE, EVALSMITH_THEIRS, EVALSMITH_SHARED,

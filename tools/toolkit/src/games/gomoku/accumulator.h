@@ -1,0 +1,158 @@
+/* The sums of the rows of all points, as one side sees them. Tables have one number, and a net one vector a region. */
+#if EVALSMITH_IS_NET
+typedef int16_t evalsmith_lane;
+#define EVALSMITH_LANES EVALSMITH_WIDTH
+#else
+typedef int32_t evalsmith_lane;
+#define EVALSMITH_LANES 1
+#endif
+#define EVALSMITH_PARTS (EVALSMITH_REGIONS ? 9 : 1)
+/* One side's rows: a code for each empty point, and then for each stone. Those of the threats follow both sides'. */
+#define EVALSMITH_SIDE (2 * EVALSMITH_CODES)
+#define EVALSMITH_PLAIN_ROWS (2 * EVALSMITH_SIDE + 4096)
+
+typedef struct {
+    evalsmith_lane parts[EVALSMITH_PARTS][EVALSMITH_LANES];
+} evalsmith_accumulator;
+
+#ifdef __GNUC__
+#define EVALSMITH_ALIGNED __attribute__((aligned(64)))
+#else
+#define EVALSMITH_ALIGNED
+#endif
+
+/* Each row's weights, with 0 for those that do not count. With the term `white`, White has its own. */
+static evalsmith_lane evalsmith_by_row[1 + EVALSMITH_WHITE][EVALSMITH_PLAIN_ROWS][EVALSMITH_LANES] EVALSMITH_ALIGNED;
+static evalsmith_accumulator evalsmith_empty[2];
+/* The least that a region adds to each lane. */
+static evalsmith_lane evalsmith_floors[EVALSMITH_LANES];
+static uint8_t evalsmith_regions[EVALSMITH_CELLS];
+
+static inline void evalsmith_add_row(evalsmith_lane *lanes, int row, int view) {
+    for (int copy = 0; copy <= EVALSMITH_WHITE * view; copy++) {
+#if EVALSMITH_IS_NET
+        int8_t embedding[EVALSMITH_WIDTH];
+        evalsmith_embedding(0, copy * EVALSMITH_PLAIN_ROWS + row, embedding);
+        for (int i = 0; i < EVALSMITH_LANES; i++) lanes[i] = (int16_t)(lanes[i] + embedding[i]);
+#else
+        lanes[0] += evalsmith_weights[copy * EVALSMITH_PLAIN_ROWS + row] * (128 / EVALSMITH_STEPS);
+#endif
+    }
+}
+
+static inline void evalsmith_prepare(void) {
+    /* The codes below this are of points far from all stones. */
+    const int lonely = 15;
+    static int is_ready;
+    if (is_ready) return;
+    evalsmith_load();
+    evalsmith_make_shape_tables();
+    for (int view = 0; view <= EVALSMITH_WHITE; view++)
+        for (int row = 0; row < EVALSMITH_PLAIN_ROWS; row++) {
+            int code = row % EVALSMITH_SIDE, is_used = EVALSMITH_POINTS && code >= lonely;
+            if (code >= EVALSMITH_CODES) is_used = EVALSMITH_STONES;
+            if (row >= 2 * EVALSMITH_SIDE) is_used = EVALSMITH_THREATS;
+            if (is_used) evalsmith_add_row(evalsmith_by_row[view][row], row, view);
+        }
+    for (int part = 0; part < 9 * EVALSMITH_REGIONS; part++)
+        for (int view = 0; view < 2; view++) evalsmith_add_row(evalsmith_empty[view].parts[part], 0, view);
+    for (int point = 0; point < EVALSMITH_POINT_COUNT * EVALSMITH_REGIONS; point++) {
+        int column = (6 * (point % EVALSMITH_SIZE) + 3) / (2 * EVALSMITH_SIZE), row = (6 * (point / EVALSMITH_SIZE) + 3) / (2 * EVALSMITH_SIZE);
+        evalsmith_regions[evalsmith_cell_of(point)] = (uint8_t)(3 * row + column);
+    }
+    for (int i = 0; i < EVALSMITH_LANES; i++) {
+#if EVALSMITH_IS_NET
+        evalsmith_floors[i] = evalsmith_is_pooled(i) ? 0 : -32768;
+#else
+        evalsmith_floors[i] = -2147483647;
+#endif
+    }
+    is_ready = 1;
+}
+
+/* Adds two rows to `sum`, and takes two away. */
+static inline void evalsmith_exchange_portable(evalsmith_lane *sum, const evalsmith_lane *a, const evalsmith_lane *b, const evalsmith_lane *c, const evalsmith_lane *d) {
+    evalsmith_lane after[EVALSMITH_LANES];
+    for (int i = 0; i < EVALSMITH_LANES; i++) after[i] = (evalsmith_lane)(sum[i] + a[i] + b[i] - c[i] - d[i]);
+    memcpy(sum, after, sizeof after);
+}
+
+/* Adds up the regions, and the row of the threats as one more. */
+static inline void evalsmith_pool_portable(evalsmith_lane *out, const evalsmith_accumulator *sums, const evalsmith_lane *threats) {
+    evalsmith_lane total[EVALSMITH_LANES] = {0};
+    for (int part = 0; part <= EVALSMITH_PARTS; part++) {
+        const evalsmith_lane *lanes = part < EVALSMITH_PARTS ? sums->parts[part] : threats;
+        for (int i = 0; i < EVALSMITH_LANES; i++) total[i] = (evalsmith_lane)(total[i] + (lanes[i] > evalsmith_floors[i] ? lanes[i] : evalsmith_floors[i]));
+    }
+    memcpy(out, total, sizeof total);
+}
+
+#if defined(EVALSMITH_AVX2) && EVALSMITH_IS_NET
+EVALSMITH_AVX2 static inline void evalsmith_exchange_avx2(int16_t *sum, const int16_t *a, const int16_t *b, const int16_t *c, const int16_t *d) {
+    for (int i = 0; i < EVALSMITH_LANES; i += 32) {
+        __m256i low = _mm256_sub_epi16(_mm256_add_epi16(EVALSMITH_LOAD(a + i), EVALSMITH_LOAD(b + i)), _mm256_add_epi16(EVALSMITH_LOAD(c + i), EVALSMITH_LOAD(d + i)));
+        __m256i high = _mm256_sub_epi16(_mm256_add_epi16(EVALSMITH_LOAD(a + i + 16), EVALSMITH_LOAD(b + i + 16)), _mm256_add_epi16(EVALSMITH_LOAD(c + i + 16), EVALSMITH_LOAD(d + i + 16)));
+        EVALSMITH_STORE(sum + i, _mm256_add_epi16(EVALSMITH_LOAD(sum + i), low));
+        EVALSMITH_STORE(sum + i + 16, _mm256_add_epi16(EVALSMITH_LOAD(sum + i + 16), high));
+    }
+}
+
+EVALSMITH_AVX2 static inline void evalsmith_pool_avx2(int16_t *out, const evalsmith_accumulator *sums, const int16_t *threats) {
+    for (int i = 0; i < EVALSMITH_LANES; i += 16) {
+        __m256i least = EVALSMITH_LOAD(evalsmith_floors + i), total = _mm256_max_epi16(least, EVALSMITH_LOAD(threats + i));
+        for (int part = 0; part < EVALSMITH_PARTS; part++) total = _mm256_add_epi16(total, _mm256_max_epi16(least, EVALSMITH_LOAD(sums->parts[part] + i)));
+        EVALSMITH_STORE(out + i, total);
+    }
+}
+
+/* A compiler's own copy of a kilobyte starts too slowly. */
+EVALSMITH_AVX2 static inline void evalsmith_copy_avx2(evalsmith_accumulator *to, const evalsmith_accumulator *from) {
+    for (int part = 0; part < EVALSMITH_PARTS; part++)
+        for (int i = 0; i < EVALSMITH_LANES; i += 32) {
+            __m256i low = EVALSMITH_LOAD(from->parts[part] + i), high = EVALSMITH_LOAD(from->parts[part] + i + 16);
+            EVALSMITH_STORE(to->parts[part] + i, low);
+            EVALSMITH_STORE(to->parts[part] + i + 16, high);
+        }
+}
+#else
+#define evalsmith_exchange_avx2 evalsmith_exchange_portable
+#define evalsmith_pool_avx2 evalsmith_pool_portable
+#define evalsmith_copy_avx2 evalsmith_copy_portable
+#endif
+
+static inline void evalsmith_copy_portable(evalsmith_accumulator *to, const evalsmith_accumulator *from) { *to = *from; }
+
+/* Replaces a cell's codes in the sums of the side `view`. */
+static inline void evalsmith_recode(evalsmith_accumulator *sums, int view, int cell, const uint16_t *before, const uint16_t *after) {
+    evalsmith_lane(*own)[EVALSMITH_LANES] = evalsmith_by_row[EVALSMITH_WHITE * view], (*other)[EVALSMITH_LANES] = own + EVALSMITH_SIDE;
+    EVALSMITH_KERNEL(evalsmith_exchange, (sums->parts[evalsmith_regions[cell]], own[after[view]], other[after[!view]], own[before[view]], other[before[!view]]));
+}
+
+static inline void evalsmith_accumulate(evalsmith_accumulator *sums, int view, const evalsmith_board *board) {
+    const uint16_t nothing[2] = {0, 0};
+    *sums = evalsmith_empty[view];
+    for (int point = 0; point < EVALSMITH_POINT_COUNT; point++) {
+        int cell = evalsmith_cell_of(point);
+        evalsmith_recode(sums, view, cell, nothing, board->cells[cell].codes);
+    }
+}
+
+/* A bit for each kind of threat at hand: three, three and more, four, fork, open four and five. */
+static inline int evalsmith_at_hand(uint64_t counts) {
+    return ((counts & 0xff) != 0) | ((counts & 0xff00) != 0) << 1 | ((counts & 0xffff000000) != 0) << 2
+        | ((counts & 0xff0000ff0000) != 0) << 3 | ((counts & 0xff000000000000) != 0) << 4 | (counts >> 56 != 0) << 5;
+}
+
+/* The mover's score by its sums; or with a `context`, the policy head's view. */
+static inline int evalsmith_estimate(const evalsmith_board *board, const evalsmith_accumulator *sums, int16_t *context) {
+    int own = board->mover, row = 2 * EVALSMITH_SIDE + evalsmith_at_hand(board->counts[own]) + 64 * evalsmith_at_hand(board->counts[!own]);
+    evalsmith_lane total[EVALSMITH_LANES];
+    int64_t score;
+    EVALSMITH_KERNEL(evalsmith_pool, (total, sums, evalsmith_by_row[EVALSMITH_WHITE * own][row]));
+#if EVALSMITH_IS_NET
+    score = evalsmith_layers(total, 0, board->stones, context);
+#else
+    score = total[0], (void)context;
+#endif
+    return (int)(score > 99 * 128 ? 99 * 128 : score < -99 * 128 ? -99 * 128 : score);
+}
