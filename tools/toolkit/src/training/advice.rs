@@ -161,7 +161,7 @@ pub fn next_commands(game: &AnyGame, model: &Path) -> Vec<String> {
             rivals.join(" --model ")
         )
     });
-    let bundle = format!("evalsmith bundle {name} --model {path} --route launcher --out bot");
+    let bundle = format!("evalsmith bundle {name} --model {path} --out bot.cpp");
     accuracy
         .into_iter()
         .chain([first_match(game, model), bundle])
