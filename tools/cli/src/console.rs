@@ -92,7 +92,11 @@ impl Console {
             )
         };
         if let Some(left) = self.forecast().as_mut().and_then(update) {
-            self.note(format!("at this pace, about {} to go", duration_text(left)));
+            self.note(format!(
+                "{}: about {} to go at this pace",
+                self.bar.message(),
+                duration_text(left)
+            ));
         }
     }
 

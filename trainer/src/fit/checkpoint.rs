@@ -10,38 +10,49 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// A run and what it adds to its inputs. The checkpoints of releases 6e1ec29 and 190c720 lack the key `fit.built_in`,
-/// and go on with the samples that they began with.
+/// Everything that decides a run's result: the recipe's keys, and other names, each of which has a space.
+type Settings = BTreeMap<String, String>;
+
+/// A run as it was begun, and what it adds to its inputs. The checkpoints of releases 6e1ec29 and 190c720 lack the key
+/// `fit.built_in`, and go on with the samples that they began with.
 pub(super) fn as_begun(training: &Training) -> (Cow<'_, Training>, Fill) {
+    let mut training = Cow::Borrowed(training);
+    let fill = Fill::of(&training.recipe);
     let stored_settings = || {
         let mut reader = FrameReader::open(&training.checkpoint(), FileKind::Checkpoint).ok()?;
-        let (settings, ..): (BTreeMap<String, String>, Vec<Epoch>, usize) = reader.value().ok()?;
+        let (settings, ..): (Settings, Vec<Epoch>, usize) = reader.value().ok()?;
         Some(settings)
     };
-    let fill = Fill::of(&training.recipe);
     // A checkpoint that cannot be read is reported when it is loaded.
-    let released = (training.resume && fill == Fill::AnyPly)
-        .then(stored_settings)
-        .flatten()
-        .filter(|settings| !settings.contains_key("fit.built_in"));
-    match released {
-        None => (Cow::Borrowed(training), fill),
-        // Those releases took this setting from the starting model, and wrote it only if it was false.
-        Some(settings)
-            if training.from.is_some() && settings.contains_key("fit.built_in_opening") =>
-        {
-            let mut training = training.clone();
-            training.recipe.fit_inputs_alone();
-            (Cow::Owned(training), Fill::Nothing)
-        }
-        Some(_) => (Cow::Borrowed(training), Fill::Opening),
+    let Some(settings) = training.resume.then(stored_settings).flatten() else {
+        return (training, fill);
+    };
+    let begun = recipe_in(&settings).ok();
+    if let Some(recipe) = begun.and_then(|begun| training.recipe.as_begun(&begun)) {
+        training.to_mut().recipe = recipe;
     }
+    if fill != Fill::AnyPly || settings.contains_key("fit.built_in") {
+        return (training, fill);
+    }
+    // Those releases took this setting from the starting model, and wrote it only if it was false.
+    if training.from.is_some() && settings.contains_key("fit.built_in_opening") {
+        training.to_mut().recipe.fit_inputs_alone();
+        return (training, Fill::Nothing);
+    }
+    (training, Fill::Opening)
+}
+
+fn recipe_in(settings: &Settings) -> Result<Recipe, Error> {
+    let keys = settings.iter().filter(|(name, _)| !name.contains(' '));
+    let text: String = keys
+        .map(|(key, value)| format!("{key} = {value}\n"))
+        .collect();
+    Recipe::parse(Path::new("its recipe"), &text)
 }
 
 pub(super) struct Checkpoint<'a> {
     recipe: &'a Recipe,
-    /// Everything that decides the result: the recipe's keys, and other names, each of which has a space.
-    settings: BTreeMap<String, String>,
+    settings: Settings,
     pub(super) epochs: Vec<Epoch>,
     /// The weights after the best epoch.
     pub(super) best: Option<Weights>,
@@ -49,7 +60,7 @@ pub(super) struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub(super) fn new(recipe: &'a Recipe, provenance: &Provenance) -> Checkpoint<'a> {
-        let mut settings: BTreeMap<String, String> = recipe
+        let mut settings: Settings = recipe
             .values()
             .into_iter()
             .map(|(key, value)| (key, value.to_string()))
@@ -124,13 +135,9 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// What is not as in the `stored` settings. Recipes are compared as parsed, so a new key strands no checkpoint.
-    fn changes_since(&self, stored: &BTreeMap<String, String>) -> Result<Vec<String>, Error> {
-        let keys = stored.iter().filter(|(name, _)| !name.contains(' '));
-        let text: String = keys
-            .map(|(key, value)| format!("{key} = {value}\n"))
-            .collect();
-        let mut changes = Recipe::parse(Path::new("its recipe"), &text)?.differences(self.recipe);
-        let others = |settings: &BTreeMap<String, String>| {
+    fn changes_since(&self, stored: &Settings) -> Result<Vec<String>, Error> {
+        let mut changes = recipe_in(stored)?.differences(self.recipe);
+        let others = |settings: &Settings| {
             Identity::from_iter(settings.iter().filter(|(name, _)| name.contains(' ')))
         };
         changes.extend(others(&self.settings).changes_since(&others(stored)));
@@ -140,8 +147,7 @@ impl<'a> Checkpoint<'a> {
     /// Resumes the run in the checkpoint, if it is this one, and returns the learner's state.
     pub(super) fn load(&mut self, path: &Path) -> Result<Vec<Vec<f32>>, Error> {
         let mut reader = FrameReader::open(path, FileKind::Checkpoint)?;
-        let (settings, epochs, arrays): (BTreeMap<String, String>, Vec<Epoch>, usize) =
-            reader.value()?;
+        let (settings, epochs, arrays): (Settings, Vec<Epoch>, usize) = reader.value()?;
         let changes = self
             .changes_since(&settings)
             .map_err(|error| reader.damaged(error))?;

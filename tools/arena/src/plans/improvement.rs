@@ -1,7 +1,8 @@
 //! `improve`: the plan that plays, labels, fits and matches, round after round.
 
 use super::plan::{Block, Plan, Reference, Rounds, Step};
-use super::{Amount, Request, Round, Run};
+use super::record::Record;
+use super::{Amount, Request, Round, Run, released};
 use crate::games::Playable;
 use crate::jobs::{
     Contest, Fit, Job, Labelling, Match, OracleChoice, RecipeChoice, SelfPlay, Source,
@@ -77,12 +78,32 @@ impl Improvement {
 
     /// The request to run its plan in its folder.
     pub fn request<G: Game>(&self, game: &G, amount: Amount) -> Request {
+        let mut improvement = self.clone();
+        if let Some(recipe) = self
+            .begun_recipe()
+            .and_then(|begun| self.recipe.as_begun(&begun))
+        {
+            improvement.recipe = recipe;
+        }
         Request {
-            plan: self.plan(game),
+            plan: improvement.plan(game),
             folder: self.folder.clone(),
             amount,
-            improvement: Some(self.clone()),
+            improvement: Some(improvement),
         }
+    }
+
+    /// The recipe that the folder was begun with. A folder that cannot be read is reported when the run opens it.
+    fn begun_recipe(&self) -> Option<Recipe> {
+        let path = self.folder.join("settings.toml");
+        let settings = std::fs::read_to_string(&path).ok()?;
+        let text = if released::is_released(&settings) {
+            released::recipe(&settings)
+        } else {
+            let steps = Record::parse(&path, &settings).ok()?.steps;
+            steps.into_iter().find_map(|step| step.recipe)?
+        };
+        Recipe::parse(&path, &text).ok()
     }
 
     fn plan<G: Game>(&self, game: &G) -> Plan {

@@ -27,6 +27,11 @@ pub(super) fn is_released(settings: &str) -> bool {
     settings.lines().next() == Some(HEADER)
 }
 
+/// The recipe in such a `settings.toml`.
+pub(super) fn recipe(settings: &str) -> String {
+    Vec::from_iter(settings.lines().skip(1 + SETTINGS)).join("\n")
+}
+
 /// Fails unless the folder whose `settings.toml` is `text` was begun with the settings of `improvement`.
 pub(super) fn compare<G: Game>(
     game: &G,
@@ -40,9 +45,11 @@ pub(super) fn compare<G: Game>(
             "the folder is one of `improve`; go on with that command, or give another --dir";
         return Err(Error::at(path.display(), cause).with_kind(ErrorKind::Conflict));
     };
-    let lines: Vec<&str> = text.lines().skip(1).collect();
-    let (settings, recipe) = lines.split_at(SETTINGS.min(lines.len()));
-    let settings = settings.iter().filter_map(|line| line.split_once(" = "));
+    let settings = text
+        .lines()
+        .skip(1)
+        .take(SETTINGS)
+        .filter_map(|line| line.split_once(" = "));
     let mut earlier: Identity = settings
         .map(|(name, value)| (name, value.trim_matches('"')))
         .collect();
@@ -66,7 +73,7 @@ pub(super) fn compare<G: Game>(
     if let Some(difference) = identity.changes_since(&earlier).first() {
         return Err(changed_setting(path, difference, ""));
     }
-    compare_recipes(path, &recipe.join("\n"), &improvement.recipe.to_toml(), "")?;
+    compare_recipes(path, &recipe(text), &improvement.recipe.to_toml(), "")?;
     match recipe_inputs(&improvement.folder)? {
         Some(earlier) => compare_inputs(&improvement.folder, &earlier, inputs),
         None => Ok(()),

@@ -158,3 +158,29 @@ fn a_work_folder_of_version_2_goes_on_after_its_last_step() {
     assert!(steps[0]["seconds"].is_null() && !steps[1]["seconds"].is_null());
     assert_eq!(sandbox.json("inspect two-run/labels.txt.gz")["games"], 4);
 }
+
+#[test]
+fn a_folder_that_was_begun_before_its_shipped_recipe_gained_patterns_goes_on_without_them() {
+    let sandbox = Sandbox::new();
+    let recipe = text(
+        &sandbox
+            .command("recipe reversi-net")
+            .output()
+            .unwrap()
+            .stdout,
+    );
+    let unmarked: Vec<&str> = recipe
+        .lines()
+        .filter(|line| !line.contains("\"marked "))
+        .collect();
+    assert!(unmarked.len() < recipe.lines().count());
+    sandbox.write("before.toml", unmarked.join("\n"));
+    let improve = "improve reversi --dir work --games 20 --depth 1 --match-games 2 --epochs 1 --set pruning.positions=0";
+    sandbox.json(&format!("{improve} --recipe before.toml --rounds 1"));
+    sandbox.json(&format!("{improve} --kind net --rounds 2"));
+    let patterns = |model: &str| sandbox.json(&format!("inspect {model}"))["patterns"].clone();
+    assert_eq!(
+        patterns("work/round-2/model.esm").as_array().unwrap().len(),
+        15
+    );
+}

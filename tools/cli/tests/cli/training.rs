@@ -442,6 +442,41 @@ fn files(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
+fn a_checkpoint_from_before_its_shipped_recipe_gained_patterns_goes_on_without_them() {
+    let sandbox = with_games(50);
+    let settings = [
+        "net.width=32",
+        "fit.epochs=2",
+        "fit.built_in=false",
+        "pruning.positions=0",
+    ];
+    let shipped = text(
+        &sandbox
+            .command("recipe reversi-net")
+            .output()
+            .unwrap()
+            .stdout,
+    );
+    let unmarked = Vec::from_iter(shipped.lines().filter(|line| !line.contains("\"marked ")));
+    let mut recipe = Recipe::parse("before.toml".as_ref(), &unmarked.join("\n")).unwrap();
+    recipe.set(&settings).unwrap();
+    let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
+    let training = Training::new(recipe, inputs, sandbox.path("reversi.esm"));
+    evalsmith_arena::Playable::train(&AnyGame::Reversi(Reversi), &training, &|progress| {
+        if matches!(progress, Progress::Epoch(_)) {
+            training.cancel.cancel();
+        }
+    })
+    .unwrap_err();
+    sandbox.json(&format!(
+        "train reversi games.txt --kind net --resume --set {}",
+        settings.join(" --set ")
+    ));
+    let model = Model::open(sandbox.path("reversi.esm")).unwrap();
+    assert_eq!(model.weights.shape.patterns.len(), 15);
+}
+
+#[test]
 fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
     let sandbox = with_games(100);
     let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
@@ -584,5 +619,32 @@ fn train_makes_its_own_games_and_positions_off_the_path() {
     sandbox.fails(
         "train reversi reversi.selfplay.txt.gz --selfplay 4",
         &["reversi.selfplay.txt.gz"],
+    );
+}
+
+#[test]
+fn a_greedy_last_move_leaves_the_opponent_worse_off_than_a_random_one() {
+    let sandbox = with_games(100);
+    let mean_label = |flags: &str| {
+        sandbox.json(&format!(
+            "label reversi games.txt --off-path 4 --empties 20-40 --oracle model=reversi-tiny,depth=1 {flags} --out off.txt"
+        ));
+        let games = sandbox.games("off.txt");
+        let score = |game: &String| -> f64 {
+            let scores = game.split_once("scores ").unwrap().1;
+            scores
+                .split(' ')
+                .next()
+                .unwrap()
+                .trim_start_matches('=')
+                .parse()
+                .unwrap()
+        };
+        games.iter().map(score).sum::<f64>() / games.len() as f64
+    };
+    assert!(mean_label("--greedy 1 --model reversi-tiny") < mean_label("--seed 1") - 3.0);
+    sandbox.fails(
+        "label reversi games.txt --off-path 4 --model reversi-tiny --out off.txt",
+        &["--greedy"],
     );
 }

@@ -324,6 +324,21 @@ impl Recipe {
         same_kind && keeps_terms && keeps_patterns && old.stages == new.stages
     }
 
+    /// For going on with a run that was `begun` before this shipped recipe gained patterns: the recipe without them.
+    pub fn as_begun(&self, begun: &Recipe) -> Option<Recipe> {
+        let (_, text) = shipped_recipes()
+            .iter()
+            .find(|shipped| self.name == Path::new(shipped.0))?;
+        let shipped = Recipe::parse(&self.name, text).ok()?;
+        let has_grown = self.patterns == shipped.patterns
+            && self.patterns != begun.patterns
+            && self.patterns.starts_with(&begun.patterns);
+        has_grown.then(|| Recipe {
+            patterns: begun.patterns.clone(),
+            ..self.clone()
+        })
+    }
+
     /// The inputs that the recipe lists.
     pub fn inputs(&self) -> Vec<Input> {
         let input = |listed: &RecipeInput| {

@@ -77,15 +77,15 @@ fn every_key_can_be_set_and_is_named_when_it_differs() {
 
 #[test]
 fn a_released_models_recipe_is_read_by_its_old_keys_and_written_by_the_new() {
-    let stored = Model::open("reversi-net").unwrap().provenance.recipe;
+    let stored = Model::open("reversi-small").unwrap().provenance.recipe;
     let written = Recipe::parse(Path::new("stored"), &stored)
         .unwrap()
         .to_toml();
     for (old, new) in [
         ("hindsight = 0.75", "td_lambda = 0.75"),
         ("\nrate = 0.1", "\nlearning_rate = 0.1"),
-        ("\ndecay = 0.001", "\nweight_decay = 0.001"),
-        ("\nsteps = 32", "\nquantisation_scale = 32"),
+        ("\ndecay = 0.003", "\nweight_decay = 0.003"),
+        ("\nsteps = 18", "\nquantisation_scale = 18"),
         ("built_in_opening = false", "built_in = false"),
     ] {
         assert!(stored.contains(old), "{old}");
