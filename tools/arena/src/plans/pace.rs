@@ -60,6 +60,12 @@ pub(super) struct Cost {
     pub(super) rate: f64,
 }
 
+impl Cost {
+    pub(super) fn seconds(self, work: f64) -> f64 {
+        self.fixed + self.rate * work
+    }
+}
+
 /// The scales that a run has had.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(super) struct Pace {
@@ -127,8 +133,7 @@ impl Forecast {
     }
 
     fn by_cost(&self, schedule: &Schedule, task: usize, work: f64) -> f64 {
-        let cost = self.costs[schedule.tasks[task].step];
-        cost.fixed + cost.rate * work
+        self.costs[schedule.tasks[task].step].seconds(work)
     }
 
     /// Learns from a task that did this work.

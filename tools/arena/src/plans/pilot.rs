@@ -14,7 +14,9 @@ use std::time::Instant;
 /// The first round may have no fitted model to work with, so the second stands for all that follow.
 const ROUNDS: u32 = 2;
 /// How much larger a trial is than the one before, at the least and at the most.
-const GROWTH: (f64, f64) = (3.0, 12.0);
+const GROWTH: (f64, f64) = (3.0, 40.0);
+/// A trial is begun only if there is time for so many times what it is expected to take.
+const MARGIN: f64 = 1.5;
 
 /// The work and the seconds of a step in one trial.
 #[derive(Clone, Copy, Default)]
@@ -23,10 +25,11 @@ struct Timing {
     seconds: f64,
 }
 
-/// The cost of each step, from trials that grow until they have taken about `seconds`, or have reached `largest`.
+/// The cost of each step, from trials that grow until they have reached `largest`, or have taken about the seconds
+/// that are `allowed` for a plan of the costs so far.
 pub(super) fn costs<G: Playable + Archived>(
     worker: &Worker<G>,
-    seconds: f64,
+    allowed: &dyn Fn(&[Cost]) -> f64,
     largest: f64,
     context: &Context,
 ) -> Result<Vec<Cost>, Error> {
@@ -36,21 +39,37 @@ pub(super) fn costs<G: Playable + Archived>(
         ..context.clone()
     };
     let started = Instant::now();
+    let schedule = Schedule::new(&worker.schedule().plan.with_rounds_cut_to(ROUNDS))?;
     let mut scale = Volumes::least_scale(worker.schedule());
-    let mut smaller = None;
+    let mut smaller = trial(worker, scale, &context)?;
+    scale *= GROWTH.0;
     loop {
-        let timings = trial(worker, scale, &context)?;
-        let took: f64 = timings.iter().map(|timing| timing.seconds).sum();
-        // A trial that is so many times as large takes at most so many times as long.
-        let room = (seconds - started.elapsed().as_secs_f64()) / (f64::from(ROUNDS) * took);
-        if let Some(smaller) = smaller.filter(|_| room < GROWTH.0 || scale >= largest) {
-            return Ok(std::iter::zip(smaller, timings)
-                .map(|(smaller, larger)| line_through(smaller, larger))
-                .collect());
+        let larger = trial(worker, scale, &context)?;
+        let costs: Vec<Cost> = std::iter::zip(&smaller, &larger)
+            .map(|(&smaller, &larger)| line_through(smaller, larger))
+            .collect();
+        let left = allowed(&costs) - started.elapsed().as_secs_f64();
+        // Small trials are mostly start-up, so the next is sized by the costs, and not by the time that this one took.
+        let expected = |growth: f64| {
+            let work = worker.volumes.work(&schedule, &|_| scale * growth);
+            let tasks = schedule.tasks.iter().zip(work);
+            tasks
+                .map(|(task, work)| costs[task.step].seconds(work))
+                .sum()
+        };
+        match growth_within(left, largest / scale, &expected) {
+            Some(growth) => scale *= growth,
+            None => return Ok(costs),
         }
-        scale *= room.clamp(GROWTH.0, GROWTH.1);
-        smaller = Some(timings);
+        smaller = larger;
     }
+}
+
+/// The largest growth, up to `most`, whose trial is `expected` to fit into `seconds`.
+fn growth_within(seconds: f64, most: f64, expected: &dyn Fn(f64) -> f64) -> Option<f64> {
+    std::iter::successors(Some(most.min(GROWTH.1)), |growth| Some(0.9 * growth))
+        .take_while(|&growth| growth >= GROWTH.0)
+        .find(|&growth| MARGIN * expected(growth) <= seconds)
 }
 
 fn trial<G: Playable + Archived>(
@@ -117,4 +136,12 @@ fn a_steps_start_up_is_told_from_its_work() {
         },
     );
     assert_eq!((cost.fixed, cost.rate), (2.0, 0.01));
+}
+
+#[test]
+fn a_trial_that_is_mostly_start_up_is_followed_by_a_far_larger_one() {
+    let expected = |growth: f64| 35.0 + growth;
+    assert_eq!(growth_within(200.0, 1e4, &expected), Some(GROWTH.1));
+    assert_eq!(growth_within(200.0, 5.0, &expected), Some(5.0));
+    assert_eq!(growth_within(50.0, 1e4, &expected), None);
 }

@@ -1,6 +1,6 @@
 //! Tells what a run will cost, and keeps one that was given hours on time.
 
-use super::pace::{Amount, Budget, Forecast, Pace};
+use super::pace::{Amount, Budget, Cost, Forecast, Pace};
 use super::pilot;
 use super::volume::Volumes;
 use super::worker::Worker;
@@ -14,8 +14,9 @@ use std::time::Instant;
 /// The share of a run's hours that its trials may take, and the most seconds of them.
 const TRIAL_SHARE: f64 = 0.08;
 const LONGEST_TRIALS: f64 = 600.0;
-/// The seconds of trials that only serve to tell the cost.
-const SHORT_TRIALS: f64 = 10.0;
+/// Trials that only serve to tell the cost take this share of it, within these seconds.
+const SHORT_TRIAL_SHARE: f64 = 0.02;
+const SHORT_TRIALS: (f64, f64) = (10.0, 240.0);
 /// A run that is less than so many times the size of the first trial is not worth timing.
 const WORTH_TIMING: f64 = 100.0;
 /// Nor is one that reads more games than this which no scale makes fewer, since each trial reads them all.
@@ -94,7 +95,7 @@ impl Timing {
                 timing.forecast = Some(timing.time_trials(worker, seconds, context)?);
                 timing.keep_to_budget(worker, pace)?;
             }
-            (_, None) => timing.forecast = short_trials(worker, pace.scale(left[0]), context)?,
+            (_, None) => timing.forecast = short_trials(worker, pace, &left, context)?,
         }
         timing.announce(worker, pace, &left, context);
         Ok(timing)
@@ -111,7 +112,7 @@ impl Timing {
         context: &Context,
     ) -> Result<Forecast, Error> {
         let for_trials = (TRIAL_SHARE * (seconds - self.spent())).min(LONGEST_TRIALS);
-        pilot::costs(worker, for_trials, 1.0, context).map(Forecast::new)
+        pilot::costs(worker, &|_| for_trials, 1.0, context).map(Forecast::new)
     }
 
     fn shrink_rounds<G: Playable + Archived>(
@@ -202,8 +203,9 @@ impl Timing {
         };
         let time = seconds.map(|seconds| {
             let core_hours = seconds * threads / 3600.0;
+            let plural = if context.threads == 1 { "" } else { "s" };
             format!(
-                " That takes about {} on {threads} threads, or {core_hours:.2} core-hours.",
+                " That takes about {} on {threads} thread{plural}, or {core_hours:.2} core-hours.",
                 duration_text(seconds)
             )
         });
@@ -268,10 +270,12 @@ impl Timing {
 /// A forecast for a run that has no budget, where that is worth its own cost.
 fn short_trials<G: Playable + Archived>(
     worker: &Worker<G>,
-    scale: f64,
+    pace: &Pace,
+    left: &[usize],
     context: &Context,
 ) -> Result<Option<Forecast>, Error> {
     let schedule = worker.schedule();
+    let scale = pace.scale(left[0]);
     let is_small = scale < WORTH_TIMING * Volumes::least_scale(schedule);
     if is_small
         || schedule.plan.core_hours.is_some()
@@ -279,7 +283,11 @@ fn short_trials<G: Playable + Archived>(
     {
         return Ok(None);
     }
-    match pilot::costs(worker, SHORT_TRIALS, scale / 20.0, context) {
+    let allowed = |costs: &[Cost]| {
+        let whole = Forecast::new(costs.to_vec()).seconds(schedule, &worker.volumes, pace, left);
+        (SHORT_TRIAL_SHARE * whole).clamp(SHORT_TRIALS.0, SHORT_TRIALS.1)
+    };
+    match pilot::costs(worker, &allowed, scale / 20.0, context) {
         Ok(costs) => Ok(Some(Forecast::new(costs))),
         Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
         // A fit on a few dozen games may fail where the real one will not.
