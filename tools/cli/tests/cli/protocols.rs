@@ -80,7 +80,10 @@ fn nboard_follows_its_specification() {
         "=== F4/64.00/",
         "=== F4/64.00/",
         "search F4 64.00 0 2",
-        "search ",
+        "search F3 ",
+        // Once the search is over, its lines are filled in.
+        "search F4 64.00 0 2",
+        "search F3E2 ",
         "status",
         "learned",
         "analysis 8 64.00",

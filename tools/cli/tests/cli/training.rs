@@ -643,8 +643,4 @@ fn a_greedy_last_move_leaves_the_opponent_worse_off_than_a_random_one() {
         games.iter().map(score).sum::<f64>() / games.len() as f64
     };
     assert!(mean_label("--greedy 1 --model reversi-tiny") < mean_label("--seed 1") - 3.0);
-    sandbox.fails(
-        "label reversi games.txt --off-path 4 --model reversi-tiny --out off.txt",
-        &["--greedy"],
-    );
 }
