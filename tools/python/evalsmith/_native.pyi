@@ -21,6 +21,7 @@ __all__ = [
     "run_plan",
     "setting_names",
     "shipped_models",
+    "sweep",
     "train",
 ]
 
