@@ -13,6 +13,8 @@ use std::path::Path;
 const MAX_WEIGHTS: usize = 128 << 20;
 /// Packing adds little even to weights that do not compress.
 const MAX_FILE: u64 = MAX_WEIGHTS as u64 + (16 << 20);
+/// An `.npz` may hold its weights as floats of 8 bytes, which NumPy makes by default.
+const MAX_NPZ_FILE: u64 = 512 << 20;
 
 /// The section that holds [`Provenance::plan`].
 const PLAN: &str = "plan";
@@ -101,8 +103,21 @@ impl Model {
     fn read(path: &Path) -> Result<Model, Error> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
-        // Whatever goes on beyond this is no model, and what has been read by then shows why.
-        let read = File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes));
+        let read = File::open(path).and_then(|mut file| {
+            file.by_ref()
+                .take(npz::MAGIC.len() as u64)
+                .read_to_end(&mut bytes)?;
+            let is_npz = bytes.starts_with(npz::MAGIC);
+            if is_npz && file.metadata()?.len() > MAX_NPZ_FILE {
+                return Err(io::Error::other(format!(
+                    "it is larger than {} MiB",
+                    MAX_NPZ_FILE >> 20
+                )));
+            }
+            // Whatever goes on beyond this is no model, and what has been read by then shows why.
+            file.take(if is_npz { MAX_NPZ_FILE } else { MAX_FILE })
+                .read_to_end(&mut bytes)
+        });
         read.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::at(
                 &name,

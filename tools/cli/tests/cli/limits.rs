@@ -89,6 +89,7 @@ fn what_is_past_a_limit_is_refused_within_a_gigabyte() {
         "long.esd",
         &[header, &(1100u32 << 20).to_le_bytes()].concat(),
     );
+    sparse("long.npz", b"PK\x03\x04");
     sandbox.write("deep.sgf", format!("(;GM[2]{}", "(;".repeat(3 << 20)));
     sandbox.write("deep.json", format!("{{\"log\":{}", "[".repeat(1 << 20)));
     sandbox.write(
@@ -107,6 +108,7 @@ fn what_is_past_a_limit_is_refused_within_a_gigabyte() {
     for (command, cause) in [
         ("inspect large.esm", "more than 128 MiB"),
         ("inspect long.esm", "damaged"),
+        ("eval reversi --model long.npz", "larger than 512 MiB"),
         ("inspect long.esd", "larger than 256 MiB"),
         ("inspect line.txt", "4194304 bytes"),
         ("inspect deep.sgf", "4194304 bytes"),
