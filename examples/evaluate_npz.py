@@ -71,10 +71,10 @@ def reversi(model: Model, board: Board) -> tuple[int, Features]:
     playable = [can_flip(board, square, 1) + 2 * can_flip(board, square, -1) for square in board]
     marks = np.select([discs == 1, discs == -1], [4, 5], playable)
     rows: list[int] = []
-    for index, name in enumerate(model["patterns"]):
-        digits, base = (marks, 6) if "marked" in name.lower() else (discs + 1, 3)
-        images = model[f"pattern_{index}_squares"]
-        rows.extend(model[f"pattern_{index}_rows"][digits[images] @ base ** np.arange(images.shape[1])])
+    for index in range(len(model["patterns"])):
+        kind, digits, base = ("marked", marks, 6) if f"marked_{index}_rows" in model else ("pattern", discs + 1, 3)
+        images = model[f"{kind}_{index}_squares"]
+        rows.extend(model[f"{kind}_{index}_rows"][digits[images] @ base ** np.arange(images.shape[1])])
     for term, first in zip(model["terms"], model["term_rows"], strict=True):
         if term == "parity":
             rows.append(first + len(empty) % 2)

@@ -20,7 +20,7 @@ git)
 packages)
     rm -f "$root"/target/package/*.crate
     cargo package --manifest-path "$root/Cargo.toml" --workspace --exclude evalsmith-fuzz --exclude connect-four \
-        --exclude evalsmith-python --no-verify --allow-dirty
+        --exclude library --exclude evalsmith-python --no-verify --allow-dirty
     for crate in "$root"/target/package/*.crate; do tar -xzmf "$crate"; done
     # The libraries are in no registry until they are published.
     for library in engine data models reversi-small trainer arena page toolkit; do

@@ -94,17 +94,23 @@ impl Exported for Reversi {
         let features = self.features(shape)?;
         let mut arrays = Vec::new();
         for (index, pattern) in features.patterns().iter().enumerate() {
+            // Under a name of its own, a marked pattern cannot be misread in base 3.
+            let kind = if pattern.is_marked {
+                "marked"
+            } else {
+                "pattern"
+            };
             let images = &pattern.images;
             let rows = features.pattern_rows(index);
             let squares = images.iter().flatten().map(|square| square.index() as i32);
             arrays.push(Array::integers(
-                &format!("pattern_{index}_squares"),
+                &format!("{kind}_{index}_squares"),
                 &[images.len(), images[0].len()],
                 32,
                 squares,
             ));
             arrays.push(Array::integers(
-                &format!("pattern_{index}_rows"),
+                &format!("{kind}_{index}_rows"),
                 &[rows.len()],
                 32,
                 rows.iter().map(|&row| row as i32),
