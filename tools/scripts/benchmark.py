@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import os
 import re
 import shlex
 import statistics
@@ -19,6 +20,34 @@ Timing = tuple[float, int]
 
 MIDGAME = "f5d6c3d3c4f4f6f3e6e7d7g6f7c5c6f8e3c2d2e8g5h4f2g4g3c8"
 CLASSIC_TERMS = ["queen", "king", "queen-closeness", "king-closeness", "mobility"]
+# Its fit has so little memory for positions that even the smaller run fills it.
+SMALL_PLAN = """
+version = 1
+game = "reversi"
+core_hours = 0.01
+[[step]]
+name = "games"
+job = "selfplay"
+model = "reversi-tiny"
+games = 10000
+depth = 1
+exact = 4
+[[step]]
+name = "off"
+job = "label"
+inputs = ["@games"]
+off_path = 10
+oracle = "model=reversi-tiny,depth=1,hash=1"
+[[step]]
+name = "model"
+job = "train"
+inputs = ["@games", "@off"]
+recipe = "reversi-tiny"
+memory = 8
+epochs = 1
+set.fit.built_in = false
+set.pruning.positions = 0
+"""
 
 
 def run(*command: object) -> str:
@@ -232,6 +261,22 @@ def start_up(args: argparse.Namespace, work: Path) -> None:
         print(f"{what}: {1000 * timing[0]:.0f} ms", flush=True)
 
 
+def plan_memory(args: argparse.Namespace, work: Path) -> None:
+    plan = work / "plan.toml"
+    plan.write_text(SMALL_PLAN)
+
+    def peak_megabytes(scale: int) -> int:
+        words = (args.evalsmith, "run", plan, "--scale", scale, "--dir", work / str(scale), "--threads", 1)
+        process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise SystemExit(f"the plan failed at scale {scale}")
+        return usage.ru_maxrss // 1024
+
+    small, large = peak_megabytes(1), peak_megabytes(10)
+    print(f"a plan's peak memory with ten times its data: {large / small:.2f} x ({large} MB / {small} MB)")
+
+
 def other_build(args: argparse.Namespace, work: Path) -> None:
     def result(program: object, *words: object) -> dict[str, Any]:
         found: dict[str, Any] = json.loads(run(program, *words, "--json"))
@@ -325,6 +370,8 @@ def main() -> None:
     command.set_defaults(measure=header)
     command = commands.add_parser("start", help="the default one-file bot's first move, built with and without -O")
     command.set_defaults(measure=start_up)
+    command = commands.add_parser("memory", help="a small plan's peak memory at two scales, on Linux")
+    command.set_defaults(measure=plan_memory)
     command = commands.add_parser("build", help="another build of evalsmith, such as a release")
     command.add_argument("program", type=Path)
     command.add_argument("games", type=Path, nargs="*", help="Reversi archives, to time `import` and `train` on")
