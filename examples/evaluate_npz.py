@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Evaluates the boards on its input with a model from `export --format npz`, just as docs/exports.md describes.
+"""Evaluates the boards on its input with a model from `export --format npz`, just as docs/numpy.md describes.
 
 Usage: evaluate_npz.py MODEL.npz < boards.txt
 """

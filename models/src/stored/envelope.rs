@@ -1,5 +1,5 @@
 //! The envelope of every stored file: a magic word, a version, and deflated frames under a running checksum.
-//! This is the only module that knows bincode. The byte layout is in docs/stored-files.md.
+//! This is the only module that knows bincode. The byte layout is in docs/binary-layout.md.
 
 use evalsmith_engine::Error;
 use flate2::read::DeflateDecoder;

@@ -1,4 +1,4 @@
-//! Weights from NumPy's arrays. The layout is in docs/exports.md.
+//! Weights from NumPy's arrays. The layout is in docs/numpy.md.
 //!
 //! An array of integers holds the engine's own numbers. One of floats holds what those stand for, and is rounded.
 

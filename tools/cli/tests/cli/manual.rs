@@ -22,6 +22,8 @@ fn read(page: &str) -> String {
 #[cfg(unix)]
 fn follow_text(page: &str, sandbox: Sandbox) -> Sandbox {
     let page = page.replace("cargo run --release --", "evalsmith");
+    // An evening's run is cut to seconds.
+    let page = page.replace("--hours 3", "--scale 0.0005");
     let skipped = [
         "cargo ",
         "pip ",

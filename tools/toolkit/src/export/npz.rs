@@ -1,4 +1,4 @@
-//! A model as NumPy's arrays. The layout is in docs/exports.md.
+//! A model as NumPy's arrays. The layout is in docs/numpy.md.
 
 use super::arrays::{Array, zipped};
 use super::exported::Exported;

@@ -17,7 +17,7 @@ const HEADER: &str = "# evalsmith book searches 1; ";
 /// A position's key, and how many of its best moves are wanted.
 type Question = (u64, usize);
 
-/// The file `OUT.partial`. Its format is in docs/stored-files.md.
+/// The file `OUT.partial`. Its format is in docs/binary-layout.md.
 pub(super) struct SavedSearches {
     path: PathBuf,
     file: Mutex<File>,
