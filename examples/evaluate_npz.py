@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 Square = tuple[int, int]
-# 1 for the mover, -1 for the opponent, 0 for an empty square and 2 for an arrow.
+# 1 for the mover, -1 for the opponent, 0 for an empty square and 2 for an arrow or a blocked square.
 Board = dict[Square, int]
 # The row, the value and the region of each feature.
 Features = list[tuple[int, int, int]]
@@ -219,6 +219,34 @@ def nogo(model: Model, board: Board) -> tuple[int, Features]:
     return sum(map(abs, board.values())), [(row, ONE, 0) for row in rows]
 
 
+def ataxx(model: Model, board: Board) -> tuple[int, Features]:
+    def count(square: Square, side: int, steps: int) -> int:
+        around = product(range(-steps, steps + 1), repeat=2)
+        return sum(board.get((square[0] + dx, square[1] + dy)) == side for dx, dy in around)
+
+    def gain(side: int) -> int:
+        targets = [square for square in empty if count(square, side, 2)]
+        return max((2 * count(square, -side, 1) + (count(square, side, 1) > 0) for square in targets), default=0)
+
+    def room(side: int) -> int:
+        return min(sum(count(square, side, 1) > 0 for square in empty), 15)
+
+    empty = [square for square in board if not board[square]]
+    digits = np.array([{1: 1, -1: 2}.get(content, 0) for content in board.values()])
+    rows: list[int] = []
+    for index in range(len(model["patterns"])):
+        images = model[f"pattern_{index}_squares"]
+        rows.extend(model[f"pattern_{index}_rows"][digits[images] @ 3 ** np.arange(images.shape[1])])
+    values = {
+        "lead": 30 + max(-30, min(int(sum(digits == 1) - sum(digits == 2)), 30)),
+        "gains": 18 * gain(1) + gain(-1),
+        "room": 16 * room(1) + room(-1),
+        "empties": min(len(empty), 45),
+    }
+    rows += [first + values[term] for term, first in zip(model["terms"], model["term_rows"], strict=True)]
+    return 45 - values["empties"], [(row, ONE, 0) for row in rows]
+
+
 def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any, regions: Any) -> int:
     """The score in 128ths of a point, by the model's own list of operations."""
     sharing = dict(zip(model["tensor_names"], model["tensor_sharing"], strict=True))
@@ -264,7 +292,7 @@ def evaluate(model: Model, cells: str, mover: str) -> float:
     size, game = int(model["size"]), str(model["game"]).split("-")[0]
     contents = {"X": -1, "O": -1, "-": 0, "#": 2, mover: 1}
     board = {(index % size, index // size): contents[cell] for index, cell in enumerate(cells)}
-    features_of = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons, "nogo": nogo}[game]
+    features_of = {"reversi": reversi, "gomoku": gomoku, "amazons": amazons, "nogo": nogo, "ataxx": ataxx}[game]
     ply, features = features_of(model | {"mover": mover}, board)
     stage, (rows, values, regions) = model["stage_by_ply"][ply], np.array(features, dtype=np.int64).reshape(-1, 3).T
     if model["kind"] == "tables":

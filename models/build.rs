@@ -1,11 +1,11 @@
-//! Lists the shipped models, recipes and plans, which are the files in `weights/`, `small/`, `recipes/` and `plans/`.
+//! Lists the shipped models, recipes and plans, which are the files in `weights/`, `net/`, `small/`, `recipes/` and `plans/`.
 //! A variable such as `EVALSMITH_REVERSI_NET` lets a build embed other weights under a shipped name.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The model that is in a crate of its own, `small/`.
-const SMALL: &str = "reversi-small";
+/// The models that are in crates of their own.
+const APART: [&str; 2] = ["reversi-net", "reversi-small"];
 
 /// The names of a folder's files with this extension, in order.
 fn names(folder: &str, extension: &str) -> Vec<String> {
@@ -41,8 +41,8 @@ fn entry(name: &str, include: &str, path: &Path) -> String {
 fn model(name: &String) -> String {
     let variable = format!("EVALSMITH_{}", name.to_uppercase().replace('-', "_"));
     println!("cargo::rerun-if-env-changed={variable}");
-    if name == SMALL && env::var_os(&variable).is_none() {
-        return format!("({name:?}, evalsmith_reversi_small::FILE),\n");
+    if APART.contains(&name.as_str()) && env::var_os(&variable).is_none() {
+        return format!("({name:?}, evalsmith_{}::FILE),\n", name.replace('-', "_"));
     }
     let path =
         env::var_os(&variable).map_or(PathBuf::from(format!("weights/{name}.esm")), PathBuf::from);
@@ -68,7 +68,9 @@ fn texts(folder: &str) -> String {
 
 fn main() {
     let mut models = names("weights", ".esm");
-    models.extend(env::var_os("CARGO_FEATURE_SHIPPED").map(|_| SMALL.to_string()));
+    if env::var_os("CARGO_FEATURE_SHIPPED").is_some() {
+        models.extend(APART.map(String::from));
+    }
     models.sort_by_key(|name| (name.ends_with("-hand"), name.clone()));
     let source = format!(
         "static MODELS: &[(&str, &[u8])] = &[\n{}];\n\

@@ -114,4 +114,5 @@ export const SEARCHES = [
   ["amazons", "amazons", "amazons", "c8-c3/g3"],
   ["amazons-10", "amazons --size 10", "amazons-10", "d1-d7/g7"],
   ["nogo", "nogo", "nogo", "e5 c3"],
+  ["ataxx", "ataxx", "ataxx", "b6 f6 c5 b2"],
 ];

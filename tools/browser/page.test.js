@@ -13,15 +13,44 @@ const PASS = "c4c3e6b4a4a5b2a3";
 const WIPEOUT = "d3c3b3d2e1d6d7e3f4";
 const BOARD = `${"-".repeat(27)}OX------XXX${"-".repeat(26)} O`;
 const sites = {};
+const booked = {};
 
 before(async () => {
   evalsmith(["train", "reversi", "--recipe", "reversi-tiny", "--epochs", "1", "--out", NAME]);
-  const models = [NAME, "gomoku", "amazons", "amazons-10", "nogo"].flatMap((name) => ["--model", name]);
+  const models = [NAME, "gomoku", "amazons", "amazons-10", "nogo", "ataxx"].flatMap((name) => ["--model", name]);
   [sites.served, sites.static] = await Promise.all([served(models), published(models)]);
+  evalsmith(["book", "nogo", "--grow", "3", "--depth", "2", "--out", "own.esb"]);
+  const book = ["--book", "own.esb"];
+  [booked.served, booked.static] = await Promise.all([served(book), published(book)]);
 });
-after(() => Object.values(sites).map((site) => site.stop()));
+after(() => [sites, booked].flatMap(Object.values).map((site) => site.stop()));
 
 const TESTS = {
+  async "in Ataxx one click adds a stone and two make a jump, and under its rule Gomoku has a swap"(start) {
+    const tab = await start("#game=ataxx&you=both");
+    for (const square of ["b6", "g7", "e5"]) await tab.play(square);
+    assert.equal(await tab.address("moves"), "b6 g7e5");
+    await tab.shows("#status", /Black 3, White 2/);
+    await tab.page.click('#board [aria-label^="d1,"]');
+    await tab.shows("#board-message", /d1 is beside no own stone/);
+    const swap = await start("#game=gomoku-swap&you=white&strength=1&moves=h8+a1+i8");
+    await swap.click("#swap");
+    await swap.shows("#moves", /4\. swap\?*5\. /);
+    await settled(swap.page);
+    assert.deepEqual([await swap.count("#swap:not([hidden])"), await swap.count("#board .white")], [0, 2]);
+  },
+
+  async "a book's moves are listed, and the engine plays the best"(start, _, book) {
+    const tab = await start("#game=nogo&you=both", book);
+    await tab.shows("#book-note", /Click a move/);
+    await tab.check("book");
+    const [best] = (await tab.text("#book-moves button")).split(" ");
+    await tab.page.click("#engine-move");
+    await tab.shows("#moves", new RegExp(`^1. ${best}`));
+    await tab.load("a1 j9 a3 j7 a5 j5");
+    await tab.shows("#book-note", /no move here/);
+    assert.equal(await tab.count("#book-moves button"), 0);
+  },
   async "a game survives a reload, a new game, another game and an empty box"(start) {
     const tab = await start("");
     assert.equal(await tab.text("#model"), NAME);
@@ -344,10 +373,10 @@ for (const name of BROWSERS) {
       ["static", 1100],
       ["static", 360],
     ]) {
-      const starter = (context) => (hash) => open(context, browser, sites[kind].url + hash, width);
+      const starter = (context) => (hash, site) => open(context, browser, (site ?? sites[kind]).url + hash, width);
       const where = `${name}, ${kind}, ${width} px`;
       for (const [title, run] of Object.entries(TESTS))
-        test(`${where}: ${title}`, (context) => run(starter(context), sites[kind]));
+        test(`${where}: ${title}`, (context) => run(starter(context), sites[kind], booked[kind]));
       const game = GAMES.shift();
       test(`${where}: ${game} is played by keyboard`, async (context) =>
         playByKeyboard(await starter(context)(`#game=${game}&strength=1`)));

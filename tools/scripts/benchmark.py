@@ -233,7 +233,7 @@ def header(args: argparse.Namespace, work: Path) -> None:
         found = ours(args, *(midgame if game == "reversi" else ("bench", game)), "--model", model)
         return found["seconds"], found["nodes"]
 
-    for model in ("reversi-tables", "reversi-small", "gomoku", "amazons", "nogo"):
+    for model in ("reversi-tables", "reversi-small", "gomoku", "amazons", "nogo", "ataxx"):
         ours(args, "export", model, "--format", "c", "--out", work / "evalsmith.h")
         run("g++", "-O2", "-mavx", "-I", work, Path(__file__).with_name("header_speed.c"), "-o", work / "speed")
         firsts: list[float] = []

@@ -73,6 +73,7 @@ impl<G: BotzoneGame> Format<G> {
                 names: G::coordinate_names,
                 of_move: G::coordinates,
                 move_at: G::move_at,
+                is_on_botzone: G::is_on_botzone,
             }),
             sgf: None,
         }

@@ -103,3 +103,12 @@ impl Archived for NoGo {
             .collect()
     }
 }
+
+impl Archived for Ataxx {
+    fn formats(&self) -> Vec<Format<Ataxx>> {
+        [Format::botzone(), Format::botzone_simple()]
+            .into_iter()
+            .chain(Format::common())
+            .collect()
+    }
+}

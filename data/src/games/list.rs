@@ -2,16 +2,19 @@
 
 use super::Archived;
 use evalsmith_engine::Error;
+use evalsmith_engine::ataxx;
 use evalsmith_engine::gomoku::Rule;
 
-pub use evalsmith_engine::{amazons::Amazons, gomoku::Gomoku, nogo::NoGo, reversi::Reversi};
+pub use evalsmith_engine::{
+    amazons::Amazons, ataxx::Ataxx, gomoku::Gomoku, nogo::NoGo, reversi::Reversi,
+};
 
 /// Calls a macro with the games' types, which [`list`](crate::list) has. The first is the one that is assumed where
 /// nothing names a game.
 #[macro_export]
 macro_rules! with_games {
     ($callback:ident, $($arguments:tt)*) => {
-        $callback! { [Reversi Gomoku Amazons NoGo] $($arguments)* }
+        $callback! { [Reversi Gomoku Amazons NoGo Ataxx] $($arguments)* }
     };
 }
 
@@ -36,6 +39,7 @@ impl Listed for Gomoku {
             None | Some("freestyle") => Rule::Freestyle,
             Some("standard") => Rule::Standard,
             Some("renju") => Rule::Renju,
+            Some("swap") => return Gomoku::with_swap(size.unwrap_or(15)),
             Some(other) => return Err(Error::new(format!("gomoku has no rule {other:?}"))),
         };
         Gomoku::new(size.unwrap_or(15), rule)
@@ -53,5 +57,15 @@ impl Listed for Amazons {
 impl Listed for NoGo {
     fn with(_size: Option<usize>, _rule: Option<&str>) -> Result<NoGo, Error> {
         Ok(NoGo)
+    }
+}
+
+impl Listed for Ataxx {
+    fn with(_size: Option<usize>, rule: Option<&str>) -> Result<Ataxx, Error> {
+        match rule {
+            None | Some("botzone") => Ok(Ataxx(ataxx::Rule::Botzone)),
+            Some("standard") => Ok(Ataxx(ataxx::Rule::Standard)),
+            Some(other) => Err(Error::new(format!("ataxx has no rule {other:?}"))),
+        }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) struct Coordinates<G: Game> {
     pub(crate) names: fn(&G) -> &'static [&'static str],
     pub(crate) of_move: fn(&G, G::Move) -> Vec<i32>,
     pub(crate) move_at: fn(&G, &[i32]) -> Option<G::Move>,
+    pub(crate) is_on_botzone: fn(&G) -> bool,
 }
 
 trait AnyGame {
@@ -93,6 +94,8 @@ pub(crate) struct Cells {
     pub(crate) count: usize,
     /// Whether a cell may be `#`, so that a board may open as a comment does.
     pub(crate) has_blocks: bool,
+    /// Whether the game also reads a board as a FEN.
+    has_fens: bool,
 }
 
 /// A game with its size and rule.
@@ -100,11 +103,14 @@ pub(crate) struct Rules {
     pub(crate) name: &'static str,
     pub(crate) size: usize,
     pub(crate) max_ply: usize,
+    /// The most moves of a game, passes not counted.
+    pub(crate) longest_game: usize,
     pub(crate) max_score: i32,
     pub(crate) scale: Scale,
     pub(crate) pass: Option<Code>,
     pub(crate) first_mover: Color,
     pub(crate) coordinate_names: &'static [&'static str],
+    pub(crate) is_on_botzone: bool,
     cells: OnceCell<Option<Cells>>,
     game: Box<dyn AnyGame>,
 }
@@ -115,6 +121,7 @@ impl Rules {
             name: game.name(),
             size: game.size(),
             max_ply: game.max_ply(),
+            longest_game: game.plies_left(&game.start()),
             max_score: game.max_score(),
             scale: game.scale(),
             pass: game.pass().map(|pass| game.move_code(pass)),
@@ -122,6 +129,9 @@ impl Rules {
             coordinate_names: coordinates
                 .as_ref()
                 .map_or(&[], |coordinates| (coordinates.names)(game)),
+            is_on_botzone: coordinates
+                .as_ref()
+                .is_some_and(|coordinates| (coordinates.is_on_botzone)(game)),
             cells: OnceCell::new(),
             game: Box::new(TypedGame {
                 game: game.clone(),
@@ -147,14 +157,23 @@ impl Rules {
             let has_blocks = self
                 .set_up(&board.replacen('-', "#", 1))
                 .is_some_and(|board| board.is_ok());
+            let empty_rows = vec![self.size.to_string(); self.size].join("/");
+            let has_fens = self
+                .set_up(&format!("{empty_rows} x"))
+                .is_some_and(|board| board.is_ok());
             cells
                 .bytes()
                 .all(|cell| b"XO-#".contains(&cell))
                 .then_some(Cells {
                     count: cells.len(),
                     has_blocks,
+                    has_fens,
                 })
         })
+    }
+
+    pub(crate) fn reads_fens(&self) -> bool {
+        self.cells().is_some_and(|cells| cells.has_fens)
     }
 
     /// The usual start, with no moves yet.

@@ -95,8 +95,8 @@ fn sgf<G: BotzoneGame>(game: &G, root: &str, line: &Line<G>) -> String {
 
 fn log<G: BotzoneGame>(game: &G, line: &Line<G>) -> Value {
     let turn = |(&played, seat): (&G::Move, usize)| {
-        let response: Value =
-            serde_json::from_str(&Interaction::Json.write(game, Some(played))).unwrap();
+        let written = Interaction::Json.write(game, &line.positions()[seat], played);
+        let response: Value = serde_json::from_str(&written).unwrap();
         [
             json!({ "output": { "display": "{NAME" } }),
             json!({ (seat % 2).to_string(): { "verdict": "OK", "response": response } }),
@@ -126,12 +126,7 @@ pub fn botzone<G: BotzoneGame>() -> Vec<Writer<G>> {
             record: |game, line| format!("  {},\n", json!({ "log": log(game, line) })),
         },
         writer("botzone", "", |game, line| {
-            let first = line.moves().len().is_multiple_of(2).then_some(None);
-            let moves: Vec<String> = first
-                .into_iter()
-                .chain(line.moves().iter().copied().map(Some))
-                .map(|played| Interaction::Json.write(game, played))
-                .collect();
+            let moves = Interaction::Json.history(game, line, line.moves().len());
             let side = |skip: usize| {
                 moves
                     .iter()

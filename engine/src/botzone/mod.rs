@@ -6,14 +6,14 @@ pub(crate) mod requests;
 pub(crate) mod source; // not bundled
 #[cfg(test)]
 mod tests;
-mod wire;
+pub(crate) mod wire;
 
 pub use self::packing::{from_text, pack, to_text, unpack};
 pub use self::wire::BotzoneGame;
 pub use self::wire::Interaction;
 
 use self::json::{Json, quote};
-use self::wire::{json_coordinates, simple_coordinates, to_move};
+use self::wire::{json_coordinates, simple_coordinates};
 use crate::{Book, Error, Limits, Line, Random, Requests, SearchOptions, Searcher};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -80,7 +80,8 @@ impl Bot {
                 }
             };
             line = next;
-            let response = interaction.write(game, line.moves().last().copied());
+            let last = line.moves().len() - 1;
+            let response = interaction.write(game, &line.positions()[last], line.moves()[last]);
             match interaction {
                 Interaction::Json => writeln!(
                     out,
@@ -190,7 +191,7 @@ fn read_turn<G: BotzoneGame>(
     let mut line = start.clone();
     let black_begins = line.moves().is_empty() && moves[0][0] == -1;
     for coordinates in &moves[usize::from(black_begins)..] {
-        let played = to_move(game, coordinates)?;
+        let played = game.move_in(line.end(), coordinates)?;
         if !line.push(game, played) {
             return Err(Error::new(format!(
                 "move {} ({}) {}",

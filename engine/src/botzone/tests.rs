@@ -45,7 +45,7 @@ fn a_second_request_goes_on_from_the_first() {
             .play(
                 &position,
                 Interaction::Simple
-                    .read_response(&Reversi, &lines[2])
+                    .read_response(&Reversi, &Reversi.start(), &lines[2])
                     .unwrap()
             )
             .is_some()
@@ -74,7 +74,7 @@ fn malformed_requests_get_an_error_and_the_bot_goes_on() {
     );
     assert!(lines[3].contains("move 1 (a1) flips no disc"));
     let reply = Interaction::Json
-        .read_response(&Reversi, &lines[bad.len()])
+        .read_response(&Reversi, &Reversi.start(), &lines[bad.len()])
         .unwrap();
     assert!(["d6", "f4", "f6"].contains(&Reversi.move_text(reply).as_str()));
 }

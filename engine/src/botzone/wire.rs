@@ -1,7 +1,7 @@
 //! Moves as Botzone writes them.
 
 use super::json::Json;
-use crate::{Error, Game};
+use crate::{Error, Game, Line};
 
 /// A game that Botzone offers.
 pub trait BotzoneGame: Game {
@@ -11,6 +11,22 @@ pub trait BotzoneGame: Game {
     fn coordinates(&self, played: Self::Move) -> Vec<i32>;
     /// Undoes [`BotzoneGame::coordinates`].
     fn move_at(&self, coordinates: &[i32]) -> Option<Self::Move>;
+    /// A move's coordinates in a game in which they depend on the position, as the source of a new stone does in Ataxx.
+    fn coordinates_in(&self, _position: &Self::Position, played: Self::Move) -> Vec<i32> {
+        self.coordinates(played)
+    }
+    /// What the judge makes of these coordinates in this position, legal or not. An error says why they are no move.
+    fn move_in(
+        &self,
+        _position: &Self::Position,
+        coordinates: &[i32],
+    ) -> Result<Self::Move, Error> {
+        to_move(self, coordinates)
+    }
+    /// Whether Botzone's records of the game can be of this size and rule.
+    fn is_on_botzone(&self) -> bool {
+        self.variant() == self.name()
+    }
 }
 
 /// The two ways in which the platform talks to a bot.
@@ -23,10 +39,27 @@ pub enum Interaction {
 }
 
 impl Interaction {
-    /// A move, or with `None` the request that asks Black to begin.
-    pub fn write<G: BotzoneGame>(self, game: &G, played: Option<G::Move>) -> String {
+    /// A move in a position.
+    pub fn write<G: BotzoneGame>(
+        self,
+        game: &G,
+        position: &G::Position,
+        played: G::Move,
+    ) -> String {
+        self.text(game, game.coordinates_in(position, played))
+    }
+
+    /// A bot's requests and responses in turn, up to the request after so many moves of a line from the start.
+    pub fn history<G: BotzoneGame>(self, game: &G, line: &Line<G>, moves: usize) -> Vec<String> {
+        let no_move = vec![-1; game.coordinate_names().len()];
+        let black_begins = Some(self.text(game, no_move)).filter(|_| moves & 1 == 0);
+        let steps = line.positions().iter().zip(&line.moves()[..moves]);
+        let written = steps.map(|(position, &played)| self.write(game, position, played));
+        black_begins.into_iter().chain(written).collect()
+    }
+
+    fn text<G: BotzoneGame>(self, game: &G, coordinates: Vec<i32>) -> String {
         let names = game.coordinate_names();
-        let coordinates = played.map_or(vec![-1; names.len()], |played| game.coordinates(played));
         let pairs = names.iter().zip(coordinates);
         match self {
             Interaction::Json => {
@@ -46,7 +79,12 @@ impl Interaction {
     }
 
     /// The move in the first line of a bot's output.
-    pub fn read_response<G: BotzoneGame>(self, game: &G, line: &str) -> Result<G::Move, Error> {
+    pub fn read_response<G: BotzoneGame>(
+        self,
+        game: &G,
+        position: &G::Position,
+        line: &str,
+    ) -> Result<G::Move, Error> {
         let coordinates = match self {
             Interaction::Simple => simple_coordinates(game, line)?,
             Interaction::Json => {
@@ -58,11 +96,11 @@ impl Interaction {
                 )?
             }
         };
-        to_move(game, &coordinates)
+        game.move_in(position, &coordinates)
     }
 }
 
-pub(super) fn to_move<G: BotzoneGame>(game: &G, coordinates: &[i32]) -> Result<G::Move, Error> {
+pub(crate) fn to_move<G: BotzoneGame>(game: &G, coordinates: &[i32]) -> Result<G::Move, Error> {
     game.move_at(coordinates)
         .ok_or_else(|| Error::new(format!("{coordinates:?} is off the board")))
 }

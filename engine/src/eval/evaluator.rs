@@ -9,6 +9,7 @@ use std::sync::Arc;
 thread_local! {
     /// Keeps its capacity from call to call, so that an evaluation allocates nothing.
     static EXTRACTED: Cell<Extracted> = Cell::new(Extracted::default());
+    static MOVE_ROWS: Cell<Vec<[u32; 3]>> = const { Cell::new(Vec::new()) };
 }
 
 /// Evaluates any game's [`Features`] with tables or a net. Clones share their weights.
@@ -72,6 +73,19 @@ impl<G: Game> ModelEvaluator<G> {
         score.clamp(-limit, limit) as f32 / Weights::SCORE_STEPS as f32
     }
 
+    /// Appends the logits of the moves with these rows.
+    fn logits(&self, position: &G::Position, rows: &[[u32; 3]], out: &mut Vec<i32>) {
+        let Unpacked {
+            ref features,
+            ref scorer,
+            ..
+        } = *self.0;
+        let extract = |out: &mut Extracted| features.extract(std::slice::from_ref(position), out);
+        let mut extracted = EXTRACTED.take();
+        scorer.logits(self.moment(position), &extract, &mut extracted, rows, out);
+        EXTRACTED.set(extracted);
+    }
+
     fn moment(&self, position: &G::Position) -> Moment {
         let ply = self.0.game.ply(position);
         Moment {
@@ -94,20 +108,28 @@ impl<G: Game> Evaluator<G> for ModelEvaluator<G> {
     }
 
     fn policy(&self, position: &G::Position) -> Vec<(G::Move, f32)> {
-        let Unpacked {
-            ref features,
-            ref scorer,
-            ..
-        } = *self.0;
-        if !scorer.has_policy() {
+        if !self.0.scorer.has_policy() {
             return Vec::new();
         }
         let (moves, rows): (Vec<G::Move>, Vec<[u32; 3]>) =
-            features.choices(position).into_iter().unzip();
-        let extract = |out: &mut Extracted| features.extract(std::slice::from_ref(position), out);
-        let mut extracted = EXTRACTED.take();
-        let logits = scorer.logits(self.moment(position), &extract, &mut extracted, &rows);
-        EXTRACTED.set(extracted);
-        moves.into_iter().zip(logits).collect()
+            self.0.features.choices(position).into_iter().unzip();
+        let mut logits = Vec::new();
+        self.logits(position, &rows, &mut logits);
+        let in_logits = |logit: i32| logit as f32 / Weights::ORDERING_STEPS as f32;
+        moves
+            .into_iter()
+            .zip(logits.into_iter().map(in_logits))
+            .collect()
+    }
+
+    fn rank_moves(&self, position: &G::Position, moves: &[G::Move], logits: &mut Vec<i32>) {
+        if !self.0.scorer.has_policy() {
+            return;
+        }
+        let mut rows = MOVE_ROWS.take();
+        rows.clear();
+        self.0.features.rows_of_moves(position, moves, &mut rows);
+        self.logits(position, &rows, logits);
+        MOVE_ROWS.set(rows);
     }
 }

@@ -22,6 +22,10 @@ pub trait Features<G: Game>: Send + Sync {
     fn choices(&self, _position: &G::Position) -> Vec<(G::Move, [u32; 3])> {
         Vec::new()
     }
+    /// Appends the rows of each of these legal moves, as [`Features::choices`] has them. A game that does so lets the
+    /// generic search order, reduce and prune by the policy.
+    fn rows_of_moves(&self, _position: &G::Position, _moves: &[G::Move], _out: &mut Vec<[u32; 3]>) {
+    }
     /// What the policy learns from a move that was played. By default that is one decision, among the choices.
     /// A game whose moves are made in steps has one for each step.
     fn decisions(&self, position: &G::Position, played: G::Move) -> Vec<Decision> {

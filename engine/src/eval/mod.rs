@@ -5,6 +5,7 @@ pub(crate) mod features;
 mod lessons;
 pub mod network;
 mod overflow; // not bundled
+pub(crate) mod patterns;
 pub(crate) mod pruning;
 pub(crate) mod scorer;
 pub(crate) mod sections;

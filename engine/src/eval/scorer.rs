@@ -69,16 +69,17 @@ impl Scorer {
         self.ordering.is_some() || matches!(self.by_row, ByRow::Net(ref net) if net.has_policy())
     }
 
-    /// The logits of the moves with these rows. `extract` is called only if a policy head needs the features.
+    /// Appends the logits of the moves with these rows. `extract` is called only if a policy head needs the features.
     pub(crate) fn logits(
         &self,
         moment: Moment,
         extract: &dyn Fn(&mut Extracted),
         features: &mut Extracted,
         moves: &[[u32; 3]],
-    ) -> Vec<f32> {
+        out: &mut Vec<i32>,
+    ) {
         let ordering = self.ordering.as_deref().unwrap_or_default();
-        let logits: Vec<i32> = match self.by_row {
+        match self.by_row {
             ByRow::Net(ref net) if net.has_policy() => {
                 extract(features);
                 with_cpu!(cpu => {
@@ -87,18 +88,16 @@ impl Scorer {
                     } else {
                         net.policy(cpu, moment, &net.accumulate(moment.stage, features), &[])
                     };
-                    moves.iter().map(|rows| logit(cpu, head.as_ref(), ordering, rows)).collect()
+                    for rows in moves {
+                        out.push(logit(cpu, head.as_ref(), ordering, rows));
+                    }
                 })
             }
-            ByRow::Net(_) | ByRow::Tables(_) => moves
-                .iter()
-                .map(|rows| logit(crate::platform::cpu::Portable, None, ordering, rows))
-                .collect(),
-        };
-        logits
-            .iter()
-            .map(|&logit| logit as f32 / Weights::ORDERING_STEPS as f32)
-            .collect()
+            ByRow::Net(_) | ByRow::Tables(_) => {
+                let kernel = crate::platform::cpu::Portable;
+                out.extend(moves.iter().map(|rows| logit(kernel, None, ordering, rows)));
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Weights as named byte strings, for model files and bundled bots alike. See docs/stored-files.md.
+//! Weights as named byte strings, for model files and bundled bots alike. See docs/binary-layout.md.
 
 use super::network::{Architecture, CLASSIC_MARK, Dimensions, Layer, Network, Numbers, TensorSpec};
 use crate::{Error, ErrorModel, Shape, Tables, Values, Weights};

@@ -1,4 +1,4 @@
-//! Made-up weights, and the arithmetic of docs/exports.md, for the tests of every game.
+//! Made-up weights, and the arithmetic of docs/numpy.md, for the tests of every game.
 
 use super::network::tests::{ARCHITECTURES, by_definition, random_network};
 use super::network::{Architecture, Dimensions, Moment, Numbers};

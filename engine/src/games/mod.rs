@@ -1,6 +1,7 @@
 //! One folder for each game.
 
 pub mod amazons;
+pub mod ataxx;
 pub mod gomoku;
 mod grid_game;
 pub mod nogo;

@@ -72,8 +72,8 @@ fn random_game<G: Game>(game: &G, seed: u64) -> Result<Line<G>, Error> {
             "`play` must take each of `opening_moves`",
         )?;
         case.expect(
-            line.moves().len() <= 2 * game.max_ply(),
-            "a game must end by `max_ply`",
+            line.moves().len() <= 2 * game.plies_left(&game.start()),
+            "a game must end within `plies_left`",
         )?;
     }
     let case = Case {
@@ -86,7 +86,7 @@ fn random_game<G: Game>(game: &G, seed: u64) -> Result<Line<G>, Error> {
     )?;
     case.expect(
         game.ply(line.end()) <= game.max_ply(),
-        "a game must end by `max_ply`",
+        "`ply` must be at most `max_ply`",
     )?;
     let replayed = Line::replay(game, game.start(), &line.placements(game));
     case.expect(
@@ -99,10 +99,15 @@ fn random_game<G: Game>(game: &G, seed: u64) -> Result<Line<G>, Error> {
         .map(|position| game.hash(position))
         .collect();
     case.expect(
-        hashes.len() == line.positions().len(),
+        hashes.len() == line.positions().len() || !always_advances(game),
         "the positions of a game must differ in `hash`",
     )?;
     Ok(line)
+}
+
+/// Whether each move but a pass adds to the board. Otherwise positions may repeat, and rules may look back.
+fn always_advances<G: Game>(game: &G) -> bool {
+    game.plies_left(&game.start()) <= game.max_ply()
 }
 
 struct Case<'a, G: Game> {
@@ -125,6 +130,15 @@ impl<'a, G: Game> Case<'a, G> {
         }
     }
 
+    /// Whether a position that was read is this one, but for what the rules remember of earlier moves.
+    fn is_same(&self, read: Option<G::Position>) -> bool {
+        let Case { game, position } = *self;
+        read.is_some_and(|read| {
+            let is_same_board = game.board_text(&read) == game.board_text(position);
+            read == *position || (is_same_board && !always_advances(game))
+        })
+    }
+
     fn check_forms(&self) -> Result<(), Error> {
         let Case { game, position } = *self;
         let mut bytes = Vec::new();
@@ -134,7 +148,7 @@ impl<'a, G: Game> Case<'a, G> {
             "`pack` must write `packed_len` bytes",
         )?;
         self.expect(
-            game.unpack(&bytes) == Some(*position),
+            self.is_same(game.unpack(&bytes)),
             "`unpack` must undo `pack`",
         )?;
         self.expect(
@@ -143,7 +157,7 @@ impl<'a, G: Game> Case<'a, G> {
         )?;
         let read = game.parse_position(&game.board_text(position));
         self.expect(
-            read == Ok(*position),
+            self.is_same(read.ok()),
             "`parse_board` must undo `board_text`",
         )
     }
@@ -179,6 +193,13 @@ impl<'a, G: Game> Case<'a, G> {
             are_legal && searched.is_empty() == legal.is_empty(),
             "`search_moves` must list legal moves",
         )?;
+        let mut likely = Vec::new();
+        game.likely_moves(position, &mut likely);
+        self.expect(
+            likely.is_empty() == searched.is_empty()
+                && (likely == searched || likely.iter().all(|played| searched.contains(played))),
+            "`likely_moves` must list some of `search_moves`",
+        )?;
         let read = game.parse_moves(&game.moves_text(&legal).to_uppercase());
         self.expect(
             read.as_ref() == Ok(&legal),
@@ -200,10 +221,15 @@ impl<'a, G: Game> Case<'a, G> {
                     game.to_move(&next) != game.to_move(position),
                     "the sides must take turns",
                 )?;
-                let ply = game.ply(position) + usize::from(Some(played) != game.pass());
+                let used = usize::from(Some(played) != game.pass());
+                let added = game.ply(&next).checked_sub(game.ply(position));
                 self.expect(
-                    game.ply(&next) == ply,
-                    "each move but a pass must add one to `ply`",
+                    added == Some(used) || (added == Some(0) && !always_advances(game)),
+                    "each move but a pass must add one to `ply`, unless `plies_left` allows for it",
+                )?;
+                self.expect(
+                    game.plies_left(&next) + used <= game.plies_left(position),
+                    "each move but a pass must take one from `plies_left`",
                 )?;
             }
         }

@@ -2,8 +2,8 @@
 
 use super::notation::split_after_board;
 use crate::{
-    Analysis, Color, Error, Features, Limits, Parameter, Scale, SearchAbilities, SearchOptions,
-    Shape, Weights,
+    Analysis, Color, Error, Features, Limits, Line, Parameter, Scale, SearchAbilities,
+    SearchOptions, Shape, Weights,
 };
 use std::fmt::Debug;
 
@@ -36,16 +36,28 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn start(&self) -> Self::Position;
     /// Whose turn it is.
     fn to_move(&self, position: &Self::Position) -> Color;
-    /// How many moves lead to this position, passes not counted. At most [`Game::max_ply`].
+    /// How far the game has come: the moves that have added to the board. Stages and labels go by this. It follows
+    /// from the board alone, and a move adds one to it or, as a pass or a jump does, nothing.
     fn ply(&self, position: &Self::Position) -> usize;
-    /// The ply of the longest game's last position.
+    /// The highest [`Game::ply`] there is. What a position lacks of it are its *empties*.
     fn max_ply(&self) -> usize;
+    /// The most moves that the game can still last, passes not counted. A game with other moves that add nothing to
+    /// [`Game::ply`] needs a rule that ends it, and says so here.
+    fn plies_left(&self, position: &Self::Position) -> usize {
+        self.max_ply().saturating_sub(self.ply(position))
+    }
     /// All legal moves: the pass alone where it is forced, and none once the game is over.
     fn legal_moves(&self, position: &Self::Position) -> Vec<Self::Move>;
     /// Appends the moves that the generic searches choose among: all legal ones, but for any that etiquette forbids.
     /// A game that lists them without [`Game::legal_moves`] saves an allocation at every node.
     fn search_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
         out.extend(self.legal_moves(position));
+    }
+    /// Appends those of [`Game::search_moves`] that are worth a look near the leaves, which must not be none. The others
+    /// are searched there only if all of these lose.
+    #[inline]
+    fn likely_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.search_moves(position, out);
     }
     /// The number of legal moves.
     fn count_moves(&self, position: &Self::Position) -> usize {
@@ -57,12 +69,26 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     }
     /// The position after `played`, or `None` if the move is illegal.
     fn play(&self, position: &Self::Position, played: Self::Move) -> Option<Self::Position>;
+    /// Applies the rules that look back, as at repeats, to a position that [`Game::play`] has given. A [`Line`] calls it
+    /// after each move. `steps` are the earlier positions, each with the move that was made in it, latest first.
+    #[inline]
+    fn after_history<I: Iterator<Item = (Self::Position, Self::Move)>>(
+        &self,
+        position: Self::Position,
+        _steps: I,
+    ) -> Self::Position {
+        position
+    }
     /// The pass, in a game that has one.
     fn pass(&self) -> Option<Self::Move> {
         None
     }
     /// The final score for the side to move, once the game is over.
     fn result(&self, position: &Self::Position) -> Option<i32>;
+    /// Whether [`perft`](crate::perft) counts a game that ends early as a path. Each game has its custom.
+    fn perft_counts_short_games(&self) -> bool {
+        true
+    }
     /// The best score there is.
     fn max_score(&self) -> i32;
     /// What scores mean.
@@ -115,31 +141,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn objection(&self, position: &Self::Position, played: Self::Move) -> String;
     /// Reads a board, a list of moves from the start, or a board and then moves. A forced pass after the last move is made.
     fn parse_position(&self, text: &str) -> Result<Self::Position, Error> {
-        let (mut position, moves) = match self.parse_board(text) {
-            None => (self.start(), text),
-            Some(Ok(board)) => return Ok(board),
-            Some(Err(error)) => {
-                let (board, moves) = split_after_board(text);
-                (
-                    self.parse_board(board).and_then(Result::ok).ok_or(error)?,
-                    moves,
-                )
-            }
-        };
-        let after_forced_pass = |position: Self::Position| {
-            self.pass()
-                .and_then(|pass| self.play(&position, pass))
-                .unwrap_or(position)
-        };
-        for (index, played) in self.parse_moves(moves)?.into_iter().enumerate() {
-            if Some(played) != self.pass() {
-                position = after_forced_pass(position);
-            }
-            position = self
-                .play(&position, played)
-                .ok_or_else(|| illegal_move(self, &position, played, index + 1))?;
-        }
-        Ok(after_forced_pass(position))
+        read_position(self, text)
     }
 
     /// The feature extractor for a shape.
@@ -181,6 +183,9 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync {
     fn policy(&self, _position: &G::Position) -> Vec<(G::Move, f32)> {
         Vec::new()
     }
+    /// Appends the policy's logit for each of these moves, in [`Weights::ORDERING_STEPS`], if it can do so at the speed
+    /// of a search. Otherwise it appends nothing, and the generic search orders moves by their values.
+    fn rank_moves(&self, _position: &G::Position, _moves: &[G::Move], _logits: &mut Vec<i32>) {}
     /// The search parameters that were tuned for the model. The generic searches start from them.
     fn search_parameters(&self) -> &[(String, f64)] {
         &[]
@@ -204,6 +209,30 @@ pub trait Searcher<G: Game>: Send {
     }
     /// Makes the next search the same as a new searcher's first.
     fn forget(&mut self);
+}
+
+/// What [`Game::parse_position`] does by default.
+pub(crate) fn read_position<G: Game>(game: &G, text: &str) -> Result<G::Position, Error> {
+    match game.parse_board(text) {
+        None => position_after(game, game.start(), text),
+        Some(Ok(board)) => Ok(board),
+        Some(Err(error)) => {
+            let (board, moves) = split_after_board(text);
+            let board = game.parse_board(board).and_then(Result::ok).ok_or(error)?;
+            position_after(game, board, moves)
+        }
+    }
+}
+
+/// The position after a list of moves, and after any pass that is then forced.
+pub(crate) fn position_after<G: Game>(
+    game: &G,
+    start: G::Position,
+    moves: &str,
+) -> Result<G::Position, Error> {
+    let mut line = Line::replay(game, start, &game.parse_moves(moves)?)?;
+    line.pass_if_forced(game);
+    Ok(*line.end())
 }
 
 /// The error for move `number` of a list, counted from 1.

@@ -46,8 +46,10 @@ impl<G: Game> Line<G> {
         let Some(next) = game.play(self.end(), played) else {
             return false;
         };
-        self.positions.push(next);
         self.moves.push(played);
+        let steps = self.positions.iter().zip(&self.moves).rev();
+        let next = game.after_history(next, steps.map(|(&before, &played)| (before, played)));
+        self.positions.push(next);
         true
     }
 

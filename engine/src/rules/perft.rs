@@ -2,13 +2,14 @@
 
 use super::game::Game;
 
-/// Counts the move paths of `depth` plies. A pass uses a ply, and a game that ends early is one path.
+/// Counts the move paths of `depth` plies. A pass uses a ply, and in most games one that ends early is one path.
 pub fn perft<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
     if depth == 0 {
         return 1;
     }
+    let least = game.perft_counts_short_games();
     if depth == 1 {
-        return game.count_moves(position).max(1) as u64;
+        return game.count_moves(position).max(least.into()) as u64;
     }
     let children = game
         .legal_moves(position)
@@ -17,5 +18,5 @@ pub fn perft<G: Game>(game: &G, position: &G::Position, depth: u32) -> u64 {
     children
         .map(|next| perft(game, &next, depth - 1))
         .sum::<u64>()
-        .max(1)
+        .max(least.into())
 }

@@ -38,7 +38,7 @@ impl Book {
         self.entries.iter().copied()
     }
 
-    /// The stored form; see docs/formats.md.
+    /// The stored form; see docs/binary-layout.md.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = |entry: &(u64, i16, bool)| {
             [

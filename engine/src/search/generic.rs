@@ -3,6 +3,7 @@
 use super::limits::Limits;
 use super::options::SearchOptions;
 use super::parameters::{Parameter, ParameterValues};
+use super::progress::is_near_the_end;
 use super::time::{NodeCounter, TimeManager};
 use crate::{Error, Evaluator, Game};
 
@@ -57,15 +58,12 @@ impl<G: Game> Scoring<G> {
     /// The most plies that the game can last from a position in which it goes on.
     #[inline]
     pub(super) fn plies_left(&self, position: &G::Position) -> u32 {
-        self.game
-            .max_ply()
-            .saturating_sub(self.game.ply(position))
-            .max(1) as u32
+        self.game.plies_left(position).max(1) as u32
     }
 
     /// Whether the search is to find the result of perfect play.
     pub(super) fn is_solved(&self, position: &G::Position, limits: &Limits) -> bool {
-        limits.is_solving() || self.plies_left(position) <= limits.exact_within
+        limits.is_solving() || is_near_the_end(&self.game, position, limits)
     }
 
     /// Starts the clock.

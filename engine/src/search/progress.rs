@@ -44,6 +44,12 @@ impl<'a, M> Progress<'a, M> {
     }
 }
 
+/// Whether [`Limits::exact_within`] asks for a solve.
+pub(super) fn is_near_the_end<G: Game>(game: &G, position: &G::Position, limits: &Limits) -> bool {
+    game.search_abilities().exact_within
+        && game.plies_left(position) <= limits.exact_within as usize
+}
+
 /// What `think` finds, unless the game is over. At depth 0 the score is the static one, unless the game is solved.
 pub(crate) fn analyse<G: Game, F: FnOnce(&mut Progress<G::Move>) -> Analysis<G::Move>>(
     game: &G,
@@ -53,13 +59,9 @@ pub(crate) fn analyse<G: Game, F: FnOnce(&mut Progress<G::Move>) -> Analysis<G::
     mut progress: Progress<G::Move>,
     think: F,
 ) -> Analysis<G::Move> {
-    let is_solved = || {
-        game.search_abilities().exact_within
-            && game.max_ply().saturating_sub(game.ply(position)) <= limits.exact_within as usize
-    };
     let analysis = match game.result(position) {
         Some(score) => Analysis::solved(None, score as f32),
-        None if limits.depth == Some(0) && !is_solved() => {
+        None if limits.depth == Some(0) && !is_near_the_end(game, position, limits) => {
             let one_ply = think(&mut Progress::silent());
             Analysis {
                 score: evaluator.evaluate(position),

@@ -138,7 +138,7 @@ fn dispatch(
         Command::Tune(args) => tune::run(&args.game.choose(models)?, args, console, context),
         Command::Fit(args) => fit::run(args, console, context),
         Command::Book(args) => book::run(&game(&args.game)?, args, console, context),
-        Command::Engine(args) => engine::run(&game(&args.game)?, args),
+        Command::Engine(args) => engine::run(&args.choose(models)?, args),
         Command::Build(args) => build::run(args, console, context),
         Command::Bundle(args) => bundle::run(&game(&args.game)?, args, console, context),
         Command::Export(args) => export::run(args, console, context),

@@ -4,6 +4,7 @@ use evalsmith_data::{
     Archived, Event, Input, ReadOptions, Wanted, archive_line, parse_archive_line, read, survey,
 };
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::ataxx::Ataxx;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
@@ -38,7 +39,10 @@ fn reads<G: Archived>(game: &G, input: &Input) -> bool {
                 record.line.placements(game),
                 "{text}"
             );
-            assert_eq!(again.line.start(), record.line.start(), "{text}");
+            // A written board leaves out Ataxx's count of plies.
+            let [start, start_again] =
+                [&record, &again].map(|own| game.board_text(own.line.start()));
+            assert_eq!(start_again, start, "{text}");
         }
         Ok(())
     });
@@ -60,6 +64,7 @@ pub fn run(bytes: &[u8]) -> bool {
     reads(&Gomoku::default(), &forced);
     reads(&Reversi, &input)
         | reads(&NoGo, &input)
+        | reads(&Ataxx::default(), &input)
         | gomoku.contains(&true)
         | amazons.contains(&true)
 }
@@ -85,6 +90,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "h8 i9 h9\n".to_string(),
         "c8-c2/f5\n".to_string(),
         "# evalsmith games 1 nogo\nd4 f6 j9\n".to_string(),
+        "x5o/7/7/7/7/7/o5x o 0 1 moves g7e7 b6\n".to_string(),
         "Game 1: d3-c3-b3-d2-e1-d6-d7-e3-f4 +64\n['f5', 'd6']\nF5f4\tParallel (a name)\n".to_string(),
         format!("{BOARD} X;F5D6\n2,{BOARD},white,-2\n{BOARD}X f5 +1\n"),
         format!("position,to_move,stage,label,split\n{BOARD} X,black,0,2,training\nmoves,id\nf5d6,1\n"),

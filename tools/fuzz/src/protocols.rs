@@ -2,6 +2,7 @@
 
 use evalsmith_arena::{Playable, Protocol, Served, Setup, serve};
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::ataxx::{Ataxx, Rule};
 use evalsmith_engine::botzone::Interaction;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::reversi::Reversi;
@@ -11,14 +12,14 @@ use std::io::Cursor;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
-    ["reversi-hand", "gomoku-hand", "amazons-hand"]
+static MODELS: LazyLock<[Model; 4]> = LazyLock::new(|| {
+    ["reversi-hand", "gomoku-hand", "amazons-hand", "ataxx-hand"]
         .map(|name| Model::shipped(name).expect("it is shipped"))
 });
 
 fn converse<G: Playable>(game: &G, model: &Model, protocol: Protocol, input: &[u8]) -> bool {
     for interaction in [Interaction::Json, Interaction::Simple] {
-        drop(interaction.read_response(game, &String::from_utf8_lossy(input)));
+        drop(interaction.read_response(game, &game.start(), &String::from_utf8_lossy(input)));
     }
     let (mut options, mut limits) = (
         SearchOptions::default(),
@@ -46,7 +47,7 @@ fn converse<G: Playable>(game: &G, model: &Model, protocol: Protocol, input: &[u
 }
 
 pub fn run(bytes: &[u8]) -> bool {
-    let [reversi, gomoku, amazons] = &*MODELS;
+    let [reversi, gomoku, amazons, ataxx] = &*MODELS;
     match bytes {
         [b'g', input @ ..] => converse(&Reversi, reversi, Protocol::Gtp, input),
         [b'n', input @ ..] => converse(&Reversi, reversi, Protocol::Nboard, input),
@@ -54,6 +55,8 @@ pub fn run(bytes: &[u8]) -> bool {
         [b'R', input @ ..] => converse(&Reversi, reversi, Protocol::Botzone, input),
         [b'G', input @ ..] => converse(&Gomoku::default(), gomoku, Protocol::Botzone, input),
         [b'A', input @ ..] => converse(&Amazons::default(), amazons, Protocol::Botzone, input),
+        [b'u', input @ ..] => converse(&Ataxx(Rule::Standard), ataxx, Protocol::Uai, input),
+        [b'X', input @ ..] => converse(&Ataxx(Rule::Botzone), ataxx, Protocol::Botzone, input),
         _ => false,
     }
 }
@@ -68,6 +71,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "R2\n-1 -1\n5 4\n3 5\n",
         "G{\"requests\":[{\"x\":7,\"y\":7}],\"responses\":[]}\n{\"x\":0,\"y\":0}\n",
         "A1\n5 0 3 2 6 5\n",
+        "X1\n0 0 1 1\n",
+        "uuai\nsetoption name MultiPV value 2\nposition fen x5o/7/2-1-2/7/7/7/o5x o 3 9 moves g7e7 b6\ngo btime 90 wtime 90 binc 1\nstop\nperft 1\n",
         r#"A{"requests":[{"x0":-1,"y0":-1,"x1":-1,"y1":-1,"x2":-1,"y2":-1}],"responses":[]}"#,
     ];
     seeds.map(Vec::from).to_vec()

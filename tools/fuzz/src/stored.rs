@@ -4,6 +4,7 @@
 use evalsmith_arena::MatchResult;
 use evalsmith_data::Input;
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::ataxx::Ataxx;
 use evalsmith_engine::gomoku::Gomoku;
 use evalsmith_engine::nogo::NoGo;
 use evalsmith_engine::reversi::Reversi;
@@ -76,6 +77,7 @@ fn opens(kind: FileKind, path: &Path) -> bool {
         FileKind::Model => Model::open(path).is_ok_and(|model| {
             plays(&Reversi, &model)
                 | plays(&NoGo, &model)
+                | plays(&Ataxx::default(), &model)
                 | plays(&Gomoku::default(), &model)
                 | plays(&Amazons::default(), &model)
         }),

@@ -2,6 +2,7 @@
 
 use evalsmith_arena::{Knob, Spec, Sprt};
 use evalsmith_engine::amazons::{self, Amazons};
+use evalsmith_engine::ataxx::{self, Ataxx};
 use evalsmith_engine::gomoku::{self, Gomoku, Rule};
 use evalsmith_engine::nogo::{self, NoGo};
 use evalsmith_engine::reversi::{self, Reversi};
@@ -57,6 +58,7 @@ thread_local! {
         let mut games = vec![checks(Reversi, &reversi::hand_weights()), checks(NoGo, &nogo::hand_weights())];
         let boards = [Gomoku::new(15, Rule::Freestyle), Gomoku::new(5, Rule::Standard)];
         games.extend(boards.into_iter().flatten().map(|game| checks(game, &gomoku::hand_weights())));
+        games.extend([ataxx::Rule::Botzone, ataxx::Rule::Standard].map(|rule| checks(Ataxx(rule), &ataxx::hand_weights())));
         games.extend([8, 10].into_iter().flat_map(Amazons::new).map(|game| checks(game, &amazons::hand_weights())));
         games.into()
     };
@@ -103,6 +105,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             .map(|game| board(&game, "")),
     );
     texts.push(board(&NoGo, "d4 f6"));
+    texts.push("x5o/7/2-1-2/7/7/7/o5x o 3 9 moves g7e7 b6".to_string());
     texts.push(board(&Reversi, "f5") + "; d6 c3");
     let typed = [
         "1. f5 d6, C3 d3",

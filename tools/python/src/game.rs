@@ -76,7 +76,6 @@ impl Game {
 
 /// A board and the side to move. It never changes: ``play`` gives a new one.
 #[pyclass(frozen, eq, hash, module = "evalsmith")]
-#[derive(PartialEq)]
 pub struct Position {
     /// The game that it is of.
     #[pyo3(get)]
@@ -84,9 +83,16 @@ pub struct Position {
     pub position: AnyPosition,
 }
 
+/// By the board, since Ataxx's positions also count the plies that led to them.
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.game == other.game && self.board() == other.board()
+    }
+}
+
 impl std::hash::Hash for Position {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.game.0.hash(&self.position).hash(state);
+        self.board().hash(state);
     }
 }
 

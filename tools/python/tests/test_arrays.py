@@ -23,7 +23,7 @@ def as_floats(arrays):
     return arrays | {name: arrays[name] / scale for name, scale in scales}
 
 
-@pytest.mark.parametrize("game", ["reversi", "gomoku", "amazons", "nogo"])
+@pytest.mark.parametrize("game", ["reversi", "gomoku", "amazons", "nogo", "ataxx"])
 def test_batches_hold_each_sample_once_with_the_features_that_the_engine_sums(game):
     written = evalsmith.selfplay(game, games=100, depth=1, exact=0, out="games.txt")
     settings = {"fit.validation": 0.2}
@@ -58,7 +58,7 @@ def test_the_epoch_decides_the_order_and_memory_does_not(games):
     assert np.array_equal(np.sort(first), np.sort(second))
 
 
-@pytest.mark.parametrize("name", ["reversi-net", "reversi-tables", "gomoku", "amazons", "nogo"])
+@pytest.mark.parametrize("name", ["reversi-net", "reversi-tables", "gomoku", "amazons", "nogo", "ataxx"])
 def test_an_exported_model_comes_back_whole(name):
     model = evalsmith.Model(name)
     there, back = model.search(nodes=20_000), evalsmith.Model(model.export("model.npz")).search(nodes=20_000)

@@ -6,7 +6,7 @@ import evalsmith
 import numpy as np
 import pytest
 
-VARIANTS = {"reversi": 4, "gomoku": 225, "amazons": 1232, "amazons-10": 2176, "nogo": 81}
+VARIANTS = {"reversi": 4, "gomoku": 225, "amazons": 1232, "amazons-10": 2176, "nogo": 81, "ataxx": 16}
 WIPE_OUT = "d3c3b3d2e1d6d7e3f4"
 
 
@@ -21,7 +21,7 @@ def test_every_game_has_positions_that_draw_and_pickle(variant, moves):
     assert ElementTree.fromstring(after._repr_svg_()).tag == "{http://www.w3.org/2000/svg}svg"
 
 
-@pytest.mark.parametrize("game", ["reversi", "gomoku", "amazons", "nogo"])
+@pytest.mark.parametrize("game", ["reversi", "gomoku", "amazons", "nogo", "ataxx"])
 def test_scores_and_searches_are_those_of_the_command_line(game, command):
     model = evalsmith.Model("reversi-net" if game == "reversi" else game)
     text = " ".join(model.search(depth=2).line[:1])

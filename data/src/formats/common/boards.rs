@@ -97,6 +97,9 @@ pub(crate) struct Board<'a> {
 impl<'a> Board<'a> {
     /// `None` if the line is not meant as a board.
     pub(crate) fn split(rules: &Rules, line: &'a str) -> Option<Board<'a>> {
+        if let Some(board) = Board::split_fen(rules, line) {
+            return Some(board);
+        }
         let Some(count) = rules.cells().map(|cells| cells.count) else {
             let (word, rest) = first_word(line);
             return rules.set_up(word).map(|_| Board {
@@ -165,6 +168,31 @@ impl<'a> Board<'a> {
         })
     }
 
+    /// A FEN, in a game that reads them. It has several words, so only `moves` or a mark ends it.
+    fn split_fen(rules: &Rules, line: &'a str) -> Option<Board<'a>> {
+        let line = line.trim_start_matches(is_separator);
+        let rows = first_word(line).0;
+        if !rules.reads_fens() || rows.matches('/').count() < 3 {
+            return None;
+        }
+        // Rows of cells may have slashes between them too, and are all as long as the board is wide.
+        if rows.split('/').all(|row| row.len() == rules.size)
+            && !rows.contains(char::is_numeric)
+            && rows.contains(['X', 'O'])
+        {
+            return None;
+        }
+        let line = without_comment(line);
+        let ends = [line.find([';', ',', '|', '\t', '"']), line.find("moves")];
+        let (fen, rest) = line.split_at(ends.into_iter().flatten().min().unwrap_or(line.len()));
+        rules.set_up(fen).map(|_| Board {
+            cells: fen.to_string(),
+            side: None,
+            is_whole: true,
+            rest: rest.strip_prefix("moves").unwrap_or(rest),
+        })
+    }
+
     pub(crate) fn has_side(&self) -> bool {
         self.side.is_some() || self.is_whole
     }
@@ -186,7 +214,7 @@ impl<'a> Board<'a> {
     /// The position alone.
     pub(super) fn position(&self, rules: &Rules) -> Result<Entry, Error> {
         let text = match (rules.cells(), self.side) {
-            (Some(cells), _) if cells.count != self.cells.len() => {
+            (Some(cells), _) if cells.count != self.cells.len() && !self.is_whole => {
                 return Err(Error::new(format!(
                     "the board has {} squares, not {}",
                     self.cells.len(),

@@ -29,7 +29,7 @@ const KEYS: [&str; 3] = ["log", "logs", "requests"];
 
 fn interpret(context: &Context, json: &Value) -> Parsed {
     let rules = context.rules;
-    if rules.variant() != rules.name && !context.is_forced {
+    if !rules.is_on_botzone && !context.is_forced {
         return Err(Cause::OtherVariant.because(format!(
             "Botzone plays {}, not {}",
             rules.name,

@@ -34,7 +34,7 @@ fn moves_after(rules: &Rules, text: &str) -> Option<usize> {
     text.trim()
         .parse::<usize>()
         .ok()
-        .filter(|turn| (1..=rules.max_ply).contains(turn))
+        .filter(|turn| (1..=rules.longest_game).contains(turn))
         .map(|turn| 2 * turn - 1)
 }
 

@@ -418,7 +418,7 @@ impl Pgn<'_> {
                 .trim_start_matches('.')
                 .trim_end_matches(['!', '?'])
         };
-        let most_turns = 2 * self.rules.max_ply + SWAP_TURNS;
+        let most_turns = 2 * self.rules.longest_game + SWAP_TURNS;
         let has_passes = self.rules.pass.is_some();
         let open = self.open(line);
         open.in_moves = true;

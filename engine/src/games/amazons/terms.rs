@@ -29,7 +29,7 @@ const AMAZON_KINDS: usize = 2 * 6 * 8;
 /// The squares of 10x10 up to symmetry, which include those of 8x8.
 const SQUARE_KINDS: usize = 15;
 
-/// The name of each term and its number of rows. All rows exist in every model. See docs/recipes.md.
+/// The name of each term and its number of rows. All rows exist in every model. See docs/games/amazons.md.
 pub(super) const TERMS: [(&str, usize); 12] = [
     ("mover", 1),
     ("queen", 1),

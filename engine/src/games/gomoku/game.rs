@@ -1,6 +1,7 @@
 //! Gomoku as a [`Game`].
 
 use super::board::Bits;
+
 use super::{Gomoku, GomokuEvaluator, GomokuFeatures, GomokuSearcher, Point, Position, Rule};
 use crate::rules::symmetry::turn;
 use crate::{
@@ -25,7 +26,7 @@ impl Game for Gomoku {
     fn variant(&self) -> String {
         let size = Some(self.size).filter(|&size| size != Gomoku::default().size);
         let rule = match self.rule {
-            Rule::Freestyle => None,
+            Rule::Freestyle => self.has_swap.then_some("swap"),
             Rule::Standard => Some("standard"),
             Rule::Renju => Some("renju"),
         };
@@ -64,10 +65,15 @@ impl Game for Gomoku {
         }
     }
 
+    fn plies_left(&self, position: &Position) -> usize {
+        self.max_ply() - self.ply(position) + usize::from(self.is_before_the_swap(position))
+    }
+
     fn legal_moves(&self, position: &Position) -> Vec<Point> {
         let goes_on = self.result(position).is_none();
         self.points()
             .filter(|&point| goes_on && self.is_free(position, point))
+            .chain(self.may_swap(position).then_some(Point::SWAP))
             .collect()
     }
 
@@ -86,13 +92,17 @@ impl Game for Gomoku {
                 ((stones << 2) >> x) & 31 != 0
             }
         };
-        let near = self.legal_moves(position).into_iter().filter(is_near);
+        let legal = self.legal_moves(position).into_iter();
+        let near = legal.filter(|point| *point != Point::SWAP && is_near(point));
         let (fouls, others): (Vec<Point>, Vec<Point>) =
             near.partition(|&point| self.is_foul(position, point));
         if others.is_empty() { fouls } else { others }
     }
 
     fn play(&self, position: &Position, played: Point) -> Option<Position> {
+        if played == Point::SWAP {
+            return self.may_swap(position).then(|| position.swapped());
+        }
         (self.result(position).is_none() && self.is_free(position, played))
             .then(|| position.after(played, self))
     }
@@ -156,8 +166,11 @@ impl Game for Gomoku {
             rows.fold(0, |hash: u64, row| {
                 (hash.rotate_left(29) ^ row).wrapping_mul(0x2545_f491_4f6c_dd1d) ^ (hash >> 31)
             }),
-            // Only renju treats the colours differently.
-            u64::from(self.rule == Rule::Renju && position.to_move == Color::White),
+            // Only renju and the swap treat the colours differently.
+            u64::from(
+                (self.rule == Rule::Renju || self.may_swap(position))
+                    && position.to_move == Color::White,
+            ),
         )
     }
 
@@ -214,7 +227,8 @@ impl Game for Gomoku {
     }
 
     fn move_from_code(&self, code: u32) -> Option<Point> {
-        Point::at(code as usize % 32, code as usize / 32)
+        let is_swap = self.has_swap && code == self.move_code(Point::SWAP);
+        Point::at(code as usize % 32, code as usize / 32).or(is_swap.then_some(Point::SWAP))
     }
 
     fn move_text(&self, played: Point) -> String {
@@ -234,7 +248,9 @@ impl Game for Gomoku {
     }
 
     fn objection(&self, position: &Position, played: Point) -> String {
-        if usize::from(played.x.max(played.y)) >= self.size {
+        if played == Point::SWAP {
+            "is only for White, after the third stone".to_string()
+        } else if usize::from(played.x.max(played.y)) >= self.size {
             format!("is off the {0}x{0} board", self.size)
         } else if self.result(position).is_some() {
             "comes after the end of the game".to_string()

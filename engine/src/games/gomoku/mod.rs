@@ -14,6 +14,7 @@ mod position;
 mod rules;
 mod search;
 mod shapes;
+mod swap;
 #[cfg(test)]
 mod tests;
 

@@ -5,6 +5,7 @@ use crate::{Color, Error, notation};
 
 /// Follows a board on which Black has just lost by a foul.
 const FOUL: &str = " foul";
+pub(super) const SWAP: &str = "swap";
 
 impl Gomoku {
     pub(super) fn read_moves(&self, text: &str) -> Result<Vec<Point>, Error> {
@@ -13,6 +14,15 @@ impl Gomoku {
         while !rest.is_empty() {
             if let Some(length) = notation::gap(rest) {
                 rest = &rest[length..];
+                continue;
+            }
+            if self.has_swap
+                && rest
+                    .get(..SWAP.len())
+                    .is_some_and(|word| word.eq_ignore_ascii_case(SWAP))
+            {
+                rest = &rest[SWAP.len()..];
+                moves.push(Point::SWAP);
                 continue;
             }
             let square = notation::take_square(&mut rest);

@@ -33,6 +33,9 @@ pub struct Point {
 }
 
 impl Point {
+    /// The swap, which is on no board.
+    pub(super) const SWAP: Point = Point { x: 31, y: 31 };
+
     /// The point in this column and row, from 0 at the top left, if it can be written: up to z26.
     pub fn at(x: usize, y: usize) -> Option<Point> {
         (x < 26 && y < 26).then_some(Point {
@@ -44,6 +47,9 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if *self == Point::SWAP {
+            return f.write_str(super::notation::SWAP);
+        }
         write!(f, "{}{}", char::from(b'a' + self.x), self.y + 1)
     }
 }
@@ -92,6 +98,15 @@ impl Position {
             .iter()
             .copied()
             .find(|&color| (self.rows[color as usize][y] >> x) & 1 == 1)
+    }
+
+    /// The position after the swap. To the side that moves, it is the same.
+    pub(super) fn swapped(&self) -> Position {
+        Position {
+            rows: [self.rows[1], self.rows[0]],
+            to_move: !self.to_move,
+            ..*self
+        }
     }
 
     /// The position after a stone on an empty point.

@@ -3,11 +3,15 @@
 use super::position::{MAX_SIZE, Point, Position, Rule};
 use crate::{Color, Error, Game};
 
+/// The stones on the board when White may swap.
+pub(super) const SWAP_STONES: u16 = 3;
+
 /// The game of Gomoku. The default is Botzone's: freestyle on 15x15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gomoku {
     pub(super) size: usize,
     pub(super) rule: Rule,
+    pub(super) has_swap: bool,
 }
 
 impl Default for Gomoku {
@@ -15,6 +19,7 @@ impl Default for Gomoku {
         Gomoku {
             size: 15,
             rule: Rule::Freestyle,
+            has_swap: false,
         }
     }
 }
@@ -27,7 +32,30 @@ impl Gomoku {
                 "gomoku is played on sizes 5 to {MAX_SIZE}, not {size}"
             )));
         }
-        Ok(Gomoku { size, rule })
+        Ok(Gomoku {
+            size,
+            rule,
+            has_swap: false,
+        })
+    }
+
+    /// Freestyle, in which White may answer the third stone by a swap: all stones change colour, and Black moves next.
+    pub fn with_swap(size: usize) -> Result<Gomoku, Error> {
+        Ok(Gomoku {
+            has_swap: true,
+            ..Gomoku::new(size, Rule::Freestyle)?
+        })
+    }
+
+    /// Whether it is the game of [`Gomoku::with_swap`].
+    pub fn has_swap(&self) -> bool {
+        self.has_swap
+    }
+
+    /// Whether the side to move may swap.
+    #[inline]
+    pub(super) fn may_swap(&self, position: &Position) -> bool {
+        self.has_swap && position.stones == SWAP_STONES && position.to_move == Color::White
     }
 
     /// What wins.

@@ -369,3 +369,48 @@ fn the_shortcuts_for_many_moves_and_for_lessons_agree_with_the_plain_ways() {
         assert!(decisions > 5, "{decisions}");
     }
 }
+
+#[test]
+fn the_swap_changes_the_stones_sides_once_and_only_after_the_third() {
+    let game = Gomoku::with_swap(15).unwrap();
+    assert_eq!(
+        check_conformance(&Gomoku::with_swap(6).unwrap(), &hand_weights().shape),
+        Ok(())
+    );
+    let swapped = game.parse_position("h8 a1 i8 swap").unwrap();
+    let board = game.board_text(&swapped);
+    assert_eq!(
+        (&board[..1], &board[112..114], &board[225..]),
+        ("X", "OO", " X")
+    );
+    assert_eq!(game.count_moves(&swapped), 222);
+    for wrong in ["h8 swap", "h8 a1 i8 swap swap", "h8 a1 i8 a2 j8 swap"] {
+        assert!(
+            game.parse_position(wrong)
+                .unwrap_err()
+                .to_string()
+                .contains("only for White")
+        );
+    }
+    assert!(Gomoku::default().parse_position("h8 a1 i8 swap").is_err());
+}
+
+#[test]
+fn white_swaps_just_when_it_is_behind_and_black_opens_level() {
+    let game = Gomoku::with_swap(15).unwrap();
+    let evaluator = game.evaluator(&hand_weights()).unwrap();
+    let mut searcher = game
+        .searcher(&evaluator, &SearchOptions::default())
+        .unwrap();
+    let mut search =
+        |moves| searcher.search(&game.parse_position(moves).unwrap(), &Limits::depth(5));
+    let strong = search("h8 a1 i8");
+    assert_eq!(strong.best, Some(Point::SWAP));
+    assert!(strong.score > 0.0, "{strong:?}");
+    assert_ne!(search("a1 h8 o15").best, Some(Point::SWAP));
+    let level = search("h8 i9");
+    assert!(
+        level.score.abs() < strong.score / 4.0,
+        "{level:?} {strong:?}"
+    );
+}

@@ -1,26 +1,42 @@
-//! The generic alpha-beta, compiled here for NoGo once, and not in each crate that searches.
+//! The generic searches, compiled here for NoGo once, and not in each crate that searches.
 
 use super::rules::{NoGo, Position};
+use crate::search::parameters::ParameterValues;
 use crate::{
-    AlphaBeta, Analysis, Error, GridPoint, Limits, ModelEvaluator, Parameter, SearchOptions,
-    Searcher,
+    AlphaBeta, Analysis, Error, Evaluator, GridPoint, Limits, Mcts, ModelEvaluator, Parameter,
+    SearchOptions, Searcher,
 };
 
-/// Described in docs/nogo.md.
-pub(super) const PARAMETERS: [Parameter; 2] = [
+/// Those of [`AlphaBeta`] that apply without a policy, and those of [`Mcts`].
+pub(super) const PARAMETERS: [Parameter; 12] = [
     Parameter::new("reduction", 0.8, 0.0, 3.0),
     Parameter::new("futility", 6.0, 0.0, 100.0),
+    Parameter::new("reverse_futility", 1.0, 0.0, 4.0),
+    Parameter::new("futility_depth", 3.0, 0.0, 16.0),
+    Parameter::new("breadth", 0.0, 0.0, 20.0),
+    Parameter::new("aspiration", 0.0, 0.0, 50.0),
+    Parameter::new("singular", 0.0, 0.0, 10.0),
+    Parameter::new("unexplored_depth", 0.0, 0.0, 16.0),
+    Parameter::new("exploration", 0.1, 0.0, 10.0),
+    Parameter::new("widening", 1.0, 0.05, 100.0),
+    Parameter::new("minimax", 0.5, 0.0, 1.0),
+    Parameter::new("switch", 0.0, 0.0, 1.0),
 ];
 
-/// NoGo's search: the generic [`AlphaBeta`].
-pub struct NoGoSearcher(AlphaBeta<NoGo>);
+/// NoGo's search: the generic [`Mcts`] up to the share `switch` of the game, and then the generic [`AlphaBeta`].
+pub struct NoGoSearcher(Box<dyn Searcher<NoGo>>);
 
 impl NoGoSearcher {
     pub(super) fn new(
         evaluator: &ModelEvaluator<NoGo>,
         options: &SearchOptions,
     ) -> Result<NoGoSearcher, Error> {
-        AlphaBeta::new(&NoGo, evaluator, options).map(NoGoSearcher)
+        let values = ParameterValues::new(&NoGo, evaluator.search_parameters(), options)?;
+        Ok(NoGoSearcher(if values.get("switch") > 0.0 {
+            Box::new(Mcts::new(&NoGo, evaluator, options)?)
+        } else {
+            Box::new(AlphaBeta::new(&NoGo, evaluator, options)?)
+        }))
     }
 }
 

@@ -4,6 +4,7 @@
 use super::Square;
 use super::board::Board;
 use super::lanes::{LANES, Lanes};
+use crate::eval::patterns::numbers;
 
 /// Boards whose rows are worked out side by side, one in each lane of a vector.
 pub(super) const BOARDS: usize = LANES;
@@ -66,40 +67,6 @@ fn row(near: u16, far: u16, fixed: u16, pairs: u16) -> u16 {
         .wrapping_mul(pairs)
         .wrapping_add(high.wrapping_mul(high.wrapping_add(1)) / 2)
         .wrapping_add(low)
-}
-
-/// For each configuration of `length` places in this `base`, the number that the digits at `places` make, lowest first.
-fn numbers(base: u16, length: usize, places: &[usize]) -> Vec<u16> {
-    let mut numbers = vec![0];
-    for place in 0..length {
-        let step = places
-            .iter()
-            .position(|&other| other == place)
-            .map_or(0, |rank| base.pow(rank as u32));
-        numbers = (0..base)
-            .flat_map(|digit| numbers.iter().map(move |number| number + digit * step))
-            .collect();
-    }
-    numbers
-}
-
-/// The row of each configuration, from 0, under any symmetries: in the order of first appearance.
-pub(super) fn rows_by_search(base: u16, length: usize, mirrors: &[Vec<usize>]) -> Vec<u16> {
-    let mirrored: Vec<Vec<u16>> = mirrors
-        .iter()
-        .map(|mirror| numbers(base, length, mirror))
-        .collect();
-    let mut rows: Vec<u16> = Vec::new();
-    let mut count: u16 = 0;
-    for index in 0..usize::from(base).pow(length as u32) {
-        let least = mirrored
-            .iter()
-            .map(|numbers| usize::from(numbers[index]))
-            .fold(index, usize::min);
-        rows.push(if least < index { rows[least] } else { count });
-        count += u16::from(least == index);
-    }
-    rows
 }
 
 /// For each square, its digit on each of up to `BOARDS` boards.

@@ -6,11 +6,12 @@
 
 use super::Square;
 use super::board::Board;
-use super::folding::{Folding, rows_by_search};
+use super::folding::Folding;
 pub(super) use super::lanes::{LANES, Lanes};
 use super::marks::{self, MarkedBlock};
 use super::square::Squares;
 use crate::Error;
+use crate::eval::patterns::{Symmetries, is_same_set, parse_squares, rows_by_search, words};
 use std::ops::Range;
 
 pub(super) const MAX_IMAGES: usize = 2 * LANES;
@@ -126,27 +127,11 @@ impl Patterns {
             .iter()
             .filter(|pattern| pattern.is_marked == is_marked)
             .flat_map(|pattern| &pattern.images)
-            .any(|image| cover(image) == cover(squares))
+            .any(|image| is_same_set(image, squares))
         {
             return Err("it is an image of an earlier pattern; list each pattern once".to_string());
         }
-        let mut images: Vec<Vec<Square>> = Vec::new();
-        let mut mirrors: Vec<Vec<usize>> = Vec::new();
-        for symmetry in 0..8 {
-            let image: Vec<Square> = squares
-                .iter()
-                .map(|square| square.transform(symmetry))
-                .collect();
-            let order: Option<Vec<usize>> = image
-                .iter()
-                .map(|square| squares.iter().position(|other| other == square))
-                .collect();
-            let new_mirror = order.filter(|order| image != squares && !mirrors.contains(order));
-            mirrors.extend(new_mirror);
-            if images.iter().all(|known| cover(known) != cover(&image)) {
-                images.push(image);
-            }
-        }
+        let Symmetries { images, mirrors } = Symmetries::of(squares, Square::transform);
         if self.images() + images.len() > MAX_IMAGES {
             return Err(format!(
                 "with it the patterns have more than {MAX_IMAGES} images"
@@ -187,22 +172,11 @@ impl Patterns {
 
 /// The squares, and whether they are marked.
 fn parse(text: &str) -> Result<(Vec<Square>, bool), String> {
-    let mut words = text
-        .split(|c: char| c.is_whitespace() || c == ',')
-        .filter(|word| !word.is_empty())
-        .peekable();
+    let mut words = words(text).peekable();
     let is_marked = words
         .next_if(|word| word.eq_ignore_ascii_case(MARKED))
         .is_some();
-    let mut squares = Vec::new();
-    for name in words {
-        let square =
-            Square::parse(name).ok_or_else(|| format!("{name:?} is not a square from a1 to h8"))?;
-        if squares.contains(&square) {
-            return Err(format!("{square} is listed twice"));
-        }
-        squares.push(square);
-    }
+    let squares = parse_squares(words, Square::parse, "h8")?;
     let (kind, most) = if is_marked {
         ("marked pattern", marks::MAX_SQUARES)
     } else {
@@ -217,8 +191,4 @@ fn parse(text: &str) -> Result<(Vec<Square>, bool), String> {
         ));
     }
     Ok((squares, is_marked))
-}
-
-fn cover(squares: &[Square]) -> u64 {
-    squares.iter().map(|square| square.bit()).sum()
 }

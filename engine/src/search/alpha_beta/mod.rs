@@ -2,17 +2,22 @@
 
 mod node;
 mod ordering;
+mod ranking;
 mod root;
+mod settings;
 
-use self::node::{Search, Settings};
+use self::node::Search;
 use self::ordering::History;
+use self::settings::Settings;
 use super::generic::Scoring;
 use super::progress::{Progress, analyse};
 use super::transposition::TranspositionTable;
 use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher};
 
-/// Principal variation search for any game, with iterative deepening, a transposition table, killer moves, the history
-/// heuristic, late move reductions and futility pruning. It uses one thread, and what it marks exact is proven.
+/// Principal variation search for any game, with iterative deepening, aspiration windows, a transposition table, the
+/// history heuristic, late move reductions and pruning, futility pruning and singular extensions. It orders moves by the
+/// policy where the game has [their rows](crate::Features::rows_of_moves), and otherwise by their values and by killer
+/// moves. It uses one thread, and what it marks exact is proven.
 ///
 /// A game names it as its [`Game::Searcher`], returns `AlphaBeta::new(self, evaluator, options)` from
 /// [`Game::searcher`], and [`SearchAbilities::GENERIC`](crate::SearchAbilities::GENERIC) from
@@ -26,13 +31,8 @@ pub struct AlphaBeta<G: Game> {
 
 impl<G: Game> AlphaBeta<G> {
     /// What steers the search. Users can set and tune those that [`Game::parameters`] lists, with any default.
-    ///
-    /// `reduction` is the plies less for a late move, times the logarithms of the depth and of its place.
-    /// `futility` is the points a ply outside the window at which a node is not searched; 0 prunes nothing.
-    pub const PARAMETERS: &'static [Parameter] = &[
-        Parameter::new("reduction", 0.5, 0.0, 3.0),
-        Parameter::new("futility", 0.0, 0.0, 100.0),
-    ];
+    /// The manual's page on the search describes each.
+    pub const PARAMETERS: &'static [Parameter] = &settings::PARAMETERS;
 
     /// A searcher with its own memory.
     pub fn new(
@@ -43,10 +43,7 @@ impl<G: Game> AlphaBeta<G> {
         let scoring = Scoring::new(game, evaluator);
         let values = scoring.settings(Self::PARAMETERS, options)?;
         Ok(AlphaBeta {
-            settings: Settings::new(
-                values.get("reduction") as f32,
-                (values.get("futility") as f32 * scoring.point) as i32,
-            ),
+            settings: Settings::new(&values, scoring.point),
             scoring,
             table: TranspositionTable::new(options.table_megabytes)?,
             history: History::new(),

@@ -1,9 +1,9 @@
-//! Principal variation search. No move is ever left out, and only a finished game has the best score, so that score
-//! is a proof at any depth. A node that is searched to the end of the game neither reduces nor prunes.
+//! Principal variation search. Only a finished game has the best score, and no move is left out while all so far lose,
+//! so that score is a proof at any depth. A node that is searched to the end of the game neither reduces nor prunes.
 
 use super::ordering::{Choice, History, MOST_HISTORY, pick};
+use super::settings::{PLY, Settings};
 use crate::Game;
-use crate::platform::arithmetic::log;
 use crate::search::generic::Scoring;
 use crate::search::time::NodeCounter;
 use crate::search::transposition::{Bound, Entry, TranspositionTable};
@@ -11,29 +11,10 @@ use crate::search::transposition::{Bound, Entry, TranspositionTable};
 /// The depth of an entry whose result is proven.
 const PROVEN: u8 = u8::MAX;
 pub(super) const MAX_DEPTH: u32 = PROVEN as u32 - 1;
-/// Futility pruning applies up to this depth.
-const FUTILITY_DEPTH: u32 = 3;
-
-/// The parameters, in the search's own units.
-pub(super) struct Settings {
-    /// In plies, by depth and by the move's place in the order.
-    reductions: Vec<[u8; 64]>,
-    futility: i32,
-}
-
-impl Settings {
-    pub(super) fn new(reduction: f32, futility: i32) -> Settings {
-        let plies = |depth: usize, place: usize| {
-            (reduction * log(depth.max(1) as f32) * log(place as f32 + 1.0)) as u8
-        };
-        Settings {
-            reductions: (0..64)
-                .map(|depth| std::array::from_fn(|place| plies(depth, place)))
-                .collect(),
-            futility,
-        }
-    }
-}
+/// From this depth, a move that is far better than all others is searched deeper.
+const SINGULAR_DEPTH: u32 = 6;
+/// Its entry may be so many plies shallower than the node.
+const SINGULAR_SLACK: u32 = 3;
 
 /// A position with the depth and window of its search.
 pub(super) struct Node<'a, G: Game> {
@@ -45,6 +26,15 @@ pub(super) struct Node<'a, G: Game> {
     pub(super) beta: i32,
 }
 
+/// What a node does with the best move of an earlier search.
+#[derive(Clone, Copy)]
+pub(super) enum HashMove<M> {
+    Unknown,
+    /// It goes first, and so many plies deeper.
+    First(M, u32),
+    Skipped(M),
+}
+
 /// A node's score, and its best move if that beat `alpha`.
 pub(super) struct Best<M> {
     pub(super) score: i32,
@@ -53,15 +43,19 @@ pub(super) struct Best<M> {
 
 pub(super) struct Search<'a, G: Game> {
     pub(super) scoring: &'a Scoring<G>,
-    settings: &'a Settings,
+    pub(super) settings: &'a Settings,
     pub(super) table: &'a mut TranspositionTable,
-    history: &'a mut History<G::Move>,
+    pub(super) history: &'a mut History<G::Move>,
     pub(super) counter: NodeCounter,
+    /// The depth of the iteration. Extensions end at that many plies from the root.
+    pub(super) root_depth: u32,
     /// The moves that the root leaves out.
     pub(super) excluded: Vec<G::Move>,
     /// The moves of all open nodes.
-    choices: Vec<Choice<G::Move>>,
-    listed: Vec<G::Move>,
+    pub(super) choices: Vec<Choice<G::Move>>,
+    /// The moves of the node that is being listed, and their logits.
+    pub(super) listed: Vec<G::Move>,
+    pub(super) logits: Vec<i32>,
 }
 
 impl<'a, G: Game> Search<'a, G> {
@@ -78,9 +72,11 @@ impl<'a, G: Game> Search<'a, G> {
             table,
             history,
             counter,
+            root_depth: 0,
             excluded: Vec::new(),
             choices: Vec::new(),
             listed: Vec::new(),
+            logits: Vec::new(),
         }
     }
 
@@ -103,134 +99,185 @@ impl<'a, G: Game> Search<'a, G> {
         }
         let left = scoring.plies_left(position);
         node.depth = node.depth.min(left);
+        let is_solving = node.depth == left;
+        let hash = scoring.game.hash(position);
+        // The entry arrives while the position is evaluated.
+        self.table.prefetch(hash);
+        let value = (!is_solving && self.may_be_futile(&node))
+            .then(|| value.unwrap_or_else(|| scoring.evaluate(position)));
+        let known = self.table.probe(hash);
         let Node {
             depth, alpha, beta, ..
         } = node;
-        let hash = scoring.game.hash(position);
-        let known = self.table.probe(hash);
         let settles = |entry: &Entry| {
             u32::from(entry.depth) >= depth && entry.bound.settles(entry.score.into(), alpha, beta)
         };
         if let Some(entry) = known.filter(settles) {
             return entry.score.into();
         }
-        if depth < left {
-            if let Some(score) = self.futility(&node, value) {
-                return score;
-            }
+        if let Some(score) = value.and_then(|value| self.futility(&node, value, known)) {
+            return score;
         }
-        let hash_move = known.and_then(|entry| scoring.game.move_from_code(entry.best));
+        let known_move = known
+            .and_then(|entry| scoring.game.move_from_code(entry.best))
+            .filter(|&played| scoring.game.play(position, played).is_some());
+        let mut hash_move =
+            known_move.map_or(HashMove::Unknown, |played| HashMove::First(played, 0));
+        match known.zip(known_move) {
+            _ if is_solving => {}
+            Some((entry, played)) => match self.best_of_the_others(&node, entry, played) {
+                Some((others, bar)) if others < bar => hash_move = HashMove::First(played, 1),
+                // Two moves refute the node (multi-cut).
+                Some((_, bar)) if bar >= beta => return bar,
+                _ => {}
+            },
+            // A node that no earlier iteration has reached is seldom important (internal iterative reduction).
+            None => node.depth -= u32::from((2..=depth).contains(&self.settings.unexplored_depth)),
+        }
+        let depth = node.depth;
         let Best { score, played } = self.try_moves(node, hash_move);
         if !self.counter.stopped {
-            let best = played
-                .or(hash_move)
-                .map_or(u32::MAX, |best| scoring.game.move_code(best));
-            let entry = Entry {
-                best,
-                score: score as i16,
-                depth: depth as u8,
-                bound: Bound::of(score, alpha, beta),
-            };
-            let is_proven = score.abs() == scoring.won;
-            self.table.store(
+            self.store(
                 hash,
-                if is_proven {
-                    Entry {
-                        depth: PROVEN,
-                        bound: Bound::Exact,
-                        ..entry
-                    }
-                } else {
-                    entry
-                },
+                played.or(known_move),
+                score,
+                depth,
+                Bound::of(score, alpha, beta),
             );
         }
         score
     }
 
-    /// The static value, if it is so far outside a null window that a shallow search would hardly bring it back.
+    pub(super) fn store(
+        &mut self,
+        hash: u64,
+        best: Option<G::Move>,
+        score: i32,
+        depth: u32,
+        bound: Bound,
+    ) {
+        let is_proven = score.abs() == self.scoring.won;
+        let entry = Entry {
+            best: best.map_or(u32::MAX, |best| self.scoring.game.move_code(best)),
+            score: score as i16,
+            depth: if is_proven { PROVEN } else { depth as u8 },
+            bound: if is_proven { Bound::Exact } else { bound },
+        };
+        self.table.store(hash, entry);
+    }
+
     #[inline]
-    fn futility(&mut self, node: &Node<G>, value: Option<i32>) -> Option<i32> {
-        let margin = self.settings.futility * node.depth as i32;
+    fn may_be_futile(&self, node: &Node<G>) -> bool {
         let seeks_proof = node.alpha <= -self.scoring.won || node.beta >= self.scoring.won;
-        if margin == 0 || node.depth > FUTILITY_DEPTH || node.beta - node.alpha > 1 || seeks_proof {
+        self.settings.futility > 0
+            && node.depth <= self.settings.futility_depth
+            && node.beta - node.alpha == 1
+            && !seeks_proof
+    }
+
+    /// The best guess at the score, if it is so far outside the window that a shallow search would hardly bring it back.
+    #[inline]
+    fn futility(&self, node: &Node<G>, value: i32, known: Option<Entry>) -> Option<i32> {
+        let guess = known
+            .filter(|entry| entry.bound.settles(entry.score.into(), value, value))
+            .map_or(value, |entry| entry.score.into());
+        let depth = node.depth as i32;
+        let is_above = guess - self.settings.reverse_futility * depth >= node.beta;
+        let is_below = guess + self.settings.futility * depth <= node.alpha;
+        (is_above || is_below).then_some(guess)
+    }
+
+    /// For a singular extension: what a shallow search finds for all moves but the table's, and the bar that they have
+    /// to reach. `None` where that search is not worth its cost.
+    fn best_of_the_others(
+        &mut self,
+        node: &Node<G>,
+        entry: Entry,
+        played: G::Move,
+    ) -> Option<(i32, i32)> {
+        let bar = i32::from(entry.score) - self.settings.singular * node.depth as i32;
+        let is_due = self.settings.singular > 0
+            && (SINGULAR_DEPTH..MAX_DEPTH).contains(&node.depth)
+            && node.ply < self.root_depth as usize
+            && u32::from(entry.depth) + SINGULAR_SLACK >= node.depth
+            && entry.bound != Bound::Upper
+            && bar - 1 > -self.scoring.won;
+        if !is_due {
             return None;
         }
-        let value = value.unwrap_or_else(|| self.evaluate(node.position));
-        (value - margin >= node.beta || value + margin <= node.alpha).then_some(value)
-    }
-
-    /// Lists the node's moves, with the hash move first if it is one of them, and says whether it is.
-    fn list(&mut self, node: &Node<G>, hash_move: Option<G::Move>) -> bool {
-        let first = self.choices.len();
-        self.listed.clear();
-        self.scoring
-            .game
-            .search_moves(node.position, &mut self.listed);
-        if node.ply == 0 {
-            let excluded = &self.excluded;
-            self.listed.retain(|played| !excluded.contains(played));
-        }
-        self.choices
-            .extend(self.listed.iter().map(|&played| Choice {
-                played,
-                rank: 0,
-                value: None,
-            }));
-        let place = self
-            .listed
-            .iter()
-            .position(|&played| Some(played) == hash_move);
-        self.choices.swap(first, first + place.unwrap_or(0));
-        place.is_some()
-    }
-
-    /// Ranks the choices from `first` on. Above the last ply, the static value of each repays its cost.
-    fn rank(&mut self, node: &Node<G>, first: usize) {
-        let scoring = self.scoring;
-        let color = scoring.game.to_move(node.position);
-        for index in first..self.choices.len() {
-            let played = self.choices[index].played;
-            let history = self.history.score(color, scoring.game.move_code(played))
-                + self.history.killer_bonus(node.ply, played);
-            let value =
-                (node.depth > 1).then(|| -self.evaluate(&scoring.play(node.position, played)));
-            // A full history counts as a sixty-fourth of the best score.
-            let rank = match value {
-                Some(value) if value == scoring.won => i32::MAX,
-                Some(value) => value * (64 * MOST_HISTORY / scoring.won) + history,
-                None => history,
-            };
-            self.choices[index] = Choice {
-                played,
-                rank,
-                value,
-            };
-        }
+        let shallow = Node {
+            depth: (node.depth - 1) / 2,
+            alpha: bar - 1,
+            beta: bar,
+            ..*node
+        };
+        Some((
+            self.try_moves(shallow, HashMove::Skipped(played)).score,
+            bar,
+        ))
     }
 
     pub(super) fn try_moves(
         &mut self,
         mut node: Node<G>,
-        hash_move: Option<G::Move>,
+        hash_move: HashMove<G::Move>,
     ) -> Best<G::Move> {
+        let won = self.scoring.won;
         let first = self.choices.len();
-        // The hash move usually settles the node, and then the others need no ranking.
-        let unranked = usize::from(self.list(&node, hash_move));
+        let is_solving = node.depth == self.scoring.plies_left(node.position);
+        let mut extension = 0;
+        let mut skipped = None;
+        match hash_move {
+            HashMove::Unknown => {}
+            HashMove::First(played, plies) => {
+                self.choices.push(Choice {
+                    played,
+                    rank: 0,
+                    behind: 0,
+                    value: None,
+                });
+                extension = plies;
+            }
+            HashMove::Skipped(played) => skipped = Some(played),
+        }
+        // The hash move usually settles the node, and then the others need not be listed.
+        let unlisted = self.choices.len() - first;
+        let mut only_likely = !is_solving && node.depth <= self.settings.likely_depth;
         let mut best = Best {
-            score: -self.scoring.won,
+            score: -won,
             played: None,
         };
-        for place in 0..self.choices.len() - first {
-            if place == unranked {
-                self.rank(&node, first + place);
+        for place in 0.. {
+            if place == unlisted {
+                self.list(&node, only_likely, skipped, first);
+                extension = 0;
             }
-            let choice = if place < unranked {
-                self.choices[first]
+            if first + place == self.choices.len() && only_likely && best.score == -won {
+                only_likely = false;
+                self.list(&node, only_likely, skipped, first);
+            }
+            if first + place == self.choices.len() {
+                break;
+            }
+            let choice = pick(&mut self.choices[first + place..]);
+            let may_prune = !is_solving && best.score > -won;
+            if may_prune && self.settings.is_late(node.depth, place, choice.behind) {
+                break;
+            }
+            let reduction = if is_solving {
+                0
             } else {
-                pick(&mut self.choices[first + place..])
+                self.settings.reduction(node.depth, place, choice.behind) / PLY
             };
-            let score = self.try_move(&node, choice, place);
+            let depth =
+                node.depth + extension - u32::from(Some(choice.played) != self.scoring.game.pass());
+            let score = self.try_move(
+                &node,
+                choice,
+                place == 0,
+                depth,
+                depth.saturating_sub(reduction as u32),
+            );
             if self.counter.stopped {
                 break;
             }
@@ -248,40 +295,36 @@ impl<'a, G: Game> Search<'a, G> {
         best
     }
 
-    /// Searches one move. Unless it is the first, a null window tries to show that it is no better, and a late move
-    /// is searched less deep until it turns out to be (late move reductions).
+    /// Searches one move. Unless it is the first, a null window tries to show that it is no better, and it is searched
+    /// to the `reduced` depth until it turns out to be (late move reductions).
     #[inline]
-    fn try_move(&mut self, node: &Node<G>, choice: Choice<G::Move>, place: usize) -> i32 {
-        let scoring = self.scoring;
+    fn try_move(
+        &mut self,
+        node: &Node<G>,
+        choice: Choice<G::Move>,
+        is_first: bool,
+        depth: u32,
+        reduced: u32,
+    ) -> i32 {
         let Node {
             alpha, beta, ply, ..
         } = *node;
-        let depth = node.depth - u32::from(Some(choice.played) != scoring.game.pass());
-        let is_solving = node.depth == scoring.plies_left(node.position);
-        let reduction = if is_solving {
-            0
-        } else {
-            self.settings.reductions[node.depth.min(63) as usize][place.min(63)]
-        };
-        let reduced = depth.saturating_sub(reduction.into());
         if let Some(value) = choice.value.filter(|&value| reduced == 0 && value <= alpha) {
             return value;
         }
-        let position = &scoring.play(node.position, choice.played);
+        let position = &self.scoring.play(node.position, choice.played);
         let value = choice.value.map(|value| -value);
         let mut search = |depth: u32, ceiling: i32| {
-            -self.search(
-                Node {
-                    position,
-                    depth,
-                    ply: ply + 1,
-                    alpha: -ceiling,
-                    beta: -alpha,
-                },
-                value,
-            )
+            let child = Node {
+                position,
+                depth,
+                ply: ply + 1,
+                alpha: -ceiling,
+                beta: -alpha,
+            };
+            -self.search(child, value)
         };
-        if place == 0 || depth == 0 {
+        if is_first || depth == 0 {
             return search(depth, beta);
         }
         let mut score = search(reduced, alpha + 1);
@@ -302,15 +345,12 @@ impl<'a, G: Game> Search<'a, G> {
         let bonus = (64 * node.depth as i32 * node.depth as i32).min(MOST_HISTORY / 4);
         for index in first..=refutation {
             let code = game.move_code(self.choices[index].played);
-            self.history.credit(
-                color,
-                code,
-                if index == refutation {
-                    bonus
-                } else {
-                    -bonus / 2
-                },
-            );
+            let credit = if index == refutation {
+                bonus
+            } else {
+                -bonus / 2
+            };
+            self.history.credit(color, code, credit);
         }
         self.history
             .add_killer(node.ply, self.choices[refutation].played);

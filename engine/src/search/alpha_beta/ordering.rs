@@ -14,6 +14,8 @@ const PLIES: usize = 128;
 pub(super) struct Choice<M> {
     pub(super) played: M,
     pub(super) rank: i32,
+    /// How far the policy ranks it below the best, or 0 if there is no policy.
+    pub(super) behind: i32,
     /// Its static value for the mover, if that has been asked for.
     pub(super) value: Option<i32>,
 }

@@ -1,6 +1,6 @@
 //! The iterations, and the lines that they leave in the table.
 
-use super::node::{MAX_DEPTH, Node, Search};
+use super::node::{HashMove, MAX_DEPTH, Node, Search};
 use crate::search::deepening::{Iteration, Outcome, Root, RootMove, deepen};
 use crate::search::progress::Progress;
 use crate::search::transposition::Bound;
@@ -8,6 +8,8 @@ use crate::{Analysis, Game, Limits, Variation, mix};
 
 /// With one move to choose from, a search on a budget goes only so deep, for the sake of a score.
 const FORCED_DEPTH: u32 = 4;
+/// From this depth, the score is expected near that of the last iteration.
+const ASPIRATION_DEPTH: u32 = 4;
 
 struct AnyRoot<'a, G: Game> {
     search: Search<'a, G>,
@@ -33,8 +35,19 @@ pub(super) fn think<'a, G: Game>(
             .iter()
             .any(|&played| Some(played) == scoring.game.pass()),
     );
+    let hash = scoring.game.hash(position);
+    // Where positions can repeat, keeping to one proof is what brings the win nearer.
+    let winning = search
+        .table
+        .probe(hash)
+        .filter(|entry| i32::from(entry.score) == scoring.won)
+        .and_then(|entry| scoring.game.move_from_code(entry.best));
     let mut judge = |&played: &G::Move| {
-        let score = -search.evaluate(&scoring.play(position, played));
+        let score = if Some(played) == winning {
+            scoring.won
+        } else {
+            -search.evaluate(&scoring.play(position, played))
+        };
         RootMove {
             played,
             score,
@@ -43,7 +56,6 @@ pub(super) fn think<'a, G: Game>(
     };
     let mut moves: Vec<_> = listed.iter().map(&mut judge).collect();
     // Ties go by lot, so that a model that knows nothing plays all over the board, and its games teach something.
-    let hash = scoring.game.hash(position);
     moves.sort_by_cached_key(|known| {
         (
             -known.score,
@@ -100,25 +112,47 @@ impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
         let position = self.position;
         let won = search.scoring.won;
         search.excluded = ranked.iter().map(|known| known.played).collect();
-        let best = search.try_moves(
-            Node {
+        search.root_depth = depth;
+        let aspires = search.settings.aspiration > 0 && depth >= ASPIRATION_DEPTH && !guess.exact;
+        let mut margin = if aspires {
+            search.settings.aspiration
+        } else {
+            2 * won
+        };
+        let mut alpha = (guess.score - margin).max(-won);
+        let mut beta = (guess.score + margin).min(won);
+        // If all moves lose, the guess stays: it took the deepest search to refute.
+        let mut played = guess.played;
+        let score = loop {
+            let node = Node {
                 position,
                 depth,
                 ply: 0,
-                alpha: -won,
-                beta: won,
-            },
-            Some(guess.played),
-        );
-        // If all moves lose, the guess stays: it took the deepest search to refute.
-        let played = best.played.unwrap_or(guess.played);
-        if search.counter.stopped {
-            return Outcome::Stopped(played);
+                alpha,
+                beta,
+            };
+            let best = search.try_moves(node, HashMove::First(played, 0));
+            played = best.played.unwrap_or(played);
+            if search.counter.stopped {
+                return Outcome::Stopped(played);
+            }
+            margin *= 2;
+            if best.score <= alpha && best.score > -won {
+                alpha = (best.score - margin).max(-won);
+            } else if best.score >= beta && best.score < won {
+                beta = (best.score + margin).min(won);
+            } else {
+                break best.score;
+            }
+        };
+        if score == won && ranked.is_empty() {
+            let hash = search.scoring.game.hash(position);
+            search.store(hash, Some(played), score, depth, Bound::Exact);
         }
-        let exact = best.score.abs() == won || depth == search.scoring.plies_left(position);
+        let exact = score.abs() == won || depth == search.scoring.plies_left(position);
         Outcome::Finished(RootMove {
             played,
-            score: best.score,
+            score,
             exact,
         })
     }
@@ -138,7 +172,10 @@ impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
         let game = &scoring.game;
         let mut pv = vec![played];
         let mut position = scoring.play(self.position, played);
-        while exact || game.ply(&position) < game.ply(self.position) + depth as usize {
+        let uses_depth = |played: G::Move| u32::from(Some(played) != game.pass());
+        let mut length = uses_depth(played);
+        let most = if exact { MAX_DEPTH } else { depth };
+        while length < most {
             let entry = table
                 .probe(game.hash(&position))
                 .filter(|entry| entry.bound != Bound::Upper);
@@ -152,6 +189,7 @@ impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
                 break;
             };
             pv.push(played);
+            length += uses_depth(played);
             position = next;
         }
         Variation {

@@ -2,6 +2,7 @@
 
 use super::{Depths, Facts, GtpDialect, OpeningSource, Playable, Protocol, RoundSize, Rung};
 use evalsmith_engine::amazons::{self, Amazons};
+use evalsmith_engine::ataxx::{self, Ataxx};
 use evalsmith_engine::gomoku::{self, Gomoku, Rule};
 use evalsmith_engine::nogo::{self, NoGo};
 use evalsmith_engine::reversi::{self, Reversi};
@@ -26,6 +27,7 @@ impl Playable for Reversi {
             openings: OpeningSource {
                 list: include_str!("reversi-openings.txt"),
                 judge: Some(reversi::hand_weights),
+                ..OpeningSource::RANDOM
             },
             ladder: REVERSI_LADDER,
             usual_plies: 52,
@@ -64,17 +66,28 @@ impl Playable for Gomoku {
         } else {
             ""
         };
+        let level = OpeningSource {
+            list,
+            judge: Some(gomoku::hand_weights),
+            ..OpeningSource::RANDOM
+        };
+        // The third stone and the swap are left to the players, who make the game level themselves.
+        let before_swap = OpeningSource {
+            plies: 2,
+            ..OpeningSource::RANDOM
+        };
         Facts {
-            protocols: &[Protocol::Gomocup],
+            protocols: if self.has_swap() {
+                &[]
+            } else {
+                &[Protocol::Gomocup]
+            },
             gomocup_rule: match self.rule() {
                 Rule::Freestyle => 0,
                 Rule::Standard => EXACTLY_FIVE,
                 Rule::Renju => RENJU,
             },
-            openings: OpeningSource {
-                list,
-                judge: Some(gomoku::hand_weights),
-            },
+            openings: if self.has_swap() { before_swap } else { level },
             ladder: GOMOKU_LADDER,
             usual_plies: 40,
             depths: Depths {
@@ -120,6 +133,7 @@ impl Playable for Amazons {
             openings: OpeningSource {
                 list: "",
                 judge: Some(amazons::hand_weights),
+                ..OpeningSource::RANDOM
             },
             ladder: AMAZONS_LADDER,
             usual_plies: 50,
@@ -152,6 +166,7 @@ impl Playable for NoGo {
             openings: OpeningSource {
                 list: "",
                 judge: Some(nogo::hand_weights),
+                ..OpeningSource::RANDOM
             },
             ladder: NOGO_LADDER,
             usual_plies: 66,
@@ -174,5 +189,42 @@ impl Playable for NoGo {
 
     fn gtp_dialect(&self) -> Option<GtpDialect> {
         Some(GtpDialect::go("NoGo"))
+    }
+}
+
+const ATAXX_LADDER: &[Rung] = &[
+    Rung::of("ataxx-hand", 1),
+    Rung::of("ataxx-hand", 300),
+    Rung::of("ataxx-hand", 10_000),
+    Rung::best(300),
+    Rung::best(1_500),
+    Rung::best(8_000),
+    Rung::best(40_000),
+    Rung::best(200_000),
+];
+
+impl Playable for Ataxx {
+    fn facts(&self) -> Facts {
+        Facts {
+            protocols: &[Protocol::Uai],
+            openings: OpeningSource {
+                judge: Some(ataxx::hand_weights),
+                ..OpeningSource::RANDOM
+            },
+            ladder: ATAXX_LADDER,
+            usual_plies: 130,
+            depths: Depths {
+                improve: 3,
+                selfplay: 5,
+                oracle: 11,
+                bench: 14,
+            },
+            rounds: RoundSize::of(5000),
+            ..Facts::plain(self)
+        }
+    }
+
+    fn fen(&self, position: &ataxx::Position) -> String {
+        Ataxx::fen(self, position)
     }
 }

@@ -87,6 +87,8 @@ pub struct OpeningSource {
     pub list: &'static str,
     /// Hand-set weights, whose search picks the balanced ones among random openings.
     pub judge: Option<fn() -> Weights>,
+    /// The most moves of a random opening.
+    pub plies: usize,
 }
 
 impl OpeningSource {
@@ -94,6 +96,7 @@ impl OpeningSource {
     pub const RANDOM: OpeningSource = OpeningSource {
         list: "",
         judge: None,
+        plies: 8,
     };
 }
 

@@ -16,6 +16,11 @@ pub trait Playable: BotzoneGame {
         None
     }
 
+    /// A position as UAI sets it up. By default that is its usual text.
+    fn fen(&self, position: &Self::Position) -> String {
+        self.board_text(position)
+    }
+
     /// The same game at the size of Gomocup's `START` and under its `INFO rule`.
     fn gomocup_variant(&self, _size: usize, _rule: u32) -> Result<Self, Error> {
         Err(Error::new(format!(

@@ -18,15 +18,18 @@ pub enum Protocol {
     Egaroucid,
     /// Gomocup's, which its manager Piskvork speaks.
     Gomocup,
+    /// The Universal Ataxx Interface.
+    Uai,
 }
 
-const PROTOCOLS: [(Protocol, &str); 6] = [
+const PROTOCOLS: [(Protocol, &str); 7] = [
     (Protocol::Botzone, "botzone"),
     (Protocol::BotzoneSimple, "botzone-simple"),
     (Protocol::Gtp, "gtp"),
     (Protocol::Nboard, "nboard"),
     (Protocol::Egaroucid, "egaroucid"),
     (Protocol::Gomocup, "gomocup"),
+    (Protocol::Uai, "uai"),
 ];
 
 impl Protocol {

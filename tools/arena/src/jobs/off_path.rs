@@ -115,7 +115,7 @@ impl<G: Game> OffPath<'_, G> {
         Ok(record)
     }
 
-    /// Where it leaves the game, the moves, and the position that they reach. That is one ply after the fork, and has
+    /// Where it leaves the game, the moves, and the position that they reach. That is one move after the fork, and has
     /// left the game there or up to two moves sooner.
     fn draw(
         &self,
@@ -126,17 +126,21 @@ impl<G: Game> OffPath<'_, G> {
         let game = self.game;
         let start = fork.saturating_sub(random.below(MOST_MOVES));
         let mut position = line.positions()[start];
-        let ply = game.ply(&line.positions()[fork]) + 1;
+        let counts = |played: G::Move| usize::from(Some(played) != game.pass());
+        let mut left = 1 + line.moves()[start..fork]
+            .iter()
+            .map(|&played| counts(played))
+            .sum::<usize>();
         let is_greedy = self.greedy > 0.0 && random.unit() < self.greedy;
         let mut drawn = Vec::new();
-        while game.ply(&position) < ply {
+        while left > 0 {
             let mut moves = game.opening_moves(&position);
             if moves.len() > 1 && drawn.is_empty() {
                 moves.retain(|played| Some(played) != line.moves().get(start));
             }
-            let is_last = game.ply(&position) + 1 == ply;
+
             let played = match &self.judge {
-                Some(judge) if is_greedy && is_last => {
+                Some(judge) if is_greedy && left == 1 => {
                     favourite(game, judge, &position, moves, random)
                 }
                 _ => random.pick(&moves).copied(),
@@ -146,6 +150,7 @@ impl<G: Game> OffPath<'_, G> {
                 .play(&position, played)
                 .expect("an opening move is legal");
             drawn.push(played);
+            left -= counts(played);
         }
         (start, drawn, position)
     }

@@ -63,7 +63,7 @@ impl<G: Game> SelfPlayer<'_, G> {
         searcher.forget();
         let (opening, listed) = self.draw_undecided_opening(searcher, slack, &mut random);
         let wander_until = if random.unit() < WANDERING {
-            random.below(game.max_ply().min(100) * 4 / 5)
+            random.below(game.plies_left(&game.start()).min(100) * 4 / 5)
         } else {
             0
         };

@@ -3,8 +3,7 @@
 use crate::games::Playable;
 use evalsmith_engine::{Error, Limits, Line, Random, SearchOptions, Searcher};
 
-/// A random opening has this many moves, or fewer once it is one of `VARIETY` equally likely ones.
-const PLIES: usize = 8;
+/// A random opening ends early once it is one of so many equally likely ones.
 const VARIETY: usize = 1 << 26;
 /// The random moves that make a new opening of one on the game's list, once all of those have been used.
 const MORE_PLIES: usize = 3;
@@ -55,7 +54,7 @@ impl<G: Playable> Openings<G> {
             return Ok(self.listed[place].clone());
         }
         let Some(place) = place(self.built_in.len()) else {
-            return self.most_level(&Line::new(game.start()), PLIES, pair);
+            return self.most_level(&Line::new(game.start()), game.facts().openings.plies, pair);
         };
         let line = Line::replay(game, game.start(), &game.parse_moves(self.built_in[place])?)?;
         if place as u64 == pair {
@@ -102,7 +101,15 @@ impl<G: Playable> Openings<G> {
     fn random_moves(&self, mut line: Line<G>, plies: usize, random: &mut Random) -> Line<G> {
         let mut variety = 1usize;
         for _ in 0..plies {
-            let moves = self.game.opening_moves(line.end());
+            let game = &self.game;
+            // A saved game tells where its opening ends by the ply, so each move has to add to that.
+            let advances = |&played: &G::Move| {
+                let next = game.play(line.end(), played);
+                Some(played) == game.pass()
+                    || next.is_some_and(|next| game.ply(&next) > game.ply(line.end()))
+            };
+            let mut moves = game.opening_moves(line.end());
+            moves.retain(advances);
             if variety >= VARIETY
                 || !random
                     .pick(&moves)

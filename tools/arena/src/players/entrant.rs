@@ -184,9 +184,13 @@ impl<G: Playable> Entrant<G> {
     pub(crate) fn warnings_for(&self, name: &str) -> Vec<String> {
         let mut caveats = self.settings().caveats;
         caveats.retain(|caveat| caveat.was_asked_for(&self.spec) && !self.is_warned_of);
-        caveats
+        let mut causes: Vec<String> = caveats.iter().map(ToString::to_string).collect();
+        if self.speaks(Protocol::Uai) && self.game.is_on_botzone() && !self.is_warned_of {
+            causes.push("a UAI engine does not know that a repeat loses on Botzone; its own rule is --rule standard".into());
+        }
+        causes
             .iter()
-            .map(|caveat| format!("{name}: {caveat}"))
+            .map(|cause| format!("{name}: {cause}"))
             .collect()
     }
 
@@ -318,7 +322,12 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
-    /// Whether it reports scores. Just those that do can also play from a board that is set up.
+    fn speaks(&self, protocol: Protocol) -> bool {
+        self.program()
+            .is_some_and(|program| program.protocol == protocol)
+    }
+
+    /// Whether it reports scores. Those that do can also play from a board that is set up, as can a UAI engine.
     pub fn reports_scores(&self) -> bool {
         self.program().is_none_or(|program| {
             matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid)
@@ -327,6 +336,7 @@ impl<G: Playable> Entrant<G> {
 
     pub(crate) fn check_openings(&self, openings: &[Line<G>]) -> Result<(), Error> {
         if self.reports_scores()
+            || self.speaks(Protocol::Uai)
             || openings
                 .iter()
                 .all(|line| *line.start() == self.game.start())

@@ -224,6 +224,8 @@ impl Settings {
             Protocol::Gtp => gtp_objection(spec, setting, observed.refuses_time),
             Protocol::Nboard => nboard_objection(spec, setting),
             Protocol::Egaroucid => egaroucid_objection(spec, setting),
+            Protocol::Uai if setting == Setting::Nodes => None,
+            Protocol::Uai => nboard_objection(spec, setting),
             Protocol::Gomocup if matches!(setting, Setting::Time | Setting::Clock) => None,
             Protocol::Gomocup => (!observed.takes_extensions).then_some(Reason::GomocupExtension),
         };

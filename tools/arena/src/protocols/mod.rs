@@ -10,6 +10,7 @@ mod nboard;
 mod player;
 mod program;
 mod served;
+mod uai;
 
 pub(crate) use botzone::{
     JudgeSession, JudgedBot, Ruling, find_interaction, find_judged_interaction,
@@ -53,6 +54,7 @@ pub(crate) fn client<G: Playable>(
         Protocol::Nboard => Box::new(nboard::Client::new(game, program)),
         Protocol::Egaroucid => Box::new(egaroucid::Client::new(game, program)),
         Protocol::Gomocup => Box::new(gomocup::Client::new(game, program)),
+        Protocol::Uai => Box::new(uai::Client::new(game, program)),
     })
 }
 
@@ -69,6 +71,7 @@ pub fn serve<G: Playable>(
         (Some(Protocol::Gtp), Some(dialect)) => gtp::serve(game, dialect, engine, out),
         (Some(Protocol::Nboard), _) => nboard::serve(game, engine, out),
         (Some(Protocol::Gomocup), _) => gomocup::serve(game, engine, out),
+        (Some(Protocol::Uai), _) => uai::serve(game, engine, out),
         _ => Err(io::Error::other(format!(
             "the {} engine does not speak {}",
             game.name(),

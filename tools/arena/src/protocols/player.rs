@@ -89,7 +89,7 @@ pub(super) fn letter(color: Color) -> char {
 
 /// The moves that the side to move may still have to make.
 pub(super) fn moves_left<G: Game>(game: &G, position: &G::Position) -> u32 {
-    (game.max_ply() - game.ply(position)).div_ceil(2).max(1) as u32
+    game.plies_left(position).div_ceil(2).max(1) as u32
 }
 
 /// The time for the rest of the game, for a protocol that knows no time by the move.

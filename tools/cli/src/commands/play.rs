@@ -1,8 +1,8 @@
 use crate::console::Console;
-use crate::flags::{GameName, VariantArgs};
+use crate::flags::{BookArg, GameName, VariantArgs};
 use anyhow::{Context as _, Result};
 use evalsmith_engine::Game;
-use evalsmith_models::Model;
+use evalsmith_models::{BookInfo, Model};
 use evalsmith_toolkit::play::{Site, USUAL_PORT, serve, write_page};
 use evalsmith_trainer::Context;
 use serde_json::json;
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
         evalsmith play gomoku --model gomoku.esm --out site"
 )]
 pub struct Args {
-    /// The game that the page opens with [default: the model's, or else reversi]
+    /// The game that the page opens with [default: the book's or the model's, or else reversi]
     #[arg(value_name = "GAME", ignore_case = true)]
     game: Option<GameName>,
     #[command(flatten)]
@@ -24,6 +24,8 @@ pub struct Args {
     /// A model to offer before the shipped ones; give several to offer them all
     #[arg(long = "model", value_name = "MODEL")]
     models: Vec<PathBuf>,
+    #[command(flatten)]
+    book: BookArg,
     /// The port; 0 takes any free one [default: 8064 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -52,8 +54,11 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
         .iter()
         .map(Model::open)
         .collect::<Result<_, _>>()?;
-    let first = match (args.game, models.first()) {
-        (None, Some(model)) => args.variant.applied_to(&model.provenance.game),
+    let book_info = args.book.path().map(BookInfo::open).transpose()?;
+    let of_book = book_info.as_ref().map(|book| &book.0.game);
+    let stored = of_book.or(models.first().map(|model| &model.provenance.game));
+    let first = match (args.game, stored) {
+        (None, Some(variant)) => args.variant.applied_to(variant),
         (game, _) => args.variant.choose(
             game.unwrap_or_default(),
             &args.models[..args.models.len().min(1)],
@@ -64,8 +69,9 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
         .first()
         .map(|model| model.evaluator(&first))
         .transpose()?;
-    let is_any_game = args.game.is_none() && models.is_empty();
+    let is_any_game = args.game.is_none() && stored.is_none();
     let mut site = Site::new(first.variant(), models)?;
+    site.book = args.book.open(&first)?;
     if let Some(folder) = &args.out {
         if !is_any_game {
             site.keep_own_games();

@@ -17,7 +17,7 @@ use std::time::Instant;
 /// With more plies left than this, a solve takes hours or far longer.
 const HOPELESS: usize = 36;
 
-/// Find the result of perfect play, or in gomoku a forced win, with a line for each position
+/// Find the result of perfect play, or in gomoku and ataxx a forced win, with a line for each position
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evalsmith solve reversi fforum-40-59.obf --threads 1\n  evalsmith solve gomoku h8 a1 i8 a3 j9 a5 j10 o1"
@@ -31,7 +31,7 @@ pub struct Args {
     /// Solve only the positions with so many empty squares, such as 12-20
     #[arg(long, value_name = "RANGE")]
     empties: Option<Span>,
-    /// Give up on a position after about this many nodes, on one thread [default: never, or 10 million for gomoku]
+    /// Give up on a position after about this many nodes, on one thread [default: never, or 10 million for gomoku and ataxx]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     #[command(flatten)]

@@ -117,6 +117,9 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
+    pub fn has_rule(&self) -> bool {
+        self.variant.rule.is_some()
+    }
     pub fn choose(&self, models: &[PathBuf]) -> Result<AnyGame> {
         self.variant.choose(self.name, models)
     }

@@ -3,6 +3,7 @@
 use crate::exports::{ROOT, compile};
 use crate::sandbox::*;
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::ataxx::Ataxx;
 use evalsmith_engine::botzone::{BotzoneGame, KEEP_RUNNING};
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::nogo::NoGo;
@@ -13,7 +14,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 /// A move as the header numbers it.
-fn code<G: BotzoneGame>(game: &G, played: G::Move) -> i32 {
+fn code<G: BotzoneGame>(game: &G, position: &G::Position, played: G::Move) -> i32 {
     let size = game.size() as i32;
     let square = |pair: &[i32]| {
         if pair[0] < 0 {
@@ -22,7 +23,7 @@ fn code<G: BotzoneGame>(game: &G, played: G::Move) -> i32 {
             pair[1] * size + pair[0]
         }
     };
-    let coordinates = game.coordinates(played);
+    let coordinates = game.coordinates_in(position, played);
     coordinates
         .chunks(2)
         .rev()
@@ -53,7 +54,7 @@ fn check_position<G: BotzoneGame>(
 
     let from_book = book.moves(game, position);
     let best = from_book.iter().filter(|own| own.1 == from_book[0].1);
-    let best: Vec<i32> = best.map(|own| code(game, own.0)).collect();
+    let best: Vec<i32> = best.map(|own| code(game, position, own.0)).collect();
     assert!(
         best.contains(&numbers[4]) || (best.is_empty() && numbers[4] == -1),
         "{at}"
@@ -79,7 +80,7 @@ fn check_position<G: BotzoneGame>(
     // A whole move of Amazons has the sum of two logarithms, each rounded to a 128th.
     let slack = if game.name() == "amazons" { 1.01 } else { 0.0 };
     for (played, logit) in policy {
-        let rank = ranks[&code(game, played)];
+        let rank = ranks[&code(game, position, played)];
         assert!(
             (rank as f32 - 128.0 * logit).abs() <= slack,
             "{at}: {} has {rank}, not {logit}",
@@ -108,9 +109,8 @@ fn follow<G: BotzoneGame>(
         } else {
             game.board_text(&line.positions()[first])
         };
-        let moves = line.moves()[first..]
-            .iter()
-            .map(|&played| format!(" {}", code(game, played)));
+        let steps = line.positions()[first..].iter().zip(&line.moves()[first..]);
+        let moves = steps.map(|(position, &played)| format!(" {}", code(game, position, played)));
         input += &format!("{board} {}{}\n", moves.len(), moves.collect::<String>());
         positions.extend(&line.positions()[first..]);
     }
@@ -172,6 +172,7 @@ fn every_shipped_models_header_follows_games_with_the_engines_scores_and_policy(
             "amazons" | "amazons-any" => check_search(&Amazons::default(), &sandbox, model),
             "amazons-10" => check_search(&Amazons::new(10).unwrap(), &sandbox, model),
             "nogo" => check_search(&NoGo, &sandbox, model),
+            "ataxx" => check_search(&Ataxx::default(), &sandbox, model),
             other => panic!("{name} is for {other}, which this test does not know"),
         }
     }
@@ -206,12 +207,13 @@ fn every_games_header_plays_from_a_book() {
     );
     check_book(&Amazons::default(), "amazons-hand", "");
     check_book(&NoGo, "nogo", "");
+    check_book(&Ataxx::default(), "ataxx-hand", "");
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn the_bot_builds_with_no_warning_and_beats_a_shallow_search_in_both_interactions() {
-    for game in ["reversi", "gomoku", "amazons", "nogo"] {
+    for game in ["reversi", "gomoku", "amazons", "nogo", "ataxx"] {
         let sandbox = Sandbox::new();
         sandbox.json(&format!("bundle {game} --depth 5 --out bot.cpp"));
         compile(&sandbox, "g++ -std=c++17 -fsyntax-only bot.cpp");

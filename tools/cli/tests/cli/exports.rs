@@ -2,6 +2,7 @@
 
 use crate::sandbox::*;
 use evalsmith_engine::amazons::Amazons;
+use evalsmith_engine::ataxx::{self, Ataxx};
 use evalsmith_engine::botzone::BotzoneGame;
 use evalsmith_engine::gomoku::{Gomoku, Rule};
 use evalsmith_engine::nogo::NoGo;
@@ -172,6 +173,7 @@ fn every_shipped_model_has_the_same_values_in_every_export() {
             "amazons" | "amazons-any" => check_exports(&Amazons::default(), &sandbox, name, ""),
             "amazons-10" => check_exports(&Amazons::new(10).unwrap(), &sandbox, name, ""),
             "nogo" => check_exports(&NoGo, &sandbox, name, ""),
+            "ataxx" => check_exports(&Ataxx::default(), &sandbox, name, ""),
             other => panic!("{name} is for {other}, which this test does not know"),
         }
     }
@@ -207,6 +209,16 @@ fn own_recipes_and_other_variants_export_too() {
     }
     sandbox.json("train nogo --kind tables --epochs 1 --out own.esm");
     check_exports(&NoGo, &sandbox, "own.esm", "");
+    let layers = "embeddings 32, relu, policy 16, value";
+    sandbox.json(&format!(
+        "train ataxx --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"
+    ));
+    check_exports(
+        &Ataxx(ataxx::Rule::Standard),
+        &sandbox,
+        "own.esm",
+        "--rule standard",
+    );
     check_exports(
         &Amazons::new(10).unwrap(),
         &sandbox,

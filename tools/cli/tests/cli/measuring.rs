@@ -251,7 +251,7 @@ fn deeper_searches_in_a_file_are_the_reference() {
 #[test]
 fn accuracy_reads_its_own_csv_back_and_names_no_folder_in_it() {
     let sandbox = Sandbox::new();
-    for game in ["reversi", "gomoku", "amazons", "nogo"] {
+    for game in ["reversi", "gomoku", "amazons", "nogo", "ataxx"] {
         let first = sandbox.json(&format!(
             "accuracy {game} --model {game}-hand --positions 60 --csv {game}.csv"
         ));

@@ -187,7 +187,7 @@ fn tune_refuses_an_output_that_is_named_as_another_format() {
 #[cfg(target_os = "linux")]
 fn a_gauntlet_needs_memory_only_for_the_games_in_play() {
     let sandbox = Sandbox::new();
-    let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models/weights/reversi-net.esm");
+    let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models/net/reversi-net.esm");
     let mut different = String::new();
     for number in 0..30 {
         std::os::unix::fs::symlink(&model, sandbox.path(&format!("{number}.esm"))).unwrap();

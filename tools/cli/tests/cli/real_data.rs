@@ -253,7 +253,7 @@ fn check_turns<G: BotzoneGame>(game: &G, bot: &dyn Fn() -> Command) {
         };
         let read = |output: &str| {
             interaction
-                .read_response(game, output.lines().next().unwrap())
+                .read_response(game, &game.start(), output.lines().next().unwrap())
                 .unwrap()
         };
         if let Some(input) = example["stdin"].as_str() {
@@ -331,7 +331,11 @@ fn replay<G: BotzoneGame>(game: &G, interaction: Interaction, input: &str) -> G:
     };
     let moves = turns[usize::from(turns[0].contains("-1"))..]
         .iter()
-        .map(|turn| interaction.read_response(game, turn).unwrap());
+        .map(|turn| {
+            interaction
+                .read_response(game, &game.start(), turn)
+                .unwrap()
+        });
     moves.fold(game.start(), |position, played| {
         game.play(&position, played).unwrap()
     })

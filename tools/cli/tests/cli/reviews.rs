@@ -48,6 +48,7 @@ fn a_blunders_botzone_input_leads_back_to_its_position() {
         ("gomoku", "--depth 2"),
         ("amazons", "--depth 1"),
         ("nogo", "--depth 2"),
+        ("ataxx", "--depth 2"),
     ] {
         sandbox.json(&format!(
             "match {game} --engine level=1 --engine level=2 --games 2 --out {game}.txt"

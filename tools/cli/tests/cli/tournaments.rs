@@ -95,7 +95,7 @@ fn one_player_is_no_tournament() {
 #[test]
 fn every_game_has_a_ladder_that_rises() {
     let sandbox = Sandbox::new();
-    for game in ["reversi", "gomoku", "amazons", "nogo"] {
+    for game in ["reversi", "gomoku", "amazons", "nogo", "ataxx"] {
         let result = sandbox.json(&format!(
             "match {game} --engine level=4 --engine level=1 --games 12"
         ));

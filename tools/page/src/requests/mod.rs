@@ -12,7 +12,7 @@ mod view;
 pub use evaluators::Evaluators;
 
 use crate::games::{Shown, Task, with_game};
-use evalsmith_engine::{Error, Limits, Line, Weights};
+use evalsmith_engine::{Book, Error, Limits, Line, Weights};
 use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
@@ -24,6 +24,8 @@ pub const MOST_FILE: usize = 4 << 20;
 pub trait Host {
     /// The weights of a model that the page offers.
     fn weights(&self, model: &str) -> Result<Cow<'_, Weights>, Error>;
+    /// The book that the page has for this variant.
+    fn book(&self, variant: &str) -> Result<Book, Error>;
     /// What a search's limits start from: how it tells the time, and how it is stopped.
     fn limits(&self) -> Limits;
     /// Sends the result of a search so far.
@@ -41,6 +43,8 @@ enum Ask {
     Search,
     /// What the next move of the game loses.
     Judge,
+    /// The book's moves.
+    Book,
 }
 
 #[derive(Deserialize)]
@@ -106,6 +110,7 @@ impl Task for Answer<'_> {
         match request.ask {
             Ask::Read => reading::read(game, request.file.as_deref(), file),
             Ask::View => view::view(game, request),
+            Ask::Book => view::book_moves(game, request, &host.book(&request.game)?),
             Ask::Search => searching::search(game, request, &evaluator()?, host),
             Ask::Judge => searching::judge(game, request, &evaluator()?, host),
         }

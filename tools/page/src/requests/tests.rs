@@ -14,6 +14,10 @@ impl Host for Counting {
         Ok(Cow::Owned(evalsmith_engine::reversi::hand_weights()))
     }
 
+    fn book(&self, _: &str) -> Result<evalsmith_engine::Book, Error> {
+        Ok(Default::default())
+    }
+
     fn limits(&self) -> Limits {
         Limits::default()
     }

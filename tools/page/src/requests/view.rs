@@ -4,18 +4,11 @@ use super::Request;
 use super::reading::start_text;
 use crate::games::Shown;
 use evalsmith_data::{Record, archive_header, archive_line};
-use evalsmith_engine::Error;
+use evalsmith_engine::{Book, Error};
 use serde_json::{Value, json};
 
-/// A move's text, and the squares that are clicked to make it. A pass has none.
 pub(super) fn describe<G: Shown>(game: &G, played: G::Move) -> Value {
-    let coordinates = game.coordinates(played);
-    let size = game.size() as i32;
-    let squares = coordinates
-        .chunks(2)
-        .filter(|place| place[0] >= 0)
-        .map(|place| place[1] * size + place[0]);
-    json!({ "text": game.move_text(played), "squares": Value::from_iter(squares) })
+    json!({ "text": game.move_text(played), "squares": game.clicks(played), "isPass": Some(played) == game.pass() })
 }
 
 pub(super) fn view<G: Shown>(game: &G, request: &Request) -> Result<Value, Error> {
@@ -41,4 +34,16 @@ pub(super) fn view<G: Shown>(game: &G, request: &Request) -> Result<Value, Error
         "winningLine": game.winning_line(position),
         "forbidden": game.forbidden(position),
     }))
+}
+
+/// Each with its score for the mover, best first.
+pub(super) fn book_moves<G: Shown>(
+    game: &G,
+    request: &Request,
+    book: &Book,
+) -> Result<Value, Error> {
+    let (line, index) = request.line(game)?;
+    let moves = book.moves(game, &line.positions()[index]);
+    let scored = |(played, score)| json!({ "move": describe(game, played), "score": score });
+    Ok(moves.into_iter().map(scored).collect())
 }

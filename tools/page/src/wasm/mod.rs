@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::{Evaluators, Host};
-use evalsmith_engine::{Error, Limits, Weights, botzone};
+use evalsmith_engine::{Book, Error, Limits, Weights, botzone};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -17,7 +17,7 @@ unsafe extern "C" {
 }
 
 thread_local! {
-    /// A request, and the packed weights of the latest model.
+    /// A request, and the latest file that one needed: packed weights, or the book.
     static BUFFERS: RefCell<[Vec<u8>; 2]> = RefCell::default();
     static EVALUATORS: Evaluators = Evaluators::default();
 }
@@ -36,6 +36,10 @@ impl Host for Worker<'_> {
         botzone::unpack(self.packed).map(Cow::Owned)
     }
 
+    fn book(&self, _: &str) -> Result<Book, Error> {
+        Book::from_bytes(self.packed).ok_or_else(|| Error::new("the book is damaged"))
+    }
+
     fn limits(&self) -> Limits {
         Limits {
             time_source: Some(|| Duration::from_micros((1000.0 * milliseconds()) as u64)),
@@ -48,7 +52,7 @@ impl Host for Worker<'_> {
     }
 }
 
-/// Where the worker is to write the request (0) or the weights (1).
+/// Where the worker is to write the request (0) or that file (1).
 #[unsafe(no_mangle)]
 extern "C" fn buffer(which: usize, length: usize) -> *mut u8 {
     BUFFERS.with_borrow_mut(|buffers| {

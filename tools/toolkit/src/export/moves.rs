@@ -66,7 +66,7 @@ impl Positions<'_> {
                 let cells = [
                     board.as_str(),
                     game.to_move(&position).name(),
-                    &Interaction::Simple.write(game, Some(candidate)),
+                    &Interaction::Simple.write(game, &position, candidate),
                     &stage,
                     if candidate == played { "1" } else { "0" },
                     split_name(is_validation),

@@ -120,7 +120,7 @@ fn known_rule(about: &About, rule: &str) -> Result<&'static str, Error> {
                 .filter(|game| !game.rules.is_empty())
                 .map(|game| game.name)
                 .collect();
-            format!("only {} has a --rule", games.join(" or "))
+            format!("only {} have a --rule", games.join(" and "))
         }
         names => format!(
             "{rule} is not supported; the rules are {}",

@@ -48,6 +48,8 @@ pub struct BoardStyle {
     pub is_green: bool,
     /// Whether the legal moves are marked, which is no help where every empty point is one.
     pub marks_moves: bool,
+    /// Whether the status says how many pieces each side has.
+    pub counts_pieces: bool,
     /// What to do next, for a move that takes several clicks.
     pub prompts: &'static [&'static str],
 }
@@ -59,6 +61,7 @@ impl BoardStyle {
         rows_from_bottom: false,
         is_green: false,
         marks_moves: true,
+        counts_pieces: false,
         prompts: &[],
     };
 }

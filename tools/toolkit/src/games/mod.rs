@@ -1,6 +1,7 @@
 //! A descriptor for each game of the list. Nothing else matches on a game's name.
 
 mod amazons;
+mod ataxx;
 mod gomoku;
 mod nogo;
 mod reversi;

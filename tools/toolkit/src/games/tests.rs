@@ -40,12 +40,13 @@ fn every_game_has_its_models_and_recipes() {
 
 #[test]
 fn the_hand_set_files_hold_the_engines_weights() {
-    use evalsmith_engine::{amazons, gomoku, nogo, reversi};
+    use evalsmith_engine::{amazons, ataxx, gomoku, nogo, reversi};
     let all = [
         ("reversi", reversi::hand_weights()),
         ("gomoku", gomoku::hand_weights()),
         ("amazons", amazons::hand_weights()),
         ("nogo", nogo::hand_weights()),
+        ("ataxx", ataxx::hand_weights()),
     ];
     for (name, weights) in all {
         assert!(
@@ -124,7 +125,7 @@ fn the_page_knows_every_game() {
         assert!(
             String::from_utf8(reply)
                 .unwrap()
-                .contains(&game.board_text(&game.start())[..64]),
+                .contains(&game.board_text(&game.start())[..game.size().pow(2)]),
             "{game:?}"
         );
     }

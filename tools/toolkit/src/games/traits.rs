@@ -66,6 +66,7 @@ impl Game for AnyGame {
         fn size() -> usize;
         fn max_ply() -> usize;
         fn max_score() -> i32;
+        fn perft_counts_short_games() -> bool;
         fn scale() -> Scale;
         fn symmetries() -> usize;
         fn packed_len() -> usize;
@@ -76,6 +77,7 @@ impl Game for AnyGame {
     forward_position! {
         fn to_move -> Color;
         fn ply -> usize;
+        fn plies_left -> usize;
         fn count_moves -> usize;
         fn result -> Option<i32>;
         fn hash -> u64;
@@ -105,6 +107,17 @@ impl Game for AnyGame {
 
     fn play(&self, position: &AnyPosition, played: AnyMove) -> Option<AnyPosition> {
         dispatch!(self, game => Some(game.any_position(game.play(game.own_position(position), game.own_move(played))?)))
+    }
+
+    fn after_history<I: Iterator<Item = (AnyPosition, AnyMove)>>(
+        &self,
+        position: AnyPosition,
+        steps: I,
+    ) -> AnyPosition {
+        dispatch!(self, game => {
+            let steps = steps.map(|(before, played)| (*game.own_position(&before), game.own_move(played)));
+            game.any_position(game.after_history(*game.own_position(&position), steps))
+        })
     }
 
     fn pass(&self) -> Option<AnyMove> {
@@ -181,10 +194,19 @@ impl Game for AnyGame {
 impl BotzoneGame for AnyGame {
     forward! {
         fn coordinate_names() -> &'static [&'static str];
+        fn is_on_botzone() -> bool;
     }
 
     fn coordinates(&self, played: AnyMove) -> Vec<i32> {
         dispatch!(self, game => game.coordinates(game.own_move(played)))
+    }
+
+    fn coordinates_in(&self, position: &AnyPosition, played: AnyMove) -> Vec<i32> {
+        dispatch!(self, game => game.coordinates_in(game.own_position(position), game.own_move(played)))
+    }
+
+    fn move_in(&self, position: &AnyPosition, coordinates: &[i32]) -> Result<AnyMove, Error> {
+        dispatch!(self, game => Ok(game.any_move(game.move_in(game.own_position(position), coordinates)?)))
     }
 
     fn move_at(&self, coordinates: &[i32]) -> Option<AnyMove> {
@@ -196,6 +218,10 @@ impl Playable for AnyGame {
     forward! {
         fn facts() -> Facts;
         fn gtp_dialect() -> Option<GtpDialect>;
+    }
+
+    fn fen(&self, position: &AnyPosition) -> String {
+        dispatch!(self, game => Playable::fen(game, game.own_position(position)))
     }
 
     fn gomocup_variant(&self, size: usize, rule: u32) -> Result<AnyGame, Error> {

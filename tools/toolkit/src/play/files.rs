@@ -12,10 +12,12 @@ macro_rules! files {
 }
 
 pub(super) const FILES: &[(&str, &[u8])] = files! {
-    "index.html" "page.css" "board.css" "page.js" "address.js" "analysis.js" "board.js" "dom.js" "engine.js" "graph.js" "record.js"
+    "index.html" "page.css" "board.css" "page.js" "address.js" "analysis.js" "board.js" "book.js" "dom.js" "engine.js" "graph.js" "record.js"
     "scores.js" "words.js" "worker.js" "engine.wasm"
 };
 pub(super) const MANIFEST: &str = "evalsmith.json";
+/// As `engine.js` calls it.
+const BOOK: &str = "book.bin";
 
 fn weights_file(index: usize) -> String {
     format!("weights-{}.bin", index + 1)
@@ -61,9 +63,17 @@ pub fn write_page(mut site: Site, folder: &Path, context: &Context) -> Result<us
         models().map(|(index, model)| (weights_file(index), botzone::pack(&model.weights))),
     );
 
+    files.extend(
+        site.book
+            .iter()
+            .map(|book| (BOOK.to_string(), book.to_bytes())),
+    );
     let earlier = fs::read(folder.join(MANIFEST))
         .ok()
         .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    let had_book = earlier
+        .as_ref()
+        .is_some_and(|own| own["games"][0]["hasBook"] == true);
     let earlier_models = earlier
         .filter(|own| own["evalsmith"].is_u64())
         .and_then(|own| Some(own["weights"].as_object()?.len()));
@@ -81,11 +91,11 @@ pub fn write_page(mut site: Site, folder: &Path, context: &Context) -> Result<us
     files
         .iter()
         .try_for_each(|(name, bytes)| context.save(&folder.join(name), bytes))?;
-    for stale in (site.models.len()..earlier_models.unwrap_or(0))
-        .map(|index| folder.join(weights_file(index)))
-    {
+    let stale_weights = (site.models.len()..earlier_models.unwrap_or(0)).map(weights_file);
+    let stale_book = (had_book && site.book.is_none()).then(|| BOOK.to_string());
+    for stale in stale_weights.chain(stale_book) {
         // The user may have removed it already.
-        let _ = fs::remove_file(stale);
+        let _ = fs::remove_file(folder.join(stale));
     }
     Ok(files.iter().map(|file| file.1.len()).sum())
 }

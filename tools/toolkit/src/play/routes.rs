@@ -3,7 +3,7 @@
 use super::Site;
 use super::files::{FILES, MANIFEST};
 use super::http::{Refusal, Request, head, read_request};
-use evalsmith_engine::{Error, Limits, Weights};
+use evalsmith_engine::{Book, Error, Limits, Weights};
 use evalsmith_page::Host;
 use serde_json::{Value, json};
 use std::borrow::Cow;
@@ -33,6 +33,13 @@ impl Stream<'_> {
 impl Host for Stream<'_> {
     fn weights(&self, model: &str) -> Result<Cow<'_, Weights>, Error> {
         Ok(Cow::Borrowed(&self.site.model(model)?.weights))
+    }
+
+    fn book(&self, variant: &str) -> Result<Book, Error> {
+        self.site
+            .book_of(variant)
+            .cloned()
+            .ok_or_else(|| Error::new("there is no book for this game"))
     }
 
     fn limits(&self) -> Limits {

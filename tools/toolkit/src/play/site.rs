@@ -1,7 +1,7 @@
 //! The games and the models that a page offers.
 
 use crate::games::AnyGame;
-use evalsmith_engine::{Error, Game, Scale, Variant};
+use evalsmith_engine::{Book, Error, Game, Scale, Variant};
 use evalsmith_models::{Model, default_model, shipped_models};
 use evalsmith_page::{Evaluators, MOST_FILE};
 use serde_json::{Value, json};
@@ -13,6 +13,8 @@ pub struct Site {
     pub(super) models: Vec<Model>,
     pub(super) own_models: usize,
     pub(super) evaluators: Evaluators,
+    /// An opening book for the first game.
+    pub book: Option<Book>,
 }
 
 impl Site {
@@ -42,6 +44,7 @@ impl Site {
             models,
             own_models,
             evaluators: Evaluators::default(),
+            book: None,
         })
     }
 
@@ -67,6 +70,12 @@ impl Site {
             .iter()
             .find(|model| model.name == name)
             .ok_or_else(|| Error::new("there is no such model"))
+    }
+
+    pub(super) fn book_of(&self, variant: &str) -> Option<&Book> {
+        self.book
+            .as_ref()
+            .filter(|_| self.games[0].variant() == variant)
     }
 
     /// The names of a game's models, the preferred one first.
@@ -103,6 +112,7 @@ impl Site {
                 "pointsPerLogit": (game.scale() == Scale::Odds).then_some(Scale::POINTS_PER_LOGIT),
                 "graphNodes": game.about().graph_nodes,
                 "models": self.models_of(game),
+                "hasBook": self.book_of(&game.variant()).is_some(),
             })
         };
         json!({ "evalsmith": 1, "games": Value::from_iter(self.games.iter().map(describe)), "weights": weights, "mostFile": MOST_FILE })

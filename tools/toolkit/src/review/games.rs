@@ -31,15 +31,7 @@ pub struct ReviewPlan {
 
 /// The input of the turn on which move number `index` was made.
 fn botzone_input(game: &AnyGame, line: &Line<AnyGame>, index: usize) -> Option<BotzoneInput> {
-    let history = |interaction: Interaction| -> Vec<String> {
-        let black_begins = index.is_multiple_of(2).then_some(None);
-        let moves = black_begins
-            .into_iter()
-            .chain(line.moves()[..index].iter().copied().map(Some));
-        moves
-            .map(|played| interaction.write(game, played))
-            .collect()
-    };
+    let history = |interaction: Interaction| interaction.history(game, line, index);
     let every_other = |first: usize| {
         history(Interaction::Json)
             .into_iter()
@@ -140,10 +132,14 @@ fn review_game(
     };
     let mut moves = Vec::new();
     let mut bests = Vec::new();
+    let mut number = game.ply(line.start());
     for (index, (position, &played)) in line.positions().iter().zip(line.moves()).enumerate() {
         let side = game.to_move(position);
-        let ply = game.ply(position);
-        if Some(played) == game.pass() || ply < first_ply || !chosen.sides.contains(&side) {
+        number += usize::from(Some(played) != game.pass());
+        if Some(played) == game.pass()
+            || game.ply(position) < first_ply
+            || !chosen.sides.contains(&side)
+        {
             continue;
         }
         let [(best, best_score), (_, score)] = judge.compare(position, played)?;
@@ -154,7 +150,7 @@ fn review_game(
         bests.push(best);
         let [played, best] = [played, best].map(|own| game.move_text(own));
         moves.push(ReviewedMove {
-            ply: ply + 1,
+            ply: number,
             side: side.name(),
             played,
             best,

@@ -37,7 +37,7 @@ pub struct AmazonsSearcher {
 }
 
 impl AmazonsSearcher {
-    /// Described in docs/search.md.
+    /// Described in docs/games/amazons.md.
     pub(super) const PARAMETERS: [Parameter; 10] = [
         Parameter::new("exploration", 0.064, 0.0, 10.0),
         Parameter::new("widening", 1.15, 0.05, 100.0),

@@ -154,7 +154,13 @@ impl GomokuSearcher {
         let game = self.game;
         let evaluator = self.evaluator.clone();
         analyse(&game, &evaluator, position, limits, progress, |progress| {
-            self.think(position, limits, progress)
+            if !game.is_before_the_swap(position) {
+                return self.think(position, limits, progress);
+            }
+            let mut plain = |position: &Position, limits: &Limits| {
+                self.think(position, limits, &mut Progress::silent())
+            };
+            super::swap::think(&game, &evaluator, position, limits, &mut plain)
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::games::gomoku::evaluator::POINT;
 use crate::platform::arithmetic::log;
 use crate::search::parameters::ParameterValues;
 
-/// Described in docs/search.md.
+/// Described in docs/games/gomoku.md.
 pub(in crate::games::gomoku) const PARAMETERS: [Parameter; 10] = [
     Parameter::new("futility", 4.0, 0.0, 100.0),
     Parameter::new("razor", 8.0, 0.0, 100.0).also_called("razoring"),

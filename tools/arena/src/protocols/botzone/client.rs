@@ -39,7 +39,9 @@ fn try_first_turn<G: BotzoneGame>(
     program.enforced = None;
     let mut copy = Client::new(game, interaction, &program);
     let answer = copy.ask(&Line::new(game.start()))?;
-    let is_legal = game.play(&game.start(), copy.read(&answer)?).is_some();
+    let is_legal = game
+        .play(&game.start(), copy.read(&game.start(), &answer)?)
+        .is_some();
     is_legal.then_some(()).ok_or_else(|| {
         fault(format!(
             "answered {}, which is no legal move",
@@ -105,18 +107,16 @@ impl<G: BotzoneGame> Client<G> {
     }
 
     fn ask(&mut self, line: &Line<G>) -> Result<Answer, Error> {
-        let black_begins = line.moves().len().is_multiple_of(2).then_some(None);
-        let moves = black_begins
-            .into_iter()
-            .chain(line.moves().iter().copied().map(Some));
-        let history: Vec<String> = moves
-            .map(|played| self.interaction.write(&self.game, played))
-            .collect();
+        let history = self
+            .interaction
+            .history(&self.game, line, line.moves().len());
         self.bot.take_turn(&history)
     }
 
-    fn read(&self, answer: &Answer) -> Result<G::Move, Error> {
-        let played = self.interaction.read_response(&self.game, &answer.response);
+    fn read(&self, position: &G::Position, answer: &Answer) -> Result<G::Move, Error> {
+        let played = self
+            .interaction
+            .read_response(&self.game, position, &answer.response);
         played.map_err(|error| fault(format!("answered {}: {error}", answer.excerpt)))
     }
 
@@ -126,7 +126,10 @@ impl<G: BotzoneGame> Client<G> {
         let program = &self.bot.session.program;
         let answer_to = |line: &Line<G>| {
             let mut copy = Client::new(&self.game, self.interaction, program);
-            match copy.ask(line).and_then(|answer| copy.read(&answer)) {
+            match copy
+                .ask(line)
+                .and_then(|answer| copy.read(line.end(), &answer))
+            {
                 Err(error) if is_fault(&error) => Ok(None),
                 answer => answer.map(Some),
             }
@@ -165,7 +168,7 @@ impl<G: BotzoneGame> Player<G> for Client<G> {
             self.test_history(line.moves()[0])?;
         }
         let played = self
-            .read(&answer)
+            .read(line.end(), &answer)
             .map_err(|error| self.test_interaction(error))?;
         if self.game.play(line.end(), played).is_some() {
             self.bot.session.program.observed().interaction_tested = true;

@@ -1,7 +1,13 @@
 // ---- A turn ----
 
+// The moves of the game so far.
+std::vector<int> played;
+
 // The book's move, the only move, or else the search's.
 Result choose_move() {
+#ifdef HAS_SWAP
+    if (played.size() <= SWAP_STONES) return open_game(int(played.size()), played.empty() ? NO_MOVE : played[0]);
+#endif
 #ifdef EVALSMITH_HAS_BOOK
     int from_book = evalsmith_game_book_move(&game);
     if (from_book != NO_MOVE) return Result{from_book, 0, 0};
@@ -36,6 +42,7 @@ Coordinates coordinates_of(int move) {
 bool replay(const std::vector<Coordinates> &moves) {
     static int legal[EVALSMITH_MAX_MOVES];
     evalsmith_game_start(&game);
+    played.clear();
     for (size_t ply = moves[0][0] == -1; ply < moves.size(); ply++) {
         int move = 0;
         for (size_t i = 0; i < NUMBERS; i += 2) {
@@ -43,6 +50,16 @@ bool replay(const std::vector<Coordinates> &moves) {
             if (x < -1 || x >= EVALSMITH_SIZE || (x >= 0 && (y < 0 || y >= EVALSMITH_SIZE))) return false;
             move |= (x == -1 ? SQUARES : y * EVALSMITH_SIZE + x) << 4 * i;
         }
+#ifdef HAS_SWAP
+        if (move == SWAP && played.size() == SWAP_STONES) {
+            played.push_back(move);
+            continue;
+        }
+#endif
+#ifdef EVALSMITH_HAS_SPELLINGS
+        move = evalsmith_game_as_listed(&game, move);
+#endif
+        played.push_back(move);
         if (!std::count(legal, legal + evalsmith_game_moves(&game, legal), move)) return false;
         evalsmith_game_play(&game, move);
     }

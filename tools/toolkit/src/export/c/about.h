@@ -4,7 +4,7 @@
  *     float evalsmith_evaluate(const int *board, int mover);
  *
  * `board` has EVALSMITH_SIZE rows of as many squares, from the top left. A square holds 1 for Black, -1 for
- * White, 2 for an arrow and 0 if it is empty. `mover` is 1 or -1. The score is the mover's: in Reversi the
+ * White, 2 for an arrow or a block, and 0. `mover` is 1 or -1. The score is the mover's: in Reversi the
  * expected margin in discs, and otherwise ten times the log-odds of winning, with 100 for a won game.
  *
  * For a search, keep a static `evalsmith_game`. Its scores and ranks are in 128ths, and a move is its square,

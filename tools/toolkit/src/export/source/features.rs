@@ -36,6 +36,16 @@ pub struct SearchCode {
     pub bot: String,
 }
 
+impl SearchCode {
+    /// `bot` is the files of the search, in order.
+    pub fn new(key: &'static str, bot: &[&str]) -> SearchCode {
+        SearchCode {
+            key,
+            bot: bot.join("\n"),
+        }
+    }
+}
+
 impl FeatureCode {
     pub fn new(c: impl Into<String>, javascript: &'static str) -> FeatureCode {
         let constants = Vec::new();

@@ -19,14 +19,11 @@ impl Exported for Amazons {
             include_str!("plain.h"),
             "#endif\n",
         ];
-        let search = SearchCode {
-            key: include_str!("key.h"),
-            bot: [
-                include_str!("../alpha_beta.cpp"),
-                include_str!("search.cpp"),
-            ]
-            .join("\n"),
-        };
+        let bot = [
+            include_str!("../alpha_beta.cpp"),
+            include_str!("search.cpp"),
+        ];
+        let search = SearchCode::new(include_str!("key.h"), &bot);
         Ok(FeatureCode::new(c.join("\n"), include_str!("amazons.js"))
             .for_search(search)
             .switches(

@@ -17,10 +17,9 @@ impl Exported for Gomoku {
             include_str!("accumulator.h"),
             include_str!("game.h"),
         ];
-        let search = SearchCode {
-            key: include_str!("key.h"),
-            bot: include_str!("search.cpp").to_string(),
-        };
+        let mut bot = vec![include_str!("search.cpp")];
+        bot.extend(self.has_swap().then_some(include_str!("swap.cpp")));
+        let search = SearchCode::new(include_str!("key.h"), &bot);
         let features = FeatureCode::new(c.join("\n"), include_str!("gomoku.js"))
             .for_search(search)
             .default_ordering(hand_ordering())

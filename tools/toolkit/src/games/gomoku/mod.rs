@@ -17,8 +17,15 @@ impl Descriptor for Gomoku {
             ("freestyle", "five or more in a row"),
             ("standard", "exactly five"),
             ("renju", "Black has forbidden moves"),
+            ("swap", "White may swap after the third stone"),
         ],
-        variants: &["gomoku", "gomoku-standard", "gomoku-renju", "gomoku-20"],
+        variants: &[
+            "gomoku",
+            "gomoku-standard",
+            "gomoku-renju",
+            "gomoku-swap",
+            "gomoku-20",
+        ],
         unit: "points",
         one_file_model: None,
         bot_megabytes: 32,
@@ -32,6 +39,9 @@ impl Descriptor for Gomoku {
     };
 
     fn expression(&self) -> String {
+        if self.has_swap() {
+            return format!("gomoku::Gomoku::with_swap({}).unwrap()", self.size());
+        }
         format!(
             "gomoku::Gomoku::new({}, gomoku::Rule::{:?}).unwrap()",
             self.size(),

@@ -23,6 +23,7 @@ impl Descriptor for Reversi {
         graph_nodes: 150_000,
         board: BoardStyle {
             is_green: true,
+            counts_pieces: true,
             ..BoardStyle::PLAIN
         },
     };

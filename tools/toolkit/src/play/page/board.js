@@ -85,7 +85,8 @@ export class Board {
     if (!matching()) this.chosen = [];
     const move = isRepeat ? undefined : matching();
     if (move) this.chosen.push(square);
-    else if (cells[square] === "-" && legal[0]?.squares.length === 1) this.#page.refuse(this.#name(square));
+    else if (cells[square] === "-" && legal.some(({ squares }) => squares.length === 1))
+      this.#page.refuse(this.#name(square));
     if (move?.squares.length === this.chosen.length) this.#page.play(move);
     else this.#page.changed();
   }

@@ -6,7 +6,7 @@ import { cause, element } from "./dom.js";
 import { setLanguage, words } from "./words.js";
 
 /** @typedef {{lane?: string, file?: Blob | string, signal?: AbortSignal, progress?: (search: Search) => void}} Options */
-/** @typedef {{worker: Worker, model?: string, waiting: ((reply: Reply) => void)[]}} Lane */
+/** @typedef {{worker: Worker, file?: string, waiting: ((reply: Reply) => void)[]}} Lane */
 
 /** @param {string} path @param {RequestInit} [options] @returns {Promise<Response>} */
 async function get(path, options) {
@@ -80,14 +80,15 @@ function open(name) {
 
 /** @param {Blob} body @param {(reply: Reply) => void} receive @param {Request<string>} request @param {Options} options @returns {Promise<void>} */
 async function askWorker(body, receive, { ask, model }, { lane: name = "rules", signal }) {
-  const file = model === undefined ? undefined : manifest.weights?.[model];
-  const [message, weights] = await Promise.all([body.arrayBuffer(), file && bytes(file)]);
+  const weightsFile = model === undefined ? undefined : manifest.weights?.[model];
+  const file = ask === "book" ? "book.bin" : weightsFile;
+  const [message, contents] = await Promise.all([body.arrayBuffer(), file && bytes(file)]);
   module ??= await WebAssembly.compile(await bytes("engine.wasm"));
   if (signal?.aborted) return;
   const lane = lanes.get(name) ?? open(name);
   lane.waiting.push(receive);
-  lane.worker.postMessage([message, model === lane.model ? undefined : weights]);
-  lane.model = model;
+  lane.worker.postMessage([message, file === lane.file ? undefined : contents]);
+  lane.file = file;
   // A worker hears nothing while it searches, and shared memory needs headers that GitHub Pages does not send.
   if (ask === "search")
     signal?.addEventListener("abort", () => lane.waiting.includes(receive) && close(name, "stopped"));

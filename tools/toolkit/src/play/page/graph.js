@@ -12,7 +12,7 @@ const [LEFT, WIDTH, TOP, HEIGHT] = [42, 286, 8, 102];
 const verdicts = new Map();
 
 /** The moves that are not passes. @param {View["turns"]} turns @returns {View["turns"]} */
-export const placements = (turns) => turns.filter(({ move }) => move.squares.length > 0);
+export const placements = (turns) => turns.filter(({ move }) => !move.isPass);
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {string} [text] @returns {Element} */
 function shape(tag, attributes, text = "") {
@@ -69,7 +69,7 @@ function drawGraph(variant, judged, at, step) {
 /** @param {View} view @param {(Verdict | undefined)[]} judged @param {number} at @param {(at: number) => void} step */
 function drawMoves(view, judged, at, step) {
   const items = view.turns.map(({ move, by }, index) => {
-    if (move.squares.length === 0) return make("li", {}, make("i", {}, words().passes(words()[by])));
+    if (move.isPass) return make("li", {}, make("i", {}, words().passes(words()[by])));
     const number = placements(view.turns.slice(0, index + 1)).length;
     const isBlunder = judged[number - 1]?.isBlunder;
     const properties = {

@@ -5,6 +5,7 @@
 import { canUndo, readAddress, remember, variantOf, writeAddress } from "./address.js";
 import { analyse } from "./analysis.js";
 import { Board } from "./board.js";
+import { showBook } from "./book.js";
 import { cause, element, tell, typed, write } from "./dom.js";
 import { ask, manifest } from "./engine.js";
 import { placements, review } from "./graph.js";
@@ -52,17 +53,17 @@ const isHuman = (side) => state.you === "both" || state.you === side;
 
 /** @param {View} shown @returns {string} */
 function status({ result, toMove, turns, index, cells, winningLine }) {
-  const { style, pointsPerLogit, rule } = variant();
-  const discs = pointsPerLogit ? "" : words().discs(cells.split("X").length - 1, cells.split("O").length - 1);
+  const { style, rule } = variant();
+  const discs = style.countsPieces ? words().discs(cells.split("X").length - 1, cells.split("O").length - 1) : "";
   if (result !== null) {
     const winner = result === 0 ? "" : words()[result > 0 ? "black" : "white"];
     return words().over(winner) + (rule === "renju" && winner && winningLine.length === 0 ? words().foul : "") + discs;
   }
   // A pass is told until the side to move has had its say.
   const past = turns.slice(0, index);
-  const since = past.slice(past.findLastIndex(({ move, by }) => by === toMove && move.squares.length > 0) + 1);
+  const since = past.slice(past.findLastIndex(({ move, by }) => by === toMove && !move.isPass) + 1);
   const news = since.map(({ move, by }) => {
-    if (move.squares.length === 0) return words().passed(words()[by]);
+    if (move.isPass) return words().passed(words()[by]);
     return isHuman(by) ? "" : words().played(words()[by], move.text);
   });
   return [
@@ -79,6 +80,15 @@ function whyNoReply({ result, toMove }) {
   if (state.you === "both") return words().playsBoth;
   if (result !== null || isThinking || isHuman(toMove)) return "";
   return (state.at === null ? words().waits : words().waitsWhileBack)(words()[toMove]);
+}
+
+/** The swap, if the user may make it now. @returns {Move | undefined} */
+const legalSwap = () =>
+  isStale || isThinking ? undefined : view?.legal.find(({ squares, isPass }) => squares.length === 0 && !isPass);
+
+function swap() {
+  const move = legalSwap();
+  if (move) playOwn(move);
 }
 
 /** The number of moves before the user's last one. @returns {number} */
@@ -125,6 +135,7 @@ function draw() {
   // A button that is disabled outright would drop the keyboard's focus.
   for (const [id, isIdle] of Object.entries(idle)) element(id).ariaDisabled = String(isIdle);
   element("cancel").hidden = board.chosen.length === 0;
+  element("swap").hidden = !legalSwap();
   element("aside").hidden = !canUndo();
   element("board").ariaBusy = String(isThinking);
 }
@@ -136,7 +147,7 @@ async function think(signal) {
     { ask: "search", game, model, start, moves, at, ...STRENGTHS[state.strength] },
     { lane: "search-0", signal },
   );
-  if (best) play({ text: best, squares: [] });
+  if (best) play({ text: best });
 }
 
 /**
@@ -166,16 +177,16 @@ async function change(changes, { movesNow = false, isFromAddress = false } = {})
     isThinking = view.result === null && (isDue || movesNow);
     draw();
     const searched = isThinking || view.result !== null ? undefined : view;
-    analyse(state, variant(), searched, {
-      signal,
-      play: (move) => {
-        if (!isStale) playOwn(move);
-        board.reveal();
-      },
-      hint: (lines) => board.hint(lines),
-    });
+    /** @param {Move} move */
+    const playListed = (move) => {
+      if (!isStale && !isThinking) playOwn(move);
+      board.reveal();
+    };
+    analyse(state, variant(), searched, { signal, play: playListed, hint: (lines) => board.hint(lines) });
     review(state, variant(), view, { signal: isThinking ? undefined : signal, step: jump });
-    if (isThinking) await think(signal);
+    const [fromBook] = await showBook(state, variant(), { signal, play: playListed });
+    if (isThinking && fromBook) play(fromBook.move);
+    else if (isThinking) await think(signal);
   } catch (failure) {
     if (isFromAddress && isStale && (state.start || state.moves)) return refuseAddress(cause(failure));
     isThinking = false;
@@ -228,7 +239,7 @@ function replaceGame(game, { isLoaded = false } = {}) {
   if (isLoaded) board.reveal();
 }
 
-/** @param {Move} move */
+/** @param {{text: string}} move */
 function play({ text }) {
   const [moves, at] = [played(), cursor()];
   if (state.you === "both" && moves[at] === text) return step(at + 1);
@@ -294,6 +305,7 @@ const ACTIONS = {
   "engine-move": () => isThinking || change({}, { movesNow: true }),
   new: () => replaceGame({ game: state.game, start: "", moves: "" }),
   cancel: () => board.cancel(),
+  swap,
   undo: goBack,
 };
 /** @type {Record<string, () => unknown>} */

@@ -2,8 +2,8 @@
 
 export type Side = "black" | "white";
 
-/** `squares` are clicked in turn to make it, and count by rows from the top left. A pass has none. */
-export type Move = { text: string; squares: number[] };
+/** `squares` are clicked in turn to make it, and count by rows from the top left. A pass and a swap have none. */
+export type Move = { text: string; squares: number[]; isPass: boolean };
 
 export type Variant = {
   game: string;
@@ -12,11 +12,12 @@ export type Variant = {
   rule: string | null;
   size: number;
   rows: number[];
-  style: { columns: string; isGreen: boolean; marksMoves: boolean; prompts: string[] };
+  style: { columns: string; isGreen: boolean; marksMoves: boolean; countsPieces: boolean; prompts: string[] };
   /** Null where a score is a margin of discs. */
   pointsPerLogit: number | null;
   graphNodes: number;
   models: string[];
+  hasBook: boolean;
 };
 
 export type Manifest = { games: Variant[]; weights: Record<string, string> | null; mostFile: number };
@@ -66,6 +67,9 @@ export type Verdict = { best: string; before: number; after: number; isBlunder: 
 
 export type Found = { games: (Game & { players: [string, string] })[]; count: number; warnings: string[] };
 
-export type Answers = { read: Found; view: View; search: Search; judge: Verdict };
+/** The score is the mover's. */
+export type BookMove = { move: Move; score: number };
+
+export type Answers = { read: Found; view: View; search: Search; judge: Verdict; book: BookMove[] };
 export type Request<Ask> = { ask: Ask; game: string; model?: string; [key: string]: unknown };
 export type Reply = { progress?: Search; answer?: unknown; error?: string };

@@ -45,6 +45,7 @@ const ENGLISH = {
   engineMove: "Engine moves",
   newGame: "New game",
   cancel: "Cancel this move",
+  swap: "Swap",
   putAside: "The earlier game is kept.",
   undo: "Bring it back",
   keys: "Keys: on the board, the arrows move and Enter plays; Esc cancels. Comma and full stop step through the game, as do ← and → off the board. U takes back, and H shows the best lines.",
@@ -80,6 +81,9 @@ const ENGLISH = {
   analysis: "Show the best lines",
   versus: "Compare with",
   none: "no other model",
+  book: "Opening book",
+  inBook: "The scores are for the side to move. Click a move to play it.",
+  outOfBook: "The book has no move here.",
   searching: "searching…",
   solved: "solved",
   /** @type {(depth: number) => string} */
@@ -146,8 +150,12 @@ const CHINESE_NAMES = {
   gomoku: "五子棋",
   amazons: "亚马逊棋",
   nogo: "不围棋",
-  standard: "恰好五连",
-  renju: "连珠 renju（有禁手）",
+  ataxx: "同化棋",
+  "gomoku-standard": "恰好五连",
+  "gomoku-renju": "连珠 renju（有禁手）",
+  "gomoku-swap": "三手交换",
+  "ataxx-standard": "标准规则",
+  "choose a square for a new stone, or a stone to jump": "选择新棋子的落点，或一枚要跳的棋子",
   "choose an amazon": "选择一枚棋子",
   "choose its square": "选择落点",
   "shoot the arrow": "放置障碍",
@@ -164,6 +172,7 @@ const causeInChinese = (cause) =>
       (_, side, moves) => `；${side === "Black" ? "黑" : "白"}方可走 ${moves.replace(/, | or /g, "、")}`,
     )
     .replace("flips no disc", "不能翻转任何棋子")
+    .replace("is beside no own stone", "旁边没有己方棋子")
     .replace("would capture", "会提掉对方的棋子")
     .replace("would leave its own chain no liberty", "会使己方的棋子没有气")
     .replace(/is on an occupied (point|square)/, "落在已有棋子的位置")
@@ -187,7 +196,8 @@ const CHINESE = {
   strong: "强（0.1 秒）",
   stronger: "更强（1 秒）",
   strongest: "最强（5 秒）",
-  title: ({ name, size, rule }) => `${inChinese(name)} ${size}×${size}${rule ? `，${inChinese(rule)}` : ""}`,
+  title: ({ name, size, rule }) =>
+    `${inChinese(name)} ${size}×${size}${rule ? `，${inChinese(`${name}-${rule}`)}` : ""}`,
 
   board: "棋盘",
   squares: {
@@ -210,6 +220,7 @@ const CHINESE = {
   engineMove: "让引擎走",
   newGame: "新对局",
   cancel: "取消这一手",
+  swap: "换手",
   putAside: "之前的对局已保留。",
   undo: "恢复",
   keys: "按键：在棋盘上用方向键移动，Enter 落子，Esc 取消。逗号和句号前后翻看，棋盘之外也可用 ← 和 →。U 悔棋，H 显示最佳变化。",
@@ -233,6 +244,9 @@ const CHINESE = {
   analysis: "显示最佳变化",
   versus: "对比模型",
   none: "不对比",
+  book: "开局库",
+  inBook: "分数以行棋方为准。点击一手即可走出。",
+  outOfBook: "开局库中没有此局面的着法。",
   searching: "搜索中……",
   solved: "已算尽",
   depth: (depth) => `${depth} 层`,
