@@ -1,8 +1,10 @@
 //! The program as its users run it. Tests that read `../shared/data` are ignored unless asked for.
 
 mod archives;
+mod ataxx;
 mod books;
 mod bundles;
+mod checkpoints;
 mod cpp;
 mod downloads;
 mod exports;
@@ -14,6 +16,7 @@ mod formats;
 mod games;
 #[cfg(unix)]
 mod judges;
+mod labels;
 #[cfg(unix)]
 mod limits;
 mod manual;

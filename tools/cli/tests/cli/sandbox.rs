@@ -94,9 +94,27 @@ impl Sandbox {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = self.program(PROGRAM);
+        command.args(words(line));
         command
-            .args(words(line))
+    }
+
+    /// Runs a suggested command as a shell would, and returns what it prints. The home folder is `ann`.
+    #[cfg(unix)]
+    pub fn paste(&self, line: &str) -> Vec<u8> {
+        let script = format!("evalsmith() {{ \"$0\" \"$@\"; }}; {line}");
+        let mut shell = self.program("sh");
+        shell
+            .args(["-c", &script, PROGRAM])
+            .env("HOME", self.path("ann"));
+        let output = shell.output().unwrap();
+        assert!(output.status.success(), "{line}: {}", text(&output.stderr));
+        output.stdout
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command
             .current_dir(self.0.path())
             .env("EVALSMITH_CACHE", self.path("cache"));
         for variable in ["all_proxy", "http_proxy", "https_proxy", "no_proxy"] {

@@ -2,7 +2,6 @@
 
 use crate::sandbox::*;
 use serde_json::{Value, json};
-use std::process::Command;
 
 const TABLES: &[u8] = include_bytes!("../../../../models/weights/reversi-tiny.esm");
 const HAND: &str = "--engine model=reversi-hand,hash=1";
@@ -23,19 +22,7 @@ fn suggested(sandbox: &Sandbox, line: &str) -> Vec<String> {
 }
 
 fn paste(sandbox: &Sandbox, command: &str, more: &str) -> Value {
-    let script = format!("evalsmith() {{ \"$0\" \"$@\"; }}; {command} {more} --json");
-    let output = Command::new("sh")
-        .args(["-c", &script, PROGRAM])
-        .current_dir(sandbox.path(""))
-        .env("HOME", sandbox.path("ann"))
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{command}: {}",
-        text(&output.stderr)
-    );
-    serde_json::from_slice(&output.stdout).unwrap()
+    serde_json::from_slice(&sandbox.paste(&format!("{command} {more} --json"))).unwrap()
 }
 
 fn bot(model: &str, depth: u32) -> String {

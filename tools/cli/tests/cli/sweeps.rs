@@ -9,22 +9,6 @@ fn rows(result: &Value) -> &[Value] {
     result["rows"].as_array().unwrap()
 }
 
-/// Runs a suggested command as a shell would.
-#[cfg(unix)]
-fn follow(sandbox: &Sandbox, command: &str) {
-    let arguments = command.strip_prefix("evalsmith ").unwrap();
-    let output = std::process::Command::new("sh")
-        .args(["-c", &format!("\"$0\" {arguments}"), PROGRAM])
-        .current_dir(sandbox.path(""))
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{command}: {}",
-        text(&output.stderr)
-    );
-}
-
 #[test]
 fn a_variant_is_the_model_that_train_fits_with_the_error_that_accuracy_gives() {
     let sandbox = Sandbox::for_training(300);
@@ -75,7 +59,7 @@ fn variants_that_differ_in_their_seed_are_not_told_apart_and_play_on_with_the_sa
             .unwrap()
     };
     let before = fitted();
-    follow(&sandbox, result["next"]["command"].as_str().unwrap());
+    sandbox.paste(result["next"]["command"].as_str().unwrap());
     assert_eq!(sandbox.games("my, sweep/match-2-to-8.txt").len(), 6);
     assert_eq!(
         rows(&sandbox.json(&format!("{sweep} --games 2")))[1]["games"],
@@ -194,13 +178,10 @@ fn the_commands_that_follow_a_fit_run_as_they_are_written() {
     assert_eq!(shown, [commands[2], commands[0]]);
 
     // Its games alone would take a minute.
-    follow(&sandbox, &format!("{} --games 0", commands[0]));
+    sandbox.paste(&format!("{} --games 0", commands[0]));
     for command in &commands[1..3] {
-        follow(&sandbox, command);
+        sandbox.paste(command);
     }
     // The launcher needs a compiler.
-    follow(
-        &sandbox,
-        &commands[3].replace("--route launcher --out bot", "--out bot.rs"),
-    );
+    sandbox.paste(&commands[3].replace("--route launcher --out bot", "--out bot.rs"));
 }

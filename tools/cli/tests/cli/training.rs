@@ -1,24 +1,22 @@
-//! Fits, checkpoints, datasets, recipes and model files.
+//! Fits, datasets, recipes and model files.
 
 use crate::sandbox::*;
+use evalsmith_engine::Game;
 use evalsmith_engine::reversi::Reversi;
-use evalsmith_engine::{ErrorKind, Game, Line};
 use evalsmith_models::Model;
-use evalsmith_toolkit::games::AnyGame;
-use evalsmith_trainer::{Progress, Recipe, Training};
 
-const TRAIN: &str = "train reversi games.txt --recipe small.toml";
+pub const TRAIN: &str = "train reversi games.txt --recipe small.toml";
 /// A net with every kind of layer that Reversi can have, and every way to share one.
 pub const LAYERED: &str = "--kind net --set 'net.layers=embeddings 64, multiplier, paired, embeddings 32 in 2 phases, \
     clipped, skip by ply, dense 32 shared, squared, dense 16, relu, value'";
-const KINDS: [&str; 3] = ["--kind tables", "--kind net", LAYERED];
+pub const KINDS: [&str; 3] = ["--kind tables", "--kind net", LAYERED];
 
 /// A recipe that fits the inputs alone, in a moment. More keys of `[fit]` may follow it.
-const RECIPE: &str = "game = 'reversi'\nstages = 6\nterms = ['parity', 'mobility']\n\
+pub const RECIPE: &str = "game = 'reversi'\nstages = 6\nterms = ['parity', 'mobility']\n\
     patterns = ['a1 b1 c1 d1 b2', 'b2 c3 d4']\npruning.positions = 0\n[fit]\nbuilt_in = false\n";
 
 /// With so many random games in `games.txt`, and that recipe in `small.toml`.
-fn with_games(games: u64) -> Sandbox {
+pub fn with_games(games: u64) -> Sandbox {
     let sandbox = Sandbox::for_training(games);
     sandbox.write("small.toml", RECIPE);
     sandbox
@@ -68,77 +66,6 @@ fn threads_memory_and_datasets_change_no_weight() {
             .map(|name| Model::open(sandbox.path(name)).unwrap().weights);
         assert!(a == c, "{kind}");
         assert!(a != d, "{kind}");
-    }
-}
-
-#[test]
-fn a_killed_run_resumes_to_the_same_bytes_and_a_changed_one_refuses() {
-    for kind in KINDS {
-        let sandbox = with_games(600);
-        sandbox.write(
-            "small.toml",
-            format!("{RECIPE}epochs = 60\npatience = 60\n"),
-        );
-        let train = format!("{TRAIN} {kind}");
-        sandbox.json(&format!("{train} --out whole.esm"));
-        sandbox.kill_midway(&train, "reversi.esm.checkpoint", 1);
-        sandbox.fails(
-            &format!("{train} --resume --epochs 9 --seed 5"),
-            &[
-                "fit.epochs was 60 and is now 9",
-                "the seed was 1 and is now 5",
-            ],
-        );
-        let games = sandbox.read("games.txt");
-        sandbox.write("games.txt", transcripts(&random_games(2, 600)));
-        sandbox.fails(&format!("{train} --resume"), &["input 1 was games.txt"]);
-        sandbox.write("games.txt", games);
-        assert!(
-            sandbox
-                .run(&format!("{train} --resume"))
-                .1
-                .contains("going on after epoch")
-        );
-        assert!(
-            sandbox.read("reversi.esm") == sandbox.read("whole.esm")
-                && !sandbox.path("reversi.esm.checkpoint").exists(),
-            "{kind}"
-        );
-    }
-}
-
-#[test]
-fn labels_follow_the_real_mover_across_a_pass() {
-    let sandbox = Sandbox::new();
-    let mut line = Line::replay(
-        &Reversi,
-        Reversi.start(),
-        &Reversi.parse_moves("c4c3e6b4a4a5b2a3").unwrap(),
-    )
-    .unwrap();
-    while Reversi
-        .legal_moves(line.end())
-        .first()
-        .is_some_and(|&played| line.push(&Reversi, played))
-    {}
-    let black = f64::from(Reversi.result(line.end()).unwrap() * Reversi.to_move(line.end()).sign());
-    assert!(black.abs() >= 4.0);
-    sandbox.write("games.txt", transcripts(std::slice::from_ref(&line)));
-    let recipe = RECIPE.replace("stages = 6", "stages = 60")
-        + "validation = 0\nclip = inf\nepochs = 100\n[tables]\nsmoothing = 0\nshrinkage = 0\nthrift = 0";
-    sandbox.write("small.toml", recipe);
-    sandbox.json(TRAIN);
-    for position in &line.positions()[6..12] {
-        let score = number(
-            &sandbox.json(&format!(
-                "eval reversi {} --model reversi.esm",
-                Reversi.board_text(position)
-            ))["score"],
-        );
-        assert!(
-            score * f64::from(Reversi.to_move(position).sign()) / black > 0.5,
-            "{position:?}: {score} against {black}"
-        );
     }
 }
 
@@ -429,93 +356,6 @@ fn case_matters_only_in_a_recipes_paths() {
     assert!(sandbox.read("upper.esm") == sandbox.read("lower.esm"));
 }
 
-fn files(sandbox: &Sandbox) -> Vec<String> {
-    let names = sandbox
-        .path("")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .collect()
-}
-
-#[test]
-fn a_checkpoint_from_before_its_shipped_recipe_gained_patterns_goes_on_without_them() {
-    let sandbox = with_games(50);
-    let settings = [
-        "net.width=32",
-        "fit.epochs=2",
-        "fit.built_in=false",
-        "pruning.positions=0",
-    ];
-    let shipped = text(
-        &sandbox
-            .command("recipe reversi-net")
-            .output()
-            .unwrap()
-            .stdout,
-    );
-    let unmarked = Vec::from_iter(shipped.lines().filter(|line| !line.contains("\"marked ")));
-    let mut recipe = Recipe::parse("before.toml".as_ref(), &unmarked.join("\n")).unwrap();
-    recipe.set(&settings).unwrap();
-    let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
-    let training = Training::new(recipe, inputs, sandbox.path("reversi.esm"));
-    evalsmith_arena::Playable::train(&AnyGame::Reversi(Reversi), &training, &|progress| {
-        if matches!(progress, Progress::Epoch(_)) {
-            training.cancel.cancel();
-        }
-    })
-    .unwrap_err();
-    sandbox.json(&format!(
-        "train reversi games.txt --kind net --resume --set {}",
-        settings.join(" --set ")
-    ));
-    let model = Model::open(sandbox.path("reversi.esm")).unwrap();
-    assert_eq!(model.weights.shape.patterns.len(), 15);
-}
-
-#[test]
-fn a_run_locks_its_output_can_be_cancelled_and_keeps_a_checkpoint_that_was_not_resumed() {
-    let sandbox = with_games(100);
-    let inputs = vec![evalsmith_data::Input::new(sandbox.path("games.txt"))];
-    let training = Training::new(
-        Recipe::open(sandbox.path("small.toml")).unwrap(),
-        inputs,
-        sandbox.path("reversi.esm"),
-    );
-    let cancelled =
-        evalsmith_arena::Playable::train(&AnyGame::Reversi(Reversi), &training, &|progress| {
-            if matches!(progress, Progress::Epoch(_)) {
-                sandbox.fails(TRAIN, &["reversi.esm: another run is writing it"]);
-                training.cancel.cancel();
-            }
-        });
-    assert_eq!(cancelled.unwrap_err().kind(), ErrorKind::Cancelled);
-    assert_eq!(
-        files(&sandbox),
-        ["games.txt", "reversi.esm.checkpoint", "small.toml"]
-    );
-    let checkpoint = sandbox.read("reversi.esm.checkpoint");
-    assert!(
-        sandbox
-            .run(TRAIN)
-            .1
-            .contains("is kept as reversi.esm.checkpoint.1")
-    );
-    assert_eq!(
-        files(&sandbox),
-        [
-            "games.txt",
-            "reversi.esm",
-            "reversi.esm.checkpoint.1",
-            "small.toml"
-        ]
-    );
-    assert!(sandbox.read("reversi.esm.checkpoint.1") == checkpoint);
-}
-
 #[test]
 fn set_changes_any_key_and_what_is_not_applied_gets_a_warning() {
     let sandbox = with_games(100);
@@ -594,53 +434,4 @@ fn a_policy_head_learns_the_moves_that_were_played() {
         "{train} --epochs 20 --set fit.patience=20 --threads 3 --memory 0 --out b.esm"
     ));
     assert!(sandbox.read("a.esm") == sandbox.read("b.esm"));
-}
-
-#[test]
-fn train_makes_its_own_games_and_positions_off_the_path() {
-    let sandbox = with_games(50);
-    let command = format!("{TRAIN} --selfplay 30 --off-path 4");
-    let trained = sandbox.json(&command);
-    let games: Vec<f64> = trained["inputs"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|input| number(&input["games"]))
-        .collect();
-    assert!(
-        games[..2] == [50.0, 30.0] && (280.0..=320.0).contains(&games[2]),
-        "{games:?}"
-    );
-    let model = sandbox.read("reversi.esm");
-    std::fs::remove_file(sandbox.path("reversi.off-path.txt.gz")).unwrap();
-    sandbox.json(&format!("{command} --resume"));
-    assert!(sandbox.read("reversi.esm") == model);
-    sandbox.fails("train reversi - --off-path 4", &["standard input"]);
-    sandbox.fails(
-        "train reversi reversi.selfplay.txt.gz --selfplay 4",
-        &["reversi.selfplay.txt.gz"],
-    );
-}
-
-#[test]
-fn a_greedy_last_move_leaves_the_opponent_worse_off_than_a_random_one() {
-    let sandbox = with_games(100);
-    let mean_label = |flags: &str| {
-        sandbox.json(&format!(
-            "label reversi games.txt --off-path 4 --empties 20-40 --oracle model=reversi-tiny,depth=1 {flags} --out off.txt"
-        ));
-        let games = sandbox.games("off.txt");
-        let score = |game: &String| -> f64 {
-            let scores = game.split_once("scores ").unwrap().1;
-            scores
-                .split(' ')
-                .next()
-                .unwrap()
-                .trim_start_matches('=')
-                .parse()
-                .unwrap()
-        };
-        games.iter().map(score).sum::<f64>() / games.len() as f64
-    };
-    assert!(mean_label("--greedy 1 --model reversi-tiny") < mean_label("--seed 1") - 3.0);
 }
