@@ -34,12 +34,13 @@ fn released(folder: &str) -> Sandbox {
 fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
-        ("reversi", 5_151_504),
+        ("reversi", 4_857_742),
         ("reversi --depth 6 --model reversi-tables", 4_066_103),
         ("gomoku", 714_391),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
-        ("nogo", 1_576_289),
+        ("nogo", 1_604_800),
+        ("ataxx --depth 6 --model ataxx-hand", 40_893),
     ] {
         assert_eq!(
             sandbox.json(&format!("bench {bench}"))["nodes"],

@@ -78,7 +78,9 @@ fn no_plan_starts_from_a_model_that_is_made_from_its_own() {
 #[test]
 fn a_model_that_was_made_by_its_plan_records_that_plan() {
     let recorded = |name: &str| Model::shipped(name).ok()?.provenance.plan;
-    assert!(recorded("reversi-tiny").is_some());
+    for name in ["ataxx", "reversi-net", "reversi-tiny"] {
+        assert!(recorded(name).is_some(), "{name}");
+    }
     let method = |text: &str| {
         Vec::from_iter(
             text.lines()
