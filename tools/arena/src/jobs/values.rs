@@ -101,7 +101,16 @@ fn refusal(command: &Command, error: &clap::Error) -> String {
         let setting = command
             .get_arguments()
             .find(|setting| bare(&setting.to_string()) == bare(&flag));
-        setting.map_or(flag, |setting| setting.get_id().to_string())
+        // A group is written as <--one <N>|--other <N>>.
+        let members = flag.split('|').filter_map(|member| {
+            let long = member.split_once("--")?.1.split([' ', '>']).next()?;
+            Some(long.replace('-', "_"))
+        });
+        match setting {
+            Some(setting) => setting.get_id().to_string(),
+            None if flag.contains('|') => members.collect::<Vec<_>>().join(" or "),
+            None => flag,
+        }
     };
     let names = |kind: ContextKind| {
         texts(kind)

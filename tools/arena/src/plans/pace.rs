@@ -58,6 +58,8 @@ pub(super) struct Cost {
     pub(super) fixed: f64,
     /// For each unit of [`Volumes::work`].
     pub(super) rate: f64,
+    /// Whether the trials were mostly start-up, so that `rate` may be a hundred times off.
+    pub(super) is_guess: bool,
 }
 
 impl Cost {
@@ -166,6 +168,23 @@ impl Forecast {
             self.by_cost(schedule, task, work[task]) * (took + 3.0) / (gave + 3.0)
         };
         tasks.iter().map(seconds).sum()
+    }
+
+    /// Whether most of the time of these tasks has been measured, and not guessed.
+    pub(super) fn is_sound(
+        &self,
+        schedule: &Schedule,
+        volumes: &Volumes,
+        pace: &Pace,
+        tasks: &[usize],
+    ) -> bool {
+        let is_guessed = |task: &usize| {
+            self.costs[schedule.tasks[*task].step].is_guess
+                && !self.timed.contains_key(schedule.step(*task).job.kind())
+        };
+        let guessed: Vec<usize> = tasks.iter().copied().filter(is_guessed).collect();
+        let seconds = |tasks: &[usize]| self.seconds(schedule, volumes, pace, tasks);
+        2.0 * seconds(&guessed) <= seconds(tasks)
     }
 
     /// The scale for the tasks from `first` on at which `tasks` take `seconds`, to three digits.

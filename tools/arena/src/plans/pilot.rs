@@ -17,6 +17,8 @@ const ROUNDS: u32 = 2;
 const GROWTH: (f64, f64) = (3.0, 40.0);
 /// A trial is begun only if there is time for so many times what it is expected to take.
 const MARGIN: f64 = 1.5;
+/// A step's rate shows once it takes so many times as long as in the trial before.
+const TELLING: f64 = 2.0;
 
 /// The work and the seconds of a step in one trial.
 #[derive(Clone, Copy, Default)]
@@ -120,6 +122,7 @@ fn line_through(smaller: Timing, larger: Timing) -> Cost {
     Cost {
         fixed: larger.seconds - rate * larger.work,
         rate,
+        is_guess: larger.seconds < TELLING * smaller.seconds,
     }
 }
 
@@ -135,7 +138,13 @@ fn a_steps_start_up_is_told_from_its_work() {
             seconds: 7.0,
         },
     );
-    assert_eq!((cost.fixed, cost.rate), (2.0, 0.01));
+    assert_eq!((cost.fixed, cost.rate, cost.is_guess), (2.0, 0.01, false));
+}
+
+#[test]
+fn a_step_that_hardly_took_longer_with_more_work_has_no_known_rate() {
+    let timing = |work, seconds| Timing { work, seconds };
+    assert!(line_through(timing(1e3, 3.0), timing(3e3, 3.4)).is_guess);
 }
 
 #[test]

@@ -195,7 +195,7 @@ impl Timing {
         let threads = context.threads as f64;
         let share_left = left.len() as f64 / schedule.tasks.len() as f64;
         let seconds = match &self.forecast {
-            Some(forecast) => Some(forecast.seconds(schedule, &worker.volumes, pace, left)),
+            Some(_) => self.seconds_left(worker, pace, left),
             None => schedule
                 .plan
                 .core_hours
@@ -259,11 +259,21 @@ impl Timing {
             forecast.add(schedule, task, work[task], seconds);
         }
         self.keep_to_budget(worker, pace)?;
-        let Some(forecast) = &self.forecast else {
-            return Ok(None);
-        };
-        let left = tasks_left(worker)?;
-        Ok((!left.is_empty()).then(|| forecast.seconds(schedule, &worker.volumes, pace, &left)))
+        Ok(self.seconds_left(worker, pace, &tasks_left(worker)?))
+    }
+
+    /// Better none than a guess, unless the run has a budget, to which it is held.
+    fn seconds_left<G: Playable + Archived>(
+        &self,
+        worker: &Worker<G>,
+        pace: &Pace,
+        left: &[usize],
+    ) -> Option<f64> {
+        let forecast = self.forecast.as_ref().filter(|_| !left.is_empty())?;
+        let schedule = worker.schedule();
+        let is_known =
+            pace.budget.is_some() || forecast.is_sound(schedule, &worker.volumes, pace, left);
+        is_known.then(|| forecast.seconds(schedule, &worker.volumes, pace, left))
     }
 }
 
@@ -303,15 +313,17 @@ pub(super) fn amounts<G: Playable + Archived>(
 ) -> String {
     let schedule = worker.schedule();
     let work = worker.volumes.work(schedule, &|task| pace.scale(task));
-    let total = |is_counted: fn(&Job) -> bool| -> f64 {
-        left.iter()
-            .filter(|&&task| is_counted(&schedule.step(task).job))
-            .map(|&task| work[task])
-            .sum::<f64>()
-            + 0.0
+    let total = |is_counted: fn(&Job) -> bool| {
+        let counted = left
+            .iter()
+            .filter(|&&task| is_counted(&schedule.step(task).job));
+        match counted.fold(0.0, |sum, &task| sum + work[task]) {
+            total @ 1e6.. => format!("{:.1} million", total / 1e6),
+            total => format!("{total:.0}"),
+        }
     };
     format!(
-        "{} steps to do at scale {}: about {:.0} games to play, {:.0} positions to label and {:.0} to fit.",
+        "{} steps to do at scale {}: about {} games to play, {} positions to label and {} to fit.",
         left.len(),
         pace.scale(left[0]),
         total(|job| matches!(job, Job::SelfPlay(_) | Job::Match(_))),

@@ -114,6 +114,11 @@ fn a_mistake_in_any_step_is_found_before_any_work() {
             &["mine.toml:32: step off-path", "give off_path"],
         ),
         (
+            "off_path = 2",
+            "off_path = 2\nmodel = \"@best\"",
+            &["step off-path", "give candidates or greedy"],
+        ),
+        (
             "\"@off-path:2\"",
             "\"@of-path:2\"",
             &["step candidate", "@of-path: no earlier step"],
