@@ -95,6 +95,7 @@ impl ReviewedMove {
     /// Its loss as people think of it: in discs, or in points of chance.
     pub fn loss_text(&self, game: &AnyGame) -> String {
         match self.chance_lost {
+            Some(chance @ ..0.095) => format!("{:.1} points of chance", 100.0 * chance),
             Some(chance) => format!("{:.0} points of chance", 100.0 * chance),
             None => format!("{:.1} {}", self.loss, game.about().unit),
         }
