@@ -74,13 +74,15 @@ test("the worst positions open on the page", async (context) => {
   const site = await served([]);
   context.after(site.stop);
   for (const name of ["accuracy-reversi", "accuracy-amazons", "review-reversi"]) {
-    const link = new URL(
-      await (await open(context, browsers[0], url(name), 1100)).page.$eval("a", (found) => found.href),
-    );
-    assert.equal(link.host, "127.0.0.1:8064");
-    const tab = await open(context, browsers[0], site.url + link.hash, 1100);
-    await tab.shows("#panels", /depth|solved/);
-    assert.equal(await tab.text("#address-message"), "");
-    assert.notEqual((await tab.address("start")) + (await tab.address("moves")), "");
+    // Its tabs close when it ends. One that outlived the server would lose its connection in the middle of a search.
+    await context.test(name, async (inner) => {
+      const { page } = await open(inner, browsers[0], url(name), 1100);
+      const link = new URL(await page.$eval("a", (found) => found.href));
+      assert.equal(link.host, "127.0.0.1:8064");
+      const tab = await open(inner, browsers[0], site.url + link.hash, 1100);
+      await tab.shows("#panels", /depth|solved/);
+      assert.equal(await tab.text("#address-message"), "");
+      assert.notEqual((await tab.address("start")) + (await tab.address("moves")), "");
+    });
   }
 });
