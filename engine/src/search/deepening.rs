@@ -44,7 +44,7 @@ pub(crate) trait Root<M, G> {
 }
 
 /// Deepens until the limits are reached or all is proven. `first` has as many moves as are to be ranked.
-pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
+pub(crate) fn deepen<M: Copy + Eq, G: Copy + Eq>(
     root: &mut dyn Root<M, G>,
     first: Iteration<M>,
     limits: &Limits,
@@ -54,9 +54,11 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
     // Whether the search of all moves was exact. A later one, that leaves some out, proves only its own move's score.
     let mut is_proven = last.moves[0].exact;
     if last.depth > 0 {
-        progress.report(|| analysis(root, &last, is_proven, limits));
+        progress.report(|| analysis(root, &last, &[], is_proven, limits));
     }
     let mut ranked: Vec<RootMove<M>> = Vec::new();
+    // An iteration that is cut short overwrites some of the entries from which the last one's lines are read.
+    let mut kept = Vec::new();
     'deepening: while !last.moves.iter().all(|known| known.exact)
         && (last.depth == 0 || !root.is_late())
     {
@@ -88,27 +90,44 @@ pub(crate) fn deepen<M: Copy + Eq, G: Copy>(
         ranked.sort_by_key(|found| -found.score);
         std::mem::swap(&mut last.moves, &mut ranked);
         last.depth = depth;
-        progress.report(|| analysis(root, &last, is_proven, limits));
+        if limits.multi_pv > 0 {
+            kept = variations(root, &last);
+        }
+        progress.report(|| analysis(root, &last, &[], is_proven, limits));
     }
     root.end();
-    analysis(root, &last, is_proven, limits)
+    analysis(root, &last, &kept, is_proven, limits)
 }
 
-fn analysis<M: Copy, G: Copy>(
+fn variations<M: Copy, G>(
     root: &mut dyn Root<M, G>,
     iteration: &Iteration<M>,
-    is_proven: bool,
-    limits: &Limits,
-) -> Analysis<G> {
+) -> Vec<Variation<G>> {
     let scored = if iteration.depth == 0 {
         &iteration.moves[..1]
     } else {
         &iteration.moves[..]
     };
-    let variations = scored
+    scored
         .iter()
         .map(|&root_move| root.variation(root_move, iteration.depth))
-        .collect();
+        .collect()
+}
+
+/// `kept` are lines of this iteration that were read earlier. They serve where they are longer.
+fn analysis<M: Copy, G: Copy + Eq>(
+    root: &mut dyn Root<M, G>,
+    iteration: &Iteration<M>,
+    kept: &[Variation<G>],
+    is_proven: bool,
+    limits: &Limits,
+) -> Analysis<G> {
+    let mut variations = variations(root, iteration);
+    for (variation, kept) in variations.iter_mut().zip(kept) {
+        if kept.played == variation.played && kept.pv.len() > variation.pv.len() {
+            variation.pv = kept.pv.clone();
+        }
+    }
     let found = Analysis::of(variations, limits.multi_pv);
     Analysis {
         depth: iteration.depth,

@@ -16,7 +16,7 @@ fn a_node_limit_repeats_and_gives_a_line_that_can_be_played() {
     let sandbox = Sandbox::new();
     for start in ["reversi f5d6c3", "gomoku h8 i9", "amazons"] {
         let [one, other] = [1, 2].map(|threads| {
-            sandbox.json(&format!("eval {start} --nodes 40000 --threads {threads}"))
+            sandbox.json(&format!("eval {start} --nodes 20000 --threads {threads}"))
         });
         assert!(
             ["score", "line", "nodes", "depth"]
@@ -25,7 +25,7 @@ fn a_node_limit_repeats_and_gives_a_line_that_can_be_played() {
             "{one} {other}"
         );
         assert!(
-            (40_000.0..41_000.0).contains(&number(&one["nodes"])),
+            (20_000.0..21_000.0).contains(&number(&one["nodes"])),
             "{one}"
         );
         let line = words(&one["line"]);
