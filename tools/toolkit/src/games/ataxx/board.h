@@ -7,25 +7,6 @@ typedef struct {
     uint64_t own, other, empty;
 } evalsmith_board;
 
-static inline int evalsmith_count(uint64_t squares) {
-#ifdef __GNUC__
-    return __builtin_popcountll(squares);
-#else
-    int count = 0;
-    for (; squares; squares &= squares - 1) count++;
-    return count;
-#endif
-}
-
-/* The lowest bit of a bitboard that is not empty. */
-static inline int evalsmith_first(uint64_t squares) {
-#ifdef __GNUC__
-    return __builtin_ctzll(squares);
-#else
-    return evalsmith_count(~squares & (squares - 1));
-#endif
-}
-
 static inline uint64_t evalsmith_only(int square) { return (uint64_t)1 << (square + square / EVALSMITH_SIZE); }
 
 static inline int evalsmith_square_of(int bit) { return bit - bit / 8; }

@@ -33,11 +33,15 @@ impl Exported for Ataxx {
         }
         numbers.push(0);
         let c = [
+            include_str!("../bits.h"),
             include_str!("board.h"),
             include_str!("features.h"),
             include_str!("game.h"),
         ];
-        let search = SearchCode::new(include_str!("key.h"), &[include_str!("search.cpp")]);
+        let search = SearchCode::new(
+            include_str!("key.h"),
+            &[include_str!("../selective.cpp"), include_str!("search.cpp")],
+        );
         Ok(FeatureCode::new(c.join("\n"), include_str!("ataxx.js"))
             .for_search(search)
             .define("STANDARD", self.0 == Rule::Standard)

@@ -1,8 +1,5 @@
 // ---- Alpha-beta ----
 
-// The score of a game that is won at the root. One that is so many plies away scores that much less.
-const int WIN = 30000;
-const int MAX_PLY = 120;
 // Points a ply below and above the window at which a node is not searched, up to so many plies from the leaves.
 const double FUTILITY = 3.5;
 const double REVERSE_FUTILITY = 1.75;
@@ -14,15 +11,8 @@ const double UNLIKELY = 0.4;
 // Scales how many moves a node searches.
 const double BREADTH = 1.5;
 
-// In 128ths of a ply, by the depth and the move's place in the order; and the moves to search, by the depth.
-int reductions[64][64], breadths[64];
 // For each side, how often each move has refuted a position.
 int history[2][64 * 256];
-
-inline bool is_decided(int score) { return std::abs(score) > 100 * POINT; }
-
-// The table counts a win's distance from the node, and the search from the root.
-inline int shift_win(int score, int plies) { return !is_decided(score) ? score : score > 0 ? score + plies : score - plies; }
 
 // Credits the move that has just refuted a node, and blames those before it.
 void learn(const int *moves, int refutation, int depth) {
@@ -50,7 +40,7 @@ int search(int depth, int alpha, int beta, int ply) {
         if (value - REVERSE_FUTILITY * POINT * depth >= beta || value + FUTILITY * POINT * depth <= alpha) return value;
     }
 
-    // A rank is a logit in 128ths. The table's move goes first.
+    // Ranks are in 128ths of a logit, and reductions in 128ths of a ply. The table's move goes first.
     int moves[EVALSMITH_MAX_MOVES], ranks[EVALSMITH_MAX_MOVES], top_rank = -1000000;
     int count = evalsmith_game_rank(&game, moves, ranks);
     int best_move = ply == 0 ? root_move : known.move;
@@ -94,15 +84,8 @@ int search(int depth, int alpha, int beta, int ply) {
     return best;
 }
 
-// Moves are left out, so a win or a loss is believed only once the search is well beyond it.
-int next_depth(int depth, int score) { return depth >= WIN - std::abs(score) + 4 ? 0 : depth + 1; }
-
 Result think(int first_move) {
     table.allocate(size_t(MEGABYTES) << 20);
-    for (int depth = 0; depth < 64; depth++) {
-        breadths[depth] = int(std::ceil(BREADTH * (3 + std::pow(depth, 1.5))));
-        for (int place = 0; place < 64; place++)
-            reductions[depth][place] = int(REDUCTION * 128 * std::log(std::max(depth, 1)) * std::log(place + 1));
-    }
+    set_selectivity(REDUCTION * 128, BREADTH);
     return deepen(first_move, 2 * POINT);
 }

@@ -17,7 +17,7 @@ impl Exported for Gomoku {
             include_str!("accumulator.h"),
             include_str!("game.h"),
         ];
-        let mut bot = vec![include_str!("search.cpp")];
+        let mut bot = vec![include_str!("../selective.cpp"), include_str!("search.cpp")];
         bot.extend(self.has_swap().then_some(include_str!("swap.cpp")));
         let search = SearchCode::new(include_str!("key.h"), &bot);
         let features = FeatureCode::new(c.join("\n"), include_str!("gomoku.js"))

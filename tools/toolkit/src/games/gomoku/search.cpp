@@ -1,11 +1,7 @@
 // ---- Threats ----
 
-// The score of a five on the board. One that is so many plies away scores that much less.
-const int WIN = 30000;
-const int MAX_PLY = 120;
+// What `verdict` gives where the game is still open.
 const int UNDECIDED = INFINITE_SCORE;
-
-inline bool is_decided(int score) { return std::abs(score) > 100 * POINT; }
 
 inline int own_threats(int threat) { return evalsmith_game_count_threats(&game, evalsmith_game_mover(&game), threat); }
 
@@ -76,15 +72,10 @@ const double UNLIKELY = 0.77;
 // Scales how many moves a node searches.
 const double BREADTH = 0.75;
 
-// By the depth in plies, and the move's place in the order.
-int reductions[64][64], breadths[64];
 // For each side, how often each move has refuted a position.
 int history[2][EVALSMITH_MAX_MOVES];
 // The static values along the current line, from two plies before the root.
 int values[MAX_PLY + 3];
-
-// The table counts a win's distance from the node, and the search from the root.
-inline int shift_win(int score, int plies) { return !is_decided(score) ? score : score > 0 ? score + plies : score - plies; }
 
 // Credits the move that has just refuted a node, and blames those before it.
 void learn(const int *moves, int refutation, int plies) {
@@ -176,14 +167,8 @@ int node(int depth, int alpha, int beta, int ply) {
 
 int search(int depth, int alpha, int beta, int ply) { return node(depth * PLY, alpha, beta, ply); }
 
-// Moves are left out, so a win or a loss is believed only once the search is well beyond it.
-int next_depth(int depth, int score) { return depth >= WIN - std::abs(score) + 4 ? 0 : depth + 1; }
-
 Result think(int first_move) {
     table.allocate(size_t(MEGABYTES) << 20);
-    for (int plies = 0; plies < 64; plies++) {
-        breadths[plies] = int(std::ceil(BREADTH * (3 + std::pow(plies, 1.5))));
-        for (int place = 0; place < 64; place++) reductions[plies][place] = int(REDUCTION * PLY * std::log(std::max(plies, 1)) * std::log(place + 1));
-    }
+    set_selectivity(REDUCTION * PLY, BREADTH);
     return deepen(first_move, 3 * POINT);
 }

@@ -58,6 +58,7 @@ impl Exported for Reversi {
             ""
         };
         let c = [
+            include_str!("../bits.h"),
             include_str!("bitboards.h"),
             stability,
             include_str!("reversi.h"),
