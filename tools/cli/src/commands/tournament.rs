@@ -10,7 +10,7 @@ use evalsmith_toolkit::report::tournament::{
 };
 use evalsmith_toolkit::report::{Need, Rerun, verdicts};
 use evalsmith_toolkit::text::{count, table};
-use evalsmith_trainer::Context;
+use evalsmith_trainer::{Context, Shard};
 use std::path::PathBuf;
 
 /// Rank several players by their games against each other
@@ -88,7 +88,9 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         .with_switch("--ladder", args.ladder)
         .in_shard(context.shard);
     let mut text = summary(&result);
-    if let (Need::MoreGames | Need::MoreOpenings, steps) = next_steps(&result, &rerun) {
+    if context.shard != Shard::WHOLE {
+        text += "\nThis is one shard. `evalsmith merge` joins it with the others, and gives the whole result.";
+    } else if let (Need::MoreGames | Need::MoreOpenings, steps) = next_steps(&result, &rerun) {
         text.extend(
             steps
                 .iter()

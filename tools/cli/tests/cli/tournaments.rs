@@ -66,9 +66,12 @@ fn a_late_entrant_and_shards_give_the_result_of_one_run() {
     assert!(before.iter().all(|game| after.contains(game)));
 
     for index in 0..2 {
-        sandbox.json(&format!(
-            "tournament reversi {three} --shard {index}/2 --out part-{index}.txt"
-        ));
+        let line = format!("tournament reversi {three} --shard {index}/2 --out part-{index}.txt");
+        let said = text(&sandbox.command(&line).output().unwrap().stdout);
+        assert!(
+            said.contains("evalsmith merge") && !said.contains("--games"),
+            "{said}"
+        );
     }
     let merged = sandbox.json("merge part-0.txt part-1.txt --out merged.txt");
     for key in ["name", "elo", "elo_low", "games", "against"] {
