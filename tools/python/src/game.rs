@@ -83,16 +83,24 @@ pub struct Position {
     pub position: AnyPosition,
 }
 
+impl Position {
+    fn packed(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.game.0.pack(&self.position, &mut bytes);
+        bytes
+    }
+}
+
 /// By the board, since Ataxx's positions also count the plies that led to them.
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        self.game == other.game && self.board() == other.board()
+        self.game == other.game && self.packed() == other.packed()
     }
 }
 
 impl std::hash::Hash for Position {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.board().hash(state);
+        self.packed().hash(state);
     }
 }
 
