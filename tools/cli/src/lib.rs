@@ -6,14 +6,13 @@ mod flags;
 mod forecast;
 mod interrupt;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::*;
 use console::Console;
-use evalsmith_arena::Spec;
 use evalsmith_engine::CancelToken;
 use evalsmith_trainer::{Context, Progress, Shard};
+use flags::Named;
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 /// Turns game archives into an evaluation function, measures it, and ships it in an engine or a bot.
 #[derive(Parser)]
@@ -82,39 +81,22 @@ pub fn main(program: &[OsString], arguments: Vec<OsString>) -> u8 {
         overwrite: cli.overwrite,
         locate: evalsmith_toolkit::download::locate,
     };
-    let models = matches
+    let named = matches
         .subcommand()
-        .map(|(_, flags)| models_among(flags))
+        .map(|(_, flags)| Named::by(flags))
         .unwrap_or_default();
-    console.conclude(dispatch(&cli.command, &models, again, &console, &context))
-}
-
-/// The models that a command's flags name, by themselves or in a spec.
-fn models_among(flags: &ArgMatches) -> Vec<PathBuf> {
-    let names = ["model", "models", "from"]
-        .into_iter()
-        .filter(|id| flags.ids().any(|own| own == id));
-    let names = names
-        .flat_map(|id| flags.get_raw(id).into_iter().flatten())
-        .map(PathBuf::from);
-    let specs = flags
-        .ids()
-        .filter_map(|id| flags.try_get_many::<Spec>(id.as_str()).ok()?)
-        .flatten();
-    names
-        .chain(specs.filter_map(|spec| spec.model.as_ref().map(PathBuf::from)))
-        .collect()
+    console.conclude(dispatch(&cli.command, &named, again, &console, &context))
 }
 
 fn dispatch(
     command: &Command,
-    models: &[PathBuf],
+    named: &Named,
     again: Vec<OsString>,
     console: &Console,
     context: &Context,
 ) -> anyhow::Result<()> {
     evalsmith_engine::instruction_set()?;
-    let game = |args: &flags::GameArgs| args.choose(models);
+    let game = |args: &flags::GameArgs| args.choose(named);
     match command {
         Command::Train(args) => train::run(&game(&args.game)?, args, console, context),
         Command::Sweep(args) => sweep::run(&game(&args.game)?, args, again, console, context),
@@ -127,18 +109,18 @@ fn dispatch(
         Command::Solve(args) => solve::run(&game(&args.game)?, args, console, context),
         Command::Label(args) => label::run(&game(&args.game)?, args, console, context),
         Command::Selfplay(args) => selfplay::run(&game(&args.game)?, args, console, context),
-        Command::Match(args) => matches::run(&args.game.choose(models)?, args, console, context),
+        Command::Match(args) => matches::run(&args.game.choose(named)?, args, console, context),
         Command::Tournament(args) => {
-            tournament::run(&args.game.choose(models)?, args, console, context)
+            tournament::run(&args.game.choose(named)?, args, console, context)
         }
         Command::Review(args) => review::run(&game(&args.game)?, args, console, context),
         Command::Merge(args) => merge::run(args, console, context),
         Command::Improve(args) => improve::run(&game(&args.game)?, args, again, console, context),
         Command::Run(args) => run::run(args, again, console, context),
-        Command::Tune(args) => tune::run(&args.game.choose(models)?, args, console, context),
+        Command::Tune(args) => tune::run(&args.game.choose(named)?, args, console, context),
         Command::Fit(args) => fit::run(args, console, context),
         Command::Book(args) => book::run(&game(&args.game)?, args, console, context),
-        Command::Engine(args) => engine::run(&args.choose(models)?, args),
+        Command::Engine(args) => engine::run(&game(&args.game)?, args),
         Command::Build(args) => build::run(args, console, context),
         Command::Bundle(args) => bundle::run(&game(&args.game)?, args, console, context),
         Command::Export(args) => export::run(args, console, context),

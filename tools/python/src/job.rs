@@ -3,6 +3,7 @@
 
 use crate::errors::{Result, within};
 use crate::game::Game;
+use evalsmith_arena::Spec;
 use evalsmith_engine::{CancelToken, Error, ErrorKind, Variant};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_trainer::{Context, Progress, Shard};
@@ -93,13 +94,27 @@ pub struct Run<'py> {
 }
 
 impl Run<'_> {
-    /// A name that gives no size or rule leaves them to the models.
-    pub fn game(&self, models: &[PathBuf]) -> std::result::Result<AnyGame, Error> {
+    /// A name that gives no size or rule leaves them to the outside programs among the `players`, and to the models.
+    pub fn game(
+        &self,
+        models: &[PathBuf],
+        players: &[Spec],
+    ) -> std::result::Result<AnyGame, Error> {
         match &self.game {
             Some(GameChoice::Game(game)) => Ok(game.0),
             Some(GameChoice::Name(name)) => {
                 let variant: Variant = name.parse()?;
-                AnyGame::for_models(&variant.name, variant.size, variant.rule.as_deref(), models)
+                let game = AnyGame::for_models(
+                    &variant.name,
+                    variant.size,
+                    variant.rule.as_deref(),
+                    models,
+                )?;
+                match variant.rule {
+                    Some(_) => Ok(game),
+                    None => game
+                        .for_protocols(&Vec::from_iter(players.iter().filter_map(Spec::protocol))),
+                }
             }
             None => Err(Error::usage("give a game")),
         }

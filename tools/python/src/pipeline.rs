@@ -52,7 +52,11 @@ pub fn run_job(
     page: Option<PathBuf>,
 ) -> Result<String> {
     let job = Job::new(kind, &settings)?;
-    let game = run.game(&job.models())?;
+    let players = match &job {
+        Job::Match(contest) => &contest.engines[..],
+        _ => &[],
+    };
+    let game = run.game(&job.models(), players)?;
     run.work(py, |context| {
         if let Job::Match(contest) = &job {
             let _claim = context.claim_beside(
@@ -87,7 +91,7 @@ pub fn train(
     is_kept: bool,
 ) -> Result<(Model, String)> {
     let settings: Train = settings_from(&settings)?;
-    let game = run.game(settings.fit.recipe.from.as_slice())?;
+    let game = run.game(settings.fit.recipe.from.as_slice(), &[])?;
     run.work(py, |context| {
         let (trained, _claim) = evalsmith_arena::train(&game, &settings, page.as_deref(), context)?;
         let mut advice = Advice::of(&game, &settings, &trained);
@@ -132,7 +136,7 @@ pub fn sweep(
     page: Option<PathBuf>,
 ) -> Result<String> {
     let settings: Sweep = settings_from(&settings)?;
-    let game = run.game(settings.recipe.from.as_slice())?;
+    let game = run.game(settings.recipe.from.as_slice(), &[])?;
     run.work(py, |context| {
         let request = settings.request(&game)?;
         let files = evalsmith_toolkit::sweep::files(&game, &settings)?;
@@ -208,7 +212,7 @@ pub fn accuracy(
         .chain(&oracle)
         .filter_map(|spec| Some(spec.model.as_ref()?.into()))
         .collect();
-    let game = run.game(&models)?;
+    let game = run.game(&models, &players)?;
     run.work(py, |context| {
         let reading = source.reading();
         let plan = AccuracyPlan {

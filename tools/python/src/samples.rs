@@ -29,7 +29,7 @@ impl Samples {
     #[new]
     fn new(py: Python<'_>, run: Run, settings: Vec<Value>) -> Result<Samples> {
         let settings: Fit = settings_from(&settings)?;
-        let game = run.game(&[])?;
+        let game = run.game(&[], &[])?;
         run.work(py, |context| {
             let set = game.training_set(&settings.open(&game, context)?, context.report)?;
             Ok(Samples {

@@ -38,6 +38,20 @@ impl Protocol {
         PROTOCOLS[self as usize].1
     }
 
+    /// The rule that its engines play by, if that is not their game's usual one.
+    pub fn rule(self) -> Option<&'static str> {
+        (self == Protocol::Uai).then_some("standard")
+    }
+
+    pub(crate) fn reports_scores(self) -> bool {
+        matches!(self, Protocol::Nboard | Protocol::Egaroucid)
+    }
+
+    /// Whether its engines can play from a board that is set up.
+    pub(crate) fn takes_boards(self) -> bool {
+        self.reports_scores() || self == Protocol::Uai
+    }
+
     pub(crate) fn is_botzone(self) -> bool {
         matches!(self, Protocol::Botzone | Protocol::BotzoneSimple)
     }

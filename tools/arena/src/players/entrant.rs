@@ -185,8 +185,11 @@ impl<G: Playable> Entrant<G> {
         let mut caveats = self.settings().caveats;
         caveats.retain(|caveat| caveat.was_asked_for(&self.spec) && !self.is_warned_of);
         let mut causes: Vec<String> = caveats.iter().map(ToString::to_string).collect();
-        if self.speaks(Protocol::Uai) && self.game.is_on_botzone() && !self.is_warned_of {
-            causes.push("a UAI engine does not know that a repeat loses on Botzone; its own rule is --rule standard".into());
+        let own_rule = self.protocol().and_then(Protocol::rule);
+        if let Some(rule) = own_rule.filter(|_| self.game.is_on_botzone() && !self.is_warned_of) {
+            causes.push(format!(
+                "it does not know Botzone's rule, and may lose by that; its own is --rule {rule}"
+            ));
         }
         causes
             .iter()
@@ -322,21 +325,17 @@ impl<G: Playable> Entrant<G> {
         }
     }
 
-    fn speaks(&self, protocol: Protocol) -> bool {
-        self.program()
-            .is_some_and(|program| program.protocol == protocol)
+    fn protocol(&self) -> Option<Protocol> {
+        self.program().map(|program| program.protocol)
     }
 
-    /// Whether it reports scores. Those that do can also play from a board that is set up, as can a UAI engine.
+    /// Whether it reports scores.
     pub fn reports_scores(&self) -> bool {
-        self.program().is_none_or(|program| {
-            matches!(program.protocol, Protocol::Nboard | Protocol::Egaroucid)
-        })
+        self.protocol().is_none_or(Protocol::reports_scores)
     }
 
     pub(crate) fn check_openings(&self, openings: &[Line<G>]) -> Result<(), Error> {
-        if self.reports_scores()
-            || self.speaks(Protocol::Uai)
+        if self.protocol().is_none_or(Protocol::takes_boards)
             || openings
                 .iter()
                 .all(|line| *line.start() == self.game.start())

@@ -1,12 +1,12 @@
 use crate::flags::{BookArg, GameArgs, SearchArgs, Threads};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use evalsmith_arena::{Playable, Protocol, Served, Setup, parse_time, serve};
+use evalsmith_arena::{Protocol, Served, Setup, parse_time, serve};
 use evalsmith_engine::{Game, Limits, Random};
 use evalsmith_toolkit::games::AnyGame;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Play on stdin and stdout, for a GUI, a match or Botzone's judge
@@ -73,19 +73,6 @@ pub fn as_gomocup_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
         }
     }
     arguments
-}
-
-impl Args {
-    /// The game, under the rule that the protocol's users expect unless another is given.
-    pub fn choose(&self, models: &[PathBuf]) -> Result<AnyGame> {
-        let game = self.game.choose(models)?;
-        let is_uai =
-            self.protocol == Protocol::Uai && game.facts().protocols.contains(&Protocol::Uai);
-        if is_uai && !self.game.has_rule() {
-            return Ok(AnyGame::new(game.name(), None, Some("standard"))?);
-        }
-        Ok(game)
-    }
 }
 
 pub fn run(game: &AnyGame, args: &Args) -> Result<()> {

@@ -1,5 +1,5 @@
 use crate::console::{Console, usage};
-use crate::flags::{GameName, VariantArgs};
+use crate::flags::{GameName, Named, VariantArgs};
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use evalsmith_arena::Encoding;
@@ -111,12 +111,18 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
     let has_inputs = !args.inputs.is_empty();
     // Some models are called as their games, so for an .npz a game's name alone means the model.
     match (args.format, name) {
-        (Format::Csv, Some(name)) => {
-            of_archives(&args.variant.choose(name, &[])?, args, console, context)
-        }
-        (Format::Npz, Some(name)) if has_inputs || args.positions.is_some() => {
-            of_archives(&args.variant.choose(name, &[])?, args, console, context)
-        }
+        (Format::Csv, Some(name)) => of_archives(
+            &args.variant.choose(name, &Named::default())?,
+            args,
+            console,
+            context,
+        ),
+        (Format::Npz, Some(name)) if has_inputs || args.positions.is_some() => of_archives(
+            &args.variant.choose(name, &Named::default())?,
+            args,
+            console,
+            context,
+        ),
         _ if has_inputs => Err(usage(
             "inputs follow a game, as in `export reversi games.txt --format csv`",
         )),

@@ -1,5 +1,5 @@
 use crate::console::Console;
-use crate::flags::{BookArg, GameName, VariantArgs};
+use crate::flags::{BookArg, GameName, Named, VariantArgs};
 use anyhow::{Context as _, Result};
 use evalsmith_engine::Game;
 use evalsmith_models::{BookInfo, Model};
@@ -61,7 +61,10 @@ pub fn run(args: &Args, console: &Console, context: &Context) -> Result<()> {
         (None, Some(variant)) => args.variant.applied_to(variant),
         (game, _) => args.variant.choose(
             game.unwrap_or_default(),
-            &args.models[..args.models.len().min(1)],
+            &Named {
+                models: Vec::from_iter(args.models.first().cloned()),
+                ..Named::default()
+            },
         ),
     };
     let first = first?;

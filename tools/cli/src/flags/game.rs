@@ -1,12 +1,13 @@
 //! The flags that choose a game.
 
+use super::Named;
 use anyhow::Result;
 use clap::builder::PossibleValue;
 use clap::{Arg, ValueEnum};
 use evalsmith_engine::Game;
 use evalsmith_toolkit::games::{About, AnyGame};
 use std::fmt::Display;
-use std::path::PathBuf;
+
 use std::sync::LazyLock;
 
 /// One of the list of games.
@@ -87,14 +88,14 @@ pub struct VariantArgs {
 }
 
 impl VariantArgs {
-    /// A size or rule that is not given is that of the models that the command names.
-    pub fn choose(&self, name: GameName, models: &[PathBuf]) -> Result<AnyGame> {
-        Ok(AnyGame::for_models(
-            name.0.name,
-            self.size,
-            self.rule.as_deref(),
-            models,
-        )?)
+    /// A size or rule that is not given is that of the programs or models that the command names.
+    pub fn choose(&self, name: GameName, named: &Named) -> Result<AnyGame> {
+        let game =
+            AnyGame::for_models(name.0.name, self.size, self.rule.as_deref(), &named.models)?;
+        match self.rule {
+            Some(_) => Ok(game),
+            None => Ok(game.for_protocols(&named.protocols)?),
+        }
     }
 
     /// The game that a stored file names, with any size or rule that the user gave in place of its own.
@@ -117,10 +118,7 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn has_rule(&self) -> bool {
-        self.variant.rule.is_some()
-    }
-    pub fn choose(&self, models: &[PathBuf]) -> Result<AnyGame> {
-        self.variant.choose(self.name, models)
+    pub fn choose(&self, named: &Named) -> Result<AnyGame> {
+        self.variant.choose(self.name, named)
     }
 }

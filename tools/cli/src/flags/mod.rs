@@ -2,11 +2,13 @@
 
 mod compiler;
 mod game;
+mod named;
 mod referee;
 mod running;
 
 pub use compiler::CompilerArgs;
 pub use game::{GameArgs, GameName, VariantArgs, by_game, with_defaults};
+pub use named::Named;
 pub use referee::RefereeArgs;
 pub use running::{ResumeArg, RunArgs, Threads};
 

@@ -1,6 +1,6 @@
 //! The flags that say who has the rules of a run: one of our games, or a judge.
 
-use super::{GameName, VariantArgs};
+use super::{GameName, Named, VariantArgs};
 use anyhow::Result;
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::report::Referee;
@@ -24,10 +24,10 @@ pub struct RefereeArgs {
 
 impl RefereeArgs {
     /// Under a judge any game serves, since its rules are not asked.
-    pub fn choose(&self, models: &[PathBuf]) -> Result<AnyGame> {
+    pub fn choose(&self, named: &Named) -> Result<AnyGame> {
         match self.name {
-            Some(name) => self.variant.choose(name, models),
-            None => self.variant.choose(GameName::default(), &[]),
+            Some(name) => self.variant.choose(name, named),
+            None => self.variant.choose(GameName::default(), &Named::default()),
         }
     }
 

@@ -43,7 +43,7 @@ fn the_same_engine_scores_exactly_half_over_uai_and_botzone() {
 }
 
 #[test]
-fn a_uai_engine_plays_from_fens_and_is_not_left_under_botzones_rule_unawares() {
+fn a_uai_engine_plays_from_fens_and_by_its_own_rule_unless_another_is_given() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "fens.txt",
@@ -53,7 +53,7 @@ fn a_uai_engine_plays_from_fens_and_is_not_left_under_botzones_rule_unawares() {
         format!("'protocol=uai,cmd=\"{PROGRAM}\" engine ataxx --protocol uai --model ataxx-hand'");
     let players = format!("--engine model=ataxx-hand --engine {outside} --nodes 200");
     let result = sandbox.json(&format!(
-        "match ataxx --rule standard {players} --openings fens.txt --games 4 --out games.txt"
+        "match ataxx {players} --openings fens.txt --games 4 --out games.txt"
     ));
     assert_eq!(result["faults"], 0, "{result}");
     assert!(
@@ -63,11 +63,13 @@ fn a_uai_engine_plays_from_fens_and_is_not_left_under_botzones_rule_unawares() {
             .all(|game| game.contains("--#-#--"))
     );
     sandbox.fails(
-        &format!("match ataxx {players} --openings fens.txt --games 2"),
+        &format!("match ataxx --rule botzone {players} --openings fens.txt --games 2"),
         &["fens.txt", "--rule standard"],
     );
-    let said = sandbox.run(&format!("match ataxx {players} --games 2")).1;
-    assert!(said.contains("a repeat loses"), "{said}");
+    let said = sandbox
+        .run(&format!("match ataxx --rule botzone {players} --games 2"))
+        .1;
+    assert!(said.contains("does not know Botzone's rule"), "{said}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Finding a game in the list by its name, size and rule.
 
 use super::{About, AnyGame, GAMES};
+use evalsmith_arena::{Playable, Protocol};
 use evalsmith_engine::{Error, ErrorKind, Game, Variant};
 use evalsmith_models::{Model, Named};
 use std::path::PathBuf;
@@ -81,6 +82,17 @@ impl AnyGame {
                     "--size"
                 }
             ))),
+        }
+    }
+
+    /// The game under the rule that outside programs of these protocols all play by, or else as it is.
+    pub fn for_protocols(self, protocols: &[Protocol]) -> Result<AnyGame, Error> {
+        let shared = protocols.first().filter(|&first| {
+            self.facts().protocols.contains(first) && protocols.iter().all(|other| other == first)
+        });
+        match shared.and_then(|protocol| protocol.rule()) {
+            Some(rule) => AnyGame::new(self.name(), None, Some(rule)),
+            None => Ok(self),
         }
     }
 

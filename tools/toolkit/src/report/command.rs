@@ -2,7 +2,7 @@
 
 use crate::games::AnyGame;
 use crate::text::quoted;
-use evalsmith_arena::{OpeningChoice, SharedLimits, Spec};
+use evalsmith_arena::{OpeningChoice, Protocol, SharedLimits, Spec};
 use evalsmith_engine::{Game, Variant};
 use evalsmith_models::SHIPPED_PREFIX;
 use std::env;
@@ -123,11 +123,23 @@ impl Command {
         game: &AnyGame,
         models: impl IntoIterator<Item = &'a String>,
     ) -> Command {
+        Command::in_game(verb, game, models, &[])
+    }
+
+    /// The same, for a command that also names programs of these protocols.
+    fn in_game<'a>(
+        verb: &str,
+        game: &AnyGame,
+        models: impl IntoIterator<Item = &'a String>,
+        protocols: &[Protocol],
+    ) -> Command {
         let Variant {
             mut size, mut rule, ..
         } = Variant::of(game);
         let models = Vec::from_iter(models.into_iter().map(PathBuf::from));
-        if AnyGame::for_models(game.name(), size, rule.as_deref(), &models).ok() != Some(*game) {
+        let implied = AnyGame::for_models(game.name(), size, rule.as_deref(), &models)
+            .and_then(|game| game.for_protocols(protocols));
+        if implied.ok() != Some(*game) {
             size = game.about().sizes.map(|_| game.size());
             rule = rule.or(game.about().rules.first().map(|usual| usual.0.to_string()));
         }
@@ -141,7 +153,10 @@ impl Command {
     pub(super) fn with_players(verb: &str, referee: Referee, players: &[Spec]) -> Command {
         let models = players.iter().filter_map(|spec| spec.model.as_ref());
         let command = match referee {
-            Referee::Game(game) => Command::new(verb, game, models),
+            Referee::Game(game) => {
+                let protocols = Vec::from_iter(players.iter().filter_map(Spec::protocol));
+                Command::in_game(verb, game, models, &protocols)
+            }
             Referee::Judge(judge) => Command::of(verb).path("--judge", Some(judge)),
         };
         players.iter().fold(command, |command, spec| {
