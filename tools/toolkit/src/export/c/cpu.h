@@ -20,3 +20,11 @@ __attribute__((const, noinline, unused)) static int evalsmith_has_avx2(void) {
 #define EVALSMITH_KERNEL(name, arguments) name##_portable arguments
 #define EVALSMITH_CLONE(type, name, parameters, arguments)
 #endif
+
+/* At -O2, g++ keeps a short loop's vectors in memory unless it is asked to unroll it. */
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define EVALSMITH_PRAGMA(text) _Pragma(#text)
+#define EVALSMITH_UNROLL(times) EVALSMITH_PRAGMA(GCC unroll times)
+#else
+#define EVALSMITH_UNROLL(times)
+#endif

@@ -77,6 +77,7 @@ static inline int32_t evalsmith_dot_three_portable(const int16_t *x, const int16
 EVALSMITH_AVX2 static inline void evalsmith_count_rows_avx2(int32_t *sum, const int8_t *table, int width, const int *rows, int count) {
     for (int first = 0; first < width; first += 32) {
         __m256i low = _mm256_setzero_si256(), high = low;
+        EVALSMITH_UNROLL(8)
         for (int index = 0; index < count; index++) {
             const int8_t *row = table + (long)rows[index] * width + first;
             low = _mm256_add_epi16(low, EVALSMITH_WIDEN(row));
@@ -146,6 +147,7 @@ EVALSMITH_AVX2 static inline void evalsmith_multiply_avx2(int16_t *x, const int1
 EVALSMITH_AVX2 static inline void evalsmith_dense_avx2(int32_t *out, const int16_t *x, int inputs, int units, const int16_t *weights, const int32_t *bias) {
     for (int first = 0; first < units; first += 16) {
         __m256i low = EVALSMITH_LOAD(bias + first), high = EVALSMITH_LOAD(bias + first + 8);
+        EVALSMITH_UNROLL(8)
         for (int i = 0; i < inputs; i += 2) {
             const int16_t *pairs = weights + i * units + 2 * first;
             int32_t pair;

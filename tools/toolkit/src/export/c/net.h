@@ -21,7 +21,8 @@ static inline int evalsmith_is_pooled(int i) {
     return @IS_POOLED@;
 }
 
-/* Features are listed first and added up together, so that the sums stay in registers. */
+/* Features are listed first and added up together, so that the sums stay in registers. Their values are listed only
+ * once one is not 1. */
 #define EVALSMITH_AT_ONCE 160
 typedef struct {
     int stage, ply, count, has_values;
@@ -32,7 +33,9 @@ typedef struct {
 
 static inline void evalsmith_clear(evalsmith_sums *sums) {
     sums->count = sums->has_values = 0;
-    memset(sums->sum, 0, sizeof sums->sum);
+    /* In pieces, since g++ clears a larger block with an instruction that is slow to start. */
+    EVALSMITH_UNROLL(64)
+    for (int i = 0; i < EVALSMITH_WIDTH; i += 8) memset(sums->sum + i, 0, 8 * sizeof *sums->sum);
     if (EVALSMITH_HAS_POOLING) memset(sums->pooled, 0, sizeof sums->pooled);
 }
 
@@ -52,8 +55,11 @@ static inline void evalsmith_flush(evalsmith_sums *sums) {
 static inline void evalsmith_add(evalsmith_sums *sums, int row, int value) {
     int count = sums->count;
     sums->rows[count] = row;
-    sums->values[count] = (int16_t)value;
-    sums->has_values |= value != 1;
+    if (value != 1 && !sums->has_values) {
+        for (int i = 0; i < count; i++) sums->values[i] = 1;
+        sums->has_values = 1;
+    }
+    if (sums->has_values) sums->values[count] = (int16_t)value;
     sums->count = count + 1;
     if (count + 1 == EVALSMITH_AT_ONCE) evalsmith_flush(sums);
 }

@@ -1,17 +1,22 @@
-/* An even number, and some to spare, so that a compiler can add two words at a time. */
-#define EVALSMITH_WORDS (EVALSMITH_IMAGES / 8 * 2 + 2)
+/* A multiple of four, so that they fill whole vectors. */
+#define EVALSMITH_WORDS (EVALSMITH_IMAGES / 16 * 4 + 4)
 
-/* A position with the filling of each image of each pattern: a number in base 3, with 0 for the opponent, 1 for an
- * empty square and 2 for the mover. Four fillings share a word, so that one addition updates them all. */
+/* The filling of each image of each pattern: a number in base 3, with 0 for the opponent, 1 for an empty square and
+ * 2 for the mover. Four fillings share a word, so that one addition updates them all. */
+typedef union {
+    uint64_t words[EVALSMITH_WORDS];
+    uint16_t of[4 * EVALSMITH_WORDS];
+} evalsmith_fillings;
+
 typedef struct {
-    uint64_t own, other, fillings[EVALSMITH_WORDS];
+    uint64_t own, other;
+    evalsmith_fillings fillings;
 } evalsmith_position;
 
-/* For each image, the row of each filling, counted from its pattern's first. The marked images come last. */
-static const uint16_t *evalsmith_rows[EVALSMITH_IMAGES + EVALSMITH_MARKED_IMAGES + 1];
-static int evalsmith_first_row[EVALSMITH_IMAGES + EVALSMITH_MARKED_IMAGES + 1];
+/* For each image, the row of each filling. The marked images come last. */
+static const int32_t *evalsmith_rows[EVALSMITH_IMAGES + EVALSMITH_MARKED_IMAGES + 1];
 /* The place value of each square in each image, and the fillings of an empty board. */
-static uint64_t evalsmith_places[64][EVALSMITH_WORDS], evalsmith_empty[EVALSMITH_WORDS];
+static evalsmith_fillings evalsmith_places[64], evalsmith_empty;
 
 #if EVALSMITH_MARKED_IMAGES
 #define EVALSMITH_MARKED_WORDS ((EVALSMITH_MARKED_IMAGES + 7) / 8 * 2)
@@ -22,9 +27,8 @@ static uint64_t evalsmith_marked_places[8][256][EVALSMITH_MARKED_WORDS], evalsmi
 /* Gives a square its place value in an image. */
 static inline void evalsmith_add_place(int image, int square, int value) {
     if (image < EVALSMITH_IMAGES) {
-        uint64_t place = (uint64_t)value << image % 4 * 16;
-        evalsmith_places[square][image / 4] += place;
-        evalsmith_empty[image / 4] += place;
+        evalsmith_places[square].of[image] = (uint16_t)value;
+        evalsmith_empty.of[image] = (uint16_t)(evalsmith_empty.of[image] + value);
         return;
     }
 #if EVALSMITH_MARKED_IMAGES
@@ -38,12 +42,12 @@ static inline void evalsmith_add_place(int image, int square, int value) {
 /* Lists a pattern's images and numbers its rows. A square has `base` states. Fillings that mirror each other share a row. */
 static inline void evalsmith_add_pattern(int base, int length, const int *squares, int *images, int *next_row) {
     static uint16_t mirrored[59049];
-    int fillings = 1, place_value[64] = {0}, count = 0;
-    uint16_t *rows;
+    int fillings = 1, place_value[64] = {0};
+    int32_t *rows;
     uint64_t covers[8];
     for (int i = 0; i < length; i++, fillings *= base) place_value[squares[i]] = fillings;
-    if (!(rows = (uint16_t *)malloc(sizeof *rows * (size_t)fillings))) abort();
-    for (int filling = 0; filling < fillings; filling++) rows[filling] = (uint16_t)filling;
+    if (!(rows = (int32_t *)malloc(sizeof *rows * (size_t)fillings))) abort();
+    for (int filling = 0; filling < fillings; filling++) rows[filling] = filling;
     for (int symmetry = 0; symmetry < 8; symmetry++) {
         int first = 0;
         covers[symmetry] = 0;
@@ -51,7 +55,7 @@ static inline void evalsmith_add_pattern(int base, int length, const int *square
         while (covers[first] != covers[symmetry]) first++;
         if (first == symmetry) {
             int image = (*images)++;
-            evalsmith_rows[image] = rows, evalsmith_first_row[image] = *next_row;
+            evalsmith_rows[image] = rows;
             for (int i = 0; i < length; i++) evalsmith_add_place(image, evalsmith_turn(squares[i], symmetry), place_value[squares[i]]);
         } else if (first == 0) {
             for (int i = 0, known = 1; i < length; i++, known *= base) {
@@ -61,8 +65,7 @@ static inline void evalsmith_add_pattern(int base, int length, const int *square
             for (int filling = 0; filling < fillings; filling++) rows[filling] = mirrored[filling] < rows[filling] ? mirrored[filling] : rows[filling];
         }
     }
-    for (int filling = 0; filling < fillings; filling++) rows[filling] = rows[filling] == filling ? (uint16_t)count++ : rows[rows[filling]];
-    *next_row += count;
+    for (int filling = 0; filling < fillings; filling++) rows[filling] = rows[filling] == filling ? (*next_row)++ : rows[rows[filling]];
 }
 
 /* Starts from a board. It is the slow way: within a search, use evalsmith_play and evalsmith_pass. */
@@ -76,28 +79,52 @@ static inline void evalsmith_set(evalsmith_position *position, uint64_t own, uin
         is_ready = 1;
     }
     position->own = own, position->other = other;
-    memcpy(position->fillings, evalsmith_empty, sizeof evalsmith_empty);
+    position->fillings = evalsmith_empty;
     for (; own; own &= own - 1)
-        for (int i = 0; i < EVALSMITH_WORDS; i++) position->fillings[i] += evalsmith_places[evalsmith_first(own)][i];
+        for (int i = 0; i < EVALSMITH_WORDS; i++) position->fillings.words[i] += evalsmith_places[evalsmith_first(own)].words[i];
     for (; other; other &= other - 1)
-        for (int i = 0; i < EVALSMITH_WORDS; i++) position->fillings[i] -= evalsmith_places[evalsmith_first(other)][i];
+        for (int i = 0; i < EVALSMITH_WORDS; i++) position->fillings.words[i] -= evalsmith_places[evalsmith_first(other)].words[i];
 }
+
+/* The fillings after a move, seen by the next player. */
+static inline void evalsmith_refill_portable(evalsmith_fillings *after, const evalsmith_fillings *before, int square, uint64_t flips) {
+    uint64_t turned[EVALSMITH_WORDS];
+    memcpy(turned, evalsmith_empty.words, sizeof turned);
+    for (; flips; flips &= flips - 1)
+        for (int i = 0; i < EVALSMITH_WORDS; i++) turned[i] -= evalsmith_places[evalsmith_first(flips)].words[i];
+    for (int i = 0; i < EVALSMITH_WORDS; i++) turned[i] = 2 * turned[i] - before->words[i] - evalsmith_places[square].words[i];
+    memcpy(after->words, turned, sizeof turned);
+}
+
+#ifdef EVALSMITH_AVX2
+EVALSMITH_AVX2 static inline void evalsmith_refill_avx2(evalsmith_fillings *after, const evalsmith_fillings *before, int square, uint64_t flips) {
+    __m256i turned[EVALSMITH_WORDS / 4];
+    EVALSMITH_UNROLL(64)
+    for (int i = 0; i < EVALSMITH_WORDS / 4; i++) turned[i] = EVALSMITH_LOAD(evalsmith_empty.words + 4 * i);
+    for (; flips; flips &= flips - 1) {
+        const uint64_t *places = evalsmith_places[evalsmith_first(flips)].words;
+        EVALSMITH_UNROLL(64)
+        for (int i = 0; i < EVALSMITH_WORDS / 4; i++) turned[i] = _mm256_sub_epi64(turned[i], EVALSMITH_LOAD(places + 4 * i));
+    }
+    EVALSMITH_UNROLL(64)
+    for (int i = 0; i < EVALSMITH_WORDS / 4; i++) {
+        __m256i placed = _mm256_add_epi64(EVALSMITH_LOAD(before->words + 4 * i), EVALSMITH_LOAD(evalsmith_places[square].words + 4 * i));
+        EVALSMITH_STORE(after->words + 4 * i, _mm256_sub_epi64(_mm256_slli_epi64(turned[i], 1), placed));
+    }
+}
+#endif
 
 /* The position after a legal move, seen by the next player. `after` may be `before`. */
 static inline void evalsmith_play(const evalsmith_position *before, evalsmith_position *after, int square, uint64_t flips) {
-    uint64_t own = before->own, turned[EVALSMITH_WORDS];
+    uint64_t own = before->own;
     after->own = before->other ^ flips, after->other = own ^ flips ^ (uint64_t)1 << square;
-    for (int i = 0; i < EVALSMITH_WORDS; i++) turned[i] = evalsmith_empty[i];
-    for (; flips; flips &= flips - 1)
-        for (int i = 0; i < EVALSMITH_WORDS; i++) turned[i] -= evalsmith_places[evalsmith_first(flips)][i];
-    for (int i = 0; i < EVALSMITH_WORDS; i++) turned[i] = 2 * turned[i] - before->fillings[i] - evalsmith_places[square][i];
-    memcpy(after->fillings, turned, sizeof turned);
+    EVALSMITH_KERNEL(evalsmith_refill, (&after->fillings, &before->fillings, square, flips));
 }
 
 static inline void evalsmith_pass(const evalsmith_position *before, evalsmith_position *after) {
     uint64_t own = before->own;
     after->own = before->other, after->other = own;
-    for (int i = 0; i < EVALSMITH_WORDS; i++) after->fillings[i] = 2 * evalsmith_empty[i] - before->fillings[i];
+    for (int i = 0; i < EVALSMITH_WORDS; i++) after->fillings.words[i] = 2 * evalsmith_empty.words[i] - before->fillings.words[i];
 }
 
 /* A term has a row for each count of the mover's, from 0 to 64, and then of the opponent's. */
@@ -118,7 +145,7 @@ static inline void evalsmith_add_marked(evalsmith_sums *sums, uint64_t own, uint
             for (int i = 0; i < EVALSMITH_MARKED_WORDS; i++) fillings[i] += evalsmith_marked_places[row][squares & 255][i];
     }
     for (int i = 0, image = EVALSMITH_IMAGES; i < EVALSMITH_MARKED_IMAGES; i++, image++)
-        evalsmith_add(sums, evalsmith_first_row[image] + evalsmith_rows[image][(uint16_t)(fillings[i / 4] >> i % 4 * 16)], 1);
+        evalsmith_add(sums, evalsmith_rows[image][(uint16_t)(fillings[i / 4] >> i % 4 * 16)], 1);
 }
 #endif
 
@@ -134,11 +161,8 @@ static inline int evalsmith_score(const evalsmith_position *position) {
         return 128 * (lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0);
     }
     evalsmith_begin(&sums, 60 - empties);
-#if defined(__GNUC__) && __GNUC__ >= 8
-#pragma GCC unroll 64
-#endif
-    for (int image = 0; image < EVALSMITH_IMAGES; image++)
-        evalsmith_add(&sums, evalsmith_first_row[image] + evalsmith_rows[image][(uint16_t)(position->fillings[image / 4] >> image % 4 * 16)], 1);
+    EVALSMITH_UNROLL(64)
+    for (int image = 0; image < EVALSMITH_IMAGES; image++) evalsmith_add(&sums, evalsmith_rows[image][position->fillings.of[image]], 1);
 #if EVALSMITH_MARKED_IMAGES
     evalsmith_add_marked(&sums, own, other, own_moves, other_moves);
 #endif
