@@ -390,4 +390,5 @@ fn the_rust_module_has_the_engines_values_and_policy() {
     check_rust(&Gomoku::default(), "gomoku", "--weights-file", "2024");
     check_rust(&Amazons::default(), "amazons", "", "2021");
     check_rust(&NoGo, "nogo", "--weights-file", "2024");
+    check_rust(&Ataxx::default(), "ataxx", "", "2021");
 }

@@ -16,8 +16,9 @@ pub fn module<G: Exported>(game: &G, model: &Model, in_file: bool) -> Result<Mod
     let expression = game
         .rust_expression()
         .ok_or_else(|| Error::usage(format!("{} is not part of the engine", game.name())))?;
-    // As in `gomoku::Gomoku::new(...)`.
-    let type_name: Vec<&str> = expression.split("::").take(2).collect();
+    // As in `gomoku::Gomoku::new(...)` or `ataxx::Ataxx(...)`.
+    let path = expression.split('(').next().unwrap_or_default();
+    let type_name: Vec<&str> = path.split("::").take(2).collect();
     let packed = pack(&model.weights);
     let name = format!("data/evalsmith_{:.8}.packed", model.sha256);
     let (bytes, constant) = if in_file {
