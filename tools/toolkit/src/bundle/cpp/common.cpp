@@ -69,6 +69,9 @@ struct Entry {
     }
 };
 
+// What is known of a position that has no entry: no move and no bound.
+const Entry UNKNOWN = {0, NO_MOVE, 0, -1, 0, 0};
+
 // A position has two places: one keeps the deepest search of this turn, and the other the latest.
 class Table {
   public:
@@ -82,12 +85,11 @@ class Table {
 
     void next_turn() { turn++; }
 
-    // An entry with no bound and no move, if the position is not there.
     Entry find(uint64_t hash) const {
         const Entry *pair = pair_of(hash);
         for (int i = 0; i < 2; i++)
             if (pair[i].bound && pair[i].check == uint32_t(hash)) return pair[i];
-        return Entry{0, NO_MOVE, 0, -1, 0, 0};
+        return UNKNOWN;
     }
 
     // `alpha` and `beta` are the window that the search began with.

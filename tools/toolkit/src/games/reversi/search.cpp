@@ -67,47 +67,69 @@ int solve(uint64_t own, uint64_t other, int empties, int alpha, int beta) {
 const int CERTAIN = 3;
 // How many standard deviations a shallow search has to be outside the window to stand in for a deep one.
 const double PROBCUT = 1.2;
+// Up to so many empty squares, a solve orders its moves without the evaluation.
+const int UNEVALUATED_SQUARES = 12;
 
-inline int empty_squares() { return count_empties(evalsmith_game_position(&game)->own, evalsmith_game_position(&game)->other); }
+inline const evalsmith_position &position() { return *evalsmith_game_position(&game); }
 
-// ProbCut: 1 if a shallow search says that the score is at least beta, -1 if it is at most alpha, and otherwise 0.
-int predict(int depth, int alpha, int beta, int ply, int empties) {
+inline int empty_squares() { return count_empties(position().own, position().other); }
+
+// How far a search of so many plies may lie from a shallower one, or INFINITE_SCORE if nothing is to be pruned.
+inline int margin(int depth, int shallow, int empties) {
 #ifdef EVALSMITH_HAS_PROBCUT
-    static float deviations[61][61];
-    int beyond = std::max(depth - empties, 0), deep = depth - beyond, shallow = deep < 3 ? 0 : deep / 5 * 2 + deep % 2;
-    if (beyond >= CERTAIN) return 0;
-    if (deviations[empties][deep] == 0) deviations[empties][deep] = float(evalsmith_deviation(empties, shallow, deep));
-    int margin = int((PROBCUT + 0.6 * beyond) * deviations[empties][deep] * POINT);
-    int high = beta + margin, low = alpha - margin, value = evaluate();
-    if (shallow == 0) return (value >= high) - (value <= low);
-    if (value >= beta && high < 64 * POINT && search(shallow, high - 1, high, ply) >= high) return 1;
-    if (value <= alpha && low > -64 * POINT && search(shallow, low, low + 1, ply) <= low) return -1;
+    static float deviations[61][61][2];
+    int beyond = std::max(depth - empties, 0), deep = depth - beyond;
+    float &deviation = deviations[empties][deep][shallow > 0];
+    if (deviation == 0) deviation = float(evalsmith_deviation(empties, shallow, deep));
+    if (beyond < CERTAIN) return int((PROBCUT + 0.6 * beyond) * deviation * POINT);
 #else
-    (void)depth, (void)alpha, (void)beta, (void)ply, (void)empties;
+    (void)depth, (void)shallow, (void)empties;
 #endif
-    return 0;
+    return INFINITE_SCORE;
 }
 
-// A move ranks by a shallow search, and by how few replies it leaves.
-void rank_moves(const int *moves, int *ranks, int count, int depth, int ply, int empties) {
+// ProbCut, for the null window above alpha: 1 if the score is likely to be above it, -1 if not, and 0 if that is unsure.
+int predict(int depth, int alpha, int ply, int empties) {
+    // The shallow search ends on the same side's move.
+    int deep = std::min(depth, empties), shallow = deep * 7 / 32 * 2 + deep % 2;
+    int wide = margin(depth, 0, empties);
+    if (wide == INFINITE_SCORE) return 0;
+
+    // The static value picks the side to test, and may make the test needless or hopeless. In the last two plies it decides alone.
+    int lead = evaluate() - alpha, side = lead > 0 ? 1 : -1;
+    if (deep <= 2) return std::abs(lead) > wide * 3 / 4 ? side : 0;
+    if (std::abs(lead) > (shallow ? wide * 3 / 2 : wide)) return side;
+    int narrow = margin(depth, shallow, empties), bound = alpha + side * narrow;
+    if (shallow == 0 || std::abs(lead) < narrow / 4 || std::abs(bound) >= 64 * POINT) return 0;
+    return (search(shallow, bound, bound + 1, ply) > bound) == (lead > 0) ? side : 0;
+}
+
+// A move ranks by how little room it leaves, and by a shallow search where that repays its cost.
+void rank_moves(const int *moves, int *ranks, int count, int depth, int alpha, int ply, int empties) {
     bool is_solving = depth >= empties;
-    int shallow = is_solving ? (empties - 15) / 3 : (depth - 6) / 3;
+    int shallow = std::max(is_solving ? (empties - 17) / 3 : (depth - 7) / 3, 0);
+    uint64_t own = position().own, other = position().other;
     for (int i = 0; i < count; i++) {
+        uint64_t flips = evalsmith_flips(own, other, moves[i]), played = 1ULL << moves[i];
+        int room = 8 * count_replies(other ^ flips, own ^ flips ^ played) + evalsmith_count(evalsmith_frontier(own ^ flips ^ played, other ^ flips));
+        ranks[i] = -room * (is_solving ? POINT / 3 : POINT / 12);
+        if (is_solving ? empties <= UNEVALUATED_SQUARES : depth <= 2) continue;
         play(moves[i]);
-        const evalsmith_position *after = evalsmith_game_position(&game);
-        ranks[i] = -count_replies(after->own, after->other) * (is_solving ? 2 * POINT : POINT / 2);
-        ranks[i] -= search(std::max(shallow, 0), -INFINITE_SCORE, INFINITE_SCORE, ply + 1);
+        ranks[i] -= search(shallow, -alpha - 24 * POINT, -alpha + 10 * POINT, ply + 1);
         undo();
     }
 }
 
-// The last ply needs no table and no order.
-int search_leaves(const int *moves, int count, int beta) {
+// The last ply needs no table. The move that was good enough last time goes first.
+int search_leaves(int *moves, int count, int beta, int empties) {
+    static int killers[61];
+    std::swap(*moves, *std::find(moves, moves + count - 1, killers[empties]));
     int best = -INFINITE_SCORE;
     for (int i = 0; i < count && best < beta; i++) {
         play(moves[i]);
         best = std::max(best, -evaluate());
         undo();
+        if (best >= beta) killers[empties] = moves[i];
     }
     return best;
 }
@@ -117,8 +139,8 @@ int search(int depth, int alpha, int beta, int ply) {
     int empties = empty_squares();
     if (ply > 0 && depth >= empties && empties <= LAST_SQUARES) {
         // The window in whole discs, rounded outwards.
-        const evalsmith_position *at = evalsmith_game_position(&game);
-        return POINT * solve(at->own, at->other, empties, int(std::floor(double(alpha) / POINT)), int(std::ceil(double(beta) / POINT)));
+        int low = int(std::floor(double(alpha) / POINT)), high = int(std::ceil(double(beta) / POINT));
+        return POINT * solve(position().own, position().other, empties, low, high);
     }
     if (depth == 0) return evaluate();
 
@@ -131,13 +153,15 @@ int search(int depth, int alpha, int beta, int ply) {
         undo();
         return score;
     }
-    if (depth == 1 && ply > 0) return search_leaves(moves, count, beta);
 
+    // The last two plies cost less than a look in the table.
+    bool is_stored = depth > 2;
     uint64_t hash = evalsmith_game_hash(&game);
-    Entry known = table.find(hash);
+    Entry known = is_stored ? table.find(hash) : UNKNOWN;
     if (ply > 0 && known.depth >= depth && known.settles(alpha, beta)) return known.score;
     if (ply > 0 && beta - alpha == 1)
-        if (int side = predict(depth, alpha, beta, ply, empties)) return side > 0 ? beta : alpha;
+        if (int side = predict(depth, alpha, ply, empties)) return side > 0 ? beta : alpha;
+    if (ply > 0 && depth == 1) return search_leaves(moves, count, beta, empties);
 
     // The table's move usually settles the node, and then the others need no ranks.
     int best_move = ply == 0 ? root_move : known.move;
@@ -147,7 +171,7 @@ int search(int depth, int alpha, int beta, int ply) {
 
     int best = -INFINITE_SCORE, floor = alpha;
     for (int place = 0; place < count && best < beta; place++) {
-        if (place == unranked) rank_moves(moves + place, ranks + place, count - place, depth, ply, empties);
+        if (place == unranked) rank_moves(moves + place, ranks + place, count - place, depth, floor, ply, empties);
         int move = place < unranked ? moves[0] : evalsmith_pick(moves, ranks, count, place);
         play(move);
         int score = place == 0 ? 0 : -search(depth - 1, -floor - 1, -floor, ply + 1);
@@ -162,7 +186,7 @@ int search(int depth, int alpha, int beta, int ply) {
         }
     }
     // A shallow search for ProbCut or for the order must not drive out a deep one.
-    if (depth >= known.depth) table.store(hash, depth, best_move, best, alpha, beta);
+    if (is_stored && depth >= known.depth) table.store(hash, depth, best_move, best, alpha, beta);
     return best;
 }
 
