@@ -57,10 +57,16 @@ impl Exported for Reversi {
         } else {
             ""
         };
+        let marks = if marked.images > 0 {
+            include_str!("marked.h")
+        } else {
+            ""
+        };
         let c = [
             include_str!("../bits.h"),
             include_str!("bitboards.h"),
             stability,
+            marks,
             include_str!("reversi.h"),
             include_str!("game.h"),
         ]

@@ -18,25 +18,16 @@ static const int32_t *evalsmith_rows[EVALSMITH_IMAGES + EVALSMITH_MARKED_IMAGES 
 /* The place value of each square in each image, and the fillings of an empty board. */
 static evalsmith_fillings evalsmith_places[64], evalsmith_empty;
 
-#if EVALSMITH_MARKED_IMAGES
-#define EVALSMITH_MARKED_WORDS ((EVALSMITH_MARKED_IMAGES + 7) / 8 * 2)
-/* For each row of the board and each set of its squares, the sum of their place values in each marked image. */
-static uint64_t evalsmith_marked_places[8][256][EVALSMITH_MARKED_WORDS], evalsmith_marked_squares;
-#endif
-
 /* Gives a square its place value in an image. */
 static inline void evalsmith_add_place(int image, int square, int value) {
-    if (image < EVALSMITH_IMAGES) {
-        evalsmith_places[square].of[image] = (uint16_t)value;
-        evalsmith_empty.of[image] = (uint16_t)(evalsmith_empty.of[image] + value);
+#if EVALSMITH_MARKED_IMAGES
+    if (image >= EVALSMITH_IMAGES) {
+        evalsmith_add_marked_place(image - EVALSMITH_IMAGES, square, value);
         return;
     }
-#if EVALSMITH_MARKED_IMAGES
-    image -= EVALSMITH_IMAGES;
-    evalsmith_marked_squares |= (uint64_t)1 << square;
-    for (int set = 0; set < 256; set++)
-        if (set >> square % 8 & 1) evalsmith_marked_places[square / 8][set][image / 4] += (uint64_t)value << image % 4 * 16;
 #endif
+    evalsmith_places[square].of[image] = (uint16_t)value;
+    evalsmith_empty.of[image] = (uint16_t)(evalsmith_empty.of[image] + value);
 }
 
 /* Lists a pattern's images and numbers its rows. A square has `base` states. Fillings that mirror each other share a row. */
@@ -133,22 +124,6 @@ static inline void evalsmith_add_counts(evalsmith_sums *sums, int first_row, uin
     evalsmith_add(sums, first_row + 65 + evalsmith_count(other), 1);
 }
 
-#if EVALSMITH_MARKED_IMAGES
-/* A marked image's filling is in base 6. An empty square is 1 if the mover can play there, plus 2 if the opponent can.
- * The mover's disc is 4 and the opponent's 5. Each plane has one bit of every square's digit. */
-static inline void evalsmith_add_marked(evalsmith_sums *sums, uint64_t own, uint64_t other, uint64_t own_moves, uint64_t other_moves) {
-    uint64_t planes[3] = {own | other, other_moves, own_moves | other}, fillings[EVALSMITH_MARKED_WORDS] = {0};
-    for (int plane = 0; plane < 3; plane++) {
-        uint64_t squares = planes[plane] & evalsmith_marked_squares;
-        for (int i = 0; i < EVALSMITH_MARKED_WORDS; i++) fillings[i] *= 2;
-        for (int row = 0; row < 8; row++, squares >>= 8)
-            for (int i = 0; i < EVALSMITH_MARKED_WORDS; i++) fillings[i] += evalsmith_marked_places[row][squares & 255][i];
-    }
-    for (int i = 0, image = EVALSMITH_IMAGES; i < EVALSMITH_MARKED_IMAGES; i++, image++)
-        evalsmith_add(sums, evalsmith_rows[image][(uint16_t)(fillings[i / 4] >> i % 4 * 16)], 1);
-}
-#endif
-
 /* The mover's expected margin, in 128ths of a disc. A finished game has its result. */
 static inline int evalsmith_score(const evalsmith_position *position) {
     uint64_t own = position->own, other = position->other;
@@ -164,7 +139,7 @@ static inline int evalsmith_score(const evalsmith_position *position) {
     EVALSMITH_UNROLL(64)
     for (int image = 0; image < EVALSMITH_IMAGES; image++) evalsmith_add(&sums, evalsmith_rows[image][position->fillings.of[image]], 1);
 #if EVALSMITH_MARKED_IMAGES
-    evalsmith_add_marked(&sums, own, other, own_moves, other_moves);
+    evalsmith_add_marked(&sums, evalsmith_rows + EVALSMITH_IMAGES, own, other, own_moves, other_moves);
 #endif
     if (EVALSMITH_PARITY >= 0) evalsmith_add(&sums, EVALSMITH_PARITY + empties % 2, 1);
     if (EVALSMITH_MOBILITY >= 0) evalsmith_add_counts(&sums, EVALSMITH_MOBILITY, own_moves, other_moves);
