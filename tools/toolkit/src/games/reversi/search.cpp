@@ -110,8 +110,9 @@ void rank_moves(const int *moves, int *ranks, int count, int depth, int alpha, i
     int shallow = std::max(is_solving ? (empties - 17) / 3 : (depth - 7) / 3, 0);
     uint64_t own = position().own, other = position().other;
     for (int i = 0; i < count; i++) {
-        uint64_t flips = evalsmith_flips(own, other, moves[i]), played = 1ULL << moves[i];
-        int room = 8 * count_replies(other ^ flips, own ^ flips ^ played) + evalsmith_count(evalsmith_frontier(own ^ flips ^ played, other ^ flips));
+        uint64_t flips = evalsmith_flips(own, other, moves[i]);
+        uint64_t gained = own ^ flips ^ 1ULL << moves[i], left = other ^ flips;
+        int room = 8 * count_replies(left, gained) + evalsmith_count(evalsmith_frontier(gained, left));
         ranks[i] = -room * (is_solving ? POINT / 3 : POINT / 12);
         if (is_solving ? empties <= UNEVALUATED_SQUARES : depth <= 2) continue;
         play(moves[i]);
