@@ -104,17 +104,14 @@ impl Run<'_> {
             Some(GameChoice::Game(game)) => Ok(game.0),
             Some(GameChoice::Name(name)) => {
                 let variant: Variant = name.parse()?;
-                let game = AnyGame::for_models(
+                let protocols = Vec::from_iter(players.iter().filter_map(Spec::protocol));
+                AnyGame::for_players(
                     &variant.name,
                     variant.size,
                     variant.rule.as_deref(),
                     models,
-                )?;
-                match variant.rule {
-                    Some(_) => Ok(game),
-                    None => game
-                        .for_protocols(&Vec::from_iter(players.iter().filter_map(Spec::protocol))),
-                }
+                    &protocols,
+                )
             }
             None => Err(Error::usage("give a game")),
         }

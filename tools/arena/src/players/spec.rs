@@ -59,6 +59,7 @@ impl Spec {
     pub fn protocol(&self) -> Option<Protocol> {
         self.command.as_ref().map(|command| command.0)
     }
+
     /// Whether any of depth, nodes, time, clock and level is set.
     pub fn is_limited(&self) -> bool {
         self.depth.is_some()

@@ -7,7 +7,6 @@ use clap::{Arg, ValueEnum};
 use evalsmith_engine::Game;
 use evalsmith_toolkit::games::{About, AnyGame};
 use std::fmt::Display;
-
 use std::sync::LazyLock;
 
 /// One of the list of games.
@@ -90,12 +89,13 @@ pub struct VariantArgs {
 impl VariantArgs {
     /// A size or rule that is not given is that of the programs or models that the command names.
     pub fn choose(&self, name: GameName, named: &Named) -> Result<AnyGame> {
-        let game =
-            AnyGame::for_models(name.0.name, self.size, self.rule.as_deref(), &named.models)?;
-        match self.rule {
-            Some(_) => Ok(game),
-            None => Ok(game.for_protocols(&named.protocols)?),
-        }
+        Ok(AnyGame::for_players(
+            name.0.name,
+            self.size,
+            self.rule.as_deref(),
+            &named.models,
+            &named.protocols,
+        )?)
     }
 
     /// The game that a stored file names, with any size or rule that the user gave in place of its own.

@@ -85,14 +85,21 @@ impl AnyGame {
         }
     }
 
-    /// The game under the rule that outside programs of these protocols all play by, or else as it is.
-    pub fn for_protocols(self, protocols: &[Protocol]) -> Result<AnyGame, Error> {
+    /// As [`AnyGame::for_models`], but with no `rule` it is the one that outside programs of these protocols all play by.
+    pub fn for_players(
+        name: &str,
+        size: Option<usize>,
+        rule: Option<&str>,
+        models: &[PathBuf],
+        protocols: &[Protocol],
+    ) -> Result<AnyGame, Error> {
+        let game = AnyGame::for_models(name, size, rule, models)?;
         let shared = protocols.first().filter(|&first| {
-            self.facts().protocols.contains(first) && protocols.iter().all(|other| other == first)
+            game.facts().protocols.contains(first) && protocols.iter().all(|other| other == first)
         });
-        match shared.and_then(|protocol| protocol.rule()) {
-            Some(rule) => AnyGame::new(self.name(), None, Some(rule)),
-            None => Ok(self),
+        match (rule, shared.and_then(|protocol| protocol.rule())) {
+            (None, Some(own)) => AnyGame::new(name, size, Some(own)),
+            _ => Ok(game),
         }
     }
 

@@ -137,8 +137,7 @@ impl Command {
             mut size, mut rule, ..
         } = Variant::of(game);
         let models = Vec::from_iter(models.into_iter().map(PathBuf::from));
-        let implied = AnyGame::for_models(game.name(), size, rule.as_deref(), &models)
-            .and_then(|game| game.for_protocols(protocols));
+        let implied = AnyGame::for_players(game.name(), size, rule.as_deref(), &models, protocols);
         if implied.ok() != Some(*game) {
             size = game.about().sizes.map(|_| game.size());
             rule = rule.or(game.about().rules.first().map(|usual| usual.0.to_string()));
