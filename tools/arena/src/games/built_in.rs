@@ -1,11 +1,11 @@
 //! The facts of the games that ship.
 
 use super::{Depths, Facts, GtpDialect, OpeningSource, Playable, Protocol, RoundSize, Rung};
-use evalsmith_engine::amazons::{self, Amazons};
+use evalsmith_engine::amazons::Amazons;
 use evalsmith_engine::ataxx::{self, Ataxx};
-use evalsmith_engine::gomoku::{self, Gomoku, Rule};
-use evalsmith_engine::nogo::{self, NoGo};
-use evalsmith_engine::reversi::{self, Reversi};
+use evalsmith_engine::gomoku::{Gomoku, Rule};
+use evalsmith_engine::nogo::NoGo;
+use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Error, Game};
 
 const REVERSI_LADDER: &[Rung] = &[
@@ -23,10 +23,8 @@ impl Playable for Reversi {
     fn facts(&self) -> Facts {
         Facts {
             protocols: &[Protocol::Nboard, Protocol::Egaroucid],
-            // Hand-set weights judge a Reversi opening poorly, so a net's search has judged a list once and for all.
             openings: OpeningSource {
                 list: include_str!("reversi-openings.txt"),
-                judge: Some(reversi::hand_weights),
                 ..OpeningSource::RANDOM
             },
             ladder: REVERSI_LADDER,
@@ -59,7 +57,6 @@ const GOMOKU_LADDER: &[Rung] = &[
 
 impl Playable for Gomoku {
     fn facts(&self) -> Facts {
-        // With no fouls to hold Black back, two in three of the openings that hand-set weights call level decide the game.
         let is_listed = self.size() == 15 && self.rule() != Rule::Renju;
         let list = if is_listed {
             include_str!("gomoku-openings.txt")
@@ -68,11 +65,11 @@ impl Playable for Gomoku {
         };
         let level = OpeningSource {
             list,
-            judge: Some(gomoku::hand_weights),
             ..OpeningSource::RANDOM
         };
         // The third stone and the swap are left to the players, who make the game level themselves.
         let before_swap = OpeningSource {
+            is_levelled: false,
             plies: 2,
             ..OpeningSource::RANDOM
         };
@@ -130,11 +127,6 @@ const AMAZONS_LADDER: &[Rung] = &[
 impl Playable for Amazons {
     fn facts(&self) -> Facts {
         Facts {
-            openings: OpeningSource {
-                list: "",
-                judge: Some(amazons::hand_weights),
-                ..OpeningSource::RANDOM
-            },
             ladder: AMAZONS_LADDER,
             usual_plies: 50,
             depths: Depths {
@@ -163,18 +155,13 @@ const NOGO_LADDER: &[Rung] = &[
 impl Playable for NoGo {
     fn facts(&self) -> Facts {
         Facts {
-            openings: OpeningSource {
-                list: "",
-                judge: Some(nogo::hand_weights),
-                ..OpeningSource::RANDOM
-            },
             ladder: NOGO_LADDER,
             usual_plies: 66,
             depths: Depths {
                 improve: 1,
                 selfplay: 3,
-                oracle: 8,
-                bench: 8,
+                oracle: 11,
+                bench: 12,
             },
             // A ply has some fifty moves, and each round's model is far better than the last.
             rounds: RoundSize {
@@ -207,10 +194,6 @@ impl Playable for Ataxx {
     fn facts(&self) -> Facts {
         Facts {
             protocols: &[Protocol::Uai],
-            openings: OpeningSource {
-                judge: Some(ataxx::hand_weights),
-                ..OpeningSource::RANDOM
-            },
             ladder: ATAXX_LADDER,
             usual_plies: 130,
             depths: Depths {

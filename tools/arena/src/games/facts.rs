@@ -1,7 +1,7 @@
 //! The facts about a game that matches and jobs go by.
 
 use super::Protocol;
-use evalsmith_engine::{Game, Weights};
+use evalsmith_engine::Game;
 
 /// What is known of how a game is played.
 #[derive(Clone, Copy, Debug)]
@@ -80,22 +80,22 @@ impl RoundSize {
     }
 }
 
-/// Where a game's own openings come from. No fitted model has a say, so that a new one does not change them.
+/// Where a game's own openings come from.
 #[derive(Clone, Copy, Debug)]
 pub struct OpeningSource {
     /// Balanced openings, one a line. They are used first.
     pub list: &'static str,
-    /// Hand-set weights, whose search picks the balanced ones among random openings.
-    pub judge: Option<fn() -> Weights>,
+    /// Whether the game's shipped model, if it has one, picks the level ones among random openings.
+    pub is_levelled: bool,
     /// The most moves of a random opening.
     pub plies: usize,
 }
 
 impl OpeningSource {
-    /// Random moves, balanced or not.
+    /// Random moves that leave the game level.
     pub const RANDOM: OpeningSource = OpeningSource {
         list: "",
-        judge: None,
+        is_levelled: true,
         plies: 8,
     };
 }

@@ -244,7 +244,7 @@ impl<'a, G: Playable> Contest<'a, G> {
             );
         }
         report(Progress::Task("playing", Some(plan.games() - done)));
-        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed)?;
+        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed);
         // Another version may have drawn other random openings.
         let open_pair = self.open_pair.take().filter(|_| plan.openings.is_empty());
         let names = self.tally.names.clone();

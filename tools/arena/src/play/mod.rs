@@ -4,6 +4,7 @@ mod description;
 mod forecast;
 mod header;
 mod judged;
+mod levelling;
 mod matches;
 mod openings;
 mod outcome;

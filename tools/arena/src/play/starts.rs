@@ -26,11 +26,11 @@ impl<'a, G: Playable> Starts<'a, G> {
         judge: Option<&'a Judge>,
         listed: &[Line<G>],
         seed: u64,
-    ) -> Result<Starts<'a, G>, Error> {
-        Ok(match judge {
+    ) -> Starts<'a, G> {
+        match judge {
             Some(judge) => Starts::Judged(judge, seed),
-            None => Starts::Rules(game, Openings::new(game, listed, seed)?),
-        })
+            None => Starts::Rules(game, Openings::new(game, listed, seed)),
+        }
     }
 
     /// The start of pair number `pair`, from 0.

@@ -321,7 +321,7 @@ impl<'a, G: Playable> Run<'a, G> {
             "playing",
             Some(jobs.iter().map(|job| 2 - job.saved).sum()),
         ));
-        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed)?;
+        let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, plan.seed);
         let names: Vec<String> = self
             .table
             .players

@@ -268,7 +268,7 @@ pub fn tune<G: Playable>(
         })
         .transpose()?;
     let entrant = &plan.prepare(entrant)?;
-    let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, !plan.seed)?;
+    let starts = Starts::new(game, plan.judge.as_ref(), &plan.openings, !plan.seed);
     let mut tuner = Tuner {
         game,
         entrant,
