@@ -199,6 +199,7 @@ def label(
     keep_moves: bool = False,
     candidates: int | None = None,
     greedy: float | None = None,
+    likely: float | None = None,
     model: Model | FilePath | None = None,
     opening: int | None = None,
     reading: Reading | None = None,

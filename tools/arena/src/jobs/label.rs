@@ -56,7 +56,10 @@ pub struct Labelling {
     /// In this share of those, the last move is the one that --model likes best, as at the leaves that decide a search
     #[arg(long, value_name = "SHARE", requires = "off_path", group = "judged", value_parser = parse_share)]
     pub greedy: Option<f64>,
-    /// The model of --candidates and --greedy [default: the game's strongest]
+    /// In this share of those, the moves are drawn by the policy of --model, if it has one, and not evenly
+    #[arg(long, value_name = "SHARE", requires = "off_path", group = "judged", value_parser = parse_share)]
+    pub likely: Option<f64>,
+    /// The model of --candidates, --greedy and --likely [default: the game's strongest]
     #[arg(long, value_name = "MODEL", requires = "judged")]
     #[serde(skip)]
     pub model: Option<PathBuf>,
@@ -94,6 +97,7 @@ impl Labelling {
             keep_moves: false,
             candidates: None,
             greedy: None,
+            likely: None,
             model: None,
             opening: None,
             out,
@@ -136,10 +140,10 @@ impl Labelling {
             .candidates
             .zip(judge)
             .map(|(count, model)| format!("{count} by {:.12}", model.sha256));
-        let greedy = self
-            .greedy
-            .zip(judge)
-            .map(|(share, model)| format!("{share} by {:.12}", model.sha256));
+        let by_judge = |share: Option<f64>| {
+            let text = |(share, model): (f64, &Model)| format!("{share} by {:.12}", model.sha256);
+            share.zip(judge).map(text).unwrap_or_default()
+        };
         let names: Vec<String> = inputs.iter().map(Input::name).collect();
         Identity::of("label", self)
             .without(&[
@@ -159,7 +163,8 @@ impl Labelling {
             .with("empties", Span(self.plies_left(game)))
             .with("moves", if self.keep_moves { "kept" } else { "" })
             .with("candidates", candidates.unwrap_or_default())
-            .with("greedy", greedy.unwrap_or_default())
+            .with("greedy", by_judge(self.greedy))
+            .with("likely", by_judge(self.likely))
     }
 }
 
@@ -213,7 +218,7 @@ fn label_games<G: Playable + Archived>(
     let in_place = settings.is_in_place(inputs, context.shard)?;
     let is_off_path = settings.off_path.is_some();
     let candidates = settings.candidates.map_or(1, usize::from);
-    let judge = (candidates > 1 || settings.greedy.is_some())
+    let judge = (candidates > 1 || settings.greedy.or(settings.likely).is_some())
         .then(|| Model::open_or_default(game, settings.model.as_deref()))
         .transpose()?;
     let evaluator = judge
@@ -228,6 +233,7 @@ fn label_games<G: Playable + Archived>(
         judge: evaluator,
         candidates,
         greedy: settings.greedy.unwrap_or(0.0),
+        likely: settings.likely.unwrap_or(0.0),
     };
 
     let mut labels = 0;

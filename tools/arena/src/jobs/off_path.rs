@@ -9,6 +9,10 @@ use std::ops::RangeInclusive;
 const MOST_MOVES: usize = 3;
 /// Of more moves than this, only a sample is evaluated.
 const LOOKED_AT: usize = 64;
+/// The likely moves that a greedy one is chosen among.
+const LIKELY_MOVES: usize = 8;
+/// Flattens the policy, since a search also tries moves that are seldom played.
+const TEMPERATURE: f64 = 2.0;
 
 /// A game to leave.
 pub(super) struct Trunk<G: Game> {
@@ -33,13 +37,16 @@ pub(super) struct OffPath<'a, G: Game> {
     pub(super) seed: u64,
     /// Whether a record has all the moves that lead to its position. A board alone is several times quicker to read.
     pub(super) keeps_moves: bool,
-    /// The model that `candidates` and `greedy` go by.
+    /// The model that `candidates`, `greedy` and `likely` go by.
     pub(super) judge: Option<G::Evaluator>,
     /// A position is the one of so many that the judge seems most wrong about.
     pub(super) candidates: usize,
     /// The share of the positions whose last move is the judge's favourite. Where a model is too hopeful it chooses
     /// the move, so its errors there are the largest, and are the ones that a search hands up to the root.
     pub(super) greedy: f64,
+    /// The share of the positions whose moves are drawn by the judge's policy. Where most moves lose at once, only
+    /// such positions are like those that a search has to tell apart.
+    pub(super) likely: f64,
 }
 
 impl<G: Game> OffPath<'_, G> {
@@ -132,9 +139,16 @@ impl<G: Game> OffPath<'_, G> {
             .map(|&played| counts(played))
             .sum::<usize>();
         let is_greedy = self.greedy > 0.0 && random.unit() < self.greedy;
+        let is_likely = self.likely > 0.0 && random.unit() < self.likely;
+        let guide = self.judge.as_ref().filter(|_| is_likely);
         let mut drawn = Vec::new();
         while left > 0 {
-            let mut moves = game.opening_moves(&position);
+            let mut moves =
+                guide.map_or(Vec::new(), |guide| by_policy::<G>(guide, &position, random));
+            let is_guided = !moves.is_empty();
+            if !is_guided {
+                moves = game.opening_moves(&position);
+            }
             if moves.len() > 1 && drawn.is_empty() {
                 moves.retain(|played| Some(played) != line.moves().get(start));
             }
@@ -143,6 +157,7 @@ impl<G: Game> OffPath<'_, G> {
                 Some(judge) if is_greedy && left == 1 => {
                     favourite(game, judge, &position, moves, random)
                 }
+                _ if is_guided => moves.first().copied(),
                 _ => random.pick(&moves).copied(),
             };
             let Some(played) = played else { break };
@@ -154,6 +169,29 @@ impl<G: Game> OffPath<'_, G> {
         }
         (start, drawn, position)
     }
+}
+
+/// A few moves in the order in which the policy draws them (the Gumbel-max trick). None, if there is no policy.
+fn by_policy<G: Game>(
+    evaluator: &G::Evaluator,
+    position: &G::Position,
+    random: &mut Random,
+) -> Vec<G::Move> {
+    let with_noise = |(played, logit): (G::Move, f32)| {
+        let noise = -(-random.unit().ln()).ln();
+        (played, f64::from(logit) / TEMPERATURE + noise)
+    };
+    let mut moves: Vec<(G::Move, f64)> = evaluator
+        .policy(position)
+        .into_iter()
+        .map(with_noise)
+        .collect();
+    moves.sort_by(|one, other| other.1.total_cmp(&one.1));
+    moves
+        .iter()
+        .take(LIKELY_MOVES)
+        .map(|drawn| drawn.0)
+        .collect()
 }
 
 /// The one of `moves` that a search of one ply would play.

@@ -66,6 +66,30 @@ fn train_makes_its_own_games_and_positions_off_the_path() {
     );
 }
 
+/// The first label of each line of an archive that has one.
+fn first_labels(sandbox: &Sandbox, file: &str) -> Vec<f64> {
+    let label = |game: &String| {
+        let first = game.split_once("scores ")?.1.split(' ').next()?;
+        Some(first.trim_start_matches('=').parse::<f64>().unwrap())
+    };
+    sandbox.games(file).iter().filter_map(label).collect()
+}
+
+#[test]
+fn likely_moves_lose_less_often_than_random_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay gomoku --games 30 --depth 2 --until 30 --out games.txt");
+    let lost = |flags: &str| {
+        sandbox.json(&format!(
+            "label gomoku games.txt --off-path 10 --depth 2 {flags} --out off.txt"
+        ));
+        let labels = first_labels(&sandbox, "off.txt");
+        labels.iter().filter(|&&label| label > 30.0).count()
+    };
+    let [likely, random] = ["--likely 1", "--likely 0"].map(lost);
+    assert!(3 * likely < 2 * random, "{likely} against {random}");
+}
+
 #[test]
 fn a_greedy_last_move_leaves_the_opponent_worse_off_than_a_random_one() {
     let sandbox = with_games(100);
@@ -73,18 +97,8 @@ fn a_greedy_last_move_leaves_the_opponent_worse_off_than_a_random_one() {
         sandbox.json(&format!(
             "label reversi games.txt --off-path 4 --empties 20-40 --oracle model=reversi-tiny,depth=1 {flags} --out off.txt"
         ));
-        let games = sandbox.games("off.txt");
-        let score = |game: &String| -> f64 {
-            let scores = game.split_once("scores ").unwrap().1;
-            scores
-                .split(' ')
-                .next()
-                .unwrap()
-                .trim_start_matches('=')
-                .parse()
-                .unwrap()
-        };
-        games.iter().map(score).sum::<f64>() / games.len() as f64
+        let labels = first_labels(&sandbox, "off.txt");
+        labels.iter().sum::<f64>() / labels.len() as f64
     };
     assert!(mean_label("--greedy 1 --model reversi-tiny") < mean_label("--seed 1") - 3.0);
 }
