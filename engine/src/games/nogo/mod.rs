@@ -1,9 +1,11 @@
 //! NoGo on 9x9: Go in which no stone may be captured, and whoever cannot move loses.
 //! Scores are on the scale of [odds](crate::Scale::Odds).
 
+mod digits;
 mod features;
 mod game;
 mod hand;
+mod ordering;
 mod rules;
 mod search;
 #[cfg(test)]

@@ -301,3 +301,26 @@ fn it_conforms() {
         Ok(())
     );
 }
+
+#[test]
+fn a_moves_rows_follow_it_to_every_image_and_tell_an_eye_from_open_space() {
+    let features = NoGo.features(&hand_weights().shape).unwrap();
+    let rows = |position: &Position, played: GridPoint| {
+        let mut rows = Vec::new();
+        features.rows_of_moves(position, &[played], &mut rows);
+        rows[0]
+    };
+    for position in random_positions(&NoGo, 5, 2) {
+        for (played, own) in features.choices(&position) {
+            assert!(own.iter().all(|&row| (row as usize) < features.move_rows()));
+            let symmetry = played.index() % 8;
+            let image = NoGo.transform(&position, symmetry);
+            assert_eq!(rows(&image, NoGo.transform_move(played, symmetry)), own);
+        }
+    }
+    // e4 closes the eye on e5 only if its three other sides are Black's.
+    let e4 = NoGo.parse_moves("e4").unwrap()[0];
+    let [closing, open] = ["d5 a9 f5 j9 e6 a1", "d5 a9 f5 j9 e8 a1"]
+        .map(|moves| rows(&NoGo.parse_position(moves).unwrap(), e4));
+    assert_ne!(closing[1], open[1]);
+}

@@ -56,6 +56,8 @@ pub(super) struct Search<'a, G: Game> {
     /// The moves of the node that is being listed, and their logits.
     pub(super) listed: Vec<G::Move>,
     pub(super) logits: Vec<i32>,
+    /// Whether a policy has ranked the moves. Without one, the order is too poor to leave out the late ones.
+    pub(super) has_policy: bool,
 }
 
 impl<'a, G: Game> Search<'a, G> {
@@ -77,6 +79,7 @@ impl<'a, G: Game> Search<'a, G> {
             choices: Vec::new(),
             listed: Vec::new(),
             logits: Vec::new(),
+            has_policy: false,
         }
     }
 
@@ -261,7 +264,10 @@ impl<'a, G: Game> Search<'a, G> {
             }
             let choice = pick(&mut self.choices[first + place..]);
             let may_prune = !is_solving && best.score > -won;
-            if may_prune && self.settings.is_late(node.depth, place, choice.behind) {
+            if may_prune
+                && self.has_policy
+                && self.settings.is_late(node.depth, place, choice.behind)
+            {
                 break;
             }
             let reduction = if is_solving {

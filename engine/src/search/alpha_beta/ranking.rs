@@ -43,6 +43,7 @@ impl<'a, G: Game> Search<'a, G> {
         if self.logits.is_empty() {
             self.rank_by_values(node);
         } else {
+            self.has_policy = true;
             self.rank_by_policy(node);
         }
     }

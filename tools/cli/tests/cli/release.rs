@@ -39,7 +39,7 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
         ("gomoku", 714_391),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
-        ("nogo", 1_604_800),
+        ("nogo", 987_577),
         ("ataxx --depth 6 --model ataxx-hand", 40_893),
     ] {
         assert_eq!(

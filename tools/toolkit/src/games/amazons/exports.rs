@@ -19,10 +19,7 @@ impl Exported for Amazons {
             include_str!("plain.h"),
             "#endif\n",
         ];
-        let bot = [
-            include_str!("../alpha_beta.cpp"),
-            include_str!("search.cpp"),
-        ];
+        let bot = [include_str!("alpha_beta.cpp"), include_str!("search.cpp")];
         let search = SearchCode::new(include_str!("key.h"), &bot);
         Ok(FeatureCode::new(c.join("\n"), include_str!("amazons.js"))
             .for_search(search)

@@ -40,7 +40,11 @@ impl Exported for Ataxx {
         ];
         let search = SearchCode::new(
             include_str!("key.h"),
-            &[include_str!("../selective.cpp"), include_str!("search.cpp")],
+            &[
+                include_str!("../selective.cpp"),
+                include_str!("search.cpp"),
+                include_str!("../by_policy.cpp"),
+            ],
         );
         Ok(FeatureCode::new(c.join("\n"), include_str!("ataxx.js"))
             .for_search(search)

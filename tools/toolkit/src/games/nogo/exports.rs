@@ -11,13 +11,15 @@ impl Exported for NoGo {
             include_str!("board.h"),
             include_str!("terms.h"),
             include_str!("game.h"),
+            include_str!("policy.h"),
             "#else",
             include_str!("plain.h"),
             "#endif\n",
         ];
         let bot = [
-            include_str!("../alpha_beta.cpp"),
+            include_str!("../selective.cpp"),
             include_str!("search.cpp"),
+            include_str!("../by_policy.cpp"),
         ];
         let search = SearchCode::new(include_str!("key.h"), &bot);
         Ok(FeatureCode::new(c.join("\n"), include_str!("nogo.js"))

@@ -65,7 +65,7 @@ static inline void evalsmith_game_undo(evalsmith_game *game) {
     game->mover = -game->mover;
 }
 
-static inline int evalsmith_game_score(const evalsmith_game *game) { return EVALSMITH_KERNEL(evalsmith_estimate, (evalsmith_game_board(game))); }
+static inline int evalsmith_game_score(const evalsmith_game *game) { return EVALSMITH_KERNEL(evalsmith_estimate, (evalsmith_game_board(game), NULL)); }
 
 static inline int evalsmith_list_moves(evalsmith_points points, int *moves) {
     int count = evalsmith_list(points, moves);
@@ -84,5 +84,5 @@ static inline int evalsmith_game_choices(const evalsmith_game *game, int *moves)
 static inline float evalsmith_evaluate(const int *points, int mover) {
     evalsmith_board board;
     evalsmith_set_board(&board, points, mover);
-    return (float)EVALSMITH_KERNEL(evalsmith_estimate, (&board)) / 128;
+    return (float)EVALSMITH_KERNEL(evalsmith_estimate, (&board, NULL)) / 128;
 }

@@ -52,24 +52,37 @@ EVALSMITH_AVX2 static inline void evalsmith_fours_avx2(int16_t *fours, const int
 }
 #endif
 
+/* Writes each cell's number from four bit planes, with 0 in the margins, and returns the place of the first cell. */
+static inline const int16_t *evalsmith_digits(int16_t *padded, const evalsmith_points *planes) {
+    memset(padded, 0, EVALSMITH_MARGIN * sizeof *padded);
+    memset(padded + EVALSMITH_MARGIN + EVALSMITH_CELLS, 0, EVALSMITH_MARGIN * sizeof *padded);
+    EVALSMITH_KERNEL(evalsmith_states, (padded + EVALSMITH_MARGIN, planes));
+    return padded + EVALSMITH_MARGIN;
+}
+
 /* The states are 0 for the edge; 1 to 4 for a point that neither side, the mover, the opponent and both may play; and
  * from 5 and from 8, the mover's and the opponent's stones with one, two and more liberties. */
-static inline int evalsmith_estimate_portable(const evalsmith_board *board) {
-    const int pitch = EVALSMITH_PITCH;
+static inline const int16_t *evalsmith_states_of(int16_t *padded, const evalsmith_board *board, evalsmith_points mine, evalsmith_points theirs) {
     evalsmith_points own = board->own, other = board->other, planes[4];
-    evalsmith_points mine = evalsmith_legal(board, own, other), theirs = evalsmith_legal(board, other, own), live = mine | theirs;
-    int16_t padded[EVALSMITH_CELLS + 2 * EVALSMITH_MARGIN], *states = padded + EVALSMITH_MARGIN, fours[EVALSMITH_CELLS];
-    int cells[EVALSMITH_CELLS], count;
-    evalsmith_sums sums;
-    int64_t score;
-    if (!mine) return -12800;
     planes[0] = (evalsmith_empty(board) & ~mine) | (own & ~board->two) | (other & board->two);
     planes[1] = (mine ^ theirs) | (own & ~board->one) | (other & ~board->one & ~board->two);
     planes[2] = (mine & theirs) | own;
     planes[3] = other;
-    memset(padded, 0, EVALSMITH_MARGIN * sizeof *padded);
-    memset(states + EVALSMITH_CELLS, 0, EVALSMITH_MARGIN * sizeof *padded);
-    EVALSMITH_KERNEL(evalsmith_states, (states, planes));
+    return evalsmith_digits(padded, planes);
+}
+
+/* The mover's score; or with a `context`, the policy head's view. */
+static inline int evalsmith_estimate_portable(const evalsmith_board *board, int16_t *context) {
+    const int pitch = EVALSMITH_PITCH;
+    evalsmith_points own = board->own, other = board->other;
+    evalsmith_points mine = evalsmith_legal(board, own, other), theirs = evalsmith_legal(board, other, own), live = mine | theirs;
+    int16_t padded[EVALSMITH_CELLS + 2 * EVALSMITH_MARGIN], fours[EVALSMITH_CELLS];
+    const int16_t *states;
+    int cells[EVALSMITH_CELLS], count;
+    evalsmith_sums sums;
+    int64_t score;
+    if (!mine) return -12800;
+    states = evalsmith_states_of(padded, board, mine, theirs);
     evalsmith_begin(&sums, evalsmith_count(own | other));
     if (EVALSMITH_CROSSES) {
         EVALSMITH_KERNEL(evalsmith_fours, (fours, states, -1, 1, -pitch, pitch));
@@ -87,7 +100,12 @@ static inline int evalsmith_estimate_portable(const evalsmith_board *board) {
         shared = shared < 16 ? shared : 16 + (shared - 16) / 8 * 2 + shared % 2;
         evalsmith_add(&sums, 4 * EVALSMITH_FOURS + (lead + 8) * EVALSMITH_SHARED_CLASSES + shared, 1);
     }
+#if EVALSMITH_IS_NET
+    score = evalsmith_finish(&sums, context);
+#else
+    (void)context;
     score = evalsmith_output(&sums);
+#endif
     return (int)(score > 99 * 128 ? 99 * 128 : score < -99 * 128 ? -99 * 128 : score);
 }
-EVALSMITH_CLONE(int, evalsmith_estimate, (const evalsmith_board *board), (board))
+EVALSMITH_CLONE(int, evalsmith_estimate, (const evalsmith_board *board, int16_t *context), (board, context))
