@@ -106,8 +106,40 @@ def line_shape(line: str, exactly_five: bool, has_fouls: bool) -> int:
     return 4 + (threes > 2) + (threes > 3) if best >= 9 else [0, 0, 0, 1, 2, 2, 2, 3, 3][best]
 
 
+def gomoku_lines(board: Board, x: int, y: int, rule: str, is_black: bool) -> Iterator[int]:
+    """The rows of the term `lines` on a point, counted from that term's first."""
+    centre, further = board[x, y] % 3, "." * (rule in ("standard", "renju"))
+    for dx, dy in LINES:
+        line = [board.get((x + n * dx, y + n * dy)) for n in range(-4, 5)]
+        if not any(line):
+            continue
+        arms = [[content % 3 for content in arm if content is not None] for arm in (line[3::-1], line[5:])]
+        yield 7381 * centre + pair(*(sum((digit + 1) * 3**n for n, digit in enumerate(arm)) for arm in arms))
+        shapes = []
+        for side in 1, -1:
+            letters = ["x" if n == 4 or own == side else "." if own == 0 else "o" for n, own in enumerate(line)]
+            has_fouls = rule == "renju" and is_black == (side == 1)
+            shapes.append(line_shape(further + "".join(letters) + further, rule == "standard", has_fouls))
+        yield 22143 + 256 * centre + 16 * shapes[0] + shapes[1]
+    around = [(dx, dy) for dx, dy in product(range(-2, 3), repeat=2) if dx or dy]
+    mine, theirs = (
+        min(11, sum(3 - max(abs(dx), abs(dy)) for dx, dy in around if board.get((x + dx, y + dy)) == side))
+        for side in (1, -1)
+    )
+    if mine or theirs:
+        yield 22911 + 12 * mine + theirs
+
+
+def gomoku_region(model: Model, x: int, y: int) -> int:
+    size = int(model["size"])
+    part = 3 * ((6 * y + 3) // (2 * size)) + (6 * x + 3) // (2 * size)
+    if "lines" in model["terms"]:
+        return 64 * (1 + part) + 8 * (y % 8) + x % 8
+    return part if "regions" in model["terms"] else 0
+
+
 def gomoku(model: Model, board: Board) -> tuple[int, Features]:
-    rule, size, terms = str(model["game"]).split("-")[-1], int(model["size"]), model["terms"]
+    rule, terms = str(model["game"]).split("-")[-1], model["terms"]
     reach = range(-5, 6) if rule in ("standard", "renju") else range(-4, 5)
     rows, threats = [(0, region) for region in range(9) if "regions" in terms], 0
     for (x, y), (other, side) in product(board, enumerate([1, -1])):
@@ -120,7 +152,7 @@ def gomoku(model: Model, board: Board) -> tuple[int, Features]:
         found = [line_shape("".join(line), rule == "standard", has_fouls) for line in lines]
         shapes = sorted(shape if shape <= 13 else 0 for shape in found)
         code, (second, best) = sum(comb(shape + i, i + 1) for i, shape in enumerate(shapes)), shapes[2:]
-        region = ("regions" in terms) * (3 * ((6 * y + 3) // (2 * size)) + (6 * x + 3) // (2 * size))
+        region = gomoku_region(model, x, y)
         if board[x, y]:
             rows += [(4760 * other + 2380 + code, region)] * ("stones" in terms)
             continue
@@ -131,6 +163,9 @@ def gomoku(model: Model, board: Board) -> tuple[int, Features]:
         threats |= (32 >> tests.index(True) if any(tests) else 0) << 6 * other
     rows += [(9520 + threats, 9)] * ("threats" in terms)
     rows += [(13616 + row, region) for row, region in rows if "white" in terms and model["mover"] == "O"]
+    for x, y in board if "lines" in terms else []:
+        found_rows = gomoku_lines(board, x, y, rule, model["mover"] == "X")
+        rows += [(13616 * (1 + ("white" in terms)) + row, gomoku_region(model, x, y)) for row in found_rows]
     return sum(map(abs, board.values())), [(row, ONE, region) for row, region in rows]
 
 
@@ -268,6 +303,11 @@ def run_net(model: Model, stage: int, ply: int, rows: Any, values: Any, regions:
                     sums = (values * (regions == np.unique(regions)[:, None])) @ embeddings[rows]
                     accumulator = np.maximum((sums + 512) >> 10, 0).sum(0) + bias
                 x = np.concatenate([x, np.clip(accumulator, -32768 >> shift, 32767 >> shift) << shift])
+            case "districts", embeddings, threshold, shift:
+                found = np.unique(regions)
+                sums = np.maximum(((values * (regions == found[:, None])) @ embeddings[rows] + 512) >> 10, 0)
+                excess = sum(np.maximum(sums[found // 64 == part].sum(0) - threshold, 0) for part in range(1, 10))
+                x = np.concatenate([x, np.minimum(excess, 32767 >> shift) << shift])
             case "clamp", low, high:
                 x = np.clip(x, low, high)
             case "scale", factors:

@@ -14,6 +14,10 @@ pub trait Features<G: Game>: Send + Sync {
     fn describe(&self, row: usize) -> String {
         format!("row {row}")
     }
+    /// Whether each point is a region of its own, within a [district](Extracted::DISTRICT), as the layer `local` needs.
+    fn has_places(&self) -> bool {
+        false
+    }
     /// The number of weights for ordering moves, in a game that fits them.
     fn move_rows(&self) -> usize {
         0
@@ -79,10 +83,13 @@ pub struct Extracted {
     /// What each row's weight is multiplied by. If it is empty, they all count once.
     pub values: Vec<f32>,
     /// The part of the board that each feature belongs to, for a `pooled` layer. If it is empty, all are in region 0.
-    pub regions: Vec<u8>,
+    pub regions: Vec<u16>,
 }
 
 impl Extracted {
+    /// Each run of so many regions is a district, but for the first, which is for features that have no place.
+    pub const DISTRICT: u16 = 64;
+
     /// Makes room for so many positions, which [`Extracted::set`] then fills in.
     pub fn clear(&mut self, positions: usize) {
         self.positions = positions;
@@ -104,7 +111,7 @@ impl Extracted {
     }
 
     /// The same, with each feature's region before its row. A position's features must be in the order of their regions.
-    pub fn set_in_regions(&mut self, index: usize, features: &[(u8, u32, f32)]) {
+    pub fn set_in_regions(&mut self, index: usize, features: &[(u16, u32, f32)]) {
         self.set(index, features.iter().map(|&(_, row, value)| (row, value)));
         self.regions.resize(self.rows.len(), 0);
         for (column, feature) in features.iter().enumerate() {
@@ -113,7 +120,7 @@ impl Extracted {
     }
 
     /// The regions, rows and values of position number `index`.
-    pub fn in_regions(&self, index: usize) -> impl Iterator<Item = (u8, u32, f32)> + '_ {
+    pub fn in_regions(&self, index: usize) -> impl Iterator<Item = (u16, u32, f32)> + '_ {
         let feature = move |place: usize| {
             (
                 self.regions.get(place).copied().unwrap_or(0),

@@ -16,6 +16,8 @@ pub struct Lessons {
     pub decisions: Vec<ListedDecision>,
     /// The alternatives of all decisions.
     pub alternatives: Vec<[u32; 3]>,
+    /// Where [points are regions](crate::Features::has_places), the place in `runs` of each alternative's point, if it has features.
+    pub points: Vec<Option<u32>>,
 }
 
 /// The features of one position in one region.
@@ -48,6 +50,7 @@ impl Lessons {
         self.features.clear();
         self.decisions.clear();
         self.alternatives.clear();
+        self.points.clear();
     }
 
     /// Makes a run of the features that are in none yet, if there are any.
@@ -75,7 +78,10 @@ impl Lessons {
                 alternatives,
                 chosen,
             }),
-            _ => self.alternatives.truncate(start),
+            _ => {
+                self.alternatives.truncate(start);
+                self.points.truncate(start);
+            }
         }
     }
 

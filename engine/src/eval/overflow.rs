@@ -16,7 +16,7 @@ struct Probe {
     /// Its own, and for a game's last position all later ones too, so that every copy of a tensor is tried.
     moments: Vec<Moment>,
     /// The region, row and value of each feature.
-    features: Vec<(u8, u32, f32)>,
+    features: Vec<(u16, u32, f32)>,
     /// The rows of its moves, for a policy head.
     moves: Vec<[u32; 3]>,
 }
@@ -25,6 +25,9 @@ struct Probe {
 pub fn check_sums<G: Game>(game: &G, weights: &Weights) -> Result<(), Error> {
     let features = game.features(&weights.shape)?;
     weights.check(features.rows())?;
+    if let Ok(network) = weights.values.network() {
+        network.architecture().check_places(features.has_places())?;
+    }
     let has_policy = weights
         .values
         .network()
@@ -96,7 +99,7 @@ fn check_tables(tables: &Tables, probes: &[Probe]) -> Result<(), Error> {
     for probe in probes {
         for moment in &probe.moments {
             let weights = &tables.stages[moment.stage];
-            let term = |&(_, row, value): &(u8, u32, f32)| {
+            let term = |&(_, row, value): &(u16, u32, f32)| {
                 i64::from(weights[row as usize]) * i64::from(fixed_value(value))
             };
             let sum: i64 = probe.features.iter().map(term).sum();
@@ -114,16 +117,16 @@ fn check_network(network: &Network, probes: &[Probe]) -> Result<(), Error> {
     let is_by_ply = plan.tensors.iter().any(|spec| spec.by == By::Ply);
     // Most rows are rare, so each position is also tried with one feature more, that is as extreme as any.
     let [lowest, highest] = extremes(network);
-    let none = vec![0; highest.len()];
+
     for probe in probes {
         let mut moments = probe.moments.clone();
         moments.dedup_by_key(|moment| if is_by_ply { moment.ply } else { moment.stage });
         for moment in moments {
             let pass = Pass { network, moment };
-            let accumulator = pass.accumulator(&probe.features);
-            pass.run(&accumulator, &none, &probe.moves)?;
-            pass.run(&accumulator, &lowest, &[])?;
-            pass.run(&accumulator, &highest, &[])?;
+            let sums = pass.sums(&probe.features);
+            pass.run(&sums, &[], &probe.moves)?;
+            pass.run(&sums, &lowest, &[])?;
+            pass.run(&sums, &highest, &[])?;
         }
     }
     Ok(())
@@ -147,6 +150,14 @@ fn extremes(network: &Network) -> [Vec<i8>; 2] {
         highest.extend(highs);
     }
     [lowest, highest]
+}
+
+/// What a position's features come to.
+#[derive(Default)]
+struct Sums {
+    accumulator: Vec<i64>,
+    /// For each number of the embeddings that a policy head reads, the most that any region has.
+    peaks: Vec<i64>,
 }
 
 /// The operations at one moment, in 64 bits.
@@ -183,34 +194,66 @@ impl<'a> Pass<'a> {
         Err(Error::new(cause))
     }
 
-    fn accumulator(&self, features: &[(u8, u32, f32)]) -> Vec<i64> {
+    /// Each region with its sums. Unless the embeddings are pooled, all features are in one.
+    fn regions(&self, tensor: usize, features: &[(u16, u32, f32)]) -> Vec<(u16, Vec<i64>)> {
         let plan = self.network.plan();
-        let mut accumulator = Vec::new();
-        for tensor in plan.embeddings() {
-            let width = plan.tensors[tensor].width();
-            let is_pooled = plan.is_pooled(tensor);
-            let floor = if is_pooled { 0 } else { i64::MIN };
-            let place = self.network.place(tensor, self.moment);
-            let table = &self.network.tensors()[tensor].bytes()[place];
-            let mut pooled = vec![0; width];
-            for region in features.chunk_by(|one, other| !is_pooled || one.0 == other.0) {
-                let mut sums = vec![i64::from(FEATURE_ONE / 2); width];
-                for &(_, row, value) in region {
-                    let value = i64::from(fixed_value(value));
-                    for (sum, &number) in sums.iter_mut().zip(&table[row as usize * width..]) {
-                        *sum = add_product(*sum, number.into(), value);
-                    }
-                }
-                for (pooled, sum) in pooled.iter_mut().zip(sums) {
-                    let sum = sum >> FEATURE_ONE.ilog2();
-                    // A region that wraps below 0 would pass its ReLU, so its size is kept for the check.
-                    let is_safe = fits(sum, 0, i16::BITS);
-                    *pooled += if is_safe { sum.max(floor) } else { sum.abs() };
+        let width = plan.tensors[tensor].width();
+        let is_pooled = plan.is_pooled(tensor);
+        let floor = if is_pooled { 0 } else { i64::MIN };
+        let table =
+            &self.network.tensors()[tensor].bytes()[self.network.place(tensor, self.moment)];
+        let sum_up = |region: &[(u16, u32, f32)]| {
+            let mut sums = vec![i64::from(FEATURE_ONE / 2); width];
+            for &(_, row, value) in region {
+                let value = i64::from(fixed_value(value));
+                for (sum, &number) in sums.iter_mut().zip(&table[row as usize * width..]) {
+                    *sum = add_product(*sum, number.into(), value);
                 }
             }
-            accumulator.extend(pooled);
+            for sum in &mut sums {
+                *sum >>= FEATURE_ONE.ilog2();
+                // A region that wraps below 0 would pass its ReLU, so its size is kept for the check.
+                let is_safe = fits(*sum, 0, i16::BITS);
+                *sum = if is_safe { floor.max(*sum) } else { sum.abs() };
+            }
+            (region[0].0, sums)
+        };
+        features
+            .chunk_by(|one, other| !is_pooled || one.0 == other.0)
+            .map(sum_up)
+            .collect()
+    }
+
+    fn sums(&self, features: &[(u16, u32, f32)]) -> Sums {
+        let plan = self.network.plan();
+        let mut sums = Sums::default();
+        let mut of_districts = Vec::new();
+        for tensor in plan.embeddings() {
+            let lanes = || 0..plan.tensors[tensor].width();
+            let regions = self.regions(tensor, features);
+            let total = |regions: &[(u16, Vec<i64>)], lane: usize| -> i64 {
+                regions.iter().map(|region| region.1[lane]).sum()
+            };
+            sums.accumulator
+                .extend(lanes().map(|lane| total(&regions, lane)));
+            if plan.read_by_policy() == Some(tensor) {
+                let peak = |lane: usize| regions.iter().map(|region| region.1[lane]).max();
+                sums.peaks.extend(lanes().filter_map(peak));
+            }
+            if let Some((_, threshold)) = plan.districts().filter(|own| own.0 == tensor) {
+                let district = |region: &(u16, Vec<i64>)| region.0 / Extracted::DISTRICT;
+                let excess = |lane: usize| -> i64 {
+                    regions
+                        .chunk_by(|one, other| district(one) == district(other))
+                        .filter(|regions| district(&regions[0]) > 0)
+                        .map(|regions| (total(regions, lane) - i64::from(threshold)).max(0))
+                        .sum()
+                };
+                of_districts.extend(lanes().map(excess));
+            }
         }
-        accumulator
+        sums.accumulator.extend(of_districts);
+        sums
     }
 
     fn affine(&self, affine: Affine, vector: &[i64]) -> Result<Vec<i64>, Error> {
@@ -243,11 +286,12 @@ impl<'a> Pass<'a> {
     }
 
     /// Checks every sum above the accumulator, to which `extra` is added.
-    fn run(&self, accumulator: &[i64], extra: &[i8], moves: &[[u32; 3]]) -> Result<(), Error> {
+    fn run(&self, of_features: &Sums, extra: &[i8], moves: &[[u32; 3]]) -> Result<(), Error> {
         let plan = self.network.plan();
-        let mut sums = accumulator
+        let mut sums = of_features
+            .accumulator
             .iter()
-            .zip(extra)
+            .zip(extra.iter().chain(std::iter::repeat(&0)))
             .map(|(&sum, &extra)| sum + i64::from(extra));
         let mut vector = Vec::new();
         let mut total = 0;
@@ -265,6 +309,11 @@ impl<'a> Pass<'a> {
                         let limit = i64::from(i16::MAX >> shift);
                         vector.push((sum + own_bias).clamp(-limit - 1, limit) << shift);
                     }
+                }
+                // These are no larger than the sums of their embeddings, which have been checked.
+                Op::Districts { shift, .. } => {
+                    let limit = i64::from(i16::MAX >> shift);
+                    vector.extend(sums.by_ref().map(|sum| sum.min(limit) << shift));
                 }
                 Op::Clamp { low, high } => {
                     for number in &mut vector {
@@ -295,7 +344,14 @@ impl<'a> Pass<'a> {
                     context,
                     embeddings,
                     ..
-                } => self.policy(&self.affine(context, &vector)?, embeddings, moves)?,
+                } => {
+                    let units = self.affine(context, &vector)?;
+                    let (of_rows, of_point) = units.split_at(plan.tensors[embeddings].width());
+                    self.policy(of_rows, embeddings, moves)?;
+                    let products = of_point.iter().zip(&of_features.peaks);
+                    let most = products.map(|(unit, peak)| unit.abs() * peak).sum();
+                    self.check((most, context.weights), (0, context.weights), i32::BITS)?;
+                }
                 Op::Score { bias, factor } => {
                     let score = (total * i64::from(factor)) >> SCORE_SHIFT;
                     let own_bias = self.numbers(bias).sum();

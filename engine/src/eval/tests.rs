@@ -61,6 +61,7 @@ pub(crate) fn slow_score<G: Game>(
                 moment,
                 &extracted.in_regions(place).collect::<Vec<_>>(),
                 &[],
+                0,
             )
             .0
         }
@@ -104,7 +105,7 @@ fn odds_and_chances_undo_each_other_and_the_loss_is_least_at_the_truth() {
     );
 }
 
-fn random_layers<G: Game>(game: &G, shape: &Shape, layers: &[&str]) -> Weights {
+pub(crate) fn random_layers<G: Game>(game: &G, shape: &Shape, layers: &[&str]) -> Weights {
     let features = game.features(shape).unwrap();
     let rows = features.rows();
     let move_rows = features.move_rows();
@@ -131,6 +132,17 @@ fn check_every_kind_of_model<G: Game>(game: &G, shape: Shape) {
         .iter()
         .filter(|layers| shape.stages > 1 || !layers.concat().contains("phases"));
     models.extend(possible.map(|layers| random_layers(game, &shape, layers)));
+    if features.has_places() {
+        let layers = [
+            "embeddings 32",
+            "local 64",
+            "relu",
+            "districts",
+            "dense 16",
+            "value",
+        ];
+        models.push(random_layers(game, &shape, &layers));
+    }
     for weights in models {
         assert_eq!(
             Weights::from_sections(&weights.to_sections()).unwrap(),
@@ -168,6 +180,10 @@ fn the_one_evaluator_and_the_games_own_follow_the_definitions() {
         Shape::new(&[], &["points", "threats"], 1),
     );
     let renju = gomoku::Gomoku::new(11, gomoku::Rule::Renju).unwrap();
+    check_every_kind_of_model(
+        &gomoku::Gomoku::new(7, gomoku::Rule::Renju).unwrap(),
+        Shape::new(&[], &["points", "threats", "lines", "white"], 1),
+    );
     check_every_kind_of_model(
         &renju,
         Shape::new(&[], &["points", "stones", "threats", "regions", "white"], 1),
@@ -209,7 +225,7 @@ fn the_policy_is_the_heads_or_else_that_of_the_weights_for_ordering() {
             let seen = extracted.in_regions(0).collect::<Vec<_>>();
             let logit = |rows: &[u32]| match weights.values {
                 Values::Net(ref network) => {
-                    by_definition(network, moment, &seen, rows).1 as f32 / 128.0
+                    by_definition(network, moment, &seen, rows, 0).1 as f32 / 128.0
                 }
                 Values::Tables(_) => rows.iter().sum::<u32>() as f32 / 128.0,
             };

@@ -1,6 +1,8 @@
 //! Hints for large tables that are read at random. They change no result, so their portable twins do nothing.
 #![allow(unsafe_code)]
 
+const HUGE_PAGE: usize = 2 << 20;
+
 /// Starts to load `place` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(place: &T) {
@@ -27,9 +29,34 @@ pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
     );
 }
 
+/// A table that begins on a huge page. A vector of a few megabytes would have most of its length outside any whole one.
+pub(crate) struct HugeTable<T> {
+    padded: Vec<T>,
+    start: usize,
+}
+
+impl<T: Clone + Default> HugeTable<T> {
+    pub(crate) fn new(length: usize) -> HugeTable<T> {
+        let page = HUGE_PAGE / size_of::<T>();
+        let mut padded: Vec<T> = Vec::with_capacity(page + length.next_multiple_of(page));
+        prefer_huge_pages(&mut padded);
+        let start = padded.as_ptr().align_offset(HUGE_PAGE).min(page);
+        padded.resize(start + length, T::default());
+        HugeTable { padded, start }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_slice(&self) -> &[T] {
+        &self.padded[self.start..]
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.padded[self.start..]
+    }
+}
+
 #[cfg(target_os = "linux")]
 fn advise(start: *mut u8, length: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
     const MADV_HUGEPAGE: i32 = 14;
     unsafe extern "C" {
         fn madvise(start: *mut std::ffi::c_void, length: usize, advice: i32) -> i32;

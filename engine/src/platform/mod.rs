@@ -6,7 +6,7 @@ pub(crate) mod cpu;
 pub(crate) mod arithmetic;
 mod cancel;
 pub(crate) mod error;
-mod memory;
+pub(crate) mod memory;
 pub(crate) mod random;
 #[cfg(test)]
 mod tests;

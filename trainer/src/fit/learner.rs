@@ -3,17 +3,18 @@
 use super::net::NetLearner;
 use super::problem::Problem;
 use super::recipe::Kind;
+use super::samples::Batch;
 use super::tables::TableLearner;
 use crate::Reporter;
 use evalsmith_engine::network::Moment;
-use evalsmith_engine::{Error, Extracted, Values, Weights};
+use evalsmith_engine::{Error, Values, Weights};
 
 /// Weights in floating point, and the means to improve them.
 pub(super) trait Learner: Sync {
     /// Makes pass number `epoch`, from 0, and returns the sum of the errors met on the way.
     fn epoch(&mut self, epoch: u32, report: Reporter) -> Result<f64, Error>;
     /// The scores before quantisation.
-    fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32>;
+    fn predict(&self, moment: Moment, batch: &mut Batch) -> Vec<f32>;
     /// The weights, quantised for the engine.
     fn weights(&self) -> Result<Weights, Error>;
     /// All that changes from epoch to epoch.

@@ -6,7 +6,7 @@ use super::problem::Problem;
 use super::samples::{Batch, count};
 use crate::{Progress, Reporter};
 use evalsmith_engine::network::Moment;
-use evalsmith_engine::{Error, Extracted, Tables, Values, Weights};
+use evalsmith_engine::{Error, Tables, Values, Weights};
 use rayon::prelude::*;
 
 /// The learning rate of the last epoch, as a share of the first's.
@@ -272,7 +272,9 @@ impl Learner for TableLearner<'_> {
         Ok(errors.iter().map(|error| error.1).sum())
     }
 
-    fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32> {
+    fn predict(&self, moment: Moment, batch: &mut Batch) -> Vec<f32> {
+        batch.extract(self.problem.game);
+        let features = &batch.features;
         let entries = &self.stages[self.source(moment.stage)];
         let score = |index| {
             features

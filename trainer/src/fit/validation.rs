@@ -147,8 +147,7 @@ pub(super) fn of_learner(
 ) -> Result<Vec<Tally>, Error> {
     let max_score = problem.facts.max_score();
     validate(problem, part, &|moment, batch| {
-        batch.extract(problem.game);
-        let scores = learner.predict(moment, &batch.features);
+        let scores = learner.predict(moment, batch);
         let pairs = scores.into_iter().zip(&batch.labels);
         Tally::of(pairs.map(|(score, label)| {
             problem

@@ -59,6 +59,21 @@ impl Architecture {
         self.is_classic
     }
 
+    /// Whether it has the layer `local`.
+    pub fn is_local(&self) -> bool {
+        self.layers.iter().any(Layer::is_local)
+    }
+
+    /// Checks that its layers suit features that have [places](crate::Features::has_places), or that have none.
+    pub fn check_places(&self, has_places: bool) -> Result<(), Error> {
+        if self.is_local() && !has_places {
+            return Err(Error::new(
+                "the layer `local` needs a region for each point, which only the term `lines` gives",
+            ));
+        }
+        Ok(())
+    }
+
     /// The operations and tensors. An error names the layer that does not fit.
     pub fn plan(&self, dimensions: Dimensions) -> Result<Plan, Error> {
         let Dimensions {

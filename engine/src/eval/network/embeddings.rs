@@ -1,6 +1,6 @@
 //! One table of embeddings, laid out for summing.
 
-use super::kernel::{GROUP, Group, Packed, add, pack, saturate};
+use super::kernel::{GROUP, Group, Packed, add, beyond, pack, saturate};
 use crate::Extracted;
 use std::ops::Range;
 
@@ -84,23 +84,44 @@ impl Embeddings {
         std::array::from_fn(|lane| saturate(sums.as_flattened()[lane] >> FEATURE_ONE.ilog2()))
     }
 
-    /// The same, with a ReLU in each region.
-    pub(super) fn pool(&self, group: usize, features: &Extracted) -> Group {
+    /// The same, with a ReLU in each region. It adds up the regions that are `wanted`.
+    pub(super) fn pool<F: Fn(u16) -> bool>(
+        &self,
+        group: usize,
+        features: &Extracted,
+        wanted: F,
+    ) -> Group {
+        let region = |place: usize| features.regions.get(place).copied().unwrap_or(0);
         let mut pooled = Group::default();
         let mut start = 0;
         for end in 1..=features.rows.len() {
-            if end == features.rows.len()
-                || features.regions.get(end) != features.regions.get(start)
-            {
-                pooled = add(
-                    pooled,
-                    &self
-                        .weigh(group, features, start..end)
-                        .map(|sum| sum.max(0)),
-                );
+            if end == features.rows.len() || region(end) != region(start) {
+                if wanted(region(start)) {
+                    pooled = add(pooled, &beyond(self.weigh(group, features, start..end), 0));
+                }
                 start = end;
             }
         }
         pooled
+    }
+
+    /// The sum of what each district has beyond the threshold.
+    pub(super) fn pool_districts(
+        &self,
+        group: usize,
+        features: &Extracted,
+        threshold: i16,
+    ) -> Group {
+        let last = features
+            .regions
+            .iter()
+            .max()
+            .map_or(0, |region| region / Extracted::DISTRICT);
+        (1..=last).fold(Group::default(), |total, district| {
+            let sum = self.pool(group, features, |region| {
+                region / Extracted::DISTRICT == district
+            });
+            add(total, &beyond(sum, threshold))
+        })
     }
 }

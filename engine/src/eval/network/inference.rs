@@ -2,7 +2,7 @@
 
 use super::embeddings::Embeddings;
 use super::fused::{Fused, Fusion};
-use super::kernel::{GROUP, Group, Lanes, NetKernel};
+use super::kernel::{GROUP, Group, LANES, Lanes, NetKernel};
 use super::plan::{MAX_WIDTH, Moment, Op, POLICY_SHIFT};
 use super::steps::{Input, Steps, Units};
 use super::tensors::Network;
@@ -28,6 +28,8 @@ struct Moves {
     bias: Vec<i16>,
     /// The length of an embedding.
     length: usize,
+    /// That of [`Local`](super::Local).
+    local_shift: u32,
 }
 
 /// The policy head's view of one position.
@@ -44,6 +46,7 @@ impl Policy<'_> {
             ref embeddings,
             ref bias,
             length,
+            ..
         } = *self.moves;
         let [a, b, c] = [rows[0] as usize, rows[1] as usize, rows[2] as usize];
         let mut products = 0i32;
@@ -52,6 +55,23 @@ impl Policy<'_> {
             products = products.wrapping_add(kernel.dot(&[at(a), at(b), at(c)], &[context; 3]));
         }
         (products >> POLICY_SHIFT) + i32::from(bias[a]) + i32::from(bias[b]) + i32::from(bias[c])
+    }
+
+    /// What a move's point adds to its logit, given that point's sums of the layer `local`.
+    #[inline(always)]
+    pub(crate) fn of_point<'b, K: NetKernel, I: Iterator<Item = &'b Group>>(
+        &self,
+        kernel: K,
+        sums: I,
+    ) -> i32 {
+        let contexts = self.context[self.moves.length..]
+            .as_chunks::<{ GROUP / LANES }>()
+            .0;
+        let mut products = 0i32;
+        for (sums, context) in sums.zip(contexts) {
+            products = products.wrapping_add(kernel.dot(sums.as_chunks().0, context));
+        }
+        products >> self.moves.local_shift
     }
 }
 
@@ -75,7 +95,10 @@ impl Inference {
     pub(super) fn in_steps(network: &Network, row_of: &[u32]) -> Inference {
         let moves = network.plan().ops.iter().find_map(|op| {
             let Op::Policy {
-                embeddings, bias, ..
+                embeddings,
+                bias,
+                local,
+                ..
             } = *op
             else {
                 return None;
@@ -90,6 +113,7 @@ impl Inference {
                 length: embeddings.len() / bias.len(),
                 embeddings,
                 bias,
+                local_shift: local.map_or(0, |local| local.shift),
             })
         });
         Inference(Layout::Steps {
@@ -206,10 +230,18 @@ impl Inference {
         for (table, pooled) in own.into_iter().chain(others.into_iter().flatten()) {
             for (group, place) in (0..table.groups).zip(&mut places) {
                 *place = if pooled {
-                    table.pool(group, features)
+                    table.pool(group, features, |_| true)
                 } else {
                     table.weigh(group, features, 0..features.rows.len())
                 };
+            }
+        }
+        if let Layout::Steps { ref steps, .. } = self.0 {
+            let table = |(index, threshold)| Some((steps.tables(stage).nth(index)?.0, threshold));
+            if let Some((table, threshold)) = steps.districts.and_then(table) {
+                for (group, place) in (0..table.groups).zip(places) {
+                    *place = table.pool_districts(group, features, threshold);
+                }
             }
         }
         accumulator

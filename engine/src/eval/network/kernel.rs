@@ -53,6 +53,15 @@ pub(crate) fn add(mut one: Group, other: &Group) -> Group {
     one
 }
 
+/// What each number has beyond the threshold, or 0.
+#[inline(always)]
+pub(super) fn beyond(mut numbers: Group, threshold: i16) -> Group {
+    for number in &mut numbers {
+        *number = (*number).max(threshold).wrapping_sub(threshold);
+    }
+    numbers
+}
+
 #[inline(always)]
 pub(super) fn saturate(number: i32) -> i16 {
     number.clamp(i16::MIN.into(), i16::MAX.into()) as i16

@@ -2,8 +2,8 @@
 
 use super::kernel::{GROUP, LANES};
 use super::plan::{
-    ACTIVATION_BITS, Affine, By, Dimensions, Initial, MAX_UNITS, MAX_WIDTH, Op, Plan, TensorSpec,
-    WEIGHT_BITS,
+    ACTIVATION_BITS, Affine, By, Dimensions, Initial, Local, MAX_UNITS, MAX_WIDTH, Op,
+    POLICY_SHIFT, Plan, TensorSpec, WEIGHT_BITS,
 };
 use crate::Error;
 use std::fmt;
@@ -16,6 +16,14 @@ const OUTPUT_SCALE: f32 = 128.0;
 const MAX_LAYERS: usize = 32;
 /// The longest embedding of one layer.
 pub(super) const MAX_EMBEDDING: usize = 256;
+/// That of `local`, which has to leave room in a policy head's context.
+const MAX_LOCAL: usize = MAX_UNITS - GROUP;
+/// A sum over all points is large, so `local` divides it by this.
+const LOCAL_DIVISOR: u32 = 8;
+/// The finest quantisation scale of a net with the layer `local`.
+pub const FINEST_LOCAL_SCALE: u32 = ONE as u32 / LOCAL_DIVISOR;
+/// What a district's sum must have to count. Embeddings learn their own size, so this need not be fitted.
+const DISTRICT_THRESHOLD: u32 = 2;
 
 struct Kind {
     name: &'static str,
@@ -26,7 +34,7 @@ struct Kind {
     define: fn(&mut Builder, &Layer) -> Result<(), Error>,
 }
 
-const KINDS: [Kind; 11] = [
+const KINDS: [Kind; 13] = [
     Kind {
         name: "embeddings",
         widths: Some((GROUP, MAX_EMBEDDING)),
@@ -38,6 +46,18 @@ const KINDS: [Kind; 11] = [
         widths: Some((GROUP, MAX_EMBEDDING)),
         by: Some(By::Shared),
         define: embeddings,
+    },
+    Kind {
+        name: "local",
+        widths: Some((GROUP, MAX_LOCAL)),
+        by: Some(By::Shared),
+        define: local,
+    },
+    Kind {
+        name: "districts",
+        widths: None,
+        by: None,
+        define: districts,
     },
     Kind {
         name: "multiplier",
@@ -97,7 +117,41 @@ const KINDS: [Kind; 11] = [
 
 /// Appends the sum of the features' embeddings, and a bias for each stage. `pooled` has a ReLU in each region first.
 fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
+    summed(net, layer, 1)
+}
+
+/// As `pooled`, where each point is a region. A policy head that follows also sees the point of each move.
+fn local(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
+    if net.local.is_some() {
+        return Err(Error::new("a net has at most one such layer"));
+    }
+    if net.quantisation_scale > FINEST_LOCAL_SCALE {
+        return Err(Error::new(format!(
+            "it takes a quantisation scale of at most {FINEST_LOCAL_SCALE}"
+        )));
+    }
+    net.local = Some(net.plan.tensors.len());
+    summed(net, layer, LOCAL_DIVISOR)
+}
+
+/// Appends how much of `local` is gathered in one part of the board.
+fn districts(net: &mut Builder, _: &Layer) -> Result<(), Error> {
+    let Some(embeddings) = net.local.filter(|_| net.plan.districts().is_none()) else {
+        return Err(Error::new("it comes once, after `local`"));
+    };
+    net.check_room(net.plan.tensors[embeddings].width())?;
+    net.push(Op::Districts {
+        embeddings,
+        threshold: (DISTRICT_THRESHOLD * net.quantisation_scale) as i32,
+        shift: ACTIVATION_BITS - (LOCAL_DIVISOR * net.quantisation_scale).ilog2(),
+    })
+}
+
+fn summed(net: &mut Builder, layer: &Layer, divisor: u32) -> Result<(), Error> {
     let Dimensions { rows, stages, .. } = net.plan.dimensions;
+    if net.plan.districts().is_some() {
+        return Err(Error::new("it must come before `districts`"));
+    }
     match layer.by {
         By::Phase(phases) if phases > stages => {
             return Err(Error::new(format!(
@@ -107,16 +161,7 @@ fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
         By::Stage | By::Ply => return Err(Error::new("embeddings are `shared`, or `in N phases`")),
         By::Shared | By::Phase(_) => {}
     }
-    let embedded: usize = net
-        .plan
-        .embeddings()
-        .map(|tensor| net.plan.tensors[tensor].width())
-        .sum();
-    if embedded.max(net.width) + layer.width > MAX_WIDTH {
-        return Err(Error::new(format!(
-            "with the layers before it, it is more than {MAX_WIDTH} wide"
-        )));
-    }
+    net.check_room(layer.width)?;
     let scale = net.quantisation_scale;
     let embeddings = net.tensor(
         "weights",
@@ -131,14 +176,14 @@ fn embeddings(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
         By::Stage,
         &[layer.width],
         16,
-        scale as f32,
+        (divisor * scale) as f32,
         Initial::Constant(0.1),
     );
     net.push(Op::Embed {
         embeddings,
         bias,
-        shift: ACTIVATION_BITS - scale.ilog2(),
-        pooled: layer.name() == "pooled",
+        shift: ACTIVATION_BITS - (divisor * scale).ilog2(),
+        pooled: layer.name() != "embeddings",
     })
 }
 
@@ -214,7 +259,20 @@ fn policy(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
     if net.plan.has_policy() {
         return Err(Error::new("a net has at most one policy head"));
     }
-    let context = net.affine(layer);
+    let units = layer.width + net.local.map_or(0, |local| net.plan.tensors[local].width());
+    if units > MAX_UNITS {
+        return Err(Error::new(format!(
+            "with `local`, it is more than {MAX_UNITS} wide"
+        )));
+    }
+    let context = net.affine(&Layer {
+        width: units,
+        ..*layer
+    });
+    let local = net.local.map(|embeddings| Local {
+        embeddings,
+        shift: POLICY_SHIFT + net.quantisation_scale.ilog2() - WEIGHT_BITS,
+    });
     let embeddings = net.tensor(
         "moves",
         By::Shared,
@@ -235,6 +293,7 @@ fn policy(net: &mut Builder, layer: &Layer) -> Result<(), Error> {
         context,
         embeddings,
         bias,
+        local,
     })
 }
 
@@ -333,6 +392,11 @@ impl Layer {
         self.width
     }
 
+    /// Whether it needs features in which [each point is a region](crate::Features::has_places).
+    pub fn is_local(&self) -> bool {
+        self.name() == "local"
+    }
+
     fn name(&self) -> &'static str {
         KINDS[self.kind].name
     }
@@ -386,15 +450,16 @@ pub(super) fn plan(
         plan,
         quantisation_scale,
         width: 0,
+        local: None,
         prefix: String::new(),
     };
     for (index, layer) in layers.iter().enumerate() {
         net.prefix = format!("{}{}", layer.name(), index + 1);
         let is_last = index + 1 == layers.len();
         let defined = match layer.name() {
-            name if index == 0 && !["embeddings", "pooled"].contains(&name) => {
-                Err(Error::new("a net begins with `embeddings` or `pooled`"))
-            }
+            name if index == 0 && !["embeddings", "pooled", "local"].contains(&name) => Err(
+                Error::new("a net begins with `embeddings`, `pooled` or `local`"),
+            ),
             name if is_last != (name == "value") => {
                 Err(Error::new("a net ends with `value`, and has only one"))
             }
@@ -411,6 +476,8 @@ struct Builder {
     quantisation_scale: u32,
     /// The length of the vector so far.
     width: usize,
+    /// The embeddings of the layer `local`.
+    local: Option<usize>,
     /// The start of the names of this layer's tensors.
     prefix: String,
 }
@@ -435,6 +502,20 @@ impl Builder {
             initial,
         });
         self.plan.tensors.len() - 1
+    }
+
+    /// Checks that the accumulator and the vector can both grow by so much.
+    fn check_room(&self, width: usize) -> Result<(), Error> {
+        let widths = self
+            .plan
+            .embeddings()
+            .map(|tensor| self.plan.tensors[tensor].width());
+        if widths.sum::<usize>().max(self.width) + width > MAX_WIDTH {
+            return Err(Error::new(format!(
+                "with the layers before it, it is more than {MAX_WIDTH} wide"
+            )));
+        }
+        Ok(())
     }
 
     fn affine(&mut self, layer: &Layer) -> Affine {

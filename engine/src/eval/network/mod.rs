@@ -29,10 +29,10 @@ pub use self::classic::{CLASSIC_MARK, CLASSIC_SCALE};
 pub(crate) use self::embeddings::{FEATURE_ONE, fixed_value};
 pub(crate) use self::inference::{Inference, Policy};
 pub(crate) use self::kernel::{GROUP, Group, NetKernel, add};
-pub use self::layers::Layer;
+pub use self::layers::{FINEST_LOCAL_SCALE, Layer};
 pub(crate) use self::plan::MAX_WIDTH;
 pub use self::plan::{
-    ACTIVATION_BITS, Affine, By, Dimensions, Initial, Moment, Op, POLICY_SHIFT, Plan, SCORE_SHIFT,
-    TensorSpec, WEIGHT_BITS,
+    ACTIVATION_BITS, Affine, By, Dimensions, Initial, Local, Moment, Op, POLICY_SHIFT, Plan,
+    SCORE_SHIFT, TensorSpec, WEIGHT_BITS,
 };
 pub use self::tensors::{Network, Numbers};

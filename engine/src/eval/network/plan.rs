@@ -29,6 +29,13 @@ pub enum Op {
         shift: u32,
         pooled: bool,
     },
+    /// Appends `accumulator << shift`, limited likewise. Each district has a sum of its regions, as for `pooled`
+    /// embeddings, and the accumulator adds up what those have beyond the `threshold`.
+    Districts {
+        embeddings: usize,
+        threshold: i32,
+        shift: u32,
+    },
     /// Keeps each number from `low` to `high`.
     Clamp { low: i32, high: i32 },
     /// `x[i] * factors[i]`, rounded to the nearest by [`WEIGHT_BITS`] and saturated to 16 bits.
@@ -41,11 +48,12 @@ pub enum Op {
     /// Adds the dot product of the vector and `weights` to the total.
     Dot { weights: usize },
     /// Leaves the vector alone. A move's logit, in 128ths, is the sum over its rows of `context . embeddings[row]`,
-    /// shifted by [`POLICY_SHIFT`], plus the sum of `bias[row]`.
+    /// shifted by [`POLICY_SHIFT`], plus the sum of `bias[row]`. With `local`, the context goes on for the move's point.
     Policy {
         context: Affine,
         embeddings: usize,
         bias: usize,
+        local: Option<Local>,
     },
     /// The score, in 128ths of a point, is `(total * factor >> SCORE_SHIFT) + bias`.
     Score { bias: usize, factor: i32 },
@@ -59,6 +67,15 @@ pub struct Affine {
     pub bias: usize,
     pub shift: u32,
     pub limit: i32,
+}
+
+/// The part of a logit that is the rest of the context, times the sum of the `embeddings` in the move's region
+/// where that is above 0, `>> shift`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Local {
+    pub embeddings: usize,
+    pub shift: u32,
 }
 
 /// Which positions share a copy of a tensor.
@@ -205,6 +222,32 @@ impl Plan {
         )
     }
 
+    /// The embeddings that are pooled by district too, and the threshold of that. Those sums end the accumulator.
+    pub fn districts(&self) -> Option<(usize, i32)> {
+        self.ops.iter().find_map(|op| match *op {
+            Op::Districts {
+                embeddings,
+                threshold,
+                ..
+            } => Some((embeddings, threshold)),
+            _ => None,
+        })
+    }
+
+    /// The embeddings whose sum on a move's point the policy head reads.
+    pub fn read_by_policy(&self) -> Option<usize> {
+        self.ops.iter().find_map(|op| match *op {
+            Op::Policy { local, .. } => local.map(|local| local.embeddings),
+            _ => None,
+        })
+    }
+
+    /// Where the sums of these embeddings begin in the accumulator.
+    pub fn first_lane(&self, tensor: usize) -> usize {
+        let earlier = self.embeddings().take_while(|&other| other != tensor);
+        earlier.map(|other| self.tensors[other].width()).sum()
+    }
+
     /// Whether it has a policy head.
     pub fn has_policy(&self) -> bool {
         self.ops.iter().any(|op| matches!(*op, Op::Policy { .. }))
@@ -213,7 +256,9 @@ impl Plan {
     /// The length of the vector after `op`, given that before it.
     pub fn width_after(&self, op: Op, width: usize) -> usize {
         match op {
-            Op::Embed { embeddings, .. } => width + self.tensors[embeddings].width(),
+            Op::Embed { embeddings, .. } | Op::Districts { embeddings, .. } => {
+                width + self.tensors[embeddings].width()
+            }
             Op::Product { offset } => width - offset,
             Op::Dense(affine) => self.tensors[affine.bias].width(),
             Op::Clamp { .. }

@@ -6,6 +6,7 @@ use super::plan::{
     ACTIVATION_BITS, Affine, By, MAX_UNITS, MAX_WIDTH, Moment, Op, SCORE_SHIFT, WEIGHT_BITS,
 };
 use super::tensors::Network;
+use std::ops::Range;
 
 /// Most nets need no more room than this, and clearing the full room would take a tenth of their time.
 const NARROW: usize = 128;
@@ -94,13 +95,26 @@ fn blocks(network: &Network, affine: Affine) -> Copies<Vec<Block>> {
 /// An [`Op`] with its numbers.
 enum Step {
     Embed(Embed),
-    Clamp { low: i16, high: i16 },
+    /// With its groups in the accumulator.
+    Districts {
+        groups: Range<usize>,
+        shift: u32,
+    },
+    Clamp {
+        low: i16,
+        high: i16,
+    },
     Scale(Copies<Vec<Lanes>>),
-    Product { offset: usize },
+    Product {
+        offset: usize,
+    },
     Dense(Copies<Vec<Block>>),
     Dot(Copies<Vec<Lanes>>),
     Context(Copies<Vec<Block>>),
-    Score { bias: Copies<i32>, factor: i64 },
+    Score {
+        bias: Copies<i32>,
+        factor: i64,
+    },
 }
 
 struct Embed {
@@ -117,6 +131,8 @@ pub(super) struct Steps {
     steps: Vec<Step>,
     tables: Vec<Embeddings>,
     is_narrow: bool,
+    /// The place among the embeddings of those that are pooled by district, and the threshold.
+    pub(super) districts: Option<(usize, i16)>,
 }
 
 impl Steps {
@@ -126,6 +142,10 @@ impl Steps {
             steps: Vec::new(),
             tables: Vec::new(),
             is_narrow: true,
+            districts: plan.districts().map(|(tensor, threshold)| {
+                let earlier = plan.embeddings().take_while(|&other| other != tensor);
+                (earlier.count(), saturate(threshold))
+            }),
         };
         let mut width = 0;
         let mut embedded = 0;
@@ -159,6 +179,12 @@ impl Steps {
                         first,
                     })
                 }
+                Op::Districts {
+                    embeddings, shift, ..
+                } => Step::Districts {
+                    groups: embedded / GROUP..(embedded + plan.tensors[embeddings].width()) / GROUP,
+                    shift,
+                },
                 Op::Clamp { low, high } => Step::Clamp {
                     low: saturate(low),
                     high: saturate(high),
@@ -238,6 +264,16 @@ impl Steps {
                     );
                     length += table.groups * GROUP / LANES;
                 }
+                Step::Districts { ref groups, shift } => {
+                    let out = room[length..].as_flattened_mut().as_chunks_mut().0;
+                    for (out, group) in out.iter_mut().zip(groups.clone()) {
+                        *out = shifted(
+                            input.accumulator.get(group).copied().unwrap_or_default(),
+                            shift,
+                        );
+                    }
+                    length += groups.len() * GROUP / LANES;
+                }
                 Step::Clamp { low, high } => {
                     for lanes in vector {
                         *lanes = clamp(*lanes, low, high);
@@ -292,6 +328,16 @@ fn clamp<const N: usize>(mut numbers: [i16; N], low: i16, high: i16) -> [i16; N]
     numbers
 }
 
+/// From an accumulator to the vector.
+#[inline(always)]
+fn shifted(sums: Group, shift: u32) -> Group {
+    let mut numbers = clamp(sums, i16::MIN >> shift, i16::MAX >> shift);
+    for number in &mut numbers {
+        *number = number.wrapping_mul(1 << shift);
+    }
+    numbers
+}
+
 #[inline(always)]
 fn dense<K: NetKernel>(kernel: K, blocks: &[Block], inputs: &[Lanes], units: &mut Units) {
     for (units, block) in units.iter_mut().zip(blocks) {
@@ -342,15 +388,7 @@ impl Embed {
                 known = clamp(known, 0, i16::MAX);
                 own = clamp(own, 0, i16::MAX);
             }
-            let mut numbers = clamp(
-                add(add(known, &own), &bias[group]),
-                i16::MIN >> self.shift,
-                i16::MAX >> self.shift,
-            );
-            for number in &mut numbers {
-                *number = number.wrapping_mul(1 << self.shift);
-            }
-            out[group] = numbers;
+            out[group] = shifted(add(add(known, &own), &bias[group]), self.shift);
         }
         N
     }

@@ -71,12 +71,13 @@ pub(crate) fn random_network(layers: &[&str], dimensions: Dimensions, share: f32
     .unwrap()
 }
 
-/// The definitions of `Op`, to the letter: the score, and the logit of a move with these rows.
+/// The definitions of `Op`, to the letter: the score, and the logit of a move with these rows and this region.
 pub(crate) fn by_definition(
     network: &Network,
     moment: Moment,
-    features: &[(u8, u32, f32)],
+    features: &[(u16, u32, f32)],
     move_rows: &[u32],
+    move_region: u16,
 ) -> (i64, i64) {
     let plan = network.plan();
     let at = |tensor: usize, index: usize| {
@@ -85,6 +86,20 @@ pub(crate) fn by_definition(
             network.tensors()[tensor]
                 .get(plan.dimensions.copy(spec.by, moment) * spec.size() + index),
         )
+    };
+    let of_region = |embeddings: usize, region: u16, lane: usize| {
+        let own = features
+            .iter()
+            .skip(features.partition_point(|feature| feature.0 < region));
+        let terms = own
+            .take_while(|feature| feature.0 == region)
+            .map(|&(_, row, value)| {
+                at(
+                    embeddings,
+                    row as usize * plan.tensors[embeddings].width() + lane,
+                ) * (value * 1024.0) as i64
+            });
+        ((terms.sum::<i64>() + 512) >> 10).max(0)
     };
     let round =
         |product: i64, bits: u32| ((product + (1 << (bits - 1))) >> bits).clamp(-32768, 32767);
@@ -115,10 +130,10 @@ pub(crate) fn by_definition(
             } => {
                 let width = plan.tensors[bias].width();
                 for lane in 0..width {
-                    let term = |&(_, row, value): &(u8, u32, f32)| {
+                    let term = |&(_, row, value): &(u16, u32, f32)| {
                         at(embeddings, row as usize * width + lane) * (value * 1024.0) as i64
                     };
-                    let sum = |features: &[(u8, u32, f32)]| {
+                    let sum = |features: &[(u16, u32, f32)]| {
                         (features.iter().map(term).sum::<i64>() + 512) >> 10
                     };
                     let regions = features
@@ -126,6 +141,20 @@ pub(crate) fn by_definition(
                         .map(|region| sum(region).max(0));
                     let sum = if pooled { regions.sum() } else { sum(features) } + at(bias, lane);
                     x.push(sum.clamp(-32768 >> shift, 32767 >> shift) << shift);
+                }
+            }
+            Op::Districts {
+                embeddings,
+                threshold,
+                shift,
+            } => {
+                for lane in 0..plan.tensors[embeddings].width() {
+                    let excess = |district: u16| {
+                        let regions = (64 * district..64 * district + 64)
+                            .map(|region| of_region(embeddings, region, lane));
+                        (regions.sum::<i64>() - i64::from(threshold)).max(0)
+                    };
+                    x.push((1..10).map(excess).sum::<i64>().min(32767 >> shift) << shift);
                 }
             }
             Op::Clamp { low, high } => {
@@ -152,8 +181,10 @@ pub(crate) fn by_definition(
                 context,
                 embeddings,
                 bias,
+                local,
             } => {
-                let context = affine(&x, context);
+                let units = affine(&x, context);
+                let (context, rest) = units.split_at(plan.tensors[embeddings].width());
                 let dot = |&row: &u32| {
                     (0..context.len())
                         .map(|i| context[i] * at(embeddings, row as usize * context.len() + i))
@@ -164,6 +195,11 @@ pub(crate) fn by_definition(
                     .iter()
                     .map(|&row| at(bias, row as usize))
                     .sum::<i64>();
+                if let Some(local) = local {
+                    let products = (0..rest.len())
+                        .map(|i| rest[i] * of_region(local.embeddings, move_region, i));
+                    logit += products.sum::<i64>() >> local.shift;
+                }
             }
             Op::Score { bias, factor } => {
                 total = ((total * i64::from(factor)) >> SCORE_SHIFT) + at(bias, 0)
@@ -220,7 +256,7 @@ fn every_kernel_follows_the_definitions_and_twins_agree_even_where_sums_overflow
                     let features: Vec<_> = slots.iter().map(|&slot| (0, slot, 1.0)).collect();
                     assert_eq!(
                         (portable.0.into(), portable.1.into()),
-                        by_definition(&network, moment, &features, &rows),
+                        by_definition(&network, moment, &features, &rows, 0),
                         "{layers:?}"
                     );
                 }
@@ -348,6 +384,22 @@ fn a_bad_layer_is_named_with_its_cause() {
         (
             "embeddings 256, embeddings 256, paired, embeddings 32, value",
             "layer 4 (\"embeddings 32 shared\"): with",
+        ),
+        (
+            "embeddings 32, districts, value",
+            "layer 2 (\"districts\"): it comes once, after `local`",
+        ),
+        (
+            "local 32, districts, pooled 32, value",
+            "it must come before `districts`",
+        ),
+        (
+            "local 32, local 32, value",
+            "a net has at most one such layer",
+        ),
+        (
+            "local 96, policy 48, value",
+            "with `local`, it is more than 128 wide",
         ),
         (
             "embeddings 32, policy 16, policy 16, value",

@@ -153,7 +153,7 @@ impl Summed for Weights {
 /// One group of the accumulator, on a cache line of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct AlignedGroup(Group);
+pub(super) struct AlignedGroup(pub(super) Group);
 
 /// One group of a net's embeddings.
 struct Part {

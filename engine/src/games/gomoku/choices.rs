@@ -4,7 +4,7 @@ use super::board::{Bits, Board, CELLS, STRIDE, WALL, in_line};
 use super::shapes::{CODES, threat};
 
 /// Crowding beyond this counts the same.
-const CROWDS: usize = 12;
+pub(super) const CROWDS: usize = 12;
 /// A move has a row for what it makes, for what it takes away, and for the stones around it.
 /// All of them come again for a mover who has to answer a three.
 pub(super) const MOVE_ROWS: usize = 2 * (2 * CODES + CROWDS * CROWDS);
@@ -21,6 +21,14 @@ impl Board {
         usize::from(self.is_threatened()) * MOVE_ROWS / 2
     }
 
+    /// How many stones are near a cell: those of `own` times [`CROWDS`], plus the other side's.
+    #[inline(always)]
+    pub(super) fn crowds(&self, own: usize, cell: usize) -> usize {
+        let crowd =
+            |color: usize| usize::from(self.crowding[color & 1][cell % CELLS]).min(CROWDS - 1);
+        CROWDS * crowd(own) + crowd(!own)
+    }
+
     /// A move's rows, counted from `first_move_row`.
     #[inline(always)]
     pub(super) fn move_rows(&self, cell: usize) -> [usize; 3] {
@@ -28,8 +36,7 @@ impl Board {
         let own = self.mover & 1;
         let other = !self.mover & 1;
         let codes = &self.cells[cell].codes;
-        let crowd = |color: usize| usize::from(self.crowding[color][cell]).min(CROWDS - 1);
-        let crowds = 2 * CODES + CROWDS * crowd(own) + crowd(other);
+        let crowds = 2 * CODES + self.crowds(own, cell);
         [
             usize::from(codes[own]),
             CODES + usize::from(codes[other]),

@@ -4,6 +4,7 @@ use super::accumulator::{self, AlignedGroup, Embeddings, Stack};
 use super::board::{Board, CELLS, cell_of, point_of};
 use super::choices::MOVE_ROWS;
 use super::features::{ROWS, THREATS, threat_row};
+use super::local::{PointEmbeddings, PointSums};
 use super::{Gomoku, GomokuFeatures, Point, Position, hand};
 use crate::eval::network::{GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel};
 use crate::{Error, Evaluator, Features, Game, Scale, Values, Weights};
@@ -33,10 +34,17 @@ enum ByCode {
         shapes: accumulator::Weights,
         threats: Vec<i32>,
     },
+    /// With the term `lines`. They are summed afresh for each position.
+    LineTables(Vec<i32>),
     Net {
-        shapes: Embeddings,
+        shapes: NetShapes,
         net: Inference,
     },
+}
+
+enum NetShapes {
+    Codes(Embeddings),
+    Lines(Box<PointEmbeddings>),
 }
 
 impl GomokuEvaluator {
@@ -45,16 +53,16 @@ impl GomokuEvaluator {
         weights.check(features.rows())?;
         weights.check_moves(MOVE_ROWS)?;
         // Those that always count, and then White's. A row that does not exist adds nothing.
-        let threats = (THREATS..ROWS).chain(ROWS + THREATS..2 * ROWS);
-        let threats: Vec<u32> = threats
-            .map(|row| {
-                if features.uses(THREATS) {
-                    row as u32
-                } else {
-                    u32::MAX
-                }
-            })
-            .collect();
+        let row_in = |view: usize, row: usize| {
+            let exists = features.uses(THREATS) && (view == 0 || features.has_white());
+            if exists {
+                (view * ROWS + row) as u32
+            } else {
+                u32::MAX
+            }
+        };
+        let of_view = |view: usize| (THREATS..ROWS).map(move |row| row_in(view, row));
+        let threats: Vec<u32> = (0..2).flat_map(of_view).collect();
         let by_code = match weights.values {
             Values::Tables(ref tables) => {
                 let weight = |row: usize| {
@@ -62,14 +70,21 @@ impl GomokuEvaluator {
                         .get(row)
                         .map_or(0, |&own| i32::from(own) * POINT / tables.steps as i32)
                 };
-                let threats = threats.iter().map(|&row| weight(row as usize)).collect();
-                ByCode::Tables {
-                    shapes: accumulator::Weights::new(&features, &weight),
-                    threats,
+                if features.has_lines() {
+                    ByCode::LineTables((0..features.rows()).map(weight).collect())
+                } else {
+                    ByCode::Tables {
+                        shapes: accumulator::Weights::new(&features, &weight),
+                        threats: threats.iter().map(|&row| weight(row as usize)).collect(),
+                    }
                 }
             }
             Values::Net(ref network) => ByCode::Net {
-                shapes: Embeddings::new(&features, network),
+                shapes: if features.has_lines() {
+                    NetShapes::Lines(Box::new(PointEmbeddings::new(&features, network)))
+                } else {
+                    NetShapes::Codes(Embeddings::new(&features, network))
+                },
                 net: Inference::new(network, &threats),
             },
         };
@@ -89,6 +104,7 @@ pub(super) struct Sums {
     tables: Stack<i64>,
     /// For each view.
     net: [Stack<AlignedGroup>; 2],
+    points: [PointSums; 2],
     pooled: [Group; MAX_WIDTH / GROUP],
 }
 
@@ -101,9 +117,22 @@ impl Sums {
     }
 
     #[inline(always)]
-    fn accumulator(&mut self, shapes: &Embeddings, board: &Board) -> &[Group] {
-        let sums = self.net[board.mover & 1].current(&shapes.view(board.mover), board);
-        shapes.pool(sums, &mut self.pooled)
+    fn accumulator(
+        &mut self,
+        shapes: &NetShapes,
+        features: &GomokuFeatures,
+        board: &Board,
+    ) -> &[Group] {
+        let view = board.mover & 1;
+        match *shapes {
+            NetShapes::Codes(ref shapes) => {
+                let sums = self.net[view].current(&shapes.view(view), board);
+                shapes.pool(sums, &mut self.pooled)
+            }
+            NetShapes::Lines(ref shapes) => {
+                self.points[view].accumulator(shapes, features, board, &mut self.pooled)
+            }
+        }
     }
 }
 
@@ -135,7 +164,15 @@ impl Unpacked {
             ByCode::Tables { ref shapes, .. } => {
                 sums.tables = Stack::new(shapes, &self.features, board);
             }
-            ByCode::Net { ref shapes, .. } => {
+            ByCode::LineTables(_)
+            | ByCode::Net {
+                shapes: NetShapes::Lines(_),
+                ..
+            } => {}
+            ByCode::Net {
+                shapes: NetShapes::Codes(ref shapes),
+                ..
+            } => {
                 for &view in views {
                     let shapes = shapes.view(view);
                     sums.net[view] = with_cpu!(_cpu => Stack::new(&shapes, &self.features, board));
@@ -148,7 +185,9 @@ impl Unpacked {
     #[inline]
     pub(super) fn score(&self, sums: &mut Sums, board: &Board) -> i32 {
         match self.by_code {
-            ByCode::Tables { .. } => self.score_with(crate::platform::cpu::Portable, sums, board),
+            ByCode::Tables { .. } | ByCode::LineTables(_) => {
+                self.score_with(crate::platform::cpu::Portable, sums, board)
+            }
             ByCode::Net { .. } => with_cpu!(cpu => self.score_with(cpu, sums, board)),
         }
     }
@@ -170,13 +209,14 @@ impl Unpacked {
                 accumulator::Weights::sum(sums.tables.current(shapes, board), board.mover)
                     + of_threats
             }
+            ByCode::LineTables(ref weights) => self.features.sum_of_lines(weights, board),
             ByCode::Net {
                 ref shapes,
                 ref net,
             } => net.score_onto(
                 kernel,
                 moment(board),
-                sums.accumulator(shapes, board),
+                sums.accumulator(shapes, &self.features, board),
                 slots,
             ),
         };
@@ -206,38 +246,49 @@ impl Unpacked {
                 ref shapes,
                 ref net,
             } if net.has_policy() => {
-                with_cpu!(cpu => add_logits(cpu, net, sums.accumulator(shapes, board), board, keys))
+                with_cpu!(cpu => self.add_logits(cpu, (shapes, net), sums, board, keys))
             }
-            ByCode::Net { .. } | ByCode::Tables { .. } => {
+            ByCode::Net { .. } | ByCode::Tables { .. } | ByCode::LineTables(_) => {
                 let ranks = self.ranks(board);
                 keys.iter_mut()
                     .for_each(|key| *key += CELLS as i32 * ranks(*key as usize));
             }
         }
     }
-}
 
-/// Ranks the cells in `keys` by the policy head.
-#[inline(always)]
-fn add_logits<K: NetKernel>(
-    kernel: K,
-    net: &Inference,
-    accumulator: &[Group],
-    board: &Board,
-    keys: &mut [i32],
-) {
-    let slots = &threat_slots(board)[..1 + (board.mover & 1)];
-    let first_row = board.first_move_row();
-    let head = net.policy(kernel, moment(board), accumulator, slots);
-    let head = head.as_ref().expect("the net has a policy head");
-    for key in keys {
-        let [a, b, c] = board.move_rows(*key as usize);
-        let rows = [
-            (first_row + a) as u32,
-            (first_row + b) as u32,
-            (first_row + c) as u32,
-        ];
-        *key += CELLS as i32 * head.logit(kernel, &rows);
+    /// Ranks the cells in `keys` by the policy head.
+    #[inline(always)]
+    fn add_logits<K: NetKernel>(
+        &self,
+        kernel: K,
+        (shapes, net): (&NetShapes, &Inference),
+        sums: &mut Sums,
+        board: &Board,
+        keys: &mut [i32],
+    ) {
+        let slots = &threat_slots(board)[..1 + (board.mover & 1)];
+        let first_row = board.first_move_row();
+        let accumulator = sums.accumulator(shapes, &self.features, board);
+        let head = net.policy(kernel, moment(board), accumulator, slots);
+        let head = head.as_ref().expect("the net has a policy head");
+        let points = &sums.points[board.mover & 1];
+        for key in keys {
+            let cell = *key as usize;
+            let [a, b, c] = board.move_rows(cell);
+            let rows = [
+                (first_row + a) as u32,
+                (first_row + b) as u32,
+                (first_row + c) as u32,
+            ];
+            let mut logit = head.logit(kernel, &rows);
+            if let NetShapes::Lines(ref shapes) = *shapes {
+                logit += head.of_point(
+                    kernel,
+                    points.of_cell(shapes, cell).iter().map(|group| &group.0),
+                );
+            }
+            *key += CELLS as i32 * logit;
+        }
     }
 }
 

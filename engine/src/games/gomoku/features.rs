@@ -2,10 +2,12 @@
 
 use super::board::{Board, CELLS, cell_of, point_of};
 use super::choices::MOVE_ROWS;
+use super::lines::{self, LINE_ROWS, Lines, SLOTS};
+use super::point_rows::PointRoom;
 use super::position::MAX_SIZE;
 use super::shapes::{CODES, LINE_SHAPES, LONELY_CODES, codes, threat};
-use super::{Gomoku, Point, Position};
-use crate::{Error, Extracted, Features, Game, Lessons, Shape};
+use super::{Gomoku, Point, Position, Rule};
+use crate::{Error, Extracted, Features, Game, Lessons, Shape, vectorised};
 
 /// The rows of one side: a code for each empty point, and then for each stone.
 pub(super) const SIDE: usize = 2 * CODES;
@@ -18,16 +20,19 @@ pub(super) const REGION_ROW: usize = 0;
 /// The board is cut into 3 by 3 parts. The threats are in a region of their own, after those.
 pub(super) const REGIONS: usize = 9;
 
-const TERMS: [&str; 5] = ["points", "stones", "threats", "regions", "white"];
+const TERMS: [&str; 6] = ["points", "stones", "threats", "regions", "white", "lines"];
 
 /// Gomoku's line shapes and threats, for one [`Shape`].
 pub struct GomokuFeatures {
     pub(super) game: Gomoku,
     /// Whether the shape has each of `TERMS`.
-    terms: [bool; 5],
+    terms: [bool; TERMS.len()],
     pub(super) region_of: Box<[u8; CELLS]>,
-    /// The cells of each region, or of the whole board.
+    /// The cells of each of the 3 by 3 parts, or of the whole board.
     pub(super) regions: Vec<Vec<u16>>,
+    /// With the term `lines`, for each side to move: their numbers, and the rows of each slot.
+    pub(super) lines: Vec<Lines>,
+    pub(super) rows_by_slot: Vec<Vec<[u32; 2]>>,
 }
 
 impl GomokuFeatures {
@@ -40,9 +45,22 @@ impl GomokuFeatures {
             terms: shape.chosen_terms(TERMS)?,
             region_of: Box::new([0; CELLS]),
             regions: Vec::new(),
+            lines: Vec::new(),
+            rows_by_slot: Vec::new(),
         };
+        if features.has_lines() && features.has_regions() {
+            return Err(Error::new(
+                "the term lines makes each point a region, so leave out the term regions",
+            ));
+        }
+        for view in 0..2 * usize::from(features.has_lines()) {
+            let lines = Lines::new(game.rule, view);
+            let rows = (0..SLOTS).map(|slot| features.find_rows(&lines, view, slot));
+            features.rows_by_slot.push(rows.collect());
+            features.lines.push(lines);
+        }
         let third = |place: u8| ((6 * usize::from(place) + 3) / (2 * game.size)) as u8;
-        let has_regions = features.has_regions();
+        let has_regions = features.has_regions() || features.has_lines();
         features.regions = vec![Vec::new(); if has_regions { REGIONS } else { 1 }];
         for point in game.points() {
             let cell = cell_of(point);
@@ -66,6 +84,20 @@ impl GomokuFeatures {
         self.terms[4]
     }
 
+    pub(super) fn has_lines(&self) -> bool {
+        self.terms[5]
+    }
+
+    /// Whether a position with the colours swapped may have other rows.
+    pub(super) fn sides_differ(&self) -> bool {
+        self.has_white() || self.game.rule == Rule::Renju
+    }
+
+    /// The rows of the term `lines` follow all others.
+    pub(super) fn first_line_row(&self) -> usize {
+        ROWS * (1 + usize::from(self.has_white()))
+    }
+
     /// Whether a row counts. Points far from all stones never do, so that weights suit every size of board.
     pub(super) fn uses(&self, row: usize) -> bool {
         match row % SIDE {
@@ -80,7 +112,7 @@ impl GomokuFeatures {
         (0..1 + usize::from(self.has_white()) * mover).map(move |copy| copy * ROWS + row)
     }
 
-    /// Adds the runs of position number `index`.
+    /// Adds the runs of position number `index` without the term `lines`.
     fn list(&self, board: &Board, index: usize, counter: &mut RowCounter, out: &mut Lessons) {
         let least_code = if self.terms[0] { LONELY_CODES } else { CODES };
         let has_copies = self.has_white() && board.mover == 1;
@@ -188,7 +220,11 @@ pub(super) fn threat_row(board: &Board) -> usize {
 
 impl Features<Gomoku> for GomokuFeatures {
     fn rows(&self) -> usize {
-        ROWS * (1 + usize::from(self.has_white()))
+        self.first_line_row() + LINE_ROWS * usize::from(self.has_lines())
+    }
+
+    fn has_places(&self) -> bool {
+        self.has_lines()
     }
 
     fn stage(&self, _: usize) -> usize {
@@ -207,7 +243,7 @@ impl Features<Gomoku> for GomokuFeatures {
             features.clear();
             for run in runs {
                 let own = lessons.features[run.features.clone()].iter();
-                features.extend(own.map(|&(row, value)| (run.region as u8, row, value)));
+                features.extend(own.map(|&(row, value)| (run.region as u16, row, value)));
             }
             out.set_in_regions(runs[0].position, &features);
         }
@@ -218,10 +254,18 @@ impl Features<Gomoku> for GomokuFeatures {
             counts: [0; CODE_ROWS],
             rows: [0; MOST_FOUND],
         };
+        let mut room = self.has_lines().then(PointRoom::new);
         out.clear(positions.len());
         for (index, position) in positions.iter().enumerate() {
             let board = self.board(position);
-            self.list(&board, index, &mut counter, out);
+            if let Some(room) = room.as_mut() {
+                vectorised(
+                    #[inline(always)]
+                    || self.list_points(&board, index, room, out),
+                );
+            } else {
+                self.list(&board, index, &mut counter, out);
+            }
             let played = played.get(index).copied().flatten();
             let Some(played) = played.filter(|_| self.game.result(position).is_none()) else {
                 continue;
@@ -237,6 +281,8 @@ impl Features<Gomoku> for GomokuFeatures {
                         chosen = Some(out.alternatives.len() - first);
                     }
                     out.alternatives.push(rows);
+                    out.points
+                        .extend(room.as_ref().map(|room| room.run_of[cell % CELLS]));
                 },
             );
             out.end_decision(index, chosen);
@@ -252,6 +298,9 @@ impl Features<Gomoku> for GomokuFeatures {
             "open four",
             "five",
         ];
+        if let Some(row) = row.checked_sub(self.first_line_row()) {
+            return lines::describe(row);
+        }
         if row >= ROWS {
             return format!("white: {}", self.describe(row - ROWS).replace(':', ","));
         }

@@ -148,15 +148,24 @@ fn a_point_is_marked_as_five_just_where_a_stone_wins() {
 #[test]
 fn incremental_shapes_and_sums_equal_recomputed_ones() {
     let shape = |terms: &[&str]| Shape::new(&[], terms, 1);
-    for (game, terms) in variants().into_iter().zip([
+    let terms = [
         &["points", "threats"][..],
         &["stones", "points", "threats"],
         &["stones"],
         &["points", "regions", "white"],
-    ]) {
+    ];
+    for (game, terms) in variants().into_iter().zip(terms) {
+        let mut with_lines = terms.to_vec();
+        with_lines.retain(|&term| term != "regions");
+        with_lines.push("lines");
         for weights in [
             random_tables(&game, shape(terms), 1),
             random_net(&game, shape(terms), 64, 16),
+            random_layers(
+                &game,
+                &shape(&with_lines),
+                &["local 32", "districts", "dense 16", "value"],
+            ),
         ] {
             let model = game.evaluator(&weights).unwrap().0;
             let mut random = Random::new(2, 0);
@@ -214,6 +223,66 @@ fn incremental_shapes_and_sums_equal_recomputed_ones() {
             }
         }
     }
+}
+
+#[test]
+fn the_policy_head_reads_each_moves_own_point() {
+    let game = Gomoku::new(9, Rule::Renju).unwrap();
+    let shape = Shape::new(&[], &["points", "threats", "white", "lines"], 1);
+    let weights = random_layers(
+        &game,
+        &shape,
+        &["embeddings 32", "local 64", "policy 16", "value"],
+    );
+    let network = weights.values.network().unwrap();
+    let evaluator = game.evaluator(&weights).unwrap();
+    let features = &evaluator.0.features;
+    let mut lessons = Lessons::default();
+    let mut extracted = Extracted::default();
+    let mut checked = 0;
+    for position in random_positions(&game, 5, 1).into_iter().take(12) {
+        let policy = evaluator.policy(&position);
+        features.lessons(
+            &[position],
+            &[policy.first().map(|choice| choice.0)],
+            &mut lessons,
+        );
+        features.extract(&[position], &mut extracted);
+        let seen: Vec<_> = extracted.in_regions(0).collect();
+        let moment = network::Moment {
+            stage: 0,
+            ply: game.ply(&position),
+        };
+        for (index, rows) in lessons.alternatives.iter().enumerate() {
+            let region = lessons.runs[lessons.points[index].unwrap() as usize].region;
+            let expected =
+                network::tests::by_definition(network, moment, &seen, rows, region as u16).1;
+            assert_eq!(policy[index].1 * 128.0, expected as f32);
+            checked += 1;
+        }
+    }
+    assert!(checked > 100, "{checked}");
+}
+
+#[test]
+fn a_line_is_named_by_its_stones_and_empty_space_has_no_row() {
+    let game = Gomoku::default();
+    let features = game.features(&Shape::new(&[], &["lines"], 1)).unwrap();
+    let names = |moves: &str| -> Vec<String> {
+        let mut extracted = Extracted::default();
+        features.extract(&[game.parse_position(moves).unwrap()], &mut extracted);
+        extracted
+            .of(0)
+            .map(|(row, _)| features.describe(row as usize))
+            .collect()
+    };
+    assert!(names("").is_empty());
+    let seen = names("b8 c8 e8");
+    assert!(seen.contains(&"lines: ...o[.]xo.#".to_string()), "{seen:?}");
+    let all: std::collections::HashSet<String> = (0..features.rows())
+        .map(|row| features.describe(row))
+        .collect();
+    assert_eq!(all.len(), features.rows());
 }
 
 #[test]

@@ -10,7 +10,8 @@ pub(super) use arrays::Arrays;
 use super::older;
 use arrays::Array;
 use evalsmith_engine::network::{
-    Architecture, By, CLASSIC_MARK, CLASSIC_SCALE, Dimensions, Layer, Numbers, Plan,
+    Architecture, By, CLASSIC_MARK, CLASSIC_SCALE, Dimensions, FINEST_LOCAL_SCALE, Layer, Numbers,
+    Plan,
 };
 use evalsmith_engine::{Error, ErrorModel, Network, Shape, Tables, Values, Weights};
 use std::collections::HashMap;
@@ -145,7 +146,7 @@ fn network(arrays: &mut Arrays, stages: usize) -> Result<Network, Error> {
     };
 
     let stored = stored_scales(arrays, &draft)?;
-    architecture.quantisation_scale = embedding_scale(&draft, &tensors, &stored, is_classic);
+    architecture.quantisation_scale = embedding_scale(&draft, &tensors, &stored, &architecture);
     let plan = architecture.plan(dimensions)?;
     let mut numbers = Vec::new();
     for ((spec, array), stored) in plan.tensors.iter().zip(&tensors).zip(stored) {
@@ -185,9 +186,14 @@ fn stored_scales(arrays: &mut Arrays, plan: &Plan) -> Result<Vec<f64>, Error> {
 }
 
 /// The stored scale of embeddings that are integers, and otherwise the finest at which all fit 8 bits.
-fn embedding_scale(plan: &Plan, tensors: &[Array], stored: &[f64], is_classic: bool) -> u32 {
+fn embedding_scale(
+    plan: &Plan,
+    tensors: &[Array],
+    stored: &[f64],
+    architecture: &Architecture,
+) -> u32 {
     if plan.embeddings().all(|tensor| !tensors[tensor].is_float) {
-        return if is_classic {
+        return if architecture.is_classic() {
             CLASSIC_SCALE
         } else {
             stored[0] as u32
@@ -206,7 +212,12 @@ fn embedding_scale(plan: &Plan, tensors: &[Array], stored: &[f64], is_classic: b
             }
     };
     let largest = plan.embeddings().map(largest).fold(0.0, f64::max);
-    let scales = std::iter::successors(Some(FINEST_SCALE), |scale| {
+    let finest = if architecture.is_local() {
+        FINEST_LOCAL_SCALE
+    } else {
+        FINEST_SCALE
+    };
+    let scales = std::iter::successors(Some(finest), |scale| {
         Some(scale / 2).filter(|&half| half > 0)
     });
     scales

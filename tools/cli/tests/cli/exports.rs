@@ -207,9 +207,11 @@ fn own_recipes_and_other_variants_export_too() {
             "--size 20 --rule standard",
         );
     }
-    sandbox.json("train nogo --kind tables --epochs 1 --out own.esm");
-    check_exports(&NoGo, &sandbox, "own.esm", "");
     let layers = "embeddings 32, relu, policy 16, value";
+    sandbox.json(&format!(
+        "train nogo --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"
+    ));
+    check_exports(&NoGo, &sandbox, "own.esm", "");
     sandbox.json(&format!(
         "train ataxx --kind net --set 'net.layers={layers}' --epochs 1 --out own.esm"
     ));
@@ -253,6 +255,29 @@ fn nets_of_layers_export_for_every_game() {
         "own.esm",
         "--size 20 --rule standard",
     );
+}
+
+#[test]
+#[ignore = "needs gcc, g++, Node and NumPy"]
+fn gomokus_lines_export_in_tables_and_nets() {
+    let sandbox = Sandbox::new();
+    let net = "--set 'net.layers=embeddings 32, relu, local 32, districts, policy 16, value'";
+    for (rule, flags) in [
+        (
+            Rule::Renju,
+            format!("--recipe gomoku-lines --set terms=points,threats,white,lines {net}"),
+        ),
+        (Rule::Standard, "--set terms=stones,lines".to_string()),
+    ] {
+        let variant = format!("--size 10 --rule {rule:?}").to_lowercase();
+        sandbox.json(&format!(
+            "selfplay gomoku {variant} --games 200 --depth 2 --out games.txt"
+        ));
+        sandbox.json(&format!(
+            "train gomoku games.txt {variant} {flags} --set fit.built_in=false --epochs 2 --out own.esm"
+        ));
+        check_exports(&Gomoku::new(10, rule).unwrap(), &sandbox, "own.esm", "");
+    }
 }
 
 #[test]

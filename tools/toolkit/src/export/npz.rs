@@ -142,6 +142,11 @@ pub(super) fn operation(plan: &Plan, op: Op) -> String {
                 name(bias)
             )
         }
+        Op::Districts {
+            embeddings,
+            threshold,
+            shift,
+        } => format!("districts {} {threshold} {shift}", name(embeddings)),
         Op::Clamp { low, high } => format!("clamp {low} {high}"),
         Op::Scale { factors } => format!("scale {}", name(factors)),
         Op::Product { offset } => format!("product {offset}"),
@@ -151,9 +156,13 @@ pub(super) fn operation(plan: &Plan, op: Op) -> String {
             context,
             embeddings,
             bias,
+            local,
         } => {
+            let local = local.map_or(String::new(), |local| {
+                format!(" {} {}", name(local.embeddings), local.shift)
+            });
             format!(
-                "policy {} {} {}",
+                "policy {} {} {}{local}",
                 affine(context),
                 name(embeddings),
                 name(bias)

@@ -315,6 +315,10 @@ impl<G: Member> Features<AnyGame> for Own<G, G::Features> {
         self.1.describe(row)
     }
 
+    fn has_places(&self) -> bool {
+        self.1.has_places()
+    }
+
     fn move_rows(&self) -> usize {
         self.1.move_rows()
     }
@@ -350,6 +354,10 @@ impl Features<AnyGame> for AnyFeatures {
 
     fn describe(&self, row: usize) -> String {
         self.0.describe(row)
+    }
+
+    fn has_places(&self) -> bool {
+        self.0.has_places()
     }
 
     fn move_rows(&self) -> usize {

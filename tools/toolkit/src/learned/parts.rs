@@ -9,7 +9,7 @@ use std::borrow::Cow;
 pub struct Seen {
     pub moment: Moment,
     /// The region, the row and the value of each feature.
-    pub features: Vec<(u8, u32, f32)>,
+    pub features: Vec<(u16, u32, f32)>,
 }
 
 pub fn seen<G: Game>(game: &G, features: &G::Features, position: &G::Position) -> Seen {
@@ -39,10 +39,10 @@ impl<'a> Worths<'a> {
         }
     }
 
-    fn score(&self, moment: Moment, features: &[(u8, u32, f32)]) -> f64 {
+    fn score(&self, moment: Moment, features: &[(u16, u32, f32)]) -> f64 {
         match self {
             Worths::Tables(tables) => {
-                let term = |&(_, row, value): &(u8, u32, f32)| {
+                let term = |&(_, row, value): &(u16, u32, f32)| {
                     f64::from(tables.stages[moment.stage][row as usize]) * f64::from(value)
                 };
                 features.iter().map(term).sum::<f64>() / f64::from(tables.steps)
@@ -85,7 +85,7 @@ impl<'a> Worths<'a> {
 
     /// The position's features by kind, each with what the score would lose without it.
     pub fn of_kinds(&self, seen: &Seen, describe: &dyn Fn(usize) -> String) -> Vec<(String, f64)> {
-        let kind = |&(_, row, _): &(u8, u32, f32)| {
+        let kind = |&(_, row, _): &(u16, u32, f32)| {
             describe(row as usize)
                 .split(':')
                 .next()

@@ -15,8 +15,9 @@ pub(super) struct Changes {
     shift: u32,
     /// These round at random. They are never 0, which makes up for a product's rounding down.
     dithers: Vec<i16>,
-    /// For features in runs: the gradients by sample, or by sample and region.
+    /// For features in runs: the gradients by sample, or if they are pooled, by run.
     gradients: Vec<f32>,
+    pub(super) is_pooled: bool,
     rate: f32,
     fine_dithers: Vec<f32>,
 }
@@ -110,10 +111,14 @@ fn apply_to_runs<const N: usize>(changes: &Changes, lessons: &Lessons, owned: &m
     let table = owned.numbers.as_chunks_mut::<N>().0;
     let rates = &owned.rates[..table.len()];
     let gradients = changes.gradients.as_chunks::<N>().0;
-    let regions = gradients.len() / lessons.columns.positions;
+
     let rate = changes.rate / f32::from(i16::MAX);
-    for run in &lessons.runs {
-        let gradient = gradients[run.position * regions + run.region.min(regions - 1)];
+    for (index, run) in lessons.runs.iter().enumerate() {
+        let gradient = gradients[if changes.is_pooled {
+            index
+        } else {
+            run.position
+        }];
         let dither = changes.fine_dithers[run.position];
         for &(row, value) in &lessons.features[run.features.clone()] {
             let row = (row as usize).wrapping_sub(owned.first);

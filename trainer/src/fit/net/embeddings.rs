@@ -5,6 +5,7 @@
 
 use super::changes::{Changes, Owned, apply, prepare};
 use super::tasks::Task;
+use evalsmith_engine::network::TensorSpec;
 use evalsmith_engine::{Extracted, Lessons, Random, prefetch, vectorised};
 use rayon::prelude::*;
 use std::ops::{Deref, DerefMut, Range};
@@ -54,6 +55,7 @@ impl DerefMut for Numbers {
 
 pub(super) struct Embeddings {
     width: usize,
+    is_pooled: bool,
     numbers: Numbers,
     /// The stored number that stands for 1.
     one: f32,
@@ -120,19 +122,21 @@ impl Embeddings {
     /// `frequencies` has the mean square of each row's value in a sample. A row more frequent than `common`
     /// takes smaller steps, as under Adagrad, since it takes many at once. So many `threads` will update it together.
     pub(super) fn new(
-        width: usize,
-        quantisation_scale: f32,
+        spec: &TensorSpec,
+        is_pooled: bool,
         frequencies: &[f32],
         common: f32,
         threads: usize,
         random: &mut Random,
     ) -> Embeddings {
+        let width = spec.width();
         let share =
             |&frequency: &f32| (common / (common + frequency)).sqrt() / frequency.max(1.0).sqrt();
         let mut embeddings = Embeddings {
             width,
+            is_pooled,
             numbers: Numbers::zeros(frequencies.len() * width),
-            one: quantisation_scale * FINENESS,
+            one: spec.scale * FINENESS,
             rates: frequencies
                 .iter()
                 .map(|frequency| (share(frequency) * f32::from(i16::MAX)).ceil() as i16)
@@ -162,7 +166,7 @@ impl Embeddings {
             .for_each(|(place, value)| *place = (value * self.one).round() as i16);
     }
 
-    /// Writes each sample's accumulator, or those of its regions if there is room for several.
+    /// Writes each sample's accumulator, or if they are pooled, each run's.
     pub(super) fn sum(&self, lessons: &Lessons, sums: &mut [f32]) {
         let table = &self.numbers[..];
         let scale = 1.0 / self.one;
@@ -172,7 +176,10 @@ impl Embeddings {
                 sum_columns(table, &lessons.columns, scale, sums)
             );
         } else {
-            with_width!(self.width, sum_runs(table, lessons, scale, sums));
+            with_width!(
+                self.width,
+                sum_runs(table, lessons, self.is_pooled, scale, sums)
+            );
         }
     }
 
@@ -186,6 +193,7 @@ impl Embeddings {
         changes: &mut Changes,
     ) {
         let rate = learning_rate * self.one;
+        changes.is_pooled = self.is_pooled;
         with_width!(
             self.width,
             prepare(changes, lessons, gradients, rate, &mut random)
@@ -283,14 +291,21 @@ fn sum_columns<const N: usize>(table: &[i16], columns: &Extracted, scale: f32, s
 }
 
 #[inline(always)]
-fn sum_runs<const N: usize>(table: &[i16], lessons: &Lessons, scale: f32, sums: &mut [f32]) {
+fn sum_runs<const N: usize>(
+    table: &[i16],
+    lessons: &Lessons,
+    is_pooled: bool,
+    scale: f32,
+    sums: &mut [f32],
+) {
     let table = table.as_chunks::<N>().0;
-    sums.fill(0.0);
+    if !is_pooled {
+        sums.fill(0.0);
+    }
     let sums = sums.as_chunks_mut::<N>().0;
-    let regions = sums.len() / lessons.columns.positions;
-    for run in &lessons.runs {
-        let line = &mut sums[run.position * regions + run.region.min(regions - 1)];
-        let mut sum = *line;
+    for (index, run) in lessons.runs.iter().enumerate() {
+        let line = &mut sums[if is_pooled { index } else { run.position }];
+        let mut sum = if is_pooled { [0.0; N] } else { *line };
         for &(row, value) in &lessons.features[run.features.clone()] {
             let numbers = table[row as usize];
             for (sum, &number) in sum.iter_mut().zip(&numbers) {

@@ -181,6 +181,8 @@ impl<'a> NetLearner<'a> {
                 head.moves.differentiate(
                     (lessons, decision, weight),
                     &mut pass.context,
+                    pass.read_by_policy
+                        .and_then(|index| pass.pools[index].as_mut()),
                     room,
                     &mut chunk.moves,
                 );

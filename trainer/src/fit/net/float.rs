@@ -28,28 +28,26 @@ impl<'a> FloatNetwork<'a> {
     }
 
     /// The score of a position with these regions, rows and values, and its slope in each integer of the accumulator.
-    pub fn score_and_slopes(&self, moment: Moment, features: &[(u8, u32, f32)]) -> (f32, Vec<f32>) {
+    pub fn score_and_slopes(
+        &self,
+        moment: Moment,
+        features: &[(u16, u32, f32)],
+    ) -> (f32, Vec<f32>) {
         let plan = self.network.plan();
         let mut pass = self.pass(moment, features);
         pass.output.gradients[0] = plan.dimensions.score_unit();
         backward(plan, &self.places, &mut pass);
-        let slopes = plan
-            .embeddings()
-            .zip(&pass.accumulators)
-            .flat_map(|(tensor, accumulator)| {
-                accumulator
-                    .gradients
-                    .iter()
-                    .map(move |gradient| gradient / plan.tensors[tensor].scale)
-            });
-        (
-            pass.output.values[0] * plan.dimensions.score_unit(),
-            slopes.collect(),
-        )
+        let mut slopes = Vec::new();
+        for (index, tensor) in plan.embeddings().enumerate() {
+            let factor = pass.pools[index].as_ref().map_or(1.0, |pool| pool.factor);
+            let gradients = pass.accumulators[index].gradients.iter();
+            slopes.extend(gradients.map(|gradient| factor * gradient / plan.tensors[tensor].scale));
+        }
+        (pass.output.values[0] * plan.dimensions.score_unit(), slopes)
     }
 
     /// The forward pass over one position.
-    pub(super) fn pass(&self, moment: Moment, features: &[(u8, u32, f32)]) -> Pass {
+    pub(super) fn pass(&self, moment: Moment, features: &[(u16, u32, f32)]) -> Pass {
         let plan = self.network.plan();
         let mut pass = Pass::new(plan, &self.places);
         pass.resize(1);
@@ -58,30 +56,28 @@ impl<'a> FloatNetwork<'a> {
             scales: plan,
         }
         .parameters(&self.places, moment);
-        for region in features.chunk_by(|one, other| one.0 == other.0) {
-            let mut sums = vec![0.0; self.network.embedding(0, 0).count()];
-            for &(_, row, value) in region {
-                let embedding = self.network.embedding(moment.stage, row as usize);
-                sums.iter_mut()
-                    .zip(embedding)
-                    .for_each(|(sum, number)| *sum += value * f32::from(number));
+        let regions = || features.chunk_by(|one, other| one.0 == other.0);
+        for (index, tensor) in plan.embeddings().enumerate() {
+            let spec = &plan.tensors[tensor];
+            let add = |sums: &mut [f32], features: &[(u16, u32, f32)]| {
+                for &(_, row, value) in features {
+                    let embedding = self.network.embedding(moment.stage, row as usize);
+                    for (sum, number) in
+                        sums.iter_mut().zip(embedding.skip(plan.first_lane(tensor)))
+                    {
+                        *sum += value * f32::from(number) / spec.scale;
+                    }
+                }
+            };
+            let Some(pool) = &mut pass.pools[index] else {
+                add(&mut pass.accumulators[index].values, features);
+                continue;
+            };
+            let room = pool.room_for(regions().map(|region| (0, region[0].0.into())));
+            for (sums, region) in room.chunks_exact_mut(spec.width()).zip(regions()) {
+                add(sums, region);
             }
-            let mut sums = sums.into_iter();
-            for (tensor, accumulator) in plan.embeddings().zip(&mut pass.accumulators) {
-                let (least, scale) = (
-                    if plan.is_pooled(tensor) {
-                        0.0
-                    } else {
-                        f32::MIN
-                    },
-                    plan.tensors[tensor].scale,
-                );
-                accumulator
-                    .values
-                    .iter_mut()
-                    .zip(&mut sums)
-                    .for_each(|(total, sum)| *total += sum.max(least) / scale);
-            }
+            pool.forward(&mut pass.accumulators[index], &mut pass.districts);
         }
         forward(plan, &self.places, &mut pass);
         pass

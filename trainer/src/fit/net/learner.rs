@@ -8,8 +8,9 @@ use super::tensors::{Dequantised, quantised};
 use crate::Reporter;
 use crate::fit::learner::Learner;
 use crate::fit::problem::Problem;
+use crate::fit::samples::Batch;
 use evalsmith_engine::network::{Architecture, By, Moment, Numbers, Op, Plan};
-use evalsmith_engine::{Error, Extracted, Lessons, Network, Random, Values, Weights};
+use evalsmith_engine::{Error, Lessons, Network, Random, Values, Weights};
 
 pub(in crate::fit) struct NetLearner<'a> {
     pub(super) problem: &'a Problem<'a>,
@@ -59,8 +60,8 @@ impl Phases {
                 |row: usize| stages.clone().map(|stage| stage.0[row]).sum::<f32>() / positions;
             let frequencies: Vec<f32> = (0..dimensions.rows).map(frequency).collect();
             Embeddings::new(
-                spec.width(),
-                spec.scale,
+                spec,
+                plan.is_pooled(tensor),
                 &frequencies,
                 problem.recipe.net.common as f32,
                 threads,
@@ -100,12 +101,19 @@ impl<'a> NetLearner<'a> {
         let parameters = Parameters::random(&plan, &mut random);
         let policy = plan.ops.iter().find_map(|op| {
             let Op::Policy {
-                embeddings, bias, ..
+                context,
+                embeddings,
+                bias,
+                ..
             } = *op
             else {
                 return None;
             };
-            let moves = Moves::zeros(plan.dimensions.move_rows, plan.tensors[embeddings].width());
+            let moves = Moves::zeros(
+                plan.dimensions.move_rows,
+                plan.tensors[embeddings].width(),
+                plan.tensors[context.bias].width(),
+            );
             Some(PolicyHead {
                 embeddings,
                 bias,
@@ -197,7 +205,7 @@ impl<'a> NetLearner<'a> {
             match &mut pass.pools[index] {
                 Some(pool) => {
                     embeddings.sum(lessons, pool.room(lessons));
-                    pool.forward(&mut pass.accumulators[index]);
+                    pool.forward(&mut pass.accumulators[index], &mut pass.districts);
                 }
                 None => embeddings.sum(lessons, &mut pass.accumulators[index].values),
             }
@@ -260,13 +268,10 @@ impl Learner for NetLearner<'_> {
         rayon::scope(|_| self.run_epoch(epoch, report))
     }
 
-    fn predict(&self, moment: Moment, features: &Extracted) -> Vec<f32> {
+    fn predict(&self, moment: Moment, batch: &mut Batch) -> Vec<f32> {
         let mut pass = Pass::new(&self.plan, &self.parameters.places);
-        let mut lessons = Lessons {
-            columns: features.clone(),
-            ..Lessons::default()
-        };
-        lessons.list_columns();
+        let mut lessons = Lessons::default();
+        batch.lessons(self.problem.game, false, &mut lessons);
         self.forward(moment, &lessons, &mut pass);
         pass.output
             .values

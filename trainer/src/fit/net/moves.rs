@@ -2,6 +2,7 @@
 
 use super::adam::{AdamSettings, Bank};
 use super::pass::{Activations, LANES, add_scaled, dot};
+use super::pool::Pool;
 use crate::fit::loss::softmax;
 use evalsmith_engine::{Lessons, ListedDecision, vectorised};
 
@@ -18,6 +19,8 @@ pub(super) struct MoveGradient {
 
 pub(super) struct Moves {
     width: usize,
+    /// That of a context, which may go on for the move's point.
+    context_width: usize,
     /// Each row's embedding, and after it the row's bias.
     pub(super) bank: Bank,
     /// Room for the gradient in the bank.
@@ -65,9 +68,10 @@ impl Room {
 }
 
 impl Moves {
-    pub(super) fn zeros(rows: usize, width: usize) -> Moves {
+    pub(super) fn zeros(rows: usize, width: usize, context_width: usize) -> Moves {
         Moves {
             width,
+            context_width,
             bank: Bank::new(vec![0.0; rows * (width + 1)]),
             gradient: Vec::new(),
         }
@@ -100,16 +104,23 @@ impl Moves {
     }
 
     /// Adds the gradients of one decision's loss, times `weight`, to those of the context and to `out`.
+    /// `pool` has the sums of the points, if the head reads them.
     pub(super) fn differentiate(
         &self,
         (lessons, decision, weight): (&Lessons, &ListedDecision, f32),
         contexts: &mut Activations,
+        mut pool: Option<&mut Pool>,
         room: &mut Room,
         out: &mut Vec<MoveGradient>,
     ) {
-        let line = decision.position * self.width..(decision.position + 1) * self.width;
-        let context = &contexts.values[line.clone()];
-        let to_context = &mut contexts.gradients[line];
+        let line =
+            decision.position * self.context_width..(decision.position + 1) * self.context_width;
+        let (context, for_points) = contexts.values[line.clone()].split_at(self.width);
+        let (to_context, to_points) = contexts.gradients[line].split_at_mut(self.width);
+        let points = lessons
+            .points
+            .get(decision.alternatives.clone())
+            .unwrap_or_default();
         vectorised(
             #[inline(always)]
             || {
@@ -121,6 +132,13 @@ impl Moves {
                 for (logit, &[a, b, c]) in room.chances.iter_mut().zip(&room.alternatives) {
                     *logit = shares[a as usize] + shares[b as usize] + shares[c as usize];
                 }
+                if let Some(pool) = &pool {
+                    for (logit, point) in room.chances.iter_mut().zip(points) {
+                        if let Some(point) = *point {
+                            *logit += pool.share(point as usize, for_points);
+                        }
+                    }
+                }
                 softmax(&mut room.chances);
                 shares.fill(0.0);
                 let alternatives = room.alternatives.iter().zip(&room.chances);
@@ -128,6 +146,9 @@ impl Moves {
                     let gradient = weight * (f32::from(index == decision.chosen) - chance);
                     for &place in places {
                         shares[place as usize] += gradient;
+                    }
+                    if let (Some(pool), Some(&Some(point))) = (&mut pool, points.get(index)) {
+                        pool.credit(point as usize, gradient, to_points);
                     }
                 }
                 self.add_rows(to_context, &room.rows, shares);
@@ -176,7 +197,11 @@ impl Moves {
     ) -> &[f32] {
         self.gradient.clear();
         self.gradient.resize(self.bank.values.len(), 0.0);
-        let width = self.width;
+        let Moves {
+            width,
+            context_width,
+            ..
+        } = *self;
         for (contexts, moves) in chunks {
             let all_sums = &mut self.gradient[..];
             vectorised(
@@ -184,7 +209,7 @@ impl Moves {
                 || {
                     for own in moves {
                         let sums = &mut all_sums[own.row as usize * (width + 1)..][..width + 1];
-                        let context = &contexts[own.sample as usize * width..][..width];
+                        let context = &contexts[own.sample as usize * context_width..][..width];
                         add_scaled(sums, own.gradient, context);
                         sums[width] += own.gradient;
                     }

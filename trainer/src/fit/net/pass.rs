@@ -61,6 +61,10 @@ pub(super) struct Pass {
     pub(super) accumulators: Vec<Activations>,
     /// For each of those that is pooled, the sums of its regions.
     pub(super) pools: Vec<Option<Pool>>,
+    /// What the layer `districts` appends, if there is one. A pool fills in its values.
+    pub(super) districts: Activations,
+    /// The place among the embeddings of those that the policy head reads.
+    pub(super) read_by_policy: Option<usize>,
     /// The vector at the start, and after each operation that changes it.
     vectors: Vec<Activations>,
     /// The policy head's context, if there is one. The caller fills in its gradients.
@@ -81,8 +85,11 @@ impl Pass {
                 vectors.push(Activations::new(
                     plan.width_after(op, vectors[vectors.len() - 1].width),
                 ));
-            } else if let Op::Policy { embeddings, .. } = op {
-                context.width = plan.tensors[embeddings].width();
+            } else if let Op::Policy {
+                context: affine, ..
+            } = op
+            {
+                context.width = plan.tensors[affine.bias].width();
             }
         }
         Pass {
@@ -94,18 +101,22 @@ impl Pass {
                 .collect(),
             pools: plan
                 .embeddings()
-                .map(|tensor| {
-                    plan.is_pooled(tensor)
-                        .then(|| Pool::new(plan.tensors[tensor].width()))
-                })
+                .map(|tensor| Pool::new(plan, tensor))
                 .collect(),
+            districts: Activations::new(
+                plan.districts()
+                    .map_or(0, |(tensor, _)| plan.tensors[tensor].width()),
+            ),
+            read_by_policy: plan
+                .embeddings()
+                .position(|tensor| plan.read_by_policy() == Some(tensor)),
             vectors,
             context,
             output: Activations::new(1),
         }
     }
 
-    /// After `backward`, the gradients in the sums of one tensor of embeddings: by sample, and by region if it is pooled.
+    /// After `backward`, the gradients in the sums of one tensor of embeddings: by sample, or by region if it is pooled.
     pub(super) fn sum_gradients(&mut self, index: usize) -> &mut Vec<f32> {
         match &mut self.pools[index] {
             Some(pool) => &mut pool.regions,
@@ -119,7 +130,7 @@ impl Pass {
             .accumulators
             .iter_mut()
             .chain(&mut self.vectors)
-            .chain([&mut self.context, &mut self.output])
+            .chain([&mut self.districts, &mut self.context, &mut self.output])
         {
             matrix.values.resize(samples * matrix.width, 0.0);
             matrix.gradients.resize(samples * matrix.width, 0.0);
@@ -219,6 +230,7 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
     let Pass {
         parameters,
         accumulators,
+        districts,
         vectors,
         context,
         output,
@@ -242,6 +254,13 @@ fn forward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                         kept.copy_from_slice(&x.values[sample * x.width..][..x.width]);
                     }
                     combine(appended, sums, tensor(bias), |_, sum, bias| sum + bias);
+                }
+            }
+            Op::Districts { .. } => {
+                for ((y, x), excess) in later[0].lines_mut().zip(x.lines()).zip(districts.lines()) {
+                    let (kept, appended) = y.split_at_mut(x.len());
+                    kept.copy_from_slice(x);
+                    appended.copy_from_slice(excess);
                 }
             }
             Op::Clamp { low, high } => {
@@ -343,10 +362,11 @@ pub(super) fn backward(plan: &Plan, places: &Places, pass: &mut Pass) {
         #[inline(always)]
         || backward_inline(plan, places, pass),
     );
-    for (pool, accumulator) in pass.pools.iter_mut().zip(&mut pass.accumulators) {
-        pool.iter_mut()
-            .filter(|pool| !pool.regions.is_empty())
-            .for_each(|pool| pool.backward(accumulator));
+    for (index, pool) in pass.pools.iter_mut().enumerate() {
+        let context = (pass.read_by_policy == Some(index)).then_some(&pass.context);
+        if let Some(pool) = pool {
+            pool.backward(&pass.accumulators[index], &pass.districts, context);
+        }
     }
 }
 
@@ -356,6 +376,7 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
         parameters,
         gradient,
         accumulators,
+        districts,
         vectors,
         context,
         output,
@@ -392,6 +413,17 @@ fn backward_inline(plan: &Plan, places: &Places, pass: &mut Pass) {
                     x.gradients[sample * x.width..][..x.width].copy_from_slice(kept);
                     to_sums.copy_from_slice(appended);
                     add_scaled(to_bias, 1.0, appended);
+                }
+            }
+            Op::Districts { .. } => {
+                for ((to_y, (_, to_x)), (_, to_excess)) in later[0]
+                    .gradient_lines()
+                    .zip(x.both())
+                    .zip(districts.both())
+                {
+                    let (kept, appended) = to_y.split_at(to_x.len());
+                    to_x.copy_from_slice(kept);
+                    to_excess.copy_from_slice(appended);
                 }
             }
             Op::Clamp { low, high } => {

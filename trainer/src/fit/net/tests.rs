@@ -57,7 +57,7 @@ fn every_layers_gradient_matches_finite_differences() {
             Random::new(1, 0),
         );
         let places = Places::new(&plan);
-        let (mut pass, mut moves) = (Pass::new(&plan, &places), Moves::zeros(5, 16));
+        let (mut pass, mut moves) = (Pass::new(&plan, &places), Moves::zeros(5, 16, 16));
         pass.resize(SAMPLES);
         // All that the objective depends on, in one list: the parameters, the moves, and the accumulators.
         let mut numbers = Vec::new();
@@ -120,6 +120,7 @@ fn every_layers_gradient_matches_finite_differences() {
             moves.differentiate(
                 (&lessons, &lessons.decisions[0], 0.5),
                 &mut pass.context,
+                None,
                 &mut moves.room(),
                 &mut of_moves,
             );
@@ -169,11 +170,85 @@ fn every_layers_gradient_matches_finite_differences() {
 }
 
 #[test]
-fn every_layers_integer_form_matches_its_float_form() {
-    let (game, shape) = (
-        Gomoku::default(),
-        Shape::new(&[], &["points", "threats", "regions"], 1),
+fn a_points_gradient_by_way_of_the_sum_the_districts_and_the_policy_matches_finite_differences() {
+    let dimensions = Dimensions {
+        rows: 1,
+        move_rows: 1,
+        stages: 1,
+        plies: 1,
+        max_score: 64,
+    };
+    let plan = architecture("local 32, districts, policy 16, dense 16, value")
+        .plan(dimensions)
+        .unwrap();
+    let places = Places::new(&plan);
+    let mut random = Random::new(3, 0);
+    let mut pass = Pass::new(&plan, &places);
+    pass.resize(2);
+    Parameters::random(&plan, &mut random).at(Moment::default(), &mut pass.parameters);
+    let moves = Moves::zeros(1, 16, 48);
+    // The sample and the region of each run. The second sample chooses among its three points.
+    let runs = [
+        (0, 0),
+        (0, 64),
+        (0, 65),
+        (0, 130),
+        (1, 64),
+        (1, 66),
+        (1, 67),
+    ];
+    let mut lessons = Lessons::default();
+    lessons.add_decision(1, &Decision::new(vec![[0; 3]; 3], 2));
+    lessons.points = vec![Some(4), Some(5), Some(6)];
+    let objective = |sums: &[f32], pass: &mut Pass| {
+        let pool = pass.pools[0].as_mut().unwrap();
+        pool.room_for(runs.into_iter()).copy_from_slice(sums);
+        pool.forward(&mut pass.accumulators[0], &mut pass.districts);
+        forward(&plan, &places, pass);
+        let pool = pass.pools[0].as_ref().unwrap();
+        let mut chances = [4, 5, 6].map(|run| pool.share(run, &pass.context.values[64..]));
+        softmax(&mut chances);
+        pass.output.values[0] - 2.0 * pass.output.values[1] + chances[2].ln()
+    };
+    let sums: Vec<f32> = (0..runs.len() * 32)
+        .map(|_| 1.0 + noise(&mut random, 1.5))
+        .collect();
+    let at_rest = objective(&sums, &mut pass);
+    assert!(pass.districts.values.iter().any(|&excess| excess > 0.0));
+    moves.differentiate(
+        (&lessons, &lessons.decisions[0], 1.0),
+        &mut pass.context,
+        pass.pools[0].as_mut(),
+        &mut moves.room(),
+        &mut Vec::new(),
     );
+    pass.output.gradients.copy_from_slice(&[1.0, -2.0]);
+    backward(&plan, &places, &mut pass);
+    for (index, gradient) in pass.sum_gradients(0).clone().into_iter().enumerate() {
+        let mut slope = |nudge: f32| {
+            let mut nudged = sums.clone();
+            nudged[index] += nudge;
+            (objective(&nudged, &mut pass) - at_rest) / nudge
+        };
+        let is_right = [4e-3, -4e-3]
+            .iter()
+            .any(|&nudge| (slope(nudge) - gradient).abs() < 2e-3);
+        assert!(is_right, "number {index}: {gradient}");
+    }
+}
+
+#[test]
+fn every_layers_integer_form_matches_its_float_form() {
+    let classic = Architecture::classic(64, 32, 64);
+    let architectures = NETS.map(architecture).into_iter().chain(classic);
+    check_integer_forms(&["points", "threats", "regions"], architectures.collect());
+    let local = architecture("embeddings 32, local 32, districts, dense 16, relu, value");
+    check_integer_forms(&["points", "threats", "lines"], vec![local]);
+}
+
+fn check_integer_forms(terms: &[&str], architectures: Vec<Architecture>) {
+    let game = Gomoku::default();
+    let shape = Shape::new(&[], terms, 1);
     let features = game.features(&shape).unwrap();
     let dimensions = Dimensions {
         rows: features.rows(),
@@ -182,11 +257,7 @@ fn every_layers_integer_form_matches_its_float_form() {
         plies: 226,
         max_score: 100,
     };
-    for architecture in NETS
-        .map(architecture)
-        .into_iter()
-        .chain(Architecture::classic(64, 32, 64))
-    {
+    for architecture in architectures {
         let (plan, mut random) = (architecture.plan(dimensions).unwrap(), Random::new(2, 0));
         let tensor = |spec: &TensorSpec| {
             let (centre, most) = match spec.initial {

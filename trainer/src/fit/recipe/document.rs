@@ -254,6 +254,11 @@ impl Recipe {
             }
             let features = game.features(&self.shape())?;
             self.check_size(self.dimensions(game, &features))?;
+            if self.kind == Kind::Net {
+                self.architecture()?
+                    .check_places(features.has_places())
+                    .map_err(in_layers)?;
+            }
             Ok(features)
         };
         checked().map_err(|error| error.context(self.name.display()))

@@ -263,6 +263,26 @@ impl Board {
         (self.lines[0][cell / STRIDE % STRIDE] >> (2 * (cell % STRIDE))) as usize & 3
     }
 
+    /// The stones of a row of the board, from its first point on, with two bits a point.
+    #[inline(always)]
+    pub(super) fn row(&self, y: usize) -> u64 {
+        let cells = self.lines[0][(WALL + y) % STRIDE] >> (2 * WALL);
+        let walls = cells & (cells >> 1) & 0x5555_5555_5555_5555;
+        cells ^ (walls | (walls << 1))
+    }
+
+    /// The four lines through a cell, each from so many cells before it on, with two bits a cell.
+    #[inline(always)]
+    pub(super) fn windows(&self, cell: usize, before: usize) -> [u64; 4] {
+        let places = lines_of(cell);
+        let window = |direction: usize| {
+            let (line, place) = places[direction];
+            self.lines[direction][line % (2 * STRIDE)]
+                .wrapping_shr(2 * place.wrapping_sub(before) as u32)
+        };
+        [window(0), window(1), window(2), window(3)]
+    }
+
     /// Whether a cell is on the board and has no stone.
     #[inline]
     pub(super) fn is_empty(&self, cell: usize) -> bool {

@@ -192,6 +192,28 @@ impl Writer<'_> {
                     &format!("x + {before}, accumulator + {first}, {bias}, {length}, {shift}"),
                 )
             }
+            Op::Districts {
+                embeddings,
+                threshold,
+                shift,
+            } => {
+                let length = after - before;
+                let first = self.embedded;
+                self.constants += &define("DISTRICT_LANES", length);
+                self.constants += &define(
+                    "FIRST_DISTRICT_LANE",
+                    self.network.plan().first_lane(embeddings),
+                );
+                self.constants += &define("DISTRICT_THRESHOLD", threshold);
+                self.constants +=
+                    &format!("static const int16_t evalsmith_no_bias[{length}] = {{0}};\n");
+                kernel(
+                    "embed",
+                    &format!(
+                        "x + {before}, accumulator + {first}, evalsmith_no_bias, {length}, {shift}"
+                    ),
+                )
+            }
             Op::Clamp { low, high } if self.is_wide => {
                 each(format!("wide[i] = evalsmith_clamp(wide[i], {low}, {high})"))
             }
@@ -233,11 +255,21 @@ impl Writer<'_> {
                 context,
                 embeddings,
                 bias,
+                local,
             } => {
                 let (units, sums) = self.affine(context);
+                let plan = self.network.plan();
+                if let Some(local) = local {
+                    self.constants +=
+                        &define("POINT_LANES", plan.tensors[local.embeddings].width());
+                    self.constants +=
+                        &define("FIRST_POINT_LANE", plan.first_lane(local.embeddings));
+                    self.constants += &define("POINT_SHIFT", local.shift);
+                }
                 let logit = include_str!("head.h")
                     .replace("@EMBEDDINGS@", &self.tensor(embeddings))
                     .replace("@BIAS@", &self.tensor(bias))
+                    .replace("@WIDTH@", &plan.tensors[embeddings].width().to_string())
                     .replace("@SHIFT@", &POLICY_SHIFT.to_string());
                 self.head = Some((units, logit));
                 let narrowed = kernel(

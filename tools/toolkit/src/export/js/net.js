@@ -4,7 +4,7 @@
  * Each feature adds its embedding to an accumulator, and the operations turn that into 128ths of a point.
  * @param {{VALUE_BITS: number, operations: string[], tensors: Record<string, Tensor>}} constants
  * @param {Int8Array} weights
- * @returns {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, output(): number}}
+ * @returns {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, endDistrict(): void, output(): number}}
  */
 export function scorer({ VALUE_BITS, operations, tensors }, weights) {
   const steps = operations.map((operation) => operation.split(" "));
@@ -14,6 +14,10 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
   );
   const sums = new Int32Array(isPooled.length);
   const pooled = new Int32Array(isPooled.length);
+  // What `pooled` was at the end of the last district, and what the districts have beyond the threshold.
+  const before = new Int32Array(isPooled.length);
+  const excess = new Int32Array(isPooled.length);
+  const threshold = Number(steps.find(([name]) => name === "districts")?.[2] ?? 0);
   /** @type {(sum: number) => number} */
   const round = (sum) => (sum + ((1 << VALUE_BITS) >> 1)) >> VALUE_BITS;
   let ply = 0;
@@ -37,8 +41,7 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
   return {
     begin(moves) {
       ply = clamp(moves, 0, embeddings[0].starts.length - 1);
-      sums.fill(0);
-      pooled.fill(0);
+      for (const numbers of [sums, pooled, before, excess]) numbers.fill(0);
     },
     add(row, value) {
       let next = 0;
@@ -50,6 +53,10 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
       for (let i = 0; i < sums.length; i++) {
         if (isPooled[i]) [pooled[i], sums[i]] = [pooled[i] + Math.max(0, round(sums[i])), 0];
       }
+    },
+    endDistrict() {
+      for (let i = 0; i < sums.length; i++) excess[i] += Math.max(0, pooled[i] - before[i] - threshold);
+      before.set(pooled);
     },
     output() {
       this.endRegion();
@@ -63,6 +70,13 @@ export function scorer({ VALUE_BITS, operations, tensors }, weights) {
           for (let i = 0; i < tensors[first].width; i++, next++) {
             const sum = pooled[next] + round(sums[next]) + at(second, i);
             x.push(clamp(sum, -32768 >> +third, 32767 >> +third) << +third);
+          }
+        }
+        if (name === "districts") {
+          const earlier = embeddings.slice(0, embeddings.indexOf(tensors[first]));
+          const start = earlier.reduce((sum, { width }) => sum + width, 0);
+          for (const sum of excess.subarray(start, start + tensors[first].width)) {
+            x.push(Math.min(sum, 32767 >> +third) << +third);
           }
         }
         if (name === "clamp") x = x.map((one) => clamp(one, +first, +second));

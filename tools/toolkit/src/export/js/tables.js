@@ -2,7 +2,7 @@
  * The score, in 128ths of a point, is a sum of weights, each times its feature's value.
  * @param {{ROWS: number, STEPS: number, VALUE_BITS: number, stages: number[]}} constants
  * @param {Int16Array} weights
- * @returns {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, output(): number}}
+ * @returns {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, endDistrict(): void, output(): number}}
  */
 export function scorer({ ROWS, STEPS, VALUE_BITS, stages }, weights) {
   let start = 0;
@@ -16,6 +16,7 @@ export function scorer({ ROWS, STEPS, VALUE_BITS, stages }, weights) {
       sum += weights[start + row] * value;
     },
     endRegion() {},
+    endDistrict() {},
     output: () => Math.trunc((sum * 128) / STEPS / 2 ** VALUE_BITS),
   };
 }

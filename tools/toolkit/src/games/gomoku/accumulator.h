@@ -1,72 +1,17 @@
 /* The sums of the rows of all points, as one side sees them. Tables have one number, and a net one vector a region. */
-#if EVALSMITH_IS_NET
-typedef int16_t evalsmith_lane;
-#define EVALSMITH_LANES EVALSMITH_WIDTH
-#else
-typedef int32_t evalsmith_lane;
-#define EVALSMITH_LANES 1
-#endif
 #define EVALSMITH_PARTS (EVALSMITH_REGIONS ? 9 : 1)
-/* One side's rows: a code for each empty point, and then for each stone. Those of the threats follow both sides'. */
-#define EVALSMITH_SIDE (2 * EVALSMITH_CODES)
-#define EVALSMITH_PLAIN_ROWS (2 * EVALSMITH_SIDE + 4096)
-
 typedef struct {
     evalsmith_lane parts[EVALSMITH_PARTS][EVALSMITH_LANES];
 } evalsmith_accumulator;
 
-#ifdef __GNUC__
-#define EVALSMITH_ALIGNED __attribute__((aligned(64)))
-#else
-#define EVALSMITH_ALIGNED
-#endif
-
-/* Each row's weights, with 0 for those that do not count. With the term `white`, White has its own. */
-static evalsmith_lane evalsmith_by_row[1 + EVALSMITH_WHITE][EVALSMITH_PLAIN_ROWS][EVALSMITH_LANES] EVALSMITH_ALIGNED;
 static evalsmith_accumulator evalsmith_empty[2];
-/* The least that a region adds to each lane. */
-static evalsmith_lane evalsmith_floors[EVALSMITH_LANES];
-static uint8_t evalsmith_regions[EVALSMITH_CELLS];
-
-static inline void evalsmith_add_row(evalsmith_lane *lanes, int row, int view) {
-    for (int copy = 0; copy <= EVALSMITH_WHITE * view; copy++) {
-#if EVALSMITH_IS_NET
-        int8_t embedding[EVALSMITH_WIDTH];
-        evalsmith_embedding(0, copy * EVALSMITH_PLAIN_ROWS + row, embedding);
-        for (int i = 0; i < EVALSMITH_LANES; i++) lanes[i] = (int16_t)(lanes[i] + embedding[i]);
-#else
-        lanes[0] += evalsmith_weights[copy * EVALSMITH_PLAIN_ROWS + row] * (128 / EVALSMITH_STEPS);
-#endif
-    }
-}
 
 static inline void evalsmith_prepare(void) {
-    /* The codes below this are of points far from all stones. */
-    const int lonely = 15;
     static int is_ready;
     if (is_ready) return;
-    evalsmith_load();
-    evalsmith_make_shape_tables();
-    for (int view = 0; view <= EVALSMITH_WHITE; view++)
-        for (int row = 0; row < EVALSMITH_PLAIN_ROWS; row++) {
-            int code = row % EVALSMITH_SIDE, is_used = EVALSMITH_POINTS && code >= lonely;
-            if (code >= EVALSMITH_CODES) is_used = EVALSMITH_STONES;
-            if (row >= 2 * EVALSMITH_SIDE) is_used = EVALSMITH_THREATS;
-            if (is_used) evalsmith_add_row(evalsmith_by_row[view][row], row, view);
-        }
+    evalsmith_prepare_rows();
     for (int part = 0; part < 9 * EVALSMITH_REGIONS; part++)
         for (int view = 0; view < 2; view++) evalsmith_add_row(evalsmith_empty[view].parts[part], 0, view);
-    for (int point = 0; point < EVALSMITH_POINT_COUNT * EVALSMITH_REGIONS; point++) {
-        int column = (6 * (point % EVALSMITH_SIZE) + 3) / (2 * EVALSMITH_SIZE), row = (6 * (point / EVALSMITH_SIZE) + 3) / (2 * EVALSMITH_SIZE);
-        evalsmith_regions[evalsmith_cell_of(point)] = (uint8_t)(3 * row + column);
-    }
-    for (int i = 0; i < EVALSMITH_LANES; i++) {
-#if EVALSMITH_IS_NET
-        evalsmith_floors[i] = evalsmith_is_pooled(i) ? 0 : -32768;
-#else
-        evalsmith_floors[i] = -2147483647;
-#endif
-    }
     is_ready = 1;
 }
 
@@ -125,7 +70,7 @@ static inline void evalsmith_copy_portable(evalsmith_accumulator *to, const eval
 /* Replaces a cell's codes in the sums of the side `view`. */
 static inline void evalsmith_recode(evalsmith_accumulator *sums, int view, int cell, const uint16_t *before, const uint16_t *after) {
     evalsmith_lane(*own)[EVALSMITH_LANES] = evalsmith_by_row[EVALSMITH_WHITE * view], (*other)[EVALSMITH_LANES] = own + EVALSMITH_SIDE;
-    EVALSMITH_KERNEL(evalsmith_exchange, (sums->parts[evalsmith_regions[cell]], own[after[view]], other[after[!view]], own[before[view]], other[before[!view]]));
+    EVALSMITH_KERNEL(evalsmith_exchange, (sums->parts[evalsmith_parts[cell]], own[after[view]], other[after[!view]], own[before[view]], other[before[!view]]));
 }
 
 static inline void evalsmith_accumulate(evalsmith_accumulator *sums, int view, const evalsmith_board *board) {
@@ -137,22 +82,14 @@ static inline void evalsmith_accumulate(evalsmith_accumulator *sums, int view, c
     }
 }
 
-/* A bit for each kind of threat at hand: three, three and more, four, fork, open four and five. */
-static inline int evalsmith_at_hand(uint64_t counts) {
-    return ((counts & 0xff) != 0) | ((counts & 0xff00) != 0) << 1 | ((counts & 0xffff000000) != 0) << 2
-        | ((counts & 0xff0000ff0000) != 0) << 3 | ((counts & 0xff000000000000) != 0) << 4 | (counts >> 56 != 0) << 5;
+static inline int evalsmith_estimate(const evalsmith_board *board, const evalsmith_accumulator *sums, int16_t *context) {
+    evalsmith_lane total[EVALSMITH_LANES];
+    EVALSMITH_KERNEL(evalsmith_pool, (total, sums, evalsmith_threat_row(board)));
+    return evalsmith_score_of(board, total, context);
 }
 
-/* The mover's score by its sums; or with a `context`, the policy head's view. */
-static inline int evalsmith_estimate(const evalsmith_board *board, const evalsmith_accumulator *sums, int16_t *context) {
-    int own = board->mover, row = 2 * EVALSMITH_SIDE + evalsmith_at_hand(board->counts[own]) + 64 * evalsmith_at_hand(board->counts[!own]);
-    evalsmith_lane total[EVALSMITH_LANES];
-    int64_t score;
-    EVALSMITH_KERNEL(evalsmith_pool, (total, sums, evalsmith_by_row[EVALSMITH_WHITE * own][row]));
-#if EVALSMITH_IS_NET
-    score = evalsmith_layers(total, 0, board->stones, context);
-#else
-    score = total[0], (void)context;
-#endif
-    return (int)(score > 99 * 128 ? 99 * 128 : score < -99 * 128 ? -99 * 128 : score);
+static inline int evalsmith_estimate_afresh(const evalsmith_board *board) {
+    evalsmith_accumulator sums;
+    evalsmith_accumulate(&sums, board->mover, board);
+    return evalsmith_estimate(board, &sums, NULL);
 }

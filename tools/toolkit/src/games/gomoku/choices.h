@@ -53,12 +53,16 @@ static inline int evalsmith_list_choices(evalsmith_board *board, int *cells) {
     return kept;
 }
 
+/* How many stones are near a cell: the mover's times EVALSMITH_CROWDS, plus the opponent's. */
+#define EVALSMITH_CROWDS 12
+static inline int evalsmith_crowds(const evalsmith_board *board, int cell) {
+    int mine = board->crowding[board->mover][cell], theirs = board->crowding[!board->mover][cell];
+    return EVALSMITH_CROWDS * (mine < EVALSMITH_CROWDS ? mine : EVALSMITH_CROWDS - 1) + (theirs < EVALSMITH_CROWDS ? theirs : EVALSMITH_CROWDS - 1);
+}
+
 /* A move has a row for what it makes, for what it takes away, and for the stones around it. */
 static inline int evalsmith_rank_cell(const evalsmith_board *board, const int16_t *context, int cell) {
-    const int crowds = 12;
-    int first = evalsmith_is_threatened(board) * (2 * EVALSMITH_CODES + crowds * crowds), own = board->mover;
-    int mine = board->crowding[own][cell] < crowds ? board->crowding[own][cell] : crowds - 1;
-    int theirs = board->crowding[!own][cell] < crowds ? board->crowding[!own][cell] : crowds - 1;
+    int first = evalsmith_is_threatened(board) * (2 * EVALSMITH_CODES + EVALSMITH_CROWDS * EVALSMITH_CROWDS), own = board->mover;
     const uint16_t *codes = board->cells[cell].codes;
-    return evalsmith_logit(context, first + codes[own], first + EVALSMITH_CODES + codes[!own], first + 2 * EVALSMITH_CODES + crowds * mine + theirs);
+    return evalsmith_logit(context, first + codes[own], first + EVALSMITH_CODES + codes[!own], first + 2 * EVALSMITH_CODES + evalsmith_crowds(board, cell));
 }

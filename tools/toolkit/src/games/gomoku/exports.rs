@@ -14,7 +14,12 @@ impl Exported for Gomoku {
             include_str!("board.h"),
             include_str!("fouls.h"),
             include_str!("choices.h"),
-            include_str!("accumulator.h"),
+            include_str!("rows.h"),
+            if shape.terms.iter().any(|term| term == "lines") {
+                include_str!("lines.h")
+            } else {
+                include_str!("accumulator.h")
+            },
             include_str!("game.h"),
         ];
         let mut bot = vec![include_str!("../selective.cpp"), include_str!("search.cpp")];
@@ -26,7 +31,10 @@ impl Exported for Gomoku {
             .define("EXACTLY_FIVE", self.rule() == Rule::Standard)
             .define("RENJU", self.rule() == Rule::Renju)
             .define("MOST_STONES", self.max_ply() as i64);
-        Ok(features.switches(shape, &["points", "stones", "threats", "regions", "white"]))
+        Ok(features.switches(
+            shape,
+            &["points", "stones", "threats", "regions", "white", "lines"],
+        ))
     }
 
     fn learned(&self, model: &Model, _: &[f32], page: &mut Page) -> Result<(), Error> {

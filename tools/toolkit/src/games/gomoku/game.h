@@ -3,8 +3,13 @@
 
 /* A position, and the moves that led to it since it was set. */
 typedef struct {
+    #if EVALSMITH_LINES
+    /* For each side. They are brought up to date only when a score is asked for. */
+    evalsmith_accumulator sums[2];
+#else
     /* For each side, the sums after each move. They are brought up to date only when a score is asked for. */
     evalsmith_accumulator sums[2][EVALSMITH_POINT_COUNT + 1];
+#endif
     evalsmith_board board;
     int played, known[2];
     struct {
@@ -20,7 +25,11 @@ static inline void evalsmith_game_set(evalsmith_game *game, const int *board, in
     game->played = game->history[0].first_change = 0;
     for (int view = 0; view < 2; view++) {
         game->known[view] = 0;
+#if EVALSMITH_LINES
+        memset(game->sums + view, 0, sizeof *game->sums);
+#else
         evalsmith_accumulate(game->sums[view], view, &game->board);
+#endif
     }
 }
 
@@ -76,6 +85,9 @@ static inline void evalsmith_game_undo(evalsmith_game *game) {
 static inline void evalsmith_game_change_sides(evalsmith_game *game) { game->board.mover ^= 1; }
 
 static inline int evalsmith_catch_up_portable(evalsmith_game *game, int16_t *context) {
+#if EVALSMITH_LINES
+    return evalsmith_estimate(&game->board, game->sums + game->board.mover, context);
+#else
     int view = game->board.mover, played = game->played;
     evalsmith_accumulator *sums = game->sums[view];
     for (int move = game->known[view]; move < played; move++) {
@@ -86,6 +98,7 @@ static inline int evalsmith_catch_up_portable(evalsmith_game *game, int16_t *con
     }
     game->known[view] = played;
     return evalsmith_estimate(&game->board, sums + played, context);
+#endif
 }
 EVALSMITH_CLONE(int, evalsmith_catch_up, (evalsmith_game *game, int16_t *context), (game, context))
 
@@ -113,7 +126,16 @@ static inline int evalsmith_game_choices(evalsmith_game *game, int *moves) {
 static inline int evalsmith_rank_portable(evalsmith_game *game, const int16_t *context, int *moves, int *ranks) {
     int count = evalsmith_list_choices(&game->board, moves);
     for (int i = 0; i < count; i++) ranks[i] = evalsmith_rank_cell(&game->board, context, moves[i]);
-    return evalsmith_as_points(moves, count);
+    evalsmith_as_points(moves, count);
+#ifdef EVALSMITH_POINT_LANES
+    /* The end of the context is for the sums of the move's point. */
+    context += EVALSMITH_CONTEXT - EVALSMITH_POINT_LANES;
+    for (int i = 0; i < count; i++) {
+        const int16_t *sums = game->sums[game->board.mover].points[moves[i]] + EVALSMITH_FIRST_POINT_LANE;
+        ranks[i] += EVALSMITH_KERNEL(evalsmith_dot, (sums, context, EVALSMITH_POINT_LANES)) >> EVALSMITH_POINT_SHIFT;
+    }
+#endif
+    return count;
 }
 #if EVALSMITH_RENJU
 /* The test for fouls calls itself, and so cannot be inlined. */
@@ -146,11 +168,8 @@ static inline int evalsmith_game_list_threats(const evalsmith_game *game, int co
 
 static inline int evalsmith_afresh_portable(const int *points, int mover) {
     evalsmith_board board;
-    evalsmith_accumulator sums;
     evalsmith_set_board(&board, points, mover);
-    if (evalsmith_has_ended(&board)) return evalsmith_result(&board);
-    evalsmith_accumulate(&sums, board.mover, &board);
-    return evalsmith_estimate(&board, &sums, NULL);
+    return evalsmith_has_ended(&board) ? evalsmith_result(&board) : evalsmith_estimate_afresh(&board);
 }
 EVALSMITH_CLONE(int, evalsmith_afresh, (const int *points, int mover), (points, mover))
 

@@ -1,10 +1,10 @@
 /**
  * @param {Record<string, number>} constants
- * @param {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, output(): number}} scorer
+ * @param {{begin(ply: number): void, add(row: number, value: number): void, endRegion(): void, endDistrict(): void, output(): number}} scorer
  * @returns {(board: ArrayLike<number>, mover: number) => number}
  */
 export function evaluator(constants, scorer) {
-  const { SIZE, ROWS, EXACTLY_FIVE, RENJU, MOST_STONES, POINTS, STONES, THREATS, REGIONS, WHITE } = constants;
+  const { SIZE, EXACTLY_FIVE, RENJU, MOST_STONES, POINTS, STONES, THREATS, REGIONS, WHITE, LINES } = constants;
   // What a stone makes on one line, judged by so many points on each side.
   const [DEAD, BLOCKED_ONE, OPEN_ONE, BLOCKED_TWO, OPEN_TWO, WIDE_TWO, WIDEST_TWO] = [0, 1, 2, 3, 4, 5, 6];
   const [BLOCKED_THREE, LOOSE_THREE, OPEN_THREE, WIDE_THREE, BLOCKED_FOUR, OPEN_FOUR, FIVE] = [7, 8, 9, 10, 11, 12, 13];
@@ -12,6 +12,9 @@ export function evaluator(constants, scorer) {
   const [OVERLINE, TWO_FOURS] = [14, 15];
   const REACH = 4 + EXACTLY_FIVE + RENJU;
   const CODES = 2380;
+  const PLAIN_ROWS = 4 * CODES + 4096;
+  // The pairs of arms, which are the four points on one side of a point.
+  const PAIRS = (121 * 122) / 2;
   const known = new Int8Array(1 << (4 * REACH + RENJU)).fill(-1);
 
   /**
@@ -85,10 +88,53 @@ export function evaluator(constants, scorer) {
     return best >= BLOCKED_FOUR || lines.includes(TWO_FOURS) ? 4 : +(best >= OPEN_THREE);
   }
 
+  /**
+   * The rows of the term `lines` on a point, counted from that term's first.
+   * @type {(board: ArrayLike<number>, point: number, mover: number) => number[]}
+   */
+  function lineRows(board, point, mover) {
+    /**
+     * 0 for an empty point, 1 for the mover's stone, 2 for the opponent's and 3 off the board.
+     * @type {(dx: number, dy: number) => number}
+     */
+    const at = (dx, dy) => {
+      const x = (point % SIZE) + dx;
+      const y = Math.floor(point / SIZE) + dy;
+      return x < 0 || y < 0 || x >= SIZE || y >= SIZE ? 3 : (board[y * SIZE + x] * mover + 3) % 3;
+    };
+    const centre = at(0, 0);
+    const rows = [];
+    for (const [line, dx] of [0, 1, 1, 1].entries()) {
+      const contents = [-4, -3, -2, -1, 1, 2, 3, 4].map((step) => at(step * dx, step * (dx ? line - 2 : 1)));
+      if (!centre && contents.every((content) => content % 3 === 0)) continue;
+      const arms = [contents.slice(0, 4), contents.slice(4).reverse()].map((inwards) =>
+        inwards.reduce((number, content) => (content === 3 ? 0 : 3 * number + content + 1), 0),
+      );
+      const high = Math.max(...arms);
+      /** @type {(holds: (content: number) => boolean) => number} */
+      const bits = (holds) => contents.reduce((all, content, i) => all | (+holds(content) << (i + REACH - 4)), 0);
+      const [own, other] = [1, 2].map((side) =>
+        lineShape(
+          bits((content) => content === side),
+          bits((content) => content !== side && content > 0),
+          RENJU === 1 && (side === 1) === (mover === 1),
+        ),
+      );
+      rows.push(centre * PAIRS + (high * (high + 1)) / 2 + Math.min(...arms));
+      rows.push(3 * PAIRS + 256 * centre + 16 * own + other);
+    }
+    const crowds = [0, 0, 0, 0];
+    for (let dy = -2; dy <= 2; dy++) {
+      for (let dx = -2; dx <= 2; dx++) crowds[at(dx, dy)] += [0, 2, 1][Math.max(Math.abs(dx), Math.abs(dy))];
+    }
+    const crowded = 12 * Math.min(crowds[1], 11) + Math.min(crowds[2], 11);
+    return crowded ? [...rows, 3 * PAIRS + 768 + crowded] : rows;
+  }
+
   /** @type {number[][]} */
-  const regions = Array.from({ length: REGIONS ? 9 : 1 }, () => []);
+  const regions = Array.from({ length: REGIONS || LINES ? 9 : 1 }, () => []);
   /** @type {(place: number) => number} */
-  const third = (place) => REGIONS * Math.floor((6 * place + 3) / (2 * SIZE));
+  const third = (place) => (REGIONS || LINES) * Math.floor((6 * place + 3) / (2 * SIZE));
   for (let point = 0; point < SIZE * SIZE; point++) {
     regions[3 * third(Math.floor(point / SIZE)) + third(point % SIZE)].push(point);
   }
@@ -100,7 +146,7 @@ export function evaluator(constants, scorer) {
     /** @type {(row: number) => void} */
     const count = (row) => {
       scorer.add(row, 1);
-      if (WHITE && mover === -1) scorer.add(ROWS / 2 + row, 1);
+      if (WHITE && mover === -1) scorer.add(PLAIN_ROWS + row, 1);
     };
     scorer.begin(stones);
     for (const points of regions) {
@@ -119,9 +165,14 @@ export function evaluator(constants, scorer) {
             if (POINTS && d > OPEN_ONE) count(2 * side * CODES + code);
           }
         }
+        if (LINES) {
+          for (const row of lineRows(board, point, mover)) scorer.add((1 + WHITE) * PLAIN_ROWS + row, 1);
+          scorer.endRegion();
+        }
       }
       if (REGIONS) count(0);
       scorer.endRegion();
+      scorer.endDistrict();
     }
     if (winner || stones >= MOST_STONES) return 100 * winner;
     if (THREATS) count(4 * CODES + threats);
