@@ -1,6 +1,9 @@
 //! Hints for large tables that are read at random. They change no result, so their portable twins do nothing.
 #![allow(unsafe_code)]
 
+use std::ops::{Deref, DerefMut};
+
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Starts to load `place` into the cache.
@@ -22,35 +25,47 @@ pub fn prefetch<T>(place: &T) {
 
 /// Asks Linux to back what is still untouched of `vector` with huge pages. With small ones, most reads would
 /// also miss the TLB.
-pub fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
+pub(crate) fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
     advise(
         vector.as_mut_ptr().cast(),
         vector.capacity() * size_of::<T>(),
     );
 }
 
-/// A table that begins on a huge page. A vector of a few megabytes would have most of its length outside any whole one.
-pub(crate) struct HugeTable<T> {
-    padded: Vec<T>,
+/// Numbers that begin on a cache line, or on a huge page if they are many. A plain vector of a few megabytes would have
+/// most of its length outside any whole one.
+#[derive(Default)]
+pub struct AlignedNumbers {
+    padded: Vec<i16>,
     start: usize,
 }
 
-impl<T: Clone + Default> HugeTable<T> {
-    pub(crate) fn new(length: usize) -> HugeTable<T> {
-        let page = HUGE_PAGE / size_of::<T>();
-        let mut padded: Vec<T> = Vec::with_capacity(page + length.next_multiple_of(page));
+impl AlignedNumbers {
+    /// So many zeros.
+    pub fn zeros(count: usize) -> AlignedNumbers {
+        let is_large = count * size_of::<i16>() >= HUGE_PAGE / 2;
+        let alignment = if is_large { HUGE_PAGE } else { CACHE_LINE };
+        let unit = alignment / size_of::<i16>();
+        let mut padded = vec![0i16; unit + count.next_multiple_of(unit)];
         prefer_huge_pages(&mut padded);
-        let start = padded.as_ptr().align_offset(HUGE_PAGE).min(page);
-        padded.resize(start + length, T::default());
-        HugeTable { padded, start }
+        let start = padded.as_ptr().align_offset(alignment).min(unit);
+        padded.truncate(start + count);
+        AlignedNumbers { padded, start }
     }
+}
+
+impl Deref for AlignedNumbers {
+    type Target = [i16];
 
     #[inline(always)]
-    pub(crate) fn as_slice(&self) -> &[T] {
+    fn deref(&self) -> &[i16] {
         &self.padded[self.start..]
     }
+}
 
-    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+impl DerefMut for AlignedNumbers {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [i16] {
         &mut self.padded[self.start..]
     }
 }

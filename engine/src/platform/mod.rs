@@ -14,5 +14,6 @@ mod tests;
 pub use self::cancel::CancelToken;
 pub use self::cpu::{instruction_set, vectorised};
 pub use self::error::{Error, ErrorKind};
-pub use self::memory::{prefer_huge_pages, prefetch};
+pub(crate) use self::memory::prefer_huge_pages;
+pub use self::memory::{AlignedNumbers, prefetch};
 pub use self::random::{Random, mix};

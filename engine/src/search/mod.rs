@@ -3,6 +3,7 @@
 mod alpha_beta;
 mod analysis;
 mod book;
+pub(crate) mod cache;
 pub(crate) mod deepening;
 mod generic;
 mod limits;

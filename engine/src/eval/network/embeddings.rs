@@ -1,7 +1,7 @@
 //! One table of embeddings, laid out for summing.
 
 use super::kernel::{GROUP, Group, Packed, add, beyond, pack, saturate};
-use crate::Extracted;
+use crate::{AlignedNumbers, Extracted};
 use std::ops::Range;
 
 /// A feature's value of 1, in the fixed point that weights are multiplied by.
@@ -14,9 +14,7 @@ pub(crate) fn fixed_value(value: f32) -> i32 {
 
 /// An embedding for each of the game's slots.
 pub(super) struct Embeddings {
-    /// The embeddings start at `first`, on a cache line.
-    numbers: Vec<i16>,
-    first: usize,
+    numbers: AlignedNumbers,
     /// The groups of an embedding.
     pub(super) groups: usize,
 }
@@ -24,16 +22,12 @@ pub(super) struct Embeddings {
 impl Embeddings {
     /// `row_of` gives each slot's row; a slot whose row does not exist is all zeros.
     pub(super) fn new(by_row: &[i8], width: usize, row_of: &[u32]) -> Embeddings {
-        const LINE: usize = 64;
-        let mut numbers = vec![0i16; row_of.len() * width / 2 + LINE];
-        crate::prefer_huge_pages(&mut numbers);
-        let first = numbers.as_ptr().align_offset(LINE).min(LINE);
-        numbers.truncate(first + row_of.len() * width / 2);
+        let mut numbers = AlignedNumbers::zeros(row_of.len() * width / 2);
         let groups = width / GROUP;
         let rows = by_row.len() / width;
         let zeros = [0; GROUP];
         let by_row = by_row.as_chunks().0;
-        let by_slot = numbers[first..].as_chunks_mut().0;
+        let by_slot = numbers.as_chunks_mut().0;
         let slots = row_of.len();
         let mut slot = 0;
         while slot < slots {
@@ -49,16 +43,12 @@ impl Embeddings {
             }
             slot += 1;
         }
-        Embeddings {
-            numbers,
-            first,
-            groups,
-        }
+        Embeddings { numbers, groups }
     }
 
     #[inline(always)]
     pub(super) fn packed(&self) -> &[Packed] {
-        self.numbers[self.first..].as_chunks().0
+        self.numbers.as_chunks().0
     }
 
     /// One group of the accumulator of a position whose features have values. Its rows count as slots.

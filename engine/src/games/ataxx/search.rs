@@ -6,19 +6,20 @@ use crate::{
 };
 
 /// Those of [`AlphaBeta`].
-pub(super) const PARAMETERS: [Parameter; 12] = [
-    Parameter::new("reduction", 0.6, 0.0, 3.0),
+pub(super) const PARAMETERS: [Parameter; 13] = [
+    Parameter::new("reduction", 0.75, 0.0, 3.0),
     Parameter::new("futility", 3.5, 0.0, 100.0),
     Parameter::new("reverse_futility", 0.5, 0.0, 4.0),
     Parameter::new("futility_depth", 7.0, 0.0, 16.0),
     Parameter::new("breadth", 1.5, 0.0, 20.0),
     Parameter::new("likely_depth", 4.0, 0.0, 64.0),
     Parameter::new("unlikely", 0.4, 0.0, 3.0),
-    Parameter::new("aspiration", 2.0, 0.0, 50.0),
+    Parameter::new("aspiration", 0.7, 0.0, 50.0),
     Parameter::new("singular", 0.2, 0.0, 10.0),
-    Parameter::new("unexplored_depth", 4.0, 0.0, 16.0),
+    Parameter::new("unexplored_depth", 2.0, 0.0, 16.0),
     Parameter::new("evaluated_depth", 5.0, 1.0, 64.0),
-    Parameter::new("value_weight", 0.3, 0.0, 2.0),
+    Parameter::new("value_weight", 0.25, 0.0, 2.0),
+    Parameter::new("shortfall", 0.3, 0.0, 2.0),
 ];
 /// The nodes of a search that has no limit.
 const SOLVING_NODES: u64 = 10_000_000;

@@ -9,9 +9,9 @@ use super::features::{GomokuFeatures, REGIONS};
 use super::lines::SLOTS;
 use super::position::MAX_SIZE;
 use super::shapes::reach;
-use crate::Network;
 use crate::eval::network::{GROUP, Group, MAX_WIDTH, add};
-use crate::platform::memory::HugeTable;
+use crate::{AlignedNumbers, Network};
+
 use std::ops::Range;
 
 /// The rows of the board that a stone can change, with itself in the middle.
@@ -33,7 +33,7 @@ fn star(reach: usize) -> [u32; STAR_ROWS] {
 /// A net's embeddings, by slot.
 pub(super) struct PointEmbeddings {
     /// By slot and group. White has its own, unless both sides see alike.
-    by_view: Vec<HugeTable<AlignedGroup>>,
+    by_view: Vec<AlignedNumbers>,
     /// For each group, the least that a point adds: 0 if it is pooled.
     floors: Vec<i16>,
     /// The groups that are pooled by district too, and their threshold.
@@ -57,8 +57,8 @@ impl PointEmbeddings {
             })
             .collect();
         let of_view = |view: usize| {
-            let mut table = HugeTable::<AlignedGroup>::new(SLOTS * floors.len());
-            let by_slot = table.as_mut_slice();
+            let mut table = AlignedNumbers::zeros(SLOTS * floors.len() * GROUP);
+            let by_slot = table.as_chunks_mut::<GROUP>().0;
             for tensor in plan.embeddings() {
                 let by_row = network.tensors()[tensor].bytes().as_chunks::<GROUP>().0;
                 let own = groups(tensor);
@@ -67,7 +67,7 @@ impl PointEmbeddings {
                         for (sum, numbers) in
                             sums[own.clone()].iter_mut().zip(&by_row[row * own.len()..])
                         {
-                            sum.0 = add(sum.0, &numbers.map(i16::from));
+                            *sum = add(*sum, &numbers.map(i16::from));
                         }
                     }
                 }
@@ -176,7 +176,9 @@ impl PointSums {
         }
         let stale = self.stale_cells(net, board);
         let lines = &features.lines[board.mover & 1];
-        let by_slot = &net.by_view[board.mover % net.by_view.len()].as_slice()[..SLOTS * groups];
+        let by_slot = &net.by_view[board.mover % net.by_view.len()]
+            .as_chunks::<GROUP>()
+            .0[..SLOTS * groups];
         let floors = &net.floors[..groups];
         let points = &mut self.points[..];
         let districts = &mut self.districts[..groups];
@@ -191,7 +193,7 @@ impl PointSums {
                 let slots = lines.slots(board, cell);
                 let district = usize::from(features.region_of[cell % CELLS]);
                 for (group, &floor) in floors.iter().enumerate() {
-                    let row = |index: usize| &by_slot[slots[index] * groups + group].0;
+                    let row = |index: usize| &by_slot[slots[index] * groups + group];
                     replace_point(
                         [row(0), row(1), row(2), row(3), row(4), row(5), row(6)],
                         floor,

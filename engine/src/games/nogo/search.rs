@@ -8,18 +8,19 @@ use crate::{
 };
 
 /// Those of [`AlphaBeta`] and of [`Mcts`].
-pub(super) const PARAMETERS: [Parameter; 15] = [
-    Parameter::new("reduction", 0.8, 0.0, 3.0),
+pub(super) const PARAMETERS: [Parameter; 16] = [
+    Parameter::new("reduction", 0.9, 0.0, 3.0),
     Parameter::new("futility", 3.0, 0.0, 100.0),
     Parameter::new("reverse_futility", 0.6, 0.0, 4.0),
     Parameter::new("futility_depth", 6.0, 0.0, 16.0),
     Parameter::new("breadth", 1.2, 0.0, 20.0),
-    Parameter::new("unlikely", 0.4, 0.0, 3.0),
+    Parameter::new("unlikely", 0.5, 0.0, 3.0),
     Parameter::new("evaluated_depth", 5.0, 1.0, 64.0),
     Parameter::new("value_weight", 0.3, 0.0, 2.0),
-    Parameter::new("aspiration", 0.0, 0.0, 50.0),
-    Parameter::new("singular", 0.0, 0.0, 10.0),
-    Parameter::new("unexplored_depth", 0.0, 0.0, 16.0),
+    Parameter::new("shortfall", 0.3, 0.0, 2.0),
+    Parameter::new("aspiration", 0.7, 0.0, 50.0),
+    Parameter::new("singular", 0.2, 0.0, 10.0),
+    Parameter::new("unexplored_depth", 3.0, 0.0, 16.0),
     Parameter::new("exploration", 0.1, 0.0, 10.0),
     Parameter::new("widening", 1.0, 0.05, 100.0),
     Parameter::new("minimax", 0.5, 0.0, 1.0),

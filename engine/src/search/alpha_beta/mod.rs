@@ -9,13 +9,14 @@ mod settings;
 use self::node::Search;
 use self::ordering::History;
 use self::settings::Settings;
+use super::cache::EvaluationCache;
 use super::generic::Scoring;
 use super::progress::{Progress, analyse};
 use super::transposition::TranspositionTable;
 use crate::{Analysis, Error, Game, Limits, Parameter, SearchOptions, Searcher};
 
 /// Principal variation search for any game, with iterative deepening, aspiration windows, a transposition table, the
-/// history heuristic, late move reductions and pruning, futility pruning and singular extensions. It orders moves by the
+/// history heuristic, countermoves, late move reductions and pruning, futility pruning and singular extensions. It orders moves by the
 /// policy where the game has [their rows](crate::Features::rows_of_moves), and otherwise by their values and by killer
 /// moves. It uses one thread, and what it marks exact is proven.
 ///
@@ -27,6 +28,7 @@ pub struct AlphaBeta<G: Game> {
     settings: Settings,
     table: TranspositionTable,
     history: History<G::Move>,
+    values: EvaluationCache,
 }
 
 impl<G: Game> AlphaBeta<G> {
@@ -47,6 +49,7 @@ impl<G: Game> AlphaBeta<G> {
             scoring,
             table: TranspositionTable::new(options.table_megabytes)?,
             history: History::new(),
+            values: EvaluationCache::new(),
         })
     }
 
@@ -64,6 +67,7 @@ impl<G: Game> AlphaBeta<G> {
             &self.settings,
             &mut self.table,
             &mut self.history,
+            &mut self.values,
             counter,
         );
         root::think(search, position, limits, progress)
@@ -101,5 +105,6 @@ impl<G: Game> Searcher<G> for AlphaBeta<G> {
     fn forget(&mut self) {
         self.table.forget();
         self.history = History::new();
+        self.values = EvaluationCache::new();
     }
 }

@@ -4,6 +4,7 @@
 use super::ordering::{Choice, History, MOST_HISTORY, pick};
 use super::settings::{PLY, Settings};
 use crate::Game;
+use crate::search::cache::EvaluationCache;
 use crate::search::generic::Scoring;
 use crate::search::time::NodeCounter;
 use crate::search::transposition::{Bound, Entry, TranspositionTable};
@@ -22,6 +23,8 @@ pub(super) struct Node<'a, G: Game> {
     pub(super) depth: u32,
     /// From the root.
     pub(super) ply: usize,
+    /// The code of the move that led here.
+    pub(super) last_move: u32,
     pub(super) alpha: i32,
     pub(super) beta: i32,
 }
@@ -46,6 +49,7 @@ pub(super) struct Search<'a, G: Game> {
     pub(super) settings: &'a Settings,
     pub(super) table: &'a mut TranspositionTable,
     pub(super) history: &'a mut History<G::Move>,
+    values: &'a mut EvaluationCache,
     pub(super) counter: NodeCounter,
     /// The depth of the iteration. Extensions end at that many plies from the root.
     pub(super) root_depth: u32,
@@ -66,6 +70,7 @@ impl<'a, G: Game> Search<'a, G> {
         settings: &'a Settings,
         table: &'a mut TranspositionTable,
         history: &'a mut History<G::Move>,
+        values: &'a mut EvaluationCache,
         counter: NodeCounter,
     ) -> Search<'a, G> {
         Search {
@@ -73,6 +78,7 @@ impl<'a, G: Game> Search<'a, G> {
             settings,
             table,
             history,
+            values,
             counter,
             root_depth: 0,
             excluded: Vec::new(),
@@ -86,7 +92,19 @@ impl<'a, G: Game> Search<'a, G> {
     #[inline]
     pub(super) fn evaluate(&mut self, position: &G::Position) -> i32 {
         self.counter.count();
-        self.scoring.evaluate(position)
+        let scoring = self.scoring;
+        // Whether the game is over may depend on earlier positions, which the hash does not hold.
+        if scoring.game.result(position).is_some() {
+            return scoring.evaluate(position);
+        }
+        self.estimate(position, scoring.game.hash(position))
+    }
+
+    /// The static value of a position in which the game goes on.
+    #[inline]
+    fn estimate(&mut self, position: &G::Position, hash: u64) -> i32 {
+        let scoring = self.scoring;
+        self.values.get_or(hash, || scoring.evaluate(position))
     }
 
     /// The score if it is inside the window, and otherwise a bound beyond it. `value` is the static one, if known.
@@ -107,7 +125,7 @@ impl<'a, G: Game> Search<'a, G> {
         // The entry arrives while the position is evaluated.
         self.table.prefetch(hash);
         let value = (!is_solving && self.may_be_futile(&node))
-            .then(|| value.unwrap_or_else(|| scoring.evaluate(position)));
+            .then(|| value.unwrap_or_else(|| self.estimate(position, hash)));
         let known = self.table.probe(hash);
         let Node {
             depth, alpha, beta, ..
@@ -138,7 +156,10 @@ impl<'a, G: Game> Search<'a, G> {
             None => node.depth -= u32::from((2..=depth).contains(&self.settings.unexplored_depth)),
         }
         let depth = node.depth;
-        let Best { score, played } = self.try_moves(node, hash_move);
+        let Best { mut score, played } = self.try_moves(node, hash_move);
+        if !is_solving && score.abs() < scoring.won {
+            score = tempered(score, alpha, beta, depth);
+        }
         if !self.counter.stopped {
             self.store(
                 hash,
@@ -270,10 +291,13 @@ impl<'a, G: Game> Search<'a, G> {
             {
                 break;
             }
+            let shortfall = choice.value.map_or(0, |value| node.alpha - value);
             let reduction = if is_solving {
                 0
             } else {
-                self.settings.reduction(node.depth, place, choice.behind) / PLY
+                self.settings
+                    .reduction(node.depth, place, choice.behind, shortfall)
+                    / PLY
             };
             let depth =
                 node.depth + extension - u32::from(Some(choice.played) != self.scoring.game.pass());
@@ -320,11 +344,13 @@ impl<'a, G: Game> Search<'a, G> {
         }
         let position = &self.scoring.play(node.position, choice.played);
         let value = choice.value.map(|value| -value);
+        let last_move = self.scoring.game.move_code(choice.played);
         let mut search = |depth: u32, ceiling: i32| {
             let child = Node {
                 position,
                 depth,
                 ply: ply + 1,
+                last_move,
                 alpha: -ceiling,
                 beta: -alpha,
             };
@@ -359,6 +385,14 @@ impl<'a, G: Game> Search<'a, G> {
             self.history.credit(color, code, credit);
         }
         self.history
-            .add_killer(node.ply, self.choices[refutation].played);
+            .add_refutation(node.ply, node.last_move, self.choices[refutation].played);
     }
+}
+
+/// A score outside the window, moved towards it. Where moves were left out, a shallow search says little about how far
+/// outside a node is, and a bound that claims too much misleads later searches.
+#[inline]
+fn tempered(score: i32, alpha: i32, beta: i32, depth: u32) -> i32 {
+    let excess = score - score.clamp(alpha, beta);
+    score - excess * 3 / (2 * depth as i32 + 2)
 }

@@ -1,8 +1,8 @@
-//! Which move to try first: killer moves and the history heuristic.
+//! Which move to try first: killer moves, countermoves and the history heuristic.
 
 use crate::Color;
 
-/// Moves whose codes are equal modulo this share their history.
+/// Moves whose codes are equal modulo this share their history and their countermove.
 const CODES: usize = 4093;
 /// The most that a move's history comes to, either way.
 pub(super) const MOST_HISTORY: i32 = 1 << 14;
@@ -40,6 +40,8 @@ pub(super) struct History<M> {
     scores: Vec<[i16; 2]>,
     /// By ply, the two moves that last refuted a node.
     killers: [[Option<M>; 2]; PLIES],
+    /// The move that last refuted each move.
+    countermoves: Vec<Option<M>>,
 }
 
 impl<M: Copy + Eq> History<M> {
@@ -47,6 +49,7 @@ impl<M: Copy + Eq> History<M> {
         History {
             scores: vec![[0; 2]; CODES],
             killers: [[None; 2]; PLIES],
+            countermoves: vec![None; CODES],
         }
     }
 
@@ -70,7 +73,14 @@ impl<M: Copy + Eq> History<M> {
     }
 
     #[inline]
-    pub(super) fn add_killer(&mut self, ply: usize, played: M) {
+    pub(super) fn countermove(&self, last_move: u32) -> Option<M> {
+        self.countermoves[last_move as usize % CODES]
+    }
+
+    /// Notes a move that has refuted the one with the code `last_move`.
+    #[inline]
+    pub(super) fn add_refutation(&mut self, ply: usize, last_move: u32, played: M) {
+        self.countermoves[last_move as usize % CODES] = Some(played);
         let killers = &mut self.killers[ply % PLIES];
         if killers[0] != Some(played) {
             *killers = [Some(played), killers[0]];

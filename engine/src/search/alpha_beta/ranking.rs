@@ -6,6 +6,8 @@ use crate::{Evaluator, Game, Weights};
 
 /// A full history counts as so many logits.
 const HISTORY_LOGITS: i32 = 2;
+/// What being the countermove adds to a rank.
+const COUNTERMOVE: i32 = Weights::ORDERING_STEPS * 5 / 4;
 /// Moves that the policy ranks further behind than this are not evaluated.
 const EVALUATED_LOGITS: i32 = 4;
 
@@ -79,9 +81,12 @@ impl<'a, G: Game> Search<'a, G> {
         let color = game.to_move(node.position);
         let first = self.choices.len();
         let history = &*self.history;
+        let countermove = history.countermove(node.last_move);
         let choice = |(&played, &logit): (&G::Move, &i32)| {
             let history = history.score(color, game.move_code(played));
-            let rank = logit + history * HISTORY_LOGITS * Weights::ORDERING_STEPS / MOST_HISTORY;
+            let rank = logit
+                + history * HISTORY_LOGITS * Weights::ORDERING_STEPS / MOST_HISTORY
+                + i32::from(Some(played) == countermove) * COUNTERMOVE;
             Choice {
                 played,
                 rank,

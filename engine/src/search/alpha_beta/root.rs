@@ -9,7 +9,7 @@ use crate::{Analysis, Game, Limits, Variation, mix};
 /// With one move to choose from, a search on a budget goes only so deep, for the sake of a score.
 const FORCED_DEPTH: u32 = 4;
 /// From this depth, the score is expected near that of the last iteration.
-const ASPIRATION_DEPTH: u32 = 4;
+const ASPIRATION_DEPTH: u32 = 2;
 
 struct AnyRoot<'a, G: Game> {
     search: Search<'a, G>,
@@ -128,6 +128,7 @@ impl<'a, G: Game> Root<G::Move, G::Move> for AnyRoot<'a, G> {
                 position,
                 depth,
                 ply: 0,
+                last_move: u32::MAX,
                 alpha,
                 beta,
             };

@@ -6,9 +6,11 @@ use crate::{Parameter, Weights};
 
 /// One ply, in the units of a reduction.
 pub(super) const PLY: i32 = 128;
+/// The most that a move's static value adds to its reduction, or takes from it.
+const MOST_BY_VALUE: i32 = 3 * PLY;
 
 /// What prunes is off, since its margins depend on the game.
-pub(super) const PARAMETERS: [Parameter; 12] = [
+pub(super) const PARAMETERS: [Parameter; 13] = [
     Parameter::new("reduction", 0.5, 0.0, 3.0),
     Parameter::new("futility", 0.0, 0.0, 100.0),
     Parameter::new("reverse_futility", 1.0, 0.0, 4.0),
@@ -21,6 +23,7 @@ pub(super) const PARAMETERS: [Parameter; 12] = [
     Parameter::new("unexplored_depth", 0.0, 0.0, 16.0),
     Parameter::new("evaluated_depth", 4.0, 1.0, 64.0),
     Parameter::new("value_weight", 0.3, 0.0, 2.0),
+    Parameter::new("shortfall", 0.0, 0.0, 2.0),
 ];
 
 /// The parameters, in the search's own units.
@@ -31,6 +34,8 @@ pub(super) struct Settings {
     breadths: Vec<usize>,
     /// The reduction for a logit that a move ranks below the best.
     unlikely: i32,
+    /// The reduction for a unit of score that its static value is below the window.
+    shortfall: f32,
     /// The margins for a ply, below and above the window.
     pub(super) futility: i32,
     pub(super) reverse_futility: i32,
@@ -63,6 +68,7 @@ impl Settings {
                 .collect(),
             breadths: (0..64).map(breadth).collect(),
             unlikely: (get("unlikely") * PLY as f32) as i32,
+            shortfall: get("shortfall") * PLY as f32 / point,
             futility: (get("futility") * point) as i32,
             reverse_futility: (get("futility") * get("reverse_futility") * point) as i32,
             futility_depth: depth("futility_depth"),
@@ -75,11 +81,15 @@ impl Settings {
         }
     }
 
-    /// The reduction of the move at this place, which the policy ranks so far `behind` the best.
+    /// The reduction of the move at this place, which the policy ranks so far `behind` the best, and whose static value
+    /// is `shortfall` below the window.
     #[inline]
-    pub(super) fn reduction(&self, depth: u32, place: usize, behind: i32) -> i32 {
+    pub(super) fn reduction(&self, depth: u32, place: usize, behind: i32, shortfall: i32) -> i32 {
         let by_place = self.reductions[depth.min(63) as usize][place.min(63)];
-        i32::from(by_place) + self.unlikely * behind / Weights::ORDERING_STEPS
+        let by_rank = self.unlikely * behind / Weights::ORDERING_STEPS;
+        let by_value =
+            ((self.shortfall * shortfall as f32) as i32).clamp(-MOST_BY_VALUE, MOST_BY_VALUE);
+        (i32::from(by_place) + by_rank + by_value).max(0)
     }
 
     /// Whether that move, and with it all later ones, may be left out.

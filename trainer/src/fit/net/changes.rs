@@ -1,7 +1,7 @@
 //! What a chunk of samples adds to the rows of one table of embeddings.
 
-use super::embeddings::{AHEAD, Numbers, nearest, prefetch_row};
-use evalsmith_engine::{Extracted, Lessons, Random, prefetch};
+use super::embeddings::{AHEAD, nearest, prefetch_row};
+use evalsmith_engine::{AlignedNumbers, Extracted, Lessons, Random, prefetch};
 use std::ops::Range;
 
 /// It is prepared once, by the thread that has the samples, for all threads that own rows.
@@ -10,7 +10,7 @@ pub(super) struct Changes {
     /// For features in columns: the rows that each column lies within.
     pub(super) spans: Vec<Range<usize>>,
     /// Each sample's change to each of its rows, in 16 bits with a shared exponent, which is twice as quick as floats.
-    steps: Numbers,
+    steps: AlignedNumbers,
     /// The bits of those that lie below a stored number's last place.
     shift: u32,
     /// These round at random. They are never 0, which makes up for a product's rounding down.
@@ -58,7 +58,7 @@ pub(super) fn prepare<const N: usize>(
         changes.spans.push(least as usize..most as usize + 1);
     }
     if changes.steps.len() != gradients.len() {
-        changes.steps = Numbers::zeros(gradients.len());
+        changes.steps = AlignedNumbers::zeros(gradients.len());
     }
     changes.shift = shift_for(gradients, rate);
     changes.dithers.clear();

@@ -6,9 +6,9 @@
 use super::changes::{Changes, Owned, apply, prepare};
 use super::tasks::Task;
 use evalsmith_engine::network::TensorSpec;
-use evalsmith_engine::{Extracted, Lessons, Random, prefetch, vectorised};
+use evalsmith_engine::{AlignedNumbers, Extracted, Lessons, Random, prefetch, vectorised};
 use rayon::prelude::*;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Numbers in a cache line.
@@ -20,43 +20,10 @@ const SUM_SHIFT: u32 = 5;
 /// Rows that are fetched before their turn.
 pub(super) const AHEAD: usize = 96;
 
-/// Numbers that begin on a cache line.
-#[derive(Default)]
-pub(super) struct Numbers {
-    padded: Vec<i16>,
-    start: usize,
-}
-
-impl Numbers {
-    pub(super) fn zeros(count: usize) -> Numbers {
-        let mut padded: Vec<i16> = Vec::with_capacity(count + LINE);
-        evalsmith_engine::prefer_huge_pages(&mut padded);
-        let start = padded.as_ptr().align_offset(2 * LINE).min(LINE);
-        padded.resize(start + count, 0);
-        Numbers { padded, start }
-    }
-}
-
-impl Deref for Numbers {
-    type Target = [i16];
-
-    #[inline(always)]
-    fn deref(&self) -> &[i16] {
-        &self.padded[self.start..]
-    }
-}
-
-impl DerefMut for Numbers {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [i16] {
-        &mut self.padded[self.start..]
-    }
-}
-
 pub(super) struct Embeddings {
     width: usize,
     is_pooled: bool,
-    numbers: Numbers,
+    numbers: AlignedNumbers,
     /// The stored number that stands for 1.
     one: f32,
     /// Each row's share of the learning rate, in `i16::MAX`ths.
@@ -135,7 +102,7 @@ impl Embeddings {
         let mut embeddings = Embeddings {
             width,
             is_pooled,
-            numbers: Numbers::zeros(frequencies.len() * width),
+            numbers: AlignedNumbers::zeros(frequencies.len() * width),
             one: spec.scale * FINENESS,
             rates: frequencies
                 .iter()

@@ -13,6 +13,8 @@ use crate::{mix, vectorised};
 pub(super) const STRIDE: usize = 32;
 pub(super) const WALL: usize = 5;
 pub(super) const CELLS: usize = STRIDE * STRIDE;
+/// The lower of each cell's two bits in a line.
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// What a stone adds to the crowding of five rows, a byte a cell: 2 beside it, and 1 further out.
 const CROWDING: [u64; 5] = [
     0x01_0101_0101,
@@ -267,7 +269,7 @@ impl Board {
     #[inline(always)]
     pub(super) fn row(&self, y: usize) -> u64 {
         let cells = self.lines[0][(WALL + y) % STRIDE] >> (2 * WALL);
-        let walls = cells & (cells >> 1) & 0x5555_5555_5555_5555;
+        let walls = cells & (cells >> 1) & LOW_BITS;
         cells ^ (walls | (walls << 1))
     }
 

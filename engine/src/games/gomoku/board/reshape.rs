@@ -1,13 +1,13 @@
 //! The shapes around a new stone. Where stones lie and which shapes change cannot be predicted, so neither is branched on.
 
 use super::{
-    Board, CELLS, COUNTED, Cell, Change, MOST_CHANGES, STRIDE, halves, joined, lines_of, shapes_at,
+    Board, CELLS, COUNTED, Cell, Change, LOW_BITS, MOST_CHANGES, STRIDE, halves, joined, lines_of,
+    shapes_at,
 };
 use crate::games::gomoku::shapes::CODES;
 
 /// From one cell to the next, in each direction.
 const STEPS: [usize; 4] = [1, STRIDE, STRIDE + 1, CELLS + 1 - STRIDE];
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// How a cell's entries of `Shapes::points`, Black's in the lower half, become its codes and threats.
 struct Reading {

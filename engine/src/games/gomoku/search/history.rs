@@ -2,6 +2,7 @@
 
 use crate::Weights;
 use crate::games::gomoku::board::CELLS;
+use crate::search::cache::EvaluationCache;
 
 /// A difference in rank at which one move is e times as likely as another.
 pub(super) const LOGIT: i32 = Weights::ORDERING_STEPS;
@@ -14,6 +15,7 @@ pub(super) struct Memory {
     pub(super) history: [[i16; CELLS]; 2],
     /// The move that last refuted each move.
     pub(super) countermoves: [[u16; CELLS]; 2],
+    pub(super) values: EvaluationCache,
 }
 
 impl Memory {
@@ -21,6 +23,7 @@ impl Memory {
         Memory {
             history: [[0; CELLS]; 2],
             countermoves: [[0; CELLS]; 2],
+            values: EvaluationCache::new(),
         }
     }
 

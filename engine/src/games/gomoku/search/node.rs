@@ -15,6 +15,8 @@ pub(super) const PLY: i32 = 8;
 const MAX_PLY: usize = 120;
 /// Fours in a row that the quiescence search looks at.
 const QUIESCENCE_FOURS: u32 = 10;
+/// The further depth that a four uses if it makes nothing else. A crowded board has many, and they can come in any order.
+const BARE_FOUR: i32 = 3 * PLY / 8;
 
 pub(super) fn is_decided(score: i32) -> bool {
     score.abs() > MOST
@@ -84,7 +86,15 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn evaluate(&mut self) -> i32 {
-        self.model.score(&mut self.sums, &self.board)
+        let Search {
+            model,
+            ref board,
+            ref mut sums,
+            ..
+        } = *self;
+        self.memory
+            .values
+            .get_or(board.hash, || model.score(sums, board))
     }
 
     /// The moves worth a look, the likeliest first.
@@ -358,12 +368,13 @@ impl<'a> Search<'a> {
         (depth <= 3 * PLY && value + margin < beta).then(|| self.quiescence(beta - 1, beta, ply, 0))
     }
 
-    /// Far above the window, the static value stands (reverse futility pruning).
+    /// Far above the window, the node is not searched (reverse futility pruning). Only a quarter of its lead is passed on,
+    /// since the table would take all of it for a searched bound.
     #[inline]
     fn futility(&self, depth: i32, beta: i32, ply: usize, value: i32) -> Option<i32> {
         let improving = self.path[ply + 2].0 > self.path[ply].0;
         let margin = self.settings.futility * (depth - i32::from(improving) * PLY / 2) / PLY;
-        (value - margin >= beta).then_some(value)
+        (value - margin >= beta).then_some(beta + (value - beta) / 4)
     }
 
     #[inline]
@@ -465,7 +476,7 @@ impl<'a> Search<'a> {
         while let Some((cell, rank)) = self.next_move(&mut picker, ply) {
             let place = picker.next - picker.first;
             let behind = (picker.top_rank - rank).max(0);
-            let is_four = self.board.threats[own][cell] >= threat::FOUR;
+            let made = self.board.threats[own][cell];
             let mut reduction = settings.reductions[plies][place.min(63)]
                 + settings.unlikely * behind / (16 * LOGIT);
             if ply > 0 && best >= -MOST {
@@ -477,7 +488,7 @@ impl<'a> Search<'a> {
             }
             reduction += (i32::from(cut) - i32::from(pv)) * PLY * 3 / 4;
             // A four that answers a three only puts off the answer.
-            let below = if threatened && is_four {
+            let below = if threatened && made >= threat::FOUR {
                 depth - PLY
             } else {
                 below
@@ -487,16 +498,11 @@ impl<'a> Search<'a> {
             } else {
                 below
             };
+            let below = below - i32::from(made == threat::FOUR) * BARE_FOUR;
             self.play(cell, ply);
             let mut score = alpha + 1;
             if place > 1 && reduction > 0 && below > 0 {
-                score = -self.node(
-                    (below - reduction).max(below.min(PLY / 2)),
-                    -alpha - 1,
-                    -alpha,
-                    ply + 1,
-                    true,
-                );
+                score = -self.node(below - reduction, -alpha - 1, -alpha, ply + 1, true);
             }
             if score > alpha && (place > 1 || !pv) {
                 score = -self.node(below, -alpha - 1, -alpha, ply + 1, !cut);

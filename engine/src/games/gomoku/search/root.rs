@@ -123,7 +123,7 @@ impl<'a> Root<usize, Point> for GomokuRoot<'a> {
         let mut reach = if depth < 5 || is_decided(guess.score) {
             2 * WIN
         } else {
-            2 * POINT
+            POINT
         };
         let mut alpha = (guess.score - reach).max(-WIN);
         let mut beta = (guess.score + reach).min(WIN);

@@ -1,6 +1,5 @@
 //! The Reversi search: its settings, its memory and its threads.
 
-mod cache;
 mod endgame;
 mod entry;
 mod last_squares;

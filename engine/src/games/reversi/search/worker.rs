@@ -1,16 +1,17 @@
 //! One thread's state in a search: its pattern indices, its node count, and when it has to stop.
 
-use super::cache::EvaluationCache;
 use super::endgame::Solver;
 use super::probcut::Margins;
 use super::split::{Pool, Split};
 use super::table::Table;
+use super::table::side_hashes;
 use crate::games::reversi::Square;
 use crate::games::reversi::board::Board;
 use crate::games::reversi::evaluator::Unpacked;
 use crate::games::reversi::features::{NO_SLOTS, Slots};
 use crate::games::reversi::kernel::Kernel;
 use crate::games::reversi::patterns::{Indices, Lanes};
+use crate::search::cache::EvaluationCache;
 use crate::search::time::TimeManager;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -189,8 +190,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         if !evaluator.is_net() {
             return evaluator.score(kernel, board, indices, slots);
         }
+        let [mover, opponent] = side_hashes(board);
         cache.get_or(
-            board,
+            mover.wrapping_add(opponent.rotate_left(29)),
             #[inline(always)]
             || evaluator.score(kernel, board, indices, slots),
         )
