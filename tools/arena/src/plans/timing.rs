@@ -277,7 +277,7 @@ impl Timing {
     }
 }
 
-/// A forecast for a run that has no budget, where that is worth its own cost.
+/// A forecast for a run that has no budget, where that is worth its own cost. One that goes on has been told its cost.
 fn short_trials<G: Playable + Archived>(
     worker: &Worker<G>,
     pace: &Pace,
@@ -288,6 +288,7 @@ fn short_trials<G: Playable + Archived>(
     let scale = pace.scale(left[0]);
     let is_small = scale < WORTH_TIMING * Volumes::least_scale(schedule);
     if is_small
+        || first_free(worker) > 0
         || schedule.plan.core_hours.is_some()
         || worker.volumes.unscaled_games(schedule) > MOST_UNSCALED_GAMES
     {
