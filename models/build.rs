@@ -1,4 +1,4 @@
-//! Lists the shipped models, recipes and plans, which are the files in `weights/`, `net/`, `small/`, `recipes/` and `plans/`.
+//! Lists the shipped models, books, recipes and plans: the files in `weights/`, `net/`, `small/`, `books/`, `recipes/` and `plans/`.
 //! A variable such as `EVALSMITH_REVERSI_NET` lets a build embed other weights under a shipped name.
 
 use std::path::{Path, PathBuf};
@@ -54,16 +54,13 @@ fn model(name: &String) -> String {
     entry(name, "include_bytes", &path)
 }
 
-/// The entries of the TOML files in a folder.
-fn texts(folder: &str) -> String {
-    let text = |name: &String| {
-        entry(
-            name,
-            "include_str",
-            Path::new(&format!("{folder}/{name}.toml")),
-        )
+/// The entries of a folder's files with this extension.
+fn entries(folder: &str, extension: &str, include: &str) -> String {
+    let of_file = |name: &String| {
+        let path = format!("{folder}/{name}{extension}");
+        entry(name, include, Path::new(&path))
     };
-    names(folder, ".toml").iter().map(text).collect()
+    names(folder, extension).iter().map(of_file).collect()
 }
 
 fn main() {
@@ -74,11 +71,13 @@ fn main() {
     models.sort_by_key(|name| (name.ends_with("-hand"), name.clone()));
     let source = format!(
         "static MODELS: &[(&str, &[u8])] = &[\n{}];\n\
+         static BOOKS: &[(&str, &[u8])] = &[\n{}];\n\
          static RECIPES: &[(&str, &str)] = &[\n{}];\n\
          static PLANS: &[(&str, &str)] = &[\n{}];\n",
         models.iter().map(model).collect::<String>(),
-        texts("recipes"),
-        texts("plans"),
+        entries("books", ".esb", "include_bytes"),
+        entries("recipes", ".toml", "include_str"),
+        entries("plans", ".toml", "include_str"),
     );
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("shipped.rs"), source).expect("OUT_DIR is writable");

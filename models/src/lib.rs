@@ -16,6 +16,7 @@ mod stored;
 
 pub use files::*;
 pub use shipped::{
-    Named, SHIPPED_PREFIX, default_model, shipped_models, shipped_plans, shipped_recipes,
+    Named, SHIPPED_PREFIX, default_book, default_model, shipped_books, shipped_models,
+    shipped_plans, shipped_recipes,
 };
 pub use stored::*;

@@ -5,8 +5,9 @@ use crate::{Analysis, Game, Limits, Random, Searcher, Variation, Weights};
 use std::sync::Arc;
 
 const ENTRY: usize = 11;
-/// How much worse than the best a move may be, as a share of the best possible score. It gives the variety.
-const SLACK: f32 = 1.0 / 64.0;
+/// How much worse than the best a move may be, as a share of the best possible score. It gives the variety. A book gains
+/// only tenths of a disc a move over a search, so more would give away all of that.
+const SLACK: f32 = 1.0 / 256.0;
 
 /// Positions by [`Game::key`], so that all images of one share its entry. Clones share their entries.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -93,6 +94,12 @@ impl Book {
         moves
     }
 
+    /// How many of the first of these [moves](Book::moves) are good enough to be drawn.
+    pub fn count_playable<G: Game>(game: &G, moves: &[(G::Move, f32)]) -> usize {
+        let slack = SLACK * game.max_score() as f32;
+        moves.partition_point(|scored| scored.1 >= moves[0].1 - slack)
+    }
+
     /// A search that draws one of the book's best moves by `seed`, and leaves other positions to `searcher`.
     pub fn before<G: Game>(
         &self,
@@ -120,11 +127,7 @@ impl<G: Game> Booked<G> {
     /// One of the book's best moves, and after it the others.
     fn look_up(&mut self, position: &G::Position, limits: &Limits) -> Option<Analysis<G::Move>> {
         let mut moves = self.book.moves(&self.game, position);
-        let good = moves
-            .iter()
-            .take_while(|scored| scored.1 >= moves[0].1 - SLACK * self.game.max_score() as f32)
-            .count();
-        let drawn = self.random.below(good);
+        let drawn = self.random.below(Book::count_playable(&self.game, &moves));
         moves.get_mut(..=drawn)?.rotate_right(1);
         let variation = |(played, score)| Variation {
             played,

@@ -55,4 +55,9 @@ impl<'a> Named<'a> {
     pub fn model(name: &'a Path) -> Result<Named<'a>, Error> {
         Named::of(name, "model", &super::shipped_models())
     }
+
+    /// [`Named::of`] among the shipped books.
+    pub fn book(name: &'a Path) -> Result<Named<'a>, Error> {
+        Named::of(name, "book", &super::shipped_books())
+    }
 }

@@ -1,10 +1,11 @@
 //! The book file: an opening book, and where it came from.
 
 use super::other_books;
-use crate::{FileKind, FrameReader, FrameWriter, InputRecord, Output};
+use crate::{FileKind, FrameReader, FrameWriter, InputRecord, Named, Output, shipped};
 use evalsmith_engine::{Book, Error, Game};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::io::Read;
 use std::path::Path;
 
 /// What a book holds.
@@ -36,19 +37,32 @@ impl BookInfo {
             .finish()
     }
 
-    /// Reads the file, which may also be a book of Edax or Egaroucid.
-    pub fn open(path: &Path) -> Result<(BookInfo, Book), Error> {
-        if let Some(program) = other_books::program(path) {
-            return other_books::convert(path, program);
+    /// Opens what a user has named: a shipped book, one of ours, or one of Edax or Egaroucid.
+    pub fn open(name: &Path) -> Result<(BookInfo, Book), Error> {
+        match Named::book(name)? {
+            Named::Shipped(name) => BookInfo::shipped(name),
+            Named::File(path) => match other_books::program(path) {
+                Some(program) => other_books::convert(path, program),
+                None => BookInfo::read(FrameReader::open(path, FileKind::Book)?),
+            },
         }
-        let mut reader = FrameReader::open(path, FileKind::Book)?;
+    }
+
+    /// Opens a shipped book, whatever files there are.
+    pub fn shipped(name: &str) -> Result<(BookInfo, Book), Error> {
+        let bytes = shipped::book_file(name)
+            .ok_or_else(|| Error::at(name, "there is no such shipped book"))?;
+        BookInfo::read(FrameReader::new(bytes, FileKind::Book, name)?)
+    }
+
+    fn read(mut reader: FrameReader<impl Read>) -> Result<(BookInfo, Book), Error> {
         let info = reader.value()?;
         let book = Book::from_bytes(&reader.bytes()?)
             .ok_or_else(|| reader.damaged("its entries are malformed"))?;
         reader.finish().map(|()| (info, book))
     }
 
-    /// The same, unless it is for another game, size or rule.
+    /// [`BookInfo::open`], unless the book is for another game, size or rule.
     pub fn open_for<G: Game>(game: &G, path: &Path) -> Result<(BookInfo, Book), Error> {
         let (info, book) = BookInfo::open(path)?;
         if info.game != game.variant() {
@@ -68,9 +82,11 @@ pub fn open_book<G: Game>(game: &G, path: &Path) -> Result<Book, Error> {
     Ok(BookInfo::open_for(game, path)?.1)
 }
 
-/// Whether the plain file at `path` opens as a book does: one of ours, or of Edax or Egaroucid.
-pub fn is_book(path: &Path) -> bool {
-    FileKind::of(path) == Some(FileKind::Book) || other_books::program(path).is_some()
+/// Whether `name` is a shipped book's, or a plain file that opens as a book does: one of ours, or of Edax or Egaroucid.
+pub fn is_book(name: &Path) -> bool {
+    matches!(Named::book(name), Ok(Named::Shipped(_)))
+        || FileKind::of(name) == Some(FileKind::Book)
+        || other_books::program(name).is_some()
 }
 
 /// The SHA-256 of a book's entries, by which runs know it.

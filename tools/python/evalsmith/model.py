@@ -143,7 +143,10 @@ class Model:
         restart: bool = False,
         overwrite: bool = False,
     ) -> Path:
-        """Writes a Botzone bot: one C++ file, a Rust one for `.rs`, or the launcher's folder. `time` is ms a turn."""
+        """Writes a Botzone bot: one C++ file, a Rust one for `.rs`, or the launcher's folder.
+
+        `time` is ms a turn. A Reversi bot with no `depth` gets the shipped book, unless `book` is another or "none".
+        """
         bot = SimpleNamespace(path=path, route=route, time=time, depth=depth, book=book, hash=hash, restart=restart)
         with running(threads=1, overwrite=overwrite) as how:
             self._model.bundle(how, bot)

@@ -6,7 +6,7 @@ use crate::job::{self, Run, json, thread_count};
 use evalsmith_engine::{Error, Evaluator, Game as _, Limits, SearchOptions, Searcher};
 use evalsmith_models::open_book;
 use evalsmith_toolkit::analysis::SearchResult;
-use evalsmith_toolkit::bundle::{Bundle, Route, bundle};
+use evalsmith_toolkit::bundle::{BookChoice, Bundle, Route, bundle};
 use evalsmith_toolkit::export::{Format, write_weights};
 use evalsmith_toolkit::games::{AnyEvaluator, AnyGame};
 use evalsmith_trainer::Files;
@@ -233,7 +233,7 @@ impl Model {
         let request = Bundle {
             route,
             model: Some(self.model.clone()),
-            book: bot.book.map(|path| open_book(game, &path)).transpose()?,
+            book: BookChoice::open(game, bot.book.as_deref())?,
             time: move_time(bot.time)?,
             depth: bot.depth,
             megabytes: bot.hash,

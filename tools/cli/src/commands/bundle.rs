@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::value_parser;
 use evalsmith_arena::parse_time;
 use evalsmith_models::Model;
-use evalsmith_toolkit::bundle::{self, Bundle, MAX_MEGABYTES, OwnBot};
+use evalsmith_toolkit::bundle::{self, BookChoice, Bundle, MAX_MEGABYTES, OwnBot};
 use evalsmith_toolkit::games::AnyGame;
 use evalsmith_toolkit::text::{count, decimal, quoted};
 use evalsmith_trainer::Context;
@@ -27,7 +27,8 @@ enum Route {
 #[command(
     after_help = "Examples:\n  evalsmith bundle reversi --model reversi.esm --out bot.cpp\n  \
     evalsmith bundle reversi --source bot.cpp -DFITTED --out upload.cpp\n  \
-    evalsmith bundle reversi --route launcher --out bot"
+    evalsmith bundle reversi --route launcher --out bot",
+    mut_arg("book", |flag| flag.help("Play from this opening book, or `none` [default: reversi-book in reversi, unless with --depth or --source]"))
 )]
 pub struct Args {
     #[command(flatten)]
@@ -68,7 +69,7 @@ fn run_own(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
         sources: args.source.clone(),
         flags: args.compiler.flags(),
         model: args.model.path().map(Model::open).transpose()?,
-        book: args.book.open(game)?,
+        book: BookChoice::open(game, args.book.path())?.given(),
         games: args.games.unwrap_or(2),
         out: args.out.clone(),
     };
@@ -122,7 +123,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     let request = Bundle {
         route,
         model: args.model.path().map(Model::open).transpose()?,
-        book: args.book.open(game)?,
+        book: BookChoice::open(game, args.book.path())?,
         time: args.time,
         depth: args.depth,
         megabytes: args.hash,
@@ -132,9 +133,7 @@ pub fn run(game: &AnyGame, args: &Args, console: &Console, context: &Context) ->
     let bundled = bundle::bundle(game, &request, context)?;
     let upload = match &bundled.library {
         None if route == bundle::Route::Cpp => "Submit it as a C++ bot, by uploading the file. Its search begins under \"The bot\".".to_string(),
-None => { "Submit it as a Rust bot. That Botzone takes Rust source is unconfirmed; it is sure to take --route cpp."
-                .to_string()
-        }
+        None => "Submit it as a Rust bot. That Botzone takes Rust source is unconfirmed; it is sure to take --route cpp.".to_string(),
         Some(library) => format!(
             "Upload {} under Manage Storage, and submit {} as a Python 3 bot. This route is reported to work on the \
              live site.",
@@ -147,10 +146,13 @@ None => { "Submit it as a Rust bot. That Botzone takes Rust source is unconfirme
     } else {
         "\nAllow the bot to keep running in its settings."
     };
+    let book = bundled.default_book.map_or(String::new(), |name| {
+        format!("It opens with {name}, which --book none leaves out.\n")
+    });
     console.result(
         serde_json::to_value(&bundled)?,
         format!(
-            "wrote {} ({} bytes)\n{upload}{setting}",
+            "wrote {} ({} bytes)\n{book}{upload}{setting}",
             quoted(&args.out),
             count(bundled.bytes)
         ),

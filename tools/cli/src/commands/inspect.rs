@@ -19,7 +19,7 @@ use std::path::PathBuf;
     after_help = "Examples:\n  evalsmith inspect logbook.gam.gz\n  evalsmith inspect reversi-tables"
 )]
 pub struct Args {
-    /// Archives, folders or -; or one dataset, book, model file or shipped model
+    /// Archives, folders or -; or one dataset, book or model, as a file or by its shipped name
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// The game of the archives [default: what each file says or its moves show]

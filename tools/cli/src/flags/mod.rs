@@ -56,7 +56,7 @@ impl ModelArg {
 
 #[derive(clap::Args)]
 pub struct BookArg {
-    /// Play from this opening book while it has the position
+    /// Play from this opening book, a file or reversi-book, while it has the position
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
 }

@@ -8,6 +8,8 @@ use serde_json::Value;
 const GROW: &str = "book reversi --oracle model=reversi-tiny,depth=2,hash=1";
 /// Made by Edax 4.5.6, with weights of ours.
 const EDAX: &[u8] = include_bytes!("../fixtures/books/edax.dat");
+/// That book, as Egaroucid 7.8 converts and saves it.
+const EGAROUCID: &[u8] = include_bytes!("../fixtures/books/egaroucid.egbk3");
 
 /// The book's moves in a position, as `MOVE:SCORE` with whole scores.
 fn choices(sandbox: &Sandbox, book: &str, moves: &str) -> Vec<String> {
@@ -64,6 +66,56 @@ fn a_grown_book_is_listed_asked_played_and_trained_on() {
         number(&trained["inputs"][0]["positions"]) > 40.0,
         "{trained}"
     );
+}
+
+#[test]
+fn the_shipped_book_goes_by_its_name_and_finds_the_start_level() {
+    let sandbox = Sandbox::new();
+    for name in ["reversi-book", "shipped:reversi-book"] {
+        assert!(number(&sandbox.json(&format!("inspect {name}"))["positions"]) > 10_000.0);
+        let asked = sandbox.json(&format!("eval reversi f5d6c3d3c4f4 --book {name}"));
+        assert_eq!(asked["in_book"], true);
+        assert!(number(&asked["score"]).abs() < 2.0, "{asked}");
+    }
+    let played = sandbox.json(
+        "match reversi --engine model=reversi-hand,book=reversi-book --engine model=reversi-hand --depth 1 --games 2",
+    );
+    assert!(
+        played["engines"][0]
+            .to_string()
+            .contains("book reversi-book")
+    );
+    sandbox.fails(
+        "eval nogo --book reversi-book",
+        &["for the game \"reversi\""],
+    );
+    sandbox.write("reversi-book", "mine");
+    sandbox.fails(
+        "eval reversi --book reversi-book",
+        &["both a file here and a shipped book"],
+    );
+}
+
+#[test]
+fn a_bot_has_the_shipped_book_unless_it_is_told_otherwise() {
+    let sandbox = Sandbox::new();
+    let bundle = |flags: &str| sandbox.json(&format!("bundle {flags} --out bot.cpp --overwrite"));
+    let has_book = || text(&sandbox.read("bot.cpp")).contains("#define EVALSMITH_HAS_BOOK");
+    assert_eq!(bundle("reversi")["default_book"], "reversi-book");
+    // The book must not crowd the weights into the packing that is slow to read.
+    assert!(has_book() && text(&sandbox.read("bot.cpp")).contains("code_lengths"));
+    for flags in [
+        "reversi --model reversi-hand --book none",
+        "reversi --model reversi-hand --depth 4",
+        "nogo",
+    ] {
+        assert!(
+            bundle(flags)["default_book"].is_null() && !has_book(),
+            "{flags}"
+        );
+    }
+    bundle("reversi --model reversi-hand --depth 4 --book reversi-book");
+    assert!(has_book());
 }
 
 #[test]
@@ -172,6 +224,17 @@ fn a_damaged_book_of_edax_is_refused_at_its_place() {
         sandbox.write("book.dat", bytes);
         sandbox.fails("eval reversi --book book.dat", &["book.dat", cause]);
     }
+}
+
+#[test]
+fn egaroucids_book_has_the_moves_that_egaroucid_lists() {
+    let sandbox = Sandbox::new();
+    sandbox.write("book.egbk3", EGAROUCID);
+    assert_eq!(choices(&sandbox, "book.egbk3", "d3"), ["c5:2", "c3:-3"]);
+    assert_eq!(
+        choices(&sandbox, "book.egbk3", "d3c5"),
+        ["e6:-2", "f6:-2", "c6:-3", "d6:-5"]
+    );
 }
 
 /// A book of these positions and scores, as Egaroucid's writer lays one out.

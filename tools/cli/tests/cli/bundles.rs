@@ -115,13 +115,12 @@ fn a_bot_has_the_memory_that_it_is_given() {
     assert!(text(&output.stdout).contains(&summary(1)), "{output:?}");
 }
 
-#[test]
-fn a_model_that_is_too_large_is_refused_with_its_size() {
-    let sandbox = Sandbox::new();
+/// Writes `large.esm`, whose stages take about 130 kB each in a bot.
+fn write_noise(sandbox: &Sandbox, stages: usize) {
     let mut random = Random::new(1, 0);
-    let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], 50);
+    let shape = Shape::new(&["a1 b1 c1 d1 e1 a2 b2 c2 d2 e2"], &[], stages);
     let rows = Reversi.features(&shape).unwrap().rows();
-    let stages = (0..50)
+    let stages = (0..stages)
         .map(|_| (0..rows).map(|_| random.below(2000) as i16).collect())
         .collect();
     let weights = Weights::new(shape, Values::Tables(Tables { steps: 128, stages }));
@@ -129,6 +128,21 @@ fn a_model_that_is_too_large_is_refused_with_its_size() {
         "large.esm",
         Model::encode(&Model::open("reversi-hand").unwrap().provenance, &weights).unwrap(),
     );
+}
+
+#[test]
+fn the_shipped_book_gives_way_to_a_model_that_only_just_fits() {
+    let sandbox = Sandbox::new();
+    write_noise(&sandbox, 28);
+    let bundle = "bundle reversi --model large.esm --out bot.rs";
+    sandbox.fails(&format!("{bundle} --book reversi-book"), &["4,000,000"]);
+    assert!(sandbox.json(bundle)["default_book"].is_null());
+}
+
+#[test]
+fn a_model_that_is_too_large_is_refused_with_its_size() {
+    let sandbox = Sandbox::new();
+    write_noise(&sandbox, 50);
     sandbox.fails(
         "bundle reversi --model large.esm --out bot.rs",
         &[

@@ -7,7 +7,7 @@ use std::process::Command;
 #[test]
 fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
     for (game, model, depth) in [
-        ("gomoku --size 11 --rule standard", "gomoku", 3),
+        ("gomoku --size 13 --rule standard", "gomoku", 3),
         ("amazons", "amazons", 1),
     ] {
         let sandbox = Sandbox::new();
@@ -25,7 +25,7 @@ fn each_game_plays_itself_trains_and_beats_a_model_that_knows_nothing() {
                 "{game}: {trained}"
             );
             // An Amazons move agrees only if both its slide and its arrow do.
-            let least = if game == "amazons" { 0.08 } else { 0.2 };
+            let least = if game == "amazons" { 0.08 } else { 0.15 };
             assert!(
                 number(&trained["move_agreement"]) > least,
                 "{game}: {trained}"

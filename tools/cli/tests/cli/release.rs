@@ -36,11 +36,11 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
     for (bench, nodes) in [
         ("reversi", 4_857_742),
         ("reversi --depth 6 --model reversi-tables", 4_066_103),
-        ("gomoku", 714_391),
+        ("gomoku", 477_886),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
-        ("nogo", 987_577),
-        ("ataxx --depth 6 --model ataxx-hand", 40_893),
+        ("nogo", 760_585),
+        ("ataxx --depth 6 --model ataxx-hand", 55_291),
     ] {
         assert_eq!(
             sandbox.json(&format!("bench {bench}"))["nodes"],

@@ -4,7 +4,7 @@ use crate::sandbox::*;
 use evalsmith_arena::shipped_plans;
 use evalsmith_engine::reversi::Reversi;
 use evalsmith_engine::{Evaluator, Game};
-use evalsmith_models::{Model, shipped_models};
+use evalsmith_models::{Model, shipped_books, shipped_models};
 
 #[test]
 fn each_fitted_model_has_a_plan_that_prints_as_a_file() {
@@ -15,8 +15,10 @@ fn each_fitted_model_has_a_plan_that_prints_as_a_file() {
         .unwrap()
         .iter()
         .map(|plan| plan["name"].as_str().unwrap())
-        .filter(|name| !name.ends_with("-book"))
         .collect();
+    let (books, names): (Vec<&str>, Vec<&str>) =
+        names.iter().partition(|name| name.ends_with("-book"));
+    assert_eq!(books, shipped_books());
     assert_eq!(
         names,
         Vec::from_iter(

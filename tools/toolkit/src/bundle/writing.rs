@@ -1,12 +1,13 @@
 //! From a request for a bot to its files.
 
+use super::book::BookChoice;
 use super::launcher::write_launcher;
 use super::plan::Plan;
 use super::{cpp, limits};
 use crate::games::AnyGame;
 use evalsmith_arena::DEFAULT_TIME;
-use evalsmith_engine::{Book, Error, Game};
-use evalsmith_models::{Model, default_model};
+use evalsmith_engine::{Error, Game};
+use evalsmith_models::{BookInfo, Model, default_book, default_model};
 use evalsmith_trainer::Context;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -48,7 +49,7 @@ pub struct Bundle {
     pub route: Route,
     /// By default the game's strongest that fits the route.
     pub model: Option<Model>,
-    pub book: Option<Book>,
+    pub book: BookChoice,
     /// By default [`DEFAULT_TIME`], or no limit with a depth.
     pub time: Option<Duration>,
     pub depth: Option<u32>,
@@ -64,6 +65,8 @@ pub struct Bundle {
 pub struct Bundled {
     /// Of all files together.
     pub bytes: usize,
+    /// The shipped book that it got without being asked.
+    pub default_book: Option<&'static str>,
     /// The file to submit as the bot.
     #[serde(skip)]
     pub source: PathBuf,
@@ -83,7 +86,7 @@ impl Bundle {
         let megabytes = self.megabytes.unwrap_or(game.about().bot_megabytes);
         let plan = Plan {
             model,
-            book: self.book.clone(),
+            book: self.book.given(),
             depth: self.depth,
             time: self.time.or(self.depth.is_none().then_some(DEFAULT_TIME)),
             megabytes,
@@ -92,33 +95,55 @@ impl Bundle {
         limits::check(game, self.route, &plan)?;
         Ok(plan)
     }
+
+    /// A bot of fixed depth is made to be weak or to be compared, so it plays as that search does.
+    fn default_book(&self, game: &AnyGame) -> Option<&'static str> {
+        let is_wanted = matches!(self.book, BookChoice::Shipped) && self.depth.is_none();
+        default_book(game).filter(|_| is_wanted)
+    }
+
+    /// The bot of a route that has one file.
+    fn one_file(&self, game: &AnyGame, plan: &Plan) -> Result<String, Error> {
+        match self.route {
+            Route::Cpp => cpp::one_file(game, plan),
+            Route::File | Route::Launcher => plan.one_file(game),
+        }
+    }
 }
 
 /// Writes a Botzone bot.
 pub fn bundle(game: &AnyGame, request: &Bundle, context: &Context) -> Result<Bundled, Error> {
-    let plan = request.plan(game)?;
-    match request.route {
-        Route::Cpp | Route::File => {
-            let source = if request.route == Route::Cpp {
-                cpp::one_file(game, &plan)?
-            } else {
-                plan.one_file(game)?
-            };
-            context.save(&request.out, source.as_bytes())?;
-            Ok(Bundled {
-                bytes: source.len(),
-                source: request.out.clone(),
-                library: None,
-            })
-        }
-        Route::Launcher => {
-            context.note("building the library");
-            let ([source, library], bytes) = write_launcher(game, &plan, &request.out, context)?;
-            Ok(Bundled {
-                bytes,
-                source,
-                library: Some(library),
-            })
-        }
+    let mut plan = request.plan(game)?;
+    let mut default_book = request.default_book(game);
+    if let Some(name) = default_book {
+        plan.book = Some(BookInfo::shipped(name)?.1);
     }
+    if request.route == Route::Launcher {
+        context.note("building the library");
+        let ([source, library], bytes) = write_launcher(game, &plan, &request.out, context)?;
+        return Ok(Bundled {
+            bytes,
+            default_book,
+            source,
+            library: Some(library),
+        });
+    }
+    let source = match (request.one_file(game, &plan), default_book) {
+        (Err(_), Some(name)) => {
+            (plan.book, default_book) = (None, None);
+            let source = request.one_file(game, &plan)?;
+            context.note(&format!(
+                "{name} is left out, since the model leaves no room for it"
+            ));
+            source
+        }
+        (source, _) => source?,
+    };
+    context.save(&request.out, source.as_bytes())?;
+    Ok(Bundled {
+        bytes: source.len(),
+        default_book,
+        source: request.out.clone(),
+        library: None,
+    })
 }

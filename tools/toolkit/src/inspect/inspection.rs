@@ -78,9 +78,9 @@ pub fn is_model(path: &Path) -> bool {
 /// What a model, a dataset or a book holds. Anything else may be an archive.
 pub fn inspect_stored(path: &Path) -> Result<Option<Inspection>, Error> {
     Ok(match FileKind::of(path) {
+        _ if is_book(path) => Some(Inspection::Book(BookInfo::open(path)?.0)),
         _ if is_model(path) => Some(Inspection::Model(ModelFacts::of(Model::open(path)?))),
         Some(FileKind::Dataset) => Some(Inspection::Dataset(dataset_info(path)?)),
-        _ if is_book(path) => Some(Inspection::Book(BookInfo::open(path)?.0)),
         Some(FileKind::Model | FileKind::Checkpoint | FileKind::Book) | None => None,
     })
 }

@@ -53,7 +53,7 @@ fn path_text(path: impl AsRef<Path>) -> String {
         .to_string()
 }
 
-/// A model's name or file.
+/// The name or the file of a model or a book.
 pub(super) fn model_text(model: &str) -> String {
     match model.strip_prefix(SHIPPED_PREFIX) {
         Some(name) if !Path::new(name).exists() => name.to_string(),
@@ -64,7 +64,7 @@ pub(super) fn model_text(model: &str) -> String {
 fn spec_text(spec: &Spec) -> String {
     let mut spec = spec.clone();
     spec.model = spec.model.as_deref().map(model_text);
-    spec.book = spec.book.as_deref().map(path_text);
+    spec.book = spec.book.as_deref().map(model_text);
     spec.dir = spec.dir.map(|dir| path_text(dir).into());
     // With a folder of its own, a program's paths would be taken from there.
     if let (Some((_, words)), None) = (&mut spec.command, &spec.dir) {

@@ -10,8 +10,6 @@ use evalsmith_trainer::{Context, InputReport, read_entries};
 
 /// A side that is this share of the best score behind is seen to lose.
 const LOST: f32 = 1.0 / 8.0;
-/// The book's side draws among the moves that are within this share of the best score of its best one.
-const PLAYABLE: f32 = 1.0 / 64.0;
 
 pub(super) struct Loss<G: Game> {
     /// From the start, and without one in which the game is over.
@@ -30,14 +28,13 @@ fn loss<G: Game>(game: &G, book: &Book, record: &Record<G>) -> Option<Loss<G>> {
     } else {
         Color::Black
     };
-    let slack = PLAYABLE * game.max_score() as f32;
     let strays = |(position, played): (&G::Position, &G::Move)| {
         if game.to_move(position) != loser || game.ply(position) < record.trusted_from {
             return false;
         }
         let moves = book.moves(game, position);
-        let is_drawn = |own: &(G::Move, f32)| own.0 == *played && own.1 >= moves[0].1 - slack;
-        !moves.is_empty() && !moves.iter().any(is_drawn)
+        let playable = &moves[..Book::count_playable(game, &moves)];
+        !playable.is_empty() && playable.iter().all(|own| own.0 != *played)
     };
     if *line.start() != game.start() || line.positions().iter().zip(line.moves()).any(strays) {
         return None;

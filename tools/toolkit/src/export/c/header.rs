@@ -1,7 +1,7 @@
 //! Puts the header together from the game's part and those in this folder. No text of the user's goes into it.
 
-use super::scorer;
 use super::syntax::{array, constant, define, strings};
+use super::{book, scorer};
 use crate::export::exported::Exported;
 use crate::export::source::weights::Bulk;
 use crate::export::source::{huffman_coder, pair_coder, range_coder};
@@ -89,7 +89,7 @@ pub fn header<G: Exported>(
         let search = own
             .search
             .ok_or_else(|| Error::usage(format!("a header for {} takes no book", game.name())))?;
-        end.push(book_arrays(book) + &include_str!("book.h").replace("@KEY@", search.key));
+        end.push(book::code(book, search.key));
     }
     let end = end.join("\n") + "\n#endif\n";
     let fits = |text: &String| start.len() + text.len() + end.len() <= MOST_TEXT;
@@ -152,19 +152,4 @@ fn by_pairs(bulk: &Bulk) -> String {
 
 fn probcut(model: &ErrorModel) -> String {
     array("double", "error_model", model.coefficients) + include_str!("probcut.h")
-}
-
-/// Each ends with an entry that is no position's, since C has no empty arrays.
-fn book_arrays(book: &Book) -> String {
-    let entries = || book.entries().chain([(u64::MAX, 0, false)]);
-    array(
-        "uint64_t",
-        "book_keys",
-        entries().map(|(key, ..)| format!("{key:#x}")),
-    ) + "/* Twice the score in 128ths, plus 1 if the book has the position's moves. */\n"
-        + &array(
-            "int",
-            "book_values",
-            entries().map(|(_, score, is_inner)| 2 * i32::from(score) + i32::from(is_inner)),
-        )
 }

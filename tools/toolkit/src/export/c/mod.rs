@@ -1,5 +1,6 @@
 //! A model as one C header.
 
+mod book;
 mod header;
 mod scorer;
 mod syntax;

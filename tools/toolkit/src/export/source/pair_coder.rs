@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// The letters run from `#` to `~`, without the backslash and the question mark, which mean more in a C string.
-const LETTERS: usize = 90;
+pub(crate) const LETTERS: usize = 90;
 /// The pairs that take one letter. The other letters but the last begin a pair of two.
 const SHORT: usize = 72;
 const LISTED: usize = SHORT + (LETTERS - 1 - SHORT) * LETTERS;
@@ -18,10 +18,14 @@ pub(crate) struct Packed {
     pub(crate) strings: Vec<String>,
 }
 
+/// The letter of each digit.
+pub(crate) fn letters() -> Vec<char> {
+    let is_plain = |letter: &char| !"?\\".contains(*letter);
+    ('#'..='~').filter(is_plain).collect()
+}
+
 pub(crate) fn pack(bulk: &Bulk, longest_string: usize) -> Packed {
-    let letters: Vec<char> = ('#'..='~')
-        .filter(|letter| !"?\\".contains(*letter))
-        .collect();
+    let letters = letters();
     let mut all = Vec::new();
     let mut gap = 0;
     let mut counts = HashMap::<_, usize>::new();

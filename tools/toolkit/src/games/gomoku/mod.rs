@@ -29,7 +29,7 @@ impl Descriptor for Gomoku {
         unit: "points",
         one_file_model: None,
         bot_megabytes: 32,
-        bot_depth: 15,
+        bot_depth: 12,
         solves_for_wins: true,
         graph_nodes: 30_000,
         board: BoardStyle {

@@ -18,13 +18,13 @@ static inline uint64_t evalsmith_game_key(const evalsmith_game *game) {
 
 /* For those who keep their own bitboards: the square of the book's best move, or -1 once the game has left the book. */
 static inline int evalsmith_book_move(uint64_t own, uint64_t other) {
-    const int *entry = evalsmith_book_find(evalsmith_key(own, other)), *least = NULL;
+    long least = EVALSMITH_NOT_IN_BOOK;
     int best = -1;
-    for (uint64_t moves = entry && *entry % 2 ? evalsmith_moves(own, other) : 0; moves; moves &= moves - 1) {
+    for (uint64_t moves = evalsmith_book_value(evalsmith_key(own, other)) % 2 ? evalsmith_moves(own, other) : 0; moves; moves &= moves - 1) {
         int square = evalsmith_first(moves);
         uint64_t flips = evalsmith_flips(own, other, square);
-        entry = evalsmith_book_find(evalsmith_key(other ^ flips, own ^ flips ^ (uint64_t)1 << square));
-        if (entry && (!least || *entry < *least)) least = entry, best = square;
+        long value = evalsmith_book_value(evalsmith_key(other ^ flips, own ^ flips ^ (uint64_t)1 << square));
+        if (value < least) least = value, best = square;
     }
     return best;
 }
