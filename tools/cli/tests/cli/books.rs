@@ -90,7 +90,8 @@ fn the_shipped_book_goes_by_its_name_and_finds_the_start_level() {
         &["for the game \"reversi\""],
     );
     sandbox.write("reversi-book", "mine");
-    sandbox.fails(
+    sandbox.exits(
+        2,
         "eval reversi --book reversi-book",
         &["both a file here and a shipped book"],
     );
