@@ -15,12 +15,8 @@ pub(super) fn starting_weights<'a, G: Game>(
         return Ok(None);
     };
     model.evaluator(game)?;
-    if !recipe.continues(&model.weights) {
-        let cause = "its kind, patterns, terms, stages or layers are not those of the recipe";
-        return Err(Error::at(
-            &model.name,
-            format!("{cause} {}", recipe.name.display()),
-        ));
+    if let Some(cause) = recipe.mismatch(&model.weights) {
+        return Err(Error::at(&model.name, cause));
     }
     if model.weights.shape == recipe.shape() {
         return Ok(Some(Cow::Borrowed(&model.weights)));

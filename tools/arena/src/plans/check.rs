@@ -221,10 +221,10 @@ impl<G: Playable + Archived> Checker<'_, G> {
         }
         let (recipe, parent) = choice.open_for_fit(self.game)?;
         recipe.features(self.game)?;
-        if parent.is_some_and(|parent| !recipe.continues(&parent.weights)) {
-            return Err(Error::new(
-                "the model of `from` has another kind, patterns, stages or layers than the recipe",
-            ));
+        if let Some(parent) = parent
+            && let Some(cause) = recipe.mismatch(&parent.weights)
+        {
+            return Err(Error::at(&parent.name, cause));
         }
         let task = self
             .schedule

@@ -100,7 +100,9 @@ impl<G: Playable + Archived> Worker<'_, G> {
             if !is_fitted {
                 recipe.ignore_search_scores();
             }
-            if is_from_best && !(is_fitted && recipe.continues(&Model::open(best)?.weights)) {
+            if is_from_best
+                && !(is_fitted && recipe.mismatch(&Model::open(best)?.weights).is_none())
+            {
                 from = None;
             }
         }

@@ -163,8 +163,28 @@ fn a_run_from_a_model_starts_where_that_left_off() {
     }
     sandbox.fails(
         "train reversi games.txt --from first.esm --recipe buro",
-        &["first.esm", "not those of the recipe buro"],
+        &["first.esm", "it is a net, and the recipe buro makes tables"],
     );
+}
+
+#[test]
+fn a_parent_that_does_not_suit_the_recipe_is_refused_with_what_differs() {
+    let sandbox = Sandbox::new();
+    for (flags, cause) in [
+        ("nogo --from nogo --recipe nogo-net", "it holds tables"),
+        ("gomoku --from gomoku --recipe gomoku-net", "its layers"),
+        (
+            "gomoku --from gomoku --set terms=[\"lines\"]",
+            "it has the term `points`",
+        ),
+        (
+            "reversi --from reversi-tables --recipe reversi-tiny",
+            "it has the pattern",
+        ),
+        ("nogo --from nogo --set stages=2", "its stages"),
+    ] {
+        sandbox.fails(&format!("train {flags}"), &[cause]);
+    }
 }
 
 #[test]

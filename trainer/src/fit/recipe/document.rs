@@ -4,7 +4,7 @@ use super::settings::{Fit, Kind, NetSettings, PruningSettings, TableSettings};
 use super::syntax;
 use evalsmith_data::Input;
 use evalsmith_engine::network::{Architecture, Dimensions, Layer};
-use evalsmith_engine::{Error, Features, Game, Shape, Tables, Values, Weights};
+use evalsmith_engine::{Error, Features, Game, Network, Shape, Tables, Values, Weights};
 use evalsmith_models::{Model, Named, Provenance, shipped_recipes};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -309,24 +309,37 @@ impl Recipe {
         )
     }
 
-    /// Whether a fit by this recipe can start from these weights. It may add terms to theirs.
-    pub fn continues(&self, weights: &Weights) -> bool {
-        let same_kind = match &weights.values {
-            Values::Tables(_) => self.kind == Kind::Tables,
-            _ if self.kind != Kind::Net => false,
-            Values::Net(network) => self.architecture().is_ok_and(|own| {
-                let theirs = network.architecture();
-                own.layers == theirs.layers && own.is_classic() == theirs.is_classic()
-            }),
-        };
-        let old = &weights.shape;
-        let new = self.shape();
-        let keeps_terms = old.terms.iter().all(|term| new.terms.contains(term));
-        let keeps_patterns = old
-            .patterns
-            .iter()
-            .all(|pattern| new.patterns.contains(pattern));
-        same_kind && keeps_terms && keeps_patterns && old.stages == new.stages
+    /// Why a fit by this recipe cannot start from these weights, if it cannot. It may add terms and patterns to theirs.
+    pub fn mismatch(&self, weights: &Weights) -> Option<String> {
+        let recipe = format!("the recipe {}", self.name.display());
+        match (&weights.values, self.kind == Kind::Net) {
+            (Values::Tables(_), true) => {
+                return Some(format!("it holds tables, and {recipe} makes a net"));
+            }
+            (Values::Net(_), false) => {
+                return Some(format!("it is a net, and {recipe} makes tables"));
+            }
+            (Values::Net(network), true) if !self.has_layers_of(network) => {
+                return Some(format!("its layers are not those of {recipe}"));
+            }
+            _ => {}
+        }
+        let (old, new) = (&weights.shape, self.shape());
+        for (what, old, new) in [
+            ("term", &old.terms, &new.terms),
+            ("pattern", &old.patterns, &new.patterns),
+        ] {
+            if let Some(lost) = old.iter().find(|name| !new.contains(name)) {
+                return Some(format!("it has the {what} `{lost}`, which {recipe} lacks"));
+            }
+        }
+        (old.stages != new.stages).then(|| format!("its stages are not those of {recipe}"))
+    }
+
+    fn has_layers_of(&self, network: &Network) -> bool {
+        let theirs = network.architecture();
+        self.architecture()
+            .is_ok_and(|own| own.layers == theirs.layers && own.is_classic() == theirs.is_classic())
     }
 
     /// For going on with a run that was `begun` before this shipped recipe gained patterns: the recipe without them.
