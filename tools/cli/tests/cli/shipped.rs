@@ -80,7 +80,14 @@ fn no_plan_starts_from_a_model_that_is_made_from_its_own() {
 #[test]
 fn a_model_that_was_made_by_its_plan_records_that_plan() {
     let recorded = |name: &str| Model::shipped(name).ok()?.provenance.plan;
-    for name in ["ataxx", "gomoku", "nogo", "reversi-net", "reversi-tiny"] {
+    for name in [
+        "ataxx",
+        "gomoku",
+        "gomoku-renju",
+        "nogo",
+        "reversi-net",
+        "reversi-tiny",
+    ] {
         assert!(recorded(name).is_some(), "{name}");
     }
     let method = |text: &str| {
