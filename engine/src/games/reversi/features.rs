@@ -122,7 +122,7 @@ impl ReversiFeatures {
     ) {
         let moves = self.moves(kernel, board);
         for block in &self.patterns.marked_blocks {
-            for &slot in &block.slots(board, moves)[..block.count] {
+            for &slot in &block.slots(kernel, board, moves)[..block.count] {
                 visit(slot as usize);
             }
         }
@@ -226,7 +226,7 @@ impl ReversiFeatures {
         }
         let moves = self.moves(kernel, board);
         for block in &self.patterns.marked_blocks {
-            slots[count..count + marks::LANES].copy_from_slice(&block.slots(board, moves));
+            slots[count..count + marks::LANES].copy_from_slice(&block.slots(kernel, board, moves));
             count += block.count;
         }
         self.term_slots(

@@ -1,11 +1,12 @@
 //! Marked patterns, whose empty squares also say who can play there. That depends on discs far outside the
-//! pattern, so their indices are not kept from move to move, but looked up row by row.
+//! pattern, so their indices are not kept from move to move, but worked out afresh.
 //!
 //! An index is a number in base 6. An empty square's digit is 1 if the mover can play there, plus 2 if the
 //! opponent can. The mover's disc is 4 and the opponent's 5.
 
 use super::Square;
 use super::board::Board;
+use super::kernel::Kernel;
 
 /// The states of a square.
 pub(super) const STATES: usize = 6;
@@ -18,6 +19,19 @@ pub(super) const LANES: usize = 16;
 #[repr(align(32))]
 struct Places([u16; LANES]);
 
+/// The three bits of every square's digit, highest first.
+pub(super) type Planes = [u64; 3];
+
+/// Where two successive squares of every image are: in which byte of a plane, and at which bit of that.
+/// A place that an image lacks has the byte 128, which a shuffle reads as 0.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Probe {
+    pub(super) bytes: [u8; 2 * LANES],
+    pub(super) bits: [u8; 2 * LANES],
+}
+
 /// Up to `LANES` marked images.
 pub(super) struct MarkedBlock {
     pub(super) count: usize,
@@ -26,6 +40,8 @@ pub(super) struct MarkedBlock {
     cover: u64,
     /// For each row of the board and each set of its squares, the sum of their place values in each image.
     places: Box<[[Places; 256]; 8]>,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) probes: [Probe; MAX_SQUARES / 2],
 }
 
 impl MarkedBlock {
@@ -36,6 +52,8 @@ impl MarkedBlock {
             first_slots: [0; LANES],
             cover: 0,
             places: Box::new([[Places([0; LANES]); 256]; 8]),
+            #[cfg(target_arch = "x86_64")]
+            probes: probes(images),
         };
         for (lane, image) in images.iter().enumerate() {
             block.first_slots[lane] = image.0;
@@ -52,13 +70,28 @@ impl MarkedBlock {
 
     /// The slot of each image, on a board where the mover and the opponent have these moves.
     #[inline(always)]
-    pub(super) fn slots(&self, board: Board, moves: (u64, u64)) -> [u32; LANES] {
-        // The three bits of every square's digit, highest first.
+    pub(super) fn slots<K: Kernel>(
+        &self,
+        kernel: K,
+        board: Board,
+        moves: (u64, u64),
+    ) -> [u32; LANES] {
         let planes = [
             board.mover | board.opponent,
             moves.1,
             moves.0 | board.opponent,
         ];
+        let indices = kernel.marked_indices(self, planes);
+        let mut slots = self.first_slots;
+        for (slot, &index) in slots.iter_mut().zip(&indices) {
+            *slot = slot.wrapping_add(u32::from(index));
+        }
+        slots
+    }
+
+    /// The index of each image, looked up row by row.
+    #[inline(always)]
+    pub(super) fn indices(&self, planes: Planes) -> [u16; LANES] {
         let mut indices = [0u16; LANES];
         for &plane in &planes {
             let rows = (plane & self.cover).to_le_bytes();
@@ -72,10 +105,23 @@ impl MarkedBlock {
                 }
             }
         }
-        let mut slots = self.first_slots;
-        for (slot, &index) in slots.iter_mut().zip(&indices) {
-            *slot = slot.wrapping_add(u32::from(index));
-        }
-        slots
+        indices
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn probes(images: &[(u32, Vec<Square>)]) -> [Probe; MAX_SQUARES / 2] {
+    let blank = Probe {
+        bytes: [128; 2 * LANES],
+        bits: [1; 2 * LANES],
+    };
+    let mut probes = [blank; MAX_SQUARES / 2];
+    for (lane, image) in images.iter().enumerate() {
+        for (place, square) in image.1.iter().enumerate() {
+            let probe = &mut probes[place / 2];
+            probe.bytes[2 * lane + place % 2] = square.row() as u8;
+            probe.bits[2 * lane + place % 2] = 1 << square.column();
+        }
+    }
+    probes
 }

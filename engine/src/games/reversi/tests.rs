@@ -129,7 +129,13 @@ fn check_kernel<K: Kernel>(kernel: K) {
     }
     let features = Reversi.features(&shape()).unwrap();
     assert_eq!(features.patterns.blocks.len(), 2);
+    assert!(!features.patterns.marked_blocks.is_empty());
     for board in scattered_boards(3, 500) {
+        // No square is in both of the first two planes, so each digit is below 6.
+        let planes = [board.mover, board.opponent, board.mover.rotate_left(9)];
+        for block in &features.patterns.marked_blocks {
+            assert_eq!(kernel.marked_indices(block, planes), block.indices(planes));
+        }
         for (square, block) in
             Squares(kernel.moves(board)).zip(features.patterns.blocks.iter().cycle())
         {

@@ -7,6 +7,7 @@ use super::rays::{LINE_FLIPS, RAYS};
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, COLUMN_A, COLUMN_H};
 use crate::games::reversi::lanes::{LANES, Lanes};
+use crate::games::reversi::marks::{self, MarkedBlock, Planes};
 use crate::platform::cpu::Avx2;
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -156,6 +157,30 @@ impl Kernel for Avx2 {
                 );
             }
             Lanes(transmute::<LaneVectors, [i16; LANES]>(next))
+        }
+    }
+
+    /// Shuffles pick each square's bits from the planes, so no table crowds the cache.
+    #[inline(always)]
+    fn marked_indices(self, block: &MarkedBlock, planes: Planes) -> [u16; marks::LANES] {
+        const STATES: i16 = marks::STATES as i16;
+        // SAFETY: `self` proves AVX2. The transmuted arrays have 32 bytes, and any bits are valid.
+        unsafe {
+            let mut indices = _mm256_setzero_si256();
+            for probe in block.probes.iter().rev() {
+                let bytes = transmute::<[u8; 32], __m256i>(probe.bytes);
+                let bits = transmute::<[u8; 32], __m256i>(probe.bits);
+                let mut digits = _mm256_setzero_si256();
+                for &plane in &planes {
+                    let rows = _mm256_shuffle_epi8(_mm256_set1_epi64x(plane as i64), bytes);
+                    let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(rows, bits), bits);
+                    digits = _mm256_sub_epi8(_mm256_add_epi8(digits, digits), is_set);
+                }
+                let pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(STATES << 8 | 1));
+                let higher = _mm256_mullo_epi16(indices, _mm256_set1_epi16(STATES * STATES));
+                indices = _mm256_add_epi16(higher, pairs);
+            }
+            transmute::<__m256i, [u16; marks::LANES]>(indices)
         }
     }
 

@@ -8,6 +8,7 @@ use super::rays::RAYS;
 use crate::games::reversi::Square;
 use crate::games::reversi::board::{Board, COLUMN_A, COLUMN_H};
 use crate::games::reversi::lanes::{LANES, Lanes};
+use crate::games::reversi::marks::{self, MarkedBlock, Planes};
 use crate::platform::cpu::Avx512;
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -105,6 +106,11 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes {
         self.avx2().advance(indices, steps, square, flips)
+    }
+
+    #[inline(always)]
+    fn marked_indices(self, block: &MarkedBlock, planes: Planes) -> [u16; marks::LANES] {
+        self.avx2().marked_indices(block, planes)
     }
 
     #[inline(always)]

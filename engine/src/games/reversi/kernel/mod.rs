@@ -14,6 +14,7 @@ mod rays;
 use super::Square;
 use super::board::Board;
 use super::lanes::{LANES, Lanes};
+use super::marks::{self, MarkedBlock, Planes};
 use crate::eval::network::NetKernel;
 
 pub(crate) trait Kernel: NetKernel {
@@ -27,6 +28,11 @@ pub(crate) trait Kernel: NetKernel {
     fn advance(self, indices: &Lanes, steps: &[Lanes; 65], square: Square, flips: u64) -> Lanes;
     /// The sum of `weights[centre + index]` over the first `count` lanes, rounded up to a multiple of 8.
     fn sum(self, weights: &[i16], centres: &[i32; LANES], indices: &Lanes, count: usize) -> i32;
+    /// The index of each marked image.
+    #[inline(always)]
+    fn marked_indices(self, block: &MarkedBlock, planes: Planes) -> [u16; marks::LANES] {
+        block.indices(planes)
+    }
     /// The same as `flips`, where a branch waits for the result.
     #[inline(always)]
     fn flips_at_once(self, board: Board, square: Square) -> u64 {
