@@ -17,6 +17,8 @@ const BATCH: usize = 64;
 const MINIBATCH: usize = 8;
 /// How far a minibatch may move a typical prediction, in units of the learning rate times the error.
 const MAX_REACH: f64 = 16.0;
+/// The share of its own error that an input's weight may make a sample mend in one step.
+const MAX_WEIGHTED_STEP: f32 = 0.5;
 /// Rows that one thread smooths at a time.
 const SMOOTHED_ROWS: usize = 1024;
 
@@ -185,12 +187,22 @@ fn step<const VALUED: bool>(
             *sum += entries[row as usize].weight * value(number, sample);
         }
     }
-    for (change, label) in changes
-        .iter_mut()
-        .zip(&batch.labels[first..first + MINIBATCH])
-    {
+    // How far a step with a weight of 1 moves a sample's prediction, for each point of its error.
+    let reach = |sample: usize| {
+        let of_column = |(number, column): (usize, &[u32; BATCH])| {
+            entries[column[sample] as usize].share * value(number, sample).powi(2)
+        };
+        learning_rate * columns.iter().enumerate().map(of_column).sum::<f32>()
+    };
+    for (sample, change) in (first..).zip(&mut changes) {
+        let label = &batch.labels[sample];
         let (error, gradient) = loss.error_and_gradient(*change, label);
         *change = learning_rate * gradient;
+        // A heavy sample would overshoot, and the fit run away.
+        if label.weight > 1.0 && !label.built_in {
+            let most = (MAX_WEIGHTED_STEP / reach(sample)).max(1.0);
+            *change *= (most / label.weight).min(1.0);
+        }
         total += if label.weight > 0.0 { error } else { 0.0 };
     }
     // Sample by sample: neighbours in a column often share a row, and each update would wait for the last.

@@ -250,6 +250,20 @@ fn a_recipes_inputs_carry_their_weight_and_trust() {
 }
 
 #[test]
+fn the_heaviest_weight_does_not_make_tables_run_away() {
+    let sandbox = Sandbox::for_training(300);
+    let error = |weight: u32| {
+        let command = format!(
+            "train reversi games.txt --weight games.txt={weight} --recipe buro --epochs 2 --overwrite \
+             --set fit.built_in=false --set pruning.positions=0"
+        );
+        number(&sandbox.json(&command)["training_error"])
+    };
+    let (plain, heavy) = (error(1), error(100));
+    assert!(heavy < 1.5 * plain, "{heavy} against {plain}");
+}
+
+#[test]
 fn a_damaged_or_foreign_model_is_refused_by_name() {
     let sandbox = with_games(50);
     sandbox.json(TRAIN);
