@@ -26,6 +26,8 @@ pub struct Calibration {
     pub gap: f64,
     /// The same for the earliest third of the positions, the next, and the latest.
     pub gap_by_stage: Vec<f64>,
+    /// The gap that true chances would show in so many results, if no two were of one game. 0 without results.
+    pub noise: f64,
 }
 
 /// From a ply, a stated chance and a real one for each position.
@@ -48,6 +50,16 @@ fn gap(chances: &[(usize, f64, f64)]) -> f64 {
         .into_iter()
         .map(|tenth| tenth.positions as f64 * (tenth.stated - tenth.real).abs());
     gaps.sum::<f64>() / chances.len() as f64
+}
+
+/// The mean gap of wins and losses that are drawn with the stated chances. A tenth's wins are about normal.
+fn noise(tenths: &[Tenth]) -> f64 {
+    let wins_off = |tenth: &Tenth| {
+        let variance = tenth.positions as f64 * tenth.stated * (1.0 - tenth.stated);
+        (variance * std::f64::consts::FRAC_2_PI).sqrt()
+    };
+    let positions: usize = tenths.iter().map(|tenth| tenth.positions).sum();
+    tenths.iter().map(wins_off).sum::<f64>() / positions as f64
 }
 
 /// `None` unless the answers are odds.
@@ -78,6 +90,11 @@ pub(super) fn calibration<G: Game>(
         tenths: tenths(&chances),
         gap: gap(&chances),
         gap_by_stage: chances.chunks(chances.len().div_ceil(3)).map(gap).collect(),
+        noise: if by_results {
+            noise(&tenths(&chances))
+        } else {
+            0.0
+        },
     })
 }
 
@@ -98,4 +115,21 @@ fn the_gap_is_that_of_the_means_and_not_of_single_games() {
         }]
     );
     assert_eq!(gap(&[&honest[..], &[(0, 1.0, 0.0)]].concat()), 0.2);
+}
+
+#[test]
+fn true_chances_show_the_gap_that_is_called_noise() {
+    let mut random = evalsmith_engine::Random::new(1, 0);
+    let mut gaps = 0.0;
+    let mut noises = 0.0;
+    for _ in 0..200 {
+        let draw = |_| {
+            let stated = random.unit();
+            (0, stated, f64::from(random.unit() < stated))
+        };
+        let chances: Vec<_> = (0..1000).map(draw).collect();
+        gaps += gap(&chances);
+        noises += noise(&tenths(&chances));
+    }
+    assert!((gaps / noises - 1.0).abs() < 0.06, "{gaps} and {noises}");
 }

@@ -130,8 +130,16 @@ pub fn calibration_gaps(calibration: &evalsmith_trainer::Calibration) -> String 
         .iter()
         .map(|gap| format!("{:.1}", 100.0 * gap))
         .collect();
+    let noise = if calibration.by_results {
+        format!(
+            " With so many positions, luck alone gives about {:.1}, and more in each part.",
+            100.0 * calibration.noise
+        )
+    } else {
+        String::new()
+    };
     format!(
-        "The mean gap is {:.1} percentage points; from early to late in the game, {}.",
+        "The mean gap is {:.1} percentage points; from early to late in the game, {}.{noise}",
         100.0 * calibration.gap,
         stages.join(", ")
     )
