@@ -77,6 +77,7 @@ pub fn run_job(
             Outcome::Labelled(labelled) => json(&labelled),
             Outcome::Trained(trained) => json(&trained),
             Outcome::Played(result) => json(&result),
+            Outcome::Calibrated(factor) => json(&json!({ "factor": factor })),
             Outcome::Book(positions) => json(&json!({ "positions": positions })),
         })
     })

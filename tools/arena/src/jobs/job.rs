@@ -1,7 +1,8 @@
 //! Any job, as a plan holds it.
 
 use super::{
-    BookBuilding, Fit, Labelled, Labelling, Match, SelfPlay, Source, Take, Value, settings_from,
+    BookBuilding, Calibrate, Fit, Labelled, Labelling, Match, SelfPlay, Source, Take, Value,
+    settings_from,
 };
 use crate::games::Playable;
 use crate::play::MatchResult;
@@ -23,6 +24,8 @@ pub enum Job {
     Take(Take),
     /// Fits a model.
     Fit(Fit),
+    /// Makes a model's chances come true.
+    Calibrate(Calibrate),
     /// Compares two players.
     Match(Match),
     /// Builds an opening book.
@@ -38,6 +41,8 @@ pub enum Outcome {
     Labelled(Labelled),
     /// The model, and how its fit went.
     Trained(Box<Trained>),
+    /// The factor on the model's scores.
+    Calibrated(f64),
     /// The result of a match.
     Played(Box<MatchResult>),
     /// The positions in the book.
@@ -115,10 +120,11 @@ impl Job {
             "label" => settings_from(values).map(Job::Label),
             "take" => settings_from(values).map(Job::Take),
             "train" => settings_from(values).map(Job::Fit),
+            "calibrate" => settings_from(values).map(Job::Calibrate),
             "match" => settings_from(values).map(Job::Match),
             "book" => settings_from(values).map(Job::Book),
             _ => Err(Error::new(format!(
-                "there is no job {kind:?}; there are selfplay, label, take, train, match, book and rounds"
+                "there is no job {kind:?}; there are selfplay, label, take, train, calibrate, match, book and rounds"
             ))),
         }
     }
@@ -130,6 +136,7 @@ impl Job {
             Job::Label(_) => "label",
             Job::Take(_) => "take",
             Job::Fit(_) => "train",
+            Job::Calibrate(_) => "calibrate",
             Job::Match(_) => "match",
             Job::Book(_) => "book",
         }
@@ -139,7 +146,7 @@ impl Job {
     pub(crate) fn extension(&self) -> &'static str {
         match self {
             Job::SelfPlay(_) | Job::Label(_) | Job::Take(_) => "txt.gz",
-            Job::Fit(_) => "esm",
+            Job::Fit(_) | Job::Calibrate(_) => "esm",
             Job::Match(_) => "txt",
             Job::Book(_) => "esb",
         }
@@ -151,7 +158,7 @@ impl Job {
             Job::SelfPlay(_) | Job::Label(_) | Job::Take(_) | Job::Match(_) => {
                 matches!(role, Role::Games | Role::Openings)
             }
-            Job::Fit(_) => role == Role::Model,
+            Job::Fit(_) | Job::Calibrate(_) => role == Role::Model,
             Job::Book(_) => matches!(role, Role::Book | Role::Games),
         }
     }
@@ -162,7 +169,7 @@ impl Job {
             Job::SelfPlay(_) => true,
             Job::Label(label) => label.opening.is_none(),
             Job::Match(contest) => contest.sprt.is_none(),
-            Job::Take(_) | Job::Fit(_) | Job::Book(_) => false,
+            Job::Take(_) | Job::Fit(_) | Job::Calibrate(_) | Job::Book(_) => false,
         }
     }
 
@@ -172,6 +179,7 @@ impl Job {
             Job::Label(Labelling { source, .. })
             | Job::Take(Take { source, .. })
             | Job::Fit(Fit { source, .. })
+            | Job::Calibrate(Calibrate { source, .. })
             | Job::Book(BookBuilding { source, .. }) => Some(source),
             Job::SelfPlay(_) | Job::Match(_) => None,
         }
@@ -183,7 +191,7 @@ impl Job {
             | Job::Label(Labelling { seed, .. })
             | Job::Fit(Fit { seed, .. }) => Some(seed),
             Job::Match(Match { contest, .. }) => Some(&mut contest.seed),
-            Job::Take(_) | Job::Book(_) => None,
+            Job::Take(_) | Job::Calibrate(_) | Job::Book(_) => None,
         }
     }
 
@@ -192,6 +200,7 @@ impl Job {
             Job::SelfPlay(SelfPlay { out, .. })
             | Job::Label(Labelling { out, .. })
             | Job::Take(Take { out, .. })
+            | Job::Calibrate(Calibrate { out, .. })
             | Job::Book(BookBuilding { out, .. }) => *out = path,
             Job::Fit(fit) => fit.out = Some(path),
             Job::Match(Match { contest, .. }) => contest.out = Some(path),
@@ -223,6 +232,10 @@ impl Job {
                 }
                 rename_one(Role::Recipe, &mut fit.recipe.recipe, rename)?;
                 rename_one(Role::Model, &mut fit.recipe.from, rename)
+            }
+            Job::Calibrate(calibrate) => {
+                rename_source(&mut calibrate.source, rename)?;
+                rename_one(Role::Model, &mut calibrate.model, rename)
             }
             Job::Match(Match {
                 engines, contest, ..
@@ -260,6 +273,7 @@ impl Job {
             Job::Label(settings) => Identity::of(self.kind(), settings),
             Job::Take(settings) => Identity::of(self.kind(), settings),
             Job::Fit(settings) => Identity::of(self.kind(), settings),
+            Job::Calibrate(settings) => Identity::of(self.kind(), settings),
             Job::Match(settings) => Identity::of(self.kind(), settings),
             Job::Book(settings) => Identity::of(self.kind(), settings),
         }
@@ -276,6 +290,9 @@ impl Job {
             Job::Label(settings) => Outcome::Labelled(super::label(game, settings, context)?),
             Job::Take(settings) => Outcome::Games(super::take(game, settings, context)?),
             Job::Fit(settings) => Outcome::Trained(Box::new(super::fit(game, settings, context)?)),
+            Job::Calibrate(settings) => {
+                Outcome::Calibrated(super::calibrate(game, settings, context)?)
+            }
             Job::Match(settings) => {
                 let result = super::play_match(game, settings, context)?;
                 context.cancel.check()?;

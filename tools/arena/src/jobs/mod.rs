@@ -2,6 +2,7 @@
 //! keys in a plan. How it runs travels in a [`Context`](evalsmith_trainer::Context) beside that.
 
 mod book;
+mod calibrate;
 mod contest;
 mod fit;
 mod job;
@@ -18,6 +19,7 @@ mod take;
 mod values;
 
 pub use book::{BookBuilding, build_book};
+pub use calibrate::{Calibrate, calibrate};
 pub use contest::{Contest, Match, Platform, SharedLimits, play_match, play_refereed_match};
 pub use fit::{Fit, Weight, fit};
 pub use job::{Job, Outcome, Role};

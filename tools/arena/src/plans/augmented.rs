@@ -148,7 +148,7 @@ pub fn train<'a, G: Playable + Archived>(
             Outcome::Trained(trained) => return Ok((*trained, claim)),
             Outcome::Games(games) => (games, "games"),
             Outcome::Labelled(labelled) => (labelled.positions, "positions"),
-            Outcome::Played(_) | Outcome::Book(_) => continue,
+            Outcome::Calibrated(_) | Outcome::Played(_) | Outcome::Book(_) => continue,
         };
         context.note(&format!(
             "wrote {}: {count} {unit}",

@@ -5,7 +5,7 @@ use super::plan::{Reference, Step};
 use super::record::StepRecord;
 use super::schedule::Schedule;
 use crate::games::Playable;
-use crate::jobs::{Encoding, Job, Reading, Role, Source, read_openings};
+use crate::jobs::{Calibrate, Encoding, Job, Reading, Role, Source, read_openings};
 use crate::players::Entrant;
 use evalsmith_data::{Archived, Input};
 use evalsmith_engine::Error;
@@ -119,6 +119,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
                     identity = identity.with("openings", "none");
                 }
             }
+            Job::Calibrate(_) => Calibrate::check(self.game)?,
             Job::SelfPlay(_) | Job::Label(_) | Job::Take(_) | Job::Book(_) => {}
         }
         self.with_place(identity, index)
@@ -169,9 +170,11 @@ impl<G: Playable + Archived> Checker<'_, G> {
                 let text = match job {
                     Job::SelfPlay(play) => play.text.clone(),
                     Job::Match(contest) => contest.contest.openings.text.clone(),
-                    Job::Label(_) | Job::Take(_) | Job::Fit(_) | Job::Book(_) => {
-                        Encoding::default()
-                    }
+                    Job::Label(_)
+                    | Job::Take(_)
+                    | Job::Fit(_)
+                    | Job::Calibrate(_)
+                    | Job::Book(_) => Encoding::default(),
                 };
                 Some(fingerprint(
                     self.game,
@@ -187,7 +190,7 @@ impl<G: Playable + Archived> Checker<'_, G> {
             Job::Match(contest) => contest.players()?.to_vec(),
             Job::Label(label) => vec![label.oracle.spec(self.game)],
             Job::Book(book) => vec![book.oracle.spec(self.game)],
-            Job::SelfPlay(_) | Job::Take(_) | Job::Fit(_) => Vec::new(),
+            Job::SelfPlay(_) | Job::Take(_) | Job::Fit(_) | Job::Calibrate(_) => Vec::new(),
         };
         for mut spec in players {
             spec.book.take_if(|book| is_reference(Path::new(book)));

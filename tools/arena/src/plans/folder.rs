@@ -2,7 +2,7 @@
 
 use super::Round;
 use super::schedule::{RoundTasks, Schedule};
-use crate::jobs::Job;
+use crate::jobs::{Job, Role};
 use crate::play::MatchResult;
 use evalsmith_engine::{Error, Game, Values};
 use evalsmith_models::{Model, Output};
@@ -276,7 +276,7 @@ impl<G: Game> Folder<G> {
                 && read(model).is_ok_and(|own| own == held)
         };
         let fits = (0..self.schedule.tasks.len())
-            .filter(|&task| matches!(self.schedule.step(task).job, Job::Fit(_)));
+            .filter(|&task| self.schedule.step(task).job.gives(Role::Model));
         let mut models = fits.map(|task| self.file(task)).chain([self.start()]);
         let output = if models.any(|model| has_held(&model)) {
             Output::supersede(&copy)?

@@ -235,6 +235,7 @@ impl<'a, G: Playable + Archived> Run<'a, G> {
             Outcome::Games(games) => format!("{games} games"),
             Outcome::Labelled(labelled) => format!("{} labels", labelled.positions),
             Outcome::Trained(trained) => format!("a fit on {} positions", trained.positions),
+            Outcome::Calibrated(factor) => format!("its scores scaled by {factor:.2}"),
             Outcome::Played(result) => format!("{:+.0} Elo in {} games", result.elo, result.games),
             Outcome::Book(positions) => format!("a book of {positions} positions"),
         };

@@ -91,7 +91,7 @@ impl Schedule {
         let tasks = first..self.tasks.len();
         let fit = tasks
             .clone()
-            .rfind(|&task| matches!(self.step(task).job, Job::Fit(_)));
+            .rfind(|&task| self.step(task).job.gives(Role::Model));
         let fit = fit.ok_or_else(|| {
             self.step(first)
                 .blame(Error::new("its rounds have no step that trains"))
@@ -210,8 +210,8 @@ impl Schedule {
         Ok(job)
     }
 
-    /// The last task that trains.
+    /// The last task that makes a model.
     pub(super) fn last_fit(&self) -> Option<usize> {
-        (0..self.tasks.len()).rfind(|&task| matches!(self.step(task).job, Job::Fit(_)))
+        (0..self.tasks.len()).rfind(|&task| self.step(task).job.gives(Role::Model))
     }
 }

@@ -80,7 +80,7 @@ impl Volumes {
                     *count = scaled_games((*count).into(), scale).min(u32::MAX.into()) as u32;
                 }
             }
-            Job::Label(_) | Job::Fit(_) => {}
+            Job::Label(_) | Job::Fit(_) | Job::Calibrate(_) => {}
         }
     }
 
@@ -104,7 +104,7 @@ impl Volumes {
             work.push(match job {
                 Job::SelfPlay(_) | Job::Take(_) | Job::Match(_) => made.records,
                 Job::Label(_) => made.positions,
-                Job::Fit(_) => read.positions,
+                Job::Fit(_) | Job::Calibrate(_) => read.positions,
                 Job::Book(book) => {
                     let common = if book.source.is_empty() {
                         0
@@ -156,7 +156,7 @@ impl Volumes {
             },
             // Each position of a book has a leaf.
             Job::Book(book) => single(2.0 * f64::from(book.grow.unwrap_or(book.positions))),
-            Job::Fit(_) => Volume::default(),
+            Job::Fit(_) | Job::Calibrate(_) => Volume::default(),
         }
     }
 
@@ -179,7 +179,7 @@ impl Volumes {
                 Job::SelfPlay(play) => Some(play.games),
                 Job::Take(take) => take.games,
                 Job::Book(book) => book.grow.map(u64::from),
-                Job::Label(_) | Job::Fit(_) | Job::Match(_) => None,
+                Job::Label(_) | Job::Fit(_) | Job::Calibrate(_) | Job::Match(_) => None,
             });
         (2.0 * FEWEST_GAMES as f64 / games.max().unwrap_or(1) as f64).min(1.0)
     }

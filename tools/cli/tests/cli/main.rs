@@ -4,6 +4,7 @@ mod archives;
 mod ataxx;
 mod books;
 mod bundles;
+mod calibration;
 mod checkpoints;
 mod cpp;
 mod downloads;

@@ -1,7 +1,9 @@
 //! `run`, and the plans behind `improve`.
 
 use crate::sandbox::*;
-use evalsmith_arena::{BookBuilding, Fit, Labelling, Match, SelfPlay, Take, setting_names};
+use evalsmith_arena::{
+    BookBuilding, Calibrate, Fit, Labelling, Match, SelfPlay, Take, setting_names,
+};
 use std::collections::BTreeSet;
 
 pub const PLAN: &str = include_str!("../fixtures/1/plan.toml");
@@ -273,6 +275,7 @@ fn the_manual_lists_every_setting_of_every_job() {
         ("label", setting_names::<Labelling>()),
         ("take", setting_names::<Take>()),
         ("train", setting_names::<Fit>()),
+        ("calibrate", setting_names::<Calibrate>()),
         ("match", setting_names::<Match>()),
         ("book", setting_names::<BookBuilding>()),
     ] {
