@@ -2,7 +2,7 @@
 
 use super::{Source, parse_share};
 use clap::value_parser;
-use evalsmith_data::Archived;
+use evalsmith_data::{Archived, Record};
 use evalsmith_engine::{Error, ErrorKind, mix};
 use evalsmith_trainer::{Context, Files, Identity, Journal, JournalPlan, read_records};
 use serde::Serialize;
@@ -27,10 +27,23 @@ pub struct Take {
     /// Leave out their scores
     #[arg(long)]
     pub moves_only: bool,
+    /// Leave out the scores and the result before this ply. Many games repeat their first positions, and would outweigh
+    /// a deeper label of those
+    #[arg(long, value_name = "N")]
+    pub from_ply: Option<usize>,
     /// Where to write them; a name that ends in .gz is compressed
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub out: PathBuf,
+}
+
+fn unlabel_before<G: Archived>(game: &G, record: &mut Record<G>, ply: usize) {
+    record.trusted_from = record.trusted_from.max(ply);
+    for (label, position) in record.labels.iter_mut().zip(record.line.positions()) {
+        if game.ply(position) < ply {
+            *label = None;
+        }
+    }
 }
 
 /// Writes the archive, and returns the number of games in it.
@@ -74,6 +87,9 @@ pub fn take<G: Archived>(game: &G, settings: &Take, context: &Context) -> Result
             seen += 1;
             if settings.moves_only {
                 record.labels.clear();
+            }
+            if let Some(ply) = settings.from_ply {
+                unlabel_before(game, &mut record, ply);
             }
             if seen > saved {
                 batch.push(record);

@@ -162,6 +162,7 @@ impl Sweep {
                     games: None,
                     share: Some(variant.share),
                     moves_only: false,
+                    from_ply: None,
                     out: PathBuf::new(),
                 };
                 let mut step = Step::kept(&name, Job::Take(take));

@@ -2,7 +2,7 @@
 
 use crate::sandbox::*;
 
-/// Hand-set weights count five points a move, far more than shallow games bear out.
+/// Weak players lose many a game that the shipped model calls won.
 const PLAN: &str = r#"version = 1
 game = "nogo"
 
@@ -18,7 +18,7 @@ keep = true
 name = "model"
 job = "calibrate"
 inputs = ["@games"]
-model = "nogo-hand"
+model = "nogo"
 "#;
 
 #[test]
@@ -31,7 +31,7 @@ fn a_calibrated_model_states_truer_chances() {
         let command = format!("accuracy nogo mine-run/games.txt.gz --file-scores --model {model}");
         number(&sandbox.json(&command)["calibration"]["gap"])
     };
-    assert!(gap("mine-run/mine.esm") < 0.8 * gap("nogo-hand"));
+    assert!(gap("mine-run/mine.esm") < 0.8 * gap("nogo"));
 }
 
 #[test]

@@ -296,3 +296,23 @@ fn the_manual_lists_every_setting_of_every_job() {
             .all(|name| page.contains(&format!("`{name}`")))
     );
 }
+
+#[test]
+fn take_can_leave_the_first_plies_to_other_inputs() {
+    let sandbox = Sandbox::new();
+    sandbox.json("selfplay reversi --games 20 --depth 1 --exact 0 --out games.txt");
+    let take = "name = 'later'\njob = 'take'\ninputs = ['games.txt']\nfrom_ply = 8";
+    sandbox.write(
+        "mine.toml",
+        format!("version = 1\ngame = 'reversi'\n[[step]]\n{take}\n"),
+    );
+    sandbox.json("run mine.toml");
+    let scored = |file: &str, empties: &str| {
+        format!("accuracy reversi {file} --file-scores --empties {empties}")
+    };
+    let positions = |file, empties| sandbox.json(&scored(file, empties))["positions"].clone();
+    let taken = "mine-run/later.txt.gz";
+    assert_eq!(positions("games.txt", "52-60"), 9 * 20);
+    assert_eq!(positions(taken, "52-60"), 20);
+    assert_eq!(positions(taken, "30-52"), positions("games.txt", "30-52"));
+}

@@ -34,9 +34,9 @@ fn released(folder: &str) -> Sandbox {
 fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
-        ("reversi", 4_857_742),
-        ("reversi --depth 6 --model reversi-tables", 4_066_103),
-        ("gomoku", 477_886),
+        ("reversi", 5_054_055),
+        ("reversi --depth 6 --model reversi-tables", 4_192_042),
+        ("gomoku", 826_524),
         ("amazons", 1_502_431),
         ("amazons --size 10 --depth 2", 33_028),
         ("nogo", 760_585),

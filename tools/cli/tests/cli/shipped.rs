@@ -86,6 +86,8 @@ fn a_model_that_was_made_by_its_plan_records_that_plan() {
         "gomoku-renju",
         "nogo",
         "reversi-net",
+        "reversi-small",
+        "reversi-tables",
         "reversi-tiny",
     ] {
         assert!(recorded(name).is_some(), "{name}");
