@@ -130,7 +130,7 @@ mod tests {
             assert!((after.evaluate(&position) - score / 2.0).abs() < 0.5);
             assert!(after.policy(&position) == before.policy(&position));
         }
-        check(&Amazons::default(), "c8-b8/a8 c1-c5/b6");
+        check(&Amazons::default(), "c8-b8/a8 c1-c5/b6 b8-a7/b8");
         check(&NoGo, "a2 e4 b1 e6");
     }
 }

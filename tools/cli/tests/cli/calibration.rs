@@ -37,7 +37,8 @@ fn a_calibrated_model_states_truer_chances() {
 #[test]
 fn calibration_needs_chances_and_results() {
     let sandbox = Sandbox::new();
-    sandbox.write("margins.toml", PLAN.replace("nogo", "reversi"));
+    let by_hand = PLAN.replace("model = \"nogo\"", "model = \"nogo-hand\"");
+    sandbox.write("margins.toml", by_hand.replace("nogo", "reversi"));
     sandbox.fails("run margins.toml", &["step model", "are margins"]);
     sandbox.write(
         "cut.toml",

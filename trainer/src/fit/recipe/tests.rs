@@ -1,7 +1,6 @@
 use super::{Circumstances, Recipe};
 use evalsmith_engine::Scale;
 use evalsmith_engine::reversi::Reversi;
-use evalsmith_models::Model;
 use std::path::Path;
 
 const HEAD: &str = "game = 'reversi'\nstages = 4\nterms = ['parity']\n";
@@ -77,8 +76,8 @@ fn every_key_can_be_set_and_is_named_when_it_differs() {
 
 #[test]
 fn a_released_models_recipe_is_read_by_its_old_keys_and_written_by_the_new() {
-    let stored = Model::open("reversi-small").unwrap().provenance.recipe;
-    let written = Recipe::parse(Path::new("stored"), &stored)
+    let stored = include_str!("released.toml");
+    let written = Recipe::parse(Path::new("stored"), stored)
         .unwrap()
         .to_toml();
     for (old, new) in [
