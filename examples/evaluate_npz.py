@@ -19,9 +19,13 @@ Board = dict[Square, int]
 # The row, the value and the region of each feature.
 Features = list[tuple[int, int, int]]
 Model = dict[str, Any]
+# The distances of the squares that the mover reaches, and those of the opponent.
+Race = list[dict[Square, int]]
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 WAYS = LINES + [(-dx, -dy) for dx, dy in LINES]
 ONE = 1024
+# The distance of a square that cannot be reached.
+FAR = 1000
 
 
 def run(board: Board, start: Square, way: Square, content: int) -> Iterator[Square]:
@@ -183,20 +187,71 @@ def distances(board: Board, side: int, longest: int) -> dict[Square, int]:
     return found
 
 
+def amazons_roles(board: Board, side: int, queen: Race, king: Race) -> list[int]:
+    sign, rows = 1 - 2 * side, []
+    team = [square for square in board if board[square] == sign]
+    found = [distances(board | {other: 2 for other in team if other != amazon}, sign, len(board)) for amazon in team]
+    enemy = {square: queen[1 - side].get(square, FAR) for square in board}
+    lead = {square: king[1 - side].get(square, FAR) - king[side].get(square, FAR) for square in board}
+    for amazon, own in zip(team, found, strict=True):
+        reach, in_two = ([to for to in own if own[to] <= moves] for moves in (1, 2))
+        alone = [to for to in in_two if sum(other.get(to, FAR) <= 2 for other in found) == 1]
+        liberties = [to for to in beside(amazon) if board.get(to) == 0]
+        near = {to for liberty in liberties for to in [liberty, *beside(liberty)] if to in board} - {amazon}
+        front = [
+            sum(enemy[to] < FAR for to in alone),
+            sum(enemy[to] == 1 for to in reach),
+            sum(enemy[to] < FAR and lead[to] > 0 for to in near),
+            sum(board[to] == -sign for to in near),
+        ]
+        home = [
+            len(in_two) // 3,
+            sum(queen[side][to] < enemy[to] for to in alone),
+            sum(enemy[to] > 2 for to in reach),
+            sum(enemy[to] > 1 for to in liberties),
+        ]
+        raid = [
+            sum(lead[to] < 0 for to in reach),
+            sum(lead[to] < -1 for to in alone),
+            sum(sum(other.get(to) == 1 for other in found) == 1 for to in reach),
+            sum(board[to] == sign for to in near),
+        ]
+        for role, counts in enumerate([front, home, raid]):
+            first, second, third = (sum(count >= least for least in (1, 2, 4, 7, 11)) for count in counts[:3])
+            rows.append(252 + 864 * (3 * side + role) + 144 * first + 24 * second + 4 * third + min(counts[3], 3))
+    return rows
+
+
+def amazons_blocks(board: Board, queen: Race, king: Race) -> list[int]:
+    def first(race: Race, square: Square) -> int:
+        own, other = (side.get(square, FAR) for side in race)
+        return (own <= other) + 2 * (other <= own)
+
+    states = {square: {1: 1, -1: 2}.get(content, 0) for square, content in board.items()}
+    for square in queen[0] | queen[1]:
+        is_contested = square in queen[0] and square in queen[1]
+        states[square] = 4 * first(queen, square) + is_contested * first(king, square)
+    rows = []
+    for x, y in board:
+        if (x + 1, y + 1) in board:
+            rows.append(pair(pair(states[x, y], states[x + 1, y + 1]), pair(states[x + 1, y], states[x, y + 1])))
+    return [5436 + row for row in rows if row]
+
+
 def amazons(model: Model, board: Board) -> tuple[int, Features]:
-    size, far, values = int(model["size"]), 1000, [ONE] + [0] * (len(model["row_names"]) - 1)
+    size, values = int(model["size"]), [ONE] + [0] * 251
     queen, king = ([distances(board, side, longest) for side in (1, -1)] for longest in (size, 1))
     for square in queen[0] | queen[1]:
-        q, k = ([side.get(square, far) for side in kind] for kind in (queen, king))
+        q, k = ([side.get(square, FAR) for side in kind] for kind in (queen, king))
         values[1] += 128 * int(np.sign(q[1] - q[0]))
         values[2] += 128 * int(np.sign(k[1] - k[0]))
         values[3] += (256 >> q[0]) - (256 >> q[1])
         values[4] += 128 * max(-6, min(6, k[1] - k[0]))
         values[6] += 128 * (q[0] == q[1])
         values[7] += 128 * (k[0] == k[1])
-        own, other = (3 if distance == far else min(distance, 3) - 1 for distance in q)
+        own, other = (3 if distance == FAR else min(distance, 3) - 1 for distance in q)
         values[9 + 4 * own + other] += 128
-        for side in range(2 if max(q) < far else 0):
+        for side in range(2 if max(q) < FAR else 0):
             lead, is_first = k[1 - side] - k[side], q[side] < q[1 - side]
             for index, holds in enumerate([lead > 0 and is_first, lead > 1, lead > 1 and is_first]):
                 values[24 + 3 * side + index] += 128 * holds
@@ -214,8 +269,12 @@ def amazons(model: Model, board: Board) -> tuple[int, Features]:
             values[222 + 15 * side + high * (high + 1) // 2 + low] += ONE
         values[5] += sign * sum(round(128 / steps) for _, steps in rings)
     values[4], values[5] = int(values[4] / 6), int(values[5] / 4)
-    terms = [name.split(":")[0] for name in model["row_names"]]
+    terms = [name.split(":")[0] for name in model["row_names"][:252]]
     used = [(row, value, 0) for row, value in enumerate(values) if terms[row] in model["terms"]]
+    if "roles" in model["terms"]:
+        used += [(row, 512, 0) for side in range(2) for row in amazons_roles(board, side, queen, king)]
+    if "blocks" in model["terms"]:
+        used += [(row, 256, 0) for row in amazons_blocks(board, queen, king)]
     return list(board.values()).count(2), used
 
 
@@ -251,6 +310,21 @@ def nogo(model: Model, board: Board) -> tuple[int, Features]:
     mine, theirs, shared = (list(states.values()).count(own) for own in (2, 3, 4))
     band = shared if shared < 16 else 12 + shared // 8 * 2 + shared % 2
     rows += [8844 + 34 * (max(-8, min(mine - theirs, 8)) + 8) + band] * ("counts" in model["terms"])
+    margin = 0
+    for side in range(2):
+        seeds = {point for point in board if states[point] == 2 + side}
+        while seeds:
+            touched = [seeds.pop()]
+            for point in touched:
+                if states[point] == 2 + side or board[point] == 1 - 2 * side:
+                    touched.extend(to for to in near(point) if to in board and to not in touched)
+            seeds -= set(touched)
+            found = [states[to] for to in touched]
+            points, dead, foreign, both = map(found.count, (2 + side, 1, 3 - side, 4))
+            row = 9422 + 294 * side + 42 * min(points, 6) + 21 * min(dead, 1) + 7 * min(foreign, 2) + min(both, 6)
+            rows += [row] * ("groups" in model["terms"])
+            margin += (1 - 2 * side) * (points - (dead == 0))
+    rows += [10010 + 34 * (max(-8, min(margin, 8)) + 8) + band] * ("margin" in model["terms"])
     return sum(map(abs, board.values())), [(row, ONE, 0) for row in rows]
 
 

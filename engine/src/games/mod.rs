@@ -2,6 +2,7 @@
 
 pub mod amazons;
 pub mod ataxx;
+mod digits;
 pub mod gomoku;
 mod grid_game;
 pub mod nogo;

@@ -87,6 +87,7 @@ mod tests {
     use super::*;
     use evalsmith_engine::amazons::Amazons;
     use evalsmith_engine::gomoku::Gomoku;
+    use evalsmith_engine::nogo::NoGo;
     use evalsmith_engine::reversi::Reversi;
     use evalsmith_engine::{Evaluator, Random};
     use evalsmith_models::Model;
@@ -118,6 +119,8 @@ mod tests {
         evaluates_alike(&Gomoku::default(), "gomoku-hand", "white");
         evaluates_alike(&Reversi, "reversi-hand", "parity");
         evaluates_alike(&Amazons::default(), "amazons-hand", "squares");
+        evaluates_alike(&Amazons::default(), "amazons-hand", "blocks");
+        evaluates_alike(&NoGo, "nogo-hand", "margin");
         evaluates_alike(&Amazons::default(), "amazons", "confinement");
     }
 }

@@ -1,7 +1,6 @@
 //! Static evaluation from tables or a net.
 
 use super::board::{Board, Squares, Steps};
-use super::features::ROWS;
 use super::flood::Flood;
 use super::policy::{MOVE_ROWS, each_arrow, each_slide};
 use super::terms::ONE;
@@ -10,7 +9,7 @@ use crate::eval::network::{
     GROUP, Group, Inference, MAX_WIDTH, Moment, NetKernel, Network, Policy,
 };
 use crate::eval::scorer::logit;
-use crate::{Error, Evaluator, Scale, Values, Weights};
+use crate::{AlignedNumbers, Error, Evaluator, Scale, Values, Weights};
 use std::sync::Arc;
 
 /// One point, in the fixed-point scores of the evaluation and the search.
@@ -19,7 +18,7 @@ pub(super) const WON: i32 = Scale::DECIDED * POINT;
 /// An estimate stays a point short of a decided game.
 const MOST: i32 = WON - POINT;
 /// Room for the features of any position, which has at most four amazons a side.
-const MOST_FEATURES: usize = 64;
+const MOST_FEATURES: usize = 160;
 
 /// The static evaluation of Amazons.
 #[derive(Clone)]
@@ -33,42 +32,65 @@ pub(super) struct Unpacked {
 }
 
 enum ByRow {
-    Tables(Vec<[i32; ROWS]>),
+    Tables(Vec<Vec<i32>>),
     Net(Vec<Embeddings>, Inference),
 }
 
 /// For each group of the accumulator, every row.
-type Embeddings = Arc<[[Group; ROWS]]>;
+type Embeddings = Arc<[AlignedNumbers]>;
 
 /// Stages with the same embeddings share them, which keeps them in the cache.
 fn embeddings_by_stage(network: &Network) -> Vec<Embeddings> {
+    let plan = network.plan();
+    let dimensions = plan.dimensions;
+    let copies = |stage: usize| {
+        let copy =
+            move |tensor: usize| dimensions.copy(plan.tensors[tensor].by, Moment { stage, ply: 0 });
+        plan.embeddings().map(copy)
+    };
     let mut stages: Vec<Embeddings> = Vec::new();
-    for stage in 0..network.plan().dimensions.stages {
-        let rows: Vec<Vec<i16>> = (0..ROWS)
-            .map(|row| network.embedding(stage, row).map(i16::from).collect())
-            .collect();
-        let group = |group: usize| std::array::from_fn(|row| rows[row].as_chunks().0[group]);
-        let own: Embeddings = (0..rows[0].len() / GROUP).map(group).collect();
-        stages.push(
-            stages
-                .last()
-                .filter(|&last| *last == own)
-                .cloned()
-                .unwrap_or(own),
-        );
+    for stage in 0..dimensions.stages {
+        let own = match stages.last() {
+            Some(last) if copies(stage).eq(copies(stage - 1)) => last.clone(),
+            _ => embeddings_of(network, stage),
+        };
+        stages.push(own);
     }
     stages
+}
+
+fn embeddings_of(network: &Network, stage: usize) -> Embeddings {
+    let rows = network.plan().dimensions.rows;
+    let width = network.embedding(stage, 0).count();
+    let mut groups: Vec<_> = (0..width / GROUP)
+        .map(|_| AlignedNumbers::zeros(rows * GROUP))
+        .collect();
+    let mut numbers: Vec<i16> = Vec::new();
+    for row in 0..rows {
+        numbers.clear();
+        network
+            .embedding(stage, row)
+            .for_each(|number| numbers.push(number.into()));
+        for (group, own) in groups.iter_mut().zip(numbers.chunks(GROUP)) {
+            group[row * GROUP..][..GROUP].copy_from_slice(own);
+        }
+    }
+    groups.into()
 }
 
 impl AmazonsEvaluator {
     pub(super) fn new(game: &Amazons, weights: &Weights) -> Result<AmazonsEvaluator, Error> {
         let features = AmazonsFeatures::new(game, &weights.shape)?;
-        weights.check(ROWS)?;
+        weights.check(features.terms.rows())?;
         weights.check_moves(MOVE_ROWS)?;
         let by_row = match weights.values {
             Values::Tables(ref tables) => {
                 let scaled = |stage: &Vec<i16>| {
-                    std::array::from_fn(|row| i32::from(stage[row]) * (POINT / tables.steps as i32))
+                    let step = POINT / tables.steps as i32;
+                    stage
+                        .iter()
+                        .map(|&weight| i32::from(weight) * step)
+                        .collect()
                 };
                 ByRow::Tables(tables.stages.iter().map(scaled).collect())
             }
@@ -147,7 +169,7 @@ impl Unpacked {
             },
         );
         for (sums, rows) in out.iter_mut().zip(embeddings.iter()) {
-            *sums = kernel.weigh_rows(rows, &features[..count]);
+            *sums = kernel.weigh_rows(rows.as_chunks().0, &features[..count]);
         }
     }
 

@@ -2,10 +2,8 @@
 
 use super::policy::{MOVE_ROWS, each_arrow, each_slide};
 use super::terms::{FIRST_ROWS, ONE, TERMS, Terms};
-use super::{Amazons, Move, Position};
+use super::{Amazons, Move, Position, blocks, roles};
 use crate::{Decision, Error, Extracted, Features, Game, Shape};
-
-pub(super) const ROWS: usize = FIRST_ROWS[TERMS.len()];
 
 /// Lieberum's terms and some more, for one [`Shape`].
 pub struct AmazonsFeatures {
@@ -38,7 +36,7 @@ impl AmazonsFeatures {
 
 impl Features<Amazons> for AmazonsFeatures {
     fn rows(&self) -> usize {
-        ROWS
+        self.terms.rows()
     }
 
     fn stage(&self, ply: usize) -> usize {
@@ -90,10 +88,14 @@ impl Features<Amazons> for AmazonsFeatures {
             .rposition(|&first| first <= row)
             .unwrap_or(0)
             .min(TERMS.len() - 1);
-        if TERMS[term].1 == 1 {
-            TERMS[term].0.to_string()
-        } else {
-            format!("{}: {}", TERMS[term].0, row - FIRST_ROWS[term])
-        }
+        let (name, rows) = TERMS[term];
+        let row = row - FIRST_ROWS[term];
+        let which = match name {
+            _ if rows == 1 => return name.to_string(),
+            "roles" => roles::describe(row),
+            "blocks" => blocks::describe(row),
+            _ => row.to_string(),
+        };
+        format!("{name}: {which}")
     }
 }

@@ -1,6 +1,5 @@
 //! The hand-set baseline, written as tables so that it runs in the same search.
 
-use super::features::ROWS;
 use super::terms::{FIRST_ROWS, ONE, SQUARE, Term};
 use crate::{Scale, Shape, Tables, Values, Weights};
 
@@ -42,7 +41,7 @@ const STEPS: u32 = 128;
 pub fn hand_weights() -> Weights {
     let stage = |turn: usize| {
         let [queen, king, closeness, confinement] = TURNS[turn.min(TURNS.len() - 1)];
-        let mut weights = vec![0; ROWS];
+        let mut weights = vec![0; FIRST_ROWS[Term::Roles as usize]];
         for &(term, offset, logits) in &[
             (Term::Queen, 0, queen),
             (Term::King, 0, king),

@@ -13,6 +13,7 @@ macro_rules! with_board {
     };
 }
 
+mod blocks;
 mod board;
 mod botzone;
 mod evaluator;
@@ -22,6 +23,8 @@ mod game;
 mod hand;
 mod notation;
 mod policy;
+mod race;
+mod roles;
 mod rules;
 mod search;
 mod terms;

@@ -2,11 +2,16 @@
 
 use super::board::{Board, Squares};
 use super::flood::Flood;
+use super::race::{LONGEST_LEAD, Races, king_race, queen_race};
+use super::{blocks, roles};
 
 /// The value of a feature that is simply there.
 pub(super) const ONE: i32 = 1024;
 /// The value of one square. Eight make 1, which keeps counts near the size of the other features.
 pub(super) const SQUARE: i32 = ONE / 8;
+/// The values of a role and of a block. A position has dozens of each, which together should not drown the other terms.
+const ROLE: i32 = ONE / 2;
+const BLOCK: i32 = ONE / 4;
 
 #[derive(Clone, Copy)]
 pub(super) enum Term {
@@ -22,6 +27,8 @@ pub(super) enum Term {
     Leads,
     Amazons,
     Squares,
+    Roles,
+    Blocks,
 }
 
 /// Kinds of amazon: whether it reaches a square that the other side can, by its liberties, by its moves.
@@ -29,8 +36,8 @@ const AMAZON_KINDS: usize = 2 * 6 * 8;
 /// The squares of 10x10 up to symmetry, which include those of 8x8.
 const SQUARE_KINDS: usize = 15;
 
-/// The name of each term and its number of rows. All rows exist in every model. See docs/games/amazons.md.
-pub(super) const TERMS: [(&str, usize); 12] = [
+/// The name of each term and its number of rows. See docs/games/amazons.md.
+pub(super) const TERMS: [(&str, usize); 14] = [
     ("mover", 1),
     ("queen", 1),
     ("king", 1),
@@ -43,6 +50,8 @@ pub(super) const TERMS: [(&str, usize); 12] = [
     ("leads", 6),
     ("amazons", 2 * AMAZON_KINDS),
     ("squares", 2 * SQUARE_KINDS),
+    ("roles", roles::ROWS),
+    ("blocks", blocks::ROWS),
 ];
 
 /// The first row of each term, and last the number of rows.
@@ -56,108 +65,9 @@ pub(super) const FIRST_ROWS: [usize; TERMS.len() + 1] = {
     rows
 };
 
-/// A lead in king moves counts up to this.
-const LONGEST_LEAD: usize = 6;
-
 /// Which terms a model has.
 #[derive(Clone, Copy)]
 pub(super) struct Terms(pub(super) [bool; TERMS.len()]);
-
-/// Who gets where first by one kind of move. Pairs hold the mover's squares and then the opponent's.
-struct Race<S> {
-    /// The squares within 1 move, within 2, and within any number.
-    within: [[S; 2]; 3],
-    first: [S; 2],
-}
-
-impl<S: Squares> Race<S> {
-    #[inline(always)]
-    fn territory(&self) -> i32 {
-        SQUARE * (self.first[0].len() - self.first[1].len())
-    }
-
-    #[inline(always)]
-    fn ties(&self) -> i32 {
-        SQUARE * (self.within[2][0] & self.within[2][1] & !self.first[0] & !self.first[1]).len()
-    }
-}
-
-/// The race by queen moves, and the sum of 2 / 2^distance, less the opponent's.
-#[inline(always)]
-fn queen_race<S: Squares, K: Flood<S>>(
-    kernel: K,
-    open: &K::Open,
-    board: Board<S>,
-) -> (Race<S>, i32) {
-    let mut race = Race {
-        within: [[S::NONE; 2]; 3],
-        first: [S::NONE; 2],
-    };
-    let mut fronts = [board.mover, board.opponent];
-    let mut closeness = 0;
-    let mut distance = 0;
-    loop {
-        let [own, other] = race.within[2];
-        fronts = [
-            kernel.slides(open, fronts[0]) & !own,
-            kernel.slides(open, fronts[1]) & !other,
-        ];
-        let within = [own | fronts[0], other | fronts[1]];
-        race.first = [
-            race.first[0] | (within[0] & !within[1]),
-            race.first[1] | (within[1] & !within[0]),
-        ];
-        closeness += (SQUARE >> distance.min(8)) * (fronts[0].len() - fronts[1].len());
-        race.within[distance.min(2)] = within;
-        race.within[2] = within;
-        distance += 1;
-        // Once nothing borders the fronts, one more fill would only find that out.
-        let beyond = (fronts[0].spread() & !within[0]) | (fronts[1].spread() & !within[1]);
-        if distance > 1 && (beyond & board.empty).is_empty() {
-            return (race, closeness);
-        }
-    }
-}
-
-/// The race by king moves, the sum of the mover's leads, and the squares that each side leads by 2 or more.
-#[inline(always)]
-fn king_race<S: Squares>(board: Board<S>, reachable: [S; 2]) -> (Race<S>, i32, [S; 2]) {
-    let mut race = Race {
-        within: [reachable; 3],
-        first: [S::NONE; 2],
-    };
-    let mut own = board.mover;
-    let mut other = board.opponent;
-    let mut far_ahead = [S::NONE; 2];
-    let contested = reachable[0] & reachable[1];
-    let mut leads = LONGEST_LEAD as i32 * (reachable[0].len() - reachable[1].len());
-    let mut recent = [[S::NONE; 2]; 8];
-    for distance in 0.. {
-        let before = [own & contested, other & contested];
-        if before == [contested; 2] {
-            break;
-        }
-        own = own.spread() & board.empty;
-        other = other.spread() & board.empty;
-        own = own | before[0];
-        other = other | before[1];
-        // A square adds 1 for each step at which only one side has it, but only for the first six.
-        let ahead = [own & contested & !other, other & contested & !own];
-        let old = recent[(distance + 8 - LONGEST_LEAD) % 8];
-        leads += (ahead[0] & !old[0]).len() - (ahead[1] & !old[1]).len();
-        race.first = [race.first[0] | ahead[0], race.first[1] | ahead[1]];
-        far_ahead = [
-            far_ahead[0] | (before[0] & !other),
-            far_ahead[1] | (before[1] & !own),
-        ];
-        recent[distance % 8] = [own, other];
-    }
-    race.first = [
-        race.first[0] | (reachable[0] ^ contested),
-        race.first[1] | (reachable[1] ^ contested),
-    ];
-    (race, leads, far_ahead)
-}
 
 /// The room around the squares that `amazons` reach, over the length of the slide there.
 #[inline(always)]
@@ -213,7 +123,22 @@ fn square_kind(square: usize, size: usize) -> usize {
     x.max(y) * (x.max(y) + 1) / 2 + x.min(y)
 }
 
+/// An amazon's number among [`AMAZON_KINDS`], from its square and those that it slides to.
+#[inline(always)]
+fn amazon_kind<S: Squares>((amazon, reach): (u8, S), empty: S, contested: S) -> usize {
+    const BY_MOVES: [usize; 19] = [0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7];
+    let liberties = (S::of(amazon).spread() & empty).len();
+    let is_active = usize::from(!(reach & contested).is_empty());
+    (6 * is_active + liberties.min(5) as usize) * 8 + BY_MOVES[reach.len().min(18) as usize]
+}
+
 impl Terms {
+    /// A model has the rows of all terms up to its last one, and at least up to `squares`.
+    pub(super) fn rows(self) -> usize {
+        let last = self.0.iter().rposition(|&has| has).unwrap_or(0);
+        FIRST_ROWS[last.max(Term::Squares as usize) + 1]
+    }
+
     /// Calls `visit` with the row and value of each feature.
     #[inline(always)]
     pub(super) fn each<S: Squares, K: Flood<S>, F: FnMut(usize, i32)>(
@@ -277,7 +202,7 @@ impl Terms {
                 );
             }
         }
-        let contested = queen.within[2][0] & queen.within[2][1];
+        let contested = queen.contested();
         if has(Term::Leads) {
             for (side, &far_ahead) in far_ahead.iter().enumerate() {
                 let by_king = king.first[side] & contested;
@@ -293,37 +218,46 @@ impl Terms {
                 }
             }
         }
-        for (side, amazons) in [board.mover, board.opponent].iter().enumerate() {
-            for amazon in if has(Term::Amazons) {
-                *amazons
-            } else {
-                S::NONE
+        let races = Races {
+            queen,
+            king,
+            far_ahead,
+        };
+        for (side, &amazons) in [board.mover, board.opponent].iter().enumerate() {
+            // A side has at most four amazons.
+            let mut team = [(0, S::NONE); 4];
+            for (member, amazon) in team.iter_mut().zip(amazons.each()) {
+                if has(Term::Amazons) || has(Term::Roles) {
+                    *member = (amazon, kernel.slides(open, S::of(amazon)));
+                }
+                if has(Term::Amazons) {
+                    let kind = amazon_kind(*member, empty, contested);
+                    visit(first(Term::Amazons) + side * AMAZON_KINDS + kind, ONE);
+                }
+                if has(Term::Squares) {
+                    let kind = square_kind(amazon.into(), S::SIZE);
+                    visit(first(Term::Squares) + side * SQUARE_KINDS + kind, ONE);
+                }
             }
-            .each()
-            {
-                const BY_MOVES: [usize; 19] =
-                    [0, 0, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7];
-                let reach = kernel.slides(open, S::of(amazon));
-                let liberties = (S::of(amazon).spread() & empty).len();
-                let is_active = usize::from(!(reach & contested).is_empty());
-                let kind = (6 * is_active + liberties.min(5) as usize) * 8
-                    + BY_MOVES[reach.len().min(18) as usize];
-                visit(first(Term::Amazons) + side * AMAZON_KINDS + kind, ONE);
-            }
-            for amazon in if has(Term::Squares) {
-                *amazons
-            } else {
-                S::NONE
-            }
-            .each()
-            {
-                visit(
-                    first(Term::Squares)
-                        + side * SQUARE_KINDS
-                        + square_kind(amazon.into(), S::SIZE),
-                    ONE,
+            if has(Term::Roles) {
+                roles::each(
+                    kernel,
+                    open,
+                    board,
+                    &races,
+                    (side, team),
+                    #[inline(always)]
+                    |row| visit(first(Term::Roles) + row, ROLE),
                 );
             }
+        }
+        if has(Term::Blocks) {
+            blocks::each(
+                board,
+                &races,
+                #[inline(always)]
+                |row| visit(first(Term::Blocks) + row, BLOCK),
+            );
         }
     }
 }

@@ -178,7 +178,9 @@ fn the_terms_equal_their_square_by_square_twins_on_all_kernels_and_all_images() 
                 "{}",
                 game.board_text(position)
             );
-            assert_eq!(portable[slow.len()..].iter().sum::<i32>(), 16 * 1024);
+            let [roles, blocks] = [Term::Roles, Term::Blocks].map(|term| FIRST_ROWS[term as usize]);
+            assert_eq!(portable[slow.len()..roles].iter().sum::<i32>(), 16 * 1024);
+            assert_eq!(portable[roles..blocks].iter().sum::<i32>(), 24 * 512);
             with_each_cpu!(cpu => {
                 let mut fast = vec![0; portable.len()];
                 with_board!(game, position, board => terms.each(cpu, board, |row, value| fast[row] += value));
@@ -186,6 +188,35 @@ fn the_terms_equal_their_square_by_square_twins_on_all_kernels_and_all_images() 
             });
         }
     }
+}
+
+#[test]
+fn roles_and_blocks_are_what_their_descriptions_say() {
+    let game = Amazons::default();
+    // The sides face each other along a corridor.
+    let board = format!("X----O{} X", "#".repeat(58));
+    let position = game.parse_position(&board).unwrap();
+    let features = game
+        .features(&Shape::new(&[], &["roles", "blocks"], 1))
+        .unwrap();
+    let mut extracted = Extracted::default();
+    features.extract(&[position], &mut extracted);
+    let described: Vec<String> = extracted
+        .of(0)
+        .map(|(row, _)| features.describe(row as usize))
+        .collect();
+    let expected = [
+        "roles: the mover's front, from 4, 4, 2 and 0",
+        "roles: the mover's home, from 1, 0, 0 and 0",
+        "roles: the mover's raid, from 2, 1, 4 and 0",
+    ];
+    assert_eq!(described[..3], expected);
+    assert_eq!(
+        described[6],
+        "blocks: diagonals tied/mine-closed and own-closed"
+    );
+    // One block for each square of the corridor and for each end.
+    assert_eq!(described.len(), 6 + 6);
 }
 
 #[test]

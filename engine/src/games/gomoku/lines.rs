@@ -8,6 +8,7 @@ use super::board::{Board, CELLS};
 use super::choices::CROWDS;
 use super::features::{SIDE, THREATS};
 use super::shapes::{LINE_SHAPES, Shapes, reach};
+use crate::games::digits::unpair;
 
 /// The points on each side that a line has.
 const ARM: usize = 4;
@@ -154,13 +155,9 @@ pub(super) fn describe(row: usize) -> String {
             name(row % 16)
         );
     }
-    let pair = row % PAIRS;
-    let high = ((8 * pair + 1).isqrt() - 1) / 2;
+    let [high, low] = unpair(row % PAIRS);
     let letter = |&content: &usize| LETTERS[content];
     let before: String = arm(high).iter().rev().map(letter).collect();
-    let after: String = arm(pair - high * (high + 1) / 2)
-        .iter()
-        .map(letter)
-        .collect();
+    let after: String = arm(low).iter().map(letter).collect();
     format!("lines: {before}[{}]{after}", LETTERS[row / PAIRS])
 }

@@ -3,12 +3,12 @@
 //! A point that is closed to a side stays closed, so the game is a race for points that only one side can use.
 //! Only *live* points, which are still open to either side, have features.
 
-use super::digits::{ARMS, BLOCK, Digits, FIRST_LIVE, FOURS, STATES, STRIDE, states};
-use super::ordering;
+use super::digits::{ARMS, BLOCK, FIRST_LIVE, FOURS, STATES, STRIDE, state_digits, states};
 use super::rules::{GRID, MAX_PLY, NoGo, Position};
+use super::{groups, ordering};
 use crate::{Error, Extracted, Features, Game, GridPoint, Shape};
 
-const TERMS: [&str; 3] = ["crosses", "blocks", "counts"];
+const TERMS: [&str; 5] = ["crosses", "blocks", "counts", "groups", "margin"];
 
 /// A lead of more points than this counts the same.
 pub(super) const MOST_LEAD: usize = 8;
@@ -18,7 +18,9 @@ pub(super) const SHARED_CLASSES: usize = shared_class(81) + 1;
 
 const FIRST_BLOCK: usize = 3 * FOURS;
 pub(super) const FIRST_COUNT: usize = FIRST_BLOCK + FOURS;
-pub(super) const ROWS: usize = FIRST_COUNT + (2 * MOST_LEAD + 1) * SHARED_CLASSES;
+const LEAD_ROWS: usize = (2 * MOST_LEAD + 1) * SHARED_CLASSES;
+pub(super) const FIRST_GROUP: usize = FIRST_COUNT + LEAD_ROWS;
+const FIRST_MARGIN: usize = FIRST_GROUP + groups::ROWS;
 
 /// The top left points of the blocks.
 const CORNERS: u128 = GRID.points() & (GRID.points() >> (STRIDE + 1));
@@ -29,6 +31,22 @@ const fn shared_class(shared: usize) -> usize {
     } else {
         FEW_SHARED + (shared - FEW_SHARED) / 8 * 2 + shared % 2
     }
+}
+
+/// The number of a lead together with the count of shared points, whose parity says who has to give way first.
+#[inline(always)]
+fn lead_row(lead: i32, shared: usize) -> usize {
+    const MOST: i32 = MOST_LEAD as i32;
+    (lead.clamp(-MOST, MOST) + MOST) as usize * SHARED_CLASSES + shared_class(shared)
+}
+
+fn describe_lead(row: usize) -> String {
+    let lead = (row / SHARED_CLASSES) as i32 - MOST_LEAD as i32;
+    let shared: Vec<String> = (0..=81)
+        .filter(|&shared| shared_class(shared) == row % SHARED_CLASSES)
+        .map(|shared| shared.to_string())
+        .collect();
+    format!("{lead:+} with {} shared", shared.join("/"))
 }
 
 /// The terms of one [`Shape`].
@@ -53,11 +71,11 @@ impl NoGoFeatures {
     /// Appends the rows of a position.
     #[inline(always)]
     fn list(&self, position: &Position, rows: &mut Vec<u32>) {
-        let [has_crosses, has_blocks, has_counts] = self.chosen;
+        let [has_crosses, has_blocks, has_counts, has_groups, has_margin] = self.chosen;
         let mine = position.legal();
         let theirs = position.legal_for(position.stones.opponent, position.stones.mover);
         let live = mine | theirs;
-        let digits = Digits::of_states(position, mine, theirs);
+        let digits = state_digits(position, mine, theirs);
         let mut listed = [0; 256];
         let mut count = 0u8;
         let mut add = |row: usize| {
@@ -77,12 +95,27 @@ impl NoGoFeatures {
                 add(FIRST_BLOCK + blocks[corner.index()] as usize);
             }
         }
+        let shared = (mine & theirs).count_ones() as usize;
         if has_counts {
-            let lead = (MOST_LEAD + mine.count_ones() as usize)
-                .saturating_sub(theirs.count_ones() as usize);
-            add(FIRST_COUNT
-                + lead.min(2 * MOST_LEAD) * SHARED_CLASSES
-                + shared_class((mine & theirs).count_ones() as usize));
+            let lead = mine.count_ones() as i32 - theirs.count_ones() as i32;
+            add(FIRST_COUNT + lead_row(lead, shared));
+        }
+        if has_groups || has_margin {
+            let mut spare = [0; 2];
+            groups::each(
+                position,
+                [mine, theirs],
+                #[inline(always)]
+                |group| {
+                    spare[group.side] += group.spare_moves();
+                    if has_groups {
+                        add(FIRST_GROUP + group.row());
+                    }
+                },
+            );
+            if has_margin {
+                add(FIRST_MARGIN + lead_row(spare[0] - spare[1], shared));
+            }
         }
         rows.extend_from_slice(&listed[..count.into()]);
     }
@@ -90,7 +123,12 @@ impl NoGoFeatures {
 
 impl Features<NoGo> for NoGoFeatures {
     fn rows(&self) -> usize {
-        ROWS
+        // A model has the rows of all terms up to its last one, and at least up to `counts`.
+        match self.chosen {
+            [.., true] => FIRST_MARGIN + LEAD_ROWS,
+            [.., true, false] => FIRST_MARGIN,
+            _ => FIRST_GROUP,
+        }
     }
 
     #[inline]
@@ -112,13 +150,14 @@ impl Features<NoGo> for NoGoFeatures {
     }
 
     fn describe(&self, row: usize) -> String {
+        if let Some(row) = row.checked_sub(FIRST_MARGIN) {
+            return format!("margin: {}", describe_lead(row));
+        }
+        if let Some(row) = row.checked_sub(FIRST_GROUP) {
+            return format!("groups: {}", groups::describe(row));
+        }
         if let Some(row) = row.checked_sub(FIRST_COUNT) {
-            let lead = (row / SHARED_CLASSES) as i32 - MOST_LEAD as i32;
-            let shared: Vec<usize> = (0..=81)
-                .filter(|&shared| shared_class(shared) == row % SHARED_CLASSES)
-                .collect();
-            let shared: Vec<String> = shared.iter().map(usize::to_string).collect();
-            return format!("counts: {:+} with {} shared", lead, shared.join("/"));
+            return format!("counts: {}", describe_lead(row));
         }
         let [one, other] = states(row % FOURS).map(|pair| pair.join("-"));
         if row < FIRST_BLOCK {

@@ -4,6 +4,7 @@
 mod digits;
 mod features;
 mod game;
+mod groups;
 mod hand;
 mod ordering;
 mod rules;

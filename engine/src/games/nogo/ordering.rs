@@ -1,6 +1,6 @@
 //! The three rows of a move: what is beside it, how near its empty neighbours are to being eyes, and what is at its corners.
 
-use super::digits::{ARMS, DIAGONALS, Digits, FOURS, STRIDE};
+use super::digits::{ARMS, DIAGONALS, Digits, FOURS, STRIDE, state_digits};
 use super::rules::{GRID, Position};
 use crate::GridPoint;
 
@@ -32,7 +32,7 @@ fn enclosures(position: &Position) -> Digits {
 pub(super) fn write_rows(position: &Position, moves: &[GridPoint], out: &mut Vec<[u32; 3]>) {
     let mine = position.legal();
     let theirs = position.legal_for(position.stones.opponent, position.stones.mover);
-    let states = Digits::of_states(position, mine, theirs);
+    let states = state_digits(position, mine, theirs);
     let arms = states.fours(ARMS);
     let eyes = enclosures(position).fours(ARMS);
     let corners = states.fours(DIAGONALS);

@@ -21,7 +21,7 @@ pub struct Position {
 
 /// The stones of `color` that are connected to `seed`.
 #[inline(always)]
-fn chain(seed: u128, color: u128) -> u128 {
+pub(super) fn chain(seed: u128, color: u128) -> u128 {
     let mut chain = seed;
     loop {
         let grown = chain | (GRID.neighbours(chain) & color);

@@ -201,6 +201,80 @@ fn the_features_are_what_their_descriptions_say() {
 }
 
 #[test]
+fn groups_and_the_margin_are_what_their_descriptions_say() {
+    let shape = Shape::new(&[], &["groups", "margin"], 1);
+    let features = NoGo.features(&shape).unwrap();
+    for position in random_positions(&NoGo, 4, 4) {
+        let slow = Slow::of(&position);
+        let states: HashMap<_, _> = all_points()
+            .map(|point| (point, slow.state(point)))
+            .collect();
+        let state = |point| states.get(&point).map_or("edge", String::as_str);
+        let mut expected = Vec::new();
+        let mut margin = 0;
+        let mut seen = Vec::new();
+        for (sign, stone, own, other) in [
+            (1, "own", "mine", "theirs"),
+            (-1, "other", "theirs", "mine"),
+        ] {
+            for seed in all_points().filter(|&point| state(point) == own) {
+                if seen.contains(&seed) {
+                    continue;
+                }
+                let mut group = vec![seed];
+                let mut touched = vec![seed];
+                while let Some((x, y)) = group.pop() {
+                    for next in beside(x, y) {
+                        if !touched.contains(&next) {
+                            touched.push(next);
+                            group.extend(
+                                (state(next) == own || state(next).starts_with(stone))
+                                    .then_some(next),
+                            );
+                        }
+                    }
+                }
+                let count = |name: &str| {
+                    touched
+                        .iter()
+                        .filter(|&&point| state(point) == name)
+                        .count()
+                };
+                let up_to = |name: &str, most: usize| match count(name) {
+                    count if count < most => format!("{count} {name}"),
+                    _ => format!("{most}+ {name}"),
+                };
+                let [points, dead, foreign, shared] = [
+                    up_to(own, 6),
+                    up_to("dead", 1),
+                    up_to(other, 2),
+                    up_to("shared", 6),
+                ];
+                expected.push(format!(
+                    "groups: {points} beside {dead}, {foreign} and {shared}"
+                ));
+                margin += sign * (count(own) + count("dead").min(1) - 1) as i32;
+                seen.extend(touched.into_iter().filter(|&point| state(point) == own));
+            }
+        }
+        let mut extracted = Extracted::default();
+        features.extract(&[position], &mut extracted);
+        let mut found: Vec<String> = extracted
+            .of(0)
+            .map(|(row, _)| features.describe(row as usize))
+            .collect();
+        let last = found.pop().unwrap();
+        assert!(
+            last.starts_with(&format!("margin: {:+} ", margin.clamp(-8, 8))),
+            "{last}"
+        );
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected, "{}", NoGo.board_text(&position));
+    }
+}
+
+#[test]
 fn an_illegal_move_or_board_is_refused_with_its_cause() {
     let surrounded = format!("OX{0}X{0}-{1} X", "-".repeat(7), "-".repeat(63));
     for (text, message) in [

@@ -37,9 +37,9 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
         ("reversi", 5_054_055),
         ("reversi --depth 6 --model reversi-tables", 4_192_042),
         ("gomoku", 826_524),
-        ("amazons", 1_502_431),
+        ("amazons", 1_507_540),
         ("amazons --size 10 --depth 2", 33_028),
-        ("nogo", 760_585),
+        ("nogo", 830_697),
         ("ataxx --depth 6 --model ataxx-hand", 55_291),
     ] {
         assert_eq!(
@@ -184,4 +184,26 @@ fn a_folder_that_was_begun_before_its_shipped_recipe_gained_patterns_goes_on_wit
         patterns("work/round-2/model.esm").as_array().unwrap().len(),
         15
     );
+}
+
+#[test]
+fn a_folder_that_was_begun_before_its_shipped_recipe_gained_terms_keeps_its_terms_and_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "before.toml",
+        include_str!("../fixtures/190c720/amazons-net.toml"),
+    );
+    let improve = "improve amazons --dir work --games 6 --depth 1 --match-games 2 --epochs 1 --set fit.built_in=false";
+    sandbox.json(&format!("{improve} --recipe before.toml --rounds 1"));
+    sandbox.fails(
+        &format!("{improve} --kind net --set net.learning_rate=0.2 --rounds 2"),
+        &["learning_rate"],
+    );
+    sandbox.fails(
+        &format!("{improve} --kind tables --rounds 2"),
+        &["was begun with"],
+    );
+    sandbox.json(&format!("{improve} --kind net --rounds 2"));
+    let terms = &sandbox.json("inspect work/round-2/model.esm")["terms"];
+    assert_eq!(terms.as_array().unwrap().len(), 10);
 }

@@ -342,19 +342,32 @@ impl Recipe {
             .is_ok_and(|own| own.layers == theirs.layers && own.is_classic() == theirs.is_classic())
     }
 
-    /// For going on with a run that was `begun` before this shipped recipe gained patterns: the recipe without them.
+    /// For going on with a run that was `begun` before this shipped recipe gained patterns or terms: the recipe as it
+    /// was then, but for the settings that have been asked for now.
     pub fn as_begun(&self, begun: &Recipe) -> Option<Recipe> {
         let (_, text) = shipped_recipes()
             .iter()
             .find(|shipped| self.name == Path::new(shipped.0))?;
         let shipped = Recipe::parse(&self.name, text).ok()?;
-        let has_grown = self.patterns == shipped.patterns
-            && self.patterns != begun.patterns
-            && self.patterns.starts_with(&begun.patterns);
-        has_grown.then(|| Recipe {
-            patterns: begun.patterns.clone(),
-            ..self.clone()
-        })
+        let gained = |now: &[String], then: &[String]| now != then && now.starts_with(then);
+        let has_grown =
+            gained(&shipped.patterns, &begun.patterns) || gained(&shipped.terms, &begun.terms);
+        if !has_grown || self.kind != begun.kind {
+            return None;
+        }
+        let own = self.values();
+        let defaults = shipped.values();
+        let earlier: Vec<String> = begun
+            .values()
+            .iter()
+            .filter(|&(key, value)| {
+                own.get(key) == defaults.get(key) && own.get(key) != Some(value)
+            })
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        let mut recipe = self.clone();
+        recipe.set(&earlier).ok()?;
+        Some(recipe)
     }
 
     /// The inputs that the recipe lists.

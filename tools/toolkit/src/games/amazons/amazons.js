@@ -76,6 +76,76 @@ export function evaluator(constants, scorer) {
     return [mobility, confinement];
   }
 
+  /**
+   * Adds what each of a side's amazons does: at the front, at home, and in raids.
+   * @type {(board: ArrayLike<number>, color: number, side: number, queen: number[][], king: number[][]) => void}
+   */
+  function addRoles(board, color, side, queen, king) {
+    /** @type {(one: number, other: number) => boolean} */
+    const touch = (one, other) =>
+      Math.abs((one % SIZE) - (other % SIZE)) < 2 && Math.abs(Math.floor(one / SIZE) - Math.floor(other / SIZE)) < 2;
+    /** @type {(count: number) => number} */
+    const band = (count) => [1, 2, 4, 7, 11].filter((least) => count >= least).length;
+    /** @type {(among: number[], holds: (square: number) => boolean) => number} */
+    const count = (among, holds) => among.filter(holds).length;
+    const enemy = queen[1 - side];
+    const lead = squares.map((square) => king[1 - side][square] - king[side][square]);
+    const empty = squares.filter((square) => !board[square]);
+    const team = squares.filter((square) => board[square] === color);
+    const boards = team.map((amazon) => squares.map((square) => (square === amazon ? color : board[square] && 2)));
+    const found = boards.map((alone) => distances(alone, color, SIZE));
+    /** @type {(square: number, moves: number) => boolean} */
+    const isUnshared = (square, moves) => found.filter((own) => own[square] <= moves).length === 1;
+    for (const [index, amazon] of team.entries()) {
+      const [reach, inTwo] = [1, 2].map((moves) => empty.filter((square) => found[index][square] <= moves));
+      const alone = inTwo.filter((square) => isUnshared(square, 2));
+      const liberties = empty.filter((square) => touch(square, amazon));
+      const near = squares.filter((square) => liberties.some((liberty) => touch(liberty, square)));
+      const front = [
+        count(alone, (square) => enemy[square] < FAR),
+        count(reach, (square) => enemy[square] === 1),
+        count(near, (square) => !board[square] && enemy[square] < FAR && lead[square] > 0),
+        count(near, (square) => board[square] === -color),
+      ];
+      const home = [
+        Math.floor(inTwo.length / 3),
+        count(alone, (square) => queen[side][square] < enemy[square]),
+        count(reach, (square) => enemy[square] > 2),
+        count(liberties, (square) => enemy[square] > 1),
+      ];
+      const raid = [
+        count(reach, (square) => lead[square] < 0),
+        count(alone, (square) => lead[square] < -1),
+        count(reach, (square) => isUnshared(square, 1)),
+        count(near, (square) => board[square] === color && square !== amazon),
+      ];
+      for (const [role, [first, second, third, fourth]] of [front, home, raid].entries()) {
+        const kind = 144 * band(first) + 24 * band(second) + 4 * band(third) + Math.min(fourth, 3);
+        scorer.add(252 + 864 * (3 * side + role) + kind, 512);
+      }
+    }
+  }
+
+  /**
+   * Adds each block of 2x2 that has an amazon, or a square that one can reach.
+   * @type {(board: ArrayLike<number>, mover: number, queen: number[][], king: number[][]) => void}
+   */
+  function addBlocks(board, mover, queen, king) {
+    /** @type {(one: number, other: number) => number} */
+    const pair = (one, other) => (one > other ? (one * (one + 1)) / 2 + other : (other * (other + 1)) / 2 + one);
+    /** @type {(found: number[][], square: number) => number} */
+    const first = ([own, other], square) => +(own[square] <= other[square]) + 2 * +(other[square] <= own[square]);
+    const states = squares.map((square) => {
+      if (board[square]) return +(board[square] === mover) + 2 * +(board[square] === -mover);
+      const sides = queen.filter((found) => found[square] < FAR).length;
+      return sides && 4 * first(queen, square) + (sides - 1) * first(king, square);
+    });
+    for (const at of squares.filter((square) => square % SIZE < SIZE - 1 && square < SIZE * (SIZE - 1))) {
+      const block = pair(pair(states[at], states[at + SIZE + 1]), pair(states[at + 1], states[at + SIZE]));
+      if (block) scorer.add(5436 + block, 256);
+    }
+  }
+
   return (board, mover) => {
     const [queen, king] = [SIZE, 1].map((longest) => [mover, -mover].map((color) => distances(board, color, longest)));
     if (!queen[0].includes(1)) return -100;
@@ -103,6 +173,8 @@ export function evaluator(constants, scorer) {
     }
     scorer.begin(squares.filter((square) => board[square] === 2).length);
     const [own, other] = [mover, -mover].map((color, side) => addAmazons(board, color, side, queen[1 - side]));
+    for (const side of constants.ROLES ? [0, 1] : []) addRoles(board, side ? -mover : mover, side, queen, king);
+    if (constants.BLOCKS) addBlocks(board, mover, queen, king);
     values[4] /= 6;
     values[5] = (own[0] - other[0]) / 4;
     values[8] = other[1] - own[1];

@@ -25,8 +25,6 @@ static inline evalsmith_squares evalsmith_only(int square) { return (evalsmith_s
 
 static inline int evalsmith_has(evalsmith_squares squares, int square) { return (int)(squares >> square) & 1; }
 
-static inline int evalsmith_least(int one, int other) { return one < other ? one : other; }
-
 /* These squares and their neighbours. Bits beyond the board may be set. */
 static inline evalsmith_squares evalsmith_spread(evalsmith_squares squares) {
     /* The last square must not step to the row below the board, whence it would spread back. */

@@ -10,8 +10,11 @@ use evalsmith_models::Model;
 impl Exported for Amazons {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
         let c = [
+            include_str!("rows.h"),
             "#if defined(__GNUC__) && (EVALSMITH_SIZE == 8 || defined(__SIZEOF_INT128__))",
             include_str!("board.h"),
+            include_str!("race.h"),
+            include_str!("roles.h"),
             include_str!("terms.h"),
             include_str!("game.h"),
             include_str!("policy.h"),
@@ -43,6 +46,8 @@ impl Exported for Amazons {
                     "leads",
                     "amazons",
                     "squares",
+                    "roles",
+                    "blocks",
                 ],
             )
             .value_bits(10))

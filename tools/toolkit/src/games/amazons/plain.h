@@ -22,10 +22,6 @@ static inline void evalsmith_distances(const int *board, int color, int longest,
                 if (distances[to] == EVALSMITH_FAR) distances[queue[count++] = to] = distances[queue[next]] + 1;
 }
 
-static inline int evalsmith_least(int one, int other) {
-    return one < other ? one : other;
-}
-
 /* The terms of one side's amazons. Adds their own rows, and returns their mobility and confinement. */
 static inline void evalsmith_add_amazons(evalsmith_sums *sums, const int *board, int color, int side, const int *other_reach, int *totals) {
     static const int shares[9] = {128, 64, 43, 32, 26, 21, 18, 16, 14};
@@ -52,6 +48,47 @@ static inline void evalsmith_add_amazons(evalsmith_sums *sums, const int *board,
         for (int steps = 1; rings[square] >> steps; steps++) totals[0] += (rings[square] >> steps & 1) * shares[steps - 1];
 }
 
+/* Whether `square` is an empty neighbour of `amazon`, or beside one. */
+static inline int evalsmith_is_near(const int *board, int amazon, int square) {
+    for (int direction = 0, liberty; direction < 8; direction++)
+        if ((liberty = evalsmith_step(board, amazon, direction)) >= 0 && abs(liberty % EVALSMITH_SIZE - square % EVALSMITH_SIZE) < 2
+            && abs(liberty / EVALSMITH_SIZE - square / EVALSMITH_SIZE) < 2) return 1;
+    return 0;
+}
+
+/* What each of a side's amazons does: at the front, at home, and in raids. */
+static inline void evalsmith_add_roles(evalsmith_sums *sums, const int *board, int color, int side, int (*queen)[EVALSMITH_CELLS], int (*king)[EVALSMITH_CELLS]) {
+    /* Each amazon's own distances, and how many amazons reach a square in one move and in two. */
+    int amazons[4], own[4][EVALSMITH_CELLS], in_one[EVALSMITH_CELLS] = {0}, in_two[EVALSMITH_CELLS] = {0}, count = 0;
+    for (int amazon = 0; amazon < EVALSMITH_CELLS && count < 4; amazon++) {
+        int alone[EVALSMITH_CELLS];
+        if (board[amazon] != color) continue;
+        for (int square = 0; square < EVALSMITH_CELLS; square++) alone[square] = square == amazon ? color : board[square] ? 2 : 0;
+        evalsmith_distances(alone, color, EVALSMITH_SIZE, own[count]);
+        for (int square = 0; square < EVALSMITH_CELLS; square++) in_one[square] += own[count][square] == 1, in_two[square] += own[count][square] <= 2;
+        amazons[count++] = amazon;
+    }
+    for (int i = 0; i < count; i++) {
+        int front[4] = {0}, home[4] = {0}, raid[4] = {0};
+        for (int square = 0; square < EVALSMITH_CELLS; square++) {
+            int is_near = evalsmith_is_near(board, amazons[i], square), is_reached = own[i][square] == 1;
+            int is_alone = own[i][square] <= 2 && in_two[square] == 1, lead = king[!side][square] - king[side][square];
+            int enemy = queen[!side][square], is_contested = enemy < EVALSMITH_FAR && queen[side][square] < EVALSMITH_FAR;
+            int is_beside = abs(square % EVALSMITH_SIZE - amazons[i] % EVALSMITH_SIZE) < 2 && abs(square / EVALSMITH_SIZE - amazons[i] / EVALSMITH_SIZE) < 2;
+            front[3] += is_near && board[square] == -color;
+            raid[3] += is_near && board[square] == color && square != amazons[i];
+            if (board[square]) continue;
+            front[0] += is_alone && is_contested, front[1] += is_reached && enemy == 1, front[2] += is_near && is_contested && lead > 0;
+            home[0] += own[i][square] <= 2, home[1] += is_alone && queen[side][square] < enemy;
+            home[2] += is_reached && enemy > 2, home[3] += is_beside && enemy > 1;
+            raid[0] += is_reached && lead < 0, raid[1] += is_alone && lead < -1, raid[2] += is_reached && in_one[square] == 1;
+        }
+        evalsmith_add_role(sums, side, 0, front[0], front[1], front[2], front[3]);
+        evalsmith_add_role(sums, side, 1, home[0] / 3, home[1], home[2], home[3]);
+        evalsmith_add_role(sums, side, 2, raid[0], raid[1], raid[2], raid[3]);
+    }
+}
+
 static inline float evalsmith_evaluate(const int *board, int mover) {
     static int is_ready;
     const int terms[30] = {
@@ -59,6 +96,7 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
         EVALSMITH_MOBILITY, EVALSMITH_TIES, EVALSMITH_TIES, EVALSMITH_CONFINEMENT};
     /* The values of the first rows. A square counts 128. */
     int values[30] = {1024}, queen[2][EVALSMITH_CELLS], king[2][EVALSMITH_CELLS], totals[2][2], arrows = 0, can_move = 0;
+    unsigned char states[EVALSMITH_CELLS];
     int64_t score;
     evalsmith_sums sums;
     if (!is_ready) evalsmith_load(), is_ready = 1;
@@ -69,12 +107,14 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
     for (int square = 0; square < EVALSMITH_CELLS; square++) {
         int q[2], k[2], band[2];
         arrows += board[square] == 2;
+        states[square] = (unsigned char)((board[square] == mover) + 2 * (board[square] == -mover));
         if (board[square]) continue;
         for (int side = 0; side < 2; side++) {
             q[side] = queen[side][square], k[side] = king[side][square];
             band[side] = q[side] == EVALSMITH_FAR ? 3 : evalsmith_least(q[side], 3) - 1;
         }
         if (band[0] == 3 && band[1] == 3) continue;
+        states[square] = (unsigned char)(4 * (q[0] <= q[1]) + 8 * (q[1] <= q[0]) + (band[0] < 3 && band[1] < 3) * ((k[0] <= k[1]) + 2 * (k[1] <= k[0])));
         can_move |= q[0] == 1;
         values[6] += 128 * (q[0] == q[1]), values[7] += 128 * (k[0] == k[1]);
         values[9 + 4 * band[0] + band[1]] += 128;
@@ -93,6 +133,8 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
 
     evalsmith_begin(&sums, arrows);
     for (int side = 0; side < 2; side++) evalsmith_add_amazons(&sums, board, side ? -mover : mover, side, queen[!side], totals[side]);
+    for (int side = 0; EVALSMITH_ROLES && side < 2; side++) evalsmith_add_roles(&sums, board, side ? -mover : mover, side, queen, king);
+    if (EVALSMITH_BLOCKS) evalsmith_add_blocks(&sums, states);
     values[4] /= 6, values[5] = (totals[0][0] - totals[1][0]) / 4, values[8] = totals[1][1] - totals[0][1];
     for (int row = 0; row < 30; row++)
         if (row < 9 ? terms[row] : row < 24 ? EVALSMITH_DISTANCES != 0 : EVALSMITH_LEADS != 0) evalsmith_add(&sums, row, values[row]);

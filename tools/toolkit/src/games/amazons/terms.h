@@ -1,47 +1,3 @@
-/* Who gets where first by one kind of move. Each pair has the mover's squares and then the opponent's. */
-typedef struct {
-    /* The squares within one move, within two, and within any number; and those that a side reaches first. */
-    evalsmith_squares one[2], two[2], all[2], first[2];
-    int closeness;
-} evalsmith_race;
-
-static inline void evalsmith_queen_race(evalsmith_race *race, const evalsmith_board *board) {
-    evalsmith_squares own_front = board->own, other_front = board->other, own = 0, other = 0;
-    memset(race, 0, sizeof *race);
-    for (int distance = 0;; distance++) {
-        own_front = evalsmith_slides(own_front, board->empty) & ~own;
-        other_front = evalsmith_slides(other_front, board->empty) & ~other;
-        own |= own_front, other |= other_front;
-        race->first[0] |= own & ~other, race->first[1] |= other & ~own;
-        race->closeness += (128 >> evalsmith_least(distance, 8)) * (evalsmith_count(own_front) - evalsmith_count(other_front));
-        if (distance == 0) race->one[0] = own, race->one[1] = other;
-        if (distance == 1) race->two[0] = own, race->two[1] = other;
-        if (distance > 0 && !(((evalsmith_spread(own_front) & ~own) | (evalsmith_spread(other_front) & ~other)) & board->empty)) break;
-    }
-    race->all[0] = own, race->all[1] = other;
-}
-
-/* By king moves: the squares that each side reaches first, and those that it leads by 2 or more. Returns the sum of
- * the mover's leads, each up to 6. */
-static inline int evalsmith_king_race(const evalsmith_board *board, const evalsmith_squares *all, evalsmith_squares *first, evalsmith_squares *far_ahead) {
-    evalsmith_squares contested = all[0] & all[1], own = board->own, other = board->other, recent[8][2];
-    int leads = 6 * (evalsmith_count(all[0]) - evalsmith_count(all[1]));
-    first[0] = all[0] ^ contested, first[1] = all[1] ^ contested;
-    far_ahead[0] = far_ahead[1] = 0;
-    for (unsigned distance = 0; (own & other & contested) != contested; distance++) {
-        evalsmith_squares own_before = own & contested, other_before = other & contested, own_ahead, other_ahead;
-        own = (evalsmith_spread(own) & board->empty) | own_before;
-        other = (evalsmith_spread(other) & board->empty) | other_before;
-        own_ahead = own & contested & ~other, other_ahead = other & contested & ~own;
-        first[0] |= own_ahead, first[1] |= other_ahead;
-        far_ahead[0] |= own_before & ~other, far_ahead[1] |= other_before & ~own;
-        if (distance >= 6) own_ahead &= ~recent[(distance - 6) % 8][0], other_ahead &= ~recent[(distance - 6) % 8][1];
-        leads += evalsmith_count(own_ahead) - evalsmith_count(other_ahead);
-        recent[distance % 8][0] = own, recent[distance % 8][1] = other;
-    }
-    return leads;
-}
-
 /* The room around the squares that some amazons reach, over the length of the slide there. */
 static inline int evalsmith_mobility(evalsmith_squares amazons, evalsmith_squares empty) {
     static const int shares[9] = {128, 64, 43, 32, 26, 21, 18, 16, 14};
@@ -80,6 +36,23 @@ static inline void evalsmith_add_amazons(evalsmith_sums *sums, evalsmith_squares
     }
 }
 
+/* Writes each square's state. Each side has a bit for being no later by king moves, and one for queen moves. */
+static inline void evalsmith_mark_squares(unsigned char *states, const evalsmith_board *board, const evalsmith_race *queen, const evalsmith_squares *king) {
+    evalsmith_squares contested = queen->all[0] & queen->all[1];
+    const evalsmith_squares planes[4] = {
+        (contested & ~king[1]) | board->own, (contested & ~king[0]) | board->other,
+        queen->all[0] & ~queen->first[1], queen->all[1] & ~queen->first[0]};
+    for (int first = 0; first < EVALSMITH_CELLS; first += 8) {
+        uint64_t eight = 0;
+        for (int bit = 0; bit < 4; bit++) {
+            /* Each bit of a byte goes to a byte of its own. */
+            uint64_t bits = (uint64_t)(planes[bit] >> first & 255) * 0x0101010101010101 & 0x8040201008040201;
+            eight |= ((bits + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101) << bit;
+        }
+        for (int i = 0; i < 8; i++) states[first + i] = (unsigned char)(eight >> 8 * i);
+    }
+}
+
 /* A square counts 128, and a feature that is simply there 1024. */
 static inline void evalsmith_add_terms(evalsmith_sums *sums, const evalsmith_board *board) {
     evalsmith_squares empty = board->empty, contested, king[2], far_ahead[2], bands[2][4];
@@ -112,6 +85,12 @@ static inline void evalsmith_add_terms(evalsmith_sums *sums, const evalsmith_boa
         evalsmith_add(sums, 9 + pair, 128 * evalsmith_count(bands[0][pair / 4] & bands[1][pair % 4]));
     evalsmith_add_amazons(sums, board->own, 0, empty, contested);
     evalsmith_add_amazons(sums, board->other, 1, empty, contested);
+    for (int side = 0; EVALSMITH_ROLES && side < 2; side++) evalsmith_add_roles(sums, board, side, &queen, king, far_ahead);
+    if (EVALSMITH_BLOCKS) {
+        unsigned char states[EVALSMITH_CELLS + 8];
+        evalsmith_mark_squares(states, board, &queen, king);
+        evalsmith_add_blocks(sums, states);
+    }
 }
 
 /* The mover's score; or with a `context`, the policy head's view. */

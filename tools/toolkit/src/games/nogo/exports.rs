@@ -7,6 +7,7 @@ use evalsmith_engine::{Error, Shape};
 impl Exported for NoGo {
     fn feature_code(&self, shape: &Shape) -> Result<FeatureCode, Error> {
         let c = [
+            include_str!("rows.h"),
             "#if defined(__GNUC__) && defined(__SIZEOF_INT128__)",
             include_str!("board.h"),
             include_str!("terms.h"),
@@ -24,6 +25,6 @@ impl Exported for NoGo {
         let search = SearchCode::new(include_str!("key.h"), &bot);
         Ok(FeatureCode::new(c.join("\n"), include_str!("nogo.js"))
             .for_search(search)
-            .switches(shape, &["crosses", "blocks", "counts"]))
+            .switches(shape, &["crosses", "blocks", "counts", "groups", "margin"]))
     }
 }

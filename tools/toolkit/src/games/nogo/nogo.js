@@ -1,9 +1,9 @@
 /**
- * @param {Record<"SIZE" | "CROSSES" | "BLOCKS" | "COUNTS", number>} constants
+ * @param {Record<"SIZE" | "CROSSES" | "BLOCKS" | "COUNTS" | "GROUPS" | "MARGIN", number>} constants
  * @param {{begin(ply: number): void, add(row: number, value: number): void, output(): number}} scorer
  * @returns {(board: ArrayLike<number>, mover: number) => number}
  */
-export function evaluator({ SIZE, CROSSES, BLOCKS, COUNTS }, scorer) {
+export function evaluator({ SIZE, CROSSES, BLOCKS, COUNTS, GROUPS, MARGIN }, scorer) {
   // What a point can be. A stone's state is followed by those for two liberties, and for three or more.
   const [EDGE, DEAD, MINE, THEIRS, SHARED, OWN, OTHER] = [0, 1, 2, 3, 4, 5, 8];
   // The board is kept with a ring of edge around it.
@@ -11,12 +11,39 @@ export function evaluator({ SIZE, CROSSES, BLOCKS, COUNTS }, scorer) {
   const BESIDE = [-1, 1, -PITCH, PITCH];
   // Unordered pairs of unordered pairs of the 11 states.
   const FOURS = 2211;
-  const SHARED_CLASSES = 34;
+  const [FIRST_COUNT, FIRST_GROUP, FIRST_MARGIN] = [8844, 9422, 10010];
   const cells = Array.from({ length: SIZE * SIZE }, (_, at) => (Math.floor(at / SIZE) + 1) * PITCH + (at % SIZE) + 1);
   /** @type {(one: number, other: number) => number} */
   const pair = (one, other) => (one > other ? (one * (one + 1)) / 2 + other : (other * (other + 1)) / 2 + one);
   /** @type {(state: number) => boolean} */
   const isLive = (state) => state >= MINE && state <= SHARED;
+  /** @type {(lead: number, shared: number) => number} */
+  const leadRow = (lead, shared) =>
+    34 * (Math.max(-8, Math.min(lead, 8)) + 8) + (shared < 16 ? shared : 12 + (shared >> 3) * 2 + (shared % 2));
+
+  /**
+   * Adds the groups of one side, and returns their spare moves.
+   * @type {(stones: Int8Array, states: Int8Array, side: number) => number}
+   */
+  function addGroups(stones, states, side) {
+    const seeds = new Set(cells.filter((cell) => states[cell] === MINE + side));
+    let spare = 0;
+    for (const first of seeds) {
+      const touched = new Set([first]);
+      const counts = new Int32Array(OTHER + 3);
+      for (const cell of touched) {
+        counts[states[cell]]++;
+        if (states[cell] !== MINE + side && stones[cell] !== 1 - 2 * side) continue;
+        seeds.delete(cell);
+        for (const step of BESIDE) touched.add(cell + step);
+      }
+      const [points, dead] = [counts[MINE + side], Math.min(counts[DEAD], 1)];
+      const beside = 21 * dead + 7 * Math.min(counts[THEIRS - side], 2) + Math.min(counts[SHARED], 6);
+      if (GROUPS) scorer.add(FIRST_GROUP + 294 * side + 42 * Math.min(points, 6) + beside, 1);
+      spare += points + dead - 1;
+    }
+    return spare;
+  }
 
   return (board, mover) => {
     // 1 for the mover, -1, 0 if empty and 2 for the edge.
@@ -60,12 +87,9 @@ export function evaluator({ SIZE, CROSSES, BLOCKS, COUNTS }, scorer) {
         scorer.add(3 * FOURS + pair(pair(here, across), pair(right, below)), 1);
       }
     }
-    if (COUNTS) {
-      const lead = Math.max(-8, Math.min(counts[MINE] - counts[THEIRS], 8));
-      const shared =
-        counts[SHARED] < 16 ? counts[SHARED] : 16 + ((counts[SHARED] - 16) >> 3) * 2 + (counts[SHARED] % 2);
-      scorer.add(4 * FOURS + (lead + 8) * SHARED_CLASSES + shared, 1);
-    }
+    if (COUNTS) scorer.add(FIRST_COUNT + leadRow(counts[MINE] - counts[THEIRS], counts[SHARED]), 1);
+    const margin = addGroups(stones, states, 0) - addGroups(stones, states, 1);
+    if (MARGIN) scorer.add(FIRST_MARGIN + leadRow(margin, counts[SHARED]), 1);
     return Math.max(-99, Math.min(scorer.output() / 128, 99));
   };
 }

@@ -7,15 +7,8 @@ enum {
 /* The board is kept with a ring of edge around it. */
 #define EVALSMITH_PITCH (EVALSMITH_SIZE + 2)
 #define EVALSMITH_CELLS (EVALSMITH_PITCH * EVALSMITH_PITCH)
-/* Unordered pairs of unordered pairs of the 11 states. */
-#define EVALSMITH_FOURS 2211
-#define EVALSMITH_SHARED_CLASSES 34
 
 static const int evalsmith_beside[4] = {-1, 1, -EVALSMITH_PITCH, EVALSMITH_PITCH};
-
-static inline int evalsmith_pair(int one, int other) {
-    return one > other ? one * (one + 1) / 2 + other : other * (other + 1) / 2 + one;
-}
 
 static inline int evalsmith_four(int first, int second, int third, int fourth) {
     return evalsmith_pair(evalsmith_pair(first, second), evalsmith_pair(third, fourth));
@@ -55,9 +48,33 @@ static inline int evalsmith_is_legal(const int *stones, const int *states, int c
     return breathes;
 }
 
+/* Adds the groups of both sides, and returns the mover's margin. */
+static inline int evalsmith_add_groups(evalsmith_sums *sums, const int *stones, const int *states) {
+    unsigned char is_grouped[EVALSMITH_CELLS] = {0};
+    int margin = 0;
+    for (int first = 0; first < EVALSMITH_CELLS; first++) {
+        int group[EVALSMITH_CELLS], counts[EVALSMITH_OTHER + 3] = {0}, length = 1, side = states[first] - EVALSMITH_MINE;
+        unsigned char seen[EVALSMITH_CELLS] = {0};
+        if (is_grouped[first] || side < 0 || side > 1) continue;
+        group[0] = first;
+        seen[first] = 1;
+        counts[states[first]] = 1;
+        for (int index = 0; index < length; index++)
+            for (int way = 0; way < 4; way++) {
+                int cell = group[index] + evalsmith_beside[way];
+                if (seen[cell]) continue;
+                seen[cell] = 1;
+                counts[states[cell]]++;
+                if (states[cell] == states[first] || stones[cell] == 1 - 2 * side) is_grouped[group[length++] = cell] = 1;
+            }
+        margin += evalsmith_add_group(sums, side, counts[states[first]], counts[EVALSMITH_DEAD], counts[EVALSMITH_THEIRS - side], counts[EVALSMITH_SHARED]);
+    }
+    return margin;
+}
+
 static inline float evalsmith_evaluate(const int *board, int mover) {
     static int is_ready;
-    int stones[EVALSMITH_CELLS], states[EVALSMITH_CELLS] = {0}, counts[EVALSMITH_SHARED + 1] = {0}, ply = 0;
+    int stones[EVALSMITH_CELLS], states[EVALSMITH_CELLS] = {0}, counts[EVALSMITH_SHARED + 1] = {0}, ply = 0, margin;
     int64_t score;
     evalsmith_sums sums;
     if (!is_ready) {
@@ -94,12 +111,10 @@ static inline float evalsmith_evaluate(const int *board, int mover) {
         if (EVALSMITH_BLOCKS && has_live && here != EVALSMITH_EDGE && across != EVALSMITH_EDGE)
             evalsmith_add(&sums, 3 * EVALSMITH_FOURS + evalsmith_four(here, across, right, below), 1);
     }
-    if (EVALSMITH_COUNTS) {
-        int lead = counts[EVALSMITH_MINE] - counts[EVALSMITH_THEIRS], shared = counts[EVALSMITH_SHARED];
-        lead = lead > 8 ? 8 : lead < -8 ? -8 : lead;
-        shared = shared < 16 ? shared : 16 + (shared - 16) / 8 * 2 + shared % 2;
-        evalsmith_add(&sums, 4 * EVALSMITH_FOURS + (lead + 8) * EVALSMITH_SHARED_CLASSES + shared, 1);
-    }
+    if (EVALSMITH_COUNTS)
+        evalsmith_add(&sums, EVALSMITH_FIRST_COUNT + evalsmith_lead_row(counts[EVALSMITH_MINE] - counts[EVALSMITH_THEIRS], counts[EVALSMITH_SHARED]), 1);
+    margin = evalsmith_add_groups(&sums, stones, states);
+    if (EVALSMITH_MARGIN) evalsmith_add(&sums, EVALSMITH_FIRST_MARGIN + evalsmith_lead_row(margin, counts[EVALSMITH_SHARED]), 1);
     score = evalsmith_output(&sums);
     return (float)(score > 99 * 128 ? 99 * 128 : score < -99 * 128 ? -99 * 128 : score) / 128;
 }

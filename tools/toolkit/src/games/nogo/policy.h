@@ -17,7 +17,7 @@ static inline const int16_t *evalsmith_enclosures(int16_t *padded, const evalsmi
 static inline int evalsmith_rank_portable(const evalsmith_board *board, const int16_t *context, const int *moves, int *ranks, int count) {
     const int pitch = EVALSMITH_PITCH;
     evalsmith_points mine = evalsmith_legal(board, board->own, board->other), theirs = evalsmith_legal(board, board->other, board->own);
-    int16_t padded[2][EVALSMITH_CELLS + 2 * EVALSMITH_MARGIN], arms[EVALSMITH_CELLS], eyes[EVALSMITH_CELLS], corners[EVALSMITH_CELLS];
+    int16_t padded[2][EVALSMITH_CELLS + 2 * EVALSMITH_PADDING], arms[EVALSMITH_CELLS], eyes[EVALSMITH_CELLS], corners[EVALSMITH_CELLS];
     const int16_t *states = evalsmith_states_of(padded[0], board, mine, theirs);
     EVALSMITH_KERNEL(evalsmith_fours, (arms, states, -1, 1, -pitch, pitch));
     EVALSMITH_KERNEL(evalsmith_fours, (eyes, evalsmith_enclosures(padded[1], board), -1, 1, -pitch, pitch));

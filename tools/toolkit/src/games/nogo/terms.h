@@ -1,14 +1,6 @@
-/* Unordered pairs of unordered pairs of a point's 11 states. */
-#define EVALSMITH_FOURS 2211
-#define EVALSMITH_SHARED_CLASSES 34
 /* The bits that are looked at, and the cells off the board before and after those. */
 #define EVALSMITH_CELLS 96
-#define EVALSMITH_MARGIN 16
-
-static inline int evalsmith_pair(int one, int other) {
-    int high = one > other ? one : other;
-    return high * (high + 1) / 2 + (one + other - high);
-}
+#define EVALSMITH_PADDING 16
 
 /* Turns the four bit planes of the states into a number for each cell. */
 static inline void evalsmith_states_portable(int16_t *states, const evalsmith_points *planes) {
@@ -52,12 +44,12 @@ EVALSMITH_AVX2 static inline void evalsmith_fours_avx2(int16_t *fours, const int
 }
 #endif
 
-/* Writes each cell's number from four bit planes, with 0 in the margins, and returns the place of the first cell. */
+/* Writes each cell's number from four bit planes, with 0 in the padding, and returns the place of the first cell. */
 static inline const int16_t *evalsmith_digits(int16_t *padded, const evalsmith_points *planes) {
-    memset(padded, 0, EVALSMITH_MARGIN * sizeof *padded);
-    memset(padded + EVALSMITH_MARGIN + EVALSMITH_CELLS, 0, EVALSMITH_MARGIN * sizeof *padded);
-    EVALSMITH_KERNEL(evalsmith_states, (padded + EVALSMITH_MARGIN, planes));
-    return padded + EVALSMITH_MARGIN;
+    memset(padded, 0, EVALSMITH_PADDING * sizeof *padded);
+    memset(padded + EVALSMITH_PADDING + EVALSMITH_CELLS, 0, EVALSMITH_PADDING * sizeof *padded);
+    EVALSMITH_KERNEL(evalsmith_states, (padded + EVALSMITH_PADDING, planes));
+    return padded + EVALSMITH_PADDING;
 }
 
 /* The states are 0 for the edge; 1 to 4 for a point that neither side, the mover, the opponent and both may play; and
@@ -71,14 +63,29 @@ static inline const int16_t *evalsmith_states_of(int16_t *padded, const evalsmit
     return evalsmith_digits(padded, planes);
 }
 
+/* Adds the groups of one side, which may play on `legal`. Returns their share of the mover's margin. */
+static inline int evalsmith_add_groups(evalsmith_sums *sums, const evalsmith_board *board, int side, evalsmith_points legal, evalsmith_points other) {
+    evalsmith_points points = legal & ~other, members = points | (side ? board->other : board->own);
+    evalsmith_points dead = evalsmith_empty(board) & ~(legal | other);
+    int margin = 0;
+    for (evalsmith_points seeds = points; seeds;) {
+        evalsmith_points group = seeds & (0 - seeds), around;
+        while ((around = evalsmith_beside(group)) & members & ~group) group |= around & members;
+        margin += evalsmith_add_group(sums, side, evalsmith_count(group & points), (around & dead) != 0,
+            evalsmith_count(around & other & ~legal), evalsmith_count(around & other & legal));
+        seeds &= ~group;
+    }
+    return margin;
+}
+
 /* The mover's score; or with a `context`, the policy head's view. */
 static inline int evalsmith_estimate_portable(const evalsmith_board *board, int16_t *context) {
     const int pitch = EVALSMITH_PITCH;
     evalsmith_points own = board->own, other = board->other;
     evalsmith_points mine = evalsmith_legal(board, own, other), theirs = evalsmith_legal(board, other, own), live = mine | theirs;
-    int16_t padded[EVALSMITH_CELLS + 2 * EVALSMITH_MARGIN], fours[EVALSMITH_CELLS];
+    int16_t padded[EVALSMITH_CELLS + 2 * EVALSMITH_PADDING], fours[EVALSMITH_CELLS];
     const int16_t *states;
-    int cells[EVALSMITH_CELLS], count;
+    int cells[EVALSMITH_CELLS], count, shared = evalsmith_count(mine & theirs);
     evalsmith_sums sums;
     int64_t score;
     if (!mine) return -12800;
@@ -94,11 +101,11 @@ static inline int evalsmith_estimate_portable(const evalsmith_board *board, int1
         count = evalsmith_list((live | live >> 1 | live >> pitch | live >> (pitch + 1)) & EVALSMITH_ALL & EVALSMITH_ALL >> (pitch + 1), cells);
         for (int i = 0; i < count; i++) evalsmith_add(&sums, 3 * EVALSMITH_FOURS + fours[cells[i]], 1);
     }
-    if (EVALSMITH_COUNTS) {
-        int lead = evalsmith_count(mine) - evalsmith_count(theirs), shared = evalsmith_count(mine & theirs);
-        lead = lead > 8 ? 8 : lead < -8 ? -8 : lead;
-        shared = shared < 16 ? shared : 16 + (shared - 16) / 8 * 2 + shared % 2;
-        evalsmith_add(&sums, 4 * EVALSMITH_FOURS + (lead + 8) * EVALSMITH_SHARED_CLASSES + shared, 1);
+    if (EVALSMITH_COUNTS) evalsmith_add(&sums, EVALSMITH_FIRST_COUNT + evalsmith_lead_row(evalsmith_count(mine) - evalsmith_count(theirs), shared), 1);
+    if (EVALSMITH_GROUPS || EVALSMITH_MARGIN) {
+        int margin = evalsmith_add_groups(&sums, board, 0, mine, theirs);
+        margin += evalsmith_add_groups(&sums, board, 1, theirs, mine);
+        if (EVALSMITH_MARGIN) evalsmith_add(&sums, EVALSMITH_FIRST_MARGIN + evalsmith_lead_row(margin, shared), 1);
     }
 #if EVALSMITH_IS_NET
     score = evalsmith_finish(&sums, context);
