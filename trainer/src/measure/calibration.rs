@@ -3,6 +3,7 @@
 use crate::Case;
 use evalsmith_engine::{Analysis, Game, Scale};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// The positions whose stated chance lies in one tenth of the range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -26,18 +27,32 @@ pub struct Calibration {
     pub gap: f64,
     /// The same for the earliest third of the positions, the next, and the latest.
     pub gap_by_stage: Vec<f64>,
-    /// The gap that true chances would show in so many results, if no two were of one game. 0 without results.
+    /// The gap that true chances would show in so many games. 0 without results.
     pub noise: f64,
 }
 
-/// From a ply, a stated chance and a real one for each position.
-fn tenths(chances: &[(usize, f64, f64)]) -> Vec<Tenth> {
+/// A position's stated chance, and its real one.
+#[derive(Clone, Copy)]
+struct Chance {
+    record: u64,
+    ply: usize,
+    stated: f64,
+    real: f64,
+}
+
+impl Chance {
+    fn tenth(&self) -> usize {
+        ((10.0 * self.stated) as usize).min(9)
+    }
+}
+
+fn tenths(chances: &[Chance]) -> Vec<Tenth> {
     let mut tenths = [Tenth::default(); 10];
-    for &(_, stated, real) in chances {
-        let tenth = &mut tenths[((10.0 * stated) as usize).min(9)];
+    for chance in chances {
+        let tenth = &mut tenths[chance.tenth()];
         tenth.positions += 1;
-        tenth.stated += (stated - tenth.stated) / tenth.positions as f64;
-        tenth.real += (real - tenth.real) / tenth.positions as f64;
+        tenth.stated += (chance.stated - tenth.stated) / tenth.positions as f64;
+        tenth.real += (chance.real - tenth.real) / tenth.positions as f64;
     }
     tenths
         .into_iter()
@@ -45,21 +60,27 @@ fn tenths(chances: &[(usize, f64, f64)]) -> Vec<Tenth> {
         .collect()
 }
 
-fn gap(chances: &[(usize, f64, f64)]) -> f64 {
+fn gap(chances: &[Chance]) -> f64 {
     let gaps = tenths(chances)
         .into_iter()
         .map(|tenth| tenth.positions as f64 * (tenth.stated - tenth.real).abs());
     gaps.sum::<f64>() / chances.len() as f64
 }
 
-/// The mean gap of wins and losses that are drawn with the stated chances. A tenth's wins are about normal.
-fn noise(tenths: &[Tenth]) -> f64 {
-    let wins_off = |tenth: &Tenth| {
-        let variance = tenth.positions as f64 * tenth.stated * (1.0 - tenth.stated);
-        (variance * std::f64::consts::FRAC_2_PI).sqrt()
-    };
-    let positions: usize = tenths.iter().map(|tenth| tenth.positions).sum();
-    tenths.iter().map(wins_off).sum::<f64>() / positions as f64
+/// The mean gap that luck gives. A game's positions share one result, so each game is one draw, and a tenth's sum of
+/// them is about normal.
+fn noise(chances: &[Chance]) -> f64 {
+    let mut surprises: BTreeMap<(usize, u64), f64> = BTreeMap::new();
+    for chance in chances {
+        let key = (chance.tenth(), chance.record);
+        *surprises.entry(key).or_default() += chance.real - chance.stated;
+    }
+    let mut variances = [0.0; 10];
+    for ((tenth, _), surprise) in surprises {
+        variances[tenth] += surprise * surprise;
+    }
+    let wins_off = variances.map(|variance| (variance * std::f64::consts::FRAC_2_PI).sqrt());
+    wins_off.iter().sum::<f64>() / chances.len() as f64
 }
 
 /// `None` unless the answers are odds.
@@ -76,60 +97,69 @@ pub(super) fn calibration<G: Game>(
         } else {
             case.truth.map(|truth| truth.score)
         };
-        Some((
-            game.ply(&case.position),
-            chance(answer.score),
-            chance(real?),
-        ))
-        .filter(|pair| !pair.1.is_nan())
+        Some(Chance {
+            record: case.record,
+            ply: game.ply(&case.position),
+            stated: chance(answer.score),
+            real: chance(real?),
+        })
+        .filter(|pair| !pair.stated.is_nan())
     };
     let mut chances: Vec<_> = cases.iter().zip(answers).filter_map(pair).collect();
-    chances.sort_by_key(|chance| chance.0);
+    chances.sort_by_key(|chance| chance.ply);
     (game.scale() == Scale::Odds && !chances.is_empty()).then(|| Calibration {
         by_results,
         tenths: tenths(&chances),
         gap: gap(&chances),
         gap_by_stage: chances.chunks(chances.len().div_ceil(3)).map(gap).collect(),
-        noise: if by_results {
-            noise(&tenths(&chances))
-        } else {
-            0.0
-        },
+        noise: if by_results { noise(&chances) } else { 0.0 },
     })
 }
 
-#[test]
-fn the_gap_is_that_of_the_means_and_not_of_single_games() {
-    let honest = [
-        (0, 0.75, 1.0),
-        (0, 0.75, 1.0),
-        (0, 0.75, 1.0),
-        (0, 0.75, 0.0),
-    ];
-    assert_eq!(
-        tenths(&honest),
-        [Tenth {
-            positions: 4,
-            stated: 0.75,
-            real: 0.75
-        }]
-    );
-    assert_eq!(gap(&[&honest[..], &[(0, 1.0, 0.0)]].concat()), 0.2);
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn true_chances_show_the_gap_that_is_called_noise() {
-    let mut random = evalsmith_engine::Random::new(1, 0);
-    let mut gaps = 0.0;
-    let mut noises = 0.0;
-    for _ in 0..200 {
-        let draw = |_| {
-            let stated = random.unit();
-            (0, stated, f64::from(random.unit() < stated))
-        };
-        let chances: Vec<_> = (0..1000).map(draw).collect();
-        gaps += gap(&chances);
-        noises += noise(&tenths(&chances));
+    fn chance(record: u64, stated: f64, real: f64) -> Chance {
+        Chance {
+            record,
+            ply: 0,
+            stated,
+            real,
+        }
     }
-    assert!((gaps / noises - 1.0).abs() < 0.06, "{gaps} and {noises}");
+
+    #[test]
+    fn the_gap_is_that_of_the_means_and_not_of_single_games() {
+        let honest = [1.0, 1.0, 1.0, 0.0].map(|real| chance(0, 0.75, real));
+        assert_eq!(
+            tenths(&honest),
+            [Tenth {
+                positions: 4,
+                stated: 0.75,
+                real: 0.75
+            }]
+        );
+        assert_eq!(gap(&[&honest[..], &[chance(0, 1.0, 0.0)]].concat()), 0.2);
+    }
+
+    #[test]
+    fn true_chances_show_the_gap_that_is_called_noise() {
+        let mut random = evalsmith_engine::Random::new(1, 0);
+        for positions_of_a_game in [1, 10] {
+            let mut gaps = 0.0;
+            let mut noises = 0.0;
+            for _ in 0..200 {
+                let game = |record| {
+                    let stated = random.unit();
+                    let real = f64::from(random.unit() < stated);
+                    vec![chance(record, stated, real); positions_of_a_game]
+                };
+                let chances: Vec<_> = (0..500).flat_map(game).collect();
+                gaps += gap(&chances);
+                noises += noise(&chances);
+            }
+            assert!((gaps / noises - 1.0).abs() < 0.06, "{gaps} and {noises}");
+        }
+    }
 }

@@ -132,7 +132,7 @@ pub fn calibration_gaps(calibration: &evalsmith_trainer::Calibration) -> String 
         .collect();
     let noise = if calibration.by_results {
         format!(
-            " With so many positions, luck alone gives about {:.1}, and more in each part.",
+            " With so many games, luck alone gives about {:.1}, and more in each part.",
             100.0 * calibration.noise
         )
     } else {
