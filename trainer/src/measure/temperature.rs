@@ -2,17 +2,19 @@
 
 use crate::Case;
 use evalsmith_engine::network::{Numbers, Op};
-use evalsmith_engine::{Error, Evaluator, Game, Network, Scale, Values, Weights};
+use evalsmith_engine::{Error, Evaluator, Game, Network, Scale, Values, Weights, check_sums};
 
 /// The positions of about a hundred games. With so many, a factor is trusted halfway.
 const PRIOR: f64 = 4000.0;
 /// A flatter evaluation would lose too much to rounding.
 const LEAST: f64 = 0.5;
+/// A steeper one would call too many games decided.
+const MOST: f64 = 1.5;
 
-/// A stated logit, and the outcome from 0 to 1.
+/// A stated score, and the outcome from 0 to 1.
 type Forecast = (f32, f32);
 
-/// Scales the scores of `weights`, which are odds, down to what the results of the cases' games bear out.
+/// Scales the scores of `weights`, which are odds, to what the results of the cases' games bear out.
 /// Returns the factor.
 pub fn calibrate<G: Game>(
     game: &G,
@@ -25,7 +27,7 @@ pub fn calibrate<G: Game>(
     let forecast = |case: &Case<G>| {
         let outcome = Scale::Odds.expectation(case.result?);
         let score = evaluator.evaluate(&case.position);
-        (score.abs() < decided).then_some((score / Scale::POINTS_PER_LOGIT, outcome))
+        (score.abs() < decided).then_some((score, outcome))
     };
     let forecasts: Vec<Forecast> = cases.iter().filter_map(forecast).collect();
     if forecasts.is_empty() {
@@ -35,22 +37,23 @@ pub fn calibrate<G: Game>(
     }
     let factor = factor(&forecasts);
     weights.values = scaled(&weights.values, factor)?;
+    check_sums(game, weights)?;
     Ok(factor)
 }
 
-/// The factor up to 1 that has the least log loss, drawn towards 1 where the forecasts are few.
+/// The factor that has the least log loss, drawn towards 1 where the forecasts are few.
 fn factor(forecasts: &[Forecast]) -> f64 {
     let slope = |factor: f64| {
-        let term = |&(logit, outcome): &Forecast| {
-            let chance = 1.0 / (1.0 + (-factor * f64::from(logit)).exp());
-            (chance - f64::from(outcome)) * f64::from(logit)
+        let term = |&(score, outcome): &Forecast| {
+            let chance = Scale::Odds.expectation(factor as f32 * score);
+            f64::from((chance - outcome) * score)
         };
         forecasts.iter().map(term).sum::<f64>()
     };
     // The loss is convex, so its slope says on which side the best factor lies.
     let mut low = LEAST;
-    let mut high = 1.0;
-    for _ in 0..8 {
+    let mut high = MOST;
+    for _ in 0..9 {
         let middle = (low + high) / 2.0;
         if slope(middle) > 0.0 {
             high = middle;
@@ -64,11 +67,12 @@ fn factor(forecasts: &[Forecast]) -> f64 {
 
 fn scaled(values: &Values, factor: f64) -> Result<Values, Error> {
     let scale = |number: i32| (f64::from(number) * factor).round() as i32;
+    let too_large = || Error::new(format!("its weights are too large to scale by {factor:.2}"));
     match values {
         Values::Tables(tables) => {
             let mut tables = tables.clone();
             for weight in tables.stages.iter_mut().flatten() {
-                *weight = scale((*weight).into()) as i16;
+                *weight = i16::try_from(scale((*weight).into())).map_err(|_| too_large())?;
             }
             Ok(Values::Tables(tables))
         }
@@ -80,7 +84,7 @@ fn scaled(values: &Values, factor: f64) -> Result<Values, Error> {
                 if let Op::Dot { weights: tensor } | Op::Score { bias: tensor, .. } = *op {
                     let numbers = tensors[tensor].iter().map(|number| Some(scale(number)));
                     tensors[tensor] = Numbers::collect(plan.tensors[tensor].bits, numbers)
-                        .expect("smaller numbers fit");
+                        .ok_or_else(too_large)?;
                 }
             }
             let architecture = network.architecture().clone();
@@ -96,11 +100,11 @@ mod tests {
     use evalsmith_engine::nogo::NoGo;
     use evalsmith_models::Model;
 
-    /// Forecasts whose true logit is this share of the stated one.
+    /// Forecasts whose true score is this share of the stated one.
     fn forecasts(count: usize, share: f32) -> Vec<Forecast> {
-        let logits = (0..count).map(|index| (index % 41) as f32 / 5.0 - 4.0);
-        logits
-            .map(|logit| (logit, 1.0 / (1.0 + (-share * logit).exp())))
+        let scores = (0..count).map(|index| (index % 41) as f32 * 2.0 - 40.0);
+        scores
+            .map(|score| (score, Scale::Odds.expectation(share * score)))
             .collect()
     }
 
@@ -109,11 +113,21 @@ mod tests {
         for (count, share, expected) in [
             (400_000, 0.7, 0.7),
             (4000, 0.7, 0.85),
-            (400_000, 1.3, 1.0),
+            (400_000, 1.3, 1.3),
+            (400_000, 3.0, MOST),
             (400_000, 0.1, LEAST),
         ] {
             let found = factor(&forecasts(count, share));
             assert!((found - expected).abs() < 0.01, "{count}, {share}: {found}");
+        }
+    }
+
+    #[test]
+    fn weights_that_outgrow_their_integers_are_refused() {
+        for name in ["amazons", "nogo"] {
+            let weights = Model::shipped(name).unwrap().weights;
+            let error = scaled(&weights.values, 1e4).unwrap_err();
+            assert!(error.to_string().contains("too large"), "{error}");
         }
     }
 
