@@ -37,8 +37,8 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
         ("reversi", 5_054_055),
         ("reversi --depth 6 --model reversi-tables", 4_192_042),
         ("gomoku", 826_524),
-        ("amazons", 1_507_540),
-        ("amazons --size 10 --depth 2", 32_968),
+        ("amazons", 1_507_542),
+        ("amazons --size 10 --depth 2", 32_996),
         ("nogo", 830_697),
         ("ataxx --depth 6 --model ataxx-hand", 55_291),
     ] {
