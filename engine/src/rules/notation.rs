@@ -84,7 +84,8 @@ fn cell(letter: char) -> Option<char> {
     match letter.to_ascii_uppercase() {
         '*' => Some('X'),
         '.' => Some('-'),
-        letter => Some(letter).filter(|&letter| "XO-#".contains(letter)),
+        letter @ ('X' | 'O' | '-' | '#') => Some(letter),
+        _ => None,
     }
 }
 
@@ -112,6 +113,8 @@ pub(crate) fn parse_board(
         return None;
     }
     let refuse = |cause: String| Some(Err(Error::new(cause)));
+    // A fit reads millions of boards, so this is asked once and not for each square.
+    let has_arrows = allowed.contains('#');
     let mut cells = Vec::with_capacity(count);
     for index in 0..count {
         let Some(letter) = letters.next() else {
@@ -119,7 +122,7 @@ pub(crate) fn parse_board(
                 "a board needs {count} squares and the side to move; found {index} letters"
             ));
         };
-        match cell(letter).filter(|&cell| allowed.contains(cell)) {
+        match cell(letter).filter(|&cell| has_arrows || cell != '#') {
             Some(cell) => cells.push(cell),
             None => {
                 return refuse(format!(
