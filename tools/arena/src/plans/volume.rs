@@ -76,9 +76,11 @@ impl Volumes {
                 );
             }
             Job::Book(book) => {
-                for count in std::iter::once(&mut book.positions).chain(&mut book.grow) {
-                    *count = scaled_games((*count).into(), scale).min(u32::MAX.into()) as u32;
-                }
+                let positions = scaled_games(book.positions.into(), scale);
+                book.positions = positions.min(u32::MAX.into()) as u32;
+                // Each of these takes deep searches, which are slow with the poor model of a small run.
+                let grown = |count: u32| (f64::from(count) * scale).ceil() as u32;
+                book.grow = book.grow.map(grown);
             }
             Job::Label(_) | Job::Fit(_) | Job::Calibrate(_) => {}
         }
