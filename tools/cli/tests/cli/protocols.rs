@@ -81,14 +81,19 @@ fn nboard_follows_its_specification() {
         "=== F4/64.00/",
         "search F4 64.00 0 2",
         "search F3 ",
-        // Once the search is over, its lines are filled in.
         "search F4 64.00 0 2",
-        "search F3E2 ",
+        "search F3",
         "status",
         "learned",
         "analysis 8 64.00",
     ];
     assert!(lines.len() == starts.len() + 8, "{output}");
+    // Once the search is over, its lines are filled in. The reply is the model's choice.
+    assert_eq!(
+        lines[8].split(' ').nth(1).map(str::len),
+        Some(4),
+        "{output}"
+    );
     assert!(
         lines
             .iter()
