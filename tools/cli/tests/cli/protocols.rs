@@ -3,10 +3,9 @@
 use crate::sandbox::*;
 
 fn converse(protocol: &str, input: &str) -> String {
-    let output = feed(
-        &mut Sandbox::new().command(&format!("engine reversi --depth 3 --protocol {protocol}")),
-        input.as_bytes(),
-    );
+    // No training changes the hand-set model, so the tests can name its moves.
+    let command = format!("engine reversi --model reversi-hand --depth 3 --protocol {protocol}");
+    let output = feed(&mut Sandbox::new().command(&command), input.as_bytes());
     assert!(output.status.success(), "{}", text(&output.stderr));
     text(&output.stdout)
 }
@@ -81,19 +80,14 @@ fn nboard_follows_its_specification() {
         "=== F4/64.00/",
         "search F4 64.00 0 2",
         "search F3 ",
+        // Once the search is over, its lines are filled in.
         "search F4 64.00 0 2",
-        "search F3",
+        "search F3E2 ",
         "status",
         "learned",
         "analysis 8 64.00",
     ];
     assert!(lines.len() == starts.len() + 8, "{output}");
-    // Once the search is over, its lines are filled in. The reply is the model's choice.
-    assert_eq!(
-        lines[8].split(' ').nth(1).map(str::len),
-        Some(4),
-        "{output}"
-    );
     assert!(
         lines
             .iter()
