@@ -25,8 +25,18 @@ pub(super) struct Volumes {
     openings: Vec<Vec<usize>>,
 }
 
+/// No scale takes a count below `fewest`, or raises a smaller one to it.
+fn scaled(count: u64, scale: f64, fewest: u64) -> u64 {
+    ((count as f64 * scale).round() as u64).max(count.min(fewest))
+}
+
 fn scaled_games(games: u64, scale: f64) -> u64 {
-    ((games as f64 * scale).round() as u64).max(games.min(FEWEST_GAMES))
+    scaled(games, scale, FEWEST_GAMES)
+}
+
+/// Each position that a book grows takes deep searches, which are slow with the poor model of a small run.
+fn scaled_growth(positions: u32, scale: f64) -> u32 {
+    scaled(positions.into(), scale, 1).min(u32::MAX.into()) as u32
 }
 
 impl Volumes {
@@ -78,9 +88,7 @@ impl Volumes {
             Job::Book(book) => {
                 let positions = scaled_games(book.positions.into(), scale);
                 book.positions = positions.min(u32::MAX.into()) as u32;
-                // Each of these takes deep searches, which are slow with the poor model of a small run.
-                let grown = |count: u32| (f64::from(count) * scale).ceil() as u32;
-                book.grow = book.grow.map(grown);
+                book.grow = book.grow.map(|positions| scaled_growth(positions, scale));
             }
             Job::Label(_) | Job::Fit(_) | Job::Calibrate(_) => {}
         }
@@ -185,4 +193,18 @@ impl Volumes {
             });
         (2.0 * FEWEST_GAMES as f64 / games.max().unwrap_or(1) as f64).min(1.0)
     }
+}
+
+#[test]
+fn a_small_scale_leaves_enough_games_to_fit_but_grows_a_book_by_one_position() {
+    let scales = [2.0, 0.01, 0.00001];
+    assert_eq!(
+        scales.map(|scale| scaled_games(5000, scale)),
+        [10_000, 50, 20]
+    );
+    assert_eq!(
+        scales.map(|scale| scaled_growth(5000, scale)),
+        [10_000, 50, 1]
+    );
+    assert_eq!((scaled_games(5, 0.1), scaled_growth(0, 0.1)), (5, 0));
 }
