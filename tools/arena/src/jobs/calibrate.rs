@@ -1,5 +1,5 @@
-//! Makes a model's stated chances come true. It learns mostly from its own searches' scores, which count on the
-//! best play, and so it can be surer than its games bear out. After shallow games it can be less sure.
+//! Makes a model's stated chances come true. It learns mostly from its own searches' scores and not from results,
+//! so it can be more or less sure than its games bear out.
 
 use super::Source;
 use evalsmith_data::Archived;
