@@ -55,9 +55,9 @@ pub(super) fn one<K: Kernel>(kernel: K, mover: u64, alpha: i32, square: Square) 
 macro_rules! best_of {
     ($kernel:ident, $board:ident, $alpha:ident, $nodes:ident, $rest:ident: $($square:ident => $others:expr),+) => {{
         *$nodes += 1;
-let mut board = $board;
-let mut alpha = $alpha;
-let mut sign = 1;
+        let mut board = $board;
+        let mut alpha = $alpha;
+        let mut sign = 1;
         loop {
             let mut best = NO_MOVE;
             $(if let Some(next) = try_square($kernel, board, $square) {
@@ -73,9 +73,9 @@ let mut sign = 1;
             if sign < 0 {
                 break $board.final_margin();
             }
-board = board.passed();
-alpha = -alpha - 1;
-sign = -1;
+            board = board.passed();
+            alpha = -alpha - 1;
+            sign = -1;
         }
     }};
 }
