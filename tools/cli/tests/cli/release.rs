@@ -35,7 +35,7 @@ fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
         ("reversi", 4_894_643),
-        ("reversi --depth 6 --model reversi-tables", 4_192_042),
+        ("reversi --depth 6 --model reversi-tables", 3_370_536),
         ("gomoku", 826_524),
         ("amazons", 1_507_542),
         ("amazons --size 10 --depth 2", 32_996),
