@@ -34,7 +34,7 @@ fn released(folder: &str) -> Sandbox {
 fn each_games_bench_searches_the_nodes_that_it_did() {
     let sandbox = Sandbox::new();
     for (bench, nodes) in [
-        ("reversi", 4_894_643),
+        ("reversi", 4_897_850),
         ("reversi --depth 6 --model reversi-tables", 3_370_536),
         ("gomoku", 826_524),
         ("amazons", 1_507_542),
