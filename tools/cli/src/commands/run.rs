@@ -85,10 +85,10 @@ pub fn run(
     parts.push(match model {
         _ if !jobs.is_empty() => jobs_text(&request.folder, &jobs),
         Some(model) => format!(
-            "the model is {}, for {}, made at scale {}",
+            "the model is {}, for {}, made at {}",
             quoted(model),
             game.variant(),
-            result.scale
+            result.scale_text()
         ),
         None => match &result.book {
             Some(book) => format!("the book is {}", quoted(book)),
